@@ -1,0 +1,1 @@
+"""A real browser inside a Jupyter notebook."""

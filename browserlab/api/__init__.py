@@ -1,0 +1,1 @@
+"""Lab and Tab as people type them."""

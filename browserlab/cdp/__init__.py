@@ -1,0 +1,1 @@
+"""The Chrome DevTools Protocol: transports, the connection, sessions and page scripts."""

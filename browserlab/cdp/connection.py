@@ -1,0 +1,79 @@
+"""One link to a browser: numbers the commands, and routes replies and events to sessions."""
+
+import itertools
+import json
+from typing import Any
+
+from browserlab.cdp.session import Json, Session
+from browserlab.cdp.transport import Transport
+from browserlab.errors import BrowserGoneError, InvalidArgumentError, TabClosedError, TooLargeError
+from browserlab.events import Signal
+
+# Chromium drops the whole link when one incoming message passes 100 MiB.
+MAX_COMMAND_BYTES = 64 * 2**20
+
+
+class Connection:
+    """`root` is the browser's own session. `closed` fires once, after everything that waited has been rejected."""
+
+    def __init__(self, transport: Transport) -> None:
+        self.transport = transport
+        self.is_closed = False
+        self.closed: Signal[None] = Signal()
+        self._ids = itertools.count(1)
+        self.root = Session(self, "")
+        self._sessions = {"": self.root}
+        transport.start(self._receive, self._end)
+
+    def session(self, session_id: str) -> Session:
+        """The session that a `Target.attachedToTarget` event announced."""
+        return self._sessions[session_id]
+
+    def write(self, session_id: str, method: str, params: Json) -> int:
+        """Send a command and return the number that its reply will carry."""
+        number = next(self._ids)
+        message: dict[str, Any] = {"id": number, "method": method, "params": params}
+        if session_id:
+            message["sessionId"] = session_id
+        try:
+            data = json.dumps(message, allow_nan=False).encode()
+        except (TypeError, ValueError) as error:
+            raise InvalidArgumentError(f"an argument is not JSON ({error}). Pass plain values.") from None
+        if len(data) > MAX_COMMAND_BYTES:
+            raise TooLargeError(f"the arguments pass the limit of {MAX_COMMAND_BYTES >> 20} MiB. Send them in parts.")
+        self.transport.send(data)
+        return number
+
+    async def close(self) -> None:
+        self._end()
+        await self.transport.close()
+
+    def _receive(self, data: bytes) -> None:
+        message = json.loads(data.decode(errors="replace"))
+        session = self._sessions.get(message.get("sessionId", ""))
+        if session is None:
+            return
+        method, params = message.get("method"), message.get("params", {})
+        if method is None:
+            session.deliver_reply(message)
+            return
+        if method == "Target.attachedToTarget":
+            self._sessions[params["sessionId"]] = Session(self, params["sessionId"], parent=session)
+        elif method == "Target.detachedFromTarget" and params["sessionId"] in self._sessions:
+            self._detach(self._sessions[params["sessionId"]])
+        session.deliver_event(method, params)
+
+    def _detach(self, session: Session) -> None:
+        for child in [other for other in self._sessions.values() if other.parent is session]:
+            self._detach(child)
+        del self._sessions[session.id]
+        session.end(lambda: TabClosedError("the tab is closed. Open a new one with bl.open(url) or lab.open(url)."))
+
+    def _end(self) -> None:
+        if self.is_closed:
+            return
+        self.is_closed = True
+        sessions, self._sessions = self._sessions, {}
+        for session in sessions.values():
+            session.end(lambda: BrowserGoneError("the browser is gone. bl.open(url) or lab.open(url) starts a new one."))
+        self.closed.emit(None)

@@ -1,0 +1,189 @@
+"""Runs the page scripts of extension/injected/ by name."""
+
+import asyncio
+import functools
+import json
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+from browserlab import assets
+from browserlab.errors import ProtocolError, ScriptError
+
+if TYPE_CHECKING:
+    from browserlab.cdp.session import Json, Session
+
+# Our own name for each process, so that two kernels or versions on one tab never share a world.
+_WORLD = f"browserlab-{secrets.token_hex(4)}"
+_DOCUMENT_GONE = (
+    "context with specified id",
+    "uniqueContextId not found",
+    "context was destroyed",
+    "navigated or closed",
+    "No frame for given id",
+    "Promise was collected",
+    "Could not find object",
+)
+
+
+class DocumentGone(ScriptError):
+    """The frame's document was replaced under a script. A read may try again."""
+
+    def __init__(self, message: str = "the page navigated meanwhile. Call again once it has loaded.") -> None:
+        super().__init__(message)
+
+
+class Scripts(Protocol):
+    """A transport's way to run page scripts. Nodes cross it as backend node ids."""
+
+    async def run_script(self, frame_id: str, name: str, args: Any = None, nodes: Sequence[int] = ()) -> Any:
+        """Call `name(args, ...nodes)` in a frame. A node that no longer exists arrives as undefined."""
+
+    async def install_script(self, name: str) -> None:
+        """Load the files of a script at the start of every document, before the page's own scripts."""
+
+
+@functools.cache
+def _manifest() -> dict[str, Any]:
+    files: dict[str, Any] = json.loads(_source("manifest.json"))["files"]
+    return files
+
+
+@functools.cache
+def _source(file: str) -> str:
+    return (assets.folder("extension") / "injected" / file).read_text(encoding="utf-8")
+
+
+@functools.cache
+def _with_needs(file: str) -> tuple[str, ...]:
+    needs = [each for need in _manifest()[file].get("needs", []) for each in _with_needs(need)]
+    return tuple(dict.fromkeys([*needs, file]))
+
+
+@dataclass(frozen=True)
+class _Script:
+    files: tuple[str, ...]
+    isolated: bool
+    returns: str
+
+
+@functools.cache
+def _script(name: str) -> _Script:
+    file, entry = next((file, entry) for file, entry in _manifest().items() if name in entry.get("scripts", {}))
+    return _Script(_with_needs(file), entry["world"] == "isolated", entry["scripts"][name].get("returns", "value"))
+
+
+@dataclass
+class _World:
+    id: int
+    # Plain ids start again in each renderer process, so a stale one can name another document's world.
+    unique_id: str
+    loaded: set[str] = field(default_factory=set)
+
+
+class DirectScripts:
+    """Sends each file once to each document that needs it, then calls the function. Needs `Runtime.enable`."""
+
+    def __init__(self, session: "Session") -> None:
+        self._session = session
+        self._worlds: dict[tuple[str, bool], _World] = {}
+        self._installed: set[str] = set()
+        session.on("Runtime.executionContextCreated", self._created)
+        session.on("Runtime.executionContextDestroyed", self._destroyed)
+        session.on("Runtime.executionContextsCleared", lambda _: self._worlds.clear())
+
+    async def install_script(self, name: str) -> None:
+        script = _script(name)
+        options = {"runImmediately": True, **({"worldName": _WORLD} if script.isolated else {})}
+        files = [file for file in script.files if file not in self._installed]
+        self._installed.update(files)
+        await asyncio.gather(
+            *(
+                self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": _source(file), **options})
+                for file in files
+            )
+        )
+
+    async def run_script(self, frame_id: str, name: str, args: Any = None, nodes: Sequence[int] = ()) -> Any:
+        script = _script(name)
+        try:
+            world = await self._world(frame_id, script.isolated)
+            self._load(world, script.files)
+            result = await self._call(world, name, args, nodes, by_value=script.returns != "node")
+            if script.returns == "node":
+                return await self._node_id(result)
+        except ProtocolError as error:
+            if any(sign in str(error) for sign in _DOCUMENT_GONE):
+                raise DocumentGone from None
+            raise
+        return json.loads(result["value"]) if script.returns == "json" else result.get("value")
+
+    async def _world(self, frame_id: str, isolated: bool) -> _World:
+        key = (frame_id, isolated)
+        if key not in self._worlds:
+            # Either command makes the browser announce the world before it replies.
+            if isolated:
+                await self._session.send("Page.createIsolatedWorld", {"frameId": frame_id, "worldName": _WORLD})
+            else:
+                await self._session.send("Runtime.evaluate", {"expression": "0"})
+        if key not in self._worlds:
+            raise DocumentGone
+        return self._worlds[key]
+
+    def _load(self, world: _World, files: Sequence[str]) -> None:
+        # Not awaited: commands run in order. A file that a document already has fails at its first `const`, harmlessly.
+        for file in files:
+            if file not in world.loaded:
+                params = {"expression": _source(file), "uniqueContextId": world.unique_id, "silent": True}
+                sent = self._session.send("Runtime.evaluate", params)
+                if not sent.done():
+                    world.loaded.add(file)
+
+    async def _call(self, world: _World, name: str, args: Any, nodes: Sequence[int], *, by_value: bool) -> "Json":
+        group = secrets.token_hex(4) if nodes else ""
+        try:
+            handles = await asyncio.gather(*(self._handle(world, node, group) for node in nodes)) if nodes else []
+            reply = await self._session.send(
+                "Runtime.callFunctionOn",
+                {
+                    "functionDeclaration": name,
+                    "uniqueContextId": world.unique_id,
+                    "arguments": [{"value": args}, *handles],
+                    "returnByValue": by_value,
+                    "awaitPromise": True,
+                },
+            )
+        finally:
+            if group:
+                self._session.send("Runtime.releaseObjectGroup", {"objectGroup": group})
+        if details := reply.get("exceptionDetails"):
+            thrown = details.get("exception", {}).get("description", details["text"])
+            raise ScriptError(f"the page script {name} failed: {thrown}")
+        result: Json = reply["result"]
+        return result
+
+    async def _handle(self, world: _World, node: int, group: str) -> "Json":
+        params = {"backendNodeId": node, "executionContextId": world.id, "objectGroup": group}
+        try:
+            return {"objectId": (await self._session.send("DOM.resolveNode", params))["object"]["objectId"]}
+        except (ProtocolError, KeyError):
+            return {}
+
+    async def _node_id(self, result: "Json") -> int | None:
+        if "objectId" not in result:
+            return None
+        handle = {"objectId": result["objectId"]}
+        described = self._session.send("DOM.describeNode", handle)
+        self._session.send("Runtime.releaseObject", handle)
+        return int((await described)["node"]["backendNodeId"])
+
+    def _created(self, event: "Json") -> None:
+        context = event["context"]
+        details = context.get("auxData", {})
+        if details.get("isDefault") or context["name"] == _WORLD:
+            self._worlds[details["frameId"], not details["isDefault"]] = _World(context["id"], context["uniqueId"])
+
+    def _destroyed(self, event: "Json") -> None:
+        gone = event["executionContextUniqueId"]
+        self._worlds = {key: world for key, world in self._worlds.items() if world.unique_id != gone}

@@ -1,0 +1,83 @@
+"""Commands to, and events from, one target: the browser, a tab or an out-of-process frame."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from browserlab.errors import BrowserlabError, ProtocolError
+from browserlab.events import Signal, Unsubscribe
+
+if TYPE_CHECKING:
+    from browserlab.cdp.connection import Connection
+
+Json = dict[str, Any]
+Fault = Callable[[], BrowserlabError]
+"""Makes a fresh error for each call that it rejects, since the gate writes into the error."""
+
+
+class Session:
+    def __init__(self, connection: "Connection", session_id: str, parent: "Session | None" = None) -> None:
+        self.connection = connection
+        self.id = session_id
+        self.parent = parent
+        self.ended: Signal[None] = Signal()
+        self.end_fault: Fault | None = None
+        self._block: Fault | None = None
+        self._pending: dict[int, tuple[str, asyncio.Future[Json], bool]] = {}
+        self._signals: defaultdict[str, Signal[Json]] = defaultdict(Signal)
+        self.scripts = connection.transport.scripts(self)
+
+    def send(self, method: str, params: Json | None = None, *, urgent: bool = False) -> asyncio.Future[Json]:
+        """Send a command now and return its future result, so several can be in flight. It need not be awaited.
+
+        An urgent command is one that the browser answers itself, so it passes while the session is blocked.
+        """
+        future: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        if fault := self.end_fault or (None if urgent else self._block):
+            _reject(future, fault())
+        else:
+            number = self.connection.write(self.id, method, params or {})
+            self._pending[number] = (method, future, urgent)
+        return future
+
+    def on(self, event: str, listener: Callable[[Json], object]) -> Unsubscribe:
+        return self._signals[event].connect(listener)
+
+    def block(self, fault: Fault | None) -> None:
+        """Reject what waits on the renderer, and refuse more until called with None.
+
+        Chromium does not answer such commands while a dialog is open, and never if the renderer died.
+        """
+        self._block = fault
+        if fault:
+            for number in [number for number, (_, _, urgent) in self._pending.items() if not urgent]:
+                _reject(self._pending.pop(number)[1], fault())
+
+    def end(self, fault: Fault) -> None:
+        self.end_fault = fault
+        while self._pending:
+            _reject(self._pending.popitem()[1][1], fault())
+        self.ended.emit(None)
+        self._signals.clear()
+
+    def deliver_event(self, method: str, params: Json) -> None:
+        if signal := self._signals.get(method):
+            signal.emit(params)
+
+    def deliver_reply(self, message: Json) -> None:
+        waiting = self._pending.pop(message.get("id", 0), None)
+        if waiting is None:
+            return
+        method, future, _ = waiting
+        if error := message.get("error"):
+            detail = f" ({error['data']})" if error.get("data") else ""
+            _reject(future, ProtocolError(f"the browser refused {method}: {error['message']}{detail}."))
+        elif not future.done():
+            future.set_result(message["result"])
+
+
+def _reject(future: asyncio.Future[Json], error: BrowserlabError) -> None:
+    if not future.done():
+        future.set_exception(error)
+        future.exception()  # Marks it as seen: asyncio would log each failed command that nobody awaits.

@@ -1,0 +1,1 @@
+"""The browserlab command."""

@@ -1,0 +1,22 @@
+"""Static HTML for results. Whatever goes in comes out as text, never as markup."""
+
+from collections.abc import Mapping
+from html import escape
+
+# The classes keep MathJax from typesetting what stands between two dollar signs.
+_PLAIN = 'class="tex2jax_ignore mathjax_ignore"'
+
+
+def text_block(text: str) -> str:
+    """Preformatted text that scrolls when it is long."""
+    return f'<pre {_PLAIN} style="max-height:28em;overflow:auto;margin:0;line-height:1.4">{escape(text)}</pre>'
+
+
+def fact_table(title: str, facts: Mapping[str, object]) -> str:
+    """A title over rows of name and value. Facts that are None or empty are left out."""
+    rows = "".join(
+        f'<tr><th style="text-align:right">{escape(name)}</th><td style="text-align:left">{escape(str(value))}</td></tr>'
+        for name, value in facts.items()
+        if value not in (None, "", (), [], {})
+    )
+    return f'<div {_PLAIN}><b>{escape(title)}</b><table style="margin:.3em 0">{rows}</table></div>'

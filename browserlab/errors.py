@@ -1,0 +1,149 @@
+"""Every error that browserlab raises.
+
+BrowserlabError
+├── InvalidArgumentError      also a ValueError
+│   └── SettingsError
+├── NotFoundError
+├── AmbiguousTargetError
+├── StaleRefError
+├── NotActionableError        .reason
+├── InputError
+├── ExpectationError          also an AssertionError
+├── NavigationError           .status
+├── ScriptError
+├── DialogOpenError
+├── DeadlineError             also a TimeoutError
+├── TooLargeError
+├── TabClosedError
+├── TabCrashedError
+├── BrowserGoneError
+├── LaunchError
+│   └── ProfileInUseError
+├── DeniedError
+├── UnsupportedError
+├── StorageError
+└── ProtocolError
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class BrowserlabError(Exception):
+    """The base of every browserlab error.
+
+    It is raised with the cause and the remedy, starting in lower case. The gate adds what was attempted:
+
+        Cannot click button "Pay" (e14): it is covered by dialog "Cookies" (e3). Close that first, or pass force=True.
+    """
+
+    attempt: str | None = None
+    """What was being done, such as 'click button "Pay" (e14)'."""
+
+    partial: "pd.DataFrame | None" = None
+    """The rows that a paging call had collected when it failed."""
+
+    def __str__(self) -> str:
+        cause = super().__str__()
+        return f"Cannot {self.attempt}: {cause}" if self.attempt else cause[:1].upper() + cause[1:]
+
+
+class InvalidArgumentError(BrowserlabError, ValueError):
+    """An argument makes no sense: a malformed selector, an unknown key, a negative timeout."""
+
+
+class SettingsError(InvalidArgumentError):
+    """A setting has a bad value, or the settings file cannot be understood."""
+
+
+class NotFoundError(BrowserlabError):
+    """Nothing matches the target."""
+
+
+class AmbiguousTargetError(BrowserlabError):
+    """Several elements match a target that must name one."""
+
+
+class StaleRefError(BrowserlabError):
+    """The element behind a ref has left the page."""
+
+
+class NotActionableError(BrowserlabError):
+    """The element is there, but a person could not use it.
+
+    `reason` is "covered", "disabled", "hidden", "readonly", "moving", "offscreen" or "unsuitable".
+    """
+
+    def __init__(self, message: str, reason: str = "unsuitable") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class InputError(BrowserlabError):
+    """Input was sent, but the page did not take it as asked."""
+
+
+class ExpectationError(BrowserlabError, AssertionError):
+    """What `tab.expect` asked for did not come true."""
+
+
+class NavigationError(BrowserlabError):
+    """A page did not load. `status` is the HTTP status, if the server gave one."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class ScriptError(BrowserlabError):
+    """JavaScript threw, or returned what JSON cannot hold."""
+
+
+class DialogOpenError(BrowserlabError):
+    """A confirm or prompt dialog holds the page until it is answered."""
+
+
+class DeadlineError(BrowserlabError, TimeoutError):
+    """The time ran out, and no more particular cause is known."""
+
+
+class TooLargeError(BrowserlabError):
+    """A value is past a stated limit."""
+
+
+class TabClosedError(BrowserlabError):
+    """The tab has been closed."""
+
+
+class TabCrashedError(BrowserlabError):
+    """The tab's renderer died. `goto` or `reload` revives it."""
+
+
+class BrowserGoneError(BrowserlabError):
+    """The browser exited, or the connection to it was lost."""
+
+
+class LaunchError(BrowserlabError):
+    """No browser could be found, started or reached."""
+
+
+class ProfileInUseError(LaunchError):
+    """Another process holds the named profile."""
+
+
+class DeniedError(BrowserlabError):
+    """The policy or a person refused the call."""
+
+
+class UnsupportedError(BrowserlabError):
+    """This browser or transport cannot do that."""
+
+
+class StorageError(BrowserlabError):
+    """A file or folder cannot be read or written, or comes from a newer browserlab."""
+
+
+class ProtocolError(BrowserlabError):
+    """The browser refused a DevTools command."""

@@ -1,0 +1,1 @@
+"""What keeps calls accountable: the audit chain, redaction and the policy."""

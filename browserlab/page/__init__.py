@@ -1,0 +1,1 @@
+"""One tab as the protocol sees it: frames, navigation, dialogs and pictures."""
