@@ -1,0 +1,140 @@
+"""A running browser, and the one way to get hold of it."""
+
+import asyncio
+import contextlib
+import dataclasses
+import os
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from browserlab.browsers.attach import attach
+from browserlab.browsers.launch import launch
+from browserlab.browsers.options import LaunchOptions
+from browserlab.browsers.process import BrowserProcess
+from browserlab.browsers.profiles import profile_name
+from browserlab.browsers.proxy import parse_proxy
+from browserlab.cdp.connection import Connection
+from browserlab.cdp.session import Json
+from browserlab.errors import BrowserGoneError, InvalidArgumentError, ProfileInUseError
+from browserlab.loop import spawn
+
+__all__ = ["Browser", "LaunchOptions", "acquire"]
+
+_CLOSE_GRACE = 5.0
+_PING_DEADLINE = 5.0
+
+_shared: dict[tuple[Path, str], "Browser"] = {}
+_turns: defaultdict[tuple[Path, str], asyncio.Lock] = defaultdict(asyncio.Lock)
+
+
+class Browser:
+    """A browser that was launched or attached to. Each `acquire` is matched by one `release`."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        options: LaunchOptions,
+        about: Json,
+        *,
+        brand: str | None = None,
+        process: BrowserProcess | None = None,
+    ) -> None:
+        product, _, version = str(about.get("product", "")).partition("/")
+        self.connection = connection
+        self.options = options
+        self.launched = process is not None
+        self.headless = options.headless if process else "Headless" in about.get("userAgent", "")
+        self.brand = brand or ("edge" if "Edg" in product else "chrome")
+        self.version = version
+        self.pid = process.pid if process else None
+        self.proxy_login = parse_proxy(options.proxy).login if options.proxy else None
+        self._process = process
+        self._holders = 1
+        self._closing: asyncio.Task[None] | None = None
+        connection.closed.connect(lambda _: self._close())
+        if process:
+            spawn(self._close_after(process))
+
+    def __repr__(self) -> str:
+        return f"<Browser {self.brand} {self.version}>"
+
+    async def release(self) -> None:
+        """Let go. The last holder closes a launched browser, and only disconnects from an attached one."""
+        self._holders -= 1
+        if self._holders <= 0 or self._closing:
+            await asyncio.shield(self._close())
+
+    def _close(self) -> asyncio.Task[None]:
+        # A task of its own, so that Interrupt cannot leave a browser half closed.
+        if self._closing is None:
+            self._closing = spawn(self._shut_down())
+        return self._closing
+
+    async def _shut_down(self) -> None:
+        if self._process:
+            self.connection.root.send("Browser.close")  # Only an orderly exit writes recent cookies to disk.
+            await self._process.stop(grace=_CLOSE_GRACE)
+        await self.connection.close()
+
+    async def _close_after(self, process: BrowserProcess) -> None:
+        await process.ended.wait()
+        self._close()
+
+    async def _answers(self) -> bool:
+        # Asked, because the news of a death a moment ago may not have arrived. A slow one still has others' tabs.
+        try:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.connection.root.send("Browser.getVersion"), _PING_DEADLINE)
+        except BrowserGoneError:
+            return False
+        return self._closing is None
+
+
+async def acquire(options: LaunchOptions) -> Browser:
+    """Launch or attach as `options` say. Within one process, a named profile has one browser, which is shared."""
+    if options.connect:
+        if options.proxy or options.profile is not None:
+            raise InvalidArgumentError(
+                f"{'proxy' if options.proxy else 'profile'}= cannot apply to a browser that is already running. "
+                "Leave it out, or leave connect= out."
+            )
+        connection, about = await attach(options.connect)
+        return Browser(connection, options, about)
+    if options.profile is None:
+        return await _launch(options)
+    key = (options.home.resolve(), profile_name(options.profile))
+    async with _turns[key]:
+        if browser := _shared.get(key):
+            if await browser._answers():
+                _check_same(browser.options, options)
+                browser._holders += 1
+                return browser
+            await asyncio.shield(browser._close())
+        _shared[key] = await _launch(dataclasses.replace(options, home=key[0]))
+        _shared[key].options = options
+        return _shared[key]
+
+
+async def _launch(options: LaunchOptions) -> Browser:
+    new = await launch(options)
+    return Browser(new.connection, options, new.about, brand=new.executable.brand, process=new.process)
+
+
+def _check_same(running: LaunchOptions, wanted: LaunchOptions) -> None:
+    names = ("headless", "executable", "args", "proxy")
+    if differing := [f"{name}=" for name in names if getattr(running, name) != getattr(wanted, name)]:
+        raise ProfileInUseError(
+            f'the profile "{wanted.profile}" is open in this kernel with a different {" and ".join(differing)}. '
+            "Close the Lab that has it, pass the same options, or choose another profile name."
+        )
+
+
+def _forget_browsers() -> None:
+    _shared.clear()
+    _turns.clear()
+
+
+if sys.platform != "win32":
+    # They stay the parent's: a forked child has neither their pipes nor their loop.
+    os.register_at_fork(after_in_child=_forget_browsers)

@@ -1,0 +1,157 @@
+"""Starts a browser: each way in turn until one works, else an error in the browser's own words."""
+
+import asyncio
+import os
+import sys
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from browserlab.browsers.attach import active_address
+from browserlab.browsers.discovery import Executable, discover, how_to_install, locate
+from browserlab.browsers.flags import flags
+from browserlab.browsers.options import LaunchOptions
+from browserlab.browsers.process import BrowserProcess
+from browserlab.browsers.profiles import Profile, profile_folder, sweep
+from browserlab.cdp.connection import Connection
+from browserlab.cdp.pipe import PipeTransport
+from browserlab.cdp.session import Json
+from browserlab.cdp.websocket import WebSocketTransport
+from browserlab.errors import BrowserGoneError, LaunchError, ProtocolError
+
+_USE_PIPE = sys.platform != "win32"
+_DEADLINE = 40.0
+_ATTEMPT_DEADLINE = 15.0
+_POLL = 0.02
+_QUOTED_LINES = 8
+_REMEDIES = {
+    "error while loading shared libraries": "Install the library that it names with the system's package manager.",
+    "sandbox": 'If this system cannot give it a sandbox and you trust the pages, pass args=["--no-sandbox"].',
+    "missing x server": "The display cannot be opened: correct DISPLAY, or use headless=True.",
+    "remote debugging is disallowed": "An administrator's policy forbids remote debugging: use another browser.",
+    "socket path too long": "Set TMPDIR to a folder with a shorter path.",
+}
+_CONFINED = (
+    "A snap or flatpak browser cannot read hidden folders or /tmp, where profiles are kept. Set TMPDIR and "
+    "BROWSERLAB_HOME to folders that it may read (such as ~/snap/chromium/common), or use an unconfined browser."
+)
+
+
+@dataclass(frozen=True)
+class Launched:
+    connection: Connection
+    about: Json
+    executable: Executable
+    process: BrowserProcess
+
+
+class _Failed(Exception):
+    """One attempt came to nothing. The text says how, and what the browser printed."""
+
+
+async def launch(options: LaunchOptions) -> Launched:
+    switches = flags(options)
+    candidates = _candidates(options)
+    deadline = time.monotonic() + _DEADLINE
+    failures: dict[Executable, list[str]] = {}
+    for executable in candidates:
+        # Without a usable GPU process, as in some containers and virtual machines, the browser gives up.
+        for extra in ([], ["--in-process-gpu"]):
+            seconds = min(_ATTEMPT_DEADLINE, deadline - time.monotonic())
+            if seconds <= 0:
+                break
+            try:
+                launched = await _attempt(executable, [*extra, *switches], options, seconds)
+            except _Failed as failure:
+                failures.setdefault(executable, []).append(str(failure))
+            else:
+                threading.Thread(target=sweep, name="browserlab-sweep", daemon=True).start()
+                return launched
+    raise LaunchError(_explain(failures, options))
+
+
+def _candidates(options: LaunchOptions) -> list[Executable]:
+    if options.executable:
+        return [locate(options.executable)]
+    found = discover()
+    if not found:
+        raise LaunchError(f"no browser was found. {how_to_install()}")
+    if options.profile is None:
+        return found
+    # Another brand has other logins: keep to the one that has this profile, even if a preferred one came since.
+    folders = {each: profile_folder(options.home, each.brand, options.profile) for each in found}
+    return [next((each for each in found if os.access(folders[each] / "data/Local State", os.F_OK)), found[0])]
+
+
+async def _attempt(executable: Executable, switches: list[str], options: LaunchOptions, seconds: float) -> Launched:
+    if options.profile is None:
+        profile = Profile.temporary()
+    else:
+        profile = await Profile.named(options.home, executable.brand, options.profile)
+    channel = "--remote-debugging-pipe" if _USE_PIPE else "--remote-debugging-port=0"
+    command = [str(executable.path), channel, f"--user-data-dir={profile.data}", *switches]
+    pipe = None
+    try:
+        pipe = PipeTransport() if _USE_PIPE else None
+        process = BrowserProcess(command, profile, pipe.far_end if pipe else None)
+    except OSError as error:
+        profile.release()
+        if pipe:
+            await pipe.close()
+        raise _Failed(f"could not be run ({error}).") from None
+    connection = None
+    try:
+        try:
+            async with asyncio.timeout(seconds):
+                if pipe:
+                    pipe.far_end.close()
+                connection = Connection(pipe or await _open_port(profile.data, process))
+                return Launched(connection, await _greet(connection), executable, process)
+        except TimeoutError:
+            await process.stop(grace=0)
+            how = f"did not answer within {seconds:.0f} s"
+        except (BrowserGoneError, ProtocolError, OSError):
+            await process.stop(grace=1)  # Time for its last words.
+            code = process.exit_code or 0
+            how = f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
+        raise _Failed(f"{how}{_quote(process.output)}")
+    except BaseException:
+        await process.stop(grace=0)
+        if connection:
+            await connection.close()
+        raise
+
+
+async def _greet(connection: Connection) -> Json:
+    return await connection.root.send("Browser.getVersion")
+
+
+async def _open_port(folder: Path, process: BrowserProcess) -> WebSocketTransport:
+    while (address := active_address(folder)) is None:
+        if process.ended.is_set():
+            raise BrowserGoneError
+        await asyncio.sleep(_POLL)
+    return await WebSocketTransport.open(address)
+
+
+def _quote(output: str) -> str:
+    # Every browser without a desktop complains of D-Bus, and a crash's reason comes before its long stack trace.
+    lines = [line.strip() for line in output.splitlines() if line.strip() and ":ERROR:dbus/" not in line]
+    fatal = next((number for number, line in enumerate(lines) if ":FATAL:" in line), len(lines))
+    lines = lines[: fatal + 1][-_QUOTED_LINES:]
+    return " and said:" + "".join(f"\n    {line[:500]}" for line in lines) if lines else " and said nothing."
+
+
+def _explain(failures: dict[Executable, list[str]], options: LaunchOptions) -> str:
+    reports = []
+    for executable, (first, *retries) in failures.items():
+        reports.append(f"{executable.path} {first}")
+        reports += [f"With --in-process-gpu it {'did the same.' if each == first else each}" for each in retries]
+    report = "\n".join(reports)
+    remedies = [remedy for sign, remedy in _REMEDIES.items() if sign in report.lower()]
+    if any(sign in report.lower() for sign in ("/snap/", " snap ", "flatpak")):
+        remedies.append(_CONFINED)
+    if options.profile is not None and not options.executable:
+        remedies.append("No other browser was tried, since it would not have this profile's logins.")
+    return f"the browser did not start.\n{report}\n{' '.join([*remedies, how_to_install()])}"
