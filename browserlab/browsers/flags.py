@@ -10,6 +10,8 @@ from browserlab.errors import InvalidArgumentError, LaunchError
 
 _ALWAYS = (
     "--no-startup-window",
+    # Backs up the profile's preference that keeps session cookies, which macOS and Windows builds may reset.
+    "--restore-last-session",
     # No first-run pages, prompts or traffic of the browser's own.
     "--no-first-run",
     "--no-default-browser-check",
@@ -60,6 +62,10 @@ _DISABLED_FEATURES = (
     "OptimizationHints",
     "PaintHolding",
     "Translate",
+    # Each of these loads a page of the browser's own, in a further process, for every window.
+    "PreloadTopChromeWebUI",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
 )
 # The browser reads only the last of a repeated switch, so these lists are joined into one.
 _LISTS = ("--disable-features", "--enable-features", "--blink-settings")
@@ -81,9 +87,6 @@ def flags(options: LaunchOptions) -> list[str]:
         ours.append("--no-sandbox")
     if options.proxy:
         ours.append(f"--proxy-server={parse_proxy(options.proxy).server}")
-    if options.profile is not None:
-        # Only a browser that means to restore its session keeps session cookies. The profile drops the old tabs.
-        ours.append("--restore-last-session")
     return _merged(ours, options.args)
 
 

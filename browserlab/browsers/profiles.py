@@ -30,6 +30,8 @@ _PREFERENCES = {
     "profile": {"password_manager_leak_detection": False},
     "autofill": {"profile_enabled": False, "credit_card_enabled": False},
     "translate": {"enabled": False},
+    # Unless it means to restore the session, the browser drops session cookies whenever its last window closes.
+    "session": {"restore_on_startup": 1},
 }
 
 

@@ -78,7 +78,7 @@ class PipeTransport(Transport):
             self._incoming.clear()
             try:
                 self._on_message(message)
-            except Exception:
+            except Exception:  # noqa: BLE001 - the root of all dispatch.
                 log.exception("A message from the browser was not understood")
         if rest:
             self._incoming.append(rest)

@@ -60,7 +60,7 @@ class WebSocketTransport(Transport):
                     message = await self._socket.recv(decode=False)
                     try:
                         on_message(message)
-                    except Exception:
+                    except Exception:  # noqa: BLE001 - the root of all dispatch.
                         log.exception("A message from the browser was not understood")
         finally:
             self._closed = True
