@@ -1,6 +1,7 @@
 """Starts a browser: each way in turn until one works, else an error in the browser's own words."""
 
 import asyncio
+import contextlib
 import os
 import sys
 import threading
@@ -24,6 +25,7 @@ _USE_PIPE = sys.platform != "win32"
 _DEADLINE = 40.0
 _ATTEMPT_DEADLINE = 15.0
 _POLL = 0.02
+_GPU_CALM = 2.0
 _QUOTED_LINES = 8
 _REMEDIES = {
     "error while loading shared libraries": "Install the library that it names with the system's package manager.",
@@ -53,6 +55,7 @@ class _Failed(Exception):
 async def launch(options: LaunchOptions) -> Launched:
     switches = flags(options)
     candidates = _candidates(options)
+    threading.Thread(target=sweep, name="browserlab-sweep", daemon=True).start()
     deadline = time.monotonic() + _DEADLINE
     failures: dict[Executable, list[str]] = {}
     for executable in candidates:
@@ -62,12 +65,9 @@ async def launch(options: LaunchOptions) -> Launched:
             if seconds <= 0:
                 break
             try:
-                launched = await _attempt(executable, [*extra, *switches], options, seconds)
+                return await _attempt(executable, [*extra, *switches], options, seconds)
             except _Failed as failure:
                 failures.setdefault(executable, []).append(str(failure))
-            else:
-                threading.Thread(target=sweep, name="browserlab-sweep", daemon=True).start()
-                return launched
     raise LaunchError(_explain(failures, options))
 
 
@@ -124,7 +124,23 @@ async def _attempt(executable: Executable, switches: list[str], options: LaunchO
 
 
 async def _greet(connection: Connection) -> Json:
-    return await connection.root.send("Browser.getVersion")
+    about = await connection.root.send("Browser.getVersion")
+    if sys.platform == "linux":  # On Windows the question is slow: it starts a further process.
+        with contextlib.suppress(ProtocolError):
+            await _outlive_gpu_crashes(connection)
+    return about
+
+
+async def _outlive_gpu_crashes(connection: Connection) -> None:
+    # A browser whose GPU process keeps crashing answers at first, and gives up only after several restarts of it.
+    seen, last_crash = 0, 0.0
+    while True:
+        gpu = (await connection.root.send("SystemInfo.getInfo"))["gpu"].get("auxAttributes", {})
+        if (crashes := gpu.get("processCrashCount", 0)) != seen:
+            seen, last_crash = crashes, time.monotonic()
+        if not crashes or gpu.get("glRenderer") or time.monotonic() - last_crash > _GPU_CALM:
+            return
+        await asyncio.sleep(_POLL)
 
 
 async def _open_port(folder: Path, process: BrowserProcess) -> WebSocketTransport:
