@@ -1,1 +1,78 @@
-"""A real browser inside a Jupyter notebook."""
+"""A real browser inside a Jupyter notebook.
+
+>>> import browserlab as bl
+>>> tab = bl.open("example.com")
+>>> tab.snapshot()
+"""
+
+from browserlab.api.default import configure, default_lab, open
+from browserlab.api.lab import Lab
+from browserlab.api.tab import Tab
+from browserlab.controller.outcome import Dialog, Outcome
+from browserlab.errors import (
+    AmbiguousTargetError,
+    BrowserGoneError,
+    BrowserlabError,
+    DeadlineError,
+    DeniedError,
+    DialogOpenError,
+    ExpectationError,
+    InputError,
+    InvalidArgumentError,
+    LaunchError,
+    NavigationError,
+    NotActionableError,
+    NotFoundError,
+    ProfileInUseError,
+    ProtocolError,
+    ScriptError,
+    SettingsError,
+    StaleRefError,
+    StorageError,
+    TabClosedError,
+    TabCrashedError,
+    TooLargeError,
+    UnsupportedError,
+)
+from browserlab.guard.policy import Policy, acting_as
+from browserlab.interact.elements import Element
+from browserlab.interact.targets import by
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "AmbiguousTargetError",
+    "BrowserGoneError",
+    "BrowserlabError",
+    "DeadlineError",
+    "DeniedError",
+    "Dialog",
+    "DialogOpenError",
+    "Element",
+    "ExpectationError",
+    "InputError",
+    "InvalidArgumentError",
+    "Lab",
+    "LaunchError",
+    "NavigationError",
+    "NotActionableError",
+    "NotFoundError",
+    "Outcome",
+    "Policy",
+    "ProfileInUseError",
+    "ProtocolError",
+    "ScriptError",
+    "SettingsError",
+    "StaleRefError",
+    "StorageError",
+    "Tab",
+    "TabClosedError",
+    "TabCrashedError",
+    "TooLargeError",
+    "UnsupportedError",
+    "acting_as",
+    "by",
+    "configure",
+    "default_lab",
+    "open",
+]

@@ -20,3 +20,9 @@ def fact_table(title: str, facts: Mapping[str, object]) -> str:
         if value not in (None, "", (), [], {})
     )
     return f'<div {_PLAIN}><b>{escape(title)}</b><table style="margin:.3em 0">{rows}</table></div>'
+
+
+def fact_line(title: str, facts: Mapping[str, object]) -> str:
+    """A title and its facts on one quiet line. Facts that are None or empty are left out."""
+    parts = "".join(f" · {escape(name)} <code>{escape(str(value))}</code>" for name, value in facts.items() if value)
+    return f'<div {_PLAIN} style="opacity:.8">{escape(title)}{parts}</div>'

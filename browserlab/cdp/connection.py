@@ -27,6 +27,8 @@ class Connection:
 
     def session(self, session_id: str) -> Session:
         """The session that a `Target.attachedToTarget` event announced."""
+        if session_id not in self._sessions:
+            raise _tab_closed()
         return self._sessions[session_id]
 
     def write(self, session_id: str, method: str, params: Json) -> int:
@@ -67,7 +69,7 @@ class Connection:
         for child in [other for other in self._sessions.values() if other.parent is session]:
             self._detach(child)
         del self._sessions[session.id]
-        session.end(lambda: TabClosedError("the tab is closed. Open a new one with bl.open(url) or lab.open(url)."))
+        session.end(_tab_closed)
 
     def _end(self) -> None:
         if self.is_closed:
@@ -75,5 +77,11 @@ class Connection:
         self.is_closed = True
         sessions, self._sessions = self._sessions, {}
         for session in sessions.values():
-            session.end(lambda: BrowserGoneError("the browser is gone. bl.open(url) or lab.open(url) starts a new one."))
+            session.end(
+                lambda: BrowserGoneError("the browser is gone. bl.open(url) or lab.open(url) starts a new one.")
+            )
         self.closed.emit(None)
+
+
+def _tab_closed() -> TabClosedError:
+    return TabClosedError("the tab is closed. Open a new one with bl.open(url) or lab.open(url).")

@@ -4,7 +4,7 @@ import asyncio
 import functools
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -16,22 +16,18 @@ if TYPE_CHECKING:
 
 # Our own name for each process, so that two kernels or versions on one tab never share a world.
 _WORLD = f"browserlab-{secrets.token_hex(4)}"
-_DOCUMENT_GONE = (
-    "context with specified id",
-    "uniqueContextId not found",
-    "context was destroyed",
-    "navigated or closed",
-    "No frame for given id",
-    "Promise was collected",
-    "Could not find object",
-)
+_GONE_BEFORE = ("context with specified id", "uniqueContextId not found", "No frame for given id")
+_GONE_DURING = ("context was destroyed", "navigated or closed", "Promise was collected", "Could not find object")
 
 
 class DocumentGone(ScriptError):
-    """The frame's document was replaced under a script. A read may try again."""
+    """The frame's document was replaced under a script. A read may try again, and so may what had not `started`."""
 
-    def __init__(self, message: str = "the page navigated meanwhile. Call again once it has loaded.") -> None:
+    def __init__(
+        self, message: str = "the page navigated meanwhile. Call again once it has loaded.", started: bool = True
+    ) -> None:
         super().__init__(message)
+        self.started = started
 
 
 class Scripts(Protocol):
@@ -40,13 +36,17 @@ class Scripts(Protocol):
     async def run_script(self, frame_id: str, name: str, args: Any = None, nodes: Sequence[int] = ()) -> Any:
         """Call `name(args, ...nodes)` in a frame. A node that no longer exists arrives as undefined."""
 
-    async def install_script(self, name: str) -> None:
-        """Load the files of a script at the start of every document, before the page's own scripts."""
+    def install_script(self, name: str) -> Awaitable[object]:
+        """Load a script's files at the start of every document. It is ordered before any later command."""
 
 
 @functools.cache
-def _manifest() -> dict[str, Any]:
-    files: dict[str, Any] = json.loads(_source("manifest.json"))["files"]
+def _manifest(path: str = "manifest.json") -> dict[str, Any]:
+    """Every file's entry: its world, the files that it needs, and the scripts that may be called in it."""
+    manifest = json.loads(_source(path))
+    files: dict[str, Any] = manifest["files"]
+    for included in manifest.get("include", []):
+        files |= _manifest(included)
     return files
 
 
@@ -93,17 +93,16 @@ class DirectScripts:
         session.on("Runtime.executionContextDestroyed", self._destroyed)
         session.on("Runtime.executionContextsCleared", lambda _: self._worlds.clear())
 
-    async def install_script(self, name: str) -> None:
+    def install_script(self, name: str) -> Awaitable[object]:
         script = _script(name)
         options = {"runImmediately": True, **({"worldName": _WORLD} if script.isolated else {})}
         files = [file for file in script.files if file not in self._installed]
         self._installed.update(files)
-        await asyncio.gather(
-            *(
-                self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": _source(file), **options})
-                for file in files
-            )
-        )
+        sent = [
+            self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": _source(file), **options})
+            for file in files
+        ]
+        return sent[-1] if sent else asyncio.gather()
 
     async def run_script(self, frame_id: str, name: str, args: Any = None, nodes: Sequence[int] = ()) -> Any:
         script = _script(name)
@@ -114,8 +113,8 @@ class DirectScripts:
             if script.returns == "node":
                 return await self._node_id(result)
         except ProtocolError as error:
-            if any(sign in str(error) for sign in _DOCUMENT_GONE):
-                raise DocumentGone from None
+            if any(sign in str(error) for sign in _GONE_BEFORE + _GONE_DURING):
+                raise DocumentGone(started=any(sign in str(error) for sign in _GONE_DURING)) from None
             raise
         return json.loads(result["value"]) if script.returns == "json" else result.get("value")
 
@@ -128,7 +127,7 @@ class DirectScripts:
             else:
                 await self._session.send("Runtime.evaluate", {"expression": "0"})
         if key not in self._worlds:
-            raise DocumentGone
+            raise DocumentGone(started=False)
         return self._worlds[key]
 
     def _load(self, world: _World, files: Sequence[str]) -> None:

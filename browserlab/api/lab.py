@@ -1,0 +1,132 @@
+"""A Lab as people type it."""
+
+import atexit
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self, TypedDict, Unpack
+
+from browserlab.api.blocking import blocking
+from browserlab.api.tab import Tab
+from browserlab.browsers.browser import Browser
+from browserlab.controller.lab import AsyncLab
+from browserlab.controller.lab_state import Approver, LabState
+from browserlab.errors import InvalidArgumentError
+from browserlab.guard.audit import AuditLog
+from browserlab.guard.policy import Policy
+from browserlab.settings import SettingsStore, resolve_home
+
+
+class Options(TypedDict, total=False):
+    """What `Lab(...)` and `configure(...)` take. What is left out comes from BROWSERLAB_* or settings.toml."""
+
+    headless: bool
+    executable: str | os.PathLike[str] | None
+    args: Sequence[str]
+    proxy: str | None
+    profile: str | None
+    connect: str | int | None
+    viewport: tuple[int, int] | None
+    timeout: float
+    humanize: bool | float
+    headers: Mapping[str, str]
+    http_auth: Mapping[str, tuple[str, str]]
+    ignore_https_errors: bool
+    policy: Policy | None
+    approve: Approver | None
+
+
+class Lab:
+    """A browser, its tabs and their audit log. The browser starts with the first tab.
+
+    home                 the state folder; by default BROWSERLAB_HOME, else the user's data folder
+    headless=True        False shows a window
+    executable, args     the browser's program and extra flags
+    profile=None         a name keeps logins; None is a temporary profile
+    connect              the DevTools address of a running browser
+    proxy, headers, http_auth={origin: (user, password)}, ignore_https_errors
+    viewport=(1280, 720), timeout=10, humanize=False
+    policy, approve      what agents and workflows may do, and the function that is asked
+
+    >>> with bl.Lab(profile="work") as lab:
+    ...     frame = lab.open("example.com/orders").table()
+    """
+
+    def __init__(self, home: str | os.PathLike[str] | None = None, **options: Unpack[Options]) -> None:
+        folder = resolve_home(home)
+        settings = {name: value for name, value in options.items() if name not in ("policy", "approve")}
+        self._state = LabState(folder, SettingsStore(folder, settings), Tab)
+        self.aio = AsyncLab(self._state)
+        self.configure(**options)
+        self._owner = os.getpid()
+        _labs[:] = [*(lab for lab in _labs if not lab.closed), self]
+
+    @property
+    def home(self) -> Path:
+        """The state folder: settings, named profiles and the audit log."""
+        return self._state.home
+
+    @property
+    def settings(self) -> SettingsStore:
+        """Each setting with where it came from; also saves, exports and imports them."""
+        return self._state.settings
+
+    @property
+    def audit(self) -> AuditLog:
+        """The record of every call: `lab.audit.to_frame()`, `lab.audit.verify()`."""
+        return self._state.audit
+
+    @property
+    def browser(self) -> Browser | None:
+        """The browser that new tabs open in, with its `brand`, `version` and `pid`. None before the first tab."""
+        return self._state.browser
+
+    @property
+    def closed(self) -> bool:
+        """Whether `close` has been called."""
+        return self._state.is_closed
+
+    def configure(self, **options: Unpack[Options]) -> None:
+        """Change options from the next call on. Those that need another browser apply to tabs opened afterwards.
+
+        >>> lab.configure(timeout=30)
+        """
+        settings: dict[str, Any] = dict(options)
+        policy = settings.pop("policy", self._state.policy) or Policy()
+        approve = settings.pop("approve", self._state.approve)
+        if not isinstance(policy, Policy):
+            raise InvalidArgumentError(f"policy={policy!r} is not a policy. Make one with bl.Policy(...).")
+        if not (approve is None or callable(approve)):
+            raise InvalidArgumentError("approve= must be a function that takes a request and returns True or False.")
+        self.settings.configure(**settings)
+        self._state.policy, self._state.approve = policy, approve
+
+    open = blocking(AsyncLab.open)
+    tabs = blocking(AsyncLab.tabs)
+    close = blocking(AsyncLab.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aio.close()
+
+    def __repr__(self) -> str:
+        count = len(self._state.tabs)
+        return "<Lab closed>" if self.closed else f"<Lab with {count} tab{'' if count == 1 else 's'}>"
+
+
+_labs: list[Lab] = []
+
+
+@atexit.register
+def _close_all() -> None:
+    for lab in _labs:
+        if lab.browser and lab._owner == os.getpid():
+            lab.close()

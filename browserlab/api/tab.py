@@ -1,0 +1,90 @@
+"""A tab as people type it."""
+
+from typing import TYPE_CHECKING
+
+from browserlab import loop
+from browserlab.api.blocking import blocking
+from browserlab.controller.outcome import Dialog
+from browserlab.controller.tab import AsyncTab
+from browserlab.controller.tab_state import TabState
+
+if TYPE_CHECKING:
+    from browserlab.ui.live_view import LiveView
+
+
+class Tab:
+    """One browser tab. As a cell's value it shows live. Each method has an awaitable twin on `tab.aio`.
+
+    >>> tab = bl.open("example.com")
+    >>> tab.click(bl.by(role="link", name="More information"))
+    """
+
+    def __init__(self, state: TabState) -> None:
+        self._state = state
+        self.aio = AsyncTab(state)
+
+    @property
+    def id(self) -> str:
+        """The tab's id in its Lab and in the audit log, such as "t1"."""
+        return self._state.id
+
+    @property
+    def name(self) -> str | None:
+        """The name that it was opened under."""
+        return self._state.name
+
+    @property
+    def url(self) -> str:
+        """The address that it shows."""
+        return self._state.page.url
+
+    @property
+    def title(self) -> str:
+        """The page's title."""
+        return loop.run(self._state.page.read_title())
+
+    @property
+    def closed(self) -> bool:
+        """Whether the tab, or its browser, has been closed."""
+        return self._state.page.is_closed
+
+    @property
+    def dialog(self) -> Dialog | None:
+        """The confirm or prompt that is waiting for an answer, if any."""
+        dialog = self._state.page.dialogs.open
+        return Dialog(self._state, dialog) if dialog and not self.closed else None
+
+    goto = blocking(AsyncTab.goto)
+    back = blocking(AsyncTab.back)
+    forward = blocking(AsyncTab.forward)
+    reload = blocking(AsyncTab.reload)
+    close = blocking(AsyncTab.close)
+
+    snapshot = blocking(AsyncTab.snapshot)
+    find = blocking(AsyncTab.find)
+    inspect = blocking(AsyncTab.inspect)
+    state = blocking(AsyncTab.state)
+    screenshot = blocking(AsyncTab.screenshot)
+    table = blocking(AsyncTab.table)
+    tables = blocking(AsyncTab.tables)
+
+    eval = blocking(AsyncTab.eval)
+    cdp = blocking(AsyncTab.cdp)
+
+    def view(self) -> "LiveView":
+        """The live view, as a widget to place in a layout. The tab as a cell's value shows the same.
+
+        >>> ipywidgets.HBox([first.view(), second.view()])
+        """
+        from browserlab.ui.live_view import view_of
+
+        return view_of(self._state)
+
+    def _ipython_display_(self) -> None:
+        from browserlab.ui.live_view import show
+
+        show(self._state, repr(self))
+
+    def __repr__(self) -> str:
+        title = self._state.page.title if loop.on_core_thread() else self.title
+        return f"<Tab {self.id} closed>" if self.closed else f"<Tab {self.id} {title!r}>"

@@ -1,0 +1,231 @@
+"""The one function that every call on a tab passes."""
+
+import asyncio
+import contextlib
+import math
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from browserlab import deadline
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.deadline import Deadline, NotYet
+from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, InvalidArgumentError, NavigationError
+from browserlab.guard.policy import Request, current_actor
+from browserlab.guard.redaction import redact_url
+from browserlab.interact.elements import Node
+from browserlab.interact.locate import locate
+from browserlab.interact.targets import Target, describe_target
+from browserlab.loop import cell_id, spawn
+
+if TYPE_CHECKING:
+    from browserlab.controller.lab_state import LabState
+    from browserlab.controller.tab_state import TabState
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What kind of thing a call does."""
+
+    writes: bool
+    """It may change something at the site, so it is never repeated once begun, and a read-only policy refuses it."""
+    locks: bool
+    """It needs the tab to itself."""
+
+
+READ = Effect(writes=False, locks=False)
+STEER = Effect(writes=False, locks=True)  # Navigating, scrolling, taking pictures.
+INPUT = Effect(writes=True, locks=True)
+WRITE = Effect(writes=True, locks=False)  # Scripts and dialog answers, on which a locked call may be waiting.
+
+
+@dataclass
+class Call:
+    action: str
+    """The method's name, for the audit log."""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    """What the audit log gets. It is read when the call ends, so an operation may add what it has found to be safe."""
+    effect: Effect = READ
+    timeout: float | None = None
+    target: Target | None = None
+    hidden_too: bool = False
+    """Whether the target may be an element that the snapshot leaves out."""
+    verb: str | None = None
+    """How an error names the action, if not by `action`: "type into"."""
+    destination: str | None = None
+    script: str | None = None
+    files: tuple[Path, ...] = ()
+    found: Node | None = None
+    approved: object = None
+
+    @property
+    def node(self) -> Node:
+        """The element that the gate found for `target`."""
+        if self.found is None:
+            raise InvalidArgumentError('it needs a target: a ref such as "e12", a CSS selector, or bl.by(...).')
+        return self.found
+
+
+async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]]) -> T:
+    """Start the deadline, find the target, check the policy, ask, lock, confirm, act and audit.
+
+    `act` raises NotYet while it has done nothing and is worth another try. The lock is free between tries.
+    """
+    with audited(tab.lab, call, tab):
+        tab.check_open()
+        settings = tab.lab.settings.current()
+        seconds = _seconds(call.timeout, settings.timeout)
+        try:
+            async with deadline.limit(seconds, step=seconds or settings.timeout) as time_limit:
+                if settings is not tab.page.settings:
+                    await tab.page.apply(settings)
+                return await time_limit.retry(lambda: _attempt(tab, call, act, time_limit))
+        except asyncio.CancelledError:
+            if call.script is not None:
+                spawn(tab.page.free())
+            raise
+        except BrowserlabError:
+            raise
+        except TimeoutError:
+            raise await _explain_timeout(tab, time_limit) from None
+
+
+async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]], time_limit: Deadline) -> T:
+    try:
+        if call.target is not None:
+            call.found = None
+            call.found = await locate(tab.page, tab.refs, call.target, hidden_too=call.hidden_too)
+    except DocumentGone as gone:
+        raise NotYet(gone) from None
+    standing = _standing(tab, call)
+    await permit(tab.lab, call, _place(tab, call), standing)
+    lock = tab.lock if call.effect.locks and current_actor.get() != "person" else None
+    waited = bool(lock and lock.locked())
+    if waited:
+        time_limit.cause = DeadlineError("another call is still using the tab. Wait for it, or use a second tab.")
+    async with lock or contextlib.nullcontext():
+        if waited:
+            time_limit.cause = None
+        if _standing(tab, call) != standing:
+            raise NotYet(DocumentGone())
+        if call.target is not None and (waited or call.approved):
+            again = await locate(tab.page, tab.refs, call.target, hidden_too=call.hidden_too)
+            if (again.id, again.element.name) != (call.node.id, call.node.element.name):
+                raise NotYet(DocumentGone("the target kept changing. Take a new snapshot."))
+        try:
+            return await act(call)
+        except DocumentGone as gone:
+            if call.effect.writes and gone.started:
+                raise
+            raise NotYet(gone) from None
+
+
+def _standing(tab: "TabState", call: Call) -> object:
+    """What an approval is given for: this element, under this name, in this document, and so at this origin."""
+    node = call.found
+    return (node.frame.document, node.id, node.element.name) if node else tab.page.frames.main.document
+
+
+def _place(tab: "TabState", call: Call) -> str:
+    if call.destination:
+        return call.destination
+    frames = (call.found.frame if call.found else tab.page.frames.main).lineage()
+    # A blank or srcdoc frame has the origin of its parent.
+    return next((frame.url for frame in frames if not frame.url.startswith("about:")), tab.page.url)
+
+
+async def permit(lab: "LabState", call: Call, url: str, standing: object = True) -> None:
+    """Check the policy, and ask for approval unless it was given for the same standing."""
+    element = call.found.element if call.found else None
+    request = Request(
+        actor=current_actor.get(),
+        action=call.action,
+        url=url,
+        writes=call.effect.writes,
+        target=element and element.description,
+        name=element and element.name,
+        script=call.script,
+        files=call.files,
+    )
+    if not lab.policy.needs_approval(request) or call.approved == standing:
+        return
+    if lab.approve is None:
+        raise DeniedError("it needs approval, and there is nobody to ask. Give the Lab an approve= function.")
+    with deadline.current().stopped():
+        answer = await asyncio.to_thread(lab.approve, request)
+    if answer is not True:
+        raise DeniedError("it was not approved.")
+    call.approved = standing
+
+
+@contextlib.contextmanager
+def audited(lab: "LabState", call: Call, tab: "TabState | None" = None) -> Iterator[None]:
+    """Record a call however it ends, and tell its error what was attempted."""
+    began, url_before = time.perf_counter(), tab and tab.page.url
+    outcome, failure = "ok", None
+    try:
+        yield
+    except BaseException as error:
+        if isinstance(error, BrowserlabError) and error.attempt is None:
+            error.attempt = _attempted(call)
+        outcome = "denied" if isinstance(error, DeniedError) else "error"
+        failure = "Interrupted" if isinstance(error, asyncio.CancelledError) else f"{type(error).__name__}: {error}"
+        raise
+    finally:
+        target = {} if call.target is None else {"target": describe_target(call.target)}
+        lab.audit.append(
+            actor=current_actor.get(),
+            cell=cell_id.get(),
+            browser="lab",
+            tab=tab and tab.id,
+            action=call.action,
+            arguments=target | call.arguments,
+            element=call.found and call.found.element.description,
+            url_before=url_before,
+            url_after=tab and tab.page.url,
+            duration=time.perf_counter() - began,
+            outcome=outcome,
+            error=failure,
+        )
+
+
+@contextlib.contextmanager
+def checking(tab: "TabState", call: Call) -> Iterator[None]:
+    """For checks of a call's arguments before it passes the gate: a failure is recorded like any other."""
+    try:
+        yield
+    except BrowserlabError:
+        with audited(tab.lab, call, tab):
+            raise
+
+
+def _attempted(call: Call) -> str:
+    verb = call.verb or call.action
+    if call.found:
+        return f"{verb} {call.found.element.description}"
+    return verb if call.target is None else f"{verb} {describe_target(call.target)}"
+
+
+def _seconds(timeout: float | None, default: float) -> float:
+    if timeout is None:
+        return default
+    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not 0 <= timeout < math.inf:
+        raise InvalidArgumentError(f"timeout={timeout!r} is not a number of seconds. Pass one such as timeout=30.")
+    return timeout
+
+
+async def _explain_timeout(tab: "TabState", time_limit: Deadline) -> BrowserlabError:
+    if await tab.page.free():
+        return DeadlineError(
+            f"a script kept the page busy past {time_limit.seconds:g} s, so it was stopped. "
+            "The tab can be used again; pass a longer timeout= if the script needs it."
+        )
+    if time_limit.cause:
+        return time_limit.cause
+    if url := tab.page.navigation.pending():
+        return NavigationError(f"the tab is still waiting for {redact_url(url)}. Wait longer, or goto another page.")
+    return DeadlineError(f"it did not finish within {time_limit.seconds:g} s. Pass a longer timeout=.")

@@ -1,0 +1,96 @@
+"""The operations of a Lab, as coroutines."""
+
+import asyncio
+import collections
+import contextlib
+from typing import TYPE_CHECKING
+
+from browserlab.controller.gate import STEER, Call, audited, permit
+from browserlab.controller.lab_state import LabState
+from browserlab.controller.operations.navigating import Address, check_destination
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import BrowserlabError, InvalidArgumentError, UnsupportedError
+from browserlab.loop import on_core, spawn
+from browserlab.page.navigation import LoadState
+
+if TYPE_CHECKING:
+    from browserlab.api.tab import Tab
+
+
+class AsyncLab:
+    """A Lab's methods, to be awaited from any event loop.
+
+    >>> tab = await lab.aio.open("example.com")
+    """
+
+    def __init__(self, lab: LabState) -> None:
+        self._lab = lab
+        self._naming: dict[str, asyncio.Lock] = collections.defaultdict(asyncio.Lock)
+
+    @on_core
+    async def open(
+        self,
+        url: Address = "about:blank",
+        *,
+        name: str | None = None,
+        browser: str = "lab",
+        wait_until: LoadState | None = None,
+        timeout: float | None = None,
+    ) -> "Tab":
+        """Open an address in a new tab or, with a `name`, in the tab of that name. The browser starts when needed.
+
+        >>> tab = lab.open("example.com")
+        """
+        async with contextlib.nullcontext() if name is None else self._naming[name]:
+            tab = await self._named_tab(name)
+            fresh = tab is None
+            if tab is None:
+                tab = await self._new_tab(url, name, browser, wait_until)
+            elif dialog := tab.public.dialog:
+                await dialog.aio.dismiss(timeout=timeout)  # Re-running a cell starts over.
+            try:
+                if not (fresh and url == "about:blank"):
+                    await tab.public.aio.goto(url, wait_until=wait_until, timeout=timeout)
+            except (BrowserlabError, asyncio.CancelledError):
+                if name is None:  # The caller never gets hold of it.
+                    await asyncio.wait([spawn(tab.page.close())], timeout=1)
+                raise
+            return tab.public
+
+    @on_core
+    async def tabs(self) -> list["Tab"]:
+        """The open tabs, popups included, oldest first.
+
+        >>> lab.tabs()[-1]
+        """
+        return [tab.public for tab in self._lab.tabs.values()]
+
+    @on_core
+    async def close(self) -> None:
+        """Close the tabs and the browser. A browser that was joined with `connect=` keeps running.
+
+        >>> lab.close()
+        """
+        await asyncio.shield(spawn(self._lab.close()))
+
+    async def _named_tab(self, name: str | None) -> TabState | None:
+        tab = next((tab for tab in self._lab.tabs.values() if name is not None and tab.name == name), None)
+        if tab and tab.page.browser.options != self._lab.launch_options():
+            await tab.public.aio.close()
+            return None
+        return tab
+
+    async def _new_tab(self, url: Address, name: str | None, browser: str, wait_until: LoadState | None) -> TabState:
+        call = Call("open", {"url": url, "name": name}, STEER, verb="open a tab")
+        with audited(self._lab, call):
+            destination = check_destination(url, wait_until)
+            if str(browser).partition(":")[0] == "user":
+                raise UnsupportedError("this version cannot reach your everyday browser. Use profile= or connect=.")
+            if browser != "lab":
+                raise InvalidArgumentError(f'browser={browser!r} is unknown. Use "lab"; executable= picks its program.')
+            self._lab.audit.ensure_writable()
+            await permit(self._lab, call, destination)
+            tab = await self._lab.new_tab()
+            tab.name = name
+            call.arguments["tab"] = tab.id
+            return tab

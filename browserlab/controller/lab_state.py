@@ -1,0 +1,109 @@
+"""A Lab's browser and tabs."""
+
+import asyncio
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from browserlab.browsers.browser import Browser, LaunchOptions, acquire
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import BrowserGoneError, DeadlineError, ProfileInUseError
+from browserlab.events import Signal
+from browserlab.guard.audit import AuditLog
+from browserlab.guard.policy import Policy, Request
+from browserlab.loop import spawn
+from browserlab.page.page import Page
+from browserlab.page.targets import open_page
+from browserlab.settings import SettingsStore
+
+if TYPE_CHECKING:
+    from browserlab.api.tab import Tab
+
+Approver = Callable[[Request], bool]
+
+_NEW_TAB_SECONDS = 30
+_CLOSE_SECONDS = 3
+
+
+class LabState:
+    """`present` makes the object that users hold for a tab."""
+
+    def __init__(self, home: Path, settings: SettingsStore, present: Callable[[TabState], "Tab"]) -> None:
+        self.home = home
+        self.settings = settings
+        self.present = present
+        self.policy = Policy()
+        self.approve: Approver | None = None
+        self.audit = AuditLog(home)
+        self.browser: Browser | None = None
+        self.tabs: dict[Page, TabState] = {}
+        self.tab_added: Signal[TabState] = Signal()
+        self.ref_numbers = itertools.count(1)
+        self.is_closed = False
+        self._tab_numbers = itertools.count(1)
+        self._retired: list[Browser] = []
+        self._changing_browser = asyncio.Lock()
+
+    def launch_options(self) -> LaunchOptions:
+        now = self.settings.current()
+        return LaunchOptions(self.home, now.headless, now.executable, now.args, now.proxy, now.profile, now.connect)
+
+    async def new_tab(self) -> TabState:
+        browser = await self._running_browser()
+        try:
+            async with asyncio.timeout(_NEW_TAB_SECONDS):
+                return self._adopt(await open_page(browser, self.settings.current()))
+        except TimeoutError:
+            raise DeadlineError("the browser does not respond. Close the Lab and make a new one.") from None
+
+    async def close(self) -> None:
+        self.is_closed = True
+        async with self._changing_browser:
+            if closing := [spawn(page.close()) for page in self.tabs]:
+                await asyncio.wait(closing, timeout=_CLOSE_SECONDS)
+            browsers = [*self._retired, *([self.browser] if self.browser else [])]
+            self.browser, self._retired = None, []
+            await asyncio.gather(*(browser.release() for browser in browsers))
+        self.audit.close()
+
+    async def _running_browser(self) -> Browser:
+        async with self._changing_browser:
+            if self.is_closed:
+                raise BrowserGoneError("this Lab is closed. Make a new Lab, or use bl.open(url).")
+            options, old = self.launch_options(), self.browser
+            if old and not old.connection.is_closed and old.options == options:
+                return old
+            if old:
+                # Changed settings need a new browser. The old one stays for as long as it has tabs.
+                if options.profile and options.profile == old.options.profile and self._has_tabs(old):
+                    raise ProfileInUseError(
+                        f"the changed settings need a new browser, but tabs are open on profile {options.profile!r}. "
+                        "Close them first, or put the settings back."
+                    )
+                self.browser = None
+                self._retired.append(old)
+                await self._release_unused()
+            self.browser = await acquire(options)
+            return self.browser
+
+    def _adopt(self, page: Page) -> TabState:
+        page.check()
+        tab = self.tabs[page] = TabState(self, page, f"t{next(self._tab_numbers)}")
+        page.popup_opened.connect(self._adopt)
+        page.closed.connect(lambda _: self._forget(page))
+        self.tab_added.emit(tab)
+        return tab
+
+    def _forget(self, page: Page) -> None:
+        del self.tabs[page]
+        if page.browser in self._retired:
+            spawn(self._release_unused())
+
+    def _has_tabs(self, browser: Browser) -> bool:
+        return any(page.browser is browser for page in self.tabs)
+
+    async def _release_unused(self) -> None:
+        unused = [browser for browser in self._retired if not self._has_tabs(browser)]
+        self._retired = [browser for browser in self._retired if browser not in unused]
+        await asyncio.gather(*(browser.release() for browser in unused))

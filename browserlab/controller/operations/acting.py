@@ -1,0 +1,7 @@
+"""Acting."""
+
+from browserlab.controller.operations import Operations
+
+
+class Acting(Operations):
+    pass

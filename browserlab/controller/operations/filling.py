@@ -1,0 +1,7 @@
+"""Filling."""
+
+from browserlab.controller.operations import Operations
+
+
+class Filling(Operations):
+    pass

@@ -1,0 +1,92 @@
+"""Moving between pages, and closing the tab."""
+
+import os
+from collections.abc import Awaitable, Callable
+from typing import get_args
+
+from browserlab import urls
+from browserlab.controller.gate import READ, STEER, Call, checking, gate
+from browserlab.controller.operations import Operations
+from browserlab.controller.outcome import Outcome, outcome_of
+from browserlab.errors import DialogOpenError, InvalidArgumentError
+from browserlab.interact.aftermath import Aftermath
+from browserlab.loop import on_core
+from browserlab.page.navigation import LoadState
+
+Address = str | os.PathLike[str]
+
+
+def check_destination(url: Address, wait_until: LoadState | None) -> str:
+    """The whole URL, once the arguments of a navigation are known to make sense."""
+    if wait_until not in (None, *get_args(LoadState)):
+        raise InvalidArgumentError(f"wait_until={wait_until!r} is unknown. Use one of {get_args(LoadState)}.")
+    destination = urls.complete(url)
+    if destination.lower().startswith("javascript:"):
+        raise InvalidArgumentError("a javascript: URL is a script, not a page. Run it with tab.eval.")
+    return destination
+
+
+class Navigating(Operations):
+    @on_core
+    async def goto(self, url: Address, *, wait_until: LoadState | None = None, timeout: float | None = None) -> Outcome:
+        """Go to an address, taken as an address bar would take it, and wait for the page.
+
+        By default that is until it has loaded or, if an image or tracker hangs, until shortly after it is parsed.
+        `wait_until` may be "commit", "domcontentloaded" or "load". An error page from the server is not an
+        error here: see the outcome's `status`.
+
+        >>> tab.goto("localhost:8000/orders").status
+        """
+        call = Call("goto", {"url": url}, STEER, timeout, verb="go to the page")
+        with checking(self._tab, call):
+            call.destination = destination = check_destination(url, wait_until)
+        return await self._navigate(call, lambda: self._tab.page.navigation.goto(destination, wait_until))
+
+    @on_core
+    async def back(self, *, timeout: float | None = None) -> Outcome:
+        """Go back one page in the tab's history.
+
+        >>> tab.back()
+        """
+        call = Call("back", {}, STEER, timeout, verb="go back")
+        return await self._navigate(call, lambda: self._tab.page.navigation.step(-1))
+
+    @on_core
+    async def forward(self, *, timeout: float | None = None) -> Outcome:
+        """Go forward one page in the tab's history.
+
+        >>> tab.forward()
+        """
+        call = Call("forward", {}, STEER, timeout, verb="go forward")
+        return await self._navigate(call, lambda: self._tab.page.navigation.step(1))
+
+    @on_core
+    async def reload(self, *, hard: bool = False, timeout: float | None = None) -> Outcome:
+        """Load the page again. `hard=True` goes past the cache.
+
+        >>> tab.reload(hard=True)
+        """
+        call = Call("reload", {"hard": hard}, STEER, timeout)
+        return await self._navigate(call, lambda: self._tab.page.navigation.reload(hard=hard))
+
+    @on_core
+    async def close(self, *, timeout: float | None = None) -> None:
+        """Close the tab. Closing it again does nothing.
+
+        >>> tab.close()
+        """
+        page = self._tab.page
+        if not page.is_closed:
+            await gate(self._tab, Call("close", {}, READ, timeout, verb="close the tab"), lambda _: page.close())
+
+    async def _navigate(self, call: Call, go: Callable[[], Awaitable[None]]) -> Outcome:
+        async def act(_: Call) -> Outcome:
+            with Aftermath(self._tab.page) as aftermath:
+                try:
+                    await go()
+                except DialogOpenError:
+                    if not aftermath.dialogs:  # Otherwise the new page opened it while loading: that is the outcome.
+                        raise
+            return outcome_of(self._tab, aftermath)
+
+        return await gate(self._tab, call, act)

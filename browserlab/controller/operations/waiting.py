@@ -1,0 +1,7 @@
+"""Waiting."""
+
+from browserlab.controller.operations import Operations
+
+
+class Waiting(Operations):
+    pass

@@ -1,0 +1,140 @@
+"""What an action returns."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from browserlab import display, loop
+from browserlab.controller.gate import WRITE, Call, gate
+from browserlab.guard.redaction import redact_url
+from browserlab.interact.aftermath import Aftermath
+from browserlab.page.dialogs import PageDialog
+from browserlab.page.downloads import Download
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from browserlab.api.tab import Tab
+    from browserlab.controller.tab_state import TabState
+
+
+@dataclass(frozen=True, repr=False)
+class Outcome:
+    """What followed an action.
+
+    >>> report = tab.click(bl.by(name="Open report")).popup
+    """
+
+    url: str
+    """The tab's URL afterwards."""
+    navigated: bool = False
+    status: int | None = None
+    """The HTTP status of the page that it navigated to."""
+    popup: "Tab | None" = None
+    dialog: "Dialog | None" = None
+    download: Download | None = None
+    value: str | None = None
+    """What the field holds afterwards. For a secret field, one • for each character."""
+
+    def _facts(self) -> dict[str, Any]:
+        # The path alone: a port would make every run's output differ.
+        address = urlsplit(redact_url(self.url))
+        return {
+            "navigated": (address.path if address.netloc else self.url[:60]) if self.navigated else None,
+            "status": self.status if (self.status or 0) >= 400 else None,
+            "popup": self.popup and self.popup.id,
+            "dialog": self.dialog and f"{self.dialog.kind}: {self.dialog.message[:200]}",
+            "download": self.download and self.download.name,
+            "value": self.value and self.value[:200],
+        }
+
+    def __repr__(self) -> str:
+        return f"Outcome({', '.join(f'{name}={fact!r}' for name, fact in self._facts().items() if fact) or 'done'})"
+
+    def _repr_html_(self) -> str:
+        return display.fact_line("Done", self._facts())
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame([vars(self)])
+
+
+@dataclass(frozen=True, repr=False)
+class Dialog:
+    """A JavaScript dialog. An alert has been accepted already; a confirm or prompt waits for an answer.
+
+    >>> tab.click(bl.by(name="Delete")).dialog.accept()
+    """
+
+    _tab: "TabState" = field(compare=False)
+    _dialog: PageDialog
+
+    @property
+    def kind(self) -> str:
+        """One of "alert", "confirm", "prompt" and "beforeunload"."""
+        return self._dialog.kind
+
+    @property
+    def message(self) -> str:
+        return self._dialog.message
+
+    @property
+    def default(self) -> str:
+        """The text that a prompt offers."""
+        return self._dialog.default
+
+    @property
+    def aio(self) -> "AsyncDialog":
+        return AsyncDialog(self._tab, self._dialog)
+
+    def accept(self, text: str | None = None, *, timeout: float | None = None) -> Outcome:
+        """Press OK, with `text` as a prompt's answer."""
+        return loop.run(self.aio.accept(text, timeout=timeout))
+
+    def dismiss(self, *, timeout: float | None = None) -> Outcome:
+        """Press Cancel."""
+        return loop.run(self.aio.dismiss(timeout=timeout))
+
+    def __repr__(self) -> str:
+        return f"Dialog({self.kind}: {self.message[:200]!r})"
+
+
+@dataclass(frozen=True)
+class AsyncDialog:
+    _tab: "TabState"
+    _dialog: PageDialog
+
+    @loop.on_core
+    async def accept(self, text: str | None = None, *, timeout: float | None = None) -> Outcome:
+        return await self._answer("accept", text, timeout)
+
+    @loop.on_core
+    async def dismiss(self, *, timeout: float | None = None) -> Outcome:
+        return await self._answer("dismiss", None, timeout)
+
+    async def _answer(self, answer: str, text: str | None, timeout: float | None) -> Outcome:
+        page = self._tab.page
+
+        async def act(_: Call) -> Outcome:
+            with Aftermath(page) as aftermath:
+                await page.dialogs.answer(self._dialog, accept=answer == "accept", text=text)
+                await aftermath.settle(page.frames.main)
+            return outcome_of(self._tab, aftermath)
+
+        # A prompt may be asking for a password, so its answer is not recorded.
+        arguments = {"answer": answer, "message": self._dialog.message}
+        return await gate(self._tab, Call("dialog", arguments, WRITE, timeout, verb=f"{answer} the dialog"), act)
+
+
+def outcome_of(tab: "TabState", aftermath: Aftermath, value: str | None = None) -> Outcome:
+    popups = [tab.lab.tabs[page].public for page in aftermath.popups if page in tab.lab.tabs]
+    return Outcome(
+        url=tab.page.url,
+        navigated=aftermath.navigated,
+        status=tab.page.frames.main.document.status if aftermath.navigated else None,
+        popup=popups[0] if popups else None,
+        dialog=Dialog(tab, aftermath.dialogs[-1]) if aftermath.dialogs else None,
+        download=aftermath.downloads[0] if aftermath.downloads else None,
+        value=value,
+    )

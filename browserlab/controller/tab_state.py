@@ -1,0 +1,54 @@
+"""What a Lab knows about one of its tabs."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from browserlab.errors import BrowserGoneError
+from browserlab.interact.keyboard import Keyboard
+from browserlab.interact.mouse import Mouse
+from browserlab.interact.refs import Refs
+from browserlab.page.frames import Move
+from browserlab.page.page import Page
+
+if TYPE_CHECKING:
+    from browserlab.controller.lab_state import LabState
+
+
+class TabState:
+    def __init__(self, lab: "LabState", page: Page, tab_id: str) -> None:
+        self.lab = lab
+        self.page = page
+        self.id = tab_id
+        self.name: str | None = None
+        self.lock = asyncio.Lock()
+        self.refs = Refs(page, lab.ref_numbers)
+        self.keyboard = Keyboard(page)
+        self.mouse = Mouse(page, self.keyboard)
+        self.public = lab.present(self)
+        page.frames.moved.connect(self._audit_move)
+
+    def check_open(self) -> None:
+        if self.lab.is_closed:
+            raise BrowserGoneError("the tab's Lab is closed. Make a new Lab, or use bl.open(url).")
+        if fault := self.page.session.end_fault:
+            raise fault()
+
+    def _audit_move(self, move: Move) -> None:
+        frame, navigation = move.frame, self.page.navigation
+        if frame.parent is None and navigation.commanded:
+            navigation.commanded = False  # It is in the record of the call that ordered it.
+        elif (move.new_document or frame.url != move.url_before) and not (frame.parent and frame.url == "about:blank"):
+            failure = frame.document.failure
+            self.lab.audit.append(
+                actor="page",
+                cell=None,
+                browser="lab",
+                tab=self.id,
+                action="navigate_frame" if frame.parent else "navigate",
+                arguments={"same_document": not move.new_document},
+                url_before=move.url_before,
+                url_after=frame.url,
+                duration=0.0,
+                outcome="error" if failure else "ok",
+                error=failure,
+            )

@@ -1,0 +1,97 @@
+"""Who is calling, and what agents and workflows may do."""
+
+import contextlib
+import contextvars
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from browserlab import urls
+from browserlab.errors import DeniedError, InvalidArgumentError
+
+Actor = Literal["code", "person", "agent", "workflow"]
+
+current_actor: contextvars.ContextVar[Actor] = contextvars.ContextVar("actor", default="code")
+
+
+@contextlib.contextmanager
+def acting_as(actor: Actor) -> Iterator[None]:
+    """Make calls on behalf of another actor. The Lab's policy binds "agent" and "workflow".
+
+    >>> with bl.acting_as("agent"):
+    ...     tab.click(target_chosen_by_a_model)
+    """
+    if actor not in get_args(Actor):
+        raise InvalidArgumentError(f"{actor!r} is not an actor. Use one of {', '.join(get_args(Actor))}.")
+    token = current_actor.set(actor)
+    try:
+        yield
+    finally:
+        current_actor.reset(token)
+
+
+@dataclass(frozen=True)
+class Request:
+    """A call as the policy sees it, and as `approve(request)` receives it."""
+
+    actor: Actor
+    action: str
+    url: str
+    """Where it happens: the target's frame, or the destination of a navigation."""
+    writes: bool = False
+    target: str | None = None
+    name: str | None = None
+    """The target's accessible name."""
+    script: str | None = None
+    files: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """What agents and workflows may do. Your own code is not bound by it.
+
+    >>> bl.Lab(policy=bl.Policy(allow=["https://example.com"], confirm=["Publish"]))
+    """
+
+    allow: Sequence[str] | None = None
+    """The origins that they may use. None allows every http(s) origin."""
+    read_only: bool = False
+    confirm: Sequence[str] = ()
+    """Names of controls that need approval."""
+    files: Sequence[str | os.PathLike[str]] = ()
+    """The folders that they may upload from."""
+    eval: bool = False
+    """Whether their scripts run without approval."""
+
+    def __post_init__(self) -> None:
+        for name in ("allow", "confirm", "files"):
+            if isinstance(value := getattr(self, name), str | os.PathLike):
+                raise InvalidArgumentError(f"{name}= takes a list. Write {name}=[{value!r}].")
+
+    def needs_approval(self, request: Request) -> bool:
+        """Whether a person must agree first. DeniedError if nobody can."""
+        if request.actor in ("code", "person"):
+            return False
+        if request.url != "about:blank":
+            self._check_origin(urls.origin(request.url))
+        if request.writes and self.read_only:
+            raise DeniedError("the policy is read-only. Only the Lab's owner can change that.")
+        folders = [Path(folder).expanduser().resolve() for folder in self.files]
+        for file in request.files:
+            if not any(file.resolve().is_relative_to(folder) for folder in folders):
+                raise DeniedError(f"{file.name} is outside the folders that Policy(files=...) allows.")
+        if request.script is not None:
+            return not self.eval
+        return request.writes and _folded(request.name or "") in map(_folded, self.confirm)
+
+    def _check_origin(self, origin: str) -> None:
+        if not origin.startswith(("http://", "https://")):
+            raise DeniedError("agents and workflows use http(s) pages only.")
+        if self.allow is not None and origin not in (urls.origin(urls.complete(each)) for each in self.allow):
+            raise DeniedError(f"{origin} is not among the origins that Policy(allow=...) lists.")
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.split()).casefold()

@@ -1,0 +1,59 @@
+"""The ways to name an element."""
+
+import re
+from dataclasses import dataclass, fields
+
+from browserlab.errors import InvalidArgumentError
+from browserlab.interact.elements import Element
+
+Words = str | re.Pattern[str]
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class By:
+    """A description of an element. Make one with `bl.by`."""
+
+    role: str | None = None
+    name: Words | None = None
+    text: Words | None = None
+    label: Words | None = None
+    test_id: str | None = None
+    css: str | None = None
+    within: "Target | None" = None
+    nth: int | None = None
+
+    def __repr__(self) -> str:
+        given = ((each.name, getattr(self, each.name)) for each in fields(self))
+        return f"bl.by({', '.join(f'{key}={describe_target(value)}' for key, value in given if value is not None)})"
+
+
+Target = str | Element | Point | By
+
+
+def by(
+    *,
+    role: str | None = None,
+    name: Words | None = None,
+    text: Words | None = None,
+    label: Words | None = None,
+    test_id: str | None = None,
+    css: str | None = None,
+    within: Target | None = None,
+    nth: int | None = None,
+) -> By:
+    """Name an element by what the snapshot shows, in any frame.
+
+    Names, texts and labels match whole, ignoring case and extra spaces, or take a regular expression.
+
+    >>> tab.click(bl.by(role="button", name="Sign in"))
+    >>> tab.click(bl.by(name=re.compile("^Delete"), within="#orders", nth=0))
+    """
+    if all(part is None for part in (role, name, text, label, test_id, css)):
+        raise InvalidArgumentError("bl.by needs one of role=, name=, text=, label=, test_id= or css=.")
+    return By(role=role, name=name, text=text, label=label, test_id=test_id, css=css, within=within, nth=nth)
+
+
+def describe_target(target: object) -> str:
+    """A target as errors and the audit log show it."""
+    return target.description if isinstance(target, Element) else repr(target)

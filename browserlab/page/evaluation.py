@@ -1,0 +1,54 @@
+"""The user's own JavaScript and protocol commands."""
+
+import json
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from browserlab.cdp.session import Json, Session
+from browserlab.errors import InvalidArgumentError, ProtocolError, ScriptError, TooLargeError
+from browserlab.page.frames import Frame
+
+MAX_RESULT_CHARACTERS = 50_000_000
+
+PyCdpCommand = Generator[Json, Json, Any]
+
+
+async def evaluate(frame: Frame, source: str, args: Sequence[Any] = (), nodes: Sequence[int] = ()) -> Any:
+    """Run an expression, or call a function with the nodes and then the arguments, in the page's own world."""
+    if not isinstance(source, str):
+        raise InvalidArgumentError('the script must be JavaScript in a string, such as "document.title".')
+    request = {"source": source, "args": list(args), "limit": MAX_RESULT_CHARACTERS}
+    verdict = await frame.run("browserlabEvaluate", request, nodes)
+    if "thrown" in verdict:
+        raise ScriptError(f"the script threw {verdict['thrown']}")
+    if "unfit" in verdict:
+        raise ScriptError(f"its result is not JSON ({verdict['unfit']}). Return plain values.")
+    if "tooLarge" in verdict:
+        raise TooLargeError(f"its result passes the limit of {MAX_RESULT_CHARACTERS:,} characters. Fetch it in parts.")
+    return verdict["text"] if "text" in verdict else json.loads(verdict["json"])
+
+
+def unpack_command(command: str | PyCdpCommand, params: Json) -> tuple[str, Json]:
+    """The method and parameters of a command given by name, or as a PyCDP generator."""
+    if isinstance(command, str):
+        return command, params
+    request = next(command, None) if isinstance(command, Generator) else None
+    if not isinstance(request, dict) or "method" not in request:
+        raise InvalidArgumentError('pass a method such as "Page.reload", or a fresh PyCDP command: cdp.page.reload().')
+    return request["method"], request.get("params", {}) | params
+
+
+async def send_command(session: Session, command: str | PyCdpCommand, method: str, params: Json) -> Any:
+    """Send an unpacked command. A PyCDP command parses its own reply."""
+    reply = await session.send(method, params, urgent=method.startswith(("Browser.", "Target.")))
+    if isinstance(command, str):
+        return reply
+    try:
+        command.send(reply)
+    except StopIteration as parsed:
+        return parsed.value
+    except (KeyError, ValueError, TypeError) as error:
+        raise ProtocolError(
+            f"the command ran, but PyCDP is too old to parse the reply ({error!r}). Use tab.cdp({method!r}) for a dict."
+        ) from None
+    return reply

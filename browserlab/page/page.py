@@ -1,0 +1,165 @@
+"""One tab's sessions, and the parts that listen to them."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from browserlab.browsers.browser import Browser
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.cdp.session import Fault, Json, Session
+from browserlab.errors import BrowserlabError, TabCrashedError
+from browserlab.events import Signal
+from browserlab.loop import spawn
+from browserlab.page.dialogs import Dialogs
+from browserlab.page.downloads import Downloads
+from browserlab.page.emulation import Emulation
+from browserlab.page.frames import Frames
+from browserlab.page.interception import Interception
+from browserlab.page.navigation import Navigation
+from browserlab.settings import Settings
+
+_DOMAINS = ("Page", "Runtime", "Network", "Inspector")
+_EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer")
+# How long a renderer may leave a trivial command unanswered before it counts as stuck.
+_PATIENCE = 0.25
+
+
+class Page:
+    """Each part connects to `session_added` to subscribe and to send its set-up, which a new session inherits none of.
+
+    The tab's own session comes first, then one for each out-of-process frame, each before its document starts.
+    """
+
+    def __init__(self, browser: Browser, session: Session, target_id: str, settings: Settings) -> None:
+        self.browser = browser
+        self.session = session
+        self.target_id = target_id
+        self.settings = settings
+        self.title = ""
+        self.crashed = False
+        self.sessions: list[Session] = []
+        self.session_added: Signal[Session] = Signal()
+        self.worker_added: Signal[Session] = Signal()
+        self.popup_opened: Signal[Page] = Signal()
+        self.closed = session.ended
+        self._block: Fault | None = None
+        self._changed = asyncio.Event()
+
+        self.frames = Frames(session, target_id)
+        self.navigation = Navigation(self)
+        self.dialogs = Dialogs(self)
+        self.downloads = Downloads(self)
+        self.emulation = Emulation(self)
+        self.interception = Interception(self)
+
+        self.closed.connect(lambda _: self.notify())
+        self.ready = spawn(self._prepare(session))
+        self.ready.add_done_callback(lambda _: self.notify())
+
+    @property
+    def url(self) -> str:
+        return self.frames.main.url
+
+    @property
+    def is_closed(self) -> bool:
+        return self.session.end_fault is not None
+
+    async def apply(self, settings: Settings) -> None:
+        """Take up changed settings."""
+        before, self.settings = self.settings, settings
+        await self.interception.apply(before)
+        await self.emulation.apply(before)
+
+    async def read_title(self) -> str:
+        """The title now or, while the page cannot answer, the last one known."""
+        with contextlib.suppress(BrowserlabError, TimeoutError):
+            async with asyncio.timeout(_PATIENCE * 4):
+                return str(await self.frames.main.run("pageTitle"))
+        return self.title
+
+    def check(self) -> None:
+        """Raise what keeps the page from answering: it is closed, it crashed, or a dialog is open."""
+        if fault := self.session.end_fault or self._block:
+            raise fault()
+
+    def block(self, fault: Fault | None) -> None:
+        self._block = fault
+        for session in self.sessions:
+            session.block(fault)
+        self.notify()
+
+    def notify(self) -> None:
+        """Make `until` look again."""
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def until(self, condition: Callable[[], object], *, at_most: float | None = None) -> bool:
+        """Wait for a condition on the page's state, and say whether it came true. A fault of the page ends the wait."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(at_most):
+                while not condition():
+                    self.check()
+                    await self._changed.wait()
+        return bool(condition())
+
+    async def free(self) -> bool:
+        """Stop a script that keeps a renderer from answering. The page keeps its state. True if there was one."""
+        if self.navigation.pending():
+            return False  # Chromium holds commands back until a navigation commits, so silence means nothing.
+        probes = {session.send("Runtime.evaluate", {"expression": "0"}): session for session in self.sessions}
+        _, silent = await asyncio.wait(probes, timeout=_PATIENCE) if probes else ((), set())
+        for probe in silent:
+            probes[probe].send("Runtime.terminateExecution")
+        return bool(silent)
+
+    async def close(self) -> None:
+        if not self.is_closed:
+            self.session.connection.root.send("Target.closeTarget", {"targetId": self.target_id})
+        while not self.is_closed:
+            await self._changed.wait()
+
+    def revive(self) -> None:
+        """Let commands through again, since a navigation gives a crashed tab a new renderer."""
+        if self.crashed:
+            self.crashed = False
+            self.block(None)
+
+    async def _prepare(self, session: Session) -> None:
+        self.sessions.append(session)
+        session.ended.connect(lambda _: self.sessions.remove(session))
+        session.on("Inspector.targetCrashed", lambda _: self._crashed(session))
+        session.on("Inspector.targetReloadedAfterCrash", lambda _: self._reloaded(session))
+        session.on("Target.attachedToTarget", self._child_attached)
+        self.frames.follow(session)
+        for domain in _DOMAINS:
+            session.send(f"{domain}.enable")
+        tree = session.send("Page.getFrameTree")
+        session.send("Page.setLifecycleEventsEnabled", {"enabled": True})
+        session.send("Target.setAutoAttach", {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True})
+        self.session_added.emit(session)
+        installed = [session.scripts.install_script(name) for name in _EARLY_SCRIPTS]
+        # A popup without a renderer answers nothing until it is resumed, so nothing above is awaited first.
+        resumed = session.send("Runtime.runIfWaitingForDebugger")
+        with contextlib.suppress(BrowserlabError):  # It may be gone already. Calls on it will say so.
+            self.frames.adopt(session, (await tree)["frameTree"])
+            await asyncio.gather(*installed, resumed)
+
+    def _child_attached(self, event: Json) -> None:
+        session = self.session.connection.session(event["sessionId"])
+        if event["targetInfo"]["type"] == "iframe":
+            spawn(self._prepare(session))
+        else:
+            self.worker_added.emit(session)
+            session.send("Runtime.runIfWaitingForDebugger")
+
+    def _crashed(self, session: Session) -> None:
+        if session is self.session:
+            self.crashed = True
+            self.block(lambda: TabCrashedError("the tab crashed. tab.reload() or tab.goto(url) revives it."))
+        else:
+            session.block(lambda: DocumentGone("the frame crashed. Reload the tab."))
+
+    def _reloaded(self, session: Session) -> None:
+        session.block(None)
+        if session is self.session:
+            self.revive()

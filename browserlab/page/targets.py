@@ -1,0 +1,105 @@
+"""Opens tabs in a browser, and tells our popups from tabs that belong to someone else."""
+
+import asyncio
+import contextlib
+import time
+
+from browserlab.browsers.browser import Browser
+from browserlab.cdp.session import Json
+from browserlab.errors import BrowserlabError
+from browserlab.loop import spawn
+from browserlab.page.page import Page
+from browserlab.settings import Settings
+
+# A tab opened by Control+click names no opener. It goes to the page that asked for one this recently.
+_POPUP_CLAIM = 2.0
+
+_by_browser: dict[Browser, "_Targets"] = {}
+
+
+async def open_page(browser: Browser, settings: Settings) -> Page:
+    """A blank tab in a window of its own, where it is never in the background."""
+    if browser not in _by_browser:
+        _by_browser[browser] = _Targets(browser)
+        browser.connection.closed.connect(lambda _: _by_browser.pop(browser))
+    opening = spawn(_by_browser[browser].open(settings))
+    try:
+        page = await asyncio.shield(opening)
+    except asyncio.CancelledError:
+        spawn(_discard(opening))
+        raise
+    if isinstance(page, BrowserlabError):
+        raise page
+    return page
+
+
+async def _discard(opening: asyncio.Task[Page | BrowserlabError]) -> None:
+    if isinstance(page := await opening, Page):
+        await page.close()
+
+
+class _Targets:
+    def __init__(self, browser: Browser) -> None:
+        self._browser = browser
+        self._root = browser.connection.root
+        self._pages: dict[str, Page] = {}
+        self._creating: set[asyncio.Future[Json]] = set()
+        self._awaited: dict[str, asyncio.Future[str]] = {}
+        self._root.on("Target.attachedToTarget", lambda event: spawn(self._attached(event)))
+        self._root.on("Target.targetInfoChanged", self._changed)
+        # New tabs wait for us, so that a popup's first request already has our headers and is logged.
+        pages = [{"type": "page"}]
+        self._root.send("Target.setDiscoverTargets", {"discover": True, "filter": pages})
+        self._root.send(
+            "Target.setAutoAttach",
+            {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True, "filter": pages},
+        )
+
+    async def open(self, settings: Settings) -> Page | BrowserlabError:
+        creating = self._root.send("Target.createTarget", {"url": "about:blank", "newWindow": True})
+        self._creating.add(creating)
+        try:
+            target_id = (await creating)["targetId"]
+            attached = self._awaited[target_id] = asyncio.get_running_loop().create_future()
+            page = self._add(await attached, target_id, settings)
+        except BrowserlabError as error:
+            return error
+        finally:
+            self._creating.discard(creating)
+        await page.ready
+        return page
+
+    async def _attached(self, event: Json) -> None:
+        info, session_id = event["targetInfo"], event["sessionId"]
+        opener = self._pages.get(info.get("openerId"))
+        if opener is None and self._creating:
+            await asyncio.wait(self._creating)  # The event comes before the reply that says it is ours.
+        if attached := self._awaited.pop(info["targetId"], None):
+            attached.set_result(session_id)
+            return
+        if info["targetId"] in self._pages:
+            return  # A second session that someone asked for through tab.cdp.
+        if opener is None and event["waitingForDebugger"] and "openerId" not in info:
+            opener = self._claimant()
+        with contextlib.suppress(BrowserlabError):  # The tab may have closed meanwhile.
+            if opener:
+                opener.navigation.popup_asked_at = None
+                opener.popup_opened.emit(self._add(session_id, info["targetId"], opener.settings))
+                opener.notify()
+            else:
+                await self._root.connection.session(session_id).send("Runtime.runIfWaitingForDebugger")
+                self._root.send("Target.detachFromTarget", {"sessionId": session_id})
+
+    def _claimant(self) -> Page | None:
+        recently = time.monotonic() - _POPUP_CLAIM
+        return next((page for page in self._pages.values() if (page.navigation.popup_asked_at or 0) > recently), None)
+
+    def _add(self, session_id: str, target_id: str, settings: Settings) -> Page:
+        session = self._root.connection.session(session_id)
+        page = self._pages[target_id] = Page(self._browser, session, target_id, settings)
+        page.closed.connect(lambda _: self._pages.pop(target_id))
+        return page
+
+    def _changed(self, event: Json) -> None:
+        if page := self._pages.get(event["targetInfo"]["targetId"]):
+            page.title = event["targetInfo"]["title"]

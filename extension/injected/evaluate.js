@@ -1,0 +1,99 @@
+// Runs the user's JavaScript in the page's own world. It loads before the page, and keeps the built-ins that it needs.
+
+const browserlabEvaluate = (() => {
+  // biome-ignore lint/security/noGlobalEval: running the user's source is the purpose. The inspector lifts CSP for it.
+  const run = globalThis.eval;
+  const { stringify } = JSON;
+  const { isArray } = Array;
+  const { fromEntries } = Object;
+  const { Function, Map, Set, Error, SyntaxError, Node, Element, Window, NodeList, HTMLCollection } = globalThis;
+  const rawJSON = /** @type {{rawJSON?: (text: string) => unknown}} */ (JSON).rawJSON ?? Number;
+  // A promise that nothing refers to is collected, which would be reported as a navigation.
+  const awaited = new Set();
+
+  /** @param {string} source */
+  function compiles(source) {
+    try {
+      Function(source);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Reads the source as a console does: braces are an object, and `await` works. @param {string} source */
+  function valueOfSource(source) {
+    const expression = `(${source.replace(/;\s*$/, "")}\n)`;
+    const needsBrackets = /^(\s|\/\/.*|\/\*[\s\S]*?\*\/)*(\{|(async\s+)?function\b)/.test(source);
+    if (needsBrackets && compiles(expression)) return run(expression);
+    if (!/\b(await|return)\b/.test(source)) return run(source);
+    if (!compiles(source) && compiles(`async () => ${expression}`)) return run(`(async () => ${expression})()`);
+    // `throw` comes first, so this only checks whether the source is a valid script.
+    try {
+      run(`throw 0;${source}`);
+    } catch (error) {
+      if (error instanceof SyntaxError) return run(`(async () => {${source}\n})()`);
+    }
+    return run(source);
+  }
+
+  /** Whether the source is that function and nothing else. @param {Function} value @param {string} source */
+  function isLiteral(value, source) {
+    const around = source.replace(Function.prototype.toString.call(value), "");
+    return /^(\s|[();]|\/\/.*|\/\*[\s\S]*?\*\/)*$/.test(around);
+  }
+
+  /** What JSON would silently turn into {}. @this {any} @param {string} key @param {any} value */
+  function plain(key, value) {
+    if (isArray(this[key])) return this[key]; // Old libraries give arrays a toJSON that returns text.
+    if (typeof value === "bigint") return rawJSON(`${value}`);
+    if (typeof value !== "object" || value === null) return value;
+    if (value instanceof Map) return fromEntries(value);
+    if (value instanceof Set || value instanceof NodeList || value instanceof HTMLCollection) return [...value];
+    if (ArrayBuffer.isView(value) && Symbol.iterator in value) return [.../** @type {Uint8Array} */ (value)];
+    if (value instanceof Error) return { name: value.name, message: value.message };
+    if (value instanceof Element) return `<${value.localName}>`;
+    if (value instanceof Node) return value.nodeName;
+    return value instanceof Window ? "#window" : value;
+  }
+
+  /** @param {unknown} error */
+  function describe(error) {
+    const text = error instanceof Error ? `${error.name}: ${error.message}` : (stringify(error) ?? `${error}`);
+    return text.slice(0, 2000).toWellFormed();
+  }
+
+  /** @param {unknown} value @param {number} limit */
+  function packed(value, limit) {
+    if (typeof value === "string") return value.length > limit ? { tooLarge: true } : { text: value };
+    if (typeof value === "number") return { json: `${value}` }; // Python reads NaN and Infinity.
+    let size = 0;
+    try {
+      const json = stringify(value, function (key, each) {
+        size += typeof each === "string" ? each.length + 2 : 2;
+        if (size > limit) throw size;
+        return plain.call(this, key, each);
+      });
+      return json?.length > limit ? { tooLarge: true } : { json: json ?? "null" };
+    } catch (error) {
+      return size > limit ? { tooLarge: true } : { unfit: describe(error).split("\n")[0] };
+    }
+  }
+
+  /** @param {{source: string, args: unknown[], limit: number}} request @param {Node[]} nodes */
+  return async ({ source, args, limit }, ...nodes) => {
+    let value;
+    try {
+      value = valueOfSource(source);
+      const given = [...nodes, ...args];
+      if (typeof value === "function" && (given.length || isLiteral(value, source))) value = value(...given);
+      else if (given.length) throw new TypeError("arguments need a function, such as (a, b) => a + b");
+      awaited.add(value);
+      return packed(await value, limit);
+    } catch (error) {
+      return { thrown: describe(error) };
+    } finally {
+      awaited.delete(value);
+    }
+  };
+})();

@@ -1,0 +1,44 @@
+// Where things are: an element's painted boxes, and how a frame's coordinates map to its parent's.
+
+/** The boxes that an element paints: one for each line, or its children's if it has none. @param {Node} node @returns {DOMRect[]} */
+function paintedRects(node) {
+  /** @param {DOMRect} rect */
+  const hasArea = (rect) => rect.width > 0 && rect.height > 0;
+  if (node instanceof Text) return textRects(node).filter(hasArea);
+  if (!(node instanceof Element)) return [];
+  const own = [...Element.prototype.getClientRects.call(node)].filter(hasArea);
+  if (own.length) return own;
+  const style = getComputedStyle(node);
+  const clips = style.display !== "contents" && style.overflow !== "visible";
+  return style.display === "none" || clips ? [] : childrenOf(node).flatMap(paintedRects);
+}
+
+/** Maps a point in a frame's viewport to the viewport around the frame. @param {HTMLElement} owner */
+function frameMatrix(owner) {
+  let linear = new DOMMatrix();
+  for (const element of lineageOf(owner)) {
+    const { transform, rotate, scale, display } = getComputedStyle(element);
+    if (element !== owner && (display === "inline" || display === "contents")) continue;
+    const [scaleX = 1, scaleY = scaleX] = scale === "none" ? [] : scale.split(" ").map(Number);
+    const own = new DOMMatrix().rotate(Number.parseFloat(rotate) || 0).scale(scaleX, scaleY);
+    linear = own.multiply(new DOMMatrix(transform)).multiply(linear);
+  }
+  const zoom = owner.currentCSSZoom ?? 1;
+  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  // Whatever the transforms are, they take the middle of the box to the middle of its bounding rectangle.
+  const { left, top, width, height } = rectOf(owner);
+  return new DOMMatrix([linear.a, linear.b, linear.c, linear.d, left + width / 2, top + height / 2])
+    .scale(zoom)
+    .translate(
+      owner.clientLeft + Number.parseFloat(paddingLeft) - owner.offsetWidth / 2,
+      owner.clientTop + Number.parseFloat(paddingTop) - owner.offsetHeight / 2,
+    );
+}
+
+/** The matrix of a frame's owner element as [a, b, c, d, e, f], or null if it is not shown. @param {number} id */
+function placeOfFrame(id) {
+  const owner = elementOf(id);
+  if (!(owner instanceof HTMLElement) || !isShown(owner)) return null;
+  const { a, b, c, d, e, f } = frameMatrix(owner);
+  return [a, b, c, d, e, f];
+}

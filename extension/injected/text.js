@@ -1,0 +1,40 @@
+// The text that a person sees.
+
+/** Whether an element starts a line of its own. @param {string} display */
+const breaksLine = (display) => !/^(inline|contents|ruby|math)/.test(display);
+
+/** An element's rendered text, through shadow roots, with a line for each block. @param {Element} root */
+function shownText(root) {
+  /** @type {string[]} */
+  const parts = [];
+  /** @param {Element} element */
+  function visit(element) {
+    const { display, visibility, whiteSpaceCollapse, contentVisibility } = getComputedStyle(element);
+    const tag = tagOf(element);
+    if (display === "none" || /^(textarea|select|iframe|noscript|video|audio|canvas|title|desc|style|script)$/.test(tag)) return;
+    const edge = display === "table-cell" ? "\t" : tag === "br" || breaksLine(display) ? "\n" : "";
+    if (edge === "\n") parts.push(edge);
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    for (const child of contentVisibility === "hidden" ? [] : childrenOf(element)) {
+      if (child instanceof Element) {
+        if (!folded || tagOf(child) === "summary") visit(child);
+      } else if (child instanceof Text && visibility === "visible" && !folded) {
+        parts.push(whiteSpaceCollapse === "collapse" ? child.data.replace(/[ \t\r\n]+/g, " ") : child.data);
+      }
+    }
+    parts.push(edge);
+  }
+  visit(root);
+  const lines = parts.join("").split("\n");
+  return lines
+    .map((line) => line.replace(/ *\t */g, "\t").replace(/ {2,}/g, " ").trim())
+    .filter(Boolean)
+    .join("\n")
+    .toWellFormed();
+}
+
+/** The text of an element, or of the page. Null if the element is gone. @param {number | null} id */
+function visibleText(id) {
+  const root = id === null ? document.documentElement : elementOf(id);
+  return root && shownText(root);
+}
