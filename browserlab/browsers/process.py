@@ -46,7 +46,7 @@ class BrowserProcess:
             # Its own session, because Interrupt signals the kernel's whole process group.
             self._popen = subprocess.Popen(
                 [*_ON_DESCRIPTORS_3_AND_4, *command],
-                stdin=pipe,
+                stdin=pipe.fileno() if pipe else subprocess.DEVNULL,
                 stdout=self._log,
                 stderr=self._log,
                 start_new_session=True,

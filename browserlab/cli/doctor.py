@@ -1,0 +1,110 @@
+"""`browserlab doctor`: what is missing, and how to get it."""
+
+import asyncio
+import ctypes.util
+import importlib.metadata
+import platform
+import tempfile
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+
+import typer
+
+from browserlab import loop
+from browserlab.browsers.browser import LaunchOptions, acquire
+from browserlab.errors import BrowserlabError, LaunchError, SettingsError, StorageError
+from browserlab.settings import SettingsStore, resolve_home
+
+_PAGE_DEADLINE = 20
+_HIDAPI_NAMES = ("hidapi-hidraw", "hidapi-libusb", "hidapi")
+_HIDAPI_INSTALL = {
+    "Darwin": "Run `brew install hidapi`.",
+    "Windows": "Put hidapi.dll, from the hidapi project's releases, in a folder on PATH.",
+    "Linux": "Run `sudo apt install libhidapi-hidraw0` or `sudo dnf install hidapi`.",
+}
+
+
+class _Missing(BrowserlabError):
+    """A library is not installed."""
+
+
+def doctor() -> None:
+    """Check that a browser starts and that all else is in place; say how to get what is not."""
+    required = [
+        _report("State folder", _state_folder),
+        _report("Settings", _settings),
+        _report("Browser", _browser),
+        _report("JupyterLab", _jupyterlab),
+    ]
+    _report("libhidapi", _hidapi, failure="optional")
+    if not all(required):
+        raise typer.Exit(1)
+
+
+def _report(subject: str, check: Callable[[], str], *, failure: str = "PROBLEM") -> bool:
+    try:
+        verdict, text = "ok", check()
+    except BrowserlabError as error:
+        verdict, text = failure, str(error)
+    typer.echo(f"{verdict:<9} {subject}: {textwrap.indent(text, ' ' * 10).lstrip()}")
+    return verdict == "ok"
+
+
+def _state_folder() -> str:
+    home = resolve_home(None)
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=home).close()
+    except OSError as error:
+        raise StorageError(
+            f"the folder {home} cannot be written ({error.strerror}). "
+            "Correct its permissions, or set BROWSERLAB_HOME to another folder."
+        ) from None
+    return str(home)
+
+
+def _settings() -> str:
+    SettingsStore(resolve_home(None), {}).current()
+    return "valid"
+
+
+def _browser() -> str:
+    try:
+        home = resolve_home(None)
+        now = SettingsStore(home, {}).current()
+    except (SettingsError, StorageError):
+        return loop.run(_try(LaunchOptions(Path()))) + " (with default settings)"
+    # On a temporary profile, since a notebook may be holding the named one.
+    return loop.run(_try(LaunchOptions(home, now.headless, now.executable, now.args, now.proxy, None, now.connect)))
+
+
+async def _try(options: LaunchOptions) -> str:
+    browser = await acquire(options)
+    try:
+        if not browser.launched:
+            return f"{browser.brand} {browser.version} answers at the connect address"
+        root = browser.connection.root
+        async with asyncio.timeout(_PAGE_DEADLINE):
+            target = await root.send("Target.createTarget", {"url": "about:blank", "newWindow": True})
+            attached = await root.send("Target.attachToTarget", {"targetId": target["targetId"], "flatten": True})
+            await browser.connection.session(attached["sessionId"]).send("Runtime.evaluate", {"expression": "1"})
+        return f"{browser.brand} {browser.version} starts and runs a page"
+    except TimeoutError:
+        raise LaunchError("it starts but runs no page. Free some memory, or set BROWSERLAB_EXECUTABLE.") from None
+    finally:
+        await browser.release()
+
+
+def _jupyterlab() -> str:
+    try:
+        return importlib.metadata.version("jupyterlab")
+    except importlib.metadata.PackageNotFoundError:
+        raise _Missing("it is not installed. Run `pip install jupyterlab`.") from None
+
+
+def _hidapi() -> str:
+    if found := next(filter(None, map(ctypes.util.find_library, _HIDAPI_NAMES)), None):
+        return found
+    remedy = _HIDAPI_INSTALL.get(platform.system(), _HIDAPI_INSTALL["Linux"])
+    raise _Missing(f"it is not installed, and only real HID devices need it. {remedy}")
