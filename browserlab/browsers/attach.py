@@ -58,7 +58,7 @@ def _parse(address: str) -> SplitResult:
         found = active_address(folder.parent if folder.name == "DevToolsActivePort" else folder)
         if found is None:
             raise LaunchError(
-                f'connect="{address}" has no port, and is not a profile folder with a DevToolsActivePort file. '
+                f'the address "{address}" has no port, and is not a profile folder with a DevToolsActivePort file. '
                 f"Turn on chrome://inspect/#remote-debugging in that profile. Otherwise: {_REMEDY}"
             )
         address = found
@@ -69,11 +69,11 @@ def _parse(address: str) -> SplitResult:
         valid = False
     if not valid:
         raise InvalidArgumentError(
-            'connect= is not an address. Pass a port such as 9222, "host:9222", an http:// or ws:// address, '
+            'the value of connect= is not an address. Pass a port such as 9222, "host:9222", an http:// or ws:// address, '
             "or the browser's profile folder."
         )
     if parts.path.startswith("/devtools/page/"):
-        raise InvalidArgumentError("connect= is the address of one tab. Pass only the browser's host and port.")
+        raise InvalidArgumentError("the connect= address is that of one tab. Pass only its host and port.")
     if parts.scheme == "ws" and parts.path in ("", "/") and not parts.query and not parts.username:
         return parts._replace(scheme="http")
     return parts

@@ -149,9 +149,9 @@ def profile_folder(home: Path, brand: str, name: str) -> Path:
 def profile_name(name: str) -> str:
     """The name as its folder has it, whichever way its accents were typed."""
     name = unicodedata.normalize("NFC", name)
-    if not re.fullmatch(r'(?![. ])[^\x00-\x1f/\\:*?"<>|]{1,60}(?<![. ])', name):
+    if not re.fullmatch(r'(?![. ])[^\x00-\x1f/\\:*?"<>|]{1,64}(?<![. ])', name):
         raise InvalidArgumentError(
-            f'the profile name {name[:70]!r} cannot name a folder. Use a name like "work", not a path: up to 60 '
+            f'the profile name {name[:70]!r} cannot name a folder. Use a name like "work", not a path: up to 64 '
             'characters, none of / \\ : * ? " < > |, and no dot or space at either end.'
         )
     return name
