@@ -69,7 +69,7 @@ def _parse(address: str) -> SplitResult:
         valid = False
     if not valid:
         raise InvalidArgumentError(
-            'the value of connect= is not an address. Pass a port such as 9222, "host:9222", an http:// or ws:// address, '
+            'the connect= value is no address. Pass a port such as 9222, "host:9222", an http:// or ws:// address, '
             "or the browser's profile folder."
         )
     if parts.path.startswith("/devtools/page/"):
