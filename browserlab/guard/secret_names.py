@@ -23,7 +23,7 @@ _PLAIN_KEY = re.compile(r"sort|primary|foreign|cache|storage|public|row|group|ho
 
 
 def looks_secret(name: str) -> bool:
-    """Whether a key, a field's name or a label announces a secret: "apiKey" and "PIN" do, "keys" and "author" do not."""
+    """Whether a key, name or label announces a secret: "apiKey" and "PIN" do, "keys" and "author" do not."""
     return _looks_secret(name if len(name) <= 400 else f"{name[:200]} {name[-200:]}")
 
 

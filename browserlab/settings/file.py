@@ -156,7 +156,8 @@ def _parse(path: Path) -> dict[str, Any]:
     if len(entries) < len(table):
         raise SettingsError(f"{_named(path)} has one setting twice, spelled in two ways. Remove one.")
     version = entries.pop("version", VERSION)
-    if type(version) is not int or version < 1:
+    version = int(version) if str(version).isdecimal() else 0
+    if version < 1:
         raise SettingsError(f"{_named(path)} has a version that is not valid. Write version = {VERSION}.")
     if version > VERSION:
         raise StorageError(f"{_named(path)} has version {version}, from a newer browserlab. Upgrade browserlab.")

@@ -5,6 +5,7 @@ import math
 import os
 import re
 import shlex
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -72,7 +73,7 @@ def debug_address(value: object) -> str | None:
 
 def profile_name(value: object) -> str | None:
     expected = 'it must be a name such as "work", not a path: up to 64 letters, digits, spaces and . _ - @ +'
-    name = _text(value, expected)
+    name = _text(unicodedata.normalize("NFC", value) if isinstance(value, str) else value, expected)
     if name and (not re.fullmatch(r"\w[\w .@+-]{0,63}(?<!\.)", name) or _WINDOWS_DEVICE.fullmatch(name)):
         raise ValueError(expected)
     return name
