@@ -5,8 +5,8 @@ import contextlib
 import contextvars
 import math
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Any, Self, TypeVar
 
 from browserlab.errors import BrowserlabError
 
@@ -28,14 +28,31 @@ class NotYet(Exception):
 
 
 class Deadline:
-    """Bounds each step of a call. `cause` is the best explanation so far, should the time run out now."""
+    """Retries for `seconds`, and raises a bare TimeoutError out of any step that takes longer than `step`.
 
-    def __init__(self, seconds: float, step: float, timeout: asyncio.Timeout) -> None:
+    `cause` is the best explanation so far, should the time run out now.
+    """
+
+    def __init__(self, seconds: float, *, step: float) -> None:
         self.seconds = seconds
         self.cause: BrowserlabError | None = None
-        self._step = step
-        self._timeout = timeout
+        self._step = max(step, _ONE_ATTEMPT)
         self._retry_until = time.monotonic() + seconds
+        self._step_until = time.monotonic() + self._step
+        self._timeout = asyncio.timeout(None)
+        self._loop = asyncio.get_running_loop()
+
+    async def __aenter__(self) -> Self:
+        await self._timeout.__aenter__()
+        self._token = _current.set(self)
+        # The timer is set on the loop's next turn, while the browser is already at work.
+        self._watch: asyncio.Handle = self._loop.call_soon(self._look_at_clock)
+        return self
+
+    async def __aexit__(self, *error: Any) -> None:
+        self._watch.cancel()
+        _current.reset(self._token)
+        await self._timeout.__aexit__(*error)
 
     @property
     def remaining(self) -> float:
@@ -44,24 +61,28 @@ class Deadline:
 
     @property
     def step_remaining(self) -> float:
-        return (self._timeout.when() or math.inf) - asyncio.get_running_loop().time()
+        return self._step_until - time.monotonic()
 
     def next_step(self, cause: BrowserlabError | None = None) -> None:
         """Give a step its full time. It does not prolong retrying."""
         self.cause = cause
-        if not self._timeout.expired():
-            self._timeout.reschedule(asyncio.get_running_loop().time() + self._step)
+        self._step_until = time.monotonic() + self._step
 
     @contextlib.contextmanager
     def stopped(self) -> Iterator[None]:
         """Stop the clock, as while a person decides."""
-        began = time.monotonic()
-        self._timeout.reschedule(None)
+        began, self._step_until = time.monotonic(), math.inf
         try:
             yield
         finally:
             self._retry_until += time.monotonic() - began
             self.next_step()
+
+    def _look_at_clock(self) -> None:
+        if self.step_remaining > 0:
+            self._watch = self._loop.call_later(min(self.step_remaining, self._step), self._look_at_clock)
+        else:
+            self._timeout.reschedule(self._loop.time())
 
     async def retry(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """Repeat an attempt for as long as it raises NotYet and there is time."""
@@ -74,20 +95,8 @@ class Deadline:
             if self.remaining <= 0:
                 raise self.cause
             await asyncio.sleep(min(pause, self.remaining))
+            self._step_until = max(self._step_until, time.monotonic() + _ONE_ATTEMPT)
             pause = min(pause * 2, _LONGEST_PAUSE)
-
-
-@contextlib.asynccontextmanager
-async def limit(seconds: float, *, step: float) -> AsyncIterator[Deadline]:
-    """Retry for `seconds`, and raise a bare TimeoutError out of any step that takes longer than `step`."""
-    step = max(step, _ONE_ATTEMPT)
-    async with asyncio.timeout(step) as timeout:
-        deadline = Deadline(seconds, step, timeout)
-        token = _current.set(deadline)
-        try:
-            yield deadline
-        finally:
-            _current.reset(token)
 
 
 def current() -> Deadline:

@@ -4,6 +4,7 @@ BrowserlabError
 ├── InvalidArgumentError      also a ValueError
 │   └── SettingsError
 ├── NotFoundError
+│   └── NeverAppearedError    also a DeadlineError
 ├── AmbiguousTargetError
 ├── StaleRefError
 ├── NotActionableError        .reason
@@ -107,6 +108,10 @@ class DialogOpenError(BrowserlabError):
 
 class DeadlineError(BrowserlabError, TimeoutError):
     """The time ran out, and no more particular cause is known."""
+
+
+class NeverAppearedError(NotFoundError, DeadlineError):
+    """The text or element that `tab.wait` waited for did not come."""
 
 
 class TooLargeError(BrowserlabError):

@@ -1,14 +1,14 @@
 """The core's event loop, on its own thread, and the ways in from other threads."""
 
 import asyncio
-import concurrent.futures
+import contextlib
 import contextvars
 import functools
 import os
 import sys
 import threading
 from collections.abc import Callable, Coroutine
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from browserlab.errors import BrowserlabError, UnsupportedError
 from browserlab.events import log
@@ -32,9 +32,17 @@ def core_loop() -> asyncio.AbstractEventLoop:
     global _loop
     with _starting:
         if _loop is None:
-            _loop = asyncio.new_event_loop()
+            _loop = _new_loop()
             threading.Thread(target=_loop.run_forever, name="browserlab", daemon=True).start()
         return _loop
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop  # It takes about 5% off a short call.
+
+    return uvloop.new_event_loop()
 
 
 def on_core_thread() -> bool:
@@ -46,16 +54,16 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
     if on_core_thread():
         coroutine.close()
         raise UnsupportedError("a blocking call on browserlab's own thread would never return. Await its .aio twin.")
-    future = _submit(coroutine)
+    finished = threading.Lock()
+    finished.acquire()
+    job = _Job(coroutine, finished.release)
     try:
-        finished = threading.Lock()
-        finished.acquire()
-        future.add_done_callback(lambda _: finished.release())
         while not finished.acquire(timeout=_SLICE):
             pass
-        return future.result()
-    finally:
-        future.cancel()
+    except BaseException:
+        job.cancel()
+        raise
+    return job.result()
 
 
 def on_core(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
@@ -65,16 +73,24 @@ def on_core(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Corout
     async def hop(*args: P.args, **kwargs: P.kwargs) -> T:
         if on_core_thread():
             return await function(*args, **kwargs)
-        future = _submit(function(*args, **kwargs))
-        result = asyncio.wrap_future(future)
+        caller = asyncio.get_running_loop()
+        finished = caller.create_future()
+
+        def wake() -> None:
+            with contextlib.suppress(RuntimeError):  # The caller gave up, and its loop has closed.
+                caller.call_soon_threadsafe(finished.set_result, None)
+
+        job = _Job(function(*args, **kwargs), wake)
         try:
-            while not result.done():
-                await asyncio.wait([result], timeout=_SLICE)
-            return result.result()
+            while not finished.done():
+                await asyncio.wait([finished], timeout=_SLICE)
+        except BaseException:
+            job.cancel()
+            raise
+        try:
+            return job.result()
         except BrowserlabError as error:
             raise error.with_traceback(None) from error.__cause__
-        finally:
-            future.cancel()
 
     return hop
 
@@ -93,10 +109,36 @@ def _finished(task: asyncio.Task[Any]) -> None:
         log.error("Background work failed", exc_info=error)
 
 
-def _submit(coroutine: Coroutine[Any, Any, T]) -> concurrent.futures.Future[T]:
-    context = contextvars.copy_context()
-    context.run(cell_id.set, _running_cell())
-    return context.run(asyncio.run_coroutine_threadsafe, coroutine, core_loop())
+class _Job(Generic[T]):
+    """A coroutine from another thread. It wakes its caller as it ends, which a chain of futures does three turns later."""
+
+    def __init__(self, coroutine: Coroutine[Any, Any, T], wake: Callable[[], None]) -> None:
+        self._loop = core_loop()
+        self._error: BaseException | None = None
+        context = contextvars.copy_context()
+        context.run(cell_id.set, _running_cell())
+        self._loop.call_soon_threadsafe(self._start, coroutine, wake, context=context)
+
+    def cancel(self) -> None:
+        # One turn later, so that the task has begun and its clean-up runs.
+        self._loop.call_soon_threadsafe(self._loop.call_soon, lambda: self._task.cancel())
+
+    def result(self) -> T:
+        if self._error:
+            raise self._error
+        return self._value
+
+    def _start(self, coroutine: Coroutine[Any, Any, T], wake: Callable[[], None]) -> None:
+        self._task = self._loop.create_task(self._run(coroutine, wake))
+        _tasks.add(self._task)
+
+    async def _run(self, coroutine: Coroutine[Any, Any, T], wake: Callable[[], None]) -> None:
+        try:
+            self._value = await coroutine
+        except BaseException as error:  # noqa: BLE001 - it is raised in the caller's thread.
+            self._error = error
+        _tasks.discard(self._task)
+        wake()
 
 
 def _running_cell() -> str | None:

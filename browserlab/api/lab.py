@@ -25,7 +25,7 @@ class Options(TypedDict, total=False):
     args: Sequence[str]
     proxy: str | None
     profile: str | None
-    connect: str | int | None
+    connect: str | int | os.PathLike[str] | None
     viewport: tuple[int, int] | None
     timeout: float
     humanize: bool | float

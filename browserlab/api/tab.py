@@ -68,6 +68,23 @@ class Tab:
     table = blocking(AsyncTab.table)
     tables = blocking(AsyncTab.tables)
 
+    click = blocking(AsyncTab.click)
+    hover = blocking(AsyncTab.hover)
+    drag = blocking(AsyncTab.drag)
+    scroll = blocking(AsyncTab.scroll)
+    mouse_move = blocking(AsyncTab.mouse_move)
+    mouse_down = blocking(AsyncTab.mouse_down)
+    mouse_up = blocking(AsyncTab.mouse_up)
+
+    type = blocking(AsyncTab.type)
+    press = blocking(AsyncTab.press)
+    check = blocking(AsyncTab.check)
+    select = blocking(AsyncTab.select)
+    upload = blocking(AsyncTab.upload)
+
+    wait = blocking(AsyncTab.wait)
+    expect = blocking(AsyncTab.expect)
+
     eval = blocking(AsyncTab.eval)
     cdp = blocking(AsyncTab.cdp)
 

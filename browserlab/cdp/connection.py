@@ -12,6 +12,8 @@ from browserlab.events import Signal
 # Chromium drops the whole link when one incoming message passes 100 MiB.
 MAX_COMMAND_BYTES = 64 * 2**20
 
+_encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+
 
 class Connection:
     """`root` is the browser's own session. `closed` fires once, after everything that waited has been rejected."""
@@ -38,7 +40,7 @@ class Connection:
         if session_id:
             message["sessionId"] = session_id
         try:
-            data = json.dumps(message, allow_nan=False).encode()
+            data = _encode(message).encode()
         except (TypeError, ValueError) as error:
             raise InvalidArgumentError(f"an argument is not JSON ({error}). Pass plain values.") from None
         if len(data) > MAX_COMMAND_BYTES:

@@ -13,7 +13,7 @@ from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.deadline import Deadline, NotYet
 from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, InvalidArgumentError, NavigationError
-from browserlab.guard.policy import Request, current_actor
+from browserlab.guard.policy import BOUND_ACTORS, Request, current_actor
 from browserlab.guard.redaction import redact_url
 from browserlab.interact.elements import Node
 from browserlab.interact.locate import locate
@@ -80,7 +80,7 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
         settings = tab.lab.settings.current()
         seconds = _seconds(call.timeout, settings.timeout)
         try:
-            async with deadline.limit(seconds, step=seconds or settings.timeout) as time_limit:
+            async with Deadline(seconds, step=seconds or settings.timeout) as time_limit:
                 if settings is not tab.page.settings:
                     await tab.page.apply(settings)
                 return await time_limit.retry(lambda: _attempt(tab, call, act, time_limit))
@@ -102,7 +102,7 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
     except DocumentGone as gone:
         raise NotYet(gone) from None
     standing = _standing(tab, call)
-    await permit(tab.lab, call, _place(tab, call), standing)
+    await permit_at(tab, call)
     lock = tab.lock if call.effect.locks and current_actor.get() != "person" else None
     waited = bool(lock and lock.locked())
     if waited:
@@ -136,6 +136,12 @@ def _place(tab: "TabState", call: Call) -> str:
     frames = (call.found.frame if call.found else tab.page.frames.main).lineage()
     # A blank or srcdoc frame has the origin of its parent.
     return next((frame.url for frame in frames if not frame.url.startswith("about:")), tab.page.url)
+
+
+async def permit_at(tab: "TabState", call: Call) -> None:
+    """Check the policy for a call on its target, in the tab as it stands."""
+    if current_actor.get() in BOUND_ACTORS:
+        await permit(tab.lab, call, _place(tab, call), _standing(tab, call))
 
 
 async def permit(lab: "LabState", call: Call, url: str, standing: object = True) -> None:

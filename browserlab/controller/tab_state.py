@@ -4,8 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from browserlab.errors import BrowserGoneError
-from browserlab.interact.keyboard import Keyboard
-from browserlab.interact.mouse import Mouse
+from browserlab.interact.hands import Hands
 from browserlab.interact.refs import Refs
 from browserlab.page.frames import Move
 from browserlab.page.page import Page
@@ -22,8 +21,7 @@ class TabState:
         self.name: str | None = None
         self.lock = asyncio.Lock()
         self.refs = Refs(page, lab.ref_numbers)
-        self.keyboard = Keyboard(page)
-        self.mouse = Mouse(page, self.keyboard)
+        self.hands = Hands(page, self.refs)
         self.public = lab.present(self)
         page.frames.moved.connect(self._audit_move)
 

@@ -37,7 +37,7 @@ class AuditLog:
         actor: str,
         cell: str | None,
         browser: str | None,
-        tab: str | int | None,
+        tab: str | None,
         action: str,
         arguments: Mapping[str, Any],
         url_before: str | None,
@@ -48,20 +48,18 @@ class AuditLog:
         element: str | None = None,
     ) -> None:
         """Add a record, redacted and cut. `outcome` is "ok", "error" or "denied"."""
-        before = url_before and redact_string(url_before, url=True)
-        after = before if url_after == url_before else url_after and redact_string(url_after, url=True)
         self._write(
             {
                 "actor": actor,
-                "cell": cell and redact(cell),
-                "browser": browser and redact(browser),
-                "tab": tab and redact(tab),
+                "cell": cell and redact_string(cell),
+                "browser": browser,
+                "tab": tab,
                 "action": action,
                 "element": element and redact_string(element),
                 "arguments": redact(arguments),
-                "url_before": before,
-                "url_after": after,
-                "duration": redact(round(duration, 6)),
+                "url_before": url_before and redact_string(url_before, url=True),
+                "url_after": url_after and redact_string(url_after, url=True),
+                "duration": round(duration, 6),
                 "outcome": outcome,
                 "error": error and redact_string(error),
             }

@@ -12,6 +12,7 @@ from browserlab import urls
 from browserlab.errors import DeniedError, InvalidArgumentError
 
 Actor = Literal["code", "person", "agent", "workflow"]
+BOUND_ACTORS = ("agent", "workflow")
 
 current_actor: contextvars.ContextVar[Actor] = contextvars.ContextVar("actor", default="code")
 
@@ -72,7 +73,7 @@ class Policy:
 
     def needs_approval(self, request: Request) -> bool:
         """Whether a person must agree first. DeniedError if nobody can."""
-        if request.actor in ("code", "person"):
+        if request.actor not in BOUND_ACTORS:
             return False
         if request.url != "about:blank":
             self._check_origin(urls.origin(request.url))

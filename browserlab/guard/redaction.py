@@ -1,6 +1,7 @@
 """Any Python value as small, plain JSON with no secret in it."""
 
 import dataclasses
+import functools
 import math
 import numbers
 import os
@@ -46,6 +47,12 @@ def redact(value: object) -> Any:
 
 def redact_string(text: str, *, url: bool = False) -> str:
     """One text or URL, redacted and then cut."""
+    return _redacted_start(text[: _SCANNED + 1], url)
+
+
+# Call after call has the same URL, and scanning it would be the larger part of a record's cost.
+@functools.lru_cache(maxsize=64)
+def _redacted_start(text: str, url: bool) -> str:
     long = len(text) > _SCANNED
     if long:
         text = _OPEN_AUTHORITY.sub("", text[:_SCANNED])

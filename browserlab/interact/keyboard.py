@@ -1,2 +1,61 @@
+"""Trusted key events."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from browserlab.cdp.session import Json
+from browserlab.interact.keys import MODIFIER_BITS, Key
+from browserlab.page.page import Page
+
+# On macOS the window, not the page, turns these into edits. Naming the edit makes them work on every platform.
+_EDITS = {"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "Z": "redo"}
+
+
 class Keyboard:
-    def __init__(self, page): ...
+    """Each method sends at once and returns the acknowledgement, so that events can be sent ahead."""
+
+    def __init__(self, page: Page) -> None:
+        self.modifiers = 0
+        self._page = page
+
+    def down(self, key: Key) -> asyncio.Future[Json]:
+        self.modifiers |= MODIFIER_BITS.get(key.key, 0)
+        commanding = self.modifiers & ~MODIFIER_BITS["Shift"]
+        if commanding in (MODIFIER_BITS["Control"], MODIFIER_BITS["Meta"]) and key.key in _EDITS:
+            return self._send("rawKeyDown", key, commands=[_EDITS[key.key]])
+        return self._send("keyDown", key, text=key.text) if key.text and not commanding else self._send("rawKeyDown", key)
+
+    def up(self, key: Key) -> asyncio.Future[Json]:
+        self.modifiers &= ~MODIFIER_BITS.get(key.key, 0)
+        return self._send("keyUp", key)
+
+    def press(self, *keys: Key) -> asyncio.Future[list[Json]]:
+        """Hold the keys down in order, then let them go."""
+        return asyncio.gather(*map(self.down, keys), *map(self.up, reversed(keys)))
+
+    def insert(self, text: str) -> asyncio.Future[Json]:
+        """Enter text at once, as an input method does."""
+        return self._page.session.send("Input.insertText", {"text": text})
+
+    @contextlib.contextmanager
+    def holding(self, keys: Sequence[Key]) -> Iterator[None]:
+        for key in keys:
+            self.down(key)
+        try:
+            yield
+        finally:
+            for key in reversed(keys):
+                self.up(key)
+
+    def _send(self, kind: str, key: Key, **extra: object) -> asyncio.Future[Json]:
+        event = {
+            "type": kind,
+            "key": key.key,
+            "code": key.code,
+            "windowsVirtualKeyCode": key.number,
+            "modifiers": self.modifiers | (MODIFIER_BITS["Shift"] if key.shifted else 0),
+            "location": 1 if key.key in MODIFIER_BITS else 0,
+            "isKeypad": key.code.startswith("Numpad"),
+        }
+        return self._page.session.send("Input.dispatchKeyEvent", event | extra)

@@ -1,2 +1,78 @@
+"""Trusted mouse events."""
+
+import asyncio
+import random
+from typing import Literal
+
+from browserlab import deadline
+from browserlab.cdp.session import Json
+from browserlab.errors import InvalidArgumentError
+from browserlab.events import Signal
+from browserlab.interact import paths
+from browserlab.interact.keyboard import Keyboard
+from browserlab.interact.targets import Point
+from browserlab.page.page import Page
+
+Button = Literal["left", "right", "middle"]
+
+_BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
+
+
+def check_button(button: str) -> None:
+    if button not in _BUTTON_BITS:
+        raise InvalidArgumentError(f'button={button!r} is unknown. Use "left", "right" or "middle".')
+
+
 class Mouse:
-    def __init__(self, page, keyboard): ...
+    """Methods that are not coroutines send at once and return the acknowledgement, so that events can be sent ahead."""
+
+    def __init__(self, page: Page, keyboard: Keyboard) -> None:
+        self.position: Point = (0, 0)
+        self.moved: Signal[Point] = Signal()
+        self._page = page
+        self._keyboard = keyboard
+        self._held: list[Button] = []
+
+    def move(self, point: Point) -> asyncio.Future[Json]:
+        self.position = point
+        self.moved.emit(point)
+        return self._send("mouseMoved", button=self._held[0] if self._held else "none")
+
+    def path_to(self, point: Point, steps: int = 1) -> list[Point]:
+        """A hand's way there if the Lab says `humanize`, else a straight one."""
+        if speed := float(self._page.settings.humanize):
+            return paths.human(self.position, point, speed, random.Random())
+        return paths.straight(self.position, point, steps)
+
+    async def travel(self, point: Point, steps: int = 1) -> None:
+        # The browser delivers one move for each frame, which sets the pace.
+        for each in self.path_to(point, steps):
+            deadline.current().next_step()
+            await self.move(each)
+
+    def is_held(self, button: Button) -> bool:
+        return button in self._held
+
+    def down(self, button: Button, count: int = 1) -> asyncio.Future[Json]:
+        self._held = [*self._held, button]
+        return self._send("mousePressed", button=button, clickCount=count)
+
+    def up(self, button: Button, count: int = 1) -> asyncio.Future[Json]:
+        self._held = [held for held in self._held if held != button]
+        return self._send("mouseReleased", button=button, clickCount=count)
+
+    def wheel(self, dx: float, dy: float) -> asyncio.Future[Json]:
+        return self._send("mouseWheel", deltaX=dx, deltaY=dy)
+
+    def drag(self, kind: str, data: Json) -> asyncio.Future[Json]:
+        """One event of a native drag, at the pointer."""
+        return self._page.session.send("Input.dispatchDragEvent", {"type": kind, "data": data, **self._where()})
+
+    def _where(self) -> Json:
+        scale = self._page.emulation.input_scale
+        return {"x": self.position[0] * scale, "y": self.position[1] * scale, "modifiers": self._keyboard.modifiers}
+
+    def _send(self, kind: str, **extra: object) -> asyncio.Future[Json]:
+        buttons = sum(_BUTTON_BITS[button] for button in set(self._held))
+        event = {"type": kind, "buttons": buttons, "force": 0.5 if buttons else 0, **self._where(), **extra}
+        return self._page.session.send("Input.dispatchMouseEvent", event)

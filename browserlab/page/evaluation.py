@@ -17,15 +17,15 @@ async def evaluate(frame: Frame, source: str, args: Sequence[Any] = (), nodes: S
     """Run an expression, or call a function with the nodes and then the arguments, in the page's own world."""
     if not isinstance(source, str):
         raise InvalidArgumentError('the script must be JavaScript in a string, such as "document.title".')
-    request = {"source": source, "args": list(args), "limit": MAX_RESULT_CHARACTERS}
-    verdict = await frame.run("browserlabEvaluate", request, nodes)
-    if "thrown" in verdict:
-        raise ScriptError(f"the script threw {verdict['thrown']}")
-    if "unfit" in verdict:
-        raise ScriptError(f"its result is not JSON ({verdict['unfit']}). Return plain values.")
-    if "tooLarge" in verdict:
+    verdict = await frame.run("browserlabEvaluate", [source, MAX_RESULT_CHARACTERS, *args], nodes)
+    kind, rest = verdict[0], verdict[1:]
+    if kind == "!":
+        raise ScriptError(f"the script threw {rest}")
+    if kind == "?":
+        raise ScriptError(f"its result is not JSON ({rest}). Return plain values.")
+    if kind == ">":
         raise TooLargeError(f"its result passes the limit of {MAX_RESULT_CHARACTERS:,} characters. Fetch it in parts.")
-    return verdict["text"] if "text" in verdict else json.loads(verdict["json"])
+    return json.loads(rest) if kind == "=" else rest
 
 
 def unpack_command(command: str | PyCdpCommand, params: Json) -> tuple[str, Json]:

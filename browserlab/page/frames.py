@@ -1,13 +1,15 @@
 """The tree of frames in a tab, whichever process each one runs in."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json, Session
-from browserlab.errors import TabClosedError
+from browserlab.errors import BrowserlabError, TabClosedError
 from browserlab.events import Signal
+from browserlab.loop import spawn
 
 
 @dataclass(eq=False)
@@ -36,6 +38,15 @@ class Frame:
             return await self.session.scripts.run_script(self.id, name, args, nodes)
         except TabClosedError as error:
             raise self._explained(error) from None
+
+    def tell(self, name: str) -> None:
+        """Call a page script that tidies up, without waiting and whether or not the page is still there."""
+
+        async def call() -> None:
+            with contextlib.suppress(BrowserlabError):
+                await self.run(name)
+
+        spawn(call())
 
     async def send(self, method: str, params: Json | None = None) -> Json:
         """Send a command to the process that holds this frame."""

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -58,6 +58,11 @@ class Navigation:
         flight = self._flights.get((frame or self._page.frames.main).id)
         return flight.url if flight else None
 
+    def awaits_server(self) -> bool:
+        """Whether the main frame has asked for a document and has had no answer yet."""
+        flight = self._flights.get(self._page.frames.main.id)
+        return flight is not None and flight.status is None
+
     def reached(self, state: LoadState, frame: Frame | None = None) -> bool:
         frame = frame or self._page.frames.main
         if self._page.frames.get(frame.id) is None:
@@ -65,7 +70,7 @@ class Navigation:
         return not self.pending(frame) and (state == "commit" or _MILESTONES[state] in frame.document.milestones)
 
     async def goto(self, url: str, state: LoadState | None) -> None:
-        with self._commanding(url):
+        async with self._commanding(url):
             moves, downloads = self._moves, len(self._page.downloads.all)
             try:
                 reply = await self._page.session.send("Page.navigate", {"url": url})
@@ -130,7 +135,7 @@ class Navigation:
             await self._page.until(lambda: not self.pending(frame))
 
     async def _travel(self, method: str, params: Json, url: str) -> None:
-        with self._commanding(url):
+        async with self._commanding(url):
             moves, aborts = self._moves, self._aborts
             # A history entry may belong to a frame, and then the main frame does not move.
             moved: list[Move] = []
@@ -143,9 +148,12 @@ class Navigation:
                 stop()
         await self.arrive(None)
 
-    @contextlib.contextmanager
-    def _commanding(self, url: str) -> Iterator[None]:
-        self._page.revive()
+    @contextlib.asynccontextmanager
+    async def _commanding(self, url: str) -> AsyncIterator[None]:
+        if self._page.crashed:
+            self._page.revive()
+        else:
+            await self._page.free()  # A page in an endless loop cannot hand its renderer to the next.
         deadline.current().next_step(_no_answer(url))
         self.commanded = True
         try:

@@ -10,6 +10,7 @@ from browserlab.cdp.session import Fault, Json, Session
 from browserlab.errors import BrowserlabError, TabCrashedError
 from browserlab.events import Signal
 from browserlab.loop import spawn
+from browserlab.page.activity import Activity
 from browserlab.page.dialogs import Dialogs
 from browserlab.page.downloads import Downloads
 from browserlab.page.emulation import Emulation
@@ -19,7 +20,7 @@ from browserlab.page.navigation import Navigation
 from browserlab.settings import Settings
 
 _DOMAINS = ("Page", "Runtime", "Network", "Inspector")
-_EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer")
+_EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer", "disarmKeys")
 # How long a renderer may leave a trivial command unanswered before it counts as stuck.
 _PATIENCE = 0.25
 
@@ -47,6 +48,7 @@ class Page:
 
         self.frames = Frames(session, target_id)
         self.navigation = Navigation(self)
+        self.activity = Activity(self)
         self.dialogs = Dialogs(self)
         self.downloads = Downloads(self)
         self.emulation = Emulation(self)
@@ -104,12 +106,14 @@ class Page:
 
     async def free(self) -> bool:
         """Stop a script that keeps a renderer from answering. The page keeps its state. True if there was one."""
-        if self.navigation.pending():
+        if self.navigation.awaits_server():
             return False  # Chromium holds commands back until a navigation commits, so silence means nothing.
         probes = {session.send("Runtime.evaluate", {"expression": "0"}): session for session in self.sessions}
         _, silent = await asyncio.wait(probes, timeout=_PATIENCE) if probes else ((), set())
         for probe in silent:
             probes[probe].send("Runtime.terminateExecution")
+            # If the script has just ended by itself, the next one is stopped instead. Let that be ours.
+            probes[probe].send("Runtime.evaluate", {"expression": "0"})
         return bool(silent)
 
     async def close(self) -> None:

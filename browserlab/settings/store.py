@@ -47,11 +47,12 @@ class SettingsStore:
                 file, written = (status.st_ino, status.st_size, status.st_ctime_ns), status.st_mtime_ns
             except OSError:
                 file, written = None, 0
-            variables = [os.environ.get(variable, "") for variable in _VARIABLES.values()]
-            stamp = file, written, variables, self._arguments
-            if stamp != self._stamp:
+            # Comparing the mapping behind os.environ is far quicker than looking up a dozen names that are not there.
+            environment = getattr(os.environ, "_data", os.environ)
+            if (file, written, environment, self._arguments) != self._stamp:
                 settled = abs(time.time_ns() - written) > _TICK_NS
-                self._load(variables)
+                stamp = file, written, dict(environment), self._arguments
+                self._load([os.environ.get(variable, "") for variable in _VARIABLES.values()])
                 self._stamp = stamp if settled else None
             return self._settings
 

@@ -66,6 +66,8 @@ def proxy_url(value: object) -> str | None:
 
 
 def debug_address(value: object) -> str | None:
+    if isinstance(value, os.PathLike) or (isinstance(value, str) and re.match(r"[/~.]|[A-Za-z]:[/\\]", value)):
+        return os.fspath(value)  # A profile folder.
     if isinstance(value, int | str) and str(value).strip().isdecimal():
         value = f"127.0.0.1:{int(value)}"
     return _url(value, ("http", "https", "ws", "wss"), 'it must be a port or an address such as "127.0.0.1:9222"')

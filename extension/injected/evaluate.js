@@ -65,8 +65,8 @@ const browserlabEvaluate = (() => {
 
   /** @param {unknown} value @param {number} limit */
   function packed(value, limit) {
-    if (typeof value === "string") return value.length > limit ? { tooLarge: true } : { text: value };
-    if (typeof value === "number") return { json: `${value}` }; // Python reads NaN and Infinity.
+    if (typeof value === "string") return value.length > limit ? ">" : `"${value}`;
+    if (typeof value === "number") return `=${value}`; // Python reads NaN and Infinity.
     let size = 0;
     try {
       const json = stringify(value, function (key, each) {
@@ -74,26 +74,38 @@ const browserlabEvaluate = (() => {
         if (size > limit) throw size;
         return plain.call(this, key, each);
       });
-      return json?.length > limit ? { tooLarge: true } : { json: json ?? "null" };
+      return json?.length > limit ? ">" : `=${json ?? "null"}`;
     } catch (error) {
-      return size > limit ? { tooLarge: true } : { unfit: describe(error).split("\n")[0] };
+      return size > limit ? ">" : `?${describe(error).split("\n")[0]}`;
     }
   }
 
-  /** @param {{source: string, args: unknown[], limit: number}} request @param {Node[]} nodes */
-  return async ({ source, args, limit }, ...nodes) => {
-    let value;
+  /** @param {unknown} promise @param {number} limit */
+  async function packedLater(promise, limit) {
+    awaited.add(promise);
     try {
-      value = valueOfSource(source);
+      return packed(await promise, limit);
+    } catch (error) {
+      return `!${describe(error)}`;
+    } finally {
+      awaited.delete(promise);
+    }
+  }
+
+  /**
+   * The verdict is one string, which crosses quickest. Its first character says what the rest is:
+   * `"` text, `=` JSON, `!` what was thrown, `?` why the result is not JSON, `>` nothing, as it is too large.
+   * @param {[source: string, limit: number, ...args: unknown[]]} request @param {Node[]} nodes
+   */
+  return ([source, limit, ...args], ...nodes) => {
+    try {
+      let value = valueOfSource(source);
       const given = [...nodes, ...args];
       if (typeof value === "function" && (given.length || isLiteral(value, source))) value = value(...given);
       else if (given.length) throw new TypeError("arguments need a function, such as (a, b) => a + b");
-      awaited.add(value);
-      return packed(await value, limit);
+      return typeof value?.then === "function" ? packedLater(value, limit) : packed(value, limit);
     } catch (error) {
-      return { thrown: describe(error) };
-    } finally {
-      awaited.delete(value);
+      return `!${describe(error)}`;
     }
   };
 })();

@@ -1,7 +1,178 @@
-"""Acting."""
+"""The pointer."""
 
+import contextlib
+import dataclasses
+from typing import Literal
+
+from browserlab import deadline
+from browserlab.controller.gate import INPUT, STEER, Call, permit_at
 from browserlab.controller.operations import Operations
+from browserlab.controller.outcome import Outcome
+from browserlab.errors import BrowserlabError, InvalidArgumentError
+from browserlab.interact import dragging, pointing
+from browserlab.interact.actionability import aim, checked
+from browserlab.interact.aftermath import PAGE_MOVED_ON, Expected
+from browserlab.interact.keys import modifier_keys
+from browserlab.interact.locate import locate
+from browserlab.interact.mouse import Button, check_button
+from browserlab.interact.targets import Point, Target, describe_target
+from browserlab.loop import on_core
 
 
 class Acting(Operations):
-    pass
+    @on_core
+    async def click(
+        self,
+        target: Target,
+        *,
+        button: Button = "left",
+        count: int = 1,
+        modifiers: str | list[str] | tuple[str, ...] = (),
+        position: Point | None = None,
+        force: bool = False,
+        expect: Expected | None = None,
+        timeout: float | None = None,
+    ) -> Outcome:
+        """Click an element, once it is visible, still, enabled and really under the pointer.
+
+        `position` is a point from the element's top left corner. `force=True` skips the checks.
+        `expect="navigation"`, "popup" or "download" waits for one that the page starts later.
+
+        >>> tab.click(bl.by(role="button", name="Sign in"))
+        >>> tab.click("e12", count=2, modifiers=["Shift"])
+        """
+
+        async def send(call: Call) -> None:
+            check_button(button)
+            if count not in range(1, 101):
+                raise InvalidArgumentError(f"count={count!r} is not a number of clicks. Pass one from 1 to 100.")
+            held, hands = modifier_keys(modifiers), self._tab.hands
+            await pointing.click(hands, call.node, button=button, count=count, modifiers=held, force=force, offset=position)
+
+        options = {"modifiers": modifiers, "position": position, "force": force, "expect": expect}
+        arguments = {"button": button, "count": count} | {name: value for name, value in options.items() if value}
+        return await self._input(Call("click", arguments, INPUT, timeout, target), send, expect, task_passed=True)
+
+    @on_core
+    async def hover(
+        self, target: Target, *, position: Point | None = None, force: bool = False, timeout: float | None = None
+    ) -> Outcome:
+        """Move the pointer over an element and leave it there.
+
+        >>> tab.hover(bl.by(name="Account"))
+        """
+        return await self._input(
+            Call("hover", {}, INPUT, timeout, target, verb="hover over"),
+            lambda call: pointing.hover(self._tab.hands, call.node, force=force, offset=position),
+        )
+
+    @on_core
+    async def drag(
+        self,
+        source: Target,
+        destination: Target,
+        *,
+        force: bool = False,
+        expect: Expected | None = None,
+        timeout: float | None = None,
+    ) -> Outcome:
+        """Drag an element onto another, or to a point. It works for native drag and drop and for sliders alike.
+
+        >>> tab.drag("#card", "#done")
+        """
+        tab = self._tab
+
+        async def send(call: Call) -> None:
+            try:
+                goal = await locate(tab.page, tab.refs, destination)
+            except (deadline.NotYet, BrowserlabError) as failure:
+                error = failure.error if isinstance(failure, deadline.NotYet) else failure
+                error.attempt = f"drag to {describe_target(destination)}"
+                raise
+            await permit_at(tab, dataclasses.replace(call, found=goal))
+            with contextlib.suppress(*PAGE_MOVED_ON):
+                await dragging.drag(tab.hands, call.node, goal, force=force)
+
+        return await self._input(Call("drag", {"destination": describe_target(destination)}, INPUT, timeout, source), send, expect)
+
+    @on_core
+    async def scroll(
+        self,
+        target: Target | None = None,
+        *,
+        dx: float = 0,
+        dy: float = 0,
+        to: Literal["top", "bottom"] | None = None,
+        timeout: float | None = None,
+    ) -> Outcome:
+        """Scroll an element into view, turn the wheel by `dx` and `dy` pixels, or go `to` an end.
+
+        The wheel and `to` act on whatever scrolls at the target, or in the middle of the page.
+
+        >>> tab.scroll(bl.by(name="Reviews"))
+        >>> tab.scroll(dy=600)
+        >>> tab.scroll("#messages", to="bottom")
+        """
+        hands = self._tab.hands
+
+        async def send(call: Call) -> None:
+            node = call.found
+            frame = node.frame if node else hands.page.frames.main
+            if to not in (None, "top", "bottom") or (to and (dx or dy)) or not (node or to or dx or dy):
+                raise InvalidArgumentError('say how: a target to reveal, or dx= and dy=, or to="top" or "bottom".')
+            if to:
+                await frame.run("scrollToEdge", {"id": node and node.id, "edge": to})
+            elif dx or dy:
+                point = (await aim(hands, node, force=True)).point if node else tuple(await frame.run("viewportMiddle"))
+                await hands.mouse.travel(point)
+                await hands.mouse.wheel(dx, dy)
+            else:
+                await checked(hands, frame, "bringIntoView", {"id": call.node.id})
+            with contextlib.suppress(*PAGE_MOVED_ON):
+                await frame.run("scrollingSettled")
+
+        arguments = {name: value for name, value in {"dx": dx, "dy": dy, "to": to}.items() if value}
+        return await self._input(Call("scroll", arguments, STEER, timeout, target), send, task_passed=True)
+
+    @on_core
+    async def mouse_move(self, target: Target, *, steps: int = 1, timeout: float | None = None) -> Outcome:
+        """Move the pointer to a point or an element, without checks, with any button still held.
+
+        >>> tab.mouse_move((100, 80)); tab.mouse_down(); tab.mouse_move((300, 80), steps=10); tab.mouse_up()
+        """
+        hands = self._tab.hands
+
+        async def send(call: Call) -> None:
+            point = (await aim(hands, call.node, force=True)).point
+            with contextlib.suppress(*PAGE_MOVED_ON):
+                await hands.mouse.travel(point, steps)
+
+        return await self._input(Call("mouse_move", {"steps": steps}, INPUT, timeout, target, verb="move to"), send)
+
+    @on_core
+    async def mouse_down(self, *, button: Button = "left", timeout: float | None = None) -> Outcome:
+        """Press a mouse button where the pointer is, and hold it.
+
+        >>> tab.mouse_down()
+        """
+        return await self._button("mouse_down", button, timeout)
+
+    @on_core
+    async def mouse_up(self, *, button: Button = "left", timeout: float | None = None) -> Outcome:
+        """Let a mouse button go.
+
+        >>> tab.mouse_up()
+        """
+        return await self._button("mouse_up", button, timeout)
+
+    async def _button(self, action: str, button: Button, timeout: float | None) -> Outcome:
+        mouse = self._tab.hands.mouse
+
+        async def send(_: Call) -> None:
+            check_button(button)
+            with contextlib.suppress(*PAGE_MOVED_ON):
+                await (mouse.down if action == "mouse_down" else mouse.up)(button)
+
+        # The target is whatever is under the pointer, so that the policy and the audit log see it.
+        verb = "press" if action == "mouse_down" else "release over"
+        return await self._input(Call(action, {"button": button}, INPUT, timeout, mouse.position, verb=verb), send)

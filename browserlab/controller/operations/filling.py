@@ -1,7 +1,172 @@
-"""Filling."""
+"""The keyboard, and form controls."""
 
+import contextlib
+import datetime
+import decimal
+import numbers
+from collections.abc import Sequence
+
+from browserlab import deadline
+from browserlab.controller.gate import INPUT, Call, checking
 from browserlab.controller.operations import Operations
+from browserlab.controller.outcome import Outcome
+from browserlab.errors import InvalidArgumentError
+from browserlab.guard.redaction import REDACTED
+from browserlab.interact import choices, uploads
+from browserlab.interact.actionability import checked
+from browserlab.interact.aftermath import PAGE_MOVED_ON, Expected
+from browserlab.interact.entry import Entry, is_confidential
+from browserlab.interact.focus import focused
+from browserlab.interact.keys import combination, named_key
+from browserlab.interact.targets import Target
+from browserlab.loop import on_core
+
+Typed = str | float | decimal.Decimal | datetime.date | datetime.time
+
+MAX_TYPED_CHARACTERS = 1_000_000
 
 
 class Filling(Operations):
-    pass
+    @on_core
+    async def type(
+        self,
+        target: Target,
+        text: Typed,
+        *,
+        clear: bool = True,
+        submit: bool = False,
+        force: bool = False,
+        expect: Expected | None = None,
+        timeout: float | None = None,
+    ) -> Outcome:
+        """Type into a field, key by key, and read it back. `clear=False` adds to the end; `submit=True` presses Enter.
+
+        Date and time fields take ISO text, or Python dates and times. `force=True` skips the checks and the read-back.
+
+        >>> tab.type(bl.by(label="Search"), "kettle", submit=True)
+        """
+        hands = self._tab.hands
+
+        async def send(call: Call) -> str:
+            field = await checked(hands, call.node.frame, "examineField", call.node.id)
+            words = _as_text(text, field["type"])
+            # A row of one-character boxes is a code.
+            call.arguments["text"] = REDACTED if is_confidential(field) or field["maxLength"] == 1 else words
+            value = await Entry(hands, call.node.frame, field, force).fill(words, clear=clear)
+            if submit:
+                with contextlib.suppress(*PAGE_MOVED_ON):
+                    await call.node.frame.run("disarmKeys")
+                    await hands.keyboard.press(named_key("Enter"))
+            return value
+
+        call = Call("type", {"text": REDACTED, "clear": clear, "submit": submit}, INPUT, timeout, target, verb="type into")
+        return await self._input(call, send, expect, task_passed=not submit)
+
+    @on_core
+    async def press(
+        self, keys: str, *, target: Target | None = None, expect: Expected | None = None, timeout: float | None = None
+    ) -> Outcome:
+        """Press a key or a combination, wherever the focus is or after focusing `target`.
+
+        >>> tab.press("Enter")
+        >>> tab.press("Control+A", target="#notes")
+        """
+        hands = self._tab.hands
+
+        async def send(call: Call) -> None:
+            pressed = combination(keys)
+            if call.found:
+                await checked(hands, call.found.frame, "focusElement", call.found.id)
+            frame, element = await focused(hands.page)
+            if len(pressed[-1].key) > 1 or (element and not is_confidential(element)):
+                call.arguments["keys"] = keys
+            deadline.current().next_step()
+            with contextlib.suppress(*PAGE_MOVED_ON):
+                await hands.keyboard.press(*pressed)
+                await frame.run("nextTask")
+
+        verb = "press the key" if target is None else "press a key in"
+        call = Call("press", {"keys": REDACTED}, INPUT, timeout, target, verb=verb)
+        return await self._input(call, send, expect, task_passed=True)
+
+    @on_core
+    async def check(
+        self,
+        target: Target,
+        checked: bool = True,
+        *,
+        force: bool = False,
+        expect: Expected | None = None,
+        timeout: float | None = None,
+    ) -> Outcome:
+        """Make a checkbox, radio button or switch checked or not, clicking it only if it is not so already.
+
+        >>> tab.check(bl.by(label="Gift wrap"))
+        >>> tab.check("#newsletter", False)
+        """
+
+        async def send(call: Call) -> None:
+            if checked not in (True, False):
+                raise InvalidArgumentError(f"{checked!r} is neither True nor False. Pass one of those.")
+            await choices.set_checked(self._tab.hands, call.node, bool(checked), force=force)
+
+        call = Call("check", {"checked": checked}, INPUT, timeout, target, verb="check" if checked is True else "set")
+        return await self._input(call, send, expect, task_passed=True)
+
+    @on_core
+    async def select(
+        self,
+        target: Target,
+        option: str | int | Sequence[str | int],
+        *,
+        force: bool = False,
+        expect: Expected | None = None,
+        timeout: float | None = None,
+    ) -> Outcome:
+        """Choose an option of a list by its label or value, or several from a multiple list. ARIA lists work too.
+
+        >>> tab.select(bl.by(label="Country"), "Portugal")
+        """
+        hands = self._tab.hands
+        wanted = [str(each) for each in option] if isinstance(option, list | tuple | set) else [str(option)]
+
+        async def send(call: Call) -> str:
+            listing = await checked(hands, call.node.frame, "examineSelect", call.node.id)
+            if "options" in listing:
+                return await choices.choose(hands, call.node, listing, wanted, force=force)
+            return await choices.choose_drawn(hands, call.node, listing, wanted, force=force)
+
+        return await self._input(Call("select", {"option": option}, INPUT, timeout, target, verb="select from"), send, expect)
+
+    @on_core
+    async def upload(
+        self,
+        target: Target,
+        path: uploads.Paths,
+        *,
+        force: bool = False,
+        expect: Expected | None = None,
+        timeout: float | None = None,
+    ) -> Outcome:
+        """Give a file, or a list of files, to a file input, a button that opens a chooser, or a drop zone.
+
+        >>> tab.upload(bl.by(name="Attach file"), "report.pdf")
+        """
+        call = Call("upload", {"path": path}, INPUT, timeout, target, hidden_too=True, verb="upload to")
+        with checking(self._tab, call):
+            call.files = uploads.existing_files(path)
+        return await self._input(call, lambda call: uploads.upload(self._tab.hands, call.node, call.files, force=force), expect)
+
+
+def _as_text(value: Typed, field_type: str) -> str:
+    if isinstance(value, datetime.datetime) and field_type == "date":
+        value = value.date()
+    if isinstance(value, datetime.datetime | datetime.time):
+        return value.isoformat(timespec="seconds" if value.second else "minutes")
+    # An empty cell of a DataFrame must not be typed as "nan" or "None".
+    if not isinstance(value, str | numbers.Real | decimal.Decimal | datetime.date) or value != value:
+        raise InvalidArgumentError('the text is missing, or is not text, a number or a date. Pass "" to empty a field.')
+    text = str(value).replace("\r\n", "\n")
+    if len(text) > MAX_TYPED_CHARACTERS:
+        raise InvalidArgumentError(f"the text passes the limit of {MAX_TYPED_CHARACTERS:,} characters. Upload it instead.")
+    return text

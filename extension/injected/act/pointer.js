@@ -9,7 +9,13 @@
  * @property {number} until When to stand down, should the kernel never come back.
  */
 
-const pointerState = { /** @type {PointerWatch | null} */ watch: null, scrolledAt: -Infinity };
+const pointerState = {
+  /** @type {PointerWatch | null} */
+  watch: null,
+  scrolledAt: -Infinity,
+  /** The latest drag event of each type since `watchDrag`. @type {Record<string, Event>} */
+  drags: {},
+};
 const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 
 /** @param {Event} event */
@@ -35,7 +41,13 @@ function noteScroll() {
   pointerState.scrolledAt = performance.now();
 }
 
+/** @param {Event} event */
+function noteDrag(event) {
+  pointerState.drags[event.type] = event;
+}
+
 function listenForPointer() {
+  for (const type of ["dragstart", "dragover", "drop"]) addEventListener(type, noteDrag, true);
   for (const type of ["pointermove", ...PRESS_EVENTS]) addEventListener(type, judgePointer, true);
   addEventListener("scroll", noteScroll, { capture: true, passive: true });
 }
@@ -57,6 +69,28 @@ async function disarmPointer() {
   pointerState.watch = null;
   await nextTask();
   return verdict;
+}
+
+function watchDrag() {
+  listenForPointer();
+  pointerState.drags = {};
+}
+
+/** How far a native drag has come. */
+async function dragProgress() {
+  await nextTask();
+  const { dragstart, dragover, drop } = pointerState.drags;
+  return { started: dragstart?.defaultPrevented === false, welcome: !!dragover?.defaultPrevented, dropped: !!drop };
+}
+
+/** Resolves when nothing has scrolled for a few frames. A page that scrolls itself for ever gets two seconds. */
+async function scrollingSettled() {
+  const giveUp = performance.now() + 2000;
+  for (let quiet = 0; quiet < 4 && performance.now() < giveUp; ) {
+    const before = pointerState.scrolledAt;
+    await nextFrame();
+    quiet = pointerState.scrolledAt === before ? quiet + 1 : 0;
+  }
 }
 
 listenForPointer();

@@ -1,0 +1,90 @@
+"""Whether a person could use an element now, and at which point."""
+
+import itertools
+from dataclasses import dataclass
+
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.cdp.session import Json
+from browserlab.deadline import NotYet
+from browserlab.errors import NotActionableError, NotFoundError
+from browserlab.interact.elements import Node
+from browserlab.interact.frame_owners import owner_id
+from browserlab.interact.hands import Hands
+from browserlab.interact.targets import Point
+from browserlab.page.frames import Frame
+
+# What a page script may report: the error's reason, and its words.
+_PROBLEMS = {
+    "hidden": ("hidden", "it is hidden. Open whatever holds it first."),
+    "clipped": ("hidden", "it is clipped away, so nothing of it can be pointed at. Open whatever holds it first."),
+    "offscreen": ("offscreen", "it lies outside the page, and scrolling does not reveal it. Open whatever holds it."),
+    "disabled": ("disabled", "it is disabled. Do what the page asks for first, or pass force=True."),
+    "inert": ("disabled", "its part of the page is inert. Close the dialog or panel that is in front."),
+    "untouchable": ("disabled", "it ignores the pointer (pointer-events: none). Do what the page asks for first."),
+    "moving": ("moving", "it keeps moving. Wait for the animation to end, or pass force=True."),
+    "readonly": ("readonly", "it is read-only. Use the control that the page offers to fill it."),
+    "unfocusable": ("unsuitable", "it does not take the keyboard's focus. Click it, or name the field inside it."),
+}
+# These do not pass with time.
+_MISTAKES = {
+    "not a field": "it takes no text. Name a text field, or use click, check, select or upload.",
+    "not checkable": "it is not a checkbox, radio button or switch. Use click.",
+    "not a list": "it is not a list to select from. Click it, then click the option.",
+}
+
+_scroll_attempts = itertools.count()
+
+
+@dataclass(frozen=True)
+class Aim:
+    point: Point
+    """In the tab's viewport."""
+    targets: list[int]
+    """The ids of the element and of what stands for it, any of which a press may hit."""
+
+
+async def checked(hands: Hands, frame: Frame, script: str, request: object) -> Json:
+    """Run a script that has no effect when it finds a problem, and raise that problem."""
+    try:
+        verdict: Json = await frame.run(script, request)
+        if "problem" in verdict:
+            raise await _error(hands, frame, verdict)
+    except DocumentGone as gone:
+        raise NotYet(gone) from None
+    return verdict
+
+
+async def aim(
+    hands: Hands, node: Node, *, enabled: bool = False, force: bool = False, arm: bool = False, offset: Point | None = None
+) -> Aim:
+    """Where to point at an element, scrolling if need be. NotYet while it is not visible, still and on top."""
+    if node.point:
+        return Aim(node.point, [])
+    request = {"id": node.id, "enabled": enabled, "force": force, "arm": arm, "offset": offset}
+    found = await checked(hands, node.frame, "aimAt", request)
+    points = found["points"]
+    for frame in node.frame.lineage():
+        if frame.parent:
+            through = {"id": await owner_id(frame), "points": points, "force": force}
+            try:
+                points = (await checked(hands, frame.parent, "aimThroughFrame", through))["points"]
+            except NotYet as not_yet:
+                if getattr(not_yet.error, "reason", None) in ("offscreen", "covered"):
+                    await checked(hands, node.frame, "bringIntoView", {"id": node.id, "attempt": next(_scroll_attempts)})
+                raise
+    return Aim((points[0][0], points[0][1]), found["targets"])
+
+
+async def _error(hands: Hands, frame: Frame, verdict: Json) -> Exception:
+    problem = verdict["problem"]
+    if problem == "gone":
+        return NotYet(NotFoundError("the page keeps replacing it. Wait for the page to settle."))
+    if problem in _MISTAKES:
+        return NotActionableError(_MISTAKES[problem], "unsuitable")
+    if problem == "covered":
+        from browserlab.interact.locate import node_of
+        cover = await node_of(hands.page, hands.refs, frame, verdict["cover"])
+        words = f"it is covered by {cover.element.description if cover else 'something'}."
+        return NotYet(NotActionableError(f"{words} Close that first, or pass force=True.", "covered"))
+    reason, words = _PROBLEMS[problem]
+    return NotYet(NotActionableError(words, reason))

@@ -1,0 +1,114 @@
+"""Checkboxes and lists."""
+
+import contextlib
+import difflib
+import functools
+from collections.abc import Sequence
+
+from browserlab import deadline
+from browserlab.cdp.session import Json
+from browserlab.deadline import NotYet
+from browserlab.errors import AmbiguousTargetError, InputError, InvalidArgumentError, NotActionableError, NotFoundError
+from browserlab.interact import pointing
+from browserlab.interact.actionability import aim, checked
+from browserlab.interact.aftermath import PAGE_MOVED_ON
+from browserlab.interact.elements import Node
+from browserlab.interact.hands import Hands
+from browserlab.interact.locate import locate
+from browserlab.interact.targets import Target, by
+
+
+async def set_checked(hands: Hands, node: Node, wanted: bool, *, force: bool) -> None:
+    control = await checked(hands, node.frame, "examineCheckable", node.id)
+    if control["checked"] == str(wanted).lower():
+        return
+    if control["radio"] and not wanted:
+        raise NotActionableError("a radio button cannot be unchecked. Check another one of its group.")
+    # A wrapper's middle may be neither the box nor its label.
+    box = node if node.point else Node(node.frame, control["id"], node.element)
+    try:
+        await pointing.click(hands, box, force=force)
+    except NotYet:
+        if box.id == node.id:
+            raise
+        await pointing.click(hands, node, force=force)
+    with contextlib.suppress(*PAGE_MOVED_ON):
+        state = await _state_after_click(node, control)
+        if control["checked"] == "mixed" and state == str(not wanted).lower():
+            with contextlib.suppress(NotYet):
+                await pointing.click(hands, box, force=force)
+                state = await _state_after_click(node, control | {"checked": state})
+        if state not in (None, str(wanted).lower()):
+            raise _unchanged()
+
+
+def _unchanged() -> InputError:
+    return InputError("it was clicked, but the page did not change it. Look for a message on the page.")
+
+
+async def _state_after_click(node: Node, before: Json) -> str | None:
+    """The state once it differs, which may be after a request. None if the page has replaced the control."""
+
+    async def changed() -> str | None:
+        state: str | None = (await node.frame.run("examineCheckable", before["id"])).get("checked")
+        if state == before["checked"]:
+            raise NotYet(_unchanged())
+        return state
+
+    return await deadline.current().retry(changed)
+
+
+async def choose(hands: Hands, node: Node, listing: Json, wanted: Sequence[str], *, force: bool) -> str:
+    """Select options of the native list that `examineSelect` described, and return the labels that are then chosen."""
+    if len(wanted) != 1 and not listing["multiple"]:
+        raise InvalidArgumentError("the list takes exactly one option.")
+    if not force:
+        await aim(hands, Node(node.frame, listing["id"], node.element), enabled=True)
+    options = listing["options"]
+    indexes = sorted({_option_index(options, each) for each in wanted})
+    labels = [options[index]["label"] for index in indexes]
+    deadline.current().next_step()
+    with contextlib.suppress(*PAGE_MOVED_ON):
+        verdict = await node.frame.run("chooseOptions", {"id": listing["id"], "indexes": indexes})
+        if "problem" in verdict:
+            raise NotYet(NotFoundError("the page keeps replacing it. Wait for the page to settle."))
+        if verdict["chosen"] != labels and not force:
+            raise InputError(f"the page changed the choice to {verdict['chosen']}. If it is meant to, pass force=True.")
+    return ", ".join(labels)
+
+
+async def choose_drawn(hands: Hands, node: Node, listing: Json, wanted: Sequence[str], *, force: bool) -> str:
+    """Use a list that the page draws itself as a person does: open it, then click the option."""
+    is_open = listing["open"]
+    for label in wanted:
+        option = by(role="option", name=label, within=node.element if listing["listbox"] else None)
+        if not is_open:
+            await deadline.current().retry(functools.partial(pointing.click, hands, node, force=force))
+        # Input has been sent, so from here on only each step is retried, never the call.
+        await deadline.current().retry(functools.partial(_click_option, hands, option, force))
+        with contextlib.suppress(*PAGE_MOVED_ON):
+            is_open = (await node.frame.run("examineSelect", node.id)).get("open")
+    return ", ".join(wanted)
+
+
+async def _click_option(hands: Hands, option: Target, force: bool) -> None:
+    await pointing.click(hands, await locate(hands.page, hands.refs, option), force=force)
+
+
+def _option_index(options: list[Json], wanted: str) -> int:
+    folded = " ".join(wanted.split()).casefold()
+    by_value = [index for index, option in enumerate(options) if option["value"] == wanted]
+    by_label = [index for index, option in enumerate(options) if option["label"] == wanted]
+    loosely = [index for index, option in enumerate(options) if option["label"].casefold() == folded]
+    # What a person sees wins: in a list of months, the option labelled "1" may have the value "0".
+    matches = by_label or by_value or loosely
+    if not matches:
+        labels = [option["label"] for option in options]
+        offered = difflib.get_close_matches(wanted, labels, 12, 0) if len(labels) > 12 else labels
+        raise NotYet(NotFoundError(f"it has no option {wanted!r}. Use a label or a value; it offers {offered}."))
+    if len(values := {options[index]["value"] for index in matches}) > 1:
+        raise AmbiguousTargetError(f"several options are labelled {wanted!r}. Name one by its value: {sorted(values)}.")
+    enabled = [index for index in matches if not options[index]["disabled"]]
+    if not enabled:
+        raise NotYet(NotActionableError(f"its option {wanted!r} is disabled. Choose another.", "disabled"))
+    return enabled[0]

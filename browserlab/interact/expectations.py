@@ -1,0 +1,99 @@
+"""What `tab.expect` compares."""
+
+import re
+from dataclasses import dataclass
+
+from browserlab.deadline import NotYet
+from browserlab.errors import ExpectationError, InvalidArgumentError, NotFoundError, StaleRefError
+from browserlab.interact.elements import Node
+from browserlab.interact.entry import is_confidential
+from browserlab.interact import locate as _l
+from browserlab.interact.locate import locate
+locate_all = lambda *a: _l.locate_all(*a)  # TEMP
+from browserlab.interact.refs import Refs
+from browserlab.interact.targets import Target, Words
+from browserlab.interact.waits import folded, is_visible
+from browserlab.page.page import Page
+
+_PRESENT = ("disabled", "checked", "focused", "selected", "expanded", "pressed", "readonly", "required", "invalid")
+_ABSENT = {
+    "enabled": {"disabled"},
+    "unchecked": {"checked", "mixed"},
+    "collapsed": {"expanded"},
+    "editable": {"disabled", "readonly"},
+}
+STATES = ("visible", "hidden", *_PRESENT, *_ABSENT)
+
+
+@dataclass(frozen=True)
+class Expectation:
+    text: Words | None
+    value: Words | None
+    count: int | None
+    state: str | None
+
+    def __post_init__(self) -> None:
+        if self.state not in (None, *STATES):
+            raise InvalidArgumentError(f"state={self.state!r} is unknown. Use one of {', '.join(STATES)}.")
+
+    async def check(self, page: Page, refs: Refs, target: Target) -> None:
+        """Return if it holds now. Otherwise NotYet, with what was found."""
+        try:
+            nodes = await self._nodes(page, refs, target)
+        except StaleRefError as stale:
+            if self.state == "hidden" or self.count == 0:
+                return
+            raise ExpectationError(stale.args[0]) from None
+        if self.count is not None and len(nodes) != self.count:
+            raise _unmet(f"expected {self.count} matches, found {len(nodes)}")
+        for node in nodes:
+            self._check_state(node)
+            if self.text is not None:
+                text = await node.frame.run("visibleText", node.id) or ""
+                if not _matches(self.text, text, loosely=True):
+                    raise _unmet(f"expected the text {self.text!r}, found {text[:300]!r}")
+            if self.value is not None:
+                await self._check_value(node, self.value)
+
+    async def _nodes(self, page: Page, refs: Refs, target: Target) -> list[Node]:
+        if self.count is not None or self.state == "hidden":
+            return await locate_all(page, refs, target)
+        try:
+            return [await locate(page, refs, target)]
+        except NotYet as not_yet:
+            if isinstance(not_yet.error, NotFoundError):
+                raise NotYet(ExpectationError(not_yet.error.args[0])) from None
+            raise
+
+    def _check_state(self, node: Node) -> None:
+        states = set(node.element.states)
+        wanted = self.state or ("visible" if (self.text, self.value, self.count) == (None, None, None) else None)
+        if wanted in ("visible", "hidden"):
+            holds = is_visible(node) == (wanted == "visible")
+        else:
+            holds = wanted is None or (not states & _ABSENT[wanted] if wanted in _ABSENT else wanted in states)
+        if not holds:
+            found = ", ".join(sorted(states | {"visible" if is_visible(node) else "hidden"}))
+            raise _unmet(f"expected {node.element.description} to be {wanted}, found it {found}")
+
+    async def _check_value(self, node: Node, wanted: Words) -> None:
+        field = await node.frame.run("examineField", node.id)
+        if field.get("secret"):
+            raise InvalidArgumentError("a secret field's value is never read. Expect what the page does with it.")
+        listing = {} if "id" in field else await node.frame.run("examineSelect", node.id)
+        chosen = [option["value"] for option in listing.get("options", []) if option["selected"]]
+        value = field.get("value", node.element.value) or ""
+        if not any(_matches(wanted, each, loosely=False) for each in (value, *chosen)):
+            if "id" in field and is_confidential(field):
+                raise _unmet("expected another value")
+            raise _unmet(f"expected the value {wanted!r}, found {value[:300]!r}")
+
+
+def _matches(wanted: Words, found: str, *, loosely: bool) -> bool:
+    if isinstance(wanted, re.Pattern):
+        return bool(wanted.search(found))
+    return folded(str(wanted)) == folded(found) if loosely else str(wanted) == found
+
+
+def _unmet(words: str) -> NotYet:
+    return NotYet(ExpectationError(f"{words}."))

@@ -1,0 +1,92 @@
+"""Giving files to a page: through a file input, the chooser that a button opens, or a drop zone."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from browserlab import deadline
+from browserlab.cdp.session import Json
+from browserlab.errors import InputError, InvalidArgumentError
+from browserlab.interact import pointing
+from browserlab.interact.actionability import aim, checked
+from browserlab.interact.aftermath import PAGE_MOVED_ON
+from browserlab.interact.elements import Node
+from browserlab.interact.hands import Hands
+from browserlab.page.frames import Frame
+
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+# A page may open a chooser only while the click is fresh, which is for five seconds.
+_CHOOSER_SECONDS = 5.0
+_COPY = 1
+
+
+def existing_files(paths: Paths) -> tuple[Path, ...]:
+    """The browser would take a path that does not exist, and hand the page an empty file."""
+    files = tuple(Path(path).expanduser().resolve() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths))
+    for file in files:
+        if not os.access(file, os.R_OK):
+            raise InvalidArgumentError(f"{file} does not exist or cannot be read. Check the path.")
+    return files
+
+
+async def upload(hands: Hands, node: Node, files: Sequence[Path], *, force: bool) -> None:
+    found = await checked(hands, node.frame, "examineUpload", node.id)
+    if "id" in found:
+        deadline.current().next_step()
+        await _give(node.frame, await node.frame.run("nodeOfId", found["id"]), files, found)
+        return
+    ways = [_through_chooser, _by_dropping] if found["clickable"] else [_by_dropping, _through_chooser]
+    if await ways[0](hands, node, files, force):
+        return
+    with contextlib.suppress(deadline.NotYet):  # Input has been sent, so the call must not start over.
+        if await ways[1](hands, node, files, force):
+            return
+    raise InputError("it opens no file chooser and accepts no dropped file. Name the file input or its button.")
+
+
+async def _give(frame: Frame, input_node: int, files: Sequence[Path], takes: Json) -> None:
+    if len(files) > 1 and not takes["multiple"]:
+        raise InvalidArgumentError(f"it takes one file, not {len(files)}.")
+    if takes.get("folder") is False and any(file.is_dir() for file in files):
+        raise InvalidArgumentError("it takes files, not a folder. List the files.")
+    with contextlib.suppress(*PAGE_MOVED_ON):
+        await frame.send("DOM.setFileInputFiles", {"backendNodeId": input_node, "files": list(map(str, files))})
+
+
+async def _through_chooser(hands: Hands, node: Node, files: Sequence[Path], force: bool) -> bool:
+    page, session = hands.page, node.frame.session
+    opened: list[Json] = []
+
+    def on_opened(event: Json) -> None:
+        opened.append(event)
+        page.notify()
+
+    stop = session.on("Page.fileChooserOpened", on_opened)
+    try:
+        await session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
+        await pointing.click(hands, node, force=force)
+        await page.until(lambda: opened, at_most=min(_CHOOSER_SECONDS, deadline.current().step_remaining / 2))
+    finally:
+        stop()
+        session.send("Page.setInterceptFileChooserDialog", {"enabled": False})
+    if not opened or "backendNodeId" not in opened[0]:
+        return False
+    await _give(node.frame, opened[0]["backendNodeId"], files, {"multiple": opened[0]["mode"] == "selectMultiple"})
+    return True
+
+
+async def _by_dropping(hands: Hands, node: Node, files: Sequence[Path], force: bool) -> bool:
+    mouse = hands.mouse
+    point = (await aim(hands, node, enabled=True, force=force)).point
+    data = {"items": [], "files": list(map(str, files)), "dragOperationsMask": _COPY}
+    await mouse.travel(point)
+    await node.frame.run("watchDrag")
+    for kind in ("dragEnter", "dragOver", "dragOver"):  # A zone may show an overlay that takes the drop.
+        await mouse.drag(kind, data)
+        welcome: bool = (await node.frame.run("dragProgress"))["welcome"]
+    # The browser would open a file that the page does not want, in place of the page.
+    with contextlib.suppress(*PAGE_MOVED_ON):
+        await mouse.drag("drop" if welcome else "dragCancel", data)
+    return welcome

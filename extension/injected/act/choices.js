@@ -1,0 +1,60 @@
+// Controls that hold a choice: checkboxes, select lists and file inputs.
+
+const CHECKABLE =
+  "input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed], [role=checkbox], [role=radio], [role=switch]";
+
+/** @param {number} id */
+async function examineCheckable(id) {
+  const control = controlMeant(id, (each) => matchesCss(each, CHECKABLE));
+  if (!control) return { problem: elementOf(id) ? "not checkable" : "gone" };
+  const stated = attr(control, "aria-checked") ?? attr(control, "aria-pressed");
+  const native = control instanceof HTMLInputElement ? (control.indeterminate ? "mixed" : `${control.checked}`) : null;
+  return {
+    id: idOf(control),
+    checked: native ?? stated?.toLowerCase() ?? "false",
+    radio: matchesCss(control, "input[type=radio], [role=radio], [role=menuitemradio]"),
+  };
+}
+
+/** A native list with its options, or only whether a list that the page draws itself is open. @param {number} id */
+function examineSelect(id) {
+  const list = controlMeant(id, (each) => each instanceof HTMLSelectElement);
+  if (list instanceof HTMLSelectElement) {
+    const options = [...list.options].map((option) => ({
+      value: option.value,
+      label: oneLine(option.label),
+      selected: option.selected,
+      disabled: option.matches(":disabled"),
+    }));
+    return { id: idOf(list), multiple: list.multiple, options };
+  }
+  const drawn = controlMeant(id, (each) => matchesCss(each, "[role=combobox], [role=listbox], [aria-haspopup]"));
+  if (!drawn) return { problem: elementOf(id) ? "not a list" : "gone" };
+  const listbox = attr(drawn, "role") === "listbox";
+  return { listbox, open: listbox || attr(drawn, "aria-expanded") === "true" };
+}
+
+/** Chromium draws a list's popup outside the page, where input cannot reach. @param {{id: number, indexes: number[]}} request */
+async function chooseOptions({ id, indexes }) {
+  const list = elementOf(id);
+  if (!(list instanceof HTMLSelectElement)) return { problem: "gone" };
+  list.focus({ preventScroll: true });
+  const changes = [...list.options].some((option, index) => option.selected !== indexes.includes(index));
+  if (list.multiple) for (const option of list.options) option.selected = indexes.includes(option.index);
+  else list.selectedIndex = indexes[0];
+  if (changes) announceChange(list);
+  await nextTask();
+  return { chosen: [...list.selectedOptions].map((option) => oneLine(option.label)) };
+}
+
+/** The file input that a target means, or else whether the target invites a click. @param {number} id */
+function examineUpload(id) {
+  const element = elementOf(id);
+  if (!element) return { problem: "gone" };
+  const input = controlMeant(id, (each) => each instanceof HTMLInputElement && each.type === "file");
+  if (input instanceof HTMLInputElement) {
+    return isDisabled(input) ? { problem: "disabled" } : { id: idOf(input), multiple: input.multiple, folder: input.webkitdirectory };
+  }
+  const inControl = lineageOf(element).some((each) => matchesCss(each, OWN_CONTROL));
+  return { clickable: inControl || getComputedStyle(element).cursor === "pointer" };
+}

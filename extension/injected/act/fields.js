@@ -1,0 +1,162 @@
+// Text fields: what kind one is, entering it, and what it holds.
+
+const TYPED_INPUT = /^(text|search|url|tel|email|password|number)$/;
+const PICKED_INPUT = /^(date|time|datetime-local|month|week|color|range)$/;
+
+/** The descendants that match, through shadow roots. @param {Element} root @param {(element: Element) => boolean} test @returns {Element[]} */
+function findWithin(root, test) {
+  return childrenOf(root).flatMap((child) => {
+    if (!(child instanceof Element)) return [];
+    return test(child) ? [child] : findWithin(child, test);
+  });
+}
+
+/** The control that a target means: itself, a label's control, or the only one inside it. @param {number} id @param {(element: Element) => boolean} test */
+function controlMeant(id, test) {
+  const element = elementOf(id);
+  if (!element || test(element)) return element;
+  const label = lineageOf(element).find((each) => each instanceof HTMLLabelElement);
+  if (label?.control && test(label.control)) return label.control;
+  const inside = findWithin(element, test);
+  const shown = inside.length > 1 ? inside.filter(isShown) : inside;
+  return shown.length === 1 ? shown[0] : null;
+}
+
+/** @param {Element} element */
+function takesText(element) {
+  if (element instanceof HTMLInputElement) return TYPED_INPUT.test(element.type) || PICKED_INPUT.test(element.type);
+  return element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable === true);
+}
+
+/** @param {Element} field */
+function textOfField(field) {
+  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
+    ? field.value.toWellFormed()
+    : shownText(field);
+}
+
+/** Whether a field is secret, and the words that may hint that it is. @param {Element} field */
+function secrecyOf(field) {
+  const labels = [...(/** @type {HTMLInputElement} */ (field).labels ?? [])].map((label) => label.textContent);
+  const named = ["name", "id", "placeholder", "aria-label"].map((name) => attr(field, name));
+  return { secret: isSecretField(field), hints: [...named, ...labels].filter(Boolean) };
+}
+
+/** @param {number} id */
+function examineField(id) {
+  const field = controlMeant(id, takesText);
+  if (!field) return { problem: elementOf(id) ? "not a field" : "gone" };
+  const input = /** @type {HTMLInputElement} */ (field);
+  const type = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.type : "rich";
+  const secrecy = secrecyOf(field);
+  const guided = "[pattern], [list], [role=combobox], [aria-autocomplete], [inputmode=numeric], [inputmode=decimal]";
+  return {
+    ...secrecy,
+    id: idOf(field),
+    type,
+    picked: PICKED_INPUT.test(type),
+    // Nothing suggests that the page reacts to each key.
+    plain: /^(text|search|url|textarea)$/.test(type) && !matchesCss(field, guided) && !isCodeBox(field),
+    box: isCodeBox(field),
+    maxLength: input.maxLength > 0 ? input.maxLength : null,
+    value: secrecy.secret ? null : textOfField(field),
+  };
+}
+
+/** What has the keyboard in this frame. It is a child frame's owner if the keyboard is in there. */
+function focusedElement() {
+  const active = deepActiveElement();
+  return active && { id: idOf(active), ...secrecyOf(active) };
+}
+
+/** @param {number} id */
+function focusElement(id) {
+  const element = controlMeant(id, (each) => /** @type {HTMLElement} */ (each).tabIndex >= 0) ?? elementOf(id);
+  if (!element) return { problem: "gone" };
+  if (!isShown(element)) return { problem: "hidden" };
+  if (isDisabled(element)) return { problem: "disabled" };
+  (element instanceof SVGElement ? SVGElement : HTMLElement).prototype.focus.call(element);
+  return isWithin(deepActiveElement(), element) || element === document.body ? {} : { problem: "unfocusable" };
+}
+
+/** Whether what covers a field is only its own dressing, such as a drawn placeholder. @param {Element} field @param {Element | null} cover */
+function dresses(field, cover) {
+  if (!cover || getComputedStyle(cover).position === "fixed") return false;
+  const wrapper = lineageOf(field).find((each) => isWithin(cover, each));
+  return !!wrapper && wrapper !== document.body && rectOf(wrapper).height < Math.max(80, rectOf(field).height * 1.5);
+}
+
+/** Selects a field's text, or puts the caret at its end. @param {{all: boolean}} request */
+async function selectFieldText({ all }) {
+  const field = keyState.watch?.boxes[0];
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    field.select();
+    if (!all) getSelection()?.modify("move", "forward", "documentboundary"); // Email and number fields have no range.
+  } else if (field) {
+    getSelection()?.selectAllChildren(field);
+    if (!all) getSelection()?.collapseToEnd();
+    await nextFrame(); // Editors learn of a selection from an event that comes later.
+  }
+}
+
+/** Checks a field, focuses it and starts to watch the keys. @param {{id: number, clear: boolean, force: boolean}} request */
+async function enterField({ id, clear, force }) {
+  const field = elementOf(id);
+  if (!(field instanceof HTMLElement)) return { problem: "gone" };
+  if (!isShown(field)) return { problem: "hidden" };
+  if (!force) {
+    const aim = await aimAt({ id, enabled: true });
+    // Editors and comboboxes keep their real field a pixel wide, or under what they draw.
+    const tiny = field.offsetWidth < 5 && field.offsetHeight > 0;
+    const excused = "problem" in aim && ((tiny && /hidden|clipped/.test(aim.problem)) || dresses(field, elementOf(aim.cover)));
+    if ("problem" in aim && !excused) return aim;
+  }
+  const host = lineageOf(field).findLast((each) => each instanceof HTMLElement && each.isContentEditable === true);
+  const focused = /** @type {HTMLElement} */ (field.isContentEditable ? host : field);
+  focused.focus({ preventScroll: !force });
+  await nextTask(); // Masks place the caret, and some fields unlock, a moment after they get the focus.
+  if (deepActiveElement() !== focused) return { problem: isAttached(field) ? "unfocusable" : "gone" };
+  if (matchesCss(field, "input[readonly], textarea[readonly], [aria-readonly='true' i]")) return { problem: "readonly" };
+  listenForKeys(); // document.open() removes every listener.
+  keyState.watch = { boxes: [field], expected: null, swallowed: 0, until: performance.now() + 5000 };
+  await selectFieldText({ all: clear });
+  keyState.watch.boxes = [focused];
+  return { length: [...textOfField(field)].length };
+}
+
+/**
+ * What the keys so far have done, one task after them. A secret's value is given only as its length.
+ * @param {{echo: string | null, frame: boolean}} request If the field holds just `echo`, the next keys may be sent ahead.
+ */
+async function typingProgress({ echo, frame }) {
+  await (frame ? nextFrame() : nextTask());
+  const { watch } = keyState;
+  if (!watch) return null;
+  const focused = keysLandWell(watch);
+  const value = watch.boxes.map(textOfField).join("");
+  const secret = watch.boxes.some(isSecretField);
+  const { swallowed } = watch;
+  const echoed = value === echo && !swallowed;
+  Object.assign(watch, { expected: echoed ? value : null, swallowed: 0, until: performance.now() + 5000 });
+  const attached = watch.boxes.every(isAttached);
+  return { focused, swallowed, attached, echoed, length: [...value].length, value: secret ? null : value };
+}
+
+/** Date, colour and range inputs take no text, and their keys depend on the browser's language. @param {{id: number, value: string}} request */
+function setFieldValue({ id, value }) {
+  const field = elementOf(id);
+  if (!(field instanceof HTMLInputElement)) return { problem: "gone" };
+  const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
+  trial.value = value;
+  const sameValue = field.type === "range" ? Number(trial.value) === Number(value) : trial.value === value.toLowerCase();
+  if (/color|range/.test(field.type) ? !sameValue : value && !trial.value) return { malformed: true };
+  field.value = value;
+  announceChange(field);
+  return { value: field.value, wanted: trial.value };
+}
+
+/** @param {Element} field */
+function announceChange(field) {
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}

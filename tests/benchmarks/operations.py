@@ -1,0 +1,88 @@
+"""Each benchmark gets a function that loads a page in both tools, checks that they did the same work, and yields rows."""
+
+import io
+import statistics
+import subprocess
+import sys
+
+import pandas as pd
+from PIL import Image
+
+from tests.benchmarks.timing import Row, race
+
+
+def bench_import(load):
+    def importing(module):
+        check = "assert not {'pandas', 'ipywidgets', 'anywidget'} & set(sys.modules)"
+        return lambda: subprocess.run([sys.executable, "-c", f"import sys, {module}; {check}"], check=True)
+
+    yield Row("Start Python and import", *race(importing("browserlab"), importing("playwright.sync_api"), rounds=9), None)
+
+
+def bench_eval(load):
+    tab, page = load("")
+    assert tab.eval("1") == page.evaluate("1") == 1
+    yield Row('eval("1")', *race(lambda: tab.eval("1"), lambda: page.evaluate("1"), rounds=300), 0.7)
+
+
+def bench_click(load):
+    tab, page = load("<script>clicks = 0</script><button id=go onclick='clicks += event.isTrusted'>Go</button>")
+    times = race(lambda: tab.click("#go"), lambda: page.click("#go"), rounds=100, average=statistics.mean)
+    assert tab.eval("clicks") == page.evaluate("clicks") == 101
+    yield Row("click", *times, 0.6)
+
+
+def bench_type(load):
+    tab, page = load("<script>keys = 0</script><input id=field onkeydown='keys++'>")
+    text = "twenty letters typed"
+    times = race(
+        lambda: tab.type("#field", text),
+        lambda: page.locator("#field").press_sequentially(text),
+        rounds=40,
+        before=lambda: (tab.eval("field.value = ''"), page.evaluate("field.value = ''")),
+    )
+    assert tab.eval("[field.value, keys]") == page.evaluate("[field.value, keys]") == [text, 41 * 20]
+    yield Row("type 20 characters, against press_sequentially", *times, 0.6)
+
+
+def controls_page(count):
+    section = (
+        "<section><h2>Item {0}</h2><p>About item {0}.</p><a href=/item/{0}>Open {0}</a> <button>Buy {0}</button> "
+        "<label>Note {0} <input></label> <label><input type=checkbox> Gift {0}</label></section>"
+    )
+    return "<main>" + "".join(section.format(n) for n in range(count // 4))
+
+
+def bench_snapshot(load):
+    tab, page = load(controls_page(2000))
+    ours, theirs = (lambda: tab.snapshot().text), (lambda: page.aria_snapshot(mode="ai"))
+    times = race(ours, theirs, rounds=15)
+    for text in (ours(), theirs()):
+        assert all(f'"{word} {n}"' in text for word in ("Open", "Buy", "Note", "Gift") for n in range(500))
+    yield Row("Snapshot of 2,000 controls, against AI mode", *times, 0.25)
+    yield Row("The same snapshot's size", len(ours()), len(theirs()), 0.5, "characters")
+
+
+def bench_screenshot(load):
+    tab, page = load(controls_page(100))
+    ours, theirs = (lambda: tab.screenshot().data), page.screenshot
+    assert {Image.open(io.BytesIO(take())).size for take in (ours, theirs)} == {(1280, 720)}
+    yield Row("Screenshot", *race(ours, theirs, rounds=30), None)
+
+
+def table_page(rows):
+    head = "<tr><th>Id<th>Name<th>Price<th>Stock<th>Day<th>Note"
+    row = "<tr><td>{0}<td>Item {0}<td>{1:,.2f}<td>{2}<td>2031-04-{3:02}<td>Shelf {2}"
+    return f"<html lang=en><table>{head}" + "".join(row.format(n, n * 1.25, n % 97, n % 28 + 1) for n in range(rows))
+
+
+def bench_table(load):
+    tab, page = load(table_page(5000))
+
+    def theirs():
+        return pd.read_html(io.StringIO(page.content()))[0]
+
+    times = race(tab.table, theirs, rounds=11)
+    for column in ("Id", "Name", "Price", "Stock"):
+        assert tab.table()[column].tolist() == theirs()[column].tolist()
+    yield Row("5,000 by 6 table to a DataFrame, against read_html", *times, 0.5)

@@ -1,0 +1,44 @@
+"""Times contenders fairly."""
+
+import random
+import statistics
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    operation: str
+    ours: float
+    theirs: float
+    limit: float | None
+    unit: str = "ms"
+
+    @property
+    def ratio(self):
+        return self.ours / self.theirs
+
+    @property
+    def short(self):
+        return self.limit is not None and self.ratio > self.limit
+
+    def __str__(self):
+        digits = 2 if self.ours < 10 else 0
+        figures = " | ".join(f"{value:,.{digits}f} {self.unit}" for value in (self.ours, self.theirs))
+        return f"| {self.operation} | {figures} | {self.ratio:.2f} | {self.limit or ''}{' SHORT' if self.short else ''} |"
+
+
+def race(*contenders, rounds, average=statistics.median, before=lambda: None):
+    """Milliseconds for each contender, after one round to warm up.
+
+    The order is random and a pause of up to a frame comes first: a click's time depends on where in a frame it starts.
+    """
+    chance, times = random.Random(0), {contender: [] for contender in contenders}
+    for _ in range(rounds + 1):
+        before()
+        for contender in chance.sample(contenders, len(contenders)):
+            time.sleep(chance.uniform(0, 1 / 60))
+            began = time.perf_counter()
+            contender()
+            times[contender].append((time.perf_counter() - began) * 1000)
+    return [average(each[1:]) for each in times.values()]

@@ -1,0 +1,131 @@
+"""Every fault gives its own error. The deadlines here are long, so that a fault found by timing out would fail."""
+
+import asyncio
+import concurrent.futures
+
+import psutil
+import pytest
+
+import browserlab as bl
+
+FOR_EVER = "new Promise(() => { window.waiting = true })"
+
+
+@pytest.fixture
+def pending():
+    """Starts a call that never ends by itself, and gives its future once the page has it."""
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+
+        def start(tab):
+            future = pool.submit(tab.eval, FOR_EVER, timeout=60)
+            tab.wait(js="window.waiting")
+            return future
+
+        yield start
+
+
+def kill_renderers(lab):
+    for process in psutil.Process(lab.browser.pid).children(recursive=True):
+        if "--type=renderer" in " ".join(process.cmdline()):
+            process.kill()
+
+
+@pytest.mark.parametrize("revive", ["goto", "reload"])
+def test_a_crashed_renderer_fails_pending_and_later_calls_until_it_is_revived(new_lab, site, pending, revive):
+    lab, url = new_lab(), site.page("<button onclick='this.id = `hit`'>Go</button>")
+    tab = lab.open(url)
+    call = pending(tab)
+    kill_renderers(lab)
+    assert isinstance(call.exception(), bl.TabCrashedError)
+    for later in (lambda: tab.click("button"), tab.snapshot, tab.screenshot, lambda: tab.wait(url="never")):
+        with pytest.raises(bl.TabCrashedError, match="revives"):
+            later()
+    tab.goto(url) if revive == "goto" else tab.reload()
+    tab.click("button")
+    assert tab.eval("[hit.id, innerWidth]") == ["hit", 1280]
+
+
+def test_a_killed_browser_fails_its_calls_and_the_next_open_starts_another(new_lab, site, pending):
+    lab = new_lab()
+    tab = lab.open(site.page(""))
+    call = pending(tab)
+    psutil.Process(lab.browser.pid).kill()
+    assert isinstance(call.exception(), bl.BrowserGoneError)
+    with pytest.raises(bl.BrowserGoneError):
+        tab.goto(site.page(""))
+    again = lab.open(site.page("<title>New</title>"))
+    assert (lab.tabs(), again.title) == ([again], "New")
+
+
+def test_closing_a_tab_rejects_what_waits_on_it_and_what_comes_later(lab, site, pending):
+    tab = lab.open(site.page(""))
+    call = pending(tab)
+    tab.close()
+    tab.close()
+    assert isinstance(call.exception(), bl.TabClosedError)
+    with pytest.raises(bl.TabClosedError, match=r"Cannot click 'a': the tab is closed\. Open a new one"):
+        tab.click("a")
+    assert tab.closed
+    assert tab not in lab.tabs()
+
+
+def test_a_closed_lab_says_so(new_lab):
+    lab = new_lab()
+    tab = lab.open()
+    lab.close()
+    for call in (lab.open, lambda: tab.eval("1")):
+        with pytest.raises(bl.BrowserGoneError, match="Lab is closed"):
+            call()
+
+
+@pytest.mark.parametrize(
+    "hang", [lambda tab: tab.eval("for (;;);", timeout=0.5), lambda tab: tab.click("button", timeout=1)]
+)
+def test_an_endless_loop_is_stopped_and_the_page_keeps_its_state(show, hang):
+    tab = show("<button onclick='for (;;);'>Spin</button><script>state = 7</script>")
+    with pytest.raises(bl.DeadlineError, match="was stopped"):
+        hang(tab)
+    assert tab.eval("state") == 7
+
+
+def test_a_loop_that_the_page_started_does_not_keep_goto_from_leaving(show, site):
+    tab = show("")
+    tab.eval("setTimeout(() => { for (;;); })")
+    tab.goto(site.page("<title>Free</title>"), timeout=5)
+    assert tab.title == "Free"
+
+
+def test_a_cancelled_endless_script_is_stopped(show):
+    tab = show("")
+
+    async def cancel():
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(tab.aio.eval("for (;;);"), 0.3)
+
+    asyncio.run(cancel())
+    assert tab.eval("1") == 1
+
+
+def test_a_promise_that_never_settles_meets_the_deadline(show):
+    with pytest.raises(bl.DeadlineError, match=r"within 0\.3 s"):
+        show("").eval(FOR_EVER, timeout=0.3)
+
+
+def test_reads_try_again_when_the_document_is_replaced_under_them(show, site):
+    hops = "<script>setTimeout(() => { const n = +location.search.slice(1); if (n < 8) location.search = n + 1 }, 15)</script>"
+    tab = show("")
+    tab.goto(site.page(f"<button>Stay</button>{hops}"), wait_until="commit")
+    while not tab.url.endswith("?8"):
+        tab.snapshot()
+    assert tab.wait(target=bl.by(name="Stay"))
+
+
+def test_50_tabs_work_at_once(new_lab, site):
+    lab, url = new_lab(timeout=90), site.page("<button onclick='document.title = location.hash'>Go</button>")
+    tabs = [lab.open(f"{url}#{n}") for n in range(50)]
+
+    async def click_all():
+        await asyncio.gather(*(tab.aio.click("button") for tab in tabs))
+
+    asyncio.run(click_all())
+    assert [tab.title for tab in lab.tabs()] == [f"#{n}" for n in range(50)]
