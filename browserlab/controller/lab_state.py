@@ -12,6 +12,7 @@ from browserlab.errors import BrowserGoneError, DeadlineError, ProfileInUseError
 from browserlab.events import Signal
 from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy, Request
+from browserlab.interact.refs import RefCounter
 from browserlab.loop import spawn
 from browserlab.page.page import Page
 from browserlab.page.targets import open_page
@@ -39,7 +40,7 @@ class LabState:
         self.browser: Browser | None = None
         self.tabs: dict[Page, TabState] = {}
         self.tab_added: Signal[TabState] = Signal()
-        self.ref_numbers = itertools.count(1)
+        self.ref_counter = RefCounter()
         self.is_closed = False
         self._tab_numbers = itertools.count(1)
         self._retired: list[Browser] = []

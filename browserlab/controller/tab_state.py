@@ -20,7 +20,7 @@ class TabState:
         self.id = tab_id
         self.name: str | None = None
         self.lock = asyncio.Lock()
-        self.refs = Refs(page, lab.ref_numbers)
+        self.refs = Refs(page, lab.ref_counter)
         self.hands = Hands(page, self.refs)
         self.public = lab.present(self)
         page.frames.moved.connect(self._audit_move)

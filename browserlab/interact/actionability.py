@@ -10,6 +10,7 @@ from browserlab.errors import NotActionableError, NotFoundError
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import owner_id
 from browserlab.interact.hands import Hands
+from browserlab.interact.locate import node_of
 from browserlab.interact.targets import Point
 from browserlab.page.frames import Frame
 
@@ -82,8 +83,7 @@ async def _error(hands: Hands, frame: Frame, verdict: Json) -> Exception:
     if problem in _MISTAKES:
         return NotActionableError(_MISTAKES[problem], "unsuitable")
     if problem == "covered":
-        from browserlab.interact.locate import node_of
-        cover = await node_of(hands.page, hands.refs, frame, verdict["cover"])
+        cover = await node_of(hands.refs, frame, verdict["cover"])
         words = f"it is covered by {cover.element.description if cover else 'something'}."
         return NotYet(NotActionableError(f"{words} Close that first, or pass force=True.", "covered"))
     reason, words = _PROBLEMS[problem]

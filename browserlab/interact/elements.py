@@ -1,9 +1,22 @@
 """An element as users see it, and as the core holds it."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from browserlab import display
+from browserlab.guard.redaction import looks_secret, redact_url
 from browserlab.page.frames import Frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Record = list[Any]
+"""An element as `recordOf` in see/records.js gives it."""
+
+_SHOWN_OPTIONS = 25
+_SHOWN_WORDS = 200
 
 
 class Box(NamedTuple):
@@ -15,20 +28,96 @@ class Box(NamedTuple):
     height: float
 
 
-@dataclass(frozen=True)
+class Placement(NamedTuple):
+    """The matrix that takes a frame's coordinates to the tab's."""
+
+    a: float = 1
+    b: float = 0
+    c: float = 0
+    d: float = 1
+    e: float = 0
+    f: float = 0
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
+
+    def point_inside(self, x: float, y: float) -> tuple[float, float]:
+        """The reverse of `point`."""
+        x, y, scale = x - self.e, y - self.f, self.a * self.d - self.b * self.c or 1
+        return (self.d * x - self.c * y) / scale, (self.a * y - self.b * x) / scale
+
+    def around(self, inner: "Placement") -> "Placement":
+        turn = self._replace(e=0, f=0).point
+        return Placement(*turn(inner.a, inner.b), *turn(inner.c, inner.d), *self.point(inner.e, inner.f))
+
+    def box(self, x: float, y: float, width: float, height: float) -> Box:
+        xs, ys = zip(*(self.point(x + dx, y + dy) for dx in (0, width) for dy in (0, height)), strict=True)
+        return Box(*(round(each, 1) for each in (min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))))
+
+
+@dataclass(frozen=True, repr=False)
 class Element:
+    """An element as it was when it was seen. It can be the target of any action.
+
+    >>> tab.inspect("#total").name
+    """
+
     ref: str
     role: str
     name: str
     value: str | None
+    """What a control holds. None for a secret field."""
     states: tuple[str, ...]
+    """Such as "checked", "disabled", "focused", "covered", "hidden" and "secret"."""
     box: Box | None
     tag: str
+    url: str | None = None
+    """Where a link leads, or what a frame shows."""
+    text: str | None = None
+    """What an element without a name says."""
+    context: str | None = None
+    """Nearby words that tell it from others of its name."""
+    options: tuple[str, ...] = ()
+    """The labels of a <select>."""
 
     @property
     def description(self) -> str:
         """As errors name it: button "Pay" (e14)."""
-        return f'{self.role} "{self.name}" ({self.ref})'
+        words = self.name or self.text
+        kind = self.tag if self.role in ("generic", "none") else self.role
+        return f"{kind} {quoted(words, 80)} ({self.ref})" if words else f"{kind} ({self.ref})"
+
+    def _facts(self) -> dict[str, Any]:
+        return vars(self) | {"states": " ".join(self.states), "url": self.url and redact_url(self.url)}
+
+    def __repr__(self) -> str:
+        value = f"value={quoted(self.value)}" if self.value else ""
+        return f"<{' '.join(filter(None, (self.description, value, *self.states)))}>"
+
+    def _repr_html_(self) -> str:
+        facts = self._facts()
+        return display.fact_table(self.description, {key: facts[key] for key in ("value", "states", "tag", "options")})
+
+    def to_frame(self) -> "pd.DataFrame":
+        return Elements([self]).to_frame()
+
+
+class Elements(list[Element]):
+    """A list of elements that shows as an outline, and converts to a DataFrame."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        columns = ["ref", "role", "name", "value", "states", "context", "text", "url", "tag", *Box._fields]
+        rows = [each._facts() | (each.box._asdict() if each.box else {}) for each in self]
+        return pd.DataFrame(rows, columns=columns)
+
+    def __repr__(self) -> str:
+        lines = [repr(each) for each in self[:50]] + [f"… and {len(self) - 50} more"] * (len(self) > 50)
+        return "[" + ",\n ".join(lines) + "]"
+
+    def _repr_html_(self) -> str:
+        return display.text_block(repr(self))
 
 
 @dataclass(frozen=True)
@@ -40,3 +129,59 @@ class Node:
     element: Element
     point: tuple[float, float] | None = None
     """Where it was pointed at, if the target was a point."""
+
+
+def quoted(words: str, limit: int = _SHOWN_WORDS) -> str:
+    """In double quotes and on one line, so that a page's words cannot pass for part of an outline."""
+    words = words if len(words) <= limit else f"{words[:limit]}…"
+    plain = words.isprintable() and '"' not in words and "\\" not in words
+    return f'"{words}"' if plain else json.dumps(words, ensure_ascii=False).replace("\u2028", " ").replace("\u2029", " ")
+
+
+def conceal(record: Record) -> None:
+    """Drop the value of a field that is not masked, but whose label or name says that it is secret."""
+    _, _, name, value, states, _, _, details = record
+    if value and details and "key" in details and any(map(looks_secret, (name, *details["key"].split()))):
+        record[3:5] = None, f"{states} secret filled".strip()
+
+
+def element_of(ref: str, record: Record, placement: Placement | None = None) -> Element:
+    _, role, name, value, states, box, tag, details = record
+    details = details or {}
+    return Element(
+        ref,
+        role,
+        name,
+        value,
+        tuple(states.split()),
+        (placement.box(*box) if placement else Box(*box)) if box else None,
+        tag,
+        details.get("url"),
+        details.get("text") or None,
+        details.get("context") or None,
+        tuple(details.get("options", ())),
+    )
+
+
+def line_of(ref: str, record: Record) -> str:
+    """An element's line in a snapshot."""
+    _, role, name, value, states, _, _, details = record
+    line = f"{role} {quoted(name)} [{ref}]" if name else f"{role} [{ref}]"
+    if value:
+        line += f" value={quoted(value)}"
+    if states:
+        line += f" {states}"
+    if not details:
+        return line
+    for key in ("level", "type"):
+        if key in details:
+            line += f" {key}={details[key]}"
+    for key in ("placeholder", "hint", "context"):
+        if details.get(key):
+            line += f" {key}={quoted(details[key])}"
+    return line + _options(details["options"]) if "options" in details else line
+
+
+def _options(labels: Sequence[str]) -> str:
+    more = f", … {len(labels) - _SHOWN_OPTIONS} more" if len(labels) > _SHOWN_OPTIONS else ""
+    return f" options=[{', '.join(quoted(label, 60) for label in labels[:_SHOWN_OPTIONS])}{more}]"

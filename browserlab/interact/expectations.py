@@ -7,12 +7,10 @@ from browserlab.deadline import NotYet
 from browserlab.errors import ExpectationError, InvalidArgumentError, NotFoundError, StaleRefError
 from browserlab.interact.elements import Node
 from browserlab.interact.entry import is_confidential
-from browserlab.interact import locate as _l
-from browserlab.interact.locate import locate
-locate_all = lambda *a: _l.locate_all(*a)  # TEMP
+from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.refs import Refs
-from browserlab.interact.targets import Target, Words
-from browserlab.interact.waits import folded, is_visible
+from browserlab.interact.targets import Target, Words, folded
+from browserlab.interact.waits import is_visible
 from browserlab.page.page import Page
 
 _PRESENT = ("disabled", "checked", "focused", "selected", "expanded", "pressed", "readonly", "required", "invalid")

@@ -1,11 +1,21 @@
-"""The element that holds each frame."""
+"""Child frames: the element that holds each, where it is drawn, and reading them all."""
 
+import asyncio
+import contextlib
 import weakref
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
+from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.errors import ProtocolError
+from browserlab.interact.elements import Placement
 from browserlab.page.frames import Frame
+from browserlab.page.page import Page
 
+T = TypeVar("T")
+
+_FRAME_SECONDS = 2.0
 _owner_ids: weakref.WeakKeyDictionary[Frame, int] = weakref.WeakKeyDictionary()
 
 
@@ -22,3 +32,50 @@ async def owner_id(frame: Frame) -> int:
             raise DocumentGone(started=False)
         _owner_ids[frame] = found
     return _owner_ids[frame]
+
+
+async def placement_of(frame: Frame) -> Placement | None:
+    """Where a frame is drawn in the tab. None if it, or a frame around it, is hidden."""
+    if frame.parent is None:
+        return Placement()
+    outer = await placement_of(frame.parent)
+    matrix = outer and await frame.parent.run("placeOfFrame", await owner_id(frame))
+    return outer.around(Placement(*matrix)) if outer and matrix else None
+
+
+async def frame_in(page: Page, parent: Frame, element_id: int) -> Frame | None:
+    """The frame that an element holds, if it is an <iframe>."""
+    for child in page.frames.children(parent):
+        with contextlib.suppress(DocumentGone):
+            if await owner_id(child) == element_id:
+                return child
+    return None
+
+
+async def unless_stuck(work: Awaitable[T]) -> T | None:
+    """The result of reading a child frame, or None if it is going away or does not answer.
+
+    An advertisement that hangs must not keep the rest of the page from being read.
+    """
+    with contextlib.suppress(DocumentGone, TimeoutError):
+        async with asyncio.timeout(min(_FRAME_SECONDS, deadline.current().step_remaining / 2)):
+            return await work
+    return None
+
+
+async def in_shown_frames(
+    page: Page, read: Callable[[Frame], Awaitable[T]], below: Frame | None = None, within: int | None = None
+) -> list[tuple[Frame, T]]:
+    """Read each frame that is drawn inside one (the main frame by default), or inside one of its elements."""
+    parent = below or page.frames.main
+    children = page.frames.children(parent)
+    if not children:
+        return []
+    owners = dict(zip(await asyncio.gather(*(unless_stuck(owner_id(each)) for each in children)), children, strict=True))
+    shown = await parent.run("shownInOrder", {"ids": list(owners), "within": within})
+
+    async def branch(frame: Frame) -> list[tuple[Frame, T]]:
+        return [(frame, await read(frame)), *await in_shown_frames(page, read, frame)]
+
+    branches = await asyncio.gather(*(unless_stuck(branch(owners[owner])) for owner in shown))
+    return [each for found in branches for each in found or ()]

@@ -1,12 +1,154 @@
 """From a target to the elements that it names."""
 
-from browserlab.errors import UnsupportedError
-from browserlab.interact.elements import Node
+import dataclasses
+import math
+import numbers
+import re
+
+from browserlab import deadline
+from browserlab.cdp.session import Json
+from browserlab.deadline import NotYet
+from browserlab.errors import (
+    AmbiguousTargetError,
+    InvalidArgumentError,
+    NotActionableError,
+    NotFoundError,
+    StaleRefError,
+)
+from browserlab.interact.elements import Element, Node, Placement, Record, conceal, element_of
+from browserlab.interact.frame_owners import frame_in, owner_id, placement_of
 from browserlab.interact.refs import Refs
-from browserlab.interact.targets import Target
+from browserlab.interact.search import UNSEEN, Scope, search
+from browserlab.interact.suggestions import hint_for_selector, hint_for_description
+from browserlab.interact.targets import By, Point, Target
+from browserlab.page.frames import Frame
 from browserlab.page.page import Page
+
+_REF = re.compile(r"\s*\[?(e\d{1,12})\]?\s*")
+_LISTED = 8
+_LAST_MOMENTS = 0.3
 
 
 async def locate(page: Page, refs: Refs, target: Target, *, hidden_too: bool = False) -> Node:
     """The one element that a target names. NotYet(NotFoundError) while there is none."""
-    raise UnsupportedError("targets cannot be located yet.")
+    nodes = await locate_all(page, refs, target, hidden_too=hidden_too)
+    if len(nodes) == 1:
+        return nodes[0]
+    if nodes:
+        raise await _ambiguity(nodes)
+    time_limit = deadline.current()
+    time_limit.cause = NotFoundError("nothing matches. Look at tab.snapshot().")
+    # Working out what to suggest is slow, so it waits until the call is about to give up.
+    if time_limit.remaining < _LAST_MOMENTS:
+        time_limit.next_step(time_limit.cause)
+        time_limit.cause = NotFoundError(await _explain_miss(page, refs, target))
+    raise NotYet(time_limit.cause)
+
+
+async def locate_all(page: Page, refs: Refs, target: Target, *, hidden_too: bool = False) -> list[Node]:
+    """Every element that a target names now. A ref or a selector also names hidden ones."""
+    if isinstance(target, Element):
+        target = target.ref
+    if isinstance(target, By):
+        return await _described(page, refs, target, hidden_too)
+    if isinstance(target, str):
+        if ref := _REF.fullmatch(target):
+            return [await _referred(refs, ref[1])]
+        return await _selected(page, refs, target)
+    if isinstance(target, tuple | list) and len(target) == 2 and all(map(_is_coordinate, target)):
+        return [await _pointed(page, refs, (float(target[0]), float(target[1])))]
+    raise InvalidArgumentError(
+        f'a {type(target).__name__} is not a target. Pass a ref such as "e12", a CSS selector, bl.by(...) or (x, y).'
+    )
+
+
+async def node_of(refs: Refs, frame: Frame, element_id: int) -> Node | None:
+    """The element that a page script has named by its id, unless it has gone."""
+    record = await frame.run("describeElement", element_id)
+    return (await nodes_of(refs, frame, [record]))[0] if record else None
+
+
+async def nodes_of(refs: Refs, frame: Frame, records: list[Record]) -> list[Node]:
+    placement = await placement_of(frame) if frame.parent and records else None
+    for record in records:
+        conceal(record)
+        if frame.parent and not placement and record[5]:
+            record[4:6] = f"{record[4]} hidden", []
+    return [Node(frame, each[0], element_of(refs.name(frame, each[0]), each, placement)) for each in records]
+
+
+def _is_coordinate(value: object) -> bool:
+    return isinstance(value, numbers.Real) and math.isfinite(value)
+
+
+async def _referred(refs: Refs, ref: str) -> Node:
+    if node := await node_of(refs, *refs.resolve(ref)):
+        return node
+    raise StaleRefError(f"{ref} has been removed from the page. Take a new snapshot.")
+
+
+async def _selected(page: Page, refs: Refs, css: str) -> list[Node]:
+    found: Json = await page.frames.main.run("selectElements", css)
+    if "malformed" in found:
+        raise InvalidArgumentError(f"that is not a valid CSS selector. {await hint_for_selector(page, css, valid=False)}")
+    return await nodes_of(refs, page.frames.main, found["records"])
+
+
+async def _scope(page: Page, refs: Refs, by: By, hidden_too: bool = False) -> Scope:
+    if by.within is None:
+        return Scope(page.frames.main, None)
+    node = await locate(page, refs, by.within, hidden_too=hidden_too)
+    return Scope(node.frame, node.id)
+
+
+async def _described(page: Page, refs: Refs, by: By, hidden_too: bool) -> list[Node]:
+    try:
+        scope = await _scope(page, refs, by, hidden_too)
+    except NotYet:
+        return []
+    rank, found = await search(page, scope, by)
+    if rank == UNSEEN and not hidden_too:
+        return []
+    if by.nth is not None:
+        every = [(frame, [record]) for frame, records in found for record in records]
+        found = [every[by.nth]] if -len(every) <= by.nth < len(every) else []
+    return [node for frame, records in found for node in await nodes_of(refs, frame, records)]
+
+
+async def _pointed(page: Page, refs: Refs, point: Point) -> Node:
+    frame, inside = page.frames.main, point
+    while record := await frame.run("describePoint", inside):
+        child = await frame_in(page, frame, record[0]) if record[1] == "iframe" else None
+        matrix = child and await frame.run("placeOfFrame", await owner_id(child))
+        deeper = matrix and Placement(*matrix).point_inside(*inside)
+        if not (child and deeper and await child.run("describePoint", deeper)):
+            return dataclasses.replace((await nodes_of(refs, frame, [record]))[0], point=point)
+        frame, inside = child, deeper
+    raise NotActionableError("that point is outside the viewport. Scroll first, or name the element.", "offscreen")
+
+
+async def _ambiguity(nodes: list[Node]) -> AmbiguousTargetError:
+    lines = []
+    for node in nodes[:_LISTED]:
+        around = await node.frame.run("contextAmong", {"id": node.id, "ids": [each.id for each in nodes[:200]]})
+        hidden = " hidden" if "hidden" in node.element.states else ""
+        lines.append(f"  {node.element.description}{hidden}{f' in {around!r}' if around else ''}")
+    lines += [f"  … and {len(nodes) - _LISTED} more"] * (len(nodes) > _LISTED)
+    remedy = "Pass one of these refs, or narrow it with bl.by(..., within=) or nth="
+    return AmbiguousTargetError("\n".join([f"{len(nodes)} elements match. {remedy}:", *lines]))
+
+
+async def _explain_miss(page: Page, refs: Refs, target: Target) -> str:
+    if not isinstance(target, By):
+        return f"nothing matches that CSS selector. {await hint_for_selector(page, str(target), valid=True)}"
+    try:
+        scope = await _scope(page, refs, target)
+    except NotYet as not_yet:
+        return f"for within=, {not_yet.error.args[0]}"
+    rank, found = await search(page, scope, target)
+    count = sum(len(records) for _, records in found)
+    if count and rank == UNSEEN:
+        return "what matches is hidden, or behind a dialog. Open whatever holds it, or close the dialog."
+    if count and target.nth is not None:
+        return f"there {'is 1 match' if count == 1 else f'are {count} matches'}, and nth= starts at 0. Pass a lower one."
+    return f"nothing matches. {await hint_for_description(scope, target)}"

@@ -1,5 +1,7 @@
 """The ways to name an element."""
 
+import json
+import numbers
 import re
 from dataclasses import dataclass, fields
 
@@ -22,6 +24,20 @@ class By:
     css: str | None = None
     within: "Target | None" = None
     nth: int | None = None
+
+    def __post_init__(self) -> None:
+        for key, words in self.words().items():
+            if not isinstance(words, str | re.Pattern):
+                raise InvalidArgumentError(f"{key}={words!r} is not text. Pass a string or a regular expression.")
+        for key in ("role", "test_id", "css"):
+            if not isinstance(getattr(self, key), str | None):
+                raise InvalidArgumentError(f"{key}={getattr(self, key)!r} is not text. Pass a string.")
+        if not isinstance(self.nth, numbers.Integral | None):
+            raise InvalidArgumentError(f"nth={self.nth!r} is not a position. Pass 0 for the first, or -1 for the last.")
+
+    def words(self) -> dict[str, Words]:
+        given = {"name": self.name, "text": self.text, "label": self.label}
+        return {kind: words for kind, words in given.items() if words is not None}
 
     def __repr__(self) -> str:
         given = ((each.name, getattr(self, each.name)) for each in fields(self))
@@ -56,4 +72,11 @@ def by(
 
 def describe_target(target: object) -> str:
     """A target as errors and the audit log show it."""
+    if isinstance(target, str) and '"' not in target:
+        return json.dumps(target, ensure_ascii=False)
     return target.description if isinstance(target, Element) else repr(target)
+
+
+def folded(text: str) -> str:
+    """Text as it is compared: without regard to case and spacing."""
+    return " ".join(text.split()).casefold()

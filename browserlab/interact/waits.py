@@ -1,10 +1,7 @@
 """Conditions to wait for. Each returns if it holds now, and otherwise raises NotYet with what is the case."""
 
-import asyncio
-import contextlib
 import re
 
-from browserlab.cdp.scripts import DocumentGone
 from browserlab.deadline import NotYet
 from browserlab.errors import (
     DeadlineError,
@@ -17,23 +14,15 @@ from browserlab.errors import (
 )
 from browserlab.guard.redaction import redact_url
 from browserlab.interact.elements import Node
-from browserlab.interact.frame_owners import owner_id
-from browserlab.interact import locate as _l
-from browserlab.interact.locate import locate
-locate_all = lambda *a: _l.locate_all(*a)  # TEMP
+from browserlab.interact.frame_owners import in_shown_frames
+from browserlab.interact.discovery import reveal_closed_shadows
+from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.refs import Refs
-from browserlab.interact.targets import Target, Words, describe_target
+from browserlab.interact.targets import Target, Words, describe_target, folded
 from browserlab.page.evaluation import evaluate
 from browserlab.page.frames import Frame
 from browserlab.page.navigation import LoadState
 from browserlab.page.page import Page
-
-# A child frame that is stuck must not keep the rest of the page from being read.
-_FRAME_SECONDS = 1.0
-
-
-def folded(text: str) -> str:
-    return " ".join(text.split()).casefold()
 
 
 def is_visible(node: Node) -> bool:
@@ -42,22 +31,17 @@ def is_visible(node: Node) -> bool:
 
 
 async def text_is_shown(page: Page, words: Words) -> None:
-    if not await _shows(page, page.frames.main, words):
+    if not await _shows(page, words):
         raise NotYet(NeverAppearedError(f"the page does not show {words!r}. Look at tab.snapshot(), or wait longer."))
 
 
-async def _shows(page: Page, frame: Frame, words: Words) -> bool:
-    from browserlab.interact.discovery import reveal_closed_shadows
-    await reveal_closed_shadows(frame)
-    text = await frame.run("visibleText") or ""
-    if words.search(text) if isinstance(words, re.Pattern) else folded(words) in folded(text):
-        return True
-    for child in page.frames.children(frame):
-        with contextlib.suppress(DocumentGone, TimeoutError):
-            async with asyncio.timeout(_FRAME_SECONDS):
-                if await frame.run("placeOfFrame", await owner_id(child)) and await _shows(page, child, words):
-                    return True
-    return False
+async def _shows(page: Page, words: Words) -> bool:
+    async def shown_in(frame: Frame) -> bool:
+        await reveal_closed_shadows(frame)
+        text = await frame.run("visibleText") or ""
+        return bool(words.search(text)) if isinstance(words, re.Pattern) else folded(words) in folded(text)
+
+    return await shown_in(page.frames.main) or any(shown for _, shown in await in_shown_frames(page, shown_in))
 
 
 async def target_is_visible(page: Page, refs: Refs, target: Target) -> None:
@@ -87,7 +71,7 @@ async def target_is_gone(page: Page, refs: Refs, target: Target) -> None:
         nodes = []
     if shown := next(filter(is_visible, nodes), None):
         raise NotYet(DeadlineError(f"{shown.element.description} is still there. Wait longer, or close it."))
-    if wordy and not nodes and await _shows(page, page.frames.main, re.compile(rf"\b{re.escape(wordy[0])}(?!\w)")):
+    if wordy and not nodes and await _shows(page, re.compile(rf"\b{re.escape(wordy[0])}(?!\w)")):
         raise NotYet(DeadlineError(f"the page still shows {target!r}. Wait longer."))
 
 

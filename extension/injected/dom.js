@@ -20,6 +20,10 @@ const nextSiblingOf = domGetter(Node, "nextSibling");
 const isAttached = domGetter(Node, "isConnected");
 /** @type {(element: Element) => ShadowRoot | null} */
 const openShadowOf = domGetter(Element, "shadowRoot");
+/** @type {(element: Element) => string} */
+const textContentOf = domGetter(Node, "textContent");
+/** @param {Element} element @param {string} selector @returns {Element[]} */
+const queryWithin = (element, selector) => [...Element.prototype.querySelectorAll.call(element, selector)];
 /** @param {Element} element @param {string} name */
 const attr = (element, name) => Element.prototype.getAttribute.call(element, name);
 /** @param {Element} element @param {string} selector @returns {boolean} */

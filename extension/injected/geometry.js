@@ -42,3 +42,12 @@ function placeOfFrame(id) {
   const { a, b, c, d, e, f } = frameMatrix(owner);
   return [a, b, c, d, e, f];
 }
+
+/** Those of some elements that are drawn, inside another if one is given, in the page's order. @param {{ids: number[], within: number | null}} request */
+function shownInOrder({ ids, within }) {
+  const scope = elementOf(within);
+  /** @param {Element} element */
+  const drawn = (element) => isShown(element) && paintedRects(element).length && !lineageOf(element).some((each) => attr(each, "inert") !== null);
+  const shown = ids.map(elementOf).filter((each) => each !== null).filter((each) => drawn(each) && (!scope || isWithin(each, scope)));
+  return shown.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1)).map(idOf);
+}

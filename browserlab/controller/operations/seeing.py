@@ -1,17 +1,118 @@
-"""Seeing."""
+"""What a page shows."""
 
+import dataclasses
+
+from browserlab.controller.gate import READ, Call, gate
 from browserlab.controller.operations import Operations
+from browserlab.controller.page_state import PageState
+from browserlab.interact import finding
+from browserlab.interact.discovery import discover
+from browserlab.interact.elements import Element, Elements
+from browserlab.interact.focus import focused
+from browserlab.interact.locate import locate_all, node_of
+from browserlab.interact.outline import take_snapshot
+from browserlab.interact.snapshot import Snapshot
+from browserlab.interact.targets import By, Target, Words, describe_target
+from browserlab.loop import on_core
 
 
 class Seeing(Operations):
-    async def snapshot(self) -> None:
-        raise NotImplementedError
+    @on_core
+    async def snapshot(
+        self, *, viewport: bool = False, within: Target | None = None, timeout: float | None = None
+    ) -> Snapshot:
+        """An outline of what the page shows, with a ref such as "e12" for everything that can be used.
 
-    async def find(self) -> None:
-        raise NotImplementedError
+        `viewport=True` keeps to what is on the screen, and `within` to one element.
 
-    async def inspect(self) -> None:
-        raise NotImplementedError
+        >>> tab.snapshot()
+        >>> tab.snapshot(within="form").to_frame()
+        """
+        tab, verb = self._tab, "take a snapshot" if within is None else "take a snapshot of"
+        return await gate(
+            tab,
+            Call("snapshot", {"viewport": viewport}, READ, timeout, within, verb=verb),
+            lambda call: take_snapshot(tab.page, tab.refs, within=call.found, viewport=viewport),
+        )
 
-    async def state(self) -> None:
-        raise NotImplementedError
+    @on_core
+    async def find(
+        self,
+        query: Words | By,
+        *,
+        kind: finding.Kind = "all",
+        within: Target | None = None,
+        timeout: float | None = None,
+    ) -> Elements:
+        """List what holds some words, ignoring case, or all that a `bl.by` matches. The list may be empty.
+
+        `kind` narrows it to "elements" (by name or value), "text", or "links" (by name or address).
+
+        >>> tab.find("checkout")
+        >>> tab.find(".pdf", kind="links").to_frame()
+        """
+        tab = self._tab
+
+        async def act(call: Call) -> Elements:
+            if isinstance(query, By):
+                scoped = dataclasses.replace(query, within=call.found.element) if call.found else query
+                return Elements(node.element for node in await locate_all(tab.page, tab.refs, scoped))
+            return finding.find(await take_snapshot(tab.page, tab.refs, within=call.found, holders=True), query, kind)
+
+        arguments = {"query": describe_target(query), "kind": kind}
+        return await gate(tab, Call("find", arguments, READ, timeout, within, verb="search" if within is None else "search in"), act)
+
+    @on_core
+    async def inspect(self, target: Target, *, timeout: float | None = None) -> Element:
+        """One element's ref, role, name, value, states and box. It may be hidden.
+
+        >>> tab.inspect("#total").name
+        """
+
+        async def act(call: Call) -> Element:
+            node = call.node
+            await discover(node.frame)  # A selector alone does not learn of listeners, which may decide the role.
+            return (await node_of(self._tab.refs, node.frame, node.id) or node).element
+
+        return await gate(self._tab, Call("inspect", {}, READ, timeout, target, hidden_too=True), act)
+
+    @on_core
+    async def state(self, *, timeout: float | None = None) -> PageState:
+        """The tab's URL, title, history, viewport, scroll position, focus and error counts.
+
+        It answers while the page is loading, has crashed or shows a dialog.
+
+        >>> tab.state().scroll
+        """
+        page = self._tab.page
+
+        async def act(_: Call) -> PageState:
+            entries, index = await page.navigation.history()
+            state = PageState(
+                url=page.url,
+                title=page.title,
+                loading=not page.navigation.reached("load"),
+                status=page.frames.main.document.status,
+                history=tuple(entry["url"] for entry in entries),
+                can_go_back=index > 0,
+                can_go_forward=index < len(entries) - 1,
+                console_errors=page.console.errors,
+                network_errors=page.network.errors,
+                dialog=page.dialogs.open and page.dialogs.open.message,
+                crashed=page.crashed,
+            )
+            if page.crashed or page.dialogs.open or page.navigation.awaits_server():
+                return state
+            view = await page.frames.main.run("describeView")
+            frame, active = await focused(page)
+            node = await node_of(self._tab.refs, frame, active["id"]) if active else None
+            return dataclasses.replace(
+                state,
+                title=await page.frames.main.run("pageTitle"),
+                viewport=tuple(view["viewport"]),
+                scroll=tuple(view["scroll"]),
+                size=tuple(view["size"]),
+                focus=node.element if node and "focused" in node.element.states else None,
+            )
+
+        return await gate(self._tab, Call("state", {}, READ, timeout, verb="read the tab's state"), act)

@@ -1,0 +1,93 @@
+"""What a script inside a page cannot find out for itself: closed shadow roots, and who listens for clicks."""
+
+import asyncio
+import collections
+import weakref
+from dataclasses import dataclass, field
+
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.cdp.session import Json
+from browserlab.errors import ProtocolError
+from browserlab.page.frames import Document, Frame
+
+_PRESSES = frozenset({"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"})
+# A framework's root listens for every kind of event, on behalf of all that is in it.
+_KINDS_OF_A_ROOT = 20
+_MAX_NEW_LISTENERS = 5000
+# Chromium refuses to send a reply that is nested much deeper.
+_TREE_DEPTH = 40
+
+
+@dataclass
+class _Known:
+    node: int
+    listeners: set[int] = field(default_factory=set)
+
+
+_known: weakref.WeakKeyDictionary[Document, _Known] = weakref.WeakKeyDictionary()
+
+
+async def discover(frame: Frame) -> None:
+    """Tell a frame's page scripts of its closed shadow roots and of the elements that only a listener makes usable."""
+    await _known_of(frame)
+    for failure in await asyncio.gather(reveal_closed_shadows(frame), _reveal_listeners(frame), return_exceptions=True):
+        if failure:
+            raise failure
+
+
+async def reveal_closed_shadows(frame: Frame) -> None:
+    node = (await _known_of(frame)).node
+    html = await _ask(frame, "DOM.getOuterHTML", {"backendNodeId": node, "includeShadowDOM": True})
+    count = html["outerHTML"].count('<template shadowrootmode="closed"')
+    if count and count != await frame.run("countClosedShadows"):
+        await frame.run("adoptShadows", None, await _closed_roots(frame, node))
+
+
+async def _closed_roots(frame: Frame, document: int) -> list[int]:
+    roots, unopened = [], [document]
+    while unopened:
+        reply = await _ask(frame, "DOM.describeNode", {"backendNodeId": unopened.pop(), "depth": _TREE_DEPTH, "pierce": True})
+        nodes = [reply["node"]]
+        while nodes:
+            node = nodes.pop()
+            if node.get("shadowRootType") == "user-agent":
+                continue
+            if node.get("shadowRootType") == "closed":
+                roots.append(node["backendNodeId"])
+            if node.get("childNodeCount") and "children" not in node and node is not reply["node"]:
+                unopened.append(node["backendNodeId"])
+            else:
+                nodes += node.get("children", []) + node.get("shadowRoots", [])
+    return roots
+
+
+async def _reveal_listeners(frame: Frame) -> None:
+    known = await _known_of(frame)
+    handle = {"objectId": (await _ask(frame, "DOM.resolveNode", {"backendNodeId": known.node}))["object"]["objectId"]}
+    try:
+        reply = await _ask(frame, "DOMDebugger.getEventListeners", handle | {"depth": -1, "pierce": True})
+    finally:
+        frame.session.send("Runtime.releaseObject", handle)
+    kinds = collections.defaultdict(set)
+    for listener in reply["listeners"]:
+        kinds[listener.get("backendNodeId")].add(listener["type"])
+    listening = [node for node, heard in kinds.items() if node and heard & _PRESSES and len(heard) < _KINDS_OF_A_ROOT]
+    if new := [node for node in listening if node not in known.listeners and node != known.node][:_MAX_NEW_LISTENERS]:
+        await frame.run("adoptListeners", None, new)
+        known.listeners.update(new)
+
+
+async def _known_of(frame: Frame) -> _Known:
+    document = frame.document
+    if document not in _known:
+        _known[document] = _Known(await frame.run("documentNode"))
+    return _known[document]
+
+
+async def _ask(frame: Frame, method: str, params: Json) -> Json:
+    document = frame.document
+    try:
+        return await frame.send(method, params)
+    except ProtocolError:
+        _known.pop(document, None)
+        raise DocumentGone(started=False) from None

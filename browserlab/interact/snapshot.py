@@ -1,0 +1,148 @@
+"""A snapshot as a value: its text, its elements, and how it differs from another."""
+
+import collections
+import functools
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from browserlab import display
+from browserlab.errors import InvalidArgumentError
+from browserlab.interact.challenges import Challenge
+from browserlab.interact.elements import Element, Elements, Placement, Record, element_of, line_of, quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHOWN_LINES = 60
+_SHOWN_LINES_IN_HTML = 1000
+
+
+class Line(NamedTuple):
+    depth: int
+    kind: str
+    """An element's role, or "text" or "row"."""
+    words: str
+    ref: str | None
+    record: Record | None
+    placement: Placement | None
+
+    @property
+    def text(self) -> str:
+        if self.record and self.ref:
+            return line_of(self.ref, self.record)
+        return f"{self.kind}: {self.words}" if self.words else self.kind
+
+    @property
+    def element(self) -> Element:
+        if self.record and self.ref:
+            return element_of(self.ref, self.record, self.placement)
+        return Element(self.ref or "", self.kind, self.words, None, (), None, "", text=self.words)
+
+
+@dataclass(frozen=True, repr=False)
+class Snapshot:
+    """What a page shows and what can be used in it, at one moment.
+
+    >>> snap = tab.snapshot()
+    >>> print(snap.text)
+    >>> tab.snapshot().diff(snap)
+    """
+
+    url: str
+    title: str
+    challenge: Challenge | None
+    """The check for robots that the page shows, if any."""
+    beyond: int
+    """How many controls `viewport=True` left out."""
+    _lines: tuple[Line, ...]
+
+    @functools.cached_property
+    def text(self) -> str:
+        """The outline: a line for each landmark, heading, control and run of text."""
+        lines = ["  " * line.depth + line.text for line in self._lines]
+        if self.challenge:
+            lines.insert(0, f"challenge: {self.challenge}")
+        if self.beyond:
+            lines.append(f"… {self.beyond} more control{'s' * (self.beyond > 1)} outside the viewport")
+        return "\n".join(lines)
+
+    @functools.cached_property
+    def elements(self) -> Elements:
+        """Everything that has a ref, with its box."""
+        return Elements(line.element for line in self._lines if line.record)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each element."""
+        return self.elements.to_frame()
+
+    def diff(self, earlier: "Snapshot") -> "SnapshotDiff":
+        """What has been added, removed and changed since an earlier snapshot."""
+        if not isinstance(earlier, Snapshot):
+            raise InvalidArgumentError(f"diff takes an earlier snapshot, not a {type(earlier).__name__}.")
+        before = {line.ref: line for line in earlier._lines if line.record}
+        now = {line.ref: line for line in self._lines if line.record}
+        changed = [line for ref, line in now.items() if ref in before and _gist(line) != _gist(before[ref])]
+        removed, added = _only_in(earlier._lines, self._lines), _only_in(self._lines, earlier._lines)
+        lines = [f"- {line.text}" for line in removed] + [f"+ {line.text}" for line in added]
+        lines += [f"~ {line.text} (was {before[line.ref].text})" for line in changed]
+        added_, removed_, changed_ = (Elements(line.element for line in each if line.record) for each in (added, removed, changed))
+        return SnapshotDiff(added_, removed_, changed_, "\n".join(lines))
+
+    def _shown(self, limit: int) -> str:
+        lines = self.text.split("\n") if self.text else ["(nothing is shown)"]
+        rest = [f"… {len(lines) - limit} more lines in .text"] * (len(lines) > limit)
+        return "\n".join([f"Snapshot of {quoted(self.title)}", *lines[:limit], *rest])
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return self._shown(_SHOWN_LINES)
+
+    def _repr_html_(self) -> str:
+        return display.text_block(self._shown(_SHOWN_LINES_IN_HTML))
+
+
+@dataclass(frozen=True, repr=False)
+class SnapshotDiff:
+    """How two snapshots differ. It is false if they do not."""
+
+    added: Elements
+    removed: Elements
+    changed: Elements
+    text: str
+    """A line for each difference, runs of text included: + added, - removed, ~ changed."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each element that differs, with a `change` column."""
+        frame = Elements(self.added + self.removed + self.changed).to_frame()
+        kinds = ("added", "removed", "changed")
+        frame.insert(0, "change", [kind for kind in kinds for _ in getattr(self, kind)])
+        return frame
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+    def __repr__(self) -> str:
+        return self.text or "No change"
+
+    def _repr_html_(self) -> str:
+        return display.text_block(repr(self))
+
+
+def _gist(line: Line) -> object:
+    """What counts as a change: not the box, which a scroll moves."""
+    assert line.record
+    return line.record[1:5], (line.record[7] or {}).get("options")
+
+
+def _only_in(lines: tuple[Line, ...], others: tuple[Line, ...]) -> list[Line]:
+    def key(line: Line) -> object:
+        return line.ref if line.record else (line.kind, line.words)
+
+    unmatched, only = collections.Counter(map(key, others)), []
+    for line in lines:
+        unmatched[key(line)] -= 1
+        if unmatched[key(line)] < 0 and (line.record or line.words):
+            only.append(line)
+    return only

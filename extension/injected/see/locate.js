@@ -1,0 +1,134 @@
+// Finds elements by selector, or by what a snapshot shows of them.
+
+/**
+ * @typedef {{any: string[], fold: boolean}} Wording
+ * @typedef {object} Query
+ * @property {number | null} within
+ * @property {string} [role] @property {string} [css] @property {string} [testId]
+ * @property {Wording} [name] @property {Wording} [text] @property {Wording} [label]
+ */
+
+// How well an element can be seen. Only the matches of the best rank count.
+const SEEN = 0;
+const UNSPOKEN = 1; // Drawn, but aria-hidden.
+const UNSEEN = 2;
+const MAX_MATCHED_TEXT = 2000;
+const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+
+/** @param {string} text */
+const foldWords = (text) => oneLine(text.replace(/[\u00ad\u200b]/g, "")).normalize().toUpperCase().toLowerCase();
+
+/** @param {Wording} wording @returns {(text: string) => boolean} */
+function matcherOf({ any, fold }) {
+  const wanted = new Set(fold ? any.map(foldWords) : any);
+  return (text) => wanted.has(fold ? foldWords(text) : text);
+}
+
+/** @typedef {{element: Element, rank: number, role: string, text: string | null}} Candidate */
+
+/** Every element below a scope, in the order of the page. @param {number | null} within */
+function candidatesIn(within) {
+  const root = within === null ? document.documentElement : elementOf(within);
+  const modal = topModal();
+  /** @type {Candidate[]} */
+  const found = [];
+  /** @param {Element} element @param {Sight | null} outer @param {number} outerRank @param {Element | null} parent @param {boolean} behind @returns {string | null} */
+  function visit(element, outer, outerRank, parent, behind) {
+    if (NEVER_DRAWN.has(tagOf(element))) return "";
+    const style = getComputedStyle(element);
+    const sight = outer && sightOf(element, style, element === modal ? { ...outer, inert: false } : outer);
+    const shutOut = behind && element !== modal;
+    const drawn = !!sight && !sight.folded && style.visibility === "visible";
+    const spoken = attr(element, "aria-hidden") === "true" ? UNSPOKEN : outerRank;
+    const usable = (drawn || !!standInLabel(element)) && !sight?.inert && !shutOut;
+    /** @type {Candidate} */
+    const candidate = { element, rank: usable ? spoken : UNSEEN, role: shownRole(element, style, parent), text: "" };
+    if (element !== root || within === null) found.push(candidate);
+    const laidOut = new Set(drawnChildren(element, style));
+    const isList = element instanceof HTMLSelectElement && candidate.role === "listbox";
+    let text = element instanceof HTMLInputElement && candidate.role === "button" && !element.files ? element.value : "";
+    let long = false;
+    for (const child of childrenOf(element)) {
+      if (child instanceof Element) {
+        const inner = visit(child, laidOut.has(child) || isList ? sight : null, spoken, element, shutOut);
+        long ||= inner === null;
+        if (!long && (!sight || laidOut.has(child))) text += inner;
+      } else if (child instanceof Text && !long && (!sight || laidOut.has(child))) text += child.data;
+      long ||= text.length > MAX_MATCHED_TEXT * 10;
+    }
+    candidate.text = long ? null : text;
+    if (outer && !sight) return ""; // Hidden words are no part of what the parent shows.
+    return long ? null : breaksLine(style.display) || tagOf(element) === "br" ? ` ${text} ` : text;
+  }
+  if (root) visit(root, sightAbove(root), SEEN, parentOf(root), !!modal && !isWithin(root, modal));
+  return found;
+}
+
+/** @param {Candidate} candidate @param {"name" | "text" | "label"} kind @param {boolean} anyRole @returns {string[]} */
+function wordsOf({ element, role, text }, kind, anyRole) {
+  if (kind === "text") return text !== null && /\S/.test(text) ? [oneLine(text)].filter((each) => each.length <= MAX_MATCHED_TEXT) : [];
+  if (kind === "label") return labelTextsOf(element).flatMap((label) => [label, label.replace(/\s*[:：*]+[\s*]*$/, "")]);
+  const inSnapshot = CONTROL_ROLES.has(role) || CONTAINER_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role);
+  return anyRole || inSnapshot || isLabelled(element) ? [nameOf(element, role)] : [];
+}
+
+/** The candidates that fit a query, its words apart. @param {Query} query */
+function narrowed({ within, role, css, testId }) {
+  const selected = css === undefined ? null : new Set(deepQuery(document, css, true));
+  const wanted = role && (ROLE_SYNONYMS.get(role) ?? role);
+  return candidatesIn(within).filter(
+    (each) =>
+      (!wanted || each.role === wanted || (each.role === "clickable" && roleOf(each.element) === wanted)) &&
+      (!selected || selected.has(each.element)) &&
+      (testId === undefined || TEST_IDS.some((name) => attr(each.element, name) === testId)),
+  );
+}
+
+/** @param {Query} query */
+function findElements(query) {
+  if (query.css !== undefined && !isSelector(query.css)) return '{"malformed": true}';
+  let found = narrowed(query);
+  for (const kind of /** @type {const} */ (["text", "label", "name"])) {
+    const wording = query[kind];
+    const matches = wording && matcherOf(wording);
+    if (matches) found = found.filter((each) => wordsOf(each, kind, !!(query.role ?? query.css ?? query.testId)).some(matches));
+  }
+  const rank = found.reduce((best, each) => Math.min(best, each.rank), UNSEEN);
+  found = found.filter((each) => each.rank === rank);
+  if (query.text) found = innermost(found);
+  const byWordsAlone = !query.role && !query.css && !query.text && query.testId === undefined;
+  const controls = found.filter((each) => CONTROL_ROLES.has(each.role));
+  // "Sign in" means the button, not also the heading over it; a label means its field, not also the form.
+  const chosen = byWordsAlone && controls.length ? controls : found;
+  return JSON.stringify({ rank, control: byWordsAlone && controls.length > 0, records: chosen.map((each) => recordOf(each.element)) });
+}
+
+/** Text belongs to the smallest element that holds it all, or to the control that it labels. @param {Candidate[]} found */
+function innermost(found) {
+  const outer = new Set(found.flatMap((each) => lineageOf(parentOf(each.element))));
+  const byElement = new Map(found.map((each) => [each.element, each]));
+  const leaves = found.filter((each) => !outer.has(each.element));
+  const promoted = leaves.map((leaf) => {
+    const around = lineageOf(leaf.element).map((each) => byElement.get(each));
+    return around.find((each) => each && CONTROL_ROLES.has(each.role) && oneLine(each.text ?? "") === oneLine(leaf.text ?? "")) ?? leaf;
+  });
+  return [...new Set(promoted)];
+}
+
+/** Each different name, text or label, with a role that has it. @param {Query & {kind: "name" | "text" | "label", seenOnly: boolean}} query */
+function listWords(query) {
+  const pool = query.css === undefined || isSelector(query.css) ? narrowed(query) : [];
+  /** @type {Map<string, string>} */
+  const roles = new Map();
+  for (const each of pool.filter(({ rank }) => rank < UNSEEN || !query.seenOnly)) {
+    for (const words of wordsOf(each, query.kind, !!(query.role ?? query.css ?? query.testId))) {
+      if (!CONTROL_ROLES.has(roles.get(words) ?? "")) roles.set(words, each.role);
+    }
+  }
+  return JSON.stringify([...roles]);
+}
+
+/** A selector's matches, hidden ones too. @param {string} css */
+function selectElements(css) {
+  return JSON.stringify(isSelector(css) ? { records: deepQuery(document, css).map(recordOf) } : { malformed: true });
+}

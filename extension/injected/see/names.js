@@ -1,0 +1,167 @@
+// Accessible names, after the W3C's Accessible Name and Description Computation.
+
+/**
+ * @typedef {object} NamePath How the computation came to an element.
+ * @property {Set<Element>} visited
+ * @property {Element} subject The element that is being named.
+ * @property {boolean} [referenced] Through aria-labelledby, which is followed only once.
+ * @property {boolean} [unveiled] Through a reference to something hidden, all of which then counts.
+ */
+
+/** Each root's labels by control. `element.labels` searches the whole document for every element. */
+const labelIndex = { /** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */ byRoot: new Map() };
+
+/** @param {Element} control */
+function labelsOf(control) {
+  const root = rootOf(control);
+  let labels = labelIndex.byRoot.get(root);
+  if (!labels) {
+    if (!labelIndex.byRoot.size) queueMicrotask(() => labelIndex.byRoot.clear());
+    labels = new Map();
+    for (const label of root.querySelectorAll("label")) {
+      if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+    }
+    labelIndex.byRoot.set(root, labels);
+  }
+  return labels.get(control) ?? [];
+}
+
+/** The elements that an attribute such as aria-labelledby lists. @param {Element} element @param {string} name */
+function referencedBy(element, name) {
+  const ids = attr(element, name)?.trim().split(/\s+/) ?? [];
+  return ids.map((id) => rootOf(element).getElementById(id)).filter((each) => each !== null);
+}
+
+/** Icon fonts draw private-use characters, which say nothing. @param {string} text */
+function tidyName(text) {
+  return text.replace(/[\ue000-\uf8ff]/g, "").replace(/[ \t\r\n\f]+/g, " ").trim().toWellFormed();
+}
+
+/** @param {string | null | undefined} text */
+const unlessBlank = (text) => (text && /[^ \t\r\n\f]/.test(text) ? text : "");
+
+/** @param {Element} element @param {string} role */
+function nameOf(element, role) {
+  const path = { visited: new Set([element]), subject: element, unveiled: !isShown(element) };
+  return tidyName(alternativeOf(element, path, NAMED_BY_CONTENT.has(role)));
+}
+
+/** What labels a control, each label apart. @param {Element} element */
+function labelTextsOf(element) {
+  const labels = [...referencedBy(element, "aria-labelledby"), ...labelsOf(element)];
+  const texts = labels.map((label) => textOfReference(label, { visited: new Set([element]), subject: element }));
+  return [...texts, attr(element, "aria-label") ?? ""].map(tidyName).filter(Boolean);
+}
+
+/** @param {Element} reference @param {NamePath} path */
+function textOfReference(reference, path) {
+  const unveiled = !isShown(reference) || attr(reference, "aria-hidden") === "true";
+  path.visited.add(reference);
+  return alternativeOf(reference, { ...path, unveiled }, true);
+}
+
+/** @param {Element} element @param {NamePath} path @param {boolean} fromContent @returns {string} */
+function alternativeOf(element, path, fromContent) {
+  if (!path.referenced && attr(element, "aria-labelledby")) {
+    const texts = referencedBy(element, "aria-labelledby").map((each) => textOfReference(each, { ...path, referenced: true }));
+    if (unlessBlank(texts.join(" "))) return texts.join(" ");
+  }
+  if (element !== path.subject) {
+    const role = roleOf(element);
+    if (/^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) return valueOf(element, role) ?? "";
+    if (role === "menu") return "";
+  }
+  const isSlot = element instanceof HTMLSlotElement;
+  const own = isSlot ? "" : unlessBlank(attr(element, "aria-label")) || unlessBlank(nativeName(element, path));
+  if (own) return own;
+  const content = fromContent ? contentOf(element, path) : "";
+  if (unlessBlank(content) || isSlot) return content;
+  const placeholder = attr(element, "placeholder") ?? attr(element, "aria-placeholder");
+  return unlessBlank(attr(element, "title")) || unlessBlank(placeholder) || content;
+}
+
+/** The name that HTML or SVG gives. @param {Element} element @param {NamePath} path @returns {string | null} */
+function nativeName(element, path) {
+  const tag = tagOf(element);
+  /** @param {string} wanted */
+  const fromChild = (wanted) => {
+    const child = childrenOf(element).find((each) => each instanceof Element && tagOf(each) === wanted);
+    return child ? textOfReference(/** @type {Element} */ (child), path) : "";
+  };
+  if (/^(input|textarea|select|button|meter|progress|output)$/.test(tag)) {
+    const labels = labelsOf(element).filter((label) => !path.visited.has(label));
+    const labelled = unlessBlank(labels.map((label) => textOfReference(label, path)).join(" "));
+    if (labelled || !(element instanceof HTMLInputElement)) return labelled;
+    if (element.type === "image") return unlessBlank(element.alt) || element.value || element.title || "Submit";
+    const usual = new Map([["submit", "Submit"], ["reset", "Reset"], ["button", ""]]).get(element.type);
+    return usual === undefined ? "" : (attr(element, "value") ?? usual);
+  }
+  if (tag === "img" || tag === "area") return roleOf(element) === "none" ? "" : attr(element, "alt");
+  if (tag === "option" || tag === "optgroup") return attr(element, "label");
+  if (element instanceof SVGElement) return fromChild("title") || attr(element, "xlink:title");
+  if (tag === "fieldset") return fromChild("legend");
+  return tag === "table" ? fromChild("caption") : "";
+}
+
+/** @param {Element} element @param {NamePath} path */
+function contentOf(element, path) {
+  const style = getComputedStyle(element);
+  const speaks = path.unveiled || style.visibility === "visible";
+  const children = attr(element, "aria-owns") ? [...childrenOf(element), ...referencedBy(element, "aria-owns")] : childrenOf(element);
+  let text = speaks ? generatedText(element, "::before") : "";
+  for (const child of children) {
+    if (child instanceof Text) text += speaks ? transformed(child.data, style.textTransform) : "";
+    else if (child instanceof Element && !path.visited.has(child)) text += textOfChild(child, path);
+  }
+  return speaks ? text + generatedText(element, "::after") : text;
+}
+
+/** @param {Element} child @param {NamePath} path */
+function textOfChild(child, path) {
+  const tag = tagOf(child);
+  if (/^(script|style|noscript|template|desc|iframe)$/.test(tag)) return "";
+  const { display, visibility } = getComputedStyle(child);
+  if (!path.unveiled && (display === "none" || attr(child, "aria-hidden") === "true")) return "";
+  path.visited.add(child);
+  const text = path.unveiled || visibility === "visible" ? alternativeOf(child, path, true) : contentOf(child, path);
+  const apart = !/^(inline|contents)$/.test(display) || /^(br|img|svg)$/.test(tag);
+  return apart ? ` ${text} ` : text;
+}
+
+/** @param {string} text @param {string} transform */
+function transformed(text, transform) {
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  return transform === "capitalize" ? text.replace(/(?<=^|\s)\p{L}/gu, (letter) => letter.toUpperCase()) : text;
+}
+
+/** The strings of a ::before or ::after, or the alternative text after its slash. @param {Element} element @param {string} part */
+function generatedText(element, part) {
+  const style = getComputedStyle(element, part);
+  const { content } = style;
+  if (content === "none" || content === "normal" || style.display === "none") return "";
+  const tokens = /** @type {string[]} */ (content.match(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"(?:\\.|[^"\\])*"|\//g) ?? []);
+  const text = tokens
+    .slice(tokens.indexOf("/") + 1)
+    .filter((token) => token[0] === '"')
+    .map((token) => token.slice(1, -1))
+    .join("")
+    .replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gi, (_, hex, plain) => plain ?? String.fromCodePoint(Number.parseInt(hex, 16)));
+  return tokens.includes("/") || style.display !== "inline" ? ` ${text} ` : text;
+}
+
+/** What a control holds. Null for a secret field, and for what holds nothing. @param {Element} element @param {string} role @returns {string | null} */
+function valueOf(element, role) {
+  if (element instanceof HTMLSelectElement) return oneLine([...element.selectedOptions].map((each) => each.label).join(", "));
+  if (/^(slider|spinbutton|progressbar|meter|scrollbar)$/.test(role) && !isSecretField(element)) {
+    const stated = attr(element, "aria-valuetext") ?? attr(element, "aria-valuenow");
+    if (stated !== null) return oneLine(stated);
+  }
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (element instanceof HTMLInputElement && element.files) return oneLine([...element.files].map((file) => file.name).join(", "));
+    return /^(checkbox|radio|submit|button|reset|image)$/.test(element.type) || isSecretField(element) ? null : element.value.toWellFormed();
+  }
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
+  if (role === "listbox") return oneLine(queryWithin(element, "[aria-selected=true]").map(shownText).join(", "));
+  return /^(textbox|searchbox|combobox)$/.test(role) ? shownText(element) : null;
+}

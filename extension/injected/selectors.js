@@ -1,0 +1,90 @@
+// CSS selectors that see through shadow roots: "shop-cart button" finds a button inside that element's shadow.
+
+/** @param {string} css */
+function isSelector(css) {
+  try {
+    document.createDocumentFragment().querySelector(css);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The shadow roots below a node, at any depth. @param {Document | ShadowRoot | Element} scope @param {boolean} closedToo @returns {ShadowRoot[]} */
+function shadowRootsIn(scope, closedToo) {
+  const roots = [];
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  for (let node = scope instanceof Element ? scope : walker.nextNode(); node; node = walker.nextNode()) {
+    const root = (closedToo ? shadowOf : openShadowOf)(/** @type {Element} */ (node));
+    if (root) roots.push(root, ...shadowRootsIn(root, closedToo));
+  }
+  return roots;
+}
+
+/** Each selector of a list as its steps, cut at the descendant and child combinators. @param {string} css */
+function stepsOf(css) {
+  /** @type {{css: string, child: boolean}[][]} */
+  const selectors = [[]];
+  let [step, depth, child] = ["", 0, false];
+  const tokens = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\[0-9a-f]{1,6}\s?|\\.|\s*[>+~,]\s*|\s+|./gis;
+  for (const token of `${css.trim()},`.match(tokens) ?? []) {
+    if (/^[([]$/.test(token)) depth++;
+    if (/^[)\]]$/.test(token)) depth--;
+    if (depth > 0 || !/^[>,]?$/.test(token.trim())) {
+      step += token;
+      continue;
+    }
+    selectors.at(-1)?.push({ css: step, child });
+    [step, child] = ["", token.includes(">")];
+    if (token.includes(",")) selectors.push([]);
+  }
+  return selectors.filter((steps) => steps.length);
+}
+
+/** @param {Element} element */
+function parentOrHost(element) {
+  const parent = parentNodeOf(element);
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+/** @param {Element} element @param {{css: string, child: boolean}[]} steps @param {Node} scope @returns {boolean} */
+function matchesSteps(element, steps, scope) {
+  const last = steps[steps.length - 1];
+  if (!(last.css === ":scope" ? element === scope : matchesCss(element, last.css))) return false;
+  if (steps.length === 1) return true;
+  for (let above = parentOrHost(element); above; above = last.child ? null : parentOrHost(above)) {
+    if (matchesSteps(above, steps.slice(0, -1), scope)) return true;
+  }
+  return false;
+}
+
+/** The matches below a scope, in the order of the page. @param {Document | Element} scope @param {string} css @returns {Element[]} */
+function deepQuery(scope, css, closedToo = false) {
+  if (!shadowRootsIn(scope, closedToo).length) return scope instanceof Element ? queryWithin(scope, css) : [...scope.querySelectorAll(css)];
+  const selectors = stepsOf(css);
+  /** @param {Node} parent @returns {Element[]} */
+  function below(parent) {
+    const root = parent instanceof Element ? (closedToo ? shadowOf : openShadowOf)(parent) : null;
+    const found = root ? below(root) : [];
+    for (let child = firstChildOf(parent); child; child = nextSiblingOf(child)) {
+      if (!(child instanceof Element)) continue;
+      if (selectors.some((steps) => matchesSteps(/** @type {Element} */ (child), steps, scope))) found.push(child);
+      for (const each of below(child)) found.push(each);
+    }
+    return found;
+  }
+  return below(scope);
+}
+
+/** @param {null} _ @param {...(Node | undefined)} roots */
+function adoptShadows(_, ...roots) {
+  for (const root of roots) if (root instanceof ShadowRoot) closedShadows.set(root.host, root);
+}
+
+function countClosedShadows() {
+  return shadowRootsIn(document, true).filter((root) => root.mode === "closed").length;
+}
+
+function documentNode() {
+  return document;
+}
