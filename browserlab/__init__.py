@@ -13,6 +13,7 @@ from browserlab.errors import (
     AmbiguousTargetError,
     BrowserGoneError,
     BrowserlabError,
+    BrowserlabWarning,
     DeadlineError,
     DeniedError,
     DialogOpenError,
@@ -37,7 +38,9 @@ from browserlab.errors import (
 )
 from browserlab.guard.policy import Policy, acting_as
 from browserlab.interact.elements import Element
+from browserlab.interact.snapshot import Snapshot
 from browserlab.interact.targets import by
+from browserlab.page.pictures import Screenshot
 
 __version__ = "0.1.0"
 
@@ -45,6 +48,7 @@ __all__ = [
     "AmbiguousTargetError",
     "BrowserGoneError",
     "BrowserlabError",
+    "BrowserlabWarning",
     "DeadlineError",
     "DeniedError",
     "Dialog",
@@ -63,8 +67,10 @@ __all__ = [
     "Policy",
     "ProfileInUseError",
     "ProtocolError",
+    "Screenshot",
     "ScriptError",
     "SettingsError",
+    "Snapshot",
     "StaleRefError",
     "StorageError",
     "Tab",

@@ -24,6 +24,8 @@ BrowserlabError
 ├── UnsupportedError
 ├── StorageError
 └── ProtocolError
+
+BrowserlabWarning is the category of every warning.
 """
 
 from typing import TYPE_CHECKING
@@ -152,3 +154,7 @@ class StorageError(BrowserlabError):
 
 class ProtocolError(BrowserlabError):
     """The browser refused a DevTools command."""
+
+
+class BrowserlabWarning(UserWarning):
+    """The call worked, but its result may not be what was meant."""

@@ -1,16 +1,18 @@
 """The core's event loop, on its own thread, and the ways in from other threads."""
 
 import asyncio
+import collections
 import contextlib
 import contextvars
 import functools
 import os
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Coroutine
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from browserlab.errors import BrowserlabError, UnsupportedError
+from browserlab.errors import BrowserlabError, BrowserlabWarning, UnsupportedError
 from browserlab.events import log
 
 P = ParamSpec("P")
@@ -18,6 +20,11 @@ T = TypeVar("T")
 
 cell_id: contextvars.ContextVar[str | None] = contextvars.ContextVar("cell_id", default=None)
 """The notebook cell that made the current call."""
+
+_errands: contextvars.ContextVar[collections.deque[Callable[[], object]]] = contextvars.ContextVar("errands")
+
+while_waiting: list[Callable[[], object]] = []
+"""What a thread does between the slices of a blocking call."""
 
 # A waiting thread notices Interrupt only when it wakes.
 _SLICE = 0.1
@@ -59,10 +66,13 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
     job = _Job(coroutine, finished.release)
     try:
         while not finished.acquire(timeout=_SLICE):
-            pass
+            job.run_errands()
+            for chore in while_waiting:
+                chore()
     except BaseException:
         job.cancel()
         raise
+    job.run_errands()
     return job.result()
 
 
@@ -84,6 +94,7 @@ def on_core(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Corout
         try:
             while not finished.done():
                 await asyncio.wait([finished], timeout=_SLICE)
+                job.run_errands()
         except BaseException:
             job.cancel()
             raise
@@ -93,6 +104,24 @@ def on_core(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Corout
             raise error.with_traceback(None) from error.__cause__
 
     return hop
+
+
+def in_caller(errand: Callable[[], object]) -> None:
+    """Have the thread that waits for the current call do something, such as draw in its cell."""
+    if (errands := _errands.get(None)) is not None:
+        errands.append(errand)
+
+
+def warn(message: str) -> None:
+    """Warn at the caller's own line, every time."""
+
+    def emit() -> None:
+        frame = sys._getframe()
+        while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "browserlab":
+            frame = frame.f_back
+        warnings.warn_explicit(message, BrowserlabWarning, frame.f_code.co_filename, frame.f_lineno)
+
+    in_caller(emit)
 
 
 def spawn(coroutine: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
@@ -117,7 +146,13 @@ class _Job(Generic[T]):
         self._error: BaseException | None = None
         context = contextvars.copy_context()
         context.run(cell_id.set, _running_cell())
+        self._errands: collections.deque[Callable[[], object]] = collections.deque()
+        context.run(_errands.set, self._errands)
         self._loop.call_soon_threadsafe(self._start, coroutine, wake, context=context)
+
+    def run_errands(self) -> None:
+        while self._errands:
+            self._errands.popleft()()
 
     def cancel(self) -> None:
         # One turn later, so that the task has begun and its clean-up runs.

@@ -56,3 +56,8 @@ def _is_local(host: str) -> bool:
     except ValueError:
         return "." not in host or host.endswith(_LOCAL_NAMES)
     return True
+
+
+def site(url: str) -> str:
+    """Roughly whose a URL is: the last two labels of its host."""
+    return ".".join((urlsplit(url).hostname or "").split(".")[-2:])

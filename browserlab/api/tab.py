@@ -9,6 +9,8 @@ from browserlab.controller.tab import AsyncTab
 from browserlab.controller.tab_state import TabState
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from browserlab.ui.live_view import LiveView
 
 
@@ -54,6 +56,12 @@ class Tab:
         dialog = self._state.page.dialogs.open
         return Dialog(self._state, dialog) if dialog and not self.closed else None
 
+    @property
+    def partial(self) -> "pd.DataFrame | None":
+        """The rows that `table` or `scrape` had collected when it failed or was interrupted between pages."""
+        harvest = self._state.harvest
+        return harvest.to_frame()[0] if harvest else None
+
     goto = blocking(AsyncTab.goto)
     back = blocking(AsyncTab.back)
     forward = blocking(AsyncTab.forward)
@@ -65,6 +73,7 @@ class Tab:
     inspect = blocking(AsyncTab.inspect)
     state = blocking(AsyncTab.state)
     screenshot = blocking(AsyncTab.screenshot)
+    pdf = blocking(AsyncTab.pdf)
     table = blocking(AsyncTab.table)
     tables = blocking(AsyncTab.tables)
 

@@ -98,7 +98,9 @@ class PipeTransport(Transport):
 
 def _close_inherited_ends() -> None:
     for end in list(_ends):
-        end.close()
+        # Not close(): that waits for the loop to let go of the socket, and the child has no loop.
+        if end.fileno() >= 0:
+            os.close(end.detach())
 
 
 if sys.platform != "win32":

@@ -48,4 +48,6 @@ class PageState:
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame([vars(self) | {"url": redact_url(self.url), "history": tuple(map(redact_url, self.history))}])
+        return pd.DataFrame(
+            [vars(self) | {"url": redact_url(self.url), "history": tuple(map(redact_url, self.history))}]
+        )

@@ -4,6 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from browserlab.errors import BrowserGoneError
+from browserlab.extract.batches import Harvest
 from browserlab.interact.hands import Hands
 from browserlab.interact.refs import Refs
 from browserlab.page.frames import Move
@@ -22,6 +23,8 @@ class TabState:
         self.lock = asyncio.Lock()
         self.refs = Refs(page, lab.ref_counter)
         self.hands = Hands(page, self.refs)
+        self.harvest: Harvest | None = None
+        """The rows of a paging call that has not come to its end."""
         self.public = lab.present(self)
         page.frames.moved.connect(self._audit_move)
 

@@ -56,7 +56,13 @@ async def checked(hands: Hands, frame: Frame, script: str, request: object) -> J
 
 
 async def aim(
-    hands: Hands, node: Node, *, enabled: bool = False, force: bool = False, arm: bool = False, offset: Point | None = None
+    hands: Hands,
+    node: Node,
+    *,
+    enabled: bool = False,
+    force: bool = False,
+    arm: bool = False,
+    offset: Point | None = None,
 ) -> Aim:
     """Where to point at an element, scrolling if need be. NotYet while it is not visible, still and on top."""
     if node.point:
@@ -71,7 +77,9 @@ async def aim(
                 points = (await checked(hands, frame.parent, "aimThroughFrame", through))["points"]
             except NotYet as not_yet:
                 if getattr(not_yet.error, "reason", None) in ("offscreen", "covered"):
-                    await checked(hands, node.frame, "bringIntoView", {"id": node.id, "attempt": next(_scroll_attempts)})
+                    await checked(
+                        hands, node.frame, "bringIntoView", {"id": node.id, "attempt": next(_scroll_attempts)}
+                    )
                 raise
     return Aim((points[0][0], points[0][1]), found["targets"])
 

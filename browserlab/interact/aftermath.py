@@ -43,7 +43,8 @@ class Aftermath:
         self._expect = expect
         self._leaving: list[Frame] = []
         self._began = time.monotonic()
-        self._own_frames = {page.frames.main}
+        # By id: a frame that moves to another process may be dropped and announced anew.
+        self._own_frames = {page.frames.main.id}
 
     def __enter__(self) -> Self:
         page = self._page
@@ -64,13 +65,13 @@ class Aftermath:
     def navigated(self) -> bool:
         """Whether the tab, or the frame that got the input, has a new document or URL."""
         return any(
-            move.frame in self._own_frames and (move.new_document or move.frame.url != move.url_before)
+            move.frame.id in self._own_frames and (move.new_document or move.frame.url != move.url_before)
             for move in self.moves
         )
 
     async def settle(self, frame: Frame, *, task_passed: bool = False) -> None:
         """Wait for what began within one task of the input in `frame`, and for what is expected."""
-        self._own_frames.update(frame.lineage())
+        self._own_frames.update(each.id for each in frame.lineage())
         deadline.current().next_step()
         if not task_passed:
             with contextlib.suppress(*PAGE_MOVED_ON):
@@ -95,9 +96,11 @@ class Aftermath:
 
     async def _follow(self) -> None:
         page = self._page
-        for frame in self._own_frames.intersection(self._leaving + [move.frame for move in self.moves]):
-            await page.navigation.commit(frame)
-            if any(move.frame is frame and move.new_document for move in self.moves):
+        stirred = {frame.id: frame for frame in self._leaving + [move.frame for move in self.moves]}
+        for frame_id in self._own_frames.intersection(stirred):
+            await page.navigation.commit(stirred[frame_id])
+            frame = page.frames.get(frame_id)
+            if frame and any(move.frame is frame and move.new_document for move in self.moves):
                 try:
                     await page.navigation.arrive(None, frame)
                 except NavigationError as error:

@@ -15,7 +15,10 @@ _FRAMES: dict[Kind, re.Pattern[str]] = {
     "turnstile": re.compile(r"^https?://challenges\.cloudflare\.com/|/cdn-cgi/challenge-platform/.*turnstile"),
     "unbranded": re.compile(r"^https?://[^/]*(captcha-delivery\.com|arkoselabs\.com|funcaptcha\.com|geetest\.com)/"),
 }
-_CLOUDFLARE_TITLE = re.compile(r"(just a moment|请稍候|un instant|nur einen moment|un momento)\s*(\.\.\.|…)|attention required! \| cloudflare", re.I)
+_CLOUDFLARE_TITLE = re.compile(
+    r"(just a moment|请稍候|un instant|nur einen moment|un momento)\s*(\.\.\.|…)|attention required! \| cloudflare",
+    re.I,
+)
 _WALL = re.compile(
     r"(verify|verifying|confirm|prove|make sure)( that)? you('re|’re| are) (a |not a )?(human|robot|bot)"
     r"|are you a (human|robot)\?|i('m|’m| am) not a robot|unusual traffic|checking (your browser|if the site connection)"

@@ -2,6 +2,7 @@
 
 import asyncio
 import collections
+import contextlib
 import weakref
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.errors import ProtocolError
 from browserlab.page.frames import Document, Frame
+from browserlab.page.page import Page
 
 _PRESSES = frozenset({"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"})
 # A framework's root listens for every kind of event, on behalf of all that is in it.
@@ -27,10 +29,12 @@ class _Known:
 _known: weakref.WeakKeyDictionary[Document, _Known] = weakref.WeakKeyDictionary()
 
 
-async def discover(frame: Frame) -> None:
+async def discover(page: Page, frame: Frame) -> None:
     """Tell a frame's page scripts of its closed shadow roots and of the elements that only a listener makes usable."""
     await _known_of(frame)
-    for failure in await asyncio.gather(reveal_closed_shadows(frame), _reveal_listeners(frame), return_exceptions=True):
+    for failure in await asyncio.gather(
+        reveal_closed_shadows(frame), _reveal_listeners(page, frame), return_exceptions=True
+    ):
         if failure:
             raise failure
 
@@ -46,7 +50,9 @@ async def reveal_closed_shadows(frame: Frame) -> None:
 async def _closed_roots(frame: Frame, document: int) -> list[int]:
     roots, unopened = [], [document]
     while unopened:
-        reply = await _ask(frame, "DOM.describeNode", {"backendNodeId": unopened.pop(), "depth": _TREE_DEPTH, "pierce": True})
+        reply = await _ask(
+            frame, "DOM.describeNode", {"backendNodeId": unopened.pop(), "depth": _TREE_DEPTH, "pierce": True}
+        )
         nodes = [reply["node"]]
         while nodes:
             node = nodes.pop()
@@ -61,9 +67,25 @@ async def _closed_roots(frame: Frame, document: int) -> list[int]:
     return roots
 
 
-async def _reveal_listeners(frame: Frame) -> None:
+async def _reveal_listeners(page: Page, frame: Frame) -> None:
     known = await _known_of(frame)
-    handle = {"objectId": (await _ask(frame, "DOM.resolveNode", {"backendNodeId": known.node}))["object"]["objectId"]}
+    new = await _listening(frame) - known.listeners - {known.node}
+    # The answer takes in the frames of the same process. A node that is first handed to another frame's scripts
+    # keeps that frame's prototypes for good, and `instanceof` fails on it in its own.
+    for child in page.frames.children(frame):
+        if new and child.session is frame.session:
+            with contextlib.suppress(DocumentGone):
+                foreign = await _listening(child)
+                known.listeners |= foreign
+                new -= foreign
+    if nodes := sorted(new)[:_MAX_NEW_LISTENERS]:
+        await frame.run("adoptListeners", None, nodes)
+        known.listeners.update(nodes)
+
+
+async def _listening(frame: Frame) -> set[int]:
+    document = {"backendNodeId": (await _known_of(frame)).node}
+    handle = {"objectId": (await _ask(frame, "DOM.resolveNode", document))["object"]["objectId"]}
     try:
         reply = await _ask(frame, "DOMDebugger.getEventListeners", handle | {"depth": -1, "pierce": True})
     finally:
@@ -71,10 +93,7 @@ async def _reveal_listeners(frame: Frame) -> None:
     kinds = collections.defaultdict(set)
     for listener in reply["listeners"]:
         kinds[listener.get("backendNodeId")].add(listener["type"])
-    listening = [node for node, heard in kinds.items() if node and heard & _PRESSES and len(heard) < _KINDS_OF_A_ROOT]
-    if new := [node for node in listening if node not in known.listeners and node != known.node][:_MAX_NEW_LISTENERS]:
-        await frame.run("adoptListeners", None, new)
-        known.listeners.update(new)
+    return {node for node, heard in kinds.items() if node and heard & _PRESSES and len(heard) < _KINDS_OF_A_ROOT}
 
 
 async def _known_of(frame: Frame) -> _Known:

@@ -23,7 +23,9 @@ async def drag(hands: Hands, source: Node, destination: Node, *, force: bool = F
     # Checked before anything is picked up: afterwards the dragged thing itself may cover it.
     goal = (await aim(hands, destination, force=force)).point
     intercepted: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
-    stop = page.session.on("Input.dragIntercepted", lambda event: intercepted.done() or intercepted.set_result(event["data"]))
+    stop = page.session.on(
+        "Input.dragIntercepted", lambda event: intercepted.done() or intercepted.set_result(event["data"])
+    )
     page.session.send("Input.setInterceptDrags", {"enabled": True})
     try:
         for frame in {source.frame, destination.frame}:
@@ -77,4 +79,6 @@ async def _drop(hands: Hands, destination: Node, goal: Point, data: Json) -> Non
         await destination.frame.run("nextTask")
     await mouse.drag("drop", data)
     if not (await destination.frame.run("dragProgress"))["dropped"]:
-        raise InputError("it was dragged there, but the destination did not accept the drop. Name the drop zone itself.")
+        raise InputError(
+            "it was dragged there, but the destination did not accept the drop. Name the drop zone itself."
+        )

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 Record = list[Any]
 """An element as `recordOf` in see/records.js gives it."""
 
+_CONTROL_ROLES = frozenset(
+    {"button", "link", "checkbox", "radio", "switch", "textbox", "searchbox", "combobox", "listbox", "slider"}
+    | {"spinbutton", "option", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem", "clickable"}
+)
 _SHOWN_OPTIONS = 25
 _SHOWN_WORDS = 200
 
@@ -87,6 +91,11 @@ class Element:
         kind = self.tag if self.role in ("generic", "none") else self.role
         return f"{kind} {quoted(words, 80)} ({self.ref})" if words else f"{kind} ({self.ref})"
 
+    @property
+    def is_control(self) -> bool:
+        """Whether it can be used, as a heading or a landmark cannot."""
+        return self.role in _CONTROL_ROLES
+
     def _facts(self) -> dict[str, Any]:
         return vars(self) | {"states": " ".join(self.states), "url": self.url and redact_url(self.url)}
 
@@ -135,7 +144,9 @@ def quoted(words: str, limit: int = _SHOWN_WORDS) -> str:
     """In double quotes and on one line, so that a page's words cannot pass for part of an outline."""
     words = words if len(words) <= limit else f"{words[:limit]}…"
     plain = words.isprintable() and '"' not in words and "\\" not in words
-    return f'"{words}"' if plain else json.dumps(words, ensure_ascii=False).replace("\u2028", " ").replace("\u2029", " ")
+    return (
+        f'"{words}"' if plain else json.dumps(words, ensure_ascii=False).replace("\u2028", " ").replace("\u2029", " ")
+    )
 
 
 def conceal(record: Record) -> None:

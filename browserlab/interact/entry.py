@@ -47,7 +47,9 @@ class Entry:
         """Type the text, and return what the field then holds, masked if it is confidential."""
         field = self.field
         if "\n" in text and field["type"] not in ("textarea", "rich"):
-            raise InvalidArgumentError("the field holds one line, and the text has a line break. For Enter, pass submit=True.")
+            raise InvalidArgumentError(
+                "the field holds one line, and the text has a line break. For Enter, pass submit=True."
+            )
         try:
             request = {"id": field["id"], "clear": clear, "force": self.force}
             length = (await checked(self.hands, self.frame, "enterField", request))["length"]
@@ -115,7 +117,10 @@ class Entry:
             sent = done + sum(map(len, pieces))
             try:
                 await asyncio.gather(
-                    *(keyboard.press(character_key(each)) if _has_key(each) else keyboard.insert(each) for each in pieces)
+                    *(
+                        keyboard.press(character_key(each)) if _has_key(each) else keyboard.insert(each)
+                        for each in pieces
+                    )
                 )
                 progress = await self._progress(echo=text[:sent] if plain and all(map(_has_key, text[sent:])) else None)
             except PAGE_MOVED_ON:
@@ -156,11 +161,18 @@ class Entry:
         """`before` is the length of what the field held at first."""
         value, length = progress["value"], progress["length"]
         if not text:  # A mask keeps its pattern, and may show a zero.
-            return not clear or not length or length < before or (value is not None and not readback.essence(value).strip("0"))
+            return (
+                not clear
+                or not length
+                or length < before
+                or (value is not None and not readback.essence(value).strip("0"))
+            )
         if value is None:
             wanted = len(text) if self.field["type"] == "password" else len(readback.essence(text))
             return bool(length >= wanted + (0 if clear else before))
-        return readback.agrees(text, value) and (clear or value != self.field["value"])
+        if clear:
+            return readback.replaced(text, value, self.field["value"])
+        return readback.agrees(text, value) and value != self.field["value"]
 
 
 def _has_key(piece: str) -> bool:

@@ -15,7 +15,9 @@ def find(snapshot: Snapshot, words: Words, kind: Kind) -> Elements:
     if kind not in get_args(Kind):
         raise InvalidArgumentError(f"kind={kind!r} is unknown. Use one of {', '.join(get_args(Kind))}.")
     if not isinstance(words, str | re.Pattern):
-        raise InvalidArgumentError(f"{words!r} is not something to find. Pass words, a regular expression or bl.by(...).")
+        raise InvalidArgumentError(
+            f"{words!r} is not something to find. Pass words, a regular expression or bl.by(...)."
+        )
 
     def says(text: str) -> bool:
         return folded(words) in folded(text) if isinstance(words, str) else bool(words.search(text))

@@ -71,7 +71,9 @@ async def in_shown_frames(
     children = page.frames.children(parent)
     if not children:
         return []
-    owners = dict(zip(await asyncio.gather(*(unless_stuck(owner_id(each)) for each in children)), children, strict=True))
+    owners = dict(
+        zip(await asyncio.gather(*(unless_stuck(owner_id(each)) for each in children)), children, strict=True)
+    )
     shown = await parent.run("shownInOrder", {"ids": list(owners), "within": within})
 
     async def branch(frame: Frame) -> list[tuple[Frame, T]]:

@@ -24,7 +24,9 @@ class Keyboard:
         commanding = self.modifiers & ~MODIFIER_BITS["Shift"]
         if commanding in (MODIFIER_BITS["Control"], MODIFIER_BITS["Meta"]) and key.key in _EDITS:
             return self._send("rawKeyDown", key, commands=[_EDITS[key.key]])
-        return self._send("keyDown", key, text=key.text) if key.text and not commanding else self._send("rawKeyDown", key)
+        return (
+            self._send("keyDown", key, text=key.text) if key.text and not commanding else self._send("rawKeyDown", key)
+        )
 
     def up(self, key: Key) -> asyncio.Future[Json]:
         self.modifiers &= ~MODIFIER_BITS.get(key.key, 0)

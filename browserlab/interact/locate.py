@@ -19,7 +19,7 @@ from browserlab.interact.elements import Element, Node, Placement, Record, conce
 from browserlab.interact.frame_owners import frame_in, owner_id, placement_of
 from browserlab.interact.refs import Refs
 from browserlab.interact.search import UNSEEN, Scope, search
-from browserlab.interact.suggestions import hint_for_selector, hint_for_description
+from browserlab.interact.suggestions import hint_for_description, hint_for_selector
 from browserlab.interact.targets import By, Point, Target
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
@@ -41,7 +41,7 @@ async def locate(page: Page, refs: Refs, target: Target, *, hidden_too: bool = F
     # Working out what to suggest is slow, so it waits until the call is about to give up.
     if time_limit.remaining < _LAST_MOMENTS:
         time_limit.next_step(time_limit.cause)
-        time_limit.cause = NotFoundError(await _explain_miss(page, refs, target))
+        time_limit.cause = NotFoundError(await explain_miss(page, refs, target))
     raise NotYet(time_limit.cause)
 
 
@@ -90,7 +90,9 @@ async def _referred(refs: Refs, ref: str) -> Node:
 async def _selected(page: Page, refs: Refs, css: str) -> list[Node]:
     found: Json = await page.frames.main.run("selectElements", css)
     if "malformed" in found:
-        raise InvalidArgumentError(f"that is not a valid CSS selector. {await hint_for_selector(page, css, valid=False)}")
+        raise InvalidArgumentError(
+            f"that is not a valid CSS selector. {await hint_for_selector(page, css, valid=False)}"
+        )
     return await nodes_of(refs, page.frames.main, found["records"])
 
 
@@ -138,7 +140,8 @@ async def _ambiguity(nodes: list[Node]) -> AmbiguousTargetError:
     return AmbiguousTargetError("\n".join([f"{len(nodes)} elements match. {remedy}:", *lines]))
 
 
-async def _explain_miss(page: Page, refs: Refs, target: Target) -> str:
+async def explain_miss(page: Page, refs: Refs, target: Target) -> str:
+    """Why a target matches nothing, and what to try."""
     if not isinstance(target, By):
         return f"nothing matches that CSS selector. {await hint_for_selector(page, str(target), valid=True)}"
     try:
@@ -150,5 +153,7 @@ async def _explain_miss(page: Page, refs: Refs, target: Target) -> str:
     if count and rank == UNSEEN:
         return "what matches is hidden, or behind a dialog. Open whatever holds it, or close the dialog."
     if count and target.nth is not None:
-        return f"there {'is 1 match' if count == 1 else f'are {count} matches'}, and nth= starts at 0. Pass a lower one."
+        return (
+            f"there {'is 1 match' if count == 1 else f'are {count} matches'}, and nth= starts at 0. Pass a lower one."
+        )
     return f"nothing matches. {await hint_for_description(scope, target)}"

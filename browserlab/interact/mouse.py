@@ -69,8 +69,7 @@ class Mouse:
         return self._page.session.send("Input.dispatchDragEvent", {"type": kind, "data": data, **self._where()})
 
     def _where(self) -> Json:
-        scale = self._page.emulation.input_scale
-        return {"x": self.position[0] * scale, "y": self.position[1] * scale, "modifiers": self._keyboard.modifiers}
+        return {"x": self.position[0], "y": self.position[1], "modifiers": self._keyboard.modifiers}
 
     def _send(self, kind: str, **extra: object) -> asyncio.Future[Json]:
         buttons = sum(_BUTTON_BITS[button] for button in set(self._held))

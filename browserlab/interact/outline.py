@@ -39,7 +39,7 @@ async def take_snapshot(
 
 async def _read(page: Page, frame: Frame, request: Json) -> _Outline:
     document = frame.document
-    await discover(frame)
+    await discover(page, frame)
     reply = await frame.run("outlinePage", request)
     if reply is None or frame.document is not document:
         raise DocumentGone(started=False)
@@ -51,7 +51,9 @@ async def _read(page: Page, frame: Frame, request: Json) -> _Outline:
             child = await frame_in(page, frame, owner)
             return child and await _read(page, child, request | {"within": None})
 
-        outline.inner = dict(zip(owners, await asyncio.gather(*(unless_stuck(read_child(each)) for each in owners)), strict=True))
+        outline.inner = dict(
+            zip(owners, await asyncio.gather(*(unless_stuck(read_child(each)) for each in owners)), strict=True)
+        )
     return outline
 
 
@@ -72,7 +74,9 @@ def _flatten(outline: _Outline, refs: Refs, lines: list[Line], indent: int, *, c
         lines.append(Line(indent + depth, record[1], record[2], refs.name(frame, record[0]), record, outline.placement))
         if record[1] == "iframe":
             if inner := outline.inner.get(record[0]):
-                record[7] = {"url": inner.frame.url if inner.frame.url.startswith("http") else (record[7] or {}).get("url")}
+                record[7] = {
+                    "url": inner.frame.url if inner.frame.url.startswith("http") else (record[7] or {}).get("url")
+                }
                 if not inner.frame.document.failure:
                     beyond += _flatten(inner, refs, lines, indent + depth + 1, covered="covered" in record[4])
                     continue
@@ -81,7 +85,9 @@ def _flatten(outline: _Outline, refs: Refs, lines: list[Line], indent: int, *, c
 
 
 def _challenge(outline: _Outline, lines: list[Line], *, partial: bool) -> Challenge | None:
-    frames = [line.record[7].get("url") or "" for line in lines if line.kind == "iframe" and line.record and line.record[7]]
+    frames = [
+        line.record[7].get("url") or "" for line in lines if line.kind == "iframe" and line.record and line.record[7]
+    ]
     title = outline.reply.get("title", "")
     # A part of a long page is short without being a wall.
     whole = " ".join(line.words for line in lines[:200]) if not partial or outline.reply["brief"] else "… " * 1000

@@ -10,7 +10,10 @@ FRAME_SECONDS = 1 / 60
 
 def straight(start: Point, end: Point, steps: int) -> list[Point]:
     """Evenly spaced points after `start`, the last of them exactly `end`."""
-    between = [(start[0] + (end[0] - start[0]) * n / steps, start[1] + (end[1] - start[1]) * n / steps) for n in range(1, steps)]
+    between = [
+        (start[0] + (end[0] - start[0]) * n / steps, start[1] + (end[1] - start[1]) * n / steps)
+        for n in range(1, steps)
+    ]
     return [*between, end]
 
 

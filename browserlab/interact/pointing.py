@@ -45,14 +45,23 @@ async def click(
 
     async def clicks() -> None:
         with hands.keyboard.holding(modifiers):
-            sent = [each for number in range(1, count + 1) for each in (mouse.down(button, number), mouse.up(button, number))]
+            sent = [
+                each
+                for number in range(1, count + 1)
+                for each in (mouse.down(button, number), mouse.up(button, number))
+            ]
             await asyncio.gather(*sent)
 
     await press_on(hands, node, clicks, force=force, offset=offset)
 
 
 async def press_on(
-    hands: Hands, node: Node, press: Callable[[], Awaitable[object]], *, force: bool = False, offset: Point | None = None
+    hands: Hands,
+    node: Node,
+    press: Callable[[], Awaitable[object]],
+    *,
+    force: bool = False,
+    offset: Point | None = None,
 ) -> None:
     """Bring the pointer to an element and call `press`, whose first press is let through only if it lands on it."""
     guarded = not (force or node.point)
@@ -71,7 +80,10 @@ async def press_on(
         try:
             await press()
             own = await node.frame.run("disarmPointer")
-            verdicts = [own, *[await frame.run("disarmPointer") for frame in node.frame.lineage() if frame is not node.frame]]
+            verdicts = [
+                own,
+                *[await frame.run("disarmPointer") for frame in node.frame.lineage() if frame is not node.frame],
+            ]
         except PAGE_MOVED_ON:
             return
     finally:
@@ -80,7 +92,9 @@ async def press_on(
     if guarded and verdicts[0] != "hit":
         if "missed" in verdicts:
             raise NotYet(_slipped_away())
-        raise InputError("the press was sent but never reached it: something else took it. Take a snapshot to see what.")
+        raise InputError(
+            "the press was sent but never reached it: something else took it. Take a snapshot to see what."
+        )
 
 
 async def _approach(hands: Hands, node: Node, target: Aim) -> None:
@@ -101,7 +115,9 @@ async def _approach(hands: Hands, node: Node, target: Aim) -> None:
 
 
 def _slipped_away() -> NotActionableError:
-    words = "whenever the pointer comes, something else is under it. Hover over it and take a snapshot, or pass force=True."
+    words = (
+        "whenever the pointer comes, something else is under it. Hover over it and take a snapshot, or pass force=True."
+    )
     return NotActionableError(words, "covered")
 
 

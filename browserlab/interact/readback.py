@@ -20,6 +20,17 @@ def agrees(typed: str, held: str) -> bool:
     return "".join(typed.split()) in "".join(held.split())
 
 
+def replaced(typed: str, held: str, before: str) -> bool:
+    """Whether typing over a field's text worked. 5 is in 50, and in the text that a page has put back."""
+    if held == before and essence(held) != essence(typed) and not _NUMBER.fullmatch(typed.strip()):
+        return False
+    if _NUMBER.fullmatch(typed.strip()) and not re.search(r"[^\W\d_]|\+", held):
+        digits = {essence(each).lstrip("0") for each in (held, re.sub(r"[.,]0+\D*$|(?<=[.,]\d)0+\D*$", "", held))}
+        if not digits & {essence(each).lstrip("0") for each in (typed, re.sub(r"[.,]0+$", "", typed))}:
+            return False
+    return agrees(typed, held)
+
+
 def essence(text: str) -> str:
     """The letters, digits and pictures of a text."""
     folded = unicodedata.normalize("NFKC", text).casefold()

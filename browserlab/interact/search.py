@@ -22,8 +22,8 @@ class Scope(NamedTuple):
 
 async def search(page: Page, scope: Scope, by: By) -> tuple[int, list[tuple[Frame, list[Record]]]]:
     """The rank of the best matches, and those matches by frame."""
-    answers = [(scope.frame, await _search_frame(scope.frame, scope.within, by))]
-    answers += await in_shown_frames(page, lambda frame: _search_frame(frame, None, by), *scope)
+    answers = [(scope.frame, await _search_frame(page, scope.frame, scope.within, by))]
+    answers += await in_shown_frames(page, lambda frame: _search_frame(page, frame, None, by), *scope)
     best = min((answer["rank"], not answer["control"]) for _, answer in answers)
     return best[0], [(frame, each["records"]) for frame, each in answers if (each["rank"], not each["control"]) == best]
 
@@ -34,8 +34,8 @@ def plain_query(by: By, within: int | None) -> Json:
     return {"within": within} | {key: value for key, value in given.items() if value is not None}
 
 
-async def _search_frame(frame: Frame, within: int | None, by: By) -> Json:
-    await discover(frame)
+async def _search_frame(page: Page, frame: Frame, within: int | None, by: By) -> Json:
+    await discover(page, frame)
     query = plain_query(by, within)
     for kind, words in by.words().items():
         if isinstance(words, str):

@@ -85,7 +85,9 @@ class Snapshot:
         removed, added = _only_in(earlier._lines, self._lines), _only_in(self._lines, earlier._lines)
         lines = [f"- {line.text}" for line in removed] + [f"+ {line.text}" for line in added]
         lines += [f"~ {line.text} (was {before[line.ref].text})" for line in changed]
-        added_, removed_, changed_ = (Elements(line.element for line in each if line.record) for each in (added, removed, changed))
+        added_, removed_, changed_ = (
+            Elements(line.element for line in each if line.record) for each in (added, removed, changed)
+        )
         return SnapshotDiff(added_, removed_, changed_, "\n".join(lines))
 
     def _shown(self, limit: int) -> str:

@@ -17,7 +17,9 @@ _MAX_COMPARED = 3000
 async def hint_for_selector(page: Page, css: str, *, valid: bool) -> str:
     if re.match(r"\(?\.?//|xpath=", css):
         return "XPath is not taken: use CSS or bl.by(...)."
-    if valid and any(found["records"] for _, found in await in_shown_frames(page, lambda each: each.run("selectElements", css))):
+    if valid and any(
+        found["records"] for _, found in await in_shown_frames(page, lambda each: each.run("selectElements", css))
+    ):
         return f"It matches inside a frame: use bl.by(css={quoted(css)})."
     words = re.sub(r"^text=|^[#.]", "", css).strip("\"'")
     for kind in ("name", "text"):
@@ -32,12 +34,17 @@ async def hint_for_description(scope: Scope, by: By) -> str:
         return _LOOK
     wanted = words if isinstance(words, str) else re.sub(r"\W+", " ", words.pattern)
     # Of the role that was asked for if that helps; else of any role, and by any kind of words.
-    trials = [(plain_query(by, scope.within), kind)] + [({"within": scope.within}, each) for each in (kind, "name", "text")]
+    trials = [(plain_query(by, scope.within), kind)] + [
+        ({"within": scope.within}, each) for each in (kind, "name", "text")
+    ]
     found = [(each, _nearest(wanted, await _words(scope.frame, query, each))) for query, each in trials]
     exact = [(each, near[:1]) for each, near in found if near and near[0][0].casefold() == wanted.casefold()]
     for each, near in exact + found:
         if near:
-            calls = (f"bl.by({f'role={quoted(role)}, ' if by.role and each == 'name' else ''}{each}={quoted(said)})" for said, role in near)
+            calls = (
+                f"bl.by({f'role={quoted(role)}, ' if by.role and each == 'name' else ''}{each}={quoted(said)})"
+                for said, role in near
+            )
             return f"Did you mean {' or '.join(calls)}?"
     return _LOOK
 

@@ -24,7 +24,9 @@ _COPY = 1
 
 def existing_files(paths: Paths) -> tuple[Path, ...]:
     """The browser would take a path that does not exist, and hand the page an empty file."""
-    files = tuple(Path(path).expanduser().resolve() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths))
+    files = tuple(
+        Path(path).expanduser().resolve() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    )
     for file in files:
         if not os.access(file, os.R_OK):
             raise InvalidArgumentError(f"{file} does not exist or cannot be read. Check the path.")

@@ -13,9 +13,9 @@ from browserlab.errors import (
     StaleRefError,
 )
 from browserlab.guard.redaction import redact_url
+from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import in_shown_frames
-from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.refs import Refs
 from browserlab.interact.targets import Target, Words, describe_target, folded

@@ -17,6 +17,7 @@ from browserlab.page.emulation import Emulation
 from browserlab.page.frames import Frames
 from browserlab.page.interception import Interception
 from browserlab.page.navigation import Navigation
+from browserlab.page.screencast import Screencast
 from browserlab.settings import Settings
 
 _DOMAINS = ("Page", "Runtime", "Network", "Inspector")
@@ -53,6 +54,7 @@ class Page:
         self.downloads = Downloads(self)
         self.emulation = Emulation(self)
         self.interception = Interception(self)
+        self.screencast = Screencast(self)
 
         self.closed.connect(lambda _: self.notify())
         self.ready = spawn(self._prepare(session))

@@ -137,7 +137,9 @@ function oneLine(text) {
 
 /**
  * The innermost element that a pointer would hit.
- * @param {number} x @param {number} y @param {Element} [near] An element whose shadow roots to enter, even if closed.
+ * @param {number} x
+ * @param {number} y
+ * @param {Element} [near] An element whose shadow roots to enter, even if closed.
  */
 function elementAt(x, y, near) {
   if (near) {
@@ -157,7 +159,10 @@ function elementAt(x, y, near) {
 /** A hit on slotted text is reported as its host. @param {Element} host @param {number} x @param {number} y */
 function slotAt(host, x, y) {
   for (let child = firstChildOf(host); child; child = nextSiblingOf(child)) {
-    if (child instanceof Text && textRects(child).some((r) => x >= r.left && x <= r.right && y >= r.top && y <= r.bottom)) {
+    if (
+      child instanceof Text &&
+      textRects(child).some((r) => x >= r.left && x <= r.right && y >= r.top && y <= r.bottom)
+    ) {
       return parentOf(child);
     }
   }

@@ -6,6 +6,7 @@ const browserlabEvaluate = (() => {
   const { stringify } = JSON;
   const { isArray } = Array;
   const { fromEntries } = Object;
+  // biome-ignore lint/suspicious/noShadowRestrictedNames: these are the built-ins, kept from before the page's scripts.
   const { Function, Map, Set, Error, SyntaxError, Node, Element, Window, NodeList, HTMLCollection } = globalThis;
   const rawJSON = /** @type {{rawJSON?: (text: string) => unknown}} */ (JSON).rawJSON ?? Number;
   // A promise that nothing refers to is collected, which would be reported as a navigation.

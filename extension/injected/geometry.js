@@ -47,7 +47,23 @@ function placeOfFrame(id) {
 function shownInOrder({ ids, within }) {
   const scope = elementOf(within);
   /** @param {Element} element */
-  const drawn = (element) => isShown(element) && paintedRects(element).length && !lineageOf(element).some((each) => attr(each, "inert") !== null);
-  const shown = ids.map(elementOf).filter((each) => each !== null).filter((each) => drawn(each) && (!scope || isWithin(each, scope)));
+  const drawn = (element) =>
+    isShown(element) &&
+    paintedRects(element).length &&
+    !lineageOf(element).some((each) => attr(each, "inert") !== null);
+  const shown = ids
+    .map(elementOf)
+    .filter((each) => each !== null)
+    .filter((each) => drawn(each) && (!scope || isWithin(each, scope)));
   return shown.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1)).map(idOf);
+}
+
+/** The screen's place on the page, and the size of both. */
+function describeScreen() {
+  const { pageLeft = scrollX, pageTop = scrollY, scale = 1 } = visualViewport ?? {};
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const [width, height] =
+    scale === 1 || !visualViewport ? [innerWidth, innerHeight] : [visualViewport.width, visualViewport.height];
+  const page = { pageWidth: Math.max(scrollWidth, width), pageHeight: Math.max(scrollHeight, height) };
+  return { left: pageLeft, top: pageTop, width, height, ...page, ratio: devicePixelRatio };
 }

@@ -60,7 +60,8 @@ function matchesSteps(element, steps, scope) {
 
 /** The matches below a scope, in the order of the page. @param {Document | Element} scope @param {string} css @returns {Element[]} */
 function deepQuery(scope, css, closedToo = false) {
-  if (!shadowRootsIn(scope, closedToo).length) return scope instanceof Element ? queryWithin(scope, css) : [...scope.querySelectorAll(css)];
+  if (!shadowRootsIn(scope, closedToo).length)
+    return scope instanceof Element ? queryWithin(scope, css) : [...scope.querySelectorAll(css)];
   const selectors = stepsOf(css);
   /** @param {Node} parent @returns {Element[]} */
   function below(parent) {

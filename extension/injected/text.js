@@ -11,7 +11,11 @@ function shownText(root) {
   function visit(element) {
     const { display, visibility, whiteSpaceCollapse, contentVisibility } = getComputedStyle(element);
     const tag = tagOf(element);
-    if (display === "none" || /^(textarea|select|iframe|noscript|video|audio|canvas|title|desc|style|script)$/.test(tag)) return;
+    if (
+      display === "none" ||
+      /^(textarea|select|iframe|noscript|video|audio|canvas|title|desc|style|script)$/.test(tag)
+    )
+      return;
     const edge = display === "table-cell" ? "\t" : tag === "br" || breaksLine(display) ? "\n" : "";
     if (edge === "\n") parts.push(edge);
     const folded = element instanceof HTMLDetailsElement && !element.open;
@@ -27,7 +31,12 @@ function shownText(root) {
   visit(root);
   const lines = parts.join("").split("\n");
   return lines
-    .map((line) => line.replace(/ *\t */g, "\t").replace(/ {2,}/g, " ").trim())
+    .map((line) =>
+      line
+        .replace(/ *\t */g, "\t")
+        .replace(/ {2,}/g, " ")
+        .trim(),
+    )
     .filter(Boolean)
     .join("\n")
     .toWellFormed();

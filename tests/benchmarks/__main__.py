@@ -13,7 +13,9 @@ from tests.site import LOOPBACK_ONLY, Site
 
 
 def main(names):
-    benchmarks = {name.removeprefix("bench_"): each for name, each in vars(operations).items() if name.startswith("bench_")}
+    benchmarks = {
+        name.removeprefix("bench_"): each for name, each in vars(operations).items() if name.startswith("bench_")
+    }
     if unknown := set(names) - set(benchmarks):
         sys.exit(f"No benchmark is named {', '.join(unknown)}. There are: {', '.join(benchmarks)}.")
     site, rows = Site(), []
@@ -32,7 +34,9 @@ def main(names):
             page.goto(url, timeout=120_000)
             return tab, page
 
-        print(f"{platform.system()}, {os.cpu_count()} cores, Chromium {peer.version}, Playwright {version('playwright')}\n")
+        print(
+            f"{platform.system()}, {os.cpu_count()} cores, Chromium {peer.version}, Playwright {version('playwright')}\n"
+        )
         print("| Operation | browserlab | Playwright | Ratio | Limit |\n|---|---|---|---|---|")
         for name in names or benchmarks:
             for row in benchmarks[name](load):

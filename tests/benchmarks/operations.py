@@ -16,7 +16,9 @@ def bench_import(load):
         check = "assert not {'pandas', 'ipywidgets', 'anywidget'} & set(sys.modules)"
         return lambda: subprocess.run([sys.executable, "-c", f"import sys, {module}; {check}"], check=True)
 
-    yield Row("Start Python and import", *race(importing("browserlab"), importing("playwright.sync_api"), rounds=9), None)
+    yield Row(
+        "Start Python and import", *race(importing("browserlab"), importing("playwright.sync_api"), rounds=9), None
+    )
 
 
 def bench_eval(load):

@@ -25,7 +25,9 @@ class Row:
     def __str__(self):
         digits = 2 if self.ours < 10 else 0
         figures = " | ".join(f"{value:,.{digits}f} {self.unit}" for value in (self.ours, self.theirs))
-        return f"| {self.operation} | {figures} | {self.ratio:.2f} | {self.limit or ''}{' SHORT' if self.short else ''} |"
+        return (
+            f"| {self.operation} | {figures} | {self.ratio:.2f} | {self.limit or ''}{' SHORT' if self.short else ''} |"
+        )
 
 
 def race(*contenders, rounds, average=statistics.median, before=lambda: None):

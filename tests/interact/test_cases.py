@@ -14,7 +14,9 @@ def perform(tab, steps, **options):
     for step in steps:
         target = step.get("selector") or bl.by(role=step.get("role"), name=step["name"])
         given = [step[key] for key in ("text", "value", "to") if key in step]
-        getattr(tab, step["do"])(target, *([PAGES / "cases" / given[0]] if step["do"] == "upload" else given), **options)
+        getattr(tab, step["do"])(
+            target, *([PAGES / "cases" / given[0]] if step["do"] == "upload" else given), **options
+        )
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["page"])

@@ -24,7 +24,9 @@ def test_check_clicks_only_when_the_state_must_change(show, html, reader):
 
 
 def test_a_box_that_does_not_change_is_an_error_after_one_click(show):
-    tab = show("<input id=f type=checkbox onclick='window.n = (window.n ?? 0) + 1; return false'><input id=r type=radio checked>")
+    tab = show(
+        "<input id=f type=checkbox onclick='window.n = (window.n ?? 0) + 1; return false'><input id=r type=radio checked>"
+    )
     with pytest.raises(bl.InputError, match="did not change"):
         tab.check("#f", timeout=0.5)
     assert tab.eval("n") == 1
@@ -34,7 +36,12 @@ def test_a_box_that_does_not_change_is_an_error_after_one_click(show):
 
 def test_an_option_is_chosen_by_label_or_value_and_the_page_hears_of_it(show):
     tab = show(LIST)
-    assert [tab.select("#f", wanted).value for wanted in ("portugal", "pt", 2, "1")] == ["Portugal", "Portugal", "2", "1"]
+    assert [tab.select("#f", wanted).value for wanted in ("portugal", "pt", 2, "1")] == [
+        "Portugal",
+        "Portugal",
+        "2",
+        "1",
+    ]
     assert tab.eval("[f.value, changes]") == ["0", 3]
 
 
@@ -47,7 +54,9 @@ def test_a_missing_or_disabled_option_is_an_error(show):
 
 
 def test_several_options_and_options_that_come_late(show):
-    tab = show("<select id=f multiple><option selected>a<option>b</select><script>setTimeout(() => f.add(new Option('c')), 200)</script>")
+    tab = show(
+        "<select id=f multiple><option selected>a<option>b</select><script>setTimeout(() => f.add(new Option('c')), 200)</script>"
+    )
     tab.select("#f", ["c", "b"])
     assert tab.eval("[...f.selectedOptions].map(option => option.text)") == ["b", "c"]
 

@@ -45,7 +45,9 @@ def test_a_button_that_goes_back_is_followed(show, site):
     assert tab.title == "First"
 
 
-@pytest.mark.parametrize("html", ["<a id=go href=javascript:void(0)>Go</a>", "<a id=go href=/x onclick='return false'>Go</a>"])
+@pytest.mark.parametrize(
+    "html", ["<a id=go href=javascript:void(0)>Go</a>", "<a id=go href=/x onclick='return false'>Go</a>"]
+)
 def test_a_click_that_leads_nowhere_says_so(show, html):
     assert repr(show(html).click("#go")) == "Outcome(done)"
 
@@ -85,7 +87,7 @@ def test_a_link_to_a_dead_server_is_an_error_that_says_the_click_happened(show):
         ("<a id=go href=URL target=_blank>Go</a>", {}),
         ("<a id=go href=URL>Go</a>", {"modifiers": "ControlOrMeta"}),
         ("<button id=go onclick='open(`URL`, `w`, `width=300`)'>Go</button>", {}),
-        ("<button id=go onclick='setTimeout(() => open(`URL`), 200)'>Go</button>", {"expect": "popup"}),
+        ("<button id=go onclick='setTimeout(() => window.open(`URL`), 200)'>Go</button>", {"expect": "popup"}),
     ],
 )
 def test_a_popup_is_a_loaded_tab_and_neither_it_nor_its_opener_stalls(show, lab, slow_page, html, options):
@@ -101,7 +103,11 @@ def test_a_popup_is_a_loaded_tab_and_neither_it_nor_its_opener_stalls(show, lab,
 
 
 def test_a_popup_that_closes_itself_on_a_click_is_no_error(show, site):
-    popup = show(f"<button onclick='open(`{site.page('<button onclick=window.close()>Done')}`)'>Go").click("button").popup
+    popup = (
+        show(f"<button onclick='window.open(`{site.page('<button onclick=window.close()>Done')}`)'>Go")
+        .click("button")
+        .popup
+    )
     popup.click("button")
     with pytest.raises(bl.TabClosedError):
         popup.wait(text="never")

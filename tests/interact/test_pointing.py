@@ -64,7 +64,9 @@ def test_what_a_person_could_not_click_is_refused_with_its_reason(show, html):
 
 
 def test_the_error_names_what_is_in_the_way_and_force_skips_the_checks(show):
-    tab = show(f"{LOG}<button>Pay</button><div id=veil style='position: fixed; inset: 0'><p role=dialog aria-label=Cookies style='margin: 99px'>Hi")
+    tab = show(
+        f"{LOG}<button>Pay</button><div id=veil style='position: fixed; inset: 0'><p role=dialog aria-label=Cookies style='margin: 99px'>Hi"
+    )
     words = r'^Cannot click button "Pay" \(e\d+\): it is covered by dialog "Cookies" \(e\d+\)\. Close that first'
     with pytest.raises(bl.NotActionableError, match=words):
         tab.click("button", timeout=0)
@@ -104,12 +106,18 @@ def test_buttons_counts_modifiers_positions_and_points(show):
     ]
 
 
-@pytest.mark.parametrize("style", ["margin-top: 1500px", "rotate: 25deg; scale: .7; margin: 99px", "zoom: .6", "height: 3000px"])
+@pytest.mark.parametrize(
+    "style", ["margin-top: 1500px", "rotate: 25deg; scale: .7; margin: 99px", "zoom: .6", "height: 3000px"]
+)
 @pytest.mark.parametrize("kind", ["page", "cross_site"])
 def test_a_click_finds_its_way_through_nested_frames(show, site, style, kind):
-    inner = site.page("<div style='height: 900px'></div><button onclick='top.postMessage(1, `*`)' style='font-size: 5px'>Go</button>")
+    inner = site.page(
+        "<div style='height: 900px'></div><button onclick='top.postMessage(1, `*`)' style='font-size: 5px'>Go</button>"
+    )
     middle = getattr(site, kind)(f"<iframe src={inner} style='border: 9px solid; padding: 7px; {style}'></iframe>")
-    tab = show(f"<script>onmessage = () => window.hit = 1</script><iframe src={middle} style='width: 700px; {style}'></iframe>")
+    tab = show(
+        f"<script>onmessage = () => window.hit = 1</script><iframe src={middle} style='width: 700px; {style}'></iframe>"
+    )
     tab.click(bl.by(name="Go"))
     assert tab.wait(js="window.hit")
 

@@ -42,7 +42,9 @@ def test_the_field_ends_up_holding_the_text(show, kind):
 
 
 def test_each_character_is_a_trusted_key_and_the_value_is_read_back(show):
-    tab = show("<input id=f value=x><script>keys = []; onkeydown = e => keys.push([e.key, e.code, e.shiftKey, e.isTrusted])</script>")
+    tab = show(
+        "<input id=f value=x><script>keys = []; onkeydown = e => keys.push([e.key, e.code, e.shiftKey, e.isTrusted])</script>"
+    )
     assert tab.type("#f", "aB?", clear=False).value == "xaB?"
     assert tab.eval("keys") == [["a", "KeyA", False, True], ["B", "KeyB", True, True], ["?", "Slash", True, True]]
 
@@ -54,7 +56,9 @@ def test_a_mask_that_keeps_its_own_state_is_cleared_first(show):
 
 
 @pytest.mark.parametrize("attributes", ["maxlength=1", "", "maxlength=1 type=password", "maxlength=1 value=0"])
-@pytest.mark.parametrize("advance", ["box.value && box.nextSibling?.focus()", "box.value && setTimeout(() => box.nextSibling?.focus())"])
+@pytest.mark.parametrize(
+    "advance", ["box.value && box.nextSibling?.focus()", "box.value && setTimeout(() => box.nextSibling?.focus())"]
+)
 def test_a_code_split_into_boxes_gets_one_character_in_each(show, advance, attributes):
     tab = show(boxes(advance, attributes))
     tab.type("#f > :first-child", "4a7193")
@@ -123,7 +127,9 @@ def test_formatting_is_allowed_and_loss_is_not(typed, held, same):
 
 
 def test_combinations_edit_and_move(show):
-    tab = show("<input id=a value=copy><input id=b><script>onkeydown = e => window.last = [e.key, e.ctrlKey, e.shiftKey]</script>")
+    tab = show(
+        "<input id=a value=copy><input id=b><script>onkeydown = e => window.last = [e.key, e.ctrlKey, e.shiftKey]</script>"
+    )
     tab.press("Control+A", target="#a")
     assert tab.eval("last") == ["a", True, False]
     for keys in ("ctrl+c", "Tab", "ControlOrMeta+v", "Shift+1", "+", "space", "Shift+a", "Left", "Backspace"):

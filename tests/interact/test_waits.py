@@ -37,7 +37,11 @@ def test_a_wait_ends_when_its_condition_comes_true_and_not_before(show, conditio
 def test_text_is_found_in_shadow_roots_and_shown_frames_only(show, site):
     frames = f"<iframe src={site.cross_site('Framed')}></iframe><iframe hidden srcdoc=Unseen></iframe>"
     tab = show(f"<div><template shadowrootmode=closed>Shaded</template></div>{frames}")
-    assert [tab.wait(text=text, required=False, timeout=0) for text in ("Framed", "Shaded", "Unseen")] == [True, True, False]
+    assert [tab.wait(text=text, required=False, timeout=0) for text in ("Framed", "Shaded", "Unseen")] == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_network_idle_waits_for_a_chain_of_requests_and_names_one_that_hangs(show, site):

@@ -72,7 +72,9 @@ def test_an_argument_that_is_not_json_is_refused(show):
 
 def test_a_script_cut_short_by_its_navigation_is_not_run_again(show, site):
     tab = show("")
-    script = "url => { sessionStorage.runs = +(sessionStorage.runs ?? 0) + 1; location = url; return new Promise(() => {}) }"
+    script = (
+        "url => { sessionStorage.runs = +(sessionStorage.runs ?? 0) + 1; location = url; return new Promise(() => {}) }"
+    )
     with pytest.raises(bl.ScriptError, match="navigated"):
         tab.eval(script, site.page(""))
     assert tab.eval("sessionStorage.runs") == "1"

@@ -63,7 +63,7 @@ def test_closing_a_tab_rejects_what_waits_on_it_and_what_comes_later(lab, site, 
     tab.close()
     tab.close()
     assert isinstance(call.exception(), bl.TabClosedError)
-    with pytest.raises(bl.TabClosedError, match=r"Cannot click 'a': the tab is closed\. Open a new one"):
+    with pytest.raises(bl.TabClosedError, match=r'Cannot click "a": the tab is closed\. Open a new one'):
         tab.click("a")
     assert tab.closed
     assert tab not in lab.tabs()

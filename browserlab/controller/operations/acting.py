@@ -47,7 +47,9 @@ class Acting(Operations):
             if count not in range(1, 101):
                 raise InvalidArgumentError(f"count={count!r} is not a number of clicks. Pass one from 1 to 100.")
             held, hands = modifier_keys(modifiers), self._tab.hands
-            await pointing.click(hands, call.node, button=button, count=count, modifiers=held, force=force, offset=position)
+            await pointing.click(
+                hands, call.node, button=button, count=count, modifiers=held, force=force, offset=position
+            )
 
         options = {"modifiers": modifiers, "position": position, "force": force, "expect": expect}
         arguments = {"button": button, "count": count} | {name: value for name, value in options.items() if value}
@@ -93,7 +95,9 @@ class Acting(Operations):
             with contextlib.suppress(*PAGE_MOVED_ON):
                 await dragging.drag(tab.hands, call.node, goal, force=force)
 
-        return await self._input(Call("drag", {"destination": describe_target(destination)}, INPUT, timeout, source), send, expect)
+        return await self._input(
+            Call("drag", {"destination": describe_target(destination)}, INPUT, timeout, source), send, expect
+        )
 
     @on_core
     async def scroll(

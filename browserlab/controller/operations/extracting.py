@@ -1,11 +1,179 @@
-"""Extracting."""
+"""Pages into DataFrames."""
 
+import asyncio
+import numbers
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any
+
+from browserlab import deadline
+from browserlab.controller.gate import READ, Call, checking, gate
 from browserlab.controller.operations import Operations
+from browserlab.controller.paging import Pager, Reader
+from browserlab.deadline import NotYet
+from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError, StaleRefError
+from browserlab.extract import rest
+from browserlab.extract.batches import Batch, Harvest
+from browserlab.extract.tables import TableOptions, find_tables, read_main_table, read_table, says_it_is_empty
+from browserlab.interact.elements import Node
+from browserlab.interact.locate import locate, locate_all
+from browserlab.interact.targets import By, Target, describe_target
+from browserlab.loop import on_core, warn
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Extracting(Operations):
-    async def table(self) -> None:
-        raise NotImplementedError
+    @on_core
+    async def table(
+        self,
+        target: Target | None = None,
+        *,
+        next: Target | None = None,
+        scroll: bool = False,
+        limit: int | None = None,
+        header: int | None = None,
+        links: bool = False,
+        footer: bool = False,
+        sections: bool = False,
+        locale: str | None = None,
+        raw: bool = False,
+        progress: bool = True,
+        timeout: float | None = None,
+    ) -> "pd.DataFrame":
+        """A table as a person sees it, with numbers and dates typed. With no target, the page's main table.
 
-    async def tables(self) -> None:
-        raise NotImplementedError
+        next, scroll  the control that turns the page, or True to scroll for more; `limit` is the most rows to take
+        header        how many rows are the header, if the guess is wrong; 0 for none
+        links         adds a column of addresses for each column with links
+        footer        keeps the footer's rows; otherwise they are in `.attrs["footer"]`
+        sections      adds a column with the full-width row that each row stands under
+        locale, raw   how numbers and dates are written ("de", "en_GB"), or True to keep all as text
+
+        >>> tab.table(next=bl.by(role="link", name="Next page"))
+        """
+        tab = self._tab
+        options = TableOptions(header, links, footer, sections, marks=next is not None or scroll, limit=limit)
+        harvest = Harvest(tab.page.url, locale, raw, limit)
+
+        async def read() -> Batch:
+            columns = harvest.batches[0].columns if harvest.batches else None
+            try:
+                within = await self._container(target)
+            except StaleRefError:
+                if columns is None:
+                    raise
+                within = None  # A ref dies with its page; the columns still say which table it is.
+            tables = await find_tables(tab.page, within)
+            if not tables:
+                raise NotYet(NotFoundError("there is no table. For cards or lists, use tab.scrape(item, fields)."))
+            return await read_main_table(tables, options, columns)
+
+        async def first(_: Call) -> Batch:
+            _check_count("header", header)
+            batch = await self._read_or_explain(read)
+            if not batch.rows and not says_it_is_empty(batch):
+                if not rest.is_last_try():
+                    raise NotYet(NotFoundError("the table has no rows yet. Pass a longer timeout=."))
+                deadline.current().next_step()
+                if why := await rest.obstacle(tab.page, tab.refs):
+                    raise NotFoundError(why)
+                batch.warnings.append("The table has no rows.")
+            return batch
+
+        arguments = {} if target is None else {"target": describe_target(target)}
+        call = Call("table", arguments, READ, timeout, verb=f"read the table {arguments.get('target', '')}".strip())
+        return await self._collect(call, first, Pager(tab, harvest, read, next, scroll, timeout), progress=progress)
+
+    @on_core
+    async def tables(
+        self,
+        *,
+        within: Target | None = None,
+        links: bool = False,
+        footer: bool = False,
+        locale: str | None = None,
+        raw: bool = False,
+        timeout: float | None = None,
+    ) -> "list[pd.DataFrame]":
+        """Every table that the page shows, frames included. Tables that only lay out the page are left out.
+
+        >>> [frame.attrs.get("title") for frame in tab.tables()]
+        """
+        page = self._tab.page
+
+        async def act(call: Call) -> list[Batch]:
+            check_locale(locale)
+            await rest.come_to_rest(page, page.frames.main)
+            found = await find_tables(page, call.found, every=True)
+            batches = [await read_table(table, TableOptions(links=links, footer=footer)) for table in found]
+            if not any(batch.rows or says_it_is_empty(batch) for batch in batches) and not rest.is_last_try():
+                time_limit = deadline.current()
+                if time_limit.seconds - time_limit.remaining < 2 or page.activity.awaits_data():
+                    raise NotYet(NotFoundError("the page has no table with rows yet. Pass a longer timeout=."))
+            return batches
+
+        batches = await gate(self._tab, Call("tables", {}, READ, timeout, within, verb="read the tables"), act)
+        return [await _finish(Harvest(page.url, locale, raw, batches=[batch])) for batch in batches]
+
+    async def _container(self, target: Target | None) -> Node | None:
+        """Reading harms nothing, so a selector is also tried in frames and closed shadow roots."""
+        page, refs = self._tab.page, self._tab.refs
+        if (
+            isinstance(target, str)
+            and not await locate_all(page, refs, target)
+            and await locate_all(page, refs, By(css=target))
+        ):
+            target = By(css=target)
+        return None if target is None else await locate(page, refs, target)
+
+    async def _read_or_explain(self, read: Reader) -> Batch:
+        try:
+            return await rest.read_at_rest(self._tab.page, read)
+        except NotYet as not_yet:
+            if rest.is_last_try():
+                deadline.current().next_step(not_yet.error)
+                if why := await rest.obstacle(self._tab.page, self._tab.refs):
+                    raise NotYet(NotFoundError(why)) from None
+            raise
+
+    async def _collect(
+        self, call: Call, first: Callable[[Call], Awaitable[Batch]], pager: Pager, *, progress: bool
+    ) -> "pd.DataFrame":
+        harvest = pager.harvest
+        given = {"next": pager.next and describe_target(pager.next), "scroll": pager.scroll, "limit": harvest.limit}
+        call.arguments |= {name: value for name, value in given.items() if value}
+        with checking(self._tab, call):
+            _check_count("limit", harvest.limit)
+            check_locale(harvest.locale)
+        reading = await gate(self._tab, call, first)
+        harvest.url = self._tab.page.url
+        harvest.batches.append(reading)
+        if reading.rows and (pager.next is not None or pager.scroll):
+            self._tab.harvest = harvest
+            try:
+                await pager.collect(reading, progress=progress)
+            except BrowserlabError as error:
+                error.partial, _ = await asyncio.to_thread(harvest.to_frame)
+                raise
+            self._tab.harvest = None
+        return await _finish(harvest)
+
+
+def check_locale(locale: str | None) -> None:
+    if locale is not None:
+        from browserlab.extract.locales import conventions_of
+
+        conventions_of(None, str(locale))
+
+
+def _check_count(name: str, value: Any) -> None:
+    if value is not None and (not isinstance(value, numbers.Integral) or int(value) < 0):
+        raise InvalidArgumentError(f"{name}={value!r} is not a number of rows. Pass a whole number.")
+
+
+async def _finish(harvest: Harvest) -> "pd.DataFrame":
+    frame, warnings = await asyncio.to_thread(harvest.to_frame)  # Pages keep streaming meanwhile.
+    for warning in warnings:
+        warn(warning)
+    return frame

@@ -59,7 +59,9 @@ class Filling(Operations):
                     await hands.keyboard.press(named_key("Enter"))
             return value
 
-        call = Call("type", {"text": REDACTED, "clear": clear, "submit": submit}, INPUT, timeout, target, verb="type into")
+        call = Call(
+            "type", {"text": REDACTED, "clear": clear, "submit": submit}, INPUT, timeout, target, verb="type into"
+        )
         return await self._input(call, send, expect, task_passed=not submit)
 
     @on_core
@@ -136,7 +138,9 @@ class Filling(Operations):
                 return await choices.choose(hands, call.node, listing, wanted, force=force)
             return await choices.choose_drawn(hands, call.node, listing, wanted, force=force)
 
-        return await self._input(Call("select", {"option": option}, INPUT, timeout, target, verb="select from"), send, expect)
+        return await self._input(
+            Call("select", {"option": option}, INPUT, timeout, target, verb="select from"), send, expect
+        )
 
     @on_core
     async def upload(
@@ -155,7 +159,9 @@ class Filling(Operations):
         call = Call("upload", {"path": path}, INPUT, timeout, target, hidden_too=True, verb="upload to")
         with checking(self._tab, call):
             call.files = uploads.existing_files(path)
-        return await self._input(call, lambda call: uploads.upload(self._tab.hands, call.node, call.files, force=force), expect)
+        return await self._input(
+            call, lambda call: uploads.upload(self._tab.hands, call.node, call.files, force=force), expect
+        )
 
 
 def _as_text(value: Typed, field_type: str) -> str:
@@ -168,5 +174,7 @@ def _as_text(value: Typed, field_type: str) -> str:
         raise InvalidArgumentError('the text is missing, or is not text, a number or a date. Pass "" to empty a field.')
     text = str(value).replace("\r\n", "\n")
     if len(text) > MAX_TYPED_CHARACTERS:
-        raise InvalidArgumentError(f"the text passes the limit of {MAX_TYPED_CHARACTERS:,} characters. Upload it instead.")
+        raise InvalidArgumentError(
+            f"the text passes the limit of {MAX_TYPED_CHARACTERS:,} characters. Upload it instead."
+        )
     return text

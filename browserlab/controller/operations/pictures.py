@@ -1,8 +1,66 @@
-"""Pictures."""
+"""Screenshots and PDFs."""
 
+import asyncio
+
+from browserlab.controller.gate import STEER, Call, gate
 from browserlab.controller.operations import Operations
+from browserlab.deadline import NotYet
+from browserlab.errors import InvalidArgumentError, NotActionableError
+from browserlab.interact.actionability import checked
+from browserlab.interact.elements import Box, Node
+from browserlab.interact.locate import node_of
+from browserlab.interact.outline import take_snapshot
+from browserlab.interact.targets import Target
+from browserlab.interact.waits import is_visible
+from browserlab.loop import on_core
+from browserlab.page.capture import capture, print_to_pdf
+from browserlab.page.pictures import Pdf, Screenshot, with_labels
 
 
 class Pictures(Operations):
-    async def screenshot(self) -> None:
-        raise NotImplementedError
+    @on_core
+    async def screenshot(
+        self, target: Target | None = None, *, full_page: bool = False, refs: bool = False, timeout: float | None = None
+    ) -> Screenshot:
+        """A picture of the viewport, of one element or of the whole page. `refs=True` draws each control's ref on it.
+
+        >>> tab.screenshot("#chart").save("chart.png")
+        """
+        tab = self._tab
+
+        async def act(call: Call) -> Screenshot:
+            if full_page and call.found:
+                raise InvalidArgumentError("full_page=True takes no target. Pass one or the other.")
+            box = await self._revealed(call.found) if call.found else None
+            picture, (left, top, _, _) = await capture(tab.page, box, full_page=full_page)
+            if not refs:
+                return picture
+            snapshot = await take_snapshot(tab.page, tab.refs, viewport=not (box or full_page))
+            boxes = [(each.ref, each.box) for each in snapshot.elements if each.is_control and each.box]
+            labels = [(ref, (x - left, y - top, width, height)) for ref, (x, y, width, height) in boxes]
+            return await asyncio.to_thread(with_labels, picture, labels)
+
+        verb = "take a screenshot" if target is None else "take a screenshot of"
+        return await gate(tab, Call("screenshot", {"full_page": full_page}, STEER, timeout, target, verb=verb), act)
+
+    @on_core
+    async def pdf(
+        self, *, paper: str = "A4", landscape: bool = False, background: bool = True, timeout: float | None = None
+    ) -> Pdf:
+        """The page as it prints. `paper` is A3, A4, A5, Letter or Legal.
+
+        >>> tab.pdf(landscape=True).save("report.pdf")
+        """
+        call = Call("pdf", {"paper": paper, "landscape": landscape}, STEER, timeout, verb="print the page")
+        return await gate(
+            self._tab, call, lambda _: print_to_pdf(self._tab.page, paper, landscape=landscape, background=background)
+        )
+
+    async def _revealed(self, node: Node) -> Box:
+        await checked(self._tab.hands, node.frame, "bringIntoView", {"id": node.id, "ifNeeded": True})
+        if node.frame.parent:
+            await node.frame.run("scrollingSettled")  # Frames in other processes scroll a moment later.
+        now = await node_of(self._tab.refs, node.frame, node.id)
+        if not (now and now.element.box and is_visible(now)):
+            raise NotYet(NotActionableError("it has no size. Name an element around it.", "hidden"))
+        return now.element.box

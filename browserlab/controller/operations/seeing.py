@@ -60,7 +60,9 @@ class Seeing(Operations):
             return finding.find(await take_snapshot(tab.page, tab.refs, within=call.found, holders=True), query, kind)
 
         arguments = {"query": describe_target(query), "kind": kind}
-        return await gate(tab, Call("find", arguments, READ, timeout, within, verb="search" if within is None else "search in"), act)
+        return await gate(
+            tab, Call("find", arguments, READ, timeout, within, verb="search" if within is None else "search in"), act
+        )
 
     @on_core
     async def inspect(self, target: Target, *, timeout: float | None = None) -> Element:
@@ -71,7 +73,9 @@ class Seeing(Operations):
 
         async def act(call: Call) -> Element:
             node = call.node
-            await discover(node.frame)  # A selector alone does not learn of listeners, which may decide the role.
+            await discover(
+                self._tab.page, node.frame
+            )  # A selector alone does not learn of listeners, which may decide the role.
             return (await node_of(self._tab.refs, node.frame, node.id) or node).element
 
         return await gate(self._tab, Call("inspect", {}, READ, timeout, target, hidden_too=True), act)

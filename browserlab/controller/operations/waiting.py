@@ -85,7 +85,9 @@ class Waiting(Operations):
                 raise deadline.NotYet(navigated) from None
             return True
 
-        recorded = arguments | {name: describe_target(arguments[name]) for name in ("target", "gone") if name in arguments}
+        recorded = arguments | {
+            name: describe_target(arguments[name]) for name in ("target", "gone") if name in arguments
+        }
         try:
             call = Call("wait", recorded, READ if js is None else WRITE, timeout, verb="finish waiting", script=js)
             return await gate(self._tab, call, act)
@@ -116,7 +118,9 @@ class Waiting(Operations):
         """
         # An expected value may be a secret one, so it is not recorded.
         given = {"text": text, "value": None if value is None else REDACTED, "count": count, "state": state}
-        arguments = {"target": describe_target(target)} | {name: each for name, each in given.items() if each is not None}
+        arguments = {"target": describe_target(target)} | {
+            name: each for name, each in given.items() if each is not None
+        }
         await gate(
             self._tab,
             Call("expect", arguments, READ, timeout, verb=f"confirm {describe_target(target)}"),

@@ -22,7 +22,12 @@ function screenEdges() {
 /** @param {Edges} a @param {Edges} b @returns {Edges} */
 function overlap(a, b) {
   const { max, min } = Math;
-  return { left: max(a.left, b.left), top: max(a.top, b.top), right: min(a.right, b.right), bottom: min(a.bottom, b.bottom) };
+  return {
+    left: max(a.left, b.left),
+    top: max(a.top, b.top),
+    right: min(a.right, b.right),
+    bottom: min(a.bottom, b.bottom),
+  };
 }
 
 /** Points of an element that are on the screen, the most natural first. @param {Element} element @returns {Generator<Spot>} */
@@ -37,9 +42,19 @@ function* spotsOn(element) {
   yield* across(onScreen, [0.5]);
   // A positioned element can escape an ancestor's clip, so the clipped boxes are tried as well as the whole ones.
   const clips = lineageOf(parentOf(element)).filter((each) => getComputedStyle(each).overflow !== "visible");
-  if (clips.length) yield* across(onScreen.map((rect) => clips.map(rectOf).reduce(overlap, rect)), SPREAD);
+  if (clips.length)
+    yield* across(
+      onScreen.map((rect) => clips.map(rectOf).reduce(overlap, rect)),
+      SPREAD,
+    );
   yield* across(onScreen, SPREAD);
-  yield* across(childrenOf(element).slice(0, 8).flatMap(paintedRects).map((rect) => overlap(rect, screenEdges())), [0.5]);
+  yield* across(
+    childrenOf(element)
+      .slice(0, 8)
+      .flatMap(paintedRects)
+      .map((rect) => overlap(rect, screenEdges())),
+    [0.5],
+  );
 }
 
 /** The element and what stands for it: an input's labels, or the button around an icon. @param {Element} element */
@@ -110,7 +125,8 @@ function reach(targets, wanted, offset) {
       cover ??= found.cover;
     }
   }
-  for (const { each, left, top } of scrollers) Element.prototype.scrollTo.call(each, { left, top, behavior: "instant" });
+  for (const { each, left, top } of scrollers)
+    Element.prototype.scrollTo.call(each, { left, top, behavior: "instant" });
   return { points: [], cover };
 }
 
@@ -175,11 +191,11 @@ async function aimThroughFrame({ id, points, force }) {
   return cover ? whyUnreachable(owner, cover) : { problem: "offscreen" };
 }
 
-/** Scrolls an element into view, in the frames around it too. Each attempt aligns it another way. @param {{id: number, attempt?: number}} request */
-function bringIntoView({ id, attempt = 0 }) {
+/** Scrolls an element into view, in the frames around it too. Each attempt aligns it another way. @param {{id: number, attempt?: number, ifNeeded?: boolean}} request */
+function bringIntoView({ id, attempt = 0, ifNeeded = false }) {
   const element = elementOf(id);
   if (!element || !isShown(element)) return { problem: element ? "hidden" : "gone" };
-  scrollToElement(element, ALIGNMENTS[attempt % ALIGNMENTS.length]);
+  scrollToElement(element, ifNeeded ? "nearest" : ALIGNMENTS[attempt % ALIGNMENTS.length]);
   return {};
 }
 

@@ -53,7 +53,9 @@ function examineUpload(id) {
   if (!element) return { problem: "gone" };
   const input = controlMeant(id, (each) => each instanceof HTMLInputElement && each.type === "file");
   if (input instanceof HTMLInputElement) {
-    return isDisabled(input) ? { problem: "disabled" } : { id: idOf(input), multiple: input.multiple, folder: input.webkitdirectory };
+    return isDisabled(input)
+      ? { problem: "disabled" }
+      : { id: idOf(input), multiple: input.multiple, folder: input.webkitdirectory };
   }
   const inControl = lineageOf(element).some((each) => matchesCss(each, OWN_CONTROL));
   return { clickable: inControl || getComputedStyle(element).cursor === "pointer" };

@@ -25,7 +25,9 @@ function controlMeant(id, test) {
 /** @param {Element} element */
 function takesText(element) {
   if (element instanceof HTMLInputElement) return TYPED_INPUT.test(element.type) || PICKED_INPUT.test(element.type);
-  return element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable === true);
+  return (
+    element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable === true)
+  );
 }
 
 /** @param {Element} field */
@@ -37,7 +39,7 @@ function textOfField(field) {
 
 /** Whether a field is secret, and the words that may hint that it is. @param {Element} field */
 function secrecyOf(field) {
-  const labels = [...(/** @type {HTMLInputElement} */ (field).labels ?? [])].map((label) => label.textContent);
+  const labels = [.../** @type {HTMLInputElement} */ ((field).labels ?? [])].map((label) => label.textContent);
   const named = ["name", "id", "placeholder", "aria-label"].map((name) => attr(field, name));
   return { secret: isSecretField(field), hints: [...named, ...labels].filter(Boolean) };
 }
@@ -108,7 +110,8 @@ async function enterField({ id, clear, force }) {
     const aim = await aimAt({ id, enabled: true });
     // Editors and comboboxes keep their real field a pixel wide, or under what they draw.
     const tiny = field.offsetWidth < 5 && field.offsetHeight > 0;
-    const excused = "problem" in aim && ((tiny && /hidden|clipped/.test(aim.problem)) || dresses(field, elementOf(aim.cover)));
+    const excused =
+      "problem" in aim && ((tiny && /hidden|clipped/.test(aim.problem)) || dresses(field, elementOf(aim.cover)));
     if ("problem" in aim && !excused) return aim;
   }
   const host = lineageOf(field).findLast((each) => each instanceof HTMLElement && each.isContentEditable === true);
@@ -116,7 +119,8 @@ async function enterField({ id, clear, force }) {
   focused.focus({ preventScroll: !force });
   await nextTask(); // Masks place the caret, and some fields unlock, a moment after they get the focus.
   if (deepActiveElement() !== focused) return { problem: isAttached(field) ? "unfocusable" : "gone" };
-  if (matchesCss(field, "input[readonly], textarea[readonly], [aria-readonly='true' i]")) return { problem: "readonly" };
+  if (matchesCss(field, "input[readonly], textarea[readonly], [aria-readonly='true' i]"))
+    return { problem: "readonly" };
   listenForKeys(); // document.open() removes every listener.
   keyState.watch = { boxes: [field], expected: null, swallowed: 0, until: performance.now() + 5000 };
   await selectFieldText({ all: clear });
@@ -148,7 +152,8 @@ function setFieldValue({ id, value }) {
   if (!(field instanceof HTMLInputElement)) return { problem: "gone" };
   const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
   trial.value = value;
-  const sameValue = field.type === "range" ? Number(trial.value) === Number(value) : trial.value === value.toLowerCase();
+  const sameValue =
+    field.type === "range" ? Number(trial.value) === Number(value) : trial.value === value.toLowerCase();
   if (/color|range/.test(field.type) ? !sameValue : value && !trial.value) return { malformed: true };
   field.value = value;
   announceChange(field);

@@ -9,7 +9,8 @@
  * @property {number} until When to stand down, should the kernel never come back.
  */
 
-const keyState = { /** @type {KeyWatch | null} */ watch: null };
+/** @type {{watch: KeyWatch | null}} */
+const keyState = { watch: null };
 
 /** @param {Element} element */
 function isCodeBox(element) {
@@ -23,7 +24,9 @@ function keysLandWell({ boxes }) {
   const current = /** @type {HTMLInputElement} */ (boxes.at(-1));
   if (active === current) return true;
   if (!(active instanceof HTMLInputElement) || !isCodeBox(current) || !isCodeBox(active)) return false;
-  const near = lineageOf(current).slice(1, 5).some((each) => isWithin(active, each));
+  const near = lineageOf(current)
+    .slice(1, 5)
+    .some((each) => isWithin(active, each));
   if (!near || active.type !== current.type || boxes.includes(active)) return false;
   if (isSecretField(current)) maskedFields.add(active);
   boxes.push(active);

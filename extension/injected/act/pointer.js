@@ -16,7 +16,16 @@ const pointerState = {
   /** The latest drag event of each type since `watchDrag`. @type {Record<string, Event>} */
   drags: {},
 };
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 
 /** @param {Event} event */
 function judgePointer(event) {

@@ -62,5 +62,7 @@ function contextAmong({ id, ids }) {
   const element = elementOf(id);
   const shared = new Set(ids.filter((each) => each !== id).flatMap((each) => lineageOf(elementOf(each))));
   const own = lineageOf(element).findLast((each) => !shared.has(each));
-  return element && own && own !== element ? oneLine(wordsOfPart(own, oneLine(shownText(element))).slice(0, MAX_CONTEXT)) : "";
+  return element && own && own !== element
+    ? oneLine(wordsOfPart(own, oneLine(shownText(element))).slice(0, MAX_CONTEXT))
+    : "";
 }

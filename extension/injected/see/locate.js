@@ -16,7 +16,11 @@ const MAX_MATCHED_TEXT = 2000;
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 
 /** @param {string} text */
-const foldWords = (text) => oneLine(text.replace(/[\u00ad\u200b]/g, "")).normalize().toUpperCase().toLowerCase();
+const foldWords = (text) =>
+  oneLine(text.replace(/[\u00ad\u200b]/g, ""))
+    .normalize()
+    .toUpperCase()
+    .toLowerCase();
 
 /** @param {Wording} wording @returns {(text: string) => boolean} */
 function matcherOf({ any, fold }) {
@@ -46,7 +50,8 @@ function candidatesIn(within) {
     if (element !== root || within === null) found.push(candidate);
     const laidOut = new Set(drawnChildren(element, style));
     const isList = element instanceof HTMLSelectElement && candidate.role === "listbox";
-    let text = element instanceof HTMLInputElement && candidate.role === "button" && !element.files ? element.value : "";
+    let text =
+      element instanceof HTMLInputElement && candidate.role === "button" && !element.files ? element.value : "";
     let long = false;
     for (const child of childrenOf(element)) {
       if (child instanceof Element) {
@@ -66,8 +71,10 @@ function candidatesIn(within) {
 
 /** @param {Candidate} candidate @param {"name" | "text" | "label"} kind @param {boolean} anyRole @returns {string[]} */
 function wordsOf({ element, role, text }, kind, anyRole) {
-  if (kind === "text") return text !== null && /\S/.test(text) ? [oneLine(text)].filter((each) => each.length <= MAX_MATCHED_TEXT) : [];
-  if (kind === "label") return labelTextsOf(element).flatMap((label) => [label, label.replace(/\s*[:：*]+[\s*]*$/, "")]);
+  if (kind === "text")
+    return text !== null && /\S/.test(text) ? [oneLine(text)].filter((each) => each.length <= MAX_MATCHED_TEXT) : [];
+  if (kind === "label")
+    return labelTextsOf(element).flatMap((label) => [label, label.replace(/\s*[:：*]+[\s*]*$/, "")]);
   const inSnapshot = CONTROL_ROLES.has(role) || CONTAINER_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role);
   return anyRole || inSnapshot || isLabelled(element) ? [nameOf(element, role)] : [];
 }
@@ -91,7 +98,8 @@ function findElements(query) {
   for (const kind of /** @type {const} */ (["text", "label", "name"])) {
     const wording = query[kind];
     const matches = wording && matcherOf(wording);
-    if (matches) found = found.filter((each) => wordsOf(each, kind, !!(query.role ?? query.css ?? query.testId)).some(matches));
+    if (matches)
+      found = found.filter((each) => wordsOf(each, kind, !!(query.role ?? query.css ?? query.testId)).some(matches));
   }
   const rank = found.reduce((best, each) => Math.min(best, each.rank), UNSEEN);
   found = found.filter((each) => each.rank === rank);
@@ -100,7 +108,11 @@ function findElements(query) {
   const controls = found.filter((each) => CONTROL_ROLES.has(each.role));
   // "Sign in" means the button, not also the heading over it; a label means its field, not also the form.
   const chosen = byWordsAlone && controls.length ? controls : found;
-  return JSON.stringify({ rank, control: byWordsAlone && controls.length > 0, records: chosen.map((each) => recordOf(each.element)) });
+  return JSON.stringify({
+    rank,
+    control: byWordsAlone && controls.length > 0,
+    records: chosen.map((each) => recordOf(each.element)),
+  });
 }
 
 /** Text belongs to the smallest element that holds it all, or to the control that it labels. @param {Candidate[]} found */
@@ -110,7 +122,11 @@ function innermost(found) {
   const leaves = found.filter((each) => !outer.has(each.element));
   const promoted = leaves.map((leaf) => {
     const around = lineageOf(leaf.element).map((each) => byElement.get(each));
-    return around.find((each) => each && CONTROL_ROLES.has(each.role) && oneLine(each.text ?? "") === oneLine(leaf.text ?? "")) ?? leaf;
+    return (
+      around.find(
+        (each) => each && CONTROL_ROLES.has(each.role) && oneLine(each.text ?? "") === oneLine(leaf.text ?? ""),
+      ) ?? leaf
+    );
   });
   return [...new Set(promoted)];
 }

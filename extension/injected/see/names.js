@@ -8,20 +8,20 @@
  * @property {boolean} [unveiled] Through a reference to something hidden, all of which then counts.
  */
 
-/** Each root's labels by control. `element.labels` searches the whole document for every element. */
-const labelIndex = { /** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */ byRoot: new Map() };
+/** Each root's labels by control. `element.labels` searches the whole document for every element. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
+const labelIndex = new Map();
 
 /** @param {Element} control */
 function labelsOf(control) {
   const root = rootOf(control);
-  let labels = labelIndex.byRoot.get(root);
+  let labels = labelIndex.get(root);
   if (!labels) {
-    if (!labelIndex.byRoot.size) queueMicrotask(() => labelIndex.byRoot.clear());
+    if (!labelIndex.size) queueMicrotask(() => labelIndex.clear());
     labels = new Map();
     for (const label of root.querySelectorAll("label")) {
       if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
     }
-    labelIndex.byRoot.set(root, labels);
+    labelIndex.set(root, labels);
   }
   return labels.get(control) ?? [];
 }
@@ -34,7 +34,11 @@ function referencedBy(element, name) {
 
 /** Icon fonts draw private-use characters, which say nothing. @param {string} text */
 function tidyName(text) {
-  return text.replace(/[\ue000-\uf8ff]/g, "").replace(/[ \t\r\n\f]+/g, " ").trim().toWellFormed();
+  return text
+    .replace(/[\ue000-\uf8ff]/g, "")
+    .replace(/[ \t\r\n\f]+/g, " ")
+    .trim()
+    .toWellFormed();
 }
 
 /** @param {string | null | undefined} text */
@@ -63,12 +67,14 @@ function textOfReference(reference, path) {
 /** @param {Element} element @param {NamePath} path @param {boolean} fromContent @returns {string} */
 function alternativeOf(element, path, fromContent) {
   if (!path.referenced && attr(element, "aria-labelledby")) {
-    const texts = referencedBy(element, "aria-labelledby").map((each) => textOfReference(each, { ...path, referenced: true }));
+    const texts = referencedBy(element, "aria-labelledby").map((each) =>
+      textOfReference(each, { ...path, referenced: true }),
+    );
     if (unlessBlank(texts.join(" "))) return texts.join(" ");
   }
   if (element !== path.subject) {
     const role = roleOf(element);
-    if (/^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) return valueOf(element, role) ?? "";
+    if (/^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) return currentValue(element, role) ?? "";
     if (role === "menu") return "";
   }
   const isSlot = element instanceof HTMLSlotElement;
@@ -93,7 +99,11 @@ function nativeName(element, path) {
     const labelled = unlessBlank(labels.map((label) => textOfReference(label, path)).join(" "));
     if (labelled || !(element instanceof HTMLInputElement)) return labelled;
     if (element.type === "image") return unlessBlank(element.alt) || element.value || element.title || "Submit";
-    const usual = new Map([["submit", "Submit"], ["reset", "Reset"], ["button", ""]]).get(element.type);
+    const usual = new Map([
+      ["submit", "Submit"],
+      ["reset", "Reset"],
+      ["button", ""],
+    ]).get(element.type);
     return usual === undefined ? "" : (attr(element, "value") ?? usual);
   }
   if (tag === "img" || tag === "area") return roleOf(element) === "none" ? "" : attr(element, "alt");
@@ -107,7 +117,9 @@ function nativeName(element, path) {
 function contentOf(element, path) {
   const style = getComputedStyle(element);
   const speaks = path.unveiled || style.visibility === "visible";
-  const children = attr(element, "aria-owns") ? [...childrenOf(element), ...referencedBy(element, "aria-owns")] : childrenOf(element);
+  const children = attr(element, "aria-owns")
+    ? [...childrenOf(element), ...referencedBy(element, "aria-owns")]
+    : childrenOf(element);
   let text = speaks ? generatedText(element, "::before") : "";
   for (const child of children) {
     if (child instanceof Text) text += speaks ? transformed(child.data, style.textTransform) : "";
@@ -140,7 +152,9 @@ function generatedText(element, part) {
   const style = getComputedStyle(element, part);
   const { content } = style;
   if (content === "none" || content === "normal" || style.display === "none") return "";
-  const tokens = /** @type {string[]} */ (content.match(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"(?:\\.|[^"\\])*"|\//g) ?? []);
+  const tokens = /** @type {string[]} */ (
+    content.match(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"(?:\\.|[^"\\])*"|\//g) ?? []
+  );
   const text = tokens
     .slice(tokens.indexOf("/") + 1)
     .filter((token) => token[0] === '"')
@@ -151,15 +165,19 @@ function generatedText(element, part) {
 }
 
 /** What a control holds. Null for a secret field, and for what holds nothing. @param {Element} element @param {string} role @returns {string | null} */
-function valueOf(element, role) {
-  if (element instanceof HTMLSelectElement) return oneLine([...element.selectedOptions].map((each) => each.label).join(", "));
+function currentValue(element, role) {
+  if (element instanceof HTMLSelectElement)
+    return oneLine([...element.selectedOptions].map((each) => each.label).join(", "));
   if (/^(slider|spinbutton|progressbar|meter|scrollbar)$/.test(role) && !isSecretField(element)) {
     const stated = attr(element, "aria-valuetext") ?? attr(element, "aria-valuenow");
     if (stated !== null) return oneLine(stated);
   }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    if (element instanceof HTMLInputElement && element.files) return oneLine([...element.files].map((file) => file.name).join(", "));
-    return /^(checkbox|radio|submit|button|reset|image)$/.test(element.type) || isSecretField(element) ? null : element.value.toWellFormed();
+    if (element instanceof HTMLInputElement && element.files)
+      return oneLine([...element.files].map((file) => file.name).join(", "));
+    return /^(checkbox|radio|submit|button|reset|image)$/.test(element.type) || isSecretField(element)
+      ? null
+      : element.value.toWellFormed();
   }
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (role === "listbox") return oneLine(queryWithin(element, "[aria-selected=true]").map(shownText).join(", "));

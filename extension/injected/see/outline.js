@@ -49,7 +49,8 @@ class Outliner {
   children(element, style, place) {
     for (const child of drawnChildren(element, style)) {
       if (child instanceof Element) this.visit(child, place, element);
-      else if (child instanceof Text && place.seen && !place.quiet && this.reads(child, style, place.sight)) this.text += child.data;
+      else if (child instanceof Text && place.seen && !place.quiet && this.reads(child, style, place.sight))
+        this.text += child.data;
     }
   }
 
@@ -68,14 +69,26 @@ class Outliner {
     if (!this.text) return;
     const text = oneLine(this.text.replace(/[\ue000-\uf8ff\u200b]/g, "")).replace(/^(\| ?)+|( ?\|)+$/g, "");
     this.text = "";
-    if (text) this.items.push(this.request.holders ? [place.depth, "text", text, idOf(place.block)] : [place.depth, "text", text]);
+    if (text)
+      this.items.push(
+        this.request.holders ? [place.depth, "text", text, idOf(place.block)] : [place.depth, "text", text],
+      );
   }
 
   /** @param {Element} element @param {string} role @param {string} name @param {DOMRect} rect @param {Place} place @param {string[]} states */
   add(element, role, name, rect, place, states = []) {
     const all = [...statesOf(element, role, this.focus), ...states].join(" ");
     /** @type {ElementRecord} */
-    const record = [idOf(element), role, name, valueOf(element, role), all, boxOf(rect), tagOf(element), detailsOf(element, role, name)];
+    const record = [
+      idOf(element),
+      role,
+      name,
+      currentValue(element, role),
+      all,
+      boxOf(rect),
+      tagOf(element),
+      detailsOf(element, role, name),
+    ];
     this.flush(place);
     this.items.push([place.depth, "", record]);
     return record;
@@ -97,15 +110,22 @@ class Outliner {
     } else {
       const states = isControl && (sight.disabled || matchesCss(element, ":disabled")) ? ["disabled"] : [];
       const pressable = isControl || role === "iframe";
-      if (pressable && (onScreen ? isCovered(element, sight.window) : this.veiled && !sight.fixed)) states.push("covered");
+      if (pressable && (onScreen ? isCovered(element, sight.window) : this.veiled && !sight.fixed))
+        states.push("covered");
       const record = this.add(element, role, name, rect, place, states);
       if (isControl) this.controls.push({ element, record, index: this.items.length - 1 });
     }
     if (element instanceof HTMLImageElement && element.useMap) this.imageMap(element, place);
     if (firstChildOf(element) === null && !shadowOf(element)) return;
     // Its text is already in its name or value, unless that is cut or comes from elsewhere.
-    const ownText = name.length > MAX_SHOWN_NAME || (isLabelled(element) && !name.includes(oneLine(textContentOf(element))));
-    const quiet = place.quiet || role === "img" || /box$/.test(role) || (role === "button" && name.length <= MAX_SHOWN_NAME) || !ownText;
+    const ownText =
+      name.length > MAX_SHOWN_NAME || (isLabelled(element) && !name.includes(oneLine(textContentOf(element))));
+    const quiet =
+      place.quiet ||
+      role === "img" ||
+      /box$/.test(role) ||
+      (role === "button" && name.length <= MAX_SHOWN_NAME) ||
+      !ownText;
     const inner = { ...place, quiet, depth: place.depth + Number(!left) };
     this.children(element, style, inner);
     this.flush(inner);

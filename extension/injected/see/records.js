@@ -9,7 +9,8 @@
 /** @typedef {[id: number, role: string, name: string, value: string | null, states: string, box: number[], tag: string, details: Details | null]} ElementRecord */
 
 const MAX_OPTIONS = 500;
-const ARIA_STATES = "[aria-checked],[aria-pressed],[aria-expanded],[aria-selected],[aria-current],[aria-busy],[aria-readonly],[aria-required],[aria-invalid]";
+const ARIA_STATES =
+  "[aria-checked],[aria-pressed],[aria-expanded],[aria-selected],[aria-current],[aria-busy],[aria-readonly],[aria-required],[aria-invalid]";
 
 /** Elements that listen for presses, as far as the kernel has found. @type {WeakSet<Element>} */
 const pressListeners = new WeakSet();
@@ -30,9 +31,15 @@ function isClickable(element, style, parent) {
   // A list that listens does so for its items.
   const listens = pressListeners.has(element) || (/^(li|tr)$/.test(tag) && !!parent && pressListeners.has(parent));
   const offered = attr(element, "draggable") === "true" || Number(attr(element, "tabindex") ?? -1) >= 0;
-  if (!(pointer || listens || offered) || /^(html|body|ul|ol|tbody|table|form|main|dialog|pre)$/.test(tag)) return false;
+  if (!(pointer || listens || offered) || /^(html|body|ul|ol|tbody|table|form|main|dialog|pre)$/.test(tag))
+    return false;
   if (element instanceof HTMLLabelElement && element.control) return false;
-  if (lineageOf(parent).some((each) => matchesCss(each, "a[href], button, [role=button], [role=link], [role=option], [role=tab], [role=menuitem]"))) return false;
+  if (
+    lineageOf(parent).some((each) =>
+      matchesCss(each, "a[href], button, [role=button], [role=link], [role=option], [role=tab], [role=menuitem]"),
+    )
+  )
+    return false;
   const controls = queryWithin(element, ANY_CONTROL);
   const text = oneLine(textContentOf(element));
   if (controls.length === 1 && oneLine(textContentOf(controls[0])) === text) return false; // Only a wrapper.
@@ -40,7 +47,9 @@ function isClickable(element, style, parent) {
   // Whatever is large, or holds several things to click, listens on their behalf.
   const inner = queryWithin(element, "*");
   if (text.length > 300 || controls.length > 2 || shadowOf(element)) return false;
-  return !inner.some((each) => pressListeners.has(each) && !controls.includes(each) && oneLine(textContentOf(each)) === text);
+  return !inner.some(
+    (each) => pressListeners.has(each) && !controls.includes(each) && oneLine(textContentOf(each)) === text,
+  );
 }
 
 /** The role that a snapshot shows. @param {Element} element @param {CSSStyleDeclaration} style @param {Element | null} parent */
@@ -53,7 +62,11 @@ function shownRole(element, style, parent) {
 /** @param {Element} element @param {string} role @param {Element | null} focus */
 function statesOf(element, role, focus) {
   const states = element === focus && element !== document.body ? ["focused"] : [];
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement) {
+  if (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement
+  ) {
     const input = /** @type {HTMLInputElement} */ (element);
     if (input.type === "checkbox" && input.indeterminate) states.push("mixed");
     else if (input.checked) states.push("checked");
@@ -69,7 +82,17 @@ function statesOf(element, role, focus) {
     states.push("modal");
   }
   if (matchesCss(element, ARIA_STATES)) {
-    for (const name of ["checked", "pressed", "expanded", "selected", "current", "busy", "readonly", "required", "invalid"]) {
+    for (const name of [
+      "checked",
+      "pressed",
+      "expanded",
+      "selected",
+      "current",
+      "busy",
+      "readonly",
+      "required",
+      "invalid",
+    ]) {
       const value = attr(element, `aria-${name}`)?.toLowerCase();
       const state = value === "mixed" ? value : value === "false" ? name === "expanded" && "collapsed" : value && name;
       if (state && !states.includes(state)) states.push(state);
@@ -84,14 +107,20 @@ function detailsOf(element, role, name) {
   if (element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement) return { url: element.href };
   if (element instanceof HTMLIFrameElement) return { url: element.src };
   if (element instanceof HTMLSelectElement) {
-    return { options: [...element.options].filter((each) => !each.hidden).slice(0, MAX_OPTIONS).map((each) => oneLine(each.label)) };
+    return {
+      options: [...element.options]
+        .filter((each) => !each.hidden)
+        .slice(0, MAX_OPTIONS)
+        .map((each) => oneLine(each.label)),
+    };
   }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
   /** @type {Details} */
   const details = {};
   if (/^(date|time|datetime-local|month|week|color|file)$/.test(element.type)) details.type = element.type;
   if (element.value && /box$/.test(role) && role !== "checkbox") details.key = `${element.name} ${element.id}`;
-  else if (element.placeholder && tidyName(element.placeholder) !== name) details.placeholder = oneLine(element.placeholder);
+  else if (element.placeholder && tidyName(element.placeholder) !== name)
+    details.placeholder = oneLine(element.placeholder);
   return Object.keys(details).length ? details : null;
 }
 
@@ -101,7 +130,12 @@ function boundsOf(element) {
   const parts = own.width && own.height ? [] : paintedRects(element).slice(0, 500);
   if (!parts.length) return own;
   const [left, top] = [Math.min(...parts.map((r) => r.left)), Math.min(...parts.map((r) => r.top))];
-  return new DOMRect(left, top, Math.max(...parts.map((r) => r.right)) - left, Math.max(...parts.map((r) => r.bottom)) - top);
+  return new DOMRect(
+    left,
+    top,
+    Math.max(...parts.map((r) => r.right)) - left,
+    Math.max(...parts.map((r) => r.bottom)) - top,
+  );
 }
 
 /** @param {DOMRect} rect */
@@ -126,7 +160,16 @@ function recordOf(element) {
   if (!drawn) states.push("hidden");
   const unnamed = !name && drawn && !CONTROL_ROLES.has(role) && textContentOf(element).length < 2000;
   const details = { ...detailsOf(element, role, name), ...(unnamed ? { text: oneLine(shownText(element)) } : {}) };
-  return [idOf(element), role, name, valueOf(element, role), states.join(" "), drawn ? boxOf(rect) : [], tagOf(element), details];
+  return [
+    idOf(element),
+    role,
+    name,
+    currentValue(element, role),
+    states.join(" "),
+    drawn ? boxOf(rect) : [],
+    tagOf(element),
+    details,
+  ];
 }
 
 /** @param {number} id */
@@ -145,5 +188,9 @@ function describePoint([x, y]) {
 /** What `tab.state()` needs from the page. */
 function describeView() {
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
-  return { viewport: [innerWidth, innerHeight], scroll: [Math.round(scrollX), Math.round(scrollY)], size: [scrollWidth, scrollHeight] };
+  return {
+    viewport: [innerWidth, innerHeight],
+    scroll: [Math.round(scrollX), Math.round(scrollY)],
+    size: [scrollWidth, scrollHeight],
+  };
 }

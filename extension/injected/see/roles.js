@@ -14,28 +14,87 @@ const NAMED_BY_CONTENT = setOf(`button link checkbox radio switch option tab men
 const QUIET_ROLES = setOf(`application article blockquote caption code definition deletion document emphasis feed figure
   generic insertion list listitem mark marquee math none note paragraph rowgroup separator strong subscript superscript
   term time timer`);
-const ARIA_ROLES = new Set([...CONTROL_ROLES, ...CONTAINER_ROLES, ...OTHER_SHOWN_ROLES, ...NAMED_BY_CONTENT, ...QUIET_ROLES]);
-const ROLE_SYNONYMS = new Map([["image", "img"], ["presentation", "none"], ["directory", "list"]]);
+const ARIA_ROLES = new Set([
+  ...CONTROL_ROLES,
+  ...CONTAINER_ROLES,
+  ...OTHER_SHOWN_ROLES,
+  ...NAMED_BY_CONTENT,
+  ...QUIET_ROLES,
+]);
+const ROLE_SYNONYMS = new Map([
+  ["image", "img"],
+  ["presentation", "none"],
+  ["directory", "list"],
+]);
 
 const ROLE_OF_TAG = new Map(
   Object.entries({
-    article: "article", aside: "complementary", audio: "audio", blockquote: "blockquote", button: "button",
-    canvas: "canvas", caption: "caption", code: "code", dd: "definition", details: "group", dialog: "dialog", dt: "term",
-    fieldset: "group", figure: "figure", form: "form", frame: "iframe", h1: "heading", h2: "heading", h3: "heading",
-    h4: "heading", h5: "heading", h6: "heading", hr: "separator", iframe: "iframe", li: "listitem", main: "main",
-    math: "math", menu: "list", meter: "meter", nav: "navigation", ol: "list", optgroup: "group", option: "option",
-    output: "status", p: "paragraph", progress: "progressbar", search: "search", summary: "button", table: "table",
-    tbody: "rowgroup", td: "cell", textarea: "textbox", tfoot: "rowgroup", thead: "rowgroup", tr: "row", ul: "list",
+    article: "article",
+    aside: "complementary",
+    audio: "audio",
+    blockquote: "blockquote",
+    button: "button",
+    canvas: "canvas",
+    caption: "caption",
+    code: "code",
+    dd: "definition",
+    details: "group",
+    dialog: "dialog",
+    dt: "term",
+    fieldset: "group",
+    figure: "figure",
+    form: "form",
+    frame: "iframe",
+    h1: "heading",
+    h2: "heading",
+    h3: "heading",
+    h4: "heading",
+    h5: "heading",
+    h6: "heading",
+    hr: "separator",
+    iframe: "iframe",
+    li: "listitem",
+    main: "main",
+    math: "math",
+    menu: "list",
+    meter: "meter",
+    nav: "navigation",
+    ol: "list",
+    optgroup: "group",
+    option: "option",
+    output: "status",
+    p: "paragraph",
+    progress: "progressbar",
+    search: "search",
+    summary: "button",
+    table: "table",
+    tbody: "rowgroup",
+    td: "cell",
+    textarea: "textbox",
+    tfoot: "rowgroup",
+    thead: "rowgroup",
+    tr: "row",
+    ul: "list",
     video: "video",
   }),
 );
 const ROLE_OF_INPUT = new Map(
   Object.entries({
-    button: "button", checkbox: "checkbox", file: "button", hidden: "none", image: "button", number: "spinbutton",
-    radio: "radio", range: "slider", reset: "button", search: "searchbox", submit: "button",
+    button: "button",
+    checkbox: "checkbox",
+    file: "button",
+    hidden: "none",
+    image: "button",
+    number: "spinbutton",
+    radio: "radio",
+    range: "slider",
+    reset: "button",
+    search: "searchbox",
+    submit: "button",
   }),
 );
-const SECTIONING = "article, aside, main, nav, section, [role=article], [role=main], [role=region], [role=dialog], dialog";
+const SECTIONING =
+  "article, aside, main, nav, section, [role=article], [role=main], [role=region], [role=dialog], dialog";
 
 /** @param {Element} element @returns {string} */
 function roleOf(element) {
@@ -78,7 +137,9 @@ function nativeRole(element) {
     case "section":
       return isLabelled(element) ? "region" : "generic";
     case "th":
-      return matchesCss(element, "[scope^=row i], :not(thead, [scope]) > tr:has(> td) > th") ? "rowheader" : "columnheader";
+      return matchesCss(element, "[scope^=row i], :not(thead, [scope]) > tr:has(> td) > th")
+        ? "rowheader"
+        : "columnheader";
     default:
       if (attr(element, "contenteditable") !== null && isEditingHost(element)) return "textbox";
       return tag === "body" && document.designMode === "on" ? "textbox" : (ROLE_OF_TAG.get(tag) ?? "generic");

@@ -37,14 +37,27 @@ function sightOf(element, style, outer) {
     if (position === "fixed") sight = { ...sight, window: sightOfPage().window, folded: "", fixed: true };
     else if (sight.folded === "static") sight = { ...sight, folded: "" };
   }
-  if (style.overflow !== "visible" && display !== "inline" && display !== "contents" && !matchesCss(element, "html, body, input, select")) {
+  if (
+    style.overflow !== "visible" &&
+    display !== "inline" &&
+    display !== "contents" &&
+    !matchesCss(element, "html, body, input, select")
+  ) {
     const rect = rectOf(element);
-    sight = { ...sight, window: overlap(sight.window, rect), folded: sight.folded || (rect.width && rect.height ? "" : "static") };
+    sight = {
+      ...sight,
+      window: overlap(sight.window, rect),
+      folded: sight.folded || (rect.width && rect.height ? "" : "static"),
+    };
   }
   if (sight.folded === "static" && position !== "static") sight = { ...sight, folded: "positioned" };
   if (style.opacity === "0") sight = { ...sight, faded: true };
   if (matchesCss(element, "[inert], [aria-disabled='true' i]")) {
-    sight = { ...sight, inert: sight.inert || attr(element, "inert") !== null, disabled: attr(element, "inert") === null };
+    sight = {
+      ...sight,
+      inert: sight.inert || attr(element, "inert") !== null,
+      disabled: attr(element, "inert") === null,
+    };
   }
   return sight;
 }
@@ -53,14 +66,16 @@ function sightOf(element, style, outer) {
 function sightAbove(element) {
   /** @type {Sight | null} */
   let sight = sightOfPage();
-  for (const each of lineageOf(parentOf(element)).reverse()) sight = sight && sightOf(each, getComputedStyle(each), sight);
+  for (const each of lineageOf(parentOf(element)).reverse())
+    sight = sight && sightOf(each, getComputedStyle(each), sight);
   return sight;
 }
 
 /** The children that are laid out. @param {Element} element @param {CSSStyleDeclaration} style */
 function drawnChildren(element, style) {
   const tag = tagOf(element);
-  if (style.contentVisibility === "hidden" || /^(textarea|select|iframe|video|audio|canvas|progress|meter)$/.test(tag)) return [];
+  if (style.contentVisibility === "hidden" || /^(textarea|select|iframe|video|audio|canvas|progress|meter)$/.test(tag))
+    return [];
   const children = childrenOf(element);
   if (tag !== "details" || attr(element, "open") !== null) return children;
   return children.filter((child) => child instanceof Element && tagOf(child) === "summary").slice(0, 1);
@@ -75,7 +90,10 @@ function showsIn(rect, window) {
 function isCovered(element, window) {
   const own = [element, ...labelsOf(element)];
   let covered = false;
-  for (const rect of own.flatMap(paintedRects).filter((each) => showsIn(each, window)).slice(0, 3)) {
+  for (const rect of own
+    .flatMap(paintedRects)
+    .filter((each) => showsIn(each, window))
+    .slice(0, 3)) {
     const { left, top, right, bottom } = overlap(rect, window);
     for (const share of [0.5, 0.1, 0.9]) {
       const hit = elementAt(left + (right - left) * share, top + (bottom - top) * share, element);

@@ -1,0 +1,3 @@
+from browserlab.cli.main import app
+
+app(prog_name="browserlab")

@@ -1,0 +1,42 @@
+"""The `browserlab` command."""
+
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from browserlab import __version__
+from browserlab.cli import audit, settings
+from browserlab.cli.doctor import doctor
+from browserlab.cli.lab import lab
+from browserlab.errors import BrowserlabError
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrowserlabError as error:
+            typer.echo(str(error), err=True)
+            raise typer.Exit(1) from None
+
+
+# A traceback with local variables could show a password.
+app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
+app.command()(doctor)
+app.add_typer(audit.app, name="audit")
+app.add_typer(settings.app, name="settings")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"browserlab {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A real browser inside a Jupyter notebook."""

@@ -1,0 +1,9 @@
+"""Small sites on loopback, so that the tutorials need no network.
+
+>>> from browserlab import demo
+>>> tab = bl.open(demo.shop().url)
+"""
+
+from browserlab.demo.storefront import Shop, shop
+
+__all__ = ["Shop", "shop"]

@@ -1,0 +1,77 @@
+"""Rows as text, as one reading of a page gives them, and all the readings of a call as one DataFrame."""
+
+import datetime as dt
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from browserlab.guard.redaction import redact_url
+from browserlab.page.frames import Document, Frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = Sequence[Any]
+
+
+@dataclass
+class Batch:
+    columns: list[Hashable]
+    rows: list[Row]
+    marks: list[Sequence[int]] = field(default_factory=list)
+    """For each row, its element's id and how far down it lies. Only paging asks for them."""
+    language: str | None = None
+    verbatim: set[Hashable] = field(default_factory=set)
+    """Columns that are never typed, such as addresses."""
+    attrs: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    frame: Frame | None = None
+    document: Document | None = None
+
+
+@dataclass
+class Harvest:
+    """The rows of one call, over any number of pages. They are typed together, so every page's evidence counts."""
+
+    url: str
+    locale: str | None = None
+    raw: bool = False
+    limit: int | None = None
+    batches: list[Batch] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    began: dt.datetime = field(default_factory=lambda: dt.datetime.now(dt.UTC))
+
+    @property
+    def count(self) -> int:
+        return sum(len(batch.rows) for batch in self.batches)
+
+    @property
+    def is_full(self) -> bool:
+        return self.limit is not None and self.count >= self.limit
+
+    def to_frame(self) -> "tuple[pd.DataFrame, list[str]]":
+        """The frame, and what to warn of."""
+        from browserlab.extract.columns import typed_frame
+
+        batches = list(self.batches) or [Batch([], [])]
+        columns: dict[Hashable, list[Any]] = {name: [] for batch in batches for name in batch.columns}
+        for batch in batches:
+            own = dict(zip(batch.columns, zip(*batch.rows, strict=True), strict=False))
+            for name, values in columns.items():
+                values += own.get(name) or [None] * len(batch.rows)
+        frame, doubts = typed_frame(
+            {name: values[: self.limit] for name, values in columns.items()},
+            language=batches[0].language,
+            locale=self.locale,
+            raw=self.raw,
+            verbatim={name for batch in batches for name in batch.verbatim},
+        )
+        frame.attrs |= batches[0].attrs
+        frame.attrs |= {
+            "url": redact_url(self.url),
+            "time": self.began.isoformat(timespec="seconds"),
+            "pages": len(self.batches),
+        }
+        return frame, list(
+            dict.fromkeys([*(each for batch in batches for each in batch.warnings), *self.warnings, *doubts])
+        )

@@ -1,0 +1,114 @@
+"""Text in, a typed DataFrame out. Tables, scraped rows and fetched files all come through here."""
+
+import dataclasses
+import re
+import unicodedata
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from browserlab.extract.dates import read_dates
+from browserlab.extract.locales import Conventions, conventions_of
+from browserlab.extract.numbers import read_numbers
+from browserlab.extract.verdicts import Doubt, Typed
+
+_DASHES = frozenset({"-", "--", "---", "–", "—", "―", "−", "‒", "－"})
+# These mean "no value" only among numbers or dates: NA is also Namibia.
+_NO_VALUE = re.compile(r"(?i)[-.…?]+|n/?a|n\.\s?[ad]\.?|#n/a|nan|null|none|k\.\s?a\.|n/d|[$€£¥]\s*-")
+_TICKS = {"☑": True, "☐": False}
+_MARKS = str.maketrans(
+    dict.fromkeys("−–‒—‐‑﹣", "-")
+    | dict.fromkeys("\u00a0\u2007\u2009\u200a\u202f\u3000", " ")
+    | dict.fromkeys("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069")
+    | dict.fromkeys("’ʼ٬", "'")
+    | {"٪": "%", "￥": "¥", "￡": "£", "￦": "₩"}
+    | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+)
+_FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
+
+
+def typed_frame(
+    columns: Mapping[Hashable, Sequence[Any]],
+    *,
+    language: str | None = None,
+    locale: str | None = None,
+    raw: bool = False,
+    verbatim: Collection[Hashable] = (),
+) -> tuple[pd.DataFrame, list[str]]:
+    """The frame, and a warning for each column that stays text though it looks typed.
+
+    A value is text, None, or something else that is kept as it is. `verbatim` columns are never typed.
+    """
+    conventions = conventions_of(language, locale)
+    wanted = {} if raw else {name: values for name, values in columns.items() if name not in verbatim}
+    verdicts = {name: _read(values, str(name), conventions) for name, values in wanted.items()}
+    if not conventions.binding:
+        verdicts |= {
+            name: _read(columns[name], str(name), Conventions(conventions.locale)) for name in _belied(verdicts)
+        }
+    frame = pd.DataFrame({name: _series(values, verdicts.get(name), raw=raw) for name, values in columns.items()})
+    frame.attrs["units"] = {name: each.unit for name, each in verdicts.items() if isinstance(each, Typed) and each.unit}
+    return frame, [
+        f"Column {name!r} stays text: {each.words}" for name, each in verdicts.items() if isinstance(each, Doubt)
+    ]
+
+
+def _belied(verdicts: Mapping[Hashable, Typed | Doubt | None]) -> list[Hashable]:
+    """The columns that lean on the page's language, where another column shows that the page does not follow it."""
+    typed = {name: each for name, each in verdicts.items() if isinstance(each, Typed)}
+    proven = {mark for each in typed.values() for mark in (each.proven_decimal, each.proven_order) if mark}
+    return [
+        name
+        for name, each in typed.items()
+        if (each.assumed_decimal and proven & ({".", ","} - {each.assumed_decimal}))
+        or (each.assumed_order and proven & ({"dmy", "mdy"} - {each.assumed_order}))
+    ]
+
+
+def _read(values: Sequence[Any], heading: str, conventions: Conventions) -> Typed | Doubt | None:
+    try:
+        texts = _normalised(["" if value is None else value for value in values])
+    except TypeError:  # Not all text.
+        return None
+    blanks = {text for text in set(texts) if len(text) < 6 and (not text or _NO_VALUE.fullmatch(text))}
+    filled = [text for text in texts if text not in blanks] if blanks else texts
+    if not filled:
+        return None
+    verdict: Typed | Doubt | None
+    if filled[0] in _TICKS and _TICKS.keys() >= set(filled):
+        verdict = Typed([_TICKS[text] for text in filled], "boolean")
+    else:
+        verdict = read_numbers(filled, heading, conventions) or read_dates(filled, conventions)
+    if isinstance(verdict, Typed) and blanks:
+        found = iter(verdict.values)
+        return dataclasses.replace(verdict, values=[None if text in blanks else next(found) for text in texts])
+    return verdict
+
+
+def _normalised(texts: list[str]) -> list[str]:
+    """With the digits, signs and spaces of every script in ASCII."""
+    joined = "\0".join(texts)
+    if joined.count("\0") >= len(texts) or "\1" in joined:
+        raise TypeError
+    if not joined.isascii():
+        joined = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), joined.translate(_MARKS))
+        # This mark is a decimal one and nothing else, which a fourth digit after it makes plain.
+        joined = re.sub(r"٫(\d+)", lambda match: f".{match[1]}{'0' * (len(match[1]) == 3)}", joined)
+    return [text.strip() for text in joined.split("\0")]
+
+
+def _series(values: Sequence[Any], verdict: Typed | Doubt | None, *, raw: bool) -> "pd.Series[Any]":
+    if not isinstance(verdict, Typed):
+        if not all(value is None or isinstance(value, str) for value in values):
+            return pd.Series(list(values))
+        # Beside a plus, a dash is a value.
+        missing = frozenset() if raw else {""} | (frozenset() if "+" in values else _DASHES)
+        return pd.Series([None if value is None or value in missing else value.replace("\n", " ") for value in values])
+    gaps = None in verdict.values
+    if verdict.kind == "date":
+        zoned = next(each for each in verdict.values if each).tzinfo is not None
+        return pd.Series(verdict.values, dtype="datetime64[us, UTC]" if zoned else "datetime64[us]")
+    dtypes = {"integer": "Int64" if gaps else "int64", "float": "float64", "boolean": "boolean" if gaps else "bool"}
+    series: pd.Series[Any] = pd.Series(verdict.values, dtype=dtypes[verdict.kind])
+    return series

@@ -1,0 +1,148 @@
+"""Reads a column of text as dates, with or without times, or says why not."""
+
+import datetime as dt
+import functools
+import re
+from typing import NamedTuple
+
+from babel import Locale
+
+from browserlab.extract.locales import Conventions
+from browserlab.extract.verdicts import Doubt, Typed
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
+_TIME = re.compile(
+    r"(?:,?\s+(?:at|um|à|a las|às|-)\s+|,?\s+|T)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<part>\d{1,9}))?)?"
+    r"\s*(?:(?P<half>[ap])\.?m\.?|uhr|h)?\s*(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?)?$",
+    re.I,
+)
+_YEAR_FIRST = re.compile(
+    r"(\d{4})\s*(?:([-/.])\s*(\d\d?)\2\s*(\d\d?)\.?|[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일号]?)"
+)
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+_WORDS = re.compile(r"\d+|[^\d\s,./'-]+")
+_FILLERS = frozenset({"st", "nd", "rd", "th", "of", "the", "de", "del", "er", "º", "г", "года", "r", "den", "le"})
+# Tried after the page's own language. No two of them use one name for different months.
+_COMMON_LANGUAGES = ("en", "en_GB", "de", "fr", "es", "it", "pt", "nl", "sv", "pl", "ru", "tr")
+# Years outside this belong to another calendar, or are no years. 9999 stands for "never".
+_YEARS = range(1500, 2400)
+
+
+class _Parts(NamedTuple):
+    readings: dict[str, dt.date]
+    """By order: "dmy", "mdy" and "ymd", or "any" where the spelling leaves no choice."""
+    time: dt.time
+
+
+def read_dates(texts: list[str], conventions: Conventions) -> Typed | Doubt | None:
+    """None if the column is not one of dates. The texts are normalised and not blank."""
+    distinct = list(dict.fromkeys(texts))
+    parsed: dict[str, _Parts] = {}
+    strays = []
+    for text in distinct:
+        if parts := _parse(text, conventions.locale):
+            parsed[text] = parts
+        else:
+            strays.append(text)
+            if len(strays) > len(distinct) / 4 or len(strays) > len(parsed) + 5:
+                return None
+    if strays:
+        return Doubt(f"{strays[0][:40]!r} is not a date. Clean it, then use pd.to_datetime.")
+    if len({parts.time.tzinfo is None for parts in parsed.values()}) > 1:
+        return Doubt("only some of its times have a time zone. Convert it with pd.to_datetime.")
+
+    open_ = {text: parts.readings for text, parts in parsed.items() if "any" not in parts.readings}
+    possible = {"dmy", "mdy", "ymd"}.intersection(*open_.values())
+    if conventions.date_order != "ymd" and possible != {"ymd"}:
+        possible.discard("ymd")  # 24/03/15 starts with the year only where dates do.
+    if not possible:
+        return Doubt("some of its dates start with the day and some with the month. Convert each with pd.to_datetime.")
+    if open_ and conventions.binding and conventions.date_order not in possible and conventions.date_order != "ymd":
+        return Doubt(f"its dates are not in the order of locale={str(conventions.locale)!r}. Leave locale= out.")
+    differing = next((text for text, each in open_.items() if len({each[order] for order in possible}) > 1), None)
+    order = conventions.date_order if differing else min(possible)
+    if order not in possible:
+        return Doubt(
+            f'{differing!r} can be read two ways. Pass locale="en_GB" for day first, or locale="en_US" for month first.'
+        )
+    moments = {text: dt.datetime.combine(each.get("any") or each[order], time) for text, (each, time) in parsed.items()}
+    proven = order if open_ and len(possible) == 1 else None
+    return Typed(
+        [moments[text] for text in texts], "date", proven_order=proven, assumed_order=order if differing else None
+    )
+
+
+def _parse(text: str, locale: Locale | None) -> _Parts | None:
+    if len(text) > 70:
+        return None
+    try:
+        if _ISO.fullmatch(text):
+            moment = dt.datetime.fromisoformat(text)
+            return _Parts({"any": moment.date()}, moment.time()) if _date(*moment.timetuple()[:3]) else None
+        clock = _TIME.search(text)
+        time = _time(clock) if clock else dt.time()
+    except ValueError:
+        return None
+    readings = {order: day for order, day in _readings(text[: clock.start()] if clock else text, locale).items() if day}
+    return _Parts(readings, time) if readings else None
+
+
+def _readings(text: str, locale: Locale | None) -> dict[str, dt.date | None]:
+    if match := _YEAR_FIRST.fullmatch(text):
+        return {"any": _date(int(match[1]), int(match[3] or match[5]), int(match[4] or match[6]))}
+    if match := _YEAR_LAST.fullmatch(text):
+        first, second, last = int(match[1]), int(match[3]), match[4]
+        if len(last) == 2 and match[2] != "/" and len(match[1] + match[3]) < 4:
+            return {}  # 1.2.10 is a version, and 3-1-12 a score.
+        readings = {"dmy": _date(_year(last), second, first), "mdy": _date(_year(last), first, second)}
+        return readings | (
+            {"ymd": _date(_year(match[1]), second, int(last))} if len(last) == len(match[1]) == 2 else {}
+        )
+    words = [word for word in _WORDS.findall(text.casefold()) if word not in _FILLERS]
+    numbers = [word for word in words if word.isdecimal()]
+    names = [word for word in words if not word.isdecimal()]
+    if len(numbers) != 2 or len(names) not in (1, 2):
+        return {}
+    day, year = sorted(numbers, key=len) if len(numbers[0]) == 4 else numbers
+    for language in dict.fromkeys([str(locale or "en"), *_COMMON_LANGUAGES]):
+        months, weekdays = _names(language)
+        if names[-1] in months and all(name in weekdays for name in names[:-1]) and len(year) in (2, 4):
+            return {"any": _date(_year(year), months[names[-1]], int(day))}
+    return {}
+
+
+def _year(digits: str) -> int:
+    """Two digits are read as strptime reads them: 69 to 99 are in the last century."""
+    return int(digits) + (0 if len(digits) == 4 else 1900 if int(digits) >= 69 else 2000)
+
+
+def _date(year: int, month: int, day: int) -> dt.date | None:
+    try:
+        return dt.date(year, month, day) if year in _YEARS or year == 9999 else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _time(clock: re.Match[str]) -> dt.time:
+    hour, zone = int(clock["hour"]), None
+    if clock["half"]:
+        if hour > 12:
+            raise ValueError(hour)
+        hour = hour % 12 + 12 * (clock["half"].lower() == "p")
+    if clock["zone"]:
+        zone = dt.time.fromisoformat("00:00" + (clock["zone"].upper().lstrip("UTCGMZ") or "Z")).tzinfo
+    return dt.time(
+        hour, int(clock["minute"]), int(clock["second"] or 0), int((clock["part"] or "").ljust(6, "0")[:6]), zone
+    )
+
+
+@functools.lru_cache(maxsize=32)
+def _names(language: str) -> tuple[dict[str, int], frozenset[str]]:
+    locale = Locale.parse(language)
+    forms = [(context, width) for context in ("format", "stand-alone") for width in ("wide", "abbreviated")]
+
+    def bare(name: str) -> str:
+        return name.casefold().rstrip(".").removeprefix("de ")
+
+    months = {bare(name): number for context, width in forms for number, name in locale.months[context][width].items()}
+    return months, frozenset(bare(name) for context, width in forms for name in locale.days[context][width].values())

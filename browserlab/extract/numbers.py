@@ -1,0 +1,164 @@
+"""Reads a column of text as numbers, or says why not.
+
+A column of thousands of values has only a few shapes, such as "$9,999.99", and each shape is judged once.
+"""
+
+import collections
+import re
+from dataclasses import dataclass
+
+from browserlab.extract.locales import Conventions
+from browserlab.extract.verdicts import Doubt, Typed
+
+_CODES = (
+    "AED ARS AUD BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KRW MXN MYR NGN NOK NZD "
+    "PHP PLN RMB RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR"
+)
+_UNIT = (
+    rf"[A-Z]{{0,3}}[$£¥]|[€¢฿\u20a0-\u20c0﷼%‰]|(?:{_CODES.replace(' ', '|')})(?!-)"
+    r"|(?i:kr\.?|zł|kč|lei|euros?|rs\.?|руб\.?|грн\.?|лв\.?)|Ft|S?Fr\.|Rp|TL|元|円|원"
+)
+_SHAPE = re.compile(
+    rf"(?P<open>\(\s*)?(?P<sign>[-+] ?)?(?:(?P<before>{_UNIT})\s*)?(?P<open2>\(\s*)?(?P<sign2>[-+])?"
+    r"(?P<digits>[.,]?[09](?:[09.,' ]*[09])?)(?P<power>[eE][-+]?[09]{1,3})?(?P<whole>[.,]--?)?"
+    rf"(?P<close2>\s*\))?(?:\s*(?P<after>{_UNIT}))?(?P<close>\s*\))?(?P<sign3>-)?"
+)
+_FIRST_ZERO = re.compile(r"(?<!\d)(?<!\d[.,' ])(?<![.,])0")
+_TO_SHAPE = str.maketrans("012345678\1", "9999999990")
+_OTHER = {".": ",", ",": "."}
+# Beyond this a float loses digits, and so does a spreadsheet.
+_MOST_DIGITS = 15
+_CODE_HEADING = re.compile(r"(?i)\b(id|ean|isbn|upc|gtin|imei|iban|barcode|account|tracking|card)\b")
+_PHONE_HEADING = re.compile(
+    r"(?i)\b(tel|tele?phone|phone|mobile|fax|telefon|téléphone|teléfono)\b\W*(no|number)?\W*$|电话|電話"
+)
+_VERSION_HEADING = re.compile(r"(?i)\b(version|release|section|clause|chapter)$")
+_ADDRESS = re.compile(r"((25[0-5]|2[0-4]\d|1?\d?\d)(\.|$)){4}")
+
+
+@dataclass(frozen=True)
+class _Shape:
+    start: int
+    end: int
+    negative: bool
+    bracketed: bool
+    unit: str | None
+    decimals: frozenset[str]
+    """The decimal marks under which it is a well-formed number."""
+    marked: bool
+    """It has a point or a comma."""
+    code: bool
+
+
+def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Typed | Doubt | None:
+    """None if the column is not one of numbers. The texts are normalised and not blank."""
+    forms = _FIRST_ZERO.sub("\1", "\0".join(texts)).translate(_TO_SHAPE).split("\0")
+    counts = collections.Counter(forms)
+    if len(counts) > 500:
+        return None
+    judged = {form: _judge(form) for form in counts}
+    shapes = {form: shape for form, shape in judged.items() if shape}
+
+    def example(form: str) -> str:
+        return repr(texts[forms.index(form)][:40])
+
+    if not shapes or _are_codes(texts, list(shapes.values()), heading):
+        return None
+    if strays := [form for form in counts if form not in shapes]:
+        mostly = len(texts) >= 4 and sum(counts[form] for form in strays) <= len(texts) / 4
+        return Doubt(f"{example(strays[0])} is not a number. Clean it, then use pd.to_numeric.") if mostly else None
+
+    units = {shape.unit: form for form, shape in shapes.items() if shape.unit}
+    # Accounts put the currency on the first row alone, but a percentage among plain numbers is another quantity.
+    bare = (
+        [form for form, shape in shapes.items() if not shape.unit and "9" in form] if units.keys() & {"%", "‰"} else []
+    )
+    if len(units) > 1 or bare:
+        first, second, *_ = [*units.values(), *bare]
+        return Doubt(f"it mixes units, as in {example(first)} and {example(second)}. Split the unit off, then convert.")
+
+    possible = frozenset(".,").intersection(*(shape.decimals for shape in shapes.values()))
+    marked = next((form for form, shape in shapes.items() if shape.marked), "")
+    if not possible:
+        return Doubt("it has both points and commas as its decimal mark. Clean it, then use pd.to_numeric.")
+    proven = next(iter(possible)) if len(possible) == 1 else None
+    if conventions.binding and conventions.decimal not in possible:
+        wrong = next(form for form, shape in shapes.items() if conventions.decimal not in shape.decimals)
+        return Doubt(f"{example(wrong)} is not a number in locale={str(conventions.locale)!r}. Leave locale= out.")
+    decimal = proven or conventions.decimal or (None if marked else ".")
+    if decimal is None:
+        return Doubt(
+            f'{example(marked)} can be read two ways. Pass locale="en" for a decimal point, or locale="de" for a comma.'
+        )
+
+    pieces = "\0".join(
+        [
+            ("-" if (shape := shapes[form]).negative else "") + text[shape.start : shape.end]
+            for text, form in zip(texts, forms, strict=True)
+        ]
+    )
+    plain = pieces.translate({ord(decimal): ".", ord(_OTHER[decimal]): None, ord(" "): None, ord("'"): None})
+    whole = "." not in plain and "e" not in plain.lower()
+    values = list(map(int if whole else float, plain.split("\0")))
+    if whole and max(map(abs, values)) >= 2**63:
+        return None
+    assumed = decimal if marked and not proven else None
+    return Typed(values, "integer" if whole else "float", next(iter(units), None), proven, assumed)
+
+
+def _judge(form: str) -> _Shape | None:
+    match = _SHAPE.fullmatch(form) if len(form) < 60 else None
+    if not match:
+        return None
+    part = match.groupdict()
+    digits, power = part["digits"], part["power"]
+    signs = [part[name].strip() for name in ("sign", "sign2", "sign3") if part[name]]
+    opened, closed = (sum(bool(part[name]) for name in (side, f"{side}2")) for side in ("open", "close"))
+    decimals = frozenset(mark for mark in ".," if _is_number(digits, mark) and (part["whole"] or mark)[0] == mark)
+    if opened != closed or opened + len(signs) > 1 or not decimals or (part["before"] and part["after"]):
+        return None
+    if power and not re.search("[.,]|[-+]", digits + power):  # 12E3 is a seat or a part.
+        return None
+    unit, plain = part["before"] or part["after"], digits.isdigit()
+    phone = signs == ["+"] and not unit and len(digits) >= 10 and not re.search("[.,]", digits)
+    code = bool(re.match("09", digits)) or phone or (plain and len(digits) > _MOST_DIGITS)
+    end = match.end("power" if power else "digits")
+    unit = unit and unit.rstrip(".")
+    return _Shape(
+        match.start("digits"),
+        end,
+        bool(opened) or signs == ["-"],
+        bool(opened),
+        unit,
+        decimals,
+        bool(re.search("[.,]", digits)),
+        code,
+    )
+
+
+def _is_number(digits: str, decimal: str) -> bool:
+    whole, mark, fraction = digits.partition(decimal)
+    if mark and not fraction.isdigit():
+        return False
+    if whole.isdigit() or (mark and not whole):
+        return True
+    group = rf"([{_OTHER[decimal]}' ])"
+    # In threes; or, as in India, in twos before the last three.
+    return bool(re.fullmatch(rf"9{{1,3}}{group}999(\1[9]{{3}})*", whole) or re.fullmatch(r"99?(,99)+,999", whole))
+
+
+def _are_codes(texts: list[str], shapes: list[_Shape], heading: str) -> bool:
+    """Digits that name something: arithmetic on them means nothing, and a number would not keep their spelling."""
+    if any(shape.code for shape in shapes):
+        return True
+    if any(shape.unit for shape in shapes):
+        return False
+    heading, longest = heading.replace("_", " "), max(shape.end - shape.start for shape in shapes)
+    marked = any(shape.marked for shape in shapes)
+    return (
+        (all(shape.bracketed for shape in shapes) and not marked)
+        or (bool(_CODE_HEADING.search(heading)) and longest >= 11 and not marked)
+        or (bool(_PHONE_HEADING.search(heading)) and longest >= 7 and not marked)
+        or (bool(_VERSION_HEADING.search(heading)) and marked)
+        or all(map(_ADDRESS.fullmatch, texts))
+    )

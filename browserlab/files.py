@@ -1,0 +1,35 @@
+"""Saving what a user asks for, whole or not at all."""
+
+import os
+import secrets
+from pathlib import Path
+
+from browserlab.errors import StorageError
+
+FilePath = str | os.PathLike[str]
+
+
+def save_file(path: FilePath, data: bytes, *, private: bool = False) -> Path:
+    """Write a file, making its folders. A `private` one can be read by its owner alone."""
+    target = Path(path).expanduser()
+    draft = target.parent / f".{secrets.token_hex(4)}.part"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
+            file.write(data)
+        draft.replace(target)
+    except OSError as error:
+        if draft.exists():
+            draft.unlink()
+        raise StorageError(f"{target} cannot be written ({error.strerror}). Choose another path.") from None
+    return target
+
+
+def load_file(path: FilePath, *, limit: int) -> bytes:
+    source = Path(path).expanduser()
+    try:
+        if source.stat().st_size > limit:
+            raise StorageError(f"{source} passes the limit of {limit >> 20} MiB. Use a smaller file.")
+        return source.read_bytes()
+    except OSError as error:
+        raise StorageError(f"{source} cannot be read ({error.strerror}). Check the path.") from None

@@ -1,0 +1,74 @@
+"""Asks the browser for a picture or a PDF of a page."""
+
+import base64
+import math
+from typing import TYPE_CHECKING
+
+from browserlab import deadline
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.cdp.session import Json
+from browserlab.errors import InvalidArgumentError, ProtocolError, TooLargeError
+from browserlab.page.pictures import Pdf, Rectangle, Screenshot
+
+if TYPE_CHECKING:
+    from browserlab.page.page import Page
+
+MAX_PIXELS = 120_000_000
+_PAPERS = {"a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27), "letter": (8.5, 11), "legal": (8.5, 14)}
+
+
+async def capture(
+    page: "Page", box: Rectangle | None = None, *, full_page: bool = False
+) -> tuple[Screenshot, Rectangle]:
+    """The viewport, a box in it or the whole page; and what the picture covers, in the viewport's coordinates."""
+    params: Json = {"format": "png", "optimizeForSpeed": True}
+    view = await page.frames.main.run("describeScreen")
+    area: Rectangle = (0, 0, view["width"], view["height"])
+    if box or full_page:
+        x, y, width, height = box or (-view["left"], -view["top"], view["pageWidth"], view["pageHeight"])
+        left, top = max(0, math.floor(x + view["left"])), max(0, math.floor(y + view["top"]))
+        width, height = (
+            max(1, math.ceil(x + view["left"] + width) - left),
+            max(1, math.ceil(y + view["top"] + height) - top),
+        )
+        area = (left - view["left"], top - view["top"], width, height)
+        if width * height * view["ratio"] ** 2 > MAX_PIXELS:
+            raise TooLargeError(
+                f"{width}×{height} passes the limit of {MAX_PIXELS // 10**6} megapixels. Take a part, or use tab.pdf()."
+            )
+        fits = min(area[:2]) >= 0 and area[0] + width <= view["width"] and area[1] + height <= view["height"]
+        params |= {
+            "clip": {"x": left, "y": top, "width": width, "height": height, "scale": 1},
+            "captureBeyondViewport": not fits,
+        }
+    picture = Screenshot(base64.b64decode(await _shoot(page, params)))
+    return Screenshot(picture.data, picture.size[0] / area[2]), area
+
+
+async def still(page: "Page") -> bytes:
+    """A small JPEG of the viewport."""
+    return base64.b64decode(await _shoot(page, {"format": "jpeg", "quality": 70}))
+
+
+async def _shoot(page: "Page", params: Json) -> str:
+    shot = page.session.send("Page.captureScreenshot", params)
+    # A picture that was asked of a document that is then replaced never comes.
+    stop = page.frames.moved.connect(
+        lambda move: (
+            move.new_document and not move.frame.parent and not shot.done() and shot.set_exception(DocumentGone())
+        )
+    )
+    try:
+        return str((await shot)["data"])
+    except ProtocolError as error:
+        raise deadline.NotYet(error) from None
+    finally:
+        stop()
+
+
+async def print_to_pdf(page: "Page", paper: str, *, landscape: bool, background: bool) -> Pdf:
+    if str(paper).lower() not in _PAPERS:
+        raise InvalidArgumentError(f"paper={paper!r} is unknown. Use A3, A4, A5, Letter or Legal.")
+    width, height = _PAPERS[paper.lower()]
+    params = {"paperWidth": width, "paperHeight": height, "landscape": landscape, "printBackground": background}
+    return Pdf(base64.b64decode((await page.session.send("Page.printToPDF", params))["data"]))

@@ -1,0 +1,98 @@
+"""Pictures of a page, as values."""
+
+import io
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from browserlab.errors import InvalidArgumentError
+from browserlab.files import FilePath, save_file
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Rectangle = tuple[float, float, float, float]
+"""x, y, width, height."""
+
+_LABEL_COLOURS = ("#d7263d", "#1b6ca8", "#2e7d32", "#7b2cbf", "#b45309")
+
+
+@dataclass(frozen=True, repr=False)
+class Screenshot:
+    """A picture of a page. It shows itself in a notebook.
+
+    >>> tab.screenshot(full_page=True).save("page.png")
+    """
+
+    data: bytes
+    """A PNG file's bytes."""
+    scale: float = 1.0
+    """Its pixels for each CSS pixel."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height in pixels."""
+        return struct.unpack(">II", self.data[16:24])
+
+    def to_image(self) -> "Image":
+        """As a Pillow image."""
+        from PIL import PngImagePlugin
+
+        # Not Image.open, which takes a long page for an attack.
+        return PngImagePlugin.PngImageFile(io.BytesIO(self.data)).convert("RGB")
+
+    def save(self, path: FilePath) -> Path:
+        """Write it in the format that the name ends in: .png, .jpg or .webp."""
+        suffix = Path(path).suffix.lower()
+        if suffix in (".png", ""):
+            return save_file(path, self.data)
+        if suffix not in (".jpg", ".jpeg", ".webp"):
+            raise InvalidArgumentError(f"a screenshot cannot be saved as {suffix}. Use .png, .jpg or .webp.")
+        return save_file(path, encode(self.to_image(), "webp" if suffix == ".webp" else "jpeg", quality=90))
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.data, {"width": round(self.size[0] / self.scale)}
+
+    def __repr__(self) -> str:
+        return f"<Screenshot {self.size[0]}×{self.size[1]}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Pdf:
+    """A page printed to PDF.
+
+    >>> tab.pdf().save("page.pdf")
+    """
+
+    data: bytes
+
+    def save(self, path: FilePath) -> Path:
+        return save_file(path, self.data)
+
+    def __repr__(self) -> str:
+        return "<Pdf>"
+
+
+def encode(image: "Image", kind: str, **options: int) -> bytes:
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def with_labels(picture: Screenshot, labels: Iterable[tuple[str, Rectangle]]) -> Screenshot:
+    """Draw boxes, given in CSS pixels from the picture's corner, each with a label."""
+    from PIL import ImageDraw, ImageFont
+
+    image, scale = picture.to_image(), picture.scale
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(round(12 * scale))
+    for number, (label, box) in enumerate(labels):
+        x, y, width, height = (each * scale for each in box)
+        if x < image.width and y < image.height and x + width > 0 and y + height > 0:
+            colour = _LABEL_COLOURS[number % len(_LABEL_COLOURS)]
+            draw.rectangle((x, y, x + width, y + height), outline=colour, width=max(1, round(1.5 * scale)))
+            left, top = max(0, x), max(0, y - 14 * scale)
+            draw.rectangle((left, top, left + draw.textlength(label, font) + 4 * scale, top + 14 * scale), fill=colour)
+            draw.text((left + 2 * scale, top), label, "white", font)
+    return Screenshot(encode(image, "png", compress_level=3), scale)

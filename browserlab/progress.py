@@ -1,0 +1,30 @@
+"""A progress bar that work on the core's thread can drive."""
+
+from typing import Any, Self
+
+from browserlab.loop import in_caller
+
+
+class Progress:
+    """It is drawn by the thread that made the call, so it appears in that cell."""
+
+    def __init__(self, unit: str, total: int | None, *, shown: bool = True) -> None:
+        self._options: dict[str, Any] = {"total": total, "disable": not shown, "leave": False}
+        # No time or rate: they would make every run's output differ.
+        self._options["bar_format"] = f"{{bar}} {{n}}/{{total}} {unit}" if total else f"{{n}} {unit}"
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        in_caller(self._open)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        in_caller(lambda: self._bar.close())
+
+    def show(self, count: int) -> None:
+        in_caller(lambda: self._bar.update(count - self._bar.n))
+
+    def _open(self) -> None:
+        from tqdm.auto import tqdm
+
+        self._bar = tqdm(**self._options)

@@ -1,0 +1,82 @@
+"""Hears a widget's messages while a cell is running. This is the one place that uses ipykernel's private parts.
+
+ipykernel keeps a widget's messages waiting behind a busy cell. So the callback that receives from its shell socket is
+wrapped, and looks at each message before passing it on unchanged. On ipykernel 7 that callback has a thread of its
+own. On 6 it runs only when the main thread lets it: in an `await`, or in one of browserlab's own waits.
+Without ipykernel, or with one that is built otherwise, widgets get their messages in the ordinary way.
+"""
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from browserlab import loop
+from browserlab.events import log
+
+Listener = Callable[[Any], object]
+
+listeners: dict[str, Listener] = {}
+"""By comm id. Each gets a custom message's content, on any thread, and gets it again later from the kernel."""
+
+_busy = threading.Event()
+_always_hears = threading.Event()
+
+
+def is_deaf() -> bool:
+    """Whether messages may be waiting behind a cell, so that a widget's silence says nothing."""
+    return _busy.is_set() and not _always_hears.is_set()
+
+
+@functools.cache
+def install() -> None:
+    shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+    kernel = getattr(shell, "kernel", None)
+    if kernel is None:
+        return
+    _busy.set()
+    shell.events.register("pre_run_cell", lambda *_: _busy.set())
+    shell.events.register("post_run_cell", lambda *_: _busy.clear())
+    stream = getattr(kernel, "shell_stream", None)
+    if not callable(getattr(stream, "_recv_callback", None)):
+        return
+    if getattr(kernel, "shell_channel_thread", None):
+        stream.io_loop.add_callback(_wrap, kernel, stream)  # type: ignore[union-attr]
+        _always_hears.set()
+    else:
+        _wrap(kernel, stream)
+        loop.while_waiting.append(functools.partial(_let_messages_in, stream))
+
+
+def _wrap(kernel: Any, stream: Any) -> None:
+    forward = stream._recv_callback
+
+    def receive(frames: list[Any]) -> Any:
+        try:
+            _overhear(kernel.session, frames)
+        except Exception:  # noqa: BLE001 - whatever goes wrong here, the kernel must get its message.
+            log.debug("A shell message could not be read", exc_info=True)
+        return forward(frames)
+
+    stream.on_recv(receive, copy=False)
+
+
+def _overhear(session: Any, frames: list[Any]) -> None:
+    _, parts = session.feed_identities(frames, copy=False)
+    if b"comm_msg" not in parts[1].bytes:
+        return
+    # This checks the signature. With content=True it would also record it, and the kernel would refuse a repeat.
+    message = session.deserialize(parts, content=False, copy=False)
+    content = session.unpack(message["content"])
+    listener = listeners.get(content.get("comm_id"))
+    if listener and message["header"]["msg_type"] == "comm_msg" and content["data"].get("method") == "custom":
+        listener(content["data"]["content"])
+
+
+def _let_messages_in(stream: Any) -> None:
+    import zmq
+
+    if threading.current_thread() is threading.main_thread():
+        stream.flush(zmq.POLLIN)

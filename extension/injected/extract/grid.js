@@ -1,0 +1,133 @@
+// A table's cells in the slots that the browser gives them.
+
+/**
+ * @typedef {object} GridRow
+ * @property {Element} element
+ * @property {string[]} cells @property {string[]} links
+ * @property {"head" | "labels" | "wide" | "foot" | "body"} kind "labels" has only header cells; "wide" has one cell, which spans.
+ */
+
+const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
+const ARIA_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader], td, th";
+const MAX_COLUMNS = 2000;
+
+/** The descendants that match and are not part of a table inside. @param {Element} root @param {string} css @returns {Element[]} */
+function ownParts(root, css) {
+  return childrenOf(root).flatMap((child) => {
+    if (!(child instanceof Element)) return [];
+    if (matchesCss(child, css)) return [child];
+    return matchesCss(child, "[role=table], [role=grid], [role=treegrid]") ? [] : ownParts(child, css);
+  });
+}
+
+/** @param {Element} table @returns {Element[]} */
+function rowsOf(table) {
+  return table instanceof HTMLTableElement && table.rows.length ? [...table.rows] : ownParts(table, "[role=row], tr");
+}
+
+/** Whether a row or cell takes up a slot. What is only invisible does. @param {Element} element */
+function takesSlot(element) {
+  return element.checkVisibility() || (getComputedStyle(element).display === "contents" && isShown(element));
+}
+
+/** @param {Element} table @param {boolean} withLinks */
+function gridOf(table, withLinks) {
+  /** @type {GridRow[]} */
+  const rows = [];
+  /** The columns in which some cell begins. The others exist only because a span is too wide. @type {boolean[]} */
+  const begun = [];
+  /** @type {({text: string, link: string, rows: number} | undefined)[]} */
+  let hanging = [];
+  /** @type {Element | null} */
+  let group = null;
+  for (const element of rowsOf(table)) {
+    if (!takesSlot(element)) continue;
+    if (element.parentElement !== group) [group, hanging] = [element.parentElement, []]; // A span ends with its row group.
+    /** @type {GridRow} */
+    const row = { element, cells: [], links: [], kind: "body" };
+    hanging.forEach((above, column) => {
+      if (above && above.rows-- > 0) [row.cells[column], row.links[column]] = [above.text, above.link];
+    });
+    const alone = !row.cells.length;
+    let [column, count, labels, values, widest] = [0, 0, 0, 0, 1];
+    for (const cell of element instanceof HTMLTableRowElement ? element.cells : ownParts(element, ARIA_CELLS)) {
+      const shown = cell.checkVisibility({ visibilityProperty: true });
+      if (!shown && !takesSlot(cell)) continue;
+      const text = shown || isShown(cell) ? cellText(cell) : "";
+      const link = withLinks ? linkIn(cell) : "";
+      const [across, down, index] = cell.hasAttributes() ? spansOf(cell) : [1, 1, 0];
+      if (index) column = index - 1;
+      else while (row.cells[column] !== undefined) column++;
+      begun[column] = true;
+      for (const end = Math.min(column + across, MAX_COLUMNS); column < end; column++) {
+        row.cells[column] ??= text;
+        if (link) row.links[column] = link;
+        if (down > 1) hanging[column] = { text, link, rows: down - 1 };
+      }
+      count++;
+      widest = Math.max(widest, across);
+      if (values) continue;
+      if (matchesCss(cell, "th:not([scope^=row i], [role=rowheader]), [role=columnheader]")) labels++;
+      else if (text) values++;
+    }
+    const section = group && tagOf(group);
+    if (alone && count === 1 && widest > 1) row.kind = "wide";
+    else if (section === "thead" || section === "tfoot") row.kind = section === "thead" ? "head" : "foot";
+    else if (labels && !values) row.kind = "labels";
+    rows.push(row);
+  }
+  for (const column of collapsedColumns(table)) begun[column] = false;
+  return { rows, begun };
+}
+
+/** Columns spanned, rows spanned, and the stated column from 1. @param {Element} cell */
+function spansOf(cell) {
+  /** @param {string} name */
+  const stated = (name) => Math.min(Math.max(0, Number.parseInt(attr(cell, name) ?? "", 10) || 0), MAX_COLUMNS);
+  if (cell instanceof HTMLTableCellElement) return [cell.colSpan, cell.rowSpan || Infinity, stated("aria-colindex")];
+  return [stated("aria-colspan") || 1, stated("aria-rowspan") || 1, stated("aria-colindex")];
+}
+
+/** @param {Element} cell */
+function linkIn(cell) {
+  const links = /** @type {HTMLAnchorElement[]} */ (deepQuery(cell, "a[href]:not(sup a)", true));
+  return links.find((link) => isShown(link) && /^(https?|mailto|tel|ftp|file):/.test(link.href))?.href ?? "";
+}
+
+/** @param {Element} table */
+function collapsedColumns(table) {
+  const groups = childrenOf(table).filter((each) => each instanceof HTMLTableColElement);
+  const columns = groups.flatMap((each) =>
+    each.children.length ? /** @type {HTMLTableColElement[]} */ ([...each.children]) : [each],
+  );
+  const slots = columns.flatMap((each) => Array(each.span ?? 0).fill(getComputedStyle(each).visibility === "collapse"));
+  return slots.flatMap((collapsed, column) => (collapsed ? [column] : []));
+}
+
+/** Grids with pinned columns hold a row in several elements, and recycle them in any order. @param {GridRow[]} rows */
+function inStatedOrder(rows) {
+  if (!rows.length || !rows.every((row) => attr(row.element, "aria-rowindex") || row.kind !== "body")) return rows;
+  /** @type {Map<number, GridRow>} */
+  const byIndex = new Map();
+  rows.forEach((row, position) => {
+    const index = Number(
+      attr(row.element, "aria-rowindex") ?? (position && row.kind === "foot" ? 1e12 : -1e6) + position,
+    );
+    mergeRow(byIndex, row.kind === "head" || row.kind === "labels" ? index - 1e6 : index, row);
+  });
+  return [...byIndex].sort(([a], [b]) => a - b).map(([, row]) => row);
+}
+
+/** @param {Map<number, GridRow>} rows @param {number} key @param {GridRow} row */
+function mergeRow(rows, key, row) {
+  const known = rows.get(key);
+  if (!known) return void rows.set(key, row);
+  const cells = ownParts(row.element, ARIA_CELLS);
+  const beside =
+    known.element !== row.element && isAttached(known.element) && !cells.some((cell) => attr(cell, "aria-colindex"));
+  const shift = beside && attr(row.element, "aria-rowindex") ? known.cells.length : 0;
+  row.cells.forEach((text, column) => {
+    known.cells[column + shift] = text || (known.cells[column + shift] ?? "");
+    known.links[column + shift] ||= row.links[column];
+  });
+}

@@ -1,0 +1,100 @@
+// What turning pages needs to know: whether the page is at rest, whether "next" is spent, and how to scroll for more.
+
+const SPINNERS =
+  "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .spinner, .loading, .loader";
+const restlessness = { changedAt: 0, watched: false };
+
+/** @param {Element} element */
+function isBusy(element) {
+  return (
+    lineageOf(element).some((each) => attr(each, "aria-busy") === "true") ||
+    queryWithin(element, "[aria-busy=true]").some(isShown)
+  );
+}
+
+/** Resolves once the page's content has not changed for a moment, or after a second. @param {number} moment In milliseconds. */
+async function contentAtRest(moment) {
+  if (!document.scripts.length || matchMedia("(scripting: none)").matches) return;
+  const began = performance.now();
+  if (!restlessness.watched) {
+    Object.assign(restlessness, { watched: true, changedAt: began });
+    const note = () => Object.assign(restlessness, { changedAt: performance.now() });
+    new MutationObserver(note).observe(document, { subtree: true, childList: true, characterData: true });
+  }
+  // What has changed while it was watched is being built piece by piece, and gets longer.
+  const needed = () => (restlessness.changedAt > began ? 3 * moment : moment);
+  while (performance.now() - restlessness.changedAt < needed() && performance.now() - began < 1000) {
+    await new Promise((resolve) => setTimeout(resolve, 15));
+  }
+}
+
+function showsSpinner() {
+  const onScreen = [...document.querySelectorAll(SPINNERS)].filter(
+    (each) => isShown(each) && showsIn(rectOf(each), portOf(null)),
+  );
+  return onScreen.some((each) => getComputedStyle(each).opacity !== "0" && rectOf(each).height > 1);
+}
+
+/** Whether a "next" control says that there is no next page. @param {number} id */
+function isSpent(id) {
+  const element = elementOf(id);
+  if (!element) return false;
+  const marked = lineageOf(element)
+    .slice(0, 2)
+    .some((each) => /(^|[\s_-])(disabled|inactive)(\s|$)/i.test(attr(each, "class") ?? ""));
+  return (
+    marked ||
+    isDisabled(element) ||
+    attr(element, "disabled") !== null ||
+    getComputedStyle(element).pointerEvents === "none"
+  );
+}
+
+/** @param {Element} element */
+function scrollerOf(element) {
+  /** @param {Element} each */
+  const scrolls = (each) =>
+    each.scrollHeight > each.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(each).overflowY);
+  const page = document.scrollingElement ?? document.documentElement;
+  const bodyScrolls = getComputedStyle(document.documentElement).overflowY !== "visible";
+  return lineageOf(parentOf(element)).find((each) => scrolls(each) && (each !== document.body || bodyScrolls)) ?? page;
+}
+
+/** The part of the screen through which a scroller shows its content. @param {Element | null} scroller @returns {Edges} */
+function portOf(scroller) {
+  if (!scroller || scroller === document.scrollingElement)
+    return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const { left, top } = rectOf(scroller);
+  return {
+    left,
+    top: top + scroller.clientTop,
+    right: left + scroller.clientWidth,
+    bottom: top + scroller.clientTop + scroller.clientHeight,
+  };
+}
+
+/** For each row, its id and how far down it lies in what scrolls. @param {Element[]} rows */
+function marksOf(rows) {
+  const last = rows.at(-1);
+  const scroller = last && scrollerOf(last);
+  const origin = scroller ? portOf(scroller).top - scroller.scrollTop : 0;
+  return rows.map((row) => [idOf(row), Math.round(rectOf(row).top - origin)]);
+}
+
+/** Brings the last row to the top or, with `beyond`, goes a screen further. @param {{id: number, beyond: boolean}} request */
+async function scrollForMore({ id, beyond }) {
+  const row = elementOf(id);
+  const scroller = scrollerOf(row ?? elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
+  if (scroller !== document.scrollingElement) scrollToElement(scroller, "nearest");
+  const port = portOf(scroller);
+  const before = scroller.scrollTop;
+  const distance = row && !beyond ? boundsOf(row).top - port.top : (port.bottom - port.top) * 0.8;
+  scroller.scrollBy({ top: Math.max(0, distance), behavior: "instant" });
+  await nextFrame();
+  // A list that does not fill its box, or is at its end already, gets no scroll event to load more on.
+  if (scroller.scrollTop === before)
+    (scroller === document.scrollingElement ? document : scroller).dispatchEvent(
+      new Event("scroll", { bubbles: true }),
+    );
+  return scroller.scrollTop > before;
+}
