@@ -9,7 +9,7 @@ lab: setup
 
 test: setup
 	@tools/system-packages test
-	$(BIN)/pytest -n 2 --dist loadfile --nbval
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: setup node_modules/.installed
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@
 from browserlab.api.default import configure, default_lab, open
 from browserlab.api.lab import Lab
 from browserlab.api.tab import Tab
+from browserlab.controller.download import Download
 from browserlab.controller.outcome import Dialog, Outcome
 from browserlab.errors import (
     AmbiguousTargetError,
@@ -36,11 +37,13 @@ from browserlab.errors import (
     TooLargeError,
     UnsupportedError,
 )
+from browserlab.extract.payload import Response, read_file
 from browserlab.guard.policy import Policy, acting_as
 from browserlab.interact.elements import Element
 from browserlab.interact.snapshot import Snapshot
 from browserlab.interact.targets import by
 from browserlab.page.pictures import Screenshot
+from browserlab.page.site_data import Login
 
 __version__ = "0.1.0"
 
@@ -53,12 +56,14 @@ __all__ = [
     "DeniedError",
     "Dialog",
     "DialogOpenError",
+    "Download",
     "Element",
     "ExpectationError",
     "InputError",
     "InvalidArgumentError",
     "Lab",
     "LaunchError",
+    "Login",
     "NavigationError",
     "NeverAppearedError",
     "NotActionableError",
@@ -67,6 +72,7 @@ __all__ = [
     "Policy",
     "ProfileInUseError",
     "ProtocolError",
+    "Response",
     "Screenshot",
     "ScriptError",
     "SettingsError",
@@ -83,4 +89,5 @@ __all__ = [
     "configure",
     "default_lab",
     "open",
+    "read_file",
 ]

@@ -15,7 +15,8 @@ def text_block(text: str) -> str:
 def fact_table(title: str, facts: Mapping[str, object]) -> str:
     """A title over rows of name and value. Facts that are None or empty are left out."""
     rows = "".join(
-        f'<tr><th style="text-align:right">{escape(name)}</th><td style="text-align:left">{escape(str(value))}</td></tr>'
+        f'<tr><th style="text-align:right">{escape(name)}</th>'
+        f'<td style="text-align:left">{escape(str(value))}</td></tr>'
         for name, value in facts.items()
         if value not in (None, "", (), [], {})
     )

@@ -25,6 +25,14 @@ def save_file(path: FilePath, data: bytes, *, private: bool = False) -> Path:
     return target
 
 
+def check_writable(path: FilePath) -> None:
+    """Fail now, and not after long work, if `save_file` would."""
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise StorageError(f"{target} is a folder. Name a file.")
+    save_file(target.with_name(f".{secrets.token_hex(4)}.trial"), b"").unlink()
+
+
 def load_file(path: FilePath, *, limit: int) -> bytes:
     source = Path(path).expanduser()
     try:

@@ -121,7 +121,10 @@ def warn(message: str) -> None:
             frame = frame.f_back
         warnings.warn_explicit(message, BrowserlabWarning, frame.f_code.co_filename, frame.f_lineno)
 
-    in_caller(emit)
+    if _errands.get(None) is None:
+        emit()
+    else:
+        in_caller(emit)
 
 
 def spawn(coroutine: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
@@ -139,7 +142,7 @@ def _finished(task: asyncio.Task[Any]) -> None:
 
 
 class _Job(Generic[T]):
-    """A coroutine from another thread. It wakes its caller as it ends, which a chain of futures does three turns later."""
+    """A coroutine from another thread. It wakes its caller as it ends; chained futures do so three turns later."""
 
     def __init__(self, coroutine: Coroutine[Any, Any, T], wake: Callable[[], None]) -> None:
         self._loop = core_loop()

@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from browserlab.errors import InvalidArgumentError
 
+Pattern = str | re.Pattern[str]
+
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://|(about|data|blob|file|chrome|javascript|view-source|mailto):", re.I)
 _FILE = re.compile(r"/(?!/)|\.\.?[/\\]|~[/\\]|[a-z]:[/\\]", re.I)
 _LOCAL_NAMES = (".localhost", ".local", ".test", ".internal", ".lan")
@@ -48,6 +50,17 @@ def origin(url: str) -> str:
         return "null"
     host = f"[{host}]" if ":" in host else host
     return f"{parts.scheme}://{host}" + ("" if port in (None, _DEFAULT_PORTS.get(parts.scheme)) else f":{port}")
+
+
+def matcher(pattern: Pattern) -> re.Pattern[str]:
+    """Text matches any part of a URL. With a `*`, which stands for anything, it must reach the URL's end."""
+    if isinstance(pattern, re.Pattern):
+        return pattern
+    if not isinstance(pattern, str):
+        raise InvalidArgumentError(f'{pattern!r} is not a pattern. Pass a part of a URL, such as "/api/" or "*.png".')
+    *parts, last = map(re.escape, pattern.split("*"))
+    # Atomic groups, or a page could stall the core with a long URL.
+    return re.compile(f"^{''.join(f'(?>.*?{part})' for part in parts)}.*{last}$" if parts else last)
 
 
 def _is_local(host: str) -> bool:

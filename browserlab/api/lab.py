@@ -82,6 +82,11 @@ class Lab:
         return self._state.browser
 
     @property
+    def active(self) -> Tab | None:
+        """The open tab that was last opened or activated."""
+        return next((tab.public for tab in reversed(self._state.recent)), None)
+
+    @property
     def closed(self) -> bool:
         """Whether `close` has been called."""
         return self._state.is_closed
@@ -102,6 +107,7 @@ class Lab:
         self._state.policy, self._state.approve = policy, approve
 
     open = blocking(AsyncLab.open)
+    tab = blocking(AsyncLab.tab)
     tabs = blocking(AsyncLab.tabs)
     close = blocking(AsyncLab.close)
 

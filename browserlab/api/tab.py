@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from browserlab import loop
 from browserlab.api.blocking import blocking
+from browserlab.api.site_data import Cookies, Storage
 from browserlab.controller.outcome import Dialog
 from browserlab.controller.tab import AsyncTab
 from browserlab.controller.tab_state import TabState
@@ -62,10 +63,21 @@ class Tab:
         harvest = self._state.harvest
         return harvest.to_frame()[0] if harvest else None
 
+    @property
+    def storage(self) -> Storage:
+        """The page's localStorage, like a dict; `tab.storage.session` is its sessionStorage."""
+        return Storage(self.aio.storage)
+
+    @property
+    def cookies(self) -> Cookies:
+        """The site's cookies, like a dict."""
+        return Cookies(self.aio.cookies)
+
     goto = blocking(AsyncTab.goto)
     back = blocking(AsyncTab.back)
     forward = blocking(AsyncTab.forward)
     reload = blocking(AsyncTab.reload)
+    activate = blocking(AsyncTab.activate)
     close = blocking(AsyncTab.close)
 
     snapshot = blocking(AsyncTab.snapshot)
@@ -93,6 +105,23 @@ class Tab:
 
     wait = blocking(AsyncTab.wait)
     expect = blocking(AsyncTab.expect)
+
+    emulate = blocking(AsyncTab.emulate)
+    resize_window = blocking(AsyncTab.resize_window)
+    save_login = blocking(AsyncTab.save_login)
+    restore_login = blocking(AsyncTab.restore_login)
+    downloads = blocking(AsyncTab.downloads)
+    fetch = blocking(AsyncTab.fetch)
+
+    mark = blocking(AsyncTab.mark)
+    console = blocking(AsyncTab.console)
+    network = blocking(AsyncTab.network)
+    response = blocking(AsyncTab.response)
+    block = blocking(AsyncTab.block)
+    mock = blocking(AsyncTab.mock)
+    unroute = blocking(AsyncTab.unroute)
+    record_har = blocking(AsyncTab.record_har)
+    replay_har = blocking(AsyncTab.replay_har)
 
     eval = blocking(AsyncTab.eval)
     cdp = blocking(AsyncTab.cdp)

@@ -4,7 +4,7 @@ import asyncio
 import functools
 import json
 import secrets
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # Our own name for each process, so that two kernels or versions on one tab never share a world.
 _WORLD = f"browserlab-{secrets.token_hex(4)}"
+_BINDING = "browserlabBinding"
 _GONE_BEFORE = ("context with specified id", "uniqueContextId not found", "No frame for given id")
 _GONE_DURING = ("context was destroyed", "navigated or closed", "Promise was collected", "Could not find object")
 
@@ -38,6 +39,9 @@ class Scripts(Protocol):
 
     def install_script(self, name: str) -> Awaitable[object]:
         """Load a script's files at the start of every document. It is ordered before any later command."""
+
+    def listen(self, listener: Callable[[str, "Json"], object]) -> None:
+        """Hear what isolated scripts pass to `tellKernel`, with their frame's id. The page itself cannot call that."""
 
 
 @functools.cache
@@ -103,6 +107,15 @@ class DirectScripts:
             for file in files
         ]
         return sent[-1] if sent else asyncio.gather()
+
+    def listen(self, listener: Callable[[str, "Json"], object]) -> None:
+        def called(event: "Json") -> None:
+            for (frame_id, isolated), world in list(self._worlds.items()):
+                if isolated and world.id == event["executionContextId"] and event["name"] == _BINDING:
+                    listener(frame_id, json.loads(event["payload"]))
+
+        self._session.on("Runtime.bindingCalled", called)
+        self._session.send("Runtime.addBinding", {"name": _BINDING, "executionContextName": _WORLD})
 
     async def run_script(self, frame_id: str, name: str, args: Any = None, nodes: Sequence[int] = ()) -> Any:
         script = _script(name)

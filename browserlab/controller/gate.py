@@ -59,6 +59,9 @@ class Call:
     destination: str | None = None
     script: str | None = None
     files: tuple[Path, ...] = ()
+    owner_only: bool = False
+    """It reaches beyond the tab's site, or hands out a login, so no policy allows it."""
+    outlives_tab: bool = False
     found: Node | None = None
     approved: object = None
 
@@ -76,7 +79,8 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
     `act` raises NotYet while it has done nothing and is worth another try. The lock is free between tries.
     """
     with audited(tab.lab, call, tab):
-        tab.check_open()
+        if not call.outlives_tab:
+            tab.check_open()
         settings = tab.lab.settings.current()
         seconds = _seconds(call.timeout, settings.timeout)
         try:
@@ -146,14 +150,16 @@ async def permit_at(tab: "TabState", call: Call) -> None:
 
 async def permit(lab: "LabState", call: Call, url: str, standing: object = True) -> None:
     """Check the policy, and ask for approval unless it was given for the same standing."""
+    if call.owner_only and current_actor.get() in BOUND_ACTORS:
+        raise DeniedError("agents and workflows may not do that. The Lab's owner can, in code.")
     element = call.found.element if call.found else None
     request = Request(
         actor=current_actor.get(),
         action=call.action,
         url=url,
         writes=call.effect.writes,
-        target=element and element.description,
-        name=element and element.name,
+        target=element.description if element else None,
+        name=element.name if element else None,
         script=call.script,
         files=call.files,
     )
@@ -171,7 +177,7 @@ async def permit(lab: "LabState", call: Call, url: str, standing: object = True)
 @contextlib.contextmanager
 def audited(lab: "LabState", call: Call, tab: "TabState | None" = None) -> Iterator[None]:
     """Record a call however it ends, and tell its error what was attempted."""
-    began, url_before = time.perf_counter(), tab and tab.page.url
+    began, url_before = time.perf_counter(), tab.page.url if tab else None
     outcome, failure = "ok", None
     try:
         yield
@@ -187,12 +193,12 @@ def audited(lab: "LabState", call: Call, tab: "TabState | None" = None) -> Itera
             actor=current_actor.get(),
             cell=cell_id.get(),
             browser="lab",
-            tab=tab and tab.id,
+            tab=tab.id if tab else None,
             action=call.action,
             arguments=target | call.arguments,
-            element=call.found and call.found.element.description,
+            element=call.found.element.description if call.found else None,
             url_before=url_before,
-            url_after=tab and tab.page.url,
+            url_after=tab.page.url if tab else None,
             duration=time.perf_counter() - began,
             outcome=outcome,
             error=failure,

@@ -9,7 +9,7 @@ from browserlab.controller.gate import STEER, Call, audited, permit
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.operations.navigating import Address, check_destination
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import BrowserlabError, InvalidArgumentError, UnsupportedError
+from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError, UnsupportedError
 from browserlab.loop import on_core, spawn
 from browserlab.page.navigation import LoadState
 
@@ -46,6 +46,7 @@ class AsyncLab:
             fresh = tab is None
             if tab is None:
                 tab = await self._new_tab(url, name, browser, wait_until)
+                self._lab.warn_of_many_tabs()
             elif dialog := tab.public.dialog:
                 await dialog.aio.dismiss(timeout=timeout)  # Re-running a cell starts over.
             try:
@@ -55,6 +56,7 @@ class AsyncLab:
                 if name is None:  # The caller never gets hold of it.
                     await asyncio.wait([spawn(tab.page.close())], timeout=1)
                 raise
+            self._lab.activate(tab)
             return tab.public
 
     @on_core
@@ -64,6 +66,18 @@ class AsyncLab:
         >>> lab.tabs()[-1]
         """
         return [tab.public for tab in self._lab.tabs.values()]
+
+    @on_core
+    async def tab(self, which: str) -> "Tab":
+        """The open tab with that id or name.
+
+        >>> lab.tab("t2").activate()
+        """
+        tabs = list(self._lab.tabs.values())
+        if found := [tab for tab in tabs if which == tab.id] or [tab for tab in tabs if which and which == tab.name]:
+            return found[0].public
+        listed = ", ".join(f"{tab.id} ({tab.name})" if tab.name else tab.id for tab in tabs)
+        raise NotFoundError(f"no open tab is {which!r}. {f'There are {listed}' if tabs else 'Open one with lab.open'}.")
 
     @on_core
     async def close(self) -> None:

@@ -13,7 +13,7 @@ from browserlab.events import Signal
 from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy, Request
 from browserlab.interact.refs import RefCounter
-from browserlab.loop import spawn
+from browserlab.loop import spawn, warn
 from browserlab.page.page import Page
 from browserlab.page.targets import open_page
 from browserlab.settings import SettingsStore
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Approver = Callable[[Request], bool]
 
+MANY_TABS = 20
 _NEW_TAB_SECONDS = 30
 _CLOSE_SECONDS = 3
 
@@ -40,9 +41,12 @@ class LabState:
         self.browser: Browser | None = None
         self.tabs: dict[Page, TabState] = {}
         self.tab_added: Signal[TabState] = Signal()
+        self.recent: list[TabState] = []
+        """The open tabs, the latest that was opened or activated last."""
         self.ref_counter = RefCounter()
         self.is_closed = False
         self._tab_numbers = itertools.count(1)
+        self._has_many_tabs = False
         self._retired: list[Browser] = []
         self._changing_browser = asyncio.Lock()
 
@@ -57,6 +61,15 @@ class LabState:
                 return self._adopt(await open_page(browser, self.settings.current()))
         except TimeoutError:
             raise DeadlineError("the browser does not respond. Close the Lab and make a new one.") from None
+
+    def activate(self, tab: TabState) -> None:
+        self.recent = [*(each for each in self.recent if each is not tab), tab]
+
+    def warn_of_many_tabs(self) -> None:
+        """Once, until their number has come down again."""
+        had_many, self._has_many_tabs = self._has_many_tabs, len(self.tabs) > MANY_TABS
+        if self._has_many_tabs and not had_many:
+            warn(f"{len(self.tabs)} tabs are open, and each takes memory. Close some, or reuse one with name=.")
 
     async def close(self) -> None:
         self.is_closed = True
@@ -93,11 +106,12 @@ class LabState:
         tab = self.tabs[page] = TabState(self, page, f"t{next(self._tab_numbers)}")
         page.popup_opened.connect(self._adopt)
         page.closed.connect(lambda _: self._forget(page))
+        self.activate(tab)
         self.tab_added.emit(tab)
         return tab
 
     def _forget(self, page: Page) -> None:
-        del self.tabs[page]
+        self.recent.remove(self.tabs.pop(page))
         if page.browser in self._retired:
             spawn(self._release_unused())
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from browserlab import display, loop
+from browserlab.controller.download import Download
 from browserlab.controller.gate import WRITE, Call, gate
 from browserlab.guard.redaction import redact_url
 from browserlab.interact.aftermath import Aftermath
 from browserlab.page.dialogs import PageDialog
-from browserlab.page.downloads import Download
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -128,13 +128,16 @@ class AsyncDialog:
 
 
 def outcome_of(tab: "TabState", aftermath: Aftermath, value: str | None = None) -> Outcome:
-    popups = [tab.lab.tabs[page].public for page in aftermath.popups if page in tab.lab.tabs]
+    # One that was opened only for a download is about to close.
+    pages = [page for page in aftermath.popups if not (aftermath.downloads and page.url == "about:blank")]
+    if popups := [tab.lab.tabs[page].public for page in pages if page in tab.lab.tabs]:
+        tab.lab.warn_of_many_tabs()
     return Outcome(
         url=tab.page.url,
         navigated=aftermath.navigated,
         status=tab.page.frames.main.document.status if aftermath.navigated else None,
         popup=popups[0] if popups else None,
         dialog=Dialog(tab, aftermath.dialogs[-1]) if aftermath.dialogs else None,
-        download=aftermath.downloads[0] if aftermath.downloads else None,
+        download=Download(tab, aftermath.downloads[0]) if aftermath.downloads else None,
         value=value,
     )

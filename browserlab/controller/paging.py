@@ -1,4 +1,4 @@
-"""Collects rows over pages. Each reading, click and scroll passes the gate by itself, so nothing holds the tab for long."""
+"""Collects rows over pages. Each reading, click and scroll passes the gate by itself, so none holds the tab long."""
 
 import asyncio
 import contextlib
@@ -183,7 +183,8 @@ class Pager:
         deadline.current().next_step()
         if page.activity.failures > failures:
             raise NavigationError(
-                f"the request for more rows failed ({page.activity.last_failure}). The rows so far are in the error's .partial."
+                f"the request for more rows failed ({page.activity.last_failure}). "
+                "The rows so far are in the error's .partial."
             )
         if why := await rest.obstacle(page, self.tab.refs):
             raise NotFoundError(why)

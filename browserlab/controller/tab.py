@@ -1,16 +1,35 @@
 """Every operation of a tab, as coroutines."""
 
 from browserlab.controller.operations.acting import Acting
+from browserlab.controller.operations.emulating import Emulating
 from browserlab.controller.operations.extracting import Extracting
 from browserlab.controller.operations.filling import Filling
+from browserlab.controller.operations.keeping import Keeping
+from browserlab.controller.operations.monitoring import Monitoring
 from browserlab.controller.operations.navigating import Navigating
 from browserlab.controller.operations.pictures import Pictures
+from browserlab.controller.operations.rerouting import Rerouting
 from browserlab.controller.operations.scripting import Scripting
 from browserlab.controller.operations.seeing import Seeing
+from browserlab.controller.operations.transferring import Transferring
 from browserlab.controller.operations.waiting import Waiting
 
 
-class AsyncTab(Navigating, Seeing, Acting, Filling, Waiting, Scripting, Pictures, Extracting):
+class AsyncTab(
+    Navigating,
+    Seeing,
+    Acting,
+    Filling,
+    Waiting,
+    Scripting,
+    Pictures,
+    Extracting,
+    Transferring,
+    Monitoring,
+    Rerouting,
+    Emulating,
+    Keeping,
+):
     """A tab's methods, to be awaited from any event loop.
 
     >>> await asyncio.gather(first.aio.reload(), second.aio.reload())

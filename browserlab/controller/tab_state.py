@@ -23,6 +23,7 @@ class TabState:
         self.lock = asyncio.Lock()
         self.refs = Refs(page, lab.ref_counter)
         self.hands = Hands(page, self.refs)
+        self.marks: dict[str, int] = {}
         self.harvest: Harvest | None = None
         """The rows of a paging call that has not come to its end."""
         self.public = lab.present(self)

@@ -1,10 +1,12 @@
 """Rows as text, as one reading of a page gives them, and all the readings of a call as one DataFrame."""
 
 import datetime as dt
+import numbers
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from browserlab.errors import InvalidArgumentError
 from browserlab.guard.redaction import redact_url
 from browserlab.page.frames import Document, Frame
 
@@ -12,6 +14,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Row = Sequence[Any]
+
+
+def check_count(name: str, value: Any) -> None:
+    if value is not None and (not isinstance(value, numbers.Integral) or int(value) < 0):
+        raise InvalidArgumentError(f"{name}={value!r} is not a number of rows. Pass a whole number.")
 
 
 @dataclass

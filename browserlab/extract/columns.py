@@ -1,6 +1,7 @@
 """Text in, a typed DataFrame out. Tables, scraped rows and fetched files all come through here."""
 
 import dataclasses
+import datetime as dt
 import re
 import unicodedata
 from collections.abc import Collection, Hashable, Mapping, Sequence
@@ -16,6 +17,7 @@ from browserlab.extract.verdicts import Doubt, Typed
 _DASHES = frozenset({"-", "--", "---", "–", "—", "―", "−", "‒", "－"})
 # These mean "no value" only among numbers or dates: NA is also Namibia.
 _NO_VALUE = re.compile(r"(?i)[-.…?]+|n/?a|n\.\s?[ad]\.?|#n/a|nan|null|none|k\.\s?a\.|n/d|[$€£¥]\s*-")
+_KINDS = {int: "integer", float: "float", bool: "boolean", dt.datetime: "date"}
 _TICKS = {"☑": True, "☐": False}
 _MARKS = str.maketrans(
     dict.fromkeys("−–‒—‐‑﹣", "-")
@@ -70,8 +72,8 @@ def _read(values: Sequence[Any], heading: str, conventions: Conventions) -> Type
     try:
         texts = _normalised(["" if value is None else value for value in values])
     except TypeError:  # Not all text.
-        return None
-    blanks = {text for text in set(texts) if len(text) < 6 and (not text or _NO_VALUE.fullmatch(text))}
+        return _read_mixed(values, heading, conventions)
+    blanks = {text for text in set(texts) if len(text) < 6 and _is_blank(text)}
     filled = [text for text in texts if text not in blanks] if blanks else texts
     if not filled:
         return None
@@ -84,6 +86,33 @@ def _read(values: Sequence[Any], heading: str, conventions: Conventions) -> Type
         found = iter(verdict.values)
         return dataclasses.replace(verdict, values=[None if text in blanks else next(found) for text in texts])
     return verdict
+
+
+def _read_mixed(values: Sequence[Any], heading: str, conventions: Conventions) -> Typed | Doubt | None:
+    """A column of a workbook or of JSON, where some values have a type already."""
+    kinds = {_KINDS.get(type(value)) for value in values if not (value is None or isinstance(value, str))}
+    if not kinds or None in kinds:
+        return None
+    if any(type(value) is int and abs(value) >= 2**63 for value in values):
+        return None
+    texts = [value for value in values if isinstance(value, str)]
+    if written := [text for text in texts if not _is_blank(text.strip())]:
+        verdict = _read(written, heading, conventions)
+        if isinstance(verdict, Doubt):
+            return verdict
+        if verdict is None or verdict.unit in ("%", "‰"):  # A workbook's own 12% is 0.12.
+            return Doubt(f"it has text, such as {written[0][:40]!r}, among other values. Clean it, then convert it.")
+        kinds.add(verdict.kind)
+        read = dict(zip(written, verdict.values, strict=True))
+    else:
+        read = {}
+    if len(kinds) > 1 and kinds != {"integer", "float"}:
+        return Doubt("its values are of different kinds. Clean it, then convert it.")
+    return Typed([read.get(each) if isinstance(each, str) else each for each in values], min(map(str, kinds)))
+
+
+def _is_blank(text: str) -> bool:
+    return len(text) < 6 and (not text or text in _DASHES or bool(_NO_VALUE.fullmatch(text)))
 
 
 def _normalised(texts: list[str]) -> list[str]:
@@ -100,8 +129,11 @@ def _normalised(texts: list[str]) -> list[str]:
 
 def _series(values: Sequence[Any], verdict: Typed | Doubt | None, *, raw: bool) -> "pd.Series[Any]":
     if not isinstance(verdict, Typed):
-        if not all(value is None or isinstance(value, str) for value in values):
-            return pd.Series(list(values))
+        kinds = set(map(type, values)) - {str, type(None)}
+        if kinds - _KINDS.keys() or (raw and kinds):
+            return pd.Series([None if value == "" else value for value in values])
+        if kinds:
+            values = [None if value is None else str(value) for value in values]
         # Beside a plus, a dash is a value.
         missing = frozenset() if raw else {""} | (frozenset() if "+" in values else _DASHES)
         return pd.Series([None if value is None or value in missing else value.replace("\n", " ") for value in values])

@@ -12,7 +12,8 @@ from browserlab.extract.verdicts import Doubt, Typed
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
 _TIME = re.compile(
-    r"(?:,?\s+(?:at|um|à|a las|às|-)\s+|,?\s+|T)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<part>\d{1,9}))?)?"
+    r"(?:,?\s+(?:at|um|à|a las|às|-)\s+|,?\s+|T)(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:[.,](?P<part>\d{1,9}))?)?"
     r"\s*(?:(?P<half>[ap])\.?m\.?|uhr|h)?\s*(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?)?$",
     re.I,
 )

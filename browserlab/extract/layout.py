@@ -66,6 +66,10 @@ def arrange(grid: Grid, *, header: int | None = None, footer: bool = False, sect
     return batch
 
 
+def is_figure(text: str) -> bool:
+    return bool(_FIGURE.fullmatch(text))
+
+
 def unique(names: Sequence[str]) -> list[str]:
     """Repeats are numbered as pandas numbers them: Price, Price.1."""
     taken: dict[str, None] = {}

@@ -18,10 +18,11 @@ from browserlab.page.page import Page
 
 MAX_SWEPT_ROWS = 200_000
 _LOADING = re.compile(
-    r"(?i)\W*(loading|please wait|fetching|processing|lädt|wird geladen|chargement|cargando|加载中|正在加载|読み込み中).{0,30}"
+    r"(?i)\W*(loading|please wait|fetching|processing|lädt|wird geladen"
+    r"|chargement|cargando|加载中|正在加载|読み込み中).{0,30}"
 )
 _NOTHING = re.compile(r"(?i)\b(no|none|nothing|empty|keine?|aucune?|0)\b|无|没有|ありません")
-# With a table this large in the open, one in a closed shadow root is not looked for: that means reading the whole page.
+# With a table this large in the open, none is looked for in closed shadow roots: that means reading the whole page.
 _SURELY_MAIN = 200
 
 
@@ -85,7 +86,8 @@ async def read_table(table: Found, options: TableOptions) -> Batch:
         batch.marks = [(-1, mark[1]) for mark in batch.marks]
     if reply["stated"] > len(reply["rows"]) and not options.marks and options.limit is None:
         batch.warnings.append(
-            f"The table says that it has {reply['stated']:,} rows, and shows {len(batch.rows):,}. Pass next= or scroll=True."
+            f"The table says that it has {reply['stated']:,} rows, and shows {len(batch.rows):,}. "
+            "Pass next= or scroll=True."
         )
     return batch
 

@@ -16,7 +16,7 @@ from browserlab.errors import (
     TabClosedError,
 )
 from browserlab.page.dialogs import PageDialog
-from browserlab.page.downloads import Download
+from browserlab.page.downloads import Transfer
 from browserlab.page.frames import Frame, Move
 from browserlab.page.page import Page
 
@@ -38,7 +38,7 @@ class Aftermath:
         self.moves: list[Move] = []
         self.popups: list[Page] = []
         self.dialogs: list[PageDialog] = []
-        self.downloads: list[Download] = []
+        self.downloads: list[Transfer] = []
         self._page = page
         self._expect = expect
         self._leaving: list[Frame] = []
@@ -105,7 +105,7 @@ class Aftermath:
                     await page.navigation.arrive(None, frame)
                 except NavigationError as error:
                     raise NavigationError(f"the input was sent, but {error.args[0]}", error.status) from None
-        if (page.navigation.popup_asked_at or 0) > self._began:
+        if max(page.navigation.popup_asked_at or 0, page.downloads.asked_at) > self._began:
             await page.until(lambda: self.popups or self.downloads, at_most=_ANNOUNCEMENT)
 
     async def _await_popup(self, popup: Page) -> None:
@@ -114,9 +114,10 @@ class Aftermath:
         time_limit.next_step()
         with contextlib.suppress(BrowserlabError):
             blank = self._page.navigation.popup_url in ("", "about:blank")
+
+            def has_loaded() -> bool:
+                return blank or (popup.url != "about:blank" and popup.navigation.reached("load"))
+
             await popup.until(
-                lambda: (
-                    popup.ready.done() and (blank or (popup.url != "about:blank" and popup.navigation.reached("load")))
-                ),
-                at_most=time_limit.step_remaining / 2,
+                lambda: self.downloads or (popup.ready.done() and has_loaded()), at_most=time_limit.step_remaining / 2
             )

@@ -21,12 +21,16 @@ _CLOUDFLARE_TITLE = re.compile(
 )
 _WALL = re.compile(
     r"(verify|verifying|confirm|prove|make sure)( that)? you('re|’re| are) (a |not a )?(human|robot|bot)"
-    r"|are you a (human|robot)\?|i('m|’m| am) not a robot|unusual traffic|checking (your browser|if the site connection)"
+    r"|are you a (human|robot)\?|i('m|’m| am) not a robot|unusual traffic"
+    r"|checking (your browser|if the site connection)"
     r"|press (&|and) hold to confirm|(complete|solve) the (security check|captcha|challenge|puzzle)"
     r"|(enter|type) the characters you see|human verification|slide to verify"
-    r"|bestätigen sie, dass sie (ein mensch|kein roboter)|(êtes|n'êtes pas) un (humain|robot)|(eres|no eres) un (humano|robot)"
-    r"|вы не робот|人机验证|人機驗證|安全验证|安全驗證|请完成.{0,8}验证|請完成.{0,8}驗證|(拖动|按住|滑动|拖動).{0,6}(滑块|滑塊)|滑动验证"
-    r"|异常流量|访问.{0,4}(异常|频繁)|(验证|确认|證明|证明|確認).{0,3}(是真人|不是机器人|不是機器人)|ロボットではありません|로봇이 아닙니다",
+    r"|bestätigen sie, dass sie (ein mensch|kein roboter)"
+    r"|(êtes|n'êtes pas) un (humain|robot)|(eres|no eres) un (humano|robot)"
+    r"|вы не робот|人机验证|人機驗證|安全验证|安全驗證|请完成.{0,8}验证|請完成.{0,8}驗證"
+    r"|(拖动|按住|滑动|拖動).{0,6}(滑块|滑塊)|滑动验证"
+    r"|异常流量|访问.{0,4}(异常|频繁)|(验证|确认|證明|证明|確認).{0,3}(是真人|不是机器人|不是機器人)"
+    r"|ロボットではありません|로봇이 아닙니다",
     re.I,
 )
 # A page that says more than this is about such checks, and is not one.

@@ -24,7 +24,7 @@ async def drag(hands: Hands, source: Node, destination: Node, *, force: bool = F
     goal = (await aim(hands, destination, force=force)).point
     intercepted: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
     stop = page.session.on(
-        "Input.dragIntercepted", lambda event: intercepted.done() or intercepted.set_result(event["data"])
+        "Input.dragIntercepted", lambda event: None if intercepted.done() else intercepted.set_result(event["data"])
     )
     page.session.send("Input.setInterceptDrags", {"enabled": True})
     try:

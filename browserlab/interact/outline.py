@@ -49,7 +49,7 @@ async def _read(page: Page, frame: Frame, request: Json) -> _Outline:
 
         async def read_child(owner: int) -> _Outline | None:
             child = await frame_in(page, frame, owner)
-            return child and await _read(page, child, request | {"within": None})
+            return await _read(page, child, request | {"within": None}) if child else None
 
         outline.inner = dict(
             zip(owners, await asyncio.gather(*(unless_stuck(read_child(each)) for each in owners)), strict=True)

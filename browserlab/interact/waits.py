@@ -2,6 +2,7 @@
 
 import re
 
+from browserlab import urls
 from browserlab.deadline import NotYet
 from browserlab.errors import (
     DeadlineError,
@@ -76,9 +77,7 @@ async def target_is_gone(page: Page, refs: Refs, target: Target) -> None:
 
 
 async def url_matches(page: Page, pattern: Words) -> None:
-    if isinstance(pattern, str) and "*" in pattern:
-        pattern = re.compile(".*".join(map(re.escape, pattern.split("*"))) + "$")
-    if not (pattern in page.url if isinstance(pattern, str) else pattern.search(page.url)):
+    if not urls.matcher(pattern).search(page.url):
         raise NotYet(DeadlineError(f"the URL is still {redact_url(page.url)}. Check the pattern, or wait longer."))
     await has_loaded(page, "domcontentloaded")
 

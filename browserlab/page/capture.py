@@ -8,6 +8,7 @@ from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError, ProtocolError, TooLargeError
+from browserlab.page.frames import Move
 from browserlab.page.pictures import Pdf, Rectangle, Screenshot
 
 if TYPE_CHECKING:
@@ -52,12 +53,13 @@ async def still(page: "Page") -> bytes:
 
 async def _shoot(page: "Page", params: Json) -> str:
     shot = page.session.send("Page.captureScreenshot", params)
-    # A picture that was asked of a document that is then replaced never comes.
-    stop = page.frames.moved.connect(
-        lambda move: (
-            move.new_document and not move.frame.parent and not shot.done() and shot.set_exception(DocumentGone())
-        )
-    )
+
+    def give_up(move: Move) -> None:
+        # A picture that was asked of a document that is then replaced never comes.
+        if move.new_document and not move.frame.parent and not shot.done():
+            shot.set_exception(DocumentGone())
+
+    stop = page.frames.moved.connect(give_up)
     try:
         return str((await shot)["data"])
     except ProtocolError as error:

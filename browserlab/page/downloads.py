@@ -1,30 +1,114 @@
-"""Files that a tab downloads."""
+"""Files that a browser's tabs download."""
 
+import contextlib
+import itertools
+import math
+import time
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
+from browserlab.browsers.browser import Browser
 from browserlab.cdp.session import Json
+from browserlab.errors import BrowserlabError
 from browserlab.events import Signal
+from browserlab.loop import spawn
 
 if TYPE_CHECKING:
     from browserlab.page.page import Page
 
 
-@dataclass(frozen=True)
-class Download:
+@dataclass(eq=False)
+class Transfer:
     url: str
     name: str
+    state: Literal["running", "completed", "failed"] = "running"
+    size: int = 0
+    """Bytes so far."""
+    path: Path | None = None
+    language: str | None = None
+    """Of the page that it came from."""
 
 
 class Downloads:
+    """One tab's."""
+
     def __init__(self, page: "Page") -> None:
-        self.began: Signal[Download] = Signal()
-        self.all: list[Download] = []
+        self.began: Signal[Transfer] = Signal()
+        self.all: list[Transfer] = []
+        self.asked_at = -math.inf
         self._page = page
-        page.session_added.connect(lambda session: session.on("Page.downloadWillBegin", self._beginning))
+        page.told.connect(lambda message: self.expect() if message["type"] == "download" else None)
+
+    def expect(self) -> None:
+        """Note that one is about to be announced."""
+        self.asked_at = time.monotonic()
+
+    def add(self, transfer: Transfer) -> None:
+        self.all.append(transfer)
+        self.began.emit(transfer)
+        self._page.notify()
+        spawn(self._note_language(transfer))
+
+    async def _note_language(self, transfer: Transfer) -> None:
+        with contextlib.suppress(BrowserlabError):
+            transfer.language = await self._page.frames.main.run("pageLanguage")
+
+
+class Downloader:
+    """Hands a browser's downloads to their tabs. A browser that we only joined keeps its own folder and prompts."""
+
+    def __init__(self, browser: Browser, pages: Iterable["Page"]) -> None:
+        self._pages = pages
+        self._folder = browser.options.home / "downloads" if browser.launched else None
+        self._running: dict[str, Transfer] = {}
+        root = browser.connection.root
+        root.on("Browser.downloadWillBegin", self._beginning)
+        root.on("Browser.downloadProgress", self._progressed)
+        browser.connection.closed.connect(lambda _: self._abandon())
+        where = {"behavior": "allowAndName", "downloadPath": str(self._folder)}
+        root.send(
+            "Browser.setDownloadBehavior",
+            (where if self._folder else {"behavior": "default"}) | {"eventsEnabled": True},
+        )
 
     def _beginning(self, event: Json) -> None:
-        download = Download(event["url"], event["suggestedFilename"])
-        self.all.append(download)
-        self.began.emit(download)
-        self._page.notify()
+        page = next((page for page in self._pages if page.frames.get(event["frameId"])), None)
+        if page and page.opener and page.url == "about:blank":
+            page = page.opener  # The popup was opened for this alone, and is about to close.
+        transfer = Transfer(event["url"][:20_000], Path(event["suggestedFilename"]).name or "download")
+        self._running[event["guid"]] = transfer
+        if page:
+            page.downloads.add(transfer)
+
+    def _progressed(self, event: Json) -> None:
+        if event["guid"] not in self._running:
+            return
+        transfer = self._running[event["guid"]]
+        transfer.size = int(event["receivedBytes"])
+        if event["state"] != "inProgress":
+            del self._running[event["guid"]]
+            transfer.state = "completed" if event["state"] == "completed" else "failed"
+        if transfer.state == "completed" and self._folder:
+            transfer.path = _named(self._folder / event["guid"], transfer.name)
+        elif transfer.state == "completed" and "filePath" in event:
+            transfer.path = Path(event["filePath"])
+
+    def _abandon(self) -> None:
+        for transfer in self._running.values():
+            transfer.state = "failed"
+
+
+def _named(file: Path, name: str) -> Path:
+    """Give a finished file its name, numbered if that is taken."""
+    wanted, numbers = file.with_name(name), itertools.count(1)
+    path = wanted
+    while True:
+        try:
+            path.touch(exist_ok=False)  # Claims the name, which another kernel may want too.
+            return file.replace(path)
+        except FileExistsError:
+            path = wanted.with_stem(f"{wanted.stem} ({next(numbers)})")
+        except OSError:
+            return file

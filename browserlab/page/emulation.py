@@ -1,37 +1,113 @@
-"""The screen that a page believes it is on."""
+"""Makes a page believe in a screen, and sizes its window."""
 
+import asyncio
+import dataclasses
+import re
 from typing import TYPE_CHECKING
 
-from browserlab.cdp.session import Session
+from browserlab.cdp.session import Json, Session
+from browserlab.errors import InvalidArgumentError, ProtocolError
+from browserlab.page.screens import MAX_SIDE, Screen
 from browserlab.settings import Settings
 
 if TYPE_CHECKING:
     from browserlab.page.page import Page
 
+Length = int | str
+"""Pixels, or a share of the screen such as "50%"."""
+
 
 class Emulation:
     def __init__(self, page: "Page") -> None:
+        self.screen: Screen = page.opener.emulation.screen if page.opener else Screen()
         self._page = page
+        self._fills_window = False
         page.session_added.connect(self._prepare)
-
-    @property
-    def input_scale(self) -> float:
-        """What a position in the main frame's CSS pixels is multiplied by to give the position of an input event."""
-        return 1.0
 
     async def apply(self, before: Settings) -> None:
         if before.viewport != self._page.settings.viewport:
             self._size()
 
+    async def change(self, screen: Screen, *, reset: bool) -> None:
+        page = self._page
+        if screen.timezone != self.screen.timezone:
+            try:
+                await page.session.send("Emulation.setTimezoneOverride", {"timezoneId": screen.timezone or ""})
+            except ProtocolError as error:
+                if "Invalid" in str(error):
+                    raise InvalidArgumentError(
+                        f'timezone={screen.timezone!r} is unknown. Pass one such as "Europe/Berlin".'
+                    ) from None
+        self.screen, self._fills_window = screen, self._fills_window and not reset
+        if screen.zoom != 100 and not self._viewport():
+            await self._show_window()
+            view = await page.frames.main.run("describeScreen")
+            self.screen = screen.changed(None, None, size=(view["width"], view["height"]))
+        for session in page.sessions:
+            self._describe(session)
+        await self._size()
+        await page.frames.main.run("nextFrame")
+
+    async def resize_window(self, width: Length, height: Length) -> tuple[int, int]:
+        """From now on the page fills its window."""
+        page, root = self._page, self._page.session.connection.root
+        wanted = [_length(width), _length(height)]
+        await self._show_window()
+        room = (await page.frames.main.run("describeScreen"))["screen"]
+        sides = [
+            round(number * whole / 100 if share else number)
+            for (number, share), whole in zip(wanted, room, strict=True)
+        ]
+        window = {"windowId": (await root.send("Browser.getWindowForTarget", {"targetId": page.target_id}))["windowId"]}
+        for bounds in ({"windowState": "normal"}, {"width": sides[0], "height": sides[1]}):
+            await root.send("Browser.setWindowBounds", window | {"bounds": bounds})
+        self._fills_window = True
+        await page.frames.main.run("nextFrame")
+        await self.change(dataclasses.replace(self.screen, size=None, device=None), reset=False)
+        reached = (await root.send("Browser.getWindowBounds", window))["bounds"]
+        return reached["width"], reached["height"]
+
+    async def _show_window(self) -> None:
+        await self._page.session.send("Emulation.clearDeviceMetricsOverride")
+        await self._page.frames.main.run("nextFrame")
+
     def _prepare(self, session: Session) -> None:
         # Without it a page that is not in front gets no animation frames, and a mouse move takes five seconds.
         session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
+        if self.screen != Screen():
+            self._describe(session)
         if session is self._page.session:
             self._size()
 
-    def _size(self) -> None:
-        if viewport := self._page.settings.viewport:
-            metrics = {"width": viewport[0], "height": viewport[1], "deviceScaleFactor": 1, "mobile": False}
-            self._page.session.send("Emulation.setDeviceMetricsOverride", metrics)
-        else:
-            self._page.session.send("Emulation.clearDeviceMetricsOverride")
+    def _describe(self, session: Session) -> None:
+        screen = self.screen
+        agent = (screen.user_agent or "").replace("{version}", self._page.browser.version)
+        session.send("Emulation.setUserAgentOverride", {"userAgent": agent, "acceptLanguage": screen.locale or ""})
+        session.send("Emulation.setLocaleOverride", {"locale": screen.locale or ""})
+        session.send("Emulation.setTimezoneOverride", {"timezoneId": screen.timezone or ""})
+        session.send("Emulation.setTouchEmulationEnabled", {"enabled": screen.touch, "maxTouchPoints": 5})
+        scheme = {"name": "prefers-color-scheme", "value": screen.color_scheme or ""}
+        session.send("Emulation.setEmulatedMedia", {"features": [scheme]})
+
+    def _viewport(self) -> tuple[int, int] | None:
+        return self.screen.size or (None if self._fills_window else self._page.settings.viewport)
+
+    def _size(self) -> asyncio.Future[Json]:
+        screen, viewport = self.screen, self._viewport()
+        if not (viewport or screen.pixel_ratio or screen.mobile):
+            return self._page.session.send("Emulation.clearDeviceMetricsOverride")
+        # A browser's zoom is just this: fewer CSS pixels, each drawn larger.
+        zoom = screen.zoom / 100
+        width, height = (max(1, round(side / zoom)) for side in viewport) if viewport else (0, 0)
+        metrics = {"width": width, "height": height, "deviceScaleFactor": (screen.pixel_ratio or 1) * zoom}
+        if viewport and screen.size:
+            metrics |= {"screenWidth": viewport[0], "screenHeight": viewport[1]}
+        return self._page.session.send("Emulation.setDeviceMetricsOverride", metrics | {"mobile": screen.mobile})
+
+
+def _length(given: Length) -> tuple[float, bool]:
+    """Its number, and whether that is a percentage."""
+    written = re.fullmatch(r"(\d+(?:\.\d+)?) ?(%|px)?", str(given).strip())
+    if not written or not 1 <= float(written[1]) <= (100 if written[2] == "%" else MAX_SIDE):
+        raise InvalidArgumentError(f'{given!r} is not a length. Pass pixels, such as 1200, or a share, such as "50%".')
+    return float(written[1]), written[2] == "%"

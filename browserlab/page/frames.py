@@ -39,12 +39,12 @@ class Frame:
         except TabClosedError as error:
             raise self._explained(error) from None
 
-    def tell(self, name: str) -> None:
+    def tell(self, name: str, args: Any = None) -> None:
         """Call a page script that tidies up, without waiting and whether or not the page is still there."""
 
         async def call() -> None:
             with contextlib.suppress(BrowserlabError):
-                await self.run(name)
+                await self.run(name, args)
 
         spawn(call())
 

@@ -1,18 +1,34 @@
-"""What the browser adds to a tab's requests: headers, logins for servers and proxies, and trust in certificates."""
+"""What happens to a tab's requests on their way: headers, logins, trust in certificates, rules and recording."""
 
+import asyncio
+import base64
+import contextlib
 from collections import deque
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from browserlab import urls
 from browserlab.cdp.session import Json, Session
+from browserlab.errors import BrowserlabError
+from browserlab.loop import spawn
+from browserlab.page.routes import Answer, Request, Rule, fulfilment
 from browserlab.settings import Settings
 
 if TYPE_CHECKING:
     from browserlab.page.page import Page
 
+Recorder = Callable[[Request, Answer], object]
+
+_LARGEST_RECORDED = 32 << 20
+
 
 class Interception:
+    """A popup shares its opener's `rules` and `recorders`. After changing either, call `refresh`."""
+
     def __init__(self, page: "Page") -> None:
+        self.rules: list[Rule] = page.opener.interception.rules if page.opener else []
+        self.recorders: list[Recorder] = page.opener.interception.recorders if page.opener else []
+        self._sessions: list[Session] = page.opener.interception._sessions if page.opener else []
         self._page = page
         self._answered: deque[tuple[str, str]] = deque(maxlen=256)
         page.session_added.connect(self._prepare)
@@ -21,11 +37,13 @@ class Interception:
         for session in self._page.sessions:
             self._configure(session)
 
+    async def refresh(self) -> None:
+        await asyncio.gather(*map(self._intercept, self._sessions), return_exceptions=True)
+
     def _prepare(self, session: Session) -> None:
-        session.on(
-            "Fetch.requestPaused",
-            lambda event: session.send("Fetch.continueRequest", {"requestId": event["requestId"]}, urgent=True),
-        )
+        self._sessions.append(session)
+        session.ended.connect(lambda _: self._sessions.remove(session))
+        session.on("Fetch.requestPaused", lambda event: self._paused(session, event))
         session.on("Fetch.authRequired", lambda event: self._challenged(session, event))
         self._configure(session)
 
@@ -33,10 +51,46 @@ class Interception:
         settings = self._page.settings
         session.send("Network.setExtraHTTPHeaders", {"headers": dict(settings.headers)}, urgent=True)
         session.send("Security.setIgnoreCertificateErrors", {"ignore": settings.ignore_https_errors}, urgent=True)
+        self._intercept(session)
+
+    def _intercept(self, session: Session) -> asyncio.Future[Json]:
+        watched = bool(self.rules or self.recorders)
+        # What a cache or a service worker answers would never be seen.
+        session.send("Network.setCacheDisabled", {"cacheDisabled": watched}, urgent=True)
+        session.send("Network.setBypassServiceWorker", {"bypass": watched}, urgent=True)
         # Challenges are reported only for paused requests. A page's own are enough to keep a login prompt from hanging.
-        everything = settings.http_auth or self._page.browser.proxy_login
+        everything = watched or self._page.settings.http_auth or self._page.browser.proxy_login
         patterns = [{} if everything else {"resourceType": "Document"}]
-        session.send("Fetch.enable", {"handleAuthRequests": True, "patterns": patterns}, urgent=True)
+        patterns += [{"requestStage": "Response"}] * bool(self.recorders)
+        return session.send("Fetch.enable", {"handleAuthRequests": True, "patterns": patterns}, urgent=True)
+
+    def _paused(self, session: Session, event: Json) -> None:
+        which = {"requestId": event["requestId"]}
+        if "responseStatusCode" in event:
+            spawn(self._record(session, event))
+            return
+        if self.rules and "responseErrorReason" not in event:
+            request = Request.of(event)
+            if answer := next(filter(None, (rule.judge(request) for rule in reversed(self.rules))), None):
+                if answer.failure:
+                    session.send("Fetch.failRequest", which | {"errorReason": answer.failure}, urgent=True)
+                else:
+                    session.send("Fetch.fulfillRequest", which | fulfilment(request, answer), urgent=True)
+                return
+        session.send("Fetch.continueRequest", which, urgent=True)
+
+    async def _record(self, session: Session, event: Json) -> None:
+        which, body = {"requestId": event["requestId"]}, b""
+        headers = [(each["name"].lower(), each["value"]) for each in event.get("responseHeaders", ())]
+        kind, length = (dict(headers).get(name, "") for name in ("content-type", "content-length"))
+        endless = kind.startswith(("text/event-stream", "multipart/x-mixed-replace", "video/", "audio/"))
+        if not endless and not (length.isdecimal() and int(length) > _LARGEST_RECORDED):
+            with contextlib.suppress(BrowserlabError):  # A redirect has none.
+                reply = await session.send("Fetch.getResponseBody", which, urgent=True)
+                body = base64.b64decode(reply["body"]) if reply["base64Encoded"] else reply["body"].encode()
+            for recorder in self.recorders:
+                recorder(Request.of(event), Answer(event["responseStatusCode"], headers, body))
+        session.send("Fetch.continueRequest", which, urgent=True)
 
     def _challenged(self, session: Session, event: Json) -> None:
         challenge, browser = event["authChallenge"], self._page.browser

@@ -204,6 +204,8 @@ class Navigation:
                 if flight.failure == "net::ERR_ABORTED":  # A download, a 204 or Stop: the old document stays.
                     del self._flights[frame_id]
                     self._aborts += frame_id == self._page.frames.main.id
+                    if flight.status not in (None, 204, 205):
+                        self._page.downloads.expect()
                     self._page.notify()
 
     def _stopped(self, event: Json) -> None:

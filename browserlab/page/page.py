@@ -11,17 +11,19 @@ from browserlab.errors import BrowserlabError, TabCrashedError
 from browserlab.events import Signal
 from browserlab.loop import spawn
 from browserlab.page.activity import Activity
+from browserlab.page.console import Console
 from browserlab.page.dialogs import Dialogs
 from browserlab.page.downloads import Downloads
 from browserlab.page.emulation import Emulation
 from browserlab.page.frames import Frames
 from browserlab.page.interception import Interception
 from browserlab.page.navigation import Navigation
+from browserlab.page.network import Network
 from browserlab.page.screencast import Screencast
 from browserlab.settings import Settings
 
 _DOMAINS = ("Page", "Runtime", "Network", "Inspector")
-_EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer", "disarmKeys")
+_EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer", "disarmKeys", "announceDownload")
 # How long a renderer may leave a trivial command unanswered before it counts as stuck.
 _PATIENCE = 0.25
 
@@ -32,17 +34,22 @@ class Page:
     The tab's own session comes first, then one for each out-of-process frame, each before its document starts.
     """
 
-    def __init__(self, browser: Browser, session: Session, target_id: str, settings: Settings) -> None:
+    def __init__(
+        self, browser: Browser, session: Session, target_id: str, settings: Settings, opener: "Page | None" = None
+    ) -> None:
         self.browser = browser
         self.session = session
         self.target_id = target_id
         self.settings = settings
+        self.opener = opener
         self.title = ""
         self.crashed = False
         self.sessions: list[Session] = []
         self.session_added: Signal[Session] = Signal()
         self.worker_added: Signal[Session] = Signal()
         self.popup_opened: Signal[Page] = Signal()
+        self.told: Signal[Json] = Signal()
+        """What page scripts have passed to `tellKernel`."""
         self.closed = session.ended
         self._block: Fault | None = None
         self._changed = asyncio.Event()
@@ -50,6 +57,8 @@ class Page:
         self.frames = Frames(session, target_id)
         self.navigation = Navigation(self)
         self.activity = Activity(self)
+        self.console = Console(self)
+        self.network = Network(self)
         self.dialogs = Dialogs(self)
         self.downloads = Downloads(self)
         self.emulation = Emulation(self)
@@ -142,6 +151,7 @@ class Page:
         tree = session.send("Page.getFrameTree")
         session.send("Page.setLifecycleEventsEnabled", {"enabled": True})
         session.send("Target.setAutoAttach", {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True})
+        session.scripts.listen(lambda _, message: self.told.emit(message))
         self.session_added.emit(session)
         installed = [session.scripts.install_script(name) for name in _EARLY_SCRIPTS]
         # A popup without a renderer answers nothing until it is resumed, so nothing above is awaited first.

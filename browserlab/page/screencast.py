@@ -35,7 +35,7 @@ class Screencast:
         self._wishes: dict[object, tuple[float, int]] = {}
         self._next_ack = 0.0
         page.session.on("Page.screencastFrame", self._arrived)
-        page.session.on("Inspector.targetReloadedAfterCrash", lambda _: self._wishes and self._configure())
+        page.session.on("Inspector.targetReloadedAfterCrash", lambda _: self._configure())
 
     @property
     def is_running(self) -> bool:

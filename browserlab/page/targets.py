@@ -8,6 +8,7 @@ from browserlab.browsers.browser import Browser
 from browserlab.cdp.session import Json
 from browserlab.errors import BrowserlabError
 from browserlab.loop import spawn
+from browserlab.page.downloads import Downloader
 from browserlab.page.page import Page
 from browserlab.settings import Settings
 
@@ -47,6 +48,7 @@ class _Targets:
         self._awaited: dict[str, asyncio.Future[str]] = {}
         self._root.on("Target.attachedToTarget", lambda event: spawn(self._attached(event)))
         self._root.on("Target.targetInfoChanged", self._changed)
+        self._downloader = Downloader(browser, self._pages.values())
         # New tabs wait for us, so that a popup's first request already has our headers and is logged.
         pages = [{"type": "page"}]
         self._root.send("Target.setDiscoverTargets", {"discover": True, "filter": pages})
@@ -84,7 +86,7 @@ class _Targets:
         with contextlib.suppress(BrowserlabError):  # The tab may have closed meanwhile.
             if opener:
                 opener.navigation.popup_asked_at = None
-                opener.popup_opened.emit(self._add(session_id, info["targetId"], opener.settings))
+                opener.popup_opened.emit(self._add(session_id, info["targetId"], opener.settings, opener))
                 opener.notify()
             else:
                 await self._root.connection.session(session_id).send("Runtime.runIfWaitingForDebugger")
@@ -94,9 +96,9 @@ class _Targets:
         recently = time.monotonic() - _POPUP_CLAIM
         return next((page for page in self._pages.values() if (page.navigation.popup_asked_at or 0) > recently), None)
 
-    def _add(self, session_id: str, target_id: str, settings: Settings) -> Page:
+    def _add(self, session_id: str, target_id: str, settings: Settings, opener: Page | None = None) -> Page:
         session = self._root.connection.session(session_id)
-        page = self._pages[target_id] = Page(self._browser, session, target_id, settings)
+        page = self._pages[target_id] = Page(self._browser, session, target_id, settings, opener)
         page.closed.connect(lambda _: self._pages.pop(target_id))
         return page
 

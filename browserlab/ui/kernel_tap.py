@@ -32,7 +32,7 @@ def is_deaf() -> bool:
 
 @functools.cache
 def install() -> None:
-    shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+    shell: Any = get_ipython()
     kernel = getattr(shell, "kernel", None)
     if kernel is None:
         return

@@ -30,7 +30,7 @@ class LiveView(Widget):
         super().__init__()
         self._tab = tab
         self._feed = FrameFeed(tab.page, self.send, self._report)
-        tab.page.frames.moved.connect(lambda move: move.frame.parent or self._report())
+        tab.page.frames.moved.connect(lambda move: None if move.frame.parent else self._report())
         tab.page.closed.connect(lambda _: self._tab_closed())
 
     def received(self, view: str, message: Json) -> None:
@@ -67,7 +67,7 @@ def view_of(tab: TabState) -> LiveView:
 
 
 def show(tab: TabState, text: str) -> None:
-    if tab.page.is_closed or not hasattr(get_ipython(), "kernel"):  # type: ignore[no-untyped-call]
+    if tab.page.is_closed or not hasattr(get_ipython(), "kernel"):
         print(text)
         return
     picture = loop.run(_still_of(tab))

@@ -201,6 +201,11 @@ function nextFrame() {
   });
 }
 
+/** @param {{type: string} & Record<string, unknown>} message */
+function tellKernel(message) {
+  Reflect.get(globalThis, "browserlabBinding")?.(JSON.stringify(message));
+}
+
 function pageTitle() {
   return document.title.toWellFormed();
 }

@@ -65,5 +65,13 @@ function describeScreen() {
   const [width, height] =
     scale === 1 || !visualViewport ? [innerWidth, innerHeight] : [visualViewport.width, visualViewport.height];
   const page = { pageWidth: Math.max(scrollWidth, width), pageHeight: Math.max(scrollHeight, height) };
-  return { left: pageLeft, top: pageTop, width, height, ...page, ratio: devicePixelRatio };
+  return {
+    left: pageLeft,
+    top: pageTop,
+    width,
+    height,
+    ...page,
+    ratio: devicePixelRatio,
+    screen: [screen.availWidth, screen.availHeight],
+  };
 }

@@ -1,18 +1,17 @@
 """Pages into DataFrames."""
 
 import asyncio
-import numbers
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from browserlab import deadline
 from browserlab.controller.gate import READ, Call, checking, gate
 from browserlab.controller.operations import Operations
 from browserlab.controller.paging import Pager, Reader
 from browserlab.deadline import NotYet
-from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError, StaleRefError
+from browserlab.errors import BrowserlabError, NotFoundError, StaleRefError
 from browserlab.extract import rest
-from browserlab.extract.batches import Batch, Harvest
+from browserlab.extract.batches import Batch, Harvest, check_count
 from browserlab.extract.tables import TableOptions, find_tables, read_main_table, read_table, says_it_is_empty
 from browserlab.interact.elements import Node
 from browserlab.interact.locate import locate, locate_all
@@ -70,7 +69,7 @@ class Extracting(Operations):
             return await read_main_table(tables, options, columns)
 
         async def first(_: Call) -> Batch:
-            _check_count("header", header)
+            check_count("header", header)
             batch = await self._read_or_explain(read)
             if not batch.rows and not says_it_is_empty(batch):
                 if not rest.is_last_try():
@@ -144,7 +143,7 @@ class Extracting(Operations):
         given = {"next": pager.next and describe_target(pager.next), "scroll": pager.scroll, "limit": harvest.limit}
         call.arguments |= {name: value for name, value in given.items() if value}
         with checking(self._tab, call):
-            _check_count("limit", harvest.limit)
+            check_count("limit", harvest.limit)
             check_locale(harvest.locale)
         reading = await gate(self._tab, call, first)
         harvest.url = self._tab.page.url
@@ -165,11 +164,6 @@ def check_locale(locale: str | None) -> None:
         from browserlab.extract.locales import conventions_of
 
         conventions_of(None, str(locale))
-
-
-def _check_count(name: str, value: Any) -> None:
-    if value is not None and (not isinstance(value, numbers.Integral) or int(value) < 0):
-        raise InvalidArgumentError(f"{name}={value!r} is not a number of rows. Pass a whole number.")
 
 
 async def _finish(harvest: Harvest) -> "pd.DataFrame":

@@ -70,6 +70,19 @@ class Navigating(Operations):
         return await self._navigate(call, lambda: self._tab.page.navigation.reload(hard=hard))
 
     @on_core
+    async def activate(self, *, timeout: float | None = None) -> None:
+        """Bring the tab's window to the front, and make it `lab.active`. A tab works just as well without.
+
+        >>> lab.tabs()[0].activate()
+        """
+
+        async def act(_: Call) -> None:
+            await self._tab.page.session.send("Page.bringToFront", urgent=True)
+            self._tab.lab.activate(self._tab)
+
+        await gate(self._tab, Call("activate", {}, READ, timeout, verb="activate the tab"), act)
+
+    @on_core
     async def close(self, *, timeout: float | None = None) -> None:
         """Close the tab. Closing it again does nothing.
 

@@ -73,9 +73,8 @@ class Seeing(Operations):
 
         async def act(call: Call) -> Element:
             node = call.node
-            await discover(
-                self._tab.page, node.frame
-            )  # A selector alone does not learn of listeners, which may decide the role.
+            # A selector alone does not learn of listeners, which may decide the role.
+            await discover(self._tab.page, node.frame)
             return (await node_of(self._tab.refs, node.frame, node.id) or node).element
 
         return await gate(self._tab, Call("inspect", {}, READ, timeout, target, hidden_too=True), act)
@@ -100,9 +99,9 @@ class Seeing(Operations):
                 history=tuple(entry["url"] for entry in entries),
                 can_go_back=index > 0,
                 can_go_forward=index < len(entries) - 1,
-                console_errors=page.console.errors,
-                network_errors=page.network.errors,
-                dialog=page.dialogs.open and page.dialogs.open.message,
+                console_errors=page.console.journal.errors,
+                network_errors=page.network.journal.errors,
+                dialog=page.dialogs.open.message if page.dialogs.open else None,
                 crashed=page.crashed,
             )
             if page.crashed or page.dialogs.open or page.navigation.awaits_server():

@@ -125,8 +125,7 @@ function reach(targets, wanted, offset) {
       cover ??= found.cover;
     }
   }
-  for (const { each, left, top } of scrollers)
-    Element.prototype.scrollTo.call(each, { left, top, behavior: "instant" });
+  for (const { each, left, top } of scrollers) jumpTo(each, { left, top });
   return { points: [], cover };
 }
 
@@ -209,7 +208,12 @@ function scrollToEdge({ id, edge }) {
   const start = id === null ? (scrolls(page) ? page : elementAt(innerWidth / 2, innerHeight / 2)) : elementOf(id);
   const scroller = lineageOf(start).find(scrolls) ?? page;
   const far = edge === "top" ? -scroller.scrollHeight : scroller.scrollHeight; // A reversed list scrolls below zero.
-  Element.prototype.scrollTo.call(scroller, { top: far, behavior: "instant" });
+  jumpTo(scroller, { top: far });
+}
+
+/** @param {Element} scroller @param {ScrollToOptions} place */
+function jumpTo(scroller, place) {
+  Reflect.apply(Element.prototype.scrollTo, scroller, [{ ...place, behavior: "instant" }]);
 }
 
 function viewportMiddle() {

@@ -39,7 +39,8 @@ function textOfField(field) {
 
 /** Whether a field is secret, and the words that may hint that it is. @param {Element} field */
 function secrecyOf(field) {
-  const labels = [.../** @type {HTMLInputElement} */ ((field).labels ?? [])].map((label) => label.textContent);
+  const input = /** @type {HTMLInputElement} */ (field);
+  const labels = [...(input.labels ?? [])].map((label) => label.textContent);
   const named = ["name", "id", "placeholder", "aria-label"].map((name) => attr(field, name));
   return { secret: isSecretField(field), hints: [...named, ...labels].filter(Boolean) };
 }

@@ -9,6 +9,7 @@ function listTables({ within }) {
   );
   const around = lineageOf(scope).filter((each) => matchesCss(each, TABLES));
   const tables = inside.length ? inside : around.slice(0, 1);
+  /** @type {Set<Element | null>} */
   const lent = new Set(tables.map(detachedHeader));
   const own = tables.filter((table) => !lent.has(table) && !isPartOfGrid(table));
   return own.map((table) => ({ id: idOf(table), weight: weightOf(table) })).filter(({ weight }) => weight > 0 || scope);

@@ -1,0 +1,77 @@
+"""`tab.storage` and `tab.cookies` as people type them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from browserlab.api.blocking import blocking
+from browserlab.controller.operations.keeping import AsyncCookies, AsyncStorage
+
+
+class _LikeADict:
+    """Only names are shown, so that no value lands in a saved notebook by accident."""
+
+    to_dict: Any
+    set: Any
+    remove: Any
+
+    def __getitem__(self, key: str) -> str:
+        return str(self.to_dict()[key])
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.set(key, value)
+
+    def __delitem__(self, key: str) -> None:
+        self.remove(key)
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self.to_dict()
+
+    def __len__(self) -> int:
+        return len(self.to_dict())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {list(self)}>"
+
+
+class Storage(_LikeADict):
+    """The localStorage of the page's origin; `.session` is its sessionStorage.
+
+    >>> tab.storage["theme"] = "dark"
+    >>> tab.storage.session.clear()
+    """
+
+    def __init__(self, aio: AsyncStorage) -> None:
+        self.aio = aio
+
+    @property
+    def local(self) -> "Storage":
+        return Storage(self.aio.local)
+
+    @property
+    def session(self) -> "Storage":
+        return Storage(self.aio.session)
+
+    get = blocking(AsyncStorage.get)
+    set = blocking(AsyncStorage.set)
+    remove = blocking(AsyncStorage.remove)
+    clear = blocking(AsyncStorage.clear)
+    to_dict = blocking(AsyncStorage.to_dict)
+    to_frame = blocking(AsyncStorage.to_frame)
+
+
+class Cookies(_LikeADict):
+    """The cookies of the tab's site, HttpOnly ones too.
+
+    >>> tab.cookies.set("consent", "yes")
+    >>> tab.cookies.to_frame()
+    """
+
+    def __init__(self, aio: AsyncCookies) -> None:
+        self.aio = aio
+
+    get = blocking(AsyncCookies.get)
+    set = blocking(AsyncCookies.set)
+    remove = blocking(AsyncCookies.remove)
+    clear = blocking(AsyncCookies.clear)
+    to_dict = blocking(AsyncCookies.to_dict)
+    to_frame = blocking(AsyncCookies.to_frame)

@@ -1,0 +1,170 @@
+"""A response or a file as a value: its bytes, its text, its JSON and its DataFrame."""
+
+import email.message
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from urllib.parse import urlsplit
+
+from browserlab import display
+from browserlab.errors import BrowserlabError, InvalidArgumentError, NavigationError
+from browserlab.extract.batches import Batch, Harvest, check_count
+from browserlab.extract.records import json_rows, parse_json
+from browserlab.extract.sheets import arrange_sheet, csv_rows, excel_rows
+from browserlab.files import FilePath, load_file, save_file
+from browserlab.guard.redaction import redact_url
+from browserlab.loop import warn
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_BYTES = 256 << 20
+
+_OTHER_FILES = {
+    b"\xd0\xcf\x11\xe0": "it is an old or encrypted Excel file. Save it as .xlsx, or use pd.read_excel.",
+    b"%PDF": "it is a PDF, which holds no rows. Use .save(path).",
+    b"\x1f\x8b": "it is compressed. Use .save(path), and unpack it.",
+}
+
+
+class FrameOptions(TypedDict, total=False):
+    locale: str | None
+    raw: bool
+    header: int | None
+    delimiter: str | None
+    encoding: str | None
+    sheet: str | int | None
+    key: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Response:
+    """What a server answered.
+
+    >>> tab.fetch("/orders.csv").to_frame()
+    """
+
+    url: str
+    status: int
+    headers: dict[str, str]
+    """By lower-case name, with secret values masked."""
+    data: bytes
+    _language: str | None = field(default=None, compare=False)
+
+    @property
+    def ok(self) -> bool:
+        return self.status < 400
+
+    @property
+    def text(self) -> str:
+        return self._decoded(None)
+
+    def json(self) -> Any:
+        """The body as JSON values."""
+        self._refuse_page()
+        return parse_json(self.text)
+
+    def save(self, path: FilePath) -> Path:
+        """Write the body to a file."""
+        self._refuse_failure()
+        return save_file(path, self.data)
+
+    def to_frame(self, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
+        """CSV, Excel or JSON as a DataFrame, typed as `tab.table` types it.
+
+        locale, raw          how numbers and dates are written, or True to keep all as text
+        header               how many rows are the header; 0 for none
+        delimiter, encoding  of a CSV file
+        sheet                of a workbook, by name or position
+        key                  the path to the rows in JSON, such as "data.items"
+        """
+        try:
+            if unknown := options.keys() - FrameOptions.__annotations__.keys():
+                known = ", ".join(FrameOptions.__annotations__)
+                raise InvalidArgumentError(f"{min(unknown)}= is not an option. The options are {known}.")
+            self._refuse_failure()
+            check_count("header", options.get("header"))
+            batch = self._rows(options)
+            harvest = Harvest(self.url, options.get("locale"), options.get("raw", False), batches=[batch])
+            frame, warnings = harvest.to_frame()
+        except BrowserlabError as error:
+            error.attempt = f"make a DataFrame of {self._name}"
+            raise error.with_traceback(None) from None
+        for warning in warnings:
+            warn(warning)
+        return frame
+
+    def _rows(self, options: FrameOptions) -> Batch:
+        for start, words in _OTHER_FILES.items():
+            if self.data.startswith(start):
+                raise InvalidArgumentError(words)
+        if self.data.startswith(b"PK\x03\x04"):
+            cells, warnings = excel_rows(self.data, options.get("sheet"))
+            batch = arrange_sheet(cells, options.get("header"))
+            batch.warnings += warnings
+            return batch
+        self._refuse_page()
+        text = self._decoded(options.get("encoding"))
+        if not text.strip():
+            raise InvalidArgumentError("it is empty. Check the address, and that the tab is logged in.")
+        if "\0" in text:
+            raise InvalidArgumentError('it is not text. If it is UTF-16, pass encoding="utf-16-le".')
+        said = f"{self.headers.get('content-type', '')} {self._name}".lower()
+        if "json" in said or (not re.search(r"[ct]sv", said) and re.match(r'\s*(\{|\[\s*[][{"\d])', text)):
+            return json_rows(parse_json(text), options.get("key"))
+        cells, delimiter = csv_rows(text, options.get("delimiter"))
+        batch = arrange_sheet(cells, options.get("header"))
+        batch.language = _language_of_file(self._language, delimiter)
+        return batch
+
+    def _decoded(self, encoding: str | None) -> str:
+        import webencodings
+
+        declared = email.message.Message()
+        declared["content-type"] = self.headers.get("content-type", "text/plain")
+        name = encoding or declared.get_content_charset("utf-8")
+        try:
+            return self.data.decode(name) if encoding else webencodings.decode(self.data, name, errors="strict")[0]
+        except (UnicodeError, LookupError):
+            raise InvalidArgumentError(
+                f'it is not {name} text. Pass its encoding to to_frame, such as encoding="cp1252", or use .data.'
+            ) from None
+
+    def _refuse_failure(self) -> None:
+        if not self.ok:
+            raise NavigationError(f"the server answered {self.status}. Its .text may say why.", self.status)
+
+    def _refuse_page(self) -> None:
+        if re.match(rb"(\xef\xbb\xbf)?\s*<[!?a-z]", self.data[:500], re.I):
+            raise InvalidArgumentError(
+                "it is a web page or XML. If it is a login form, log in first; for a page's table use tab.table()."
+            )
+
+    @property
+    def _name(self) -> str:
+        return urlsplit(redact_url(self.url)).path[-80:]
+
+    def _facts(self) -> dict[str, object]:
+        return {"status": self.status, "type": self.headers.get("content-type", "").partition(";")[0]}
+
+    def __repr__(self) -> str:
+        return f"<Response {self.status} {self._name}>"
+
+    def _repr_html_(self) -> str:
+        return display.fact_line(f"Response from {self._name}", self._facts())
+
+
+def _language_of_file(language: str | None, delimiter: str) -> str | None:
+    """A German page may well offer a file written for programs. Its delimiter shows whether it follows the page."""
+    from browserlab.extract.locales import conventions_of
+
+    return language if delimiter == {",": ";", ".": ","}.get(conventions_of(language).decimal or "") else None
+
+
+def read_file(path: FilePath, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
+    """A CSV, Excel or JSON file as a DataFrame, typed as `tab.table` types it. It takes `Response.to_frame`'s options.
+
+    >>> bl.read_file("orders.csv", locale="de")
+    """
+    return Response(Path(path).resolve().as_uri(), 200, {}, load_file(path, limit=MAX_BYTES)).to_frame(**options)

@@ -1,0 +1,95 @@
+"""The rows of a JSON document."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from browserlab.errors import InvalidArgumentError
+from browserlab.extract.batches import Batch
+from browserlab.extract.layout import unique
+
+_DEEPEST = 6
+
+
+def parse_json(text: str) -> Any:
+    """One value or, from JSON Lines, a list of them."""
+    text = text.removeprefix(")]}',").removeprefix(")]}'").strip()  # Some servers put this first against script tags.
+    try:
+        try:
+            return json.loads(text)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+        return [json.loads(line) for line in text.split("\n") if line.strip()]
+    except (ValueError, RecursionError) as error:
+        raise InvalidArgumentError(f"it is not JSON ({error}). Look at its .text.") from None
+
+
+def json_rows(document: Any, key: str | None) -> Batch:
+    """`key` is the path to the list of rows, such as "data.items". By default that is the longest list of records."""
+    lists = dict(_lists(document, "", 0))
+    if key is not None and key not in lists:
+        known = f"Its lists are {', '.join(map(repr, lists))}." if lists else "Leave key= out."
+        raise InvalidArgumentError(f"it has no list at {key!r}. {known}")
+    tabular = {path: items for path, items in lists.items() if items and isinstance(items[0], dict | list)}
+    if key is None and not tabular and isinstance(document, dict):
+        return _of_records(_without_lists(document))
+    path = key if key is not None else max(tabular or lists, key=lambda each: len(lists[each]), default="")
+    items = lists.get(path, [document])
+    if items and all(isinstance(item, list) for item in items):
+        batch = _of_arrays(
+            items, [each for name, each in lists.items() if name.endswith(("columns", "fields", "headers"))]
+        )
+    else:
+        batch = _of_records([item if isinstance(item, dict) else {"value": item} for item in items])
+    if others := [each for each in tabular if each != path and key is None]:
+        batch.warnings.append(f"Read the list {path!r}. Pass key= for {', '.join(map(repr, others[:5]))}.")
+    return batch
+
+
+def _lists(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
+    if isinstance(value, list):
+        yield path, value
+    elif isinstance(value, dict) and depth < _DEEPEST and not _is_keyed(value):
+        for name, inner in value.items():
+            yield from _lists(inner, f"{path}.{name}" if path else name, depth + 1)
+
+
+def _is_keyed(value: dict[str, Any]) -> bool:
+    """Whether it holds like records under their ids."""
+    shapes = {frozenset(each) if isinstance(each, dict) else None for each in value.values()}
+    return len(value) > 1 and len(shapes) == 1 and None not in shapes
+
+
+def _without_lists(document: dict[str, Any]) -> list[dict[str, Any]]:
+    if _is_keyed(document):
+        return [{"key": name} | record for name, record in document.items()]
+    lengths = {len(each) if isinstance(each, list) else None for each in document.values()}
+    if len(lengths) == 1 and None not in lengths:
+        return [dict(zip(document, row, strict=True)) for row in zip(*document.values(), strict=True)]
+    is_empty_page = [each for each in document.values() if isinstance(each, list)] == [[]]
+    return [] if is_empty_page or not document else [document]
+
+
+def _of_arrays(arrays: list[list[Any]], headings: list[list[Any]]) -> Batch:
+    width = max(map(len, arrays))
+    rows: list[Any] = [array + [None] * (width - len(array)) for array in arrays]
+    names = next((each for each in headings if len(each) == width and all(isinstance(n, str) for n in each)), None)
+    return Batch(list(unique(names)) if names else list(range(width)), rows)
+
+
+def _of_records(records: list[dict[str, Any]]) -> Batch:
+    flat = [dict(_flattened(record, "", 0)) for record in records]
+    names = list(dict.fromkeys(name for record in flat for name in record))
+    # A null in place of an inner record is no column of its own.
+    parents = {name.rpartition(".")[0] for name in names}
+    names = [name for name in names if name not in parents or any(each.get(name) is not None for each in flat)]
+    return Batch(list(names), [[record.get(name) for name in names] for record in flat])
+
+
+def _flattened(record: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
+    for name, value in record.items():
+        if isinstance(value, dict) and value and depth < _DEEPEST:
+            yield from _flattened(value, f"{prefix}{name}.", depth + 1)
+        else:
+            yield prefix + name, value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -1,0 +1,117 @@
+"""Credentials in HTTP traffic: in headers, in forms, in JSON, and wherever a server repeats them."""
+
+import contextlib
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from urllib.parse import quote, quote_plus, unquote_plus
+
+from browserlab.guard.secret_names import looks_secret
+from browserlab.guard.secret_text import REDACTED, redact_url
+
+_JSON_FIELD = re.compile(r'"(?P<name>[^"\\]{1,100})"\s*:\s*(?:"(?P<value>(?:[^"\\]++|\\.)*+)"|(?P<number>\d++))')
+_FORM_FIELD = re.compile(r"(?:^|&)(?P<name>[^&=\s]{1,100})=(?P<value>[^&]*)")
+_PART = re.compile(r'; name="(?P<name>[^"]{1,100})"[^\r]*\r\n(?:[^\r]+\r\n)*\r\n(?P<value>.*?)(?=\r\n--|\Z)', re.S)
+_TAG = re.compile(r"<(?:input|meta)\b[^>]{0,5000}>", re.I)
+_ATTRIBUTE = re.compile(r"""\b(name|value|content)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
+# A shorter value, or one that is a plain word, also stands in text that has nothing to do with it.
+_SHORTEST = 6
+_ORDINARY = re.compile(r"[A-Za-z]{0,11}|[a-z]{2,3}[-_][A-Za-z]{2,4}|[A-Z][a-z]+/\w+")
+
+
+def is_secret_header(name: str) -> bool:
+    return looks_secret(name) and not name.lower().startswith(("access-control-", "www-auth", "proxy-authenticate"))
+
+
+def clean_headers(headers: Mapping[str, str], secret: Iterable[str] = ()) -> dict[str, str]:
+    """By lower-case name. `secret` names further ones to mask."""
+    masked = {name.lower() for name in secret}
+    return {
+        name.lower(): REDACTED
+        if is_secret_header(name) or name.lower() in masked
+        else redact_url(value)
+        if "?" in value or "://" in value
+        else value
+        for name, value in headers.items()
+    }
+
+
+def clean_body(text: str) -> str:
+    """A form or JSON without the values of secret-looking fields."""
+    kept: list[str] = []
+    position = 0
+    for field in _secret_fields(text):
+        group = "value" if field["value"] is not None else "number"
+        kept += text[position : field.start(group)], REDACTED if group == "value" else f'"{REDACTED}"'
+        position = field.end(group)
+    return "".join(kept) + text[position:]
+
+
+def _secret_fields(text: str) -> Iterator[re.Match[str]]:
+    start = text[:200].lstrip()
+    pattern = _PART if start.startswith("--") else _FORM_FIELD if re.match(r"[\w%.\[\]+-]+=", start) else _JSON_FIELD
+    return (each for each in pattern.finditer(text) if _announces(unquote_plus(each["name"])) and each[0][-2:] != '""')
+
+
+def _announces(name: str) -> bool:
+    # A page token is a place in a list, and "token_type" describes a token without being one.
+    return looks_secret(name) and not re.search(
+        r"(?i)page|next|continuation|(type|count|url|uri|endpoint|_at|_in)$", name
+    )
+
+
+class Scrubber:
+    """Learns the secrets of some traffic, then removes them from any part of it."""
+
+    def __init__(self, headers: Mapping[str, str]) -> None:
+        self.headers = {name.lower() for name in headers}
+        self._known: set[str] = set()
+        self._pattern: re.Pattern[str] | None = None
+        self.add(headers.values())
+
+    def add(self, secrets: Iterable[str], *, surely: bool = False) -> None:
+        for secret in secrets:
+            if len(secret) >= _SHORTEST and REDACTED not in secret and (surely or not _ORDINARY.fullmatch(secret)):
+                spellings = quote(secret, safe=""), quote_plus(secret), html.escape(secret), json.dumps(secret)[1:-1]
+                self._known.update([secret, *spellings])
+                self._pattern = None
+
+    def learn(self, url: str, headers: Iterable[tuple[str, str]], sent: bytes, received: bytes) -> None:
+        for name, value in headers:
+            if name in ("cookie", "set-cookie"):
+                cookies = value.split(";") if name == "cookie" else [line.split(";")[0] for line in value.splitlines()]
+                self.add(each.partition("=")[2].strip(' "') for each in cookies)
+            elif is_secret_header(name):
+                self.add(value.split()[-1:])
+        for text in (url.partition("?")[2], sent.decode(errors="replace")):
+            self.add((_plain(field) for field in _secret_fields(text)), surely=True)
+        text = received.decode(errors="replace")
+        if text[:200].lstrip().startswith(("{", "[", "<")):
+            self.add(_plain(field) for field in _secret_fields(text))
+        for tag in _TAG.findall(text):
+            said = {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(tag)}
+            if looks_secret(said.get("name", "")):
+                self.add([html.unescape(said.get("value") or said.get("content", ""))])
+
+    def text(self, text: str) -> str:
+        if self._known and not self._pattern:
+            self._pattern = re.compile("|".join(map(re.escape, sorted(self._known, key=len, reverse=True))))
+        return self._pattern.sub(REDACTED, text) if self._pattern else text
+
+    def url(self, url: str) -> str:
+        return self.text(redact_url(url))
+
+    def body(self, data: bytes, content_type: str) -> bytes:
+        if content_type.startswith(("image/", "font/")):
+            return data
+        text = data.decode(errors="surrogateescape")
+        return self.text(clean_body(text) if "json" in content_type else text).encode(errors="surrogateescape")
+
+
+def _plain(field: re.Match[str]) -> str:
+    value = field["value"] or ""
+    if field.re is _JSON_FIELD:
+        with contextlib.suppress(ValueError):
+            return str(json.loads(f'"{value}"')).encode(errors="replace").decode()
+    return unquote_plus(value) if field.re is _FORM_FIELD else value

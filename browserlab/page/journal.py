@@ -1,0 +1,31 @@
+"""A log that keeps its latest entries and counts the rest."""
+
+import collections
+import itertools
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+next_serial = itertools.count(1).__next__
+"""Orders the entries of every journal, and the marks between them."""
+
+
+class Journal(Generic[T]):
+    def __init__(self, size: int) -> None:
+        self.errors = 0
+        self.dropped = 0
+        self._entries: collections.deque[tuple[int, T]] = collections.deque(maxlen=size)
+
+    def add(self, entry: T) -> T | None:
+        """Returns the entry that had to make room, if any."""
+        oldest = self._entries[0][1] if len(self._entries) == self._entries.maxlen else None
+        self.dropped += oldest is not None
+        self._entries.append((next_serial(), entry))
+        return oldest
+
+    def since(self, serial: int = 0) -> list[tuple[int, T]]:
+        return [each for each in self._entries if each[0] > serial]
+
+    def clear(self) -> None:
+        self._entries.clear()
+        self.errors = self.dropped = 0

@@ -1,0 +1,101 @@
+"""What a browser keeps for a site: cookies, stored values, and the login that they make up."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import urlsplit
+
+from browserlab.cdp.session import Json
+from browserlab.errors import InvalidArgumentError, StorageError, TooLargeError
+from browserlab.files import FilePath, load_file, save_file
+
+if TYPE_CHECKING:
+    from browserlab.page.page import Page
+
+Area = Literal["local", "session"]
+
+LOGIN_FORMAT = 1
+_MAX_LOGIN_BYTES = 32 << 20
+_SETTABLE = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite", "priority", "partitionKey")
+
+
+async def cookies_of(page: "Page", *, all_sites: bool) -> list[Json]:
+    """Those that the page's host can get, on any path; or all of the browser's."""
+    cookies: list[Json] = (await page.session.send("Storage.getCookies", urgent=True))["cookies"]
+    host = "" if all_sites else host_of(page)
+    return [
+        cookie
+        for cookie in cookies
+        if all_sites
+        or cookie["domain"] == host
+        or (cookie["domain"][0] == "." and f".{host}".endswith(cookie["domain"]))
+    ]
+
+
+def host_of(page: "Page") -> str:
+    if not page.url.startswith("http"):
+        raise InvalidArgumentError("the tab shows no site. Go to one first.")
+    host = urlsplit(page.url).hostname or ""
+    return f"[{host}]" if ":" in host else host
+
+
+async def remove_cookies(page: "Page", cookies: list[Json]) -> None:
+    for cookie in cookies:
+        which: Json = {key: cookie[key] for key in ("name", "domain", "path", "partitionKey") if key in cookie}
+        await page.session.send("Network.deleteCookies", which, urgent=True)
+
+
+async def put_cookies(page: "Page", cookies: list[Json]) -> None:
+    """Set cookies that `cookies_of` gave."""
+    settable = [
+        {key: each[key] for key in _SETTABLE if key in each} | ({} if each["session"] else {"expires": each["expires"]})
+        for each in cookies
+    ]
+    await page.session.send("Network.setCookies", {"cookies": settable}, urgent=True)
+
+
+async def read_storage(page: "Page", area: Area) -> dict[str, str]:
+    items = await page.frames.main.run("readStorage", area)
+    if items is None:
+        raise _no_storage()
+    return dict(items)
+
+
+async def write_storage(page: "Page", area: Area, items: dict[str, str | None], *, clear: bool = False) -> None:
+    verdict = await page.frames.main.run("writeStorage", {"area": area, "clear": clear, "items": list(items.items())})
+    if verdict != "done":
+        raise TooLargeError("the site's storage is full, at about 5 MB. Store less.") if verdict else _no_storage()
+
+
+def _no_storage() -> InvalidArgumentError:
+    return InvalidArgumentError("this page has no storage. Go to a site first.")
+
+
+@dataclass(frozen=True, repr=False)
+class Login:
+    """A site's cookies and stored values. Whoever has it is logged in, so it never shows them."""
+
+    url: str
+    cookies: list[Json]
+    local: dict[str, str]
+    session: dict[str, str]
+
+    def save(self, path: FilePath) -> Path:
+        """Write it to a file that only its owner can read."""
+        return save_file(path, json.dumps({"format": LOGIN_FORMAT} | vars(self)).encode(), private=True)
+
+    @classmethod
+    def load(cls, path: FilePath) -> "Login":
+        data = load_file(path, limit=_MAX_LOGIN_BYTES)
+        try:
+            stored = json.loads(data)
+            if stored["format"] > LOGIN_FORMAT:
+                raise StorageError(f"{path} was written by a newer browserlab. Upgrade to use it.")
+            cookies = [each | {key: each[key] for key in ("name", "session", "expires")} for each in stored["cookies"]]
+            return cls(str(stored["url"]), cookies, dict(stored["local"]), dict(stored["session"]))
+        except (ValueError, KeyError, TypeError):
+            raise StorageError(f"{path} is not a saved login. Make one with tab.save_login(path).") from None
+
+    def __repr__(self) -> str:
+        return f"<Login for {urlsplit(self.url).hostname}>"

@@ -1,0 +1,20 @@
+"""The tutorials run as tests, in a state folder of their own and with a browser that resolves nothing but loopback."""
+
+import json
+import tempfile
+
+import pytest
+
+from tests.site import LOOPBACK_ONLY
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    if item.path.suffix != ".ipynb":
+        return (yield)
+    home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    item.config.add_cleanup(home.cleanup)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BROWSERLAB_HOME", home.name)
+        patch.setenv("BROWSERLAB_ARGS", json.dumps([LOOPBACK_ONLY]))
+        return (yield)

@@ -1,0 +1,8 @@
+// The protocol says nothing of a click on <a download> until the server has answered. The Navigation API does.
+
+/** @param {Event} event */
+function announceDownload(event) {
+  if (typeof Reflect.get(event, "downloadRequest") === "string") tellKernel({ type: "download" });
+}
+
+Reflect.get(globalThis, "navigation")?.addEventListener("navigate", announceDownload);
