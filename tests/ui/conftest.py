@@ -1,0 +1,39 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from browserlab.browsers.discovery import discover
+from tests.site import LOOPBACK_ONLY
+from tests.ui.jupyter import JupyterLab, Notebook
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def jupyter(tmp_path_factory):
+    jupyter = JupyterLab(tmp_path_factory.mktemp("jupyter"))
+    yield jupyter
+    jupyter.close()
+
+
+@pytest.fixture(scope="module")
+def person():
+    """The browser that JupyterLab is looked at in."""
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=discover()[0].path, args=[LOOPBACK_ONLY])
+
+
+@pytest.fixture
+def notebook(jupyter, person):
+    """Opens a new notebook with the given cells."""
+    opened = []
+
+    def open_notebook(*sources):
+        page = person.new_page(viewport={"width": 1200, "height": 1000})
+        page.set_default_timeout(60_000)
+        opened.append(Notebook(page, jupyter, jupyter.write(sources)))
+        return opened[-1]
+
+    yield open_notebook
+    for each in opened:
+        each.kernel("shutdown")
+        each.page.close()

@@ -1,0 +1,157 @@
+"""A real JupyterLab, and a person at it, played by Playwright."""
+
+import itertools
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+
+import nbformat
+from playwright.sync_api import expect
+
+from tests.site import LOOPBACK_ONLY
+
+TOKEN = "for-tests"
+SETTINGS = {
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def start_server(command, url, **options):
+    """A process that is answering at the URL."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    while process.poll() is None:
+        try:
+            direct.open(url).close()
+            return process
+        except OSError:
+            time.sleep(0.1)
+    raise AssertionError(f"{command} exited with {process.returncode}")
+
+
+class JupyterLab:
+    """Started by `browserlab lab`, with `variables` for its kernels."""
+
+    def __init__(self, folder, variables=None):
+        self.folder, self.home, port = folder / "notebooks", folder / "home", free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        self._numbers = itertools.count(1)
+        for name, values in SETTINGS.items():
+            path = folder / f"settings/{name}.jupyterlab-settings"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(values))
+        own = {
+            "BROWSERLAB_HOME": self.home,
+            "BROWSERLAB_ARGS": json.dumps([LOOPBACK_ONLY]),
+            "JUPYTERLAB_SETTINGS_DIR": folder / "settings",
+            "JUPYTERLAB_WORKSPACES_DIR": folder / "workspaces",
+            "JUPYTER_CONFIG_DIR": folder / "config",
+            "JUPYTER_DATA_DIR": folder / "data",
+            "IPYTHONDIR": folder / "ipython",
+        }
+        options = [f"--port={port}", "--ip=127.0.0.1", "--no-browser", f"--IdentityProvider.token={TOKEN}"]
+        options += ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
+        self._process = start_server(
+            [sys.executable, "-m", "browserlab", "lab", "--folder", self.folder, *options],
+            f"{self.url}/api",
+            env=os.environ | {name: str(value) for name, value in own.items()} | (variables or {}),
+        )
+
+    def write(self, sources):
+        cells = [nbformat.v4.new_code_cell(source, id=f"cell-{at}") for at, source in enumerate(sources)]
+        path = self.folder / f"test-{next(self._numbers)}.ipynb"
+        kernel = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
+        return path
+
+    def close(self):
+        self._process.terminate()
+        self._process.wait()
+
+
+class Notebook:
+    def __init__(self, page, jupyter, path):
+        self.page, self.path = page, path
+        page.goto(f"{jupyter.url}/doc/workspaces/{path.stem}/tree/{path.name}?token={TOKEN}")
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+        )
+
+    def command(self, name, **args):
+        self.page.evaluate("async ([name, args]) => void await jupyterapp.commands.execute(name, args)", [name, args])
+
+    def kernel(self, method):
+        self.page.evaluate("name => jupyterapp.shell.currentWidget.sessionContext.session?.kernel[name]()", method)
+
+    def cell(self, index):
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+    def output(self, index):
+        return self.cell(index).locator(".jp-OutputArea").first
+
+    def start(self, index):
+        """Run a cell without waiting for it, and without scrolling to it."""
+        self.page.evaluate(
+            """index => {
+              const panel = jupyterapp.shell.currentWidget, cell = panel.content.widgets[index];
+              (window.runs ??= {})[index] = cell.constructor.execute(cell, panel.sessionContext, {});
+            }""",
+            index,
+        )
+
+    def finish(self, index):
+        reply = self.page.evaluate("async index => (await runs[index]).content", index)
+        assert reply["status"] == "ok", "\n".join(reply.get("traceback", []))
+
+    def run(self, *indices):
+        for index in indices:
+            self.start(index)
+            self.finish(index)
+
+    def value(self, expression):
+        """Python's answer, from outside any cell."""
+        reply = self.page.evaluate(
+            """async code => (await jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute(
+                 {code: '', silent: true, user_expressions: {code}}).done).content.user_expressions.code""",
+            f"__import__('json').dumps({expression}).encode().hex()",
+        )
+        assert reply["status"] == "ok", reply
+        return json.loads(bytes.fromhex(reply["data"]["text/plain"].strip("'")))
+
+    def until(self, expression):
+        give_up = time.monotonic() + 30
+        while not self.value(expression):
+            assert time.monotonic() < give_up, expression
+            self.page.wait_for_timeout(50)
+
+    def saved(self):
+        self.page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
+        return nbformat.read(self.path, 4)
+
+    @property
+    def canvas(self):
+        return self.page.get_by_role("img", name="Live browser view").first
+
+    def shows(self, colour, at=(0.9, 0.9)):
+        """Wait until the live view has that colour at a place."""
+        expect(self.canvas).to_be_visible()
+        self.page.wait_for_function(
+            """([canvas, colour, [x, y]]) => {
+              const pixel = canvas.getContext('2d').getImageData(canvas.width * x, canvas.height * y, 1, 1).data;
+              return pixel[3] && colour.every((each, at) => Math.abs(each - pixel[at]) < 20);
+            }""",
+            arg=[self.canvas.element_handle(), colour, at],
+        )
