@@ -24,6 +24,7 @@ from browserlab.errors import (
     LaunchError,
     NavigationError,
     NeverAppearedError,
+    NoRowsError,
     NotActionableError,
     NotFoundError,
     ProfileInUseError,
@@ -37,6 +38,8 @@ from browserlab.errors import (
     TooLargeError,
     UnsupportedError,
 )
+from browserlab.extract.article import Article
+from browserlab.extract.engines import Engine
 from browserlab.extract.payload import Response, read_file
 from browserlab.guard.policy import Policy, acting_as
 from browserlab.interact.elements import Element
@@ -49,6 +52,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "AmbiguousTargetError",
+    "Article",
     "BrowserGoneError",
     "BrowserlabError",
     "BrowserlabWarning",
@@ -58,6 +62,7 @@ __all__ = [
     "DialogOpenError",
     "Download",
     "Element",
+    "Engine",
     "ExpectationError",
     "InputError",
     "InvalidArgumentError",
@@ -66,6 +71,7 @@ __all__ = [
     "Login",
     "NavigationError",
     "NeverAppearedError",
+    "NoRowsError",
     "NotActionableError",
     "NotFoundError",
     "Outcome",

@@ -7,9 +7,10 @@ from html import escape
 _PLAIN = 'class="tex2jax_ignore mathjax_ignore"'
 
 
-def text_block(text: str) -> str:
+def text_block(text: str, *, wrap: bool = False) -> str:
     """Preformatted text that scrolls when it is long."""
-    return f'<pre {_PLAIN} style="max-height:28em;overflow:auto;margin:0;line-height:1.4">{escape(text)}</pre>'
+    style = "max-height:28em;overflow:auto;margin:0;line-height:1.4" + ";white-space:pre-wrap" * wrap
+    return f'<pre {_PLAIN} style="{style}">{escape(text)}</pre>'
 
 
 def fact_table(title: str, facts: Mapping[str, object]) -> str:

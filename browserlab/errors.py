@@ -4,7 +4,8 @@ BrowserlabError
 ├── InvalidArgumentError      also a ValueError
 │   └── SettingsError
 ├── NotFoundError
-│   └── NeverAppearedError    also a DeadlineError
+│   ├── NeverAppearedError    also a DeadlineError
+│   └── NoRowsError           .reason
 ├── AmbiguousTargetError
 ├── StaleRefError
 ├── NotActionableError        .reason
@@ -63,6 +64,14 @@ class SettingsError(InvalidArgumentError):
 
 class NotFoundError(BrowserlabError):
     """Nothing matches the target."""
+
+
+class NoRowsError(NotFoundError):
+    """A page gave no rows. `reason` is "not_loaded", "blocked", or what matched nothing: "item" or "fields"."""
+
+    def __init__(self, message: str, reason: str = "item") -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
 class AmbiguousTargetError(BrowserlabError):

@@ -9,7 +9,7 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from browserlab.errors import BrowserlabError, BrowserlabWarning, UnsupportedError
@@ -110,6 +110,16 @@ def in_caller(errand: Callable[[], object]) -> None:
     """Have the thread that waits for the current call do something, such as draw in its cell."""
     if (errands := _errands.get(None)) is not None:
         errands.append(errand)
+
+
+@contextlib.contextmanager
+def muted() -> Iterator[None]:
+    """Drop the warnings and progress bars of calls that the core makes for its own ends."""
+    token = _errands.set(collections.deque(maxlen=0))
+    try:
+        yield
+    finally:
+        _errands.reset(token)
 
 
 def warn(message: str) -> None:

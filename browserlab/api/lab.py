@@ -4,17 +4,20 @@ import atexit
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
+from browserlab.api.async_lab import AsyncLab
 from browserlab.api.blocking import blocking
 from browserlab.api.tab import Tab
 from browserlab.browsers.browser import Browser
-from browserlab.controller.lab import AsyncLab
 from browserlab.controller.lab_state import Approver, LabState
 from browserlab.errors import InvalidArgumentError
 from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy
 from browserlab.settings import SettingsStore, resolve_home
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Options(TypedDict, total=False):
@@ -32,6 +35,10 @@ class Options(TypedDict, total=False):
     headers: Mapping[str, str]
     http_auth: Mapping[str, tuple[str, str]]
     ignore_https_errors: bool
+    search_engines: Mapping[str, Mapping[str, str]]
+    search_order: Sequence[str]
+    search_cooldown: float
+    search_budget: float
     policy: Policy | None
     approve: Approver | None
 
@@ -46,6 +53,7 @@ class Lab:
     connect              the DevTools address of a running browser
     proxy, headers, http_auth={origin: (user, password)}, ignore_https_errors
     viewport=(1280, 720), timeout=10, humanize=False
+    search_engines, search_order, search_cooldown, search_budget   see `search`
     policy, approve      what agents and workflows may do, and the function that is asked
 
     >>> with bl.Lab(profile="work") as lab:
@@ -87,6 +95,11 @@ class Lab:
         return next((tab.public for tab in reversed(self._state.recent)), None)
 
     @property
+    def partial(self) -> "pd.DataFrame | None":
+        """The rows that `map` had collected when it failed or was interrupted."""
+        return self._state.unfinished_map() if self._state.unfinished_map else None
+
+    @property
     def closed(self) -> bool:
         """Whether `close` has been called."""
         return self._state.is_closed
@@ -109,6 +122,8 @@ class Lab:
     open = blocking(AsyncLab.open)
     tab = blocking(AsyncLab.tab)
     tabs = blocking(AsyncLab.tabs)
+    search = blocking(AsyncLab.search)
+    map = blocking(AsyncLab.map)
     close = blocking(AsyncLab.close)
 
     def __enter__(self) -> Self:

@@ -88,6 +88,10 @@ class Tab:
     pdf = blocking(AsyncTab.pdf)
     table = blocking(AsyncTab.table)
     tables = blocking(AsyncTab.tables)
+    scrape = blocking(AsyncTab.scrape)
+    scrape_like = blocking(AsyncTab.scrape_like)
+    read = blocking(AsyncTab.read)
+    text = blocking(AsyncTab.text)
 
     click = blocking(AsyncTab.click)
     hover = blocking(AsyncTab.hover)

@@ -9,6 +9,7 @@ from browserlab import __version__
 from browserlab.cli import audit, settings
 from browserlab.cli.doctor import doctor
 from browserlab.cli.lab import lab
+from browserlab.cli.pages import read, scrape
 from browserlab.errors import BrowserlabError
 
 
@@ -24,6 +25,8 @@ class _Commands(TyperGroup):
 # A traceback with local variables could show a password.
 app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
+app.command()(scrape)
+app.command()(read)
 app.command()(doctor)
 app.add_typer(audit.app, name="audit")
 app.add_typer(settings.app, name="settings")

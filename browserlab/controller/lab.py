@@ -3,26 +3,27 @@
 import asyncio
 import collections
 import contextlib
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from browserlab.controller.gate import STEER, Call, audited, permit
+from browserlab.controller.gate import READ, STEER, Call, audited, permit
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.operations.navigating import Address, check_destination
+from browserlab.controller.searching import search
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError, UnsupportedError
+from browserlab.extract.batches import check_count
+from browserlab.extract.engines import Choice, resolve
 from browserlab.loop import on_core, spawn
 from browserlab.page.navigation import LoadState
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from browserlab.api.tab import Tab
 
 
-class AsyncLab:
-    """A Lab's methods, to be awaited from any event loop.
-
-    >>> tab = await lab.aio.open("example.com")
-    """
-
+class LabOperations:
     def __init__(self, lab: LabState) -> None:
         self._lab = lab
         self._naming: dict[str, asyncio.Lock] = collections.defaultdict(asyncio.Lock)
@@ -78,6 +79,35 @@ class AsyncLab:
             return found[0].public
         listed = ", ".join(f"{tab.id} ({tab.name})" if tab.name else tab.id for tab in tabs)
         raise NotFoundError(f"no open tab is {which!r}. {f'There are {listed}' if tabs else 'Open one with lab.open'}.")
+
+    @on_core
+    async def search(
+        self,
+        query: str,
+        *,
+        engine: Choice | Sequence[Choice] | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> "pd.DataFrame":
+        """The first page of a web search: title, url, text, and whether the url is still the engine's `redirect`.
+
+        `engine` is "bing", "duckduckgo", "baidu", one from the settings or a `bl.Engine`; or several, to try in turn.
+
+        >>> lab.search("loose leaf tea", limit=5)
+        """
+        settings = self._lab.settings.current()
+        with audited(self._lab, Call("search", {"query": query}, READ, verb="search")):
+            if not (isinstance(query, str) and query.strip()):
+                raise InvalidArgumentError("the query is empty. Pass the words to search for.")
+            check_count("limit", limit)
+            choices = engine or settings.search_order
+            listed = choices if isinstance(choices, Sequence) and not isinstance(choices, str) else [choices]
+            engines = [resolve(choice, settings.search_engines) for choice in listed]
+            tab = await self._new_tab("about:blank", None, "lab", None)
+            try:
+                return await search(tab, query, engines, limit, timeout)
+            finally:
+                await asyncio.wait([spawn(tab.page.close())], timeout=1)
 
     @on_core
     async def close(self) -> None:

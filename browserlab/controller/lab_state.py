@@ -19,6 +19,8 @@ from browserlab.page.targets import open_page
 from browserlab.settings import SettingsStore
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from browserlab.api.tab import Tab
 
 Approver = Callable[[Request], bool]
@@ -44,6 +46,9 @@ class LabState:
         self.recent: list[TabState] = []
         """The open tabs, the latest that was opened or activated last."""
         self.ref_counter = RefCounter()
+        self.blocked_engines: dict[str, float] = {}
+        """When each search engine, by its URL, last blocked a search."""
+        self.unfinished_map: Callable[[], pd.DataFrame] | None = None
         self.is_closed = False
         self._tab_numbers = itertools.count(1)
         self._has_many_tabs = False

@@ -15,7 +15,6 @@ from browserlab.errors import (
     AmbiguousTargetError,
     DeadlineError,
     NavigationError,
-    NotFoundError,
     StaleRefError,
 )
 from browserlab.extract import rest
@@ -187,7 +186,7 @@ class Pager:
                 "The rows so far are in the error's .partial."
             )
         if why := await rest.obstacle(page, self.tab.refs):
-            raise NotFoundError(why)
+            raise why
 
     async def _scroll(self, before: Batch) -> Batch | None:
         page, failures = self.tab.page, self.tab.page.activity.failures

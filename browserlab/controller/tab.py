@@ -8,6 +8,7 @@ from browserlab.controller.operations.keeping import Keeping
 from browserlab.controller.operations.monitoring import Monitoring
 from browserlab.controller.operations.navigating import Navigating
 from browserlab.controller.operations.pictures import Pictures
+from browserlab.controller.operations.reading import Reading
 from browserlab.controller.operations.rerouting import Rerouting
 from browserlab.controller.operations.scripting import Scripting
 from browserlab.controller.operations.seeing import Seeing
@@ -29,6 +30,7 @@ class AsyncTab(
     Rerouting,
     Emulating,
     Keeping,
+    Reading,
 ):
     """A tab's methods, to be awaited from any event loop.
 

@@ -30,6 +30,8 @@ class Batch:
     language: str | None = None
     verbatim: set[Hashable] = field(default_factory=set)
     """Columns that are never typed, such as addresses."""
+    for_programs: set[Hashable] = field(default_factory=set)
+    """Columns that are not written in the page's language, such as data attributes."""
     attrs: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     frame: Frame | None = None
@@ -72,6 +74,7 @@ class Harvest:
             locale=self.locale,
             raw=self.raw,
             verbatim={name for batch in batches for name in batch.verbatim},
+            for_programs=batches[0].for_programs,
         )
         frame.attrs |= batches[0].attrs
         frame.attrs |= {

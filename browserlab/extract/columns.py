@@ -37,18 +37,24 @@ def typed_frame(
     locale: str | None = None,
     raw: bool = False,
     verbatim: Collection[Hashable] = (),
+    for_programs: Collection[Hashable] = (),
 ) -> tuple[pd.DataFrame, list[str]]:
     """The frame, and a warning for each column that stays text though it looks typed.
 
-    A value is text, None, or something else that is kept as it is. `verbatim` columns are never typed.
+    A value is text, None, or something else that is kept as it is. `verbatim` columns are never typed, and
+    those `for_programs` say nothing about the page's language, nor it about them.
     """
     conventions = conventions_of(language, locale)
     wanted = {} if raw else {name: values for name, values in columns.items() if name not in verbatim}
-    verdicts = {name: _read(values, str(name), conventions) for name, values in wanted.items()}
+    verdicts = {name: _read(wanted[name], str(name), conventions) for name in wanted if name not in for_programs}
     if not conventions.binding:
         verdicts |= {
             name: _read(columns[name], str(name), Conventions(conventions.locale)) for name in _belied(verdicts)
         }
+    for name in wanted.keys() - verdicts.keys():
+        verdicts[name] = _read(wanted[name], str(name), Conventions())
+        if isinstance(verdicts[name], Doubt) and conventions.binding:
+            verdicts[name] = _read(wanted[name], str(name), conventions)
     frame = pd.DataFrame({name: _series(values, verdicts.get(name), raw=raw) for name, values in columns.items()})
     frame.attrs["units"] = {name: each.unit for name, each in verdicts.items() if isinstance(each, Typed) and each.unit}
     return frame, [

@@ -5,12 +5,14 @@ from collections.abc import Awaitable, Callable
 
 from browserlab import deadline
 from browserlab.deadline import NotYet
-from browserlab.errors import NotFoundError
+from browserlab.errors import NoRowsError
 from browserlab.extract.batches import Batch
 from browserlab.interact.outline import take_snapshot
 from browserlab.interact.refs import Refs
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
+
+BLOCKING_STATUSES = (401, 403, 407, 429, 451)
 
 _MOMENT_MS = 100
 # A request that takes longer than this may be one that a page keeps open for ever.
@@ -38,7 +40,7 @@ async def come_to_rest(page: Page, frame: Frame) -> None:
 async def read_at_rest(page: Page, read: Callable[[], Awaitable[Batch]]) -> Batch:
     """Read once the page is at rest, and again for as long as the rows keep growing in number."""
     if not page.navigation.reached("domcontentloaded"):
-        raise NotYet(NotFoundError("the page has not loaded yet. Pass a longer timeout=."))
+        raise NotYet(not_loaded("it is still arriving. Pass a longer timeout=."))
     count = -1
     while True:
         began = deadline.current().remaining
@@ -50,24 +52,26 @@ async def read_at_rest(page: Page, read: Callable[[], Awaitable[Batch]]) -> Batc
         count = len(batch.rows)
 
 
-async def obstacle(page: Page, refs: Refs) -> str | None:
+async def obstacle(page: Page, refs: Refs) -> NoRowsError | None:
     """What keeps a page from having any rows, if it is not the page that was meant."""
     document = page.frames.main.document
     if document.failure or page.url == "about:blank":
-        return f"the page is not loaded ({document.failure or 'the tab is blank'}). Go to it with tab.goto(url)."
+        return not_loaded(f"{document.failure or 'the tab is blank'}. Go to it with tab.goto(url).")
     snapshot = await take_snapshot(page, refs)
     if snapshot.challenge:
-        return f"the page is blocked by a {snapshot.challenge}."
-    if document.status in (401, 403, 407, 429, 451):
-        return f"the page is blocked: the server answered {document.status}. Log in, or try again later."
+        return NoRowsError(f"the page is blocked by a {snapshot.challenge}.", "blocked")
+    if document.status in BLOCKING_STATUSES:
+        words = f"the page is blocked: the server answered {document.status}. Log in, or try again later."
+        return NoRowsError(words, "blocked")
     if (document.status or 0) >= 400:
-        return f"the page is not loaded: the server answered {document.status}. Check the address, or try again later."
-    if (
-        not page.navigation.reached("domcontentloaded")
-        or page.activity.awaits_data()
-        or await page.frames.main.run("showsSpinner")
-    ):
-        return "the page is not loaded yet: it is still waiting for data. Pass a longer timeout=."
+        return not_loaded(f"the server answered {document.status}. Check the address, or try again later.")
+    parsed = page.navigation.reached("domcontentloaded")
+    if not parsed or page.activity.awaits_data() or await page.frames.main.run("showsSpinner"):
+        return not_loaded("it is still waiting for data. Pass a longer timeout=.")
     if len(snapshot.text) < 2000 and any("secret" in element.states for element in snapshot.elements):
-        return "the page is blocked by a login form. Log in first."
+        return NoRowsError("the page is blocked by a login form. Log in first.", "blocked")
     return None
+
+
+def not_loaded(why: str) -> NoRowsError:
+    return NoRowsError(f"the page is not loaded: {why}", "not_loaded")

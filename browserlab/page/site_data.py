@@ -23,21 +23,19 @@ _SETTABLE = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite"
 async def cookies_of(page: "Page", *, all_sites: bool) -> list[Json]:
     """Those that the page's host can get, on any path; or all of the browser's."""
     cookies: list[Json] = (await page.session.send("Storage.getCookies", urgent=True))["cookies"]
-    host = "" if all_sites else host_of(page)
-    return [
-        cookie
-        for cookie in cookies
-        if all_sites
-        or cookie["domain"] == host
-        or (cookie["domain"][0] == "." and f".{host}".endswith(cookie["domain"]))
-    ]
+    if not all_sites:
+        check_site(page)
+    return [cookie for cookie in cookies if all_sites or is_for_host(cookie, page.url)]
 
 
-def host_of(page: "Page") -> str:
+def is_for_host(cookie: Json, url: str) -> bool:
+    host, domain = urlsplit(url).hostname or "", cookie["domain"].strip("[]")
+    return bool(domain == host or (domain.startswith(".") and f".{host}".endswith(domain)))
+
+
+def check_site(page: "Page") -> None:
     if not page.url.startswith("http"):
         raise InvalidArgumentError("the tab shows no site. Go to one first.")
-    host = urlsplit(page.url).hostname or ""
-    return f"[{host}]" if ":" in host else host
 
 
 async def remove_cookies(page: "Page", cookies: list[Json]) -> None:

@@ -34,6 +34,10 @@ class Settings(BaseModel):
     headers: Annotated[dict[str, str], Read(values.header_table)] = {}
     http_auth: Annotated[dict[str, tuple[str, str]], Read(values.login_table)] = {}
     ignore_https_errors: Annotated[bool, Read(values.switch)] = False
+    search_engines: Annotated[dict[str, dict[str, str]], Read(values.engine_table)] = {}
+    search_order: Annotated[tuple[str, ...], Read(values.names)] = ("bing", "duckduckgo", "baidu")
+    search_cooldown: Annotated[float, Read(values.pause)] = 300.0
+    search_budget: Annotated[float, Read(values.seconds)] = 45.0
 
     def __repr_args__(self) -> Iterable[tuple[str, Any]]:
         return [(name, masked(name, value)) for name, value in self]

@@ -30,6 +30,34 @@ def seconds(value: object) -> float:
     return _positive(value, "it must be a number of seconds above 0, such as 10 or 2.5")
 
 
+def pause(value: object) -> float:
+    return 0.0 if str(value).strip() in ("0", "0.0") else _positive(value, "it must be a number of seconds, or 0")
+
+
+def names(value: object) -> tuple[str, ...]:
+    listed = re.findall(r"[\w.-]+", value) if isinstance(value, str) else value
+    if not (isinstance(listed, list | tuple) and listed and all(isinstance(each, str) for each in listed)):
+        raise ValueError('it must be a list of names, such as ["bing", "baidu"]')
+    return tuple(each.strip().lower() for each in listed)
+
+
+def engine(value: object) -> dict[str, str]:
+    keys = ("url", "item", "link", "title", "text", "target", "name")
+    if not (isinstance(value, Mapping) and {"url", "item"} <= set(value) <= set(keys)):
+        raise ValueError(f"an engine has a url and an item, and may have {', '.join(keys[2:])}")
+    if not all(isinstance(each, str) for each in value.values()) or "{query}" not in value["url"]:
+        raise ValueError("an engine's parts are text, and its url has {query} where the words go")
+    return dict(value)
+
+
+def engine_table(value: object) -> dict[str, dict[str, str]]:
+    expected = "it must be a table of engines by name"
+    value = _json(value, expected) if isinstance(value, str) else value
+    if not isinstance(value, Mapping):
+        raise ValueError(expected)
+    return {str(name).lower(): engine(each) for name, each in value.items()}
+
+
 def pace(value: object) -> bool | float:
     if isinstance(value, bool | str):
         with suppress(ValueError):

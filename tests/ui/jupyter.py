@@ -3,15 +3,13 @@
 import itertools
 import json
 import os
-import socket
-import subprocess
 import sys
 import time
-import urllib.request
 
 import nbformat
 from playwright.sync_api import expect
 
+from tests.servers import free_port, start_server
 from tests.site import LOOPBACK_ONLY
 
 TOKEN = "for-tests"
@@ -19,24 +17,6 @@ SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def start_server(command, url, **options):
-    """A process that is answering at the URL."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    while process.poll() is None:
-        try:
-            direct.open(url).close()
-            return process
-        except OSError:
-            time.sleep(0.1)
-    raise AssertionError(f"{command} exited with {process.returncode}")
 
 
 class JupyterLab:

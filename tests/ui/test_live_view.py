@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.ui.jupyter import free_port, start_server
+from tests.servers import free_port, start_server
 
 RED, GREEN, BLUE = (200, 0, 0), (0, 160, 0), (0, 0, 200)
 ANIMATED = "<body style='background:rgb(200,0,0)'><p id=n></p><script>(function f(t) { n.textContent = t; requestAnimationFrame(f) })()</script>"

@@ -1,22 +1,23 @@
 """Pages into DataFrames."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from browserlab import deadline
 from browserlab.controller.gate import READ, Call, checking, gate
 from browserlab.controller.operations import Operations
 from browserlab.controller.paging import Pager, Reader
 from browserlab.deadline import NotYet
-from browserlab.errors import BrowserlabError, NotFoundError, StaleRefError
+from browserlab.errors import BrowserlabError, NoRowsError, NotFoundError, StaleRefError
 from browserlab.extract import rest
 from browserlab.extract.batches import Batch, Harvest, check_count
+from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
 from browserlab.extract.tables import TableOptions, find_tables, read_main_table, read_table, says_it_is_empty
 from browserlab.interact.elements import Node
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.targets import By, Target, describe_target
-from browserlab.loop import on_core, warn
+from browserlab.loop import in_caller, on_core, warn
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,7 +66,7 @@ class Extracting(Operations):
                 within = None  # A ref dies with its page; the columns still say which table it is.
             tables = await find_tables(tab.page, within)
             if not tables:
-                raise NotYet(NotFoundError("there is no table. For cards or lists, use tab.scrape(item, fields)."))
+                raise NotYet(NoRowsError("there is no table. For cards or lists, use tab.scrape(item, fields)."))
             return await read_main_table(tables, options, columns)
 
         async def first(_: Call) -> Batch:
@@ -76,7 +77,7 @@ class Extracting(Operations):
                     raise NotYet(NotFoundError("the table has no rows yet. Pass a longer timeout=."))
                 deadline.current().next_step()
                 if why := await rest.obstacle(tab.page, tab.refs):
-                    raise NotFoundError(why)
+                    raise why
                 batch.warnings.append("The table has no rows.")
             return batch
 
@@ -115,6 +116,86 @@ class Extracting(Operations):
         batches = await gate(self._tab, Call("tables", {}, READ, timeout, within, verb="read the tables"), act)
         return [await _finish(Harvest(page.url, locale, raw, batches=[batch])) for batch in batches]
 
+    @on_core
+    async def scrape(
+        self,
+        item: str | By,
+        fields: Fields = None,
+        *,
+        next: Target | None = None,
+        scroll: bool = False,
+        limit: int | None = None,
+        locale: str | None = None,
+        raw: bool = False,
+        progress: bool = True,
+        timeout: float | None = None,
+    ) -> "pd.DataFrame":
+        """A row for each shown element that `item` matches, typed and paged as by `table`. A missing field is NA.
+
+        A field is a selector inside the item: "h3" for its text, "a@href" for an attribute, "@data-id" for the
+        item's own, "@html" for markup, and ["li.tag"] for a list of all that match.
+
+        >>> tab.scrape("li.product", {"name": "h3", "url": "a@href"}, next=bl.by(name="Next page"))
+        """
+        tab = self._tab
+        call = Call("scrape", {"item": describe_target(item)}, READ, timeout, verb=f"scrape {describe_target(item)}")
+        with checking(tab, call):
+            wanted = parse_fields(fields)
+        call.arguments["fields"] = [each.spec for each in wanted.values()]
+
+        async def read() -> Batch:
+            return await read_items(tab.page, tab.refs, item, wanted, marks=next is not None or scroll)
+
+        pager = Pager(tab, Harvest(tab.page.url, locale, raw, limit), read, next, scroll, timeout)
+        frame = await self._collect(call, lambda _: self._read_or_explain(read), pager, progress=progress)
+        for at, (name, field) in enumerate(wanted.items()):
+            if all(row[at] in (None, []) for batch in pager.harvest.batches for row in batch.rows):
+                warn(f"The field {name!r} matched nothing in any item. Check {field.spec!r}.")
+        return frame
+
+    @on_core
+    async def scrape_like(
+        self,
+        example: Mapping[str, Any],
+        *,
+        next: Target | None = None,
+        scroll: bool = False,
+        limit: int | None = None,
+        locale: str | None = None,
+        raw: bool = False,
+        progress: bool = True,
+        quiet: bool = False,
+        timeout: float | None = None,
+    ) -> "pd.DataFrame":
+        """From the values of one row, every row. It prints the `scrape` call to keep, which is also `.attrs["call"]`.
+
+        >>> tab.scrape_like({"name": "Kettle", "price": "19.90"})
+        """
+        page = self._tab.page
+
+        async def act(_: Call) -> Recipe:
+            await rest.come_to_rest(page, page.frames.main)
+            return await infer(page, example)
+
+        recipe = await gate(self._tab, Call("scrape_like", {}, READ, timeout, verb="scrape by example"), act)
+        for warning in recipe.warnings:
+            warn(warning)
+        if not quiet:
+            in_caller(lambda: print(recipe.call))
+        frame = await self.scrape(
+            recipe.item,
+            recipe.fields,
+            next=next,
+            scroll=scroll,
+            limit=limit,
+            locale=locale,
+            raw=raw,
+            progress=progress,
+            timeout=timeout,
+        )
+        frame.attrs |= {"call": recipe.call, "item": recipe.item, "fields": recipe.fields}
+        return frame
+
     async def _container(self, target: Target | None) -> Node | None:
         """Reading harms nothing, so a selector is also tried in frames and closed shadow roots."""
         page, refs = self._tab.page, self._tab.refs
@@ -133,7 +214,7 @@ class Extracting(Operations):
             if rest.is_last_try():
                 deadline.current().next_step(not_yet.error)
                 if why := await rest.obstacle(self._tab.page, self._tab.refs):
-                    raise NotYet(NotFoundError(why)) from None
+                    raise NotYet(why) from None
             raise
 
     async def _collect(

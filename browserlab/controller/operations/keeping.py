@@ -132,7 +132,7 @@ class AsyncCookies:
 
         async def act(call: Call) -> None:
             if not (url or domain):
-                site_data.host_of(page)
+                site_data.check_site(page)
             when = expires.timestamp() if isinstance(expires, dt.datetime) else expires
             cookie = {"name": name, "value": value, "domain": domain, "path": path, "expires": when, "secure": secure}
             cookie |= {"url": call.destination, "httpOnly": http_only, "sameSite": same_site and same_site.title()}
@@ -194,7 +194,7 @@ class Keeping(Operations):
         page = self._tab.page
 
         async def act(_: Call) -> Login:
-            site_data.host_of(page)
+            site_data.check_site(page)
             local, session = [await site_data.read_storage(page, area) for area in ("local", "session")]
             login = Login(page.url, await site_data.cookies_of(page, all_sites=all_sites), local, session)
             if path is not None:
@@ -205,8 +205,8 @@ class Keeping(Operations):
         return await gate(self._tab, call, act)
 
     @on_core
-    async def restore_login(self, login: Login | FilePath, *, timeout: float | None = None) -> Outcome:
-        """Put back what `save_login` took, and go to the page that it was taken on.
+    async def restore_login(self, login: Login | FilePath, *, go: bool = True, timeout: float | None = None) -> Outcome:
+        """Put back what `save_login` took, and go to the page that it was taken on, unless `go=False`.
 
         >>> tab.restore_login("~/shop.login")
         """
@@ -220,7 +220,8 @@ class Keeping(Operations):
             if saved.local or saved.session:
                 await self._store(saved)
             with Aftermath(page) as aftermath:
-                await page.navigation.goto(saved.url, None)
+                if go:
+                    await page.navigation.goto(saved.url, None)
             return outcome_of(self._tab, aftermath)
 
         return await gate(self._tab, call, act)

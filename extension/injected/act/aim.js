@@ -180,10 +180,11 @@ async function aimThroughFrame({ id, points, force }) {
   if (!isShown(owner)) return { problem: "hidden" };
   if (!force && !(await isStill(owner))) return { problem: "moving" };
   const matrix = frameMatrix(owner);
+  const { left, top, right, bottom } = screenEdges();
   const hits = points
     .map(([x, y]) => matrix.transformPoint({ x, y }))
     .map(({ x, y }) => ({ spot: /** @type {Spot} */ ([x, y]), hit: elementAt(x, y, owner) }))
-    .filter(({ hit }) => hit);
+    .filter(({ hit, spot: [x, y] }) => hit && x >= left && x < right && y >= top && y < bottom);
   const clear = hits.filter(({ hit }) => force || hit === owner).map(({ spot }) => spot);
   if (clear.length) return { points: fromScreenCorner(clear), targets: [] };
   const cover = hits.find(({ hit }) => hit && !isWithin(owner, hit))?.hit;

@@ -1,0 +1,1 @@
+"""`lab.map`: one function over many pages."""

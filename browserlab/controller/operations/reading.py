@@ -1,0 +1,89 @@
+"""A page as text."""
+
+import asyncio
+import re
+import warnings
+
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.cdp.session import Json
+from browserlab.controller.gate import READ, Call, gate
+from browserlab.controller.operations import Operations
+from browserlab.errors import TooLargeError
+from browserlab.extract import rest
+from browserlab.extract.article import Article
+from browserlab.interact.discovery import reveal_closed_shadows
+from browserlab.interact.frame_owners import in_shown_frames, owner_id
+from browserlab.interact.targets import Target
+from browserlab.loop import on_core, warn
+from browserlab.page.frames import Frame
+
+MAX_MARKUP = 30_000_000
+_FRAME_MARK = re.compile(r'<iframe data-id="(\d+)"></iframe>')
+_BRIEF = 1000
+
+
+class Reading(Operations):
+    @on_core
+    async def read(self, target: Target | None = None, *, whole: bool = False, timeout: float | None = None) -> Article:
+        """The page's main content, as Markdown and as text, with its title, author, date, links and outline.
+
+        For a page that is no article, name an element or pass `whole=True`: then nothing that is shown is left out.
+
+        >>> tab.read().markdown
+        """
+        page = self._tab.page
+
+        async def act(call: Call) -> tuple[str, Json]:
+            await rest.come_to_rest(page, page.frames.main)
+            markup = await self._gather(call, "shownMarkup")
+            if len(markup) > MAX_MARKUP:
+                raise TooLargeError(
+                    f"it passes the limit of {MAX_MARKUP:,} characters. Read a part, or use tab.text()."
+                )
+            if len(re.sub("<[^>]*>", "", markup[:100_000])) < _BRIEF and (
+                why := await rest.obstacle(page, self._tab.refs)
+            ):
+                warn(str(why))
+            return markup, await page.frames.main.run("pageFacts")
+
+        call = Call("read", {"whole": whole}, READ, timeout, target, verb="read the page" if target is None else "read")
+        markup, facts = await gate(self._tab, call, act)
+        return await asyncio.to_thread(_compose, page.url, markup, facts, main_only=target is None and not whole)
+
+    @on_core
+    async def text(self, target: Target | None = None, *, timeout: float | None = None) -> str:
+        """The visible text of the page or of an element, with a line for each block. That of frames comes last.
+
+        >>> tab.text("#total")
+        """
+        call = Call("text", {}, READ, timeout, target, verb="read the text" if target is None else "read the text of")
+        return await gate(self._tab, call, lambda call: self._gather(call, "visibleText"))
+
+    async def _gather(self, call: Call, script: str) -> str:
+        """A script's result for the target or the page, with that of each frame in it."""
+        page = self._tab.page
+        top, within = (call.found.frame, call.found.id) if call.found else (page.frames.main, None)
+
+        async def read(frame: Frame) -> str:
+            await reveal_closed_shadows(frame)
+            result = "" if frame.document.failure else await frame.run(script, within if frame is top else None)
+            if result is None:
+                raise DocumentGone(started=False)
+            return str(result)
+
+        own, framed = await read(top), await in_shown_frames(page, read, top, within)
+        if script == "visibleText":
+            return "\n".join(filter(None, [own, *(text for _, text in framed)]))
+        by_owner = {str(await owner_id(frame)): markup for frame, markup in framed}
+
+        def filled(markup: str) -> str:
+            return _FRAME_MARK.sub(lambda mark: filled(by_owner.pop(mark[1], "")), markup)
+
+        return filled(own)
+
+
+def _compose(url: str, markup: str, facts: Json, *, main_only: bool) -> Article:
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")  # From trafilatura's downloader, which is not used.
+    from browserlab.extract.composing import compose  # Its libraries are slow to load, so not on the core's thread.
+
+    return compose(url, markup, facts, main_only=main_only)

@@ -1,0 +1,78 @@
+"""Web search in a tab of its own, over engines in turn."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from browserlab.controller.gate import READ, Call, gate
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import DeadlineError, NavigationError, NoRowsError
+from browserlab.extract import rest
+from browserlab.extract.engines import Engine, unwrap
+from browserlab.loop import muted, warn
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+async def search(
+    tab: TabState, query: str, engines: Sequence[Engine], limit: int | None, timeout: float | None
+) -> "pd.DataFrame":
+    settings, cooling = tab.lab.settings.current(), tab.lab.blocked_engines
+    give_up, failures = time.monotonic() + settings.search_budget, {}
+    for place, engine in enumerate(engines):
+        rest_of_cooldown = (
+            cooling.get(engine.url, -settings.search_cooldown) + settings.search_cooldown - time.monotonic()
+        )
+        share = (give_up - time.monotonic()) / (len(engines) - place)
+        try:
+            if engine.url in cooling and rest_of_cooldown > 0:
+                words = f"it blocked a search, and is cooling down for {rest_of_cooldown:.0f} s more (search_cooldown)."
+                failures[engine.label] = NoRowsError(words, "blocked")
+                continue
+            frame = await _ask(
+                tab, engine, query, limit, min(settings.timeout if timeout is None else timeout, share / 2)
+            )
+        except NoRowsError as error:
+            failures[engine.label] = error
+            if error.reason == "blocked":
+                cooling[engine.url] = time.monotonic()
+        else:
+            for name, failure in failures.items():
+                warn(f"{name} gave nothing, so {engine.label} was used: {failure.args[0]}")
+            return frame
+    said = "\n".join(f"  {name}: {failure.args[0]}" for name, failure in failures.items())
+    raise NoRowsError(f"no engine gave results.\n{said}", next(iter(failures.values())).reason)
+
+
+async def _ask(tab: TabState, engine: Engine, query: str, limit: int | None, seconds: float) -> "pd.DataFrame":
+    aio, seconds = tab.public.aio, max(seconds, 0.1)
+    try:
+        await aio.goto(engine.address(query), wait_until="domcontentloaded", timeout=seconds)
+        # Waiting does not lift a block, and the next engine may answer meanwhile.
+        look = Call("find", {"query": engine.item}, READ, seconds)
+        why = await gate(tab, look, lambda _: rest.obstacle(tab.page, tab.refs))
+        hopeless = why is not None and (why.reason == "blocked" or (tab.page.frames.main.document.status or 0) >= 400)
+        with muted():
+            frame = await aio.scrape(engine.item, engine.fields, raw=True, timeout=0 if hopeless else seconds)
+    except (NavigationError, DeadlineError) as error:
+        if getattr(error, "status", None) in rest.BLOCKING_STATUSES:
+            raise NoRowsError(f"the page is blocked: {error.args[0]}", "blocked") from None
+        raise rest.not_loaded(error.args[0]) from None
+    return await asyncio.to_thread(_results, frame, engine, tab.page.url, limit)
+
+
+def _results(scraped: "pd.DataFrame", engine: Engine, page_url: str, limit: int | None) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = []
+    for row in scraped.astype(object).where(scraped.notna(), None).to_dict("records"):
+        if str(row["url"]).startswith(("http://", "https://")):
+            url, redirect = unwrap(row["url"], row.get("target"), page_url)
+            rows.append((row["title"], url, row.get("text"), redirect, engine.label))
+    if not rows:
+        raise NoRowsError(f"the fields matched nothing: {engine.link!r} is no link in any result.", "fields")
+    frame = pd.DataFrame(rows[:limit], columns=["title", "url", "text", "redirect", "engine"])
+    frame.attrs = {key: scraped.attrs[key] for key in ("url", "time")}
+    return frame

@@ -1,0 +1,77 @@
+"""What `tab.read()` returns."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from browserlab import display, urls
+from browserlab.files import FilePath, save_file
+from browserlab.guard.redaction import redact_url
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHOWN = 20_000
+
+
+class Link(NamedTuple):
+    text: str
+    url: str
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+
+
+@dataclass(frozen=True, repr=False)
+class Article:
+    """A page's content.
+
+    >>> print(tab.read().markdown)
+    """
+
+    url: str
+    title: str
+    markdown: str
+    text: str
+    """Without markup, pictures or captions."""
+    meta: dict[str, Any]
+    """author, date, description, language, site, canonical, open_graph and json_ld; None where the page is silent."""
+    links: list[Link]
+    outline: list[Heading]
+    dropped_images: int
+    """How many pictures are left out of the Markdown because their addresses are long."""
+
+    @property
+    def author(self) -> str | None:
+        return self.meta.get("author")
+
+    @property
+    def date(self) -> str | None:
+        """The day that it was published, as "2026-02-14"."""
+        return self.meta.get("date")
+
+    def save(self, path: FilePath) -> Path:
+        """Write the Markdown to a file."""
+        return save_file(path, f"{self.markdown}\n".encode())
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row, as `lab.map` collects them."""
+        import pandas as pd
+
+        return pd.DataFrame([{"title": self.title, "author": self.author, "date": self.date, "text": self.text}])
+
+    def __str__(self) -> str:
+        return self.markdown
+
+    def __repr__(self) -> str:
+        return f"<Article {self.title[:100]!r}, {len(self.text):,} characters>"
+
+    def _repr_html_(self) -> str:
+        # As its source: rendered, a page's pictures would be fetched by the notebook. No origin, as in other results.
+        shown = self.markdown[:_SHOWN]
+        for link in self.links:
+            shown = shown.replace(link.url, redact_url(link.url))
+        shown = shown.replace(f"{urls.origin(self.url)}/", "/")
+        return display.text_block(shown + "\n… more in .markdown" * (len(self.markdown) > _SHOWN), wrap=True)

@@ -1,0 +1,137 @@
+"""Cuts a page down to its main content.
+
+trafilatura says which prose belongs to it, but its own output loses code, lists and tables. So its verdict is mapped
+back onto the page, the structure among that prose is kept, and the rest is cut from the page's own markup.
+"""
+
+import collections
+import copy
+import re
+
+import trafilatura
+from lxml.html import HtmlElement
+
+from browserlab.extract.blocks import HEADINGS, Run, letters_of, runs_of
+
+# A run of fewer letters may match the extracted text by chance.
+_TELLING = 40
+_CORE_SHARE = 0.8
+_STRUCTURE = ("pre", "table", "ul", "ol", "dl", "blockquote")
+_FURNITURE = re.compile(
+    r"(?:^|[\s_-])(share|sharing|social|related|recommended|promo|newsletter|subscribe|signup|advert\w*|ads?|sponsor\w*"
+    r"|comments?|breadcrumbs?|tags|byline|author|meta|cookie|consent|sidebar|pagination|toolbar|navigation|toc"
+    r"|caption|credit)(?:$|[\s_-])"
+)
+
+
+def keep_main_content(body: HtmlElement) -> list[Run]:
+    """Edits the tree, and returns the runs that are left of it."""
+    runs = runs_of(body)
+    found = trafilatura.extract(_as_document(body), include_comments=False, favor_precision=True) or ""
+    whole, lines = letters_of(found), {letters_of(line) for line in re.split(r"[\n|]", found)}
+    prose = [run for run in runs if len(run.letters) >= _TELLING and not run.is_links]
+    anchors = _with_their_like([run for run in prose if _is_mostly_in(run.letters, whole)], prose)
+    core = _core(body, anchors)
+    inside = [run for run in runs if core in run.lineage]
+    sure, weight = set(anchors), _weights(anchors)
+    places = [at for at, run in enumerate(inside) if run in sure]
+    span = range(places[0], places[-1] + 1) if places else range(len(inside))
+
+    def is_furniture(element: HtmlElement) -> bool:
+        return _looks_like_furniture(element) and weight[element] <= weight[core] / 3
+
+    def belongs(at: int, run: Run) -> bool:
+        around = run.lineage[: run.lineage.index(core)]
+        if any(map(is_furniture, around)):
+            return False
+        structure = {each.tag for each in around}.intersection(_STRUCTURE)
+        if not places or run in sure or structure & {"pre", "table"}:
+            return True
+        if run.block.tag in HEADINGS[1:] and not run.is_links:
+            return at >= span.start - 1
+        if run.is_links:
+            return at in span and (bool(structure) or (run.block.tag in HEADINGS and run.letters in lines))
+        if structure or (run.block is core and len(run.letters) >= _TELLING):
+            return at >= span.start or not structure or run.letters in lines
+        return (at in span and run.block.tag == "p") or (run.letters in lines and at >= span.start - 1)
+
+    kept = [run for at, run in enumerate(inside) if belongs(at, run)]
+    while len(kept) > 1 and kept[-1].block.tag in HEADINGS:
+        kept.pop()
+    _cut(body, runs, kept, core)
+    return kept
+
+
+def _as_document(body: HtmlElement) -> HtmlElement:
+    document = body.makeelement("html")
+    document.append(copy.deepcopy(body))
+    return document
+
+
+def _is_mostly_in(letters: str, whole: str) -> bool:
+    pieces = [letters[at : at + _TELLING] for at in range(0, len(letters) - _TELLING + 1, _TELLING)][:4]
+    return sum(piece in whole for piece in pieces) * 2 >= len(pieces)
+
+
+def _with_their_like(anchors: list[Run], prose: list[Run]) -> list[Run]:
+    """An article that advertisements cut into parts has each in the same wrappers, and often only one is found."""
+
+    def setting(run: Run) -> tuple[object, ...]:
+        return len(run.lineage), *((each.tag, each.get("class")) for each in run.lineage[:4])
+
+    settings = collections.Counter(
+        setting(run) for run in anchors if any(each.get("class") for each in run.lineage[:2])
+    )
+    found = set(anchors)
+    return [run for run in prose if run in found or (run.block.tag == "p" and settings[setting(run)] >= 3)]
+
+
+def _weights(runs: list[Run]) -> collections.Counter[HtmlElement]:
+    weight: collections.Counter[HtmlElement] = collections.Counter()
+    for run in runs:
+        weight.update(dict.fromkeys(run.lineage, len(run.letters)))
+    return weight
+
+
+def _core(body: HtmlElement, anchors: list[Run]) -> HtmlElement:
+    """The smallest container that holds nearly all of the prose, and is not just one of its sections."""
+    weight, core = _weights(anchors), body
+    if not anchors:
+        return next(iter(body.xpath(".//main | .//*[@role='main']")), body)
+    while heavy := [each for each in core if weight[each] > _CORE_SHARE * weight[body]]:
+        [child] = heavy
+        alike = [each for each in core if (each.tag, each.get("class")) == (child.tag, child.get("class"))]
+        is_section = len(alike) > 1 and (child.tag == "section" or sum(bool(weight[each]) for each in alike) > 1)
+        if is_section or child.tag in ("p", *_STRUCTURE) or any(each.tag in ("h2", "h3", "pre") for each in core):
+            break
+        core = child
+    return core
+
+
+def _looks_like_furniture(element: HtmlElement) -> bool:
+    if element.tag in ("nav", "aside", "footer", "figcaption", "dialog"):
+        return True
+    return bool(_FURNITURE.search(f"{element.get('class', '')} {element.get('role', '')}".lower()))
+
+
+def _cut(body: HtmlElement, runs: list[Run], kept: list[Run], core: HtmlElement) -> None:
+    """Pictures among what is kept stay too, with their captions."""
+    holders = {each for run in kept for each in run.lineage}
+    holders.update(each for run in kept for element, _ in run.places for each in (element, *element.iterancestors()))
+    figures = {each for each in core.iter("figure") if each.getparent() in holders and each.find(".//img") is not None}
+    for run in set(runs).difference(kept):
+        if figures.isdisjoint(run.lineage):
+            run.erase()
+
+    def prune(parent: HtmlElement, in_core: bool) -> None:
+        for child in list(parent):
+            pictured = next(child.iter("img"), None) is not None and not _looks_like_furniture(child)
+            if child in holders or child.tag in ("tr", "td", "th", "thead", "tbody"):
+                prune(child, in_core or child is core)
+            elif not (
+                in_core and (child.tag in ("br", "hr") or (pictured and (child in figures or child in wordless)))
+            ):
+                child.drop_tree()
+
+    wordless = set(core.iter()).difference(each for run in runs for each in run.lineage)
+    prune(body, body is core)

@@ -1,0 +1,76 @@
+"""What a page states about itself: in JSON-LD, in meta tags, and in its byline."""
+
+import contextlib
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from browserlab.cdp.session import Json
+from browserlab.extract.blocks import letters_of
+
+_DATE_TAGS = (
+    "article:published_time",
+    "datepublished",
+    "date",
+    "dc.date",
+    "dcterms.created",
+    "citation_date",
+    "pubdate",
+)
+_BYLINES = ".//*[@itemprop='author' or @class='author' or @class='byline' or @rel='author']"
+
+
+def metadata(facts: Json, body: HtmlElement) -> dict[str, Any]:
+    tags = {name.lower(): content for name, content in reversed(facts["meta"]) if content}
+    linked = list(_linked_data(facts["linked"]))
+    things = [thing for each in linked for thing in _listed(each.get("@graph", each)) if isinstance(thing, dict)]
+    by_id = {str(thing["@id"]): thing for thing in things if "@id" in thing}
+    authors = [
+        by_id.get(str(each.get("@id")), each).get("name") if isinstance(each, dict) else each
+        for each in _listed(_first(things, "author"))
+    ]
+    bylines = [re.sub(r"(?i)^by\s+", "", words_of(each)) for each in body.xpath(_BYLINES)[:5]]
+    names = [", ".join(html.unescape(name) for name in authors if isinstance(name, str)), tags.get("author"), *bylines]
+    dates = [_first(things, "datePublished"), *map(tags.get, _DATE_TAGS), *body.xpath(".//time/@datetime")[:1]]
+    days = (re.match(r"\d{4}[-/]\d\d[-/]\d\d", str(each)) for each in dates)
+    return {
+        "author": next((name for name in names if name and len(name) < 200), None),
+        "date": next((day[0].replace("/", "-") for day in days if day), None),
+        "description": tags.get("description") or tags.get("og:description"),
+        "language": facts["language"],
+        "site": tags.get("og:site_name"),
+        "canonical": facts["canonical"],
+        "open_graph": {name[3:]: content for name, content in reversed(tags.items()) if name.startswith("og:")},
+        "json_ld": linked,
+    }
+
+
+def headline(facts: Json, meta: dict[str, Any], body: HtmlElement) -> str:
+    """The heading that the page's title repeats; else its only first-level one; else that title."""
+    title = str(meta["open_graph"].get("title") or facts["title"]).strip()
+    first, second = ([words for each in body.iter(tag) if letters_of(words := words_of(each))] for tag in ("h1", "h2"))
+    stated = letters_of(f"{title} {facts['title']}").casefold()
+    echoed = [each for each in first + second if len(title) / 3 < len(each) and letters_of(each).casefold() in stated]
+    return max(echoed, key=len) if echoed else first[0] if len(first) == 1 or (first and not title) else title
+
+
+def words_of(element: HtmlElement) -> str:
+    return " ".join(element.text_content().split())
+
+
+def _linked_data(scripts: list[str]) -> Iterator[Json]:
+    for script in scripts:
+        with contextlib.suppress(ValueError, RecursionError):
+            yield from (each for each in _listed(json.loads(script, strict=False)) if isinstance(each, dict))
+
+
+def _first(things: list[Json], key: str) -> Any:
+    return next((thing[key] for thing in things if thing.get(key)), None)
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

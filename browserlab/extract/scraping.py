@@ -1,0 +1,137 @@
+"""Repeating items as rows, and the selectors for them from an example."""
+
+import json
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from browserlab.cdp.session import Json
+from browserlab.deadline import NotYet
+from browserlab.errors import InvalidArgumentError, NoRowsError, NotFoundError
+from browserlab.extract.batches import Batch
+from browserlab.interact.discovery import reveal_closed_shadows
+from browserlab.interact.frame_owners import in_shown_frames
+from browserlab.interact.locate import locate_all
+from browserlab.interact.refs import Refs
+from browserlab.interact.targets import By
+from browserlab.page.frames import Frame
+from browserlab.page.page import Page
+
+Spec = str | Sequence[str]
+Fields = Mapping[str, Spec] | Sequence[str] | str | None
+
+_SPEC = re.compile(r"(?P<css>.*?)\s*(?:(?<!\\)@(?P<attribute>[\w:.-]+))?", re.S)
+_ADDRESS = re.compile(r"href|src|action|formaction|poster|cite|html|data-(src|href|url|original|lazy-src)")
+_FOR_PEOPLE = (None, "own_text", "all_text", "title", "alt", "aria-label", "placeholder")
+
+
+@dataclass(frozen=True)
+class Field:
+    css: str
+    attribute: str | None
+    many: bool = False
+
+    @property
+    def spec(self) -> str:
+        return f"{self.css}@{self.attribute}" if self.attribute else self.css
+
+
+def parse_fields(fields: Fields) -> dict[Hashable, Field]:
+    if fields is None or isinstance(fields, str):
+        fields = {fields or "text": fields or ""}
+    elif isinstance(fields, Sequence):
+        fields = {str(spec): spec for spec in fields}
+    if not (isinstance(fields, Mapping) and fields):
+        raise InvalidArgumentError('fields must name the columns, such as {"name": "h3", "url": "a@href"}.')
+    return {name: _parse(name, spec) for name, spec in fields.items()}
+
+
+def _parse(name: str, spec: Spec) -> Field:
+    many = isinstance(spec, list | tuple) and len(spec) == 1
+    text = spec[0] if many else spec
+    if not (isinstance(text, str) and (parts := _SPEC.fullmatch(text.strip()))):
+        raise InvalidArgumentError(f'the field {name!r} is not a selector. Pass "h3", "a@href", or ["li"] for a list.')
+    css, attribute = parts["css"], parts["attribute"]
+    return Field("" if css in (".", ":scope") else css, None if attribute == "text" else attribute, many)
+
+
+async def read_items(page: Page, refs: Refs, item: str | By, fields: dict[Hashable, Field], *, marks: bool) -> Batch:
+    """NotYet while there is no item, or none with a field."""
+    request: Json = {"item": item, "fields": [vars(each) for each in fields.values()], "marks": marks}
+    frame = page.frames.main
+    if isinstance(item, By):
+        nodes = await locate_all(page, refs, item)
+        frame = nodes[0].frame if nodes else frame
+        request["item"] = [node.id for node in nodes if node.frame is frame]
+    elif not (isinstance(item, str) and item.strip()):
+        raise InvalidArgumentError('the item must be a CSS selector, such as "li.product", or bl.by(...).')
+
+    async def read(where: Frame) -> Json:
+        await reveal_closed_shadows(where)
+        reply: Json = await where.run("scrapeItems", request)
+        return reply
+
+    reply = await read(frame)
+    if "malformed" in reply:
+        at = reply["malformed"]
+        which = f"the field {list(fields)[at - 1]!r}" if at else "the item"
+        raise InvalidArgumentError(f"{which} is not a valid CSS selector. Check its brackets and quotes.")
+    if not reply["rows"] and isinstance(item, str):
+        frame, reply = next((each for each in await in_shown_frames(page, read) if each[1]["rows"]), (frame, reply))
+    if not reply["rows"]:
+        hidden = f" that is shown ({reply['hidden']} are hidden)" if reply["hidden"] else ""
+        raise NotYet(NoRowsError(f"the item matched nothing{hidden}. Check it, or try tab.scrape_like.", "item"))
+    if not any(map(any, reply["rows"])):
+        words = f"the fields matched nothing in {len(reply['rows'])} items. Their selectors start inside the item."
+        raise NotYet(NoRowsError(words, "fields"))
+    if reply["busy"]:
+        raise NotYet(
+            NoRowsError("the page is not loaded yet: it says it is busy. Pass a longer timeout=.", "not_loaded")
+        )
+    return Batch(
+        list(fields),
+        reply["rows"],
+        reply["marks"],
+        reply["language"],
+        verbatim={name for name, each in fields.items() if _ADDRESS.fullmatch(each.attribute or "")},
+        for_programs={name for name, each in fields.items() if each.attribute not in _FOR_PEOPLE},
+        frame=frame,
+        document=frame.document,
+    )
+
+
+@dataclass(frozen=True)
+class Recipe:
+    item: str
+    fields: dict[str, str]
+    warnings: list[str]
+
+    @property
+    def call(self) -> str:
+        return f"tab.scrape({json.dumps(self.item, ensure_ascii=False)}, {json.dumps(self.fields, ensure_ascii=False)})"
+
+
+async def infer(page: Page, example: Mapping[str, Any]) -> Recipe:
+    if not (isinstance(example, Mapping) and example and all(str(value).strip() for value in example.values())):
+        raise InvalidArgumentError('the example must be the values of one row, such as {"name": "Kettle"}.')
+
+    async def attempt(frame: Frame) -> Json:
+        await reveal_closed_shadows(frame)
+        reply: Json = await frame.run("inferList", [str(value) for value in example.values()])
+        return reply
+
+    reply = await attempt(page.frames.main)
+    if "item" not in reply:
+        reply = next((each for _, each in await in_shown_frames(page, attempt) if "item" in each), reply)
+    if "missing" in reply:
+        name = list(example)[reply["missing"]]
+        raise NotYet(
+            NotFoundError(f"the page does not show {example[name]!r} ({name}). Copy the value as it is shown.")
+        )
+    if "alone" in reply:
+        raise NotYet(NotFoundError("those values are in nothing that repeats. Take them all from one row of a list."))
+    fields = {str(name): Field(**each).spec for name, each in zip(example, reply["fields"], strict=True)}
+    partial = [name for name, is_part in zip(example, reply["partial"], strict=True) if is_part]
+    words = "The example's {!r} is only a part of an element's text. The column has the whole text."
+    return Recipe(reply["item"], fields, [words.format(name) for name in partial])

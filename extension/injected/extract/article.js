@@ -1,0 +1,87 @@
+// The page as it is shown, shadow roots and slots resolved, as plain HTML; and what it says about itself.
+
+const UNREAD_TAGS =
+  /^(script|style|noscript|template|svg|canvas|video|audio|object|embed|select|textarea|input|datalist|head)$/;
+const VOID_TAGS = /^(br|hr|img|wbr|col)$/;
+const KEPT_ATTRIBUTES = ["id", "class", "role", "itemprop", "colspan", "rowspan", "start", "alt", "datetime", "lang"];
+// HTML parsers give up on what lies much deeper.
+const DEEPEST_MARKUP = 150;
+
+/** @param {string} text */
+const escapeHtml = (text) =>
+  text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`).replace(/[^\P{Cc}\t\n]|[\u00ad\ufffe\uffff]/gu, "");
+
+/** A frame leaves a mark, `<iframe data-id>`, for the kernel to fill. @param {number | null} id */
+function shownMarkup(id) {
+  const root = id === null ? (document.body ?? document.documentElement) : elementOf(id);
+  if (!root) return "null";
+  /** @type {string[]} */
+  const parts = [];
+  /** @param {Element} element @param {number} depth @param {boolean} inCode */
+  function visit(element, depth, inCode) {
+    const style = getComputedStyle(element);
+    const own = tagOf(element);
+    if (style.display === "none" || UNREAD_TAGS.test(own)) return;
+    // What fades in on scrolling is transparent until then, and is still content.
+    if (element !== root && style.opacity !== "0" && isTuckedAway(element, style)) return;
+    const visible = style.visibility === "visible";
+    if (own === "iframe")
+      return void (
+        visible &&
+        rectOf(element).height > 40 &&
+        parts.push(`<iframe data-id="${idOf(element)}"></iframe>`)
+      );
+    if (own === "img" && (!visible || (rectOf(element).width < 3 && attr(element, "width")))) return;
+    const known =
+      !/-|^(slot|body|html|form|font|center|math)$/.test(own) &&
+      element instanceof HTMLElement &&
+      !(element instanceof HTMLUnknownElement);
+    const block = breaksLine(style.display);
+    const tag = known && !(own === "span" && block && !inCode) ? own : block ? "div" : "span";
+    const marked = depth < DEEPEST_MARKUP;
+    if (marked) parts.push(`<${tag}${attributesOf(element)}>`);
+    else if (block) parts.push("<br>");
+    for (const child of drawnChildren(element, style)) {
+      if (child instanceof Element) visit(child, depth + 1, inCode || own === "pre");
+      else if (child instanceof Text && visible && style.fontSize !== "0px") {
+        const text = escapeHtml(child.data);
+        parts.push(
+          style.whiteSpaceCollapse === "collapse" || inCode || own === "pre" ? text : text.replaceAll("\n", "<br>"),
+        );
+      }
+    }
+    if (marked && !VOID_TAGS.test(tag)) parts.push(`</${tag}>`);
+  }
+  visit(root, 0, false);
+  return JSON.stringify(parts.join("").toWellFormed());
+}
+
+/** @param {Element} element */
+function attributesOf(element) {
+  const kept = KEPT_ATTRIBUTES.map((name) => [name, attr(element, name)]);
+  if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|ftp|file):/.test(element.href))
+    kept.push(["href", element.href]);
+  if (element instanceof HTMLImageElement) {
+    const lazy = attr(element, "data-src");
+    kept.push([
+      "src",
+      lazy ? (URL.parse(lazy, document.baseURI)?.href ?? "") : (element.currentSrc || element.src).slice(0, 5000),
+    ]);
+  }
+  return kept.map(([name, value]) => (value ? ` ${name}="${escapeHtml(value)}"` : "")).join("");
+}
+
+function pageFacts() {
+  const tags = [...document.querySelectorAll("meta[content]:is([name], [property], [itemprop])")];
+  const canonical = document.querySelector("link[rel=canonical]");
+  return {
+    title: pageTitle(),
+    language: languageOf(document.documentElement),
+    canonical: canonical instanceof HTMLLinkElement ? canonical.href : null,
+    meta: tags.map((tag) => [
+      attr(tag, "property") ?? attr(tag, "name") ?? attr(tag, "itemprop"),
+      oneLine(attr(tag, "content") ?? ""),
+    ]),
+    linked: [...document.querySelectorAll("script[type='application/ld+json' i]")].map(textContentOf),
+  };
+}

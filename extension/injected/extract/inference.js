@@ -1,0 +1,174 @@
+// From one row of a list to the selectors of all its rows.
+
+/** Classes that may say what an element is, those that look written by a person first. @param {Element} element */
+function classesOf(element) {
+  const states = /^(is-|has-)|^(active|selected|current|odd|even|first|last|hover|focus|open|visible)$/;
+  /** @param {string} name */
+  const oddness = (name) =>
+    Number(/\d|[^\w-]/.test(name)) * 2 +
+    Number(/^(flex|grid|block|row|col|relative|[mp][trblxy]?-|text-|font-)/.test(name));
+  const names = (attr(element, "class") ?? "").split(/\s+/).filter((name) => name && !states.test(name));
+  return names.sort((a, b) => oddness(a) - oddness(b)).slice(0, 6);
+}
+
+/** Ways to name an element that may fit its like too. @param {Element} element */
+function simpleSelectors(element) {
+  const labelled = ["itemprop", "data-testid", "data-label", "role"].filter((name) => attr(element, name));
+  return [
+    ...classesOf(element).map((name) => `.${CSS.escape(name)}`),
+    ...labelled.map((name) => `[${name}=${JSON.stringify(attr(element, name))}]`),
+    CSS.escape(tagOf(element)),
+  ];
+}
+
+/** @param {Element} a @param {Element} b */
+function shareClass(a, b) {
+  const [ours, theirs] = [classesOf(a), classesOf(b)];
+  return ours.length + theirs.length === 0 || ours.some((name) => theirs.includes(name));
+}
+
+/** The selectors that may lead from an item to a part of it, the plainest first. @param {Element} item @param {Element} part */
+function waysTo(item, part) {
+  const path = [];
+  for (let each = /** @type {Element | null} */ (part); each && each !== item; each = parentOrHost(each))
+    path.unshift(each);
+  if (!path.length) return [""];
+  /** @param {Element} each @param {number} step */
+  const place = (each, step) => {
+    const alike = [...(parentNodeOf(each)?.childNodes ?? [])].filter((other) => other.nodeName === each.nodeName);
+    const index = (step > 0 ? alike : alike.reverse()).indexOf(each) + 1;
+    return `${CSS.escape(tagOf(each))}:nth-${step > 0 ? "" : "last-"}of-type(${index})`;
+  };
+  const own = [
+    ...simpleSelectors(part),
+    ...classesOf(part).map((name) => `${CSS.escape(tagOf(part))}.${CSS.escape(name)}`),
+  ];
+  const bare = attr(part, "class") ? [] : [`${CSS.escape(tagOf(part))}:not([class])`];
+  const above = path
+    .slice(0, -1)
+    .reverse()
+    .slice(0, 3)
+    .flatMap((each) => [...simpleSelectors(each), place(each, 1)]);
+  const placed = [place(part, 1), place(part, -1)];
+  const named = [...own, ...bare, ...above.flatMap((outer) => [...own, ...placed].map((inner) => `${outer} ${inner}`))];
+  const exact = `> ${path.map((each) => place(each, 1)).join(" > ")}`;
+  // In a table, the column says what a cell is.
+  const cell = path.find((each) => matchesCss(each, "td, th"));
+  const column =
+    cell && matchesCss(item, "tr") ? [cell === part ? place(cell, 1) : `${place(cell, 1)} ${own.at(-1)}`] : [];
+  return [...column, ...named, ...placed, exact];
+}
+
+/** The selector that finds a part's like in the most items, and something unlike it in the fewest. @param {Element} item @param {Sighting} sighting @param {Element[]} items @param {boolean} shadows */
+function fieldFor(item, { element, attribute }, items, shadows) {
+  /** @param {Element} part */
+  const kindOf = (part) => /^\D{0,5}\d[\d\W]*\D{0,5}$/.test(valueOfPart(part, attribute) ?? "");
+  /** @param {Element} each @param {string} css */
+  const partIn = (each, css) => partsOf(each, css, shadows).find(countsAsShown);
+  let best = { css: "", score: -Infinity };
+  for (const css of new Set(waysTo(item, element))) {
+    if (partIn(item, css) !== element) continue;
+    let score = 0;
+    for (const part of items.slice(0, 60).map((each) => partIn(each, css))) {
+      if (!part) continue;
+      const alike = matchesCss(element, "td, th") || (tagOf(part) === tagOf(element) && shareClass(part, element));
+      score += alike ? (kindOf(part) === kindOf(element) ? 1 : 0.3) : kindOf(part) && kindOf(element) ? 0.2 : -1;
+    }
+    if (score > best.score) best = { css, score };
+  }
+  return { css: best.css, attribute, many: false };
+}
+
+/** The elements that stand where one does, in whichever branch, and that have some of its fields. @param {Element} item @param {Sighting[]} sightings @param {boolean} shadows */
+function peersOf(item, sightings, shadows) {
+  /** @param {Element} element */
+  const pathOf = (element) => lineageOf(element).map(tagOf).join();
+  const path = pathOf(item);
+  const placed = deepQuery(document, CSS.escape(tagOf(item)), true).filter(
+    (each) => (parentOf(each) === parentOf(item) || shareClass(each, item)) && pathOf(each) === path && isShown(each),
+  );
+  // Classless lists, such as a menu and the results, differ by what holds them.
+  const kin = placed.filter(
+    (each) => classesOf(item).length || shareClass(parentOf(each) ?? each, parentOf(item) ?? item),
+  );
+  const fields = sightings.map((sighting) => fieldFor(item, sighting, kin, shadows));
+  const peers = kin.filter((each) => {
+    const filled = fields.filter((field) => fieldOf(each, field, shadows)).length;
+    return (
+      filled >= (shareClass(each, item) ? Math.min(1, fields.length / 2) : fields.length) &&
+      !matchesCss(each, "tfoot *, tr:has(> [colspan]:only-child)")
+    );
+  });
+  return { item, peers, fields };
+}
+
+/** From the element that holds the example, up to the largest that holds no other row. @param {Element} holder @param {Sighting[]} sightings @param {boolean} shadows */
+function listAround(holder, sightings, shadows) {
+  const row = lineageOf(holder)
+    .slice(0, 4)
+    .find((each) => matchesCss(each, "tr, [role=row]"));
+  let list = peersOf(
+    row && peersOf(row, sightings, shadows).peers.length > 1 && sightings.length === 1 ? row : holder,
+    sightings,
+    shadows,
+  );
+  for (let parent = parentOf(list.item); parent && parent !== document.body; parent = parentOf(parent)) {
+    const shared = new Set(list.peers.map(parentOf)).size < list.peers.length;
+    // Bare siblings, such as three spans, may be the fields of a row and not rows.
+    const isField =
+      sightings.length === 1 &&
+      list.item === holder &&
+      !holder.firstElementChild &&
+      !matchesCss(holder, "li, a, option, [class]");
+    if (shared && !isField) break;
+    const wider = peersOf(parent, sightings, shadows);
+    if (shared ? wider.peers.length < 2 : wider.peers.length < list.peers.length) break;
+    list = wider;
+  }
+  return list;
+}
+
+/** The plainest selector that matches a list's items, and as little else as can be. @param {{item: Element, peers: Element[], fields: Field[]}} list */
+function selectorOfList({ item, peers, fields }) {
+  const tag = CSS.escape(tagOf(item));
+  const own = simpleSelectors(item).map((css) => (css === tag ? css : tag + css));
+  const ancestors = lineageOf(parentOrHost(item)).slice(0, 8);
+  /** @param {Element} each */
+  const names = (each) => [
+    ...(attr(each, "id") ? [`#${CSS.escape(attr(each, "id") ?? "")}`] : []),
+    ...simpleSelectors(each),
+  ];
+  const prefixes = ["", ...ancestors.flatMap((each, depth) => names(each).map((css) => `${css} ${depth ? "" : "> "}`))];
+  prefixes.push(`${ancestors.map(tagOf).reverse().map(CSS.escape).join(" > ")} > `);
+  const suffixes = [
+    "",
+    ...fields.filter(({ css }) => css).map(({ css }) => `:has(${css})`),
+    ":has(td):not(:has(> [colspan]))",
+  ];
+  const wanted = new Set(peers);
+  const nearby = deepQuery(document, tag, true).filter(isShown);
+  let best = { css: tag, errors: Infinity };
+  for (const css of suffixes.flatMap((suffix) =>
+    prefixes.flatMap((prefix) => own.map((each) => prefix + each + suffix)),
+  )) {
+    const [steps] = stepsOf(css);
+    let errors = 0;
+    for (let at = 0; at < nearby.length && errors < best.errors; at++) {
+      errors += Number(matchesSteps(nearby[at], steps, document) !== wanted.has(nearby[at]));
+    }
+    if (errors < best.errors) best = { css, errors };
+    if (!errors) break;
+  }
+  return best.css;
+}
+
+/** @param {string[]} values */
+function inferList(values) {
+  const holders = holdersOf(values);
+  if (typeof holders === "number") return { missing: holders };
+  const shadows = shadowRootsIn(document, true).length > 0;
+  const lists = holders.map(({ holder, sightings }) => ({ sightings, ...listAround(holder, sightings, shadows) }));
+  const list = lists.reduce((a, b) => (b.peers.length > a.peers.length ? b : a));
+  if (list.peers.length < 2) return { alone: true };
+  return { item: selectorOfList(list), fields: list.fields, partial: list.sightings.map(({ partial }) => partial) };
+}

@@ -1,0 +1,84 @@
+// Repeating items, and the fields of each.
+
+/** @typedef {{css: string, attribute: string | null, many: boolean}} Field An empty selector is the item itself. */
+
+const ADDRESS_ATTRIBUTES = /^(href|src|action|formaction|poster|cite|data-(src|href|url|original|lazy-src))$/;
+
+/** Whether a person sees it, or it is of a kind that is never drawn by itself. @param {Element} element */
+const countsAsShown = (element) => isShown(element) || matchesCss(element, "head *, meta, link, script, option, area");
+
+/** @param {Element} item @param {string} css @param {boolean} shadows Whether the page has any. @returns {Element[]} */
+function partsOf(item, css, shadows) {
+  if (!css) return [item];
+  const sibling = /^\+\s*([^\s>]+)\s*(.*)$/s.exec(css);
+  if (sibling) {
+    const next = item.nextElementSibling;
+    return next && matchesCss(next, sibling[1]) ? partsOf(next, sibling[2], shadows) : [];
+  }
+  const scoped = css.startsWith(">") ? `:scope ${css}` : css;
+  const inside = shadows ? deepQuery(item, scoped, true) : queryWithin(item, scoped);
+  return inside.length || scoped !== css || !matchesCss(item, css) ? inside : [item];
+}
+
+/** @param {Element} element @param {string | null} attribute @returns {string | null} */
+function valueOfPart(element, attribute) {
+  if (isSecretField(element) && (attribute === null || attribute === "value")) return null;
+  if (attribute === null) return isShown(element) ? cellText(element) : oneLine(textContentOf(element));
+  if (attribute === "all_text") return oneLine(textContentOf(element));
+  if (attribute === "own_text")
+    return oneLine(
+      childrenOf(element)
+        .map((each) => (each instanceof Text ? each.data : " "))
+        .join(""),
+    );
+  if (attribute === "html") return innerHtmlOf(element);
+  if (
+    attribute === "value" &&
+    /^(input|select|textarea)$/.test(tagOf(element)) &&
+    !matchesCss(element, "[type=hidden]")
+  )
+    return /** @type {HTMLInputElement} */ (element).value;
+  const value = attr(element, attribute)?.trim().toWellFormed() ?? null;
+  if (value === null || !ADDRESS_ATTRIBUTES.test(attribute)) return value;
+  return URL.parse(value, document.baseURI)?.href ?? value;
+}
+
+/** Some frameworks copy what is typed into the value attribute. @param {Element} element */
+function innerHtmlOf(element) {
+  let html = Reflect.get(Element.prototype, "innerHTML", element);
+  for (const field of queryWithin(element, "input[value]").filter(isSecretField)) {
+    html = html.replace(field.outerHTML, () => field.outerHTML.replace(/ value="[^"]*"/, ""));
+  }
+  return html.trim().toWellFormed();
+}
+
+/** @param {Element} item @param {Field} field @param {boolean} shadows */
+function fieldOf(item, { css, attribute, many }, shadows) {
+  const parts = partsOf(item, css, shadows);
+  const shown = parts.filter(countsAsShown);
+  const values = [];
+  // An attribute is not something that is seen, so a hidden element may have it.
+  for (const part of shown.length || attribute === null ? shown : parts) {
+    const value = valueOfPart(part, attribute);
+    if (value !== null && !many) return value;
+    if (value) values.push(value.replaceAll("\n", " "));
+  }
+  return many ? values : null;
+}
+
+/** @param {{item: string | number[], fields: Field[], marks: boolean}} request The item is a selector, or ids. */
+function scrapeItems({ item, fields, marks }) {
+  const selectors = [item, ...fields.map(({ css }) => css.replace(/^(?=[>+])/, ":scope "))];
+  const malformed = selectors.findIndex((css) => typeof css === "string" && css !== "" && !isSelector(css));
+  if (malformed >= 0) return JSON.stringify({ malformed });
+  const all = typeof item === "string" ? deepQuery(document, item, true) : item.flatMap((id) => elementOf(id) ?? []);
+  const items = all.filter(countsAsShown);
+  const shadows = shadowRootsIn(document, true).length > 0;
+  return JSON.stringify({
+    rows: items.map((each) => fields.map((field) => fieldOf(each, field, shadows))),
+    marks: marks ? marksOf(items) : [],
+    hidden: all.length - items.length,
+    busy: items.length > 0 && isBusy(items[0]),
+    language: items.length ? languageOf(items[0]) : null,
+  });
+}

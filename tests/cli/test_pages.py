@@ -1,0 +1,80 @@
+import csv
+import io
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+import browserlab as bl
+from browserlab import demo
+from browserlab.cli.main import app
+from tests.site import LOOPBACK_ONLY
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), env={"BROWSERLAB_ARGS": json.dumps([LOOPBACK_ONLY])})
+
+
+@pytest.fixture(scope="module")
+def shop():
+    with demo.Shop() as shop:
+        yield shop.url
+
+
+def test_the_version_is_printed():
+    assert run("--version").stdout == f"browserlab {bl.__version__}\n"
+
+
+def test_items_over_pages_go_to_a_file_in_the_format_of_its_name(shop, tmp_path):
+    fields = ["--field", "code=@data-code", "--field", "price=.price", "--field", "words[]=a[href^='/']"]
+    result = run(
+        "scrape", shop, "--item", "li.product", *fields, "--next-name", "Next page", "-o", tmp_path / "a.jsonl"
+    )
+    records = list(map(json.loads, (tmp_path / "a.jsonl").read_text().splitlines()))
+    assert (result.exit_code, len(records), records[0]) == (
+        0,
+        24,
+        {"code": "00417", "price": 19.9, "words": ["Kettle"]},
+    )
+
+
+def test_an_example_gives_rows_and_the_call(shop):
+    result = run("scrape", shop, "--like", "name=Mug", "--limit", "2")
+    assert (result.stdout, result.stderr[:11]) == ("name\nKettle\nTeapot\n", "tab.scrape(")
+
+
+def test_text_stays_text_in_a_spreadsheet_and_in_markdown(site):
+    url = site.page(
+        "<table><tr><th>=A1<th>Sum<th>Day<tr><td>@x|&lt;b&gt;<td>-5<td>3 April 2026<tr><td>-1+cmd<td><td></table>"
+    )
+    assert list(csv.reader(io.StringIO(run("scrape", url).stdout))) == [
+        ["'=A1", "Sum", "Day"],
+        ["'@x|<b>", "-5", "2026-04-03"],
+        ["'-1+cmd", "", ""],
+    ]
+    assert run("scrape", url, "--format", "md").stdout.splitlines()[2] == r"| @x\|\<b\> | -5 | 2026-04-03 |"
+
+
+def test_rows_before_a_failure_are_written(site):
+    url = site.page(f"<table><tr><th>Tea<tr><td>Green</table><a href={site.add('no', status=500)}>Next</a>")
+    result = run("scrape", url, "--next", "a")
+    assert (result.exit_code, result.stdout, "500" in result.stderr) == (1, "Tea\nGreen\n", True)
+
+
+def test_an_article_is_read(shop):
+    assert run("read", f"{shop}/guide").stdout.startswith("# How to brew loose tea\n")
+    assert json.loads(run("read", f"{shop}/guide", "--format", "jsonl").stdout)["meta"]["date"] == "2026-02-14"
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--field", "a=b"], "--item"),
+        (["--item", "li", "--field", "h3"], "NAME="),
+        (["-o", "a.xlsx"], ".csv"),
+        ([], "404"),
+    ],
+)
+def test_a_mistake_is_one_line_with_a_remedy(shop, options, words):
+    result = run("scrape", f"{shop}/nothing", *options)
+    assert (result.exit_code, words in result.stderr, result.stderr.count("\n")) == (1, True, 1)

@@ -1,0 +1,111 @@
+import asyncio
+import json
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+import browserlab as bl
+
+NEXT = bl.by(name="Next")
+PAGES = [[1, 1, 2], [2, 3, 4], [2, 3, 4], [5]]
+ALL = [each for page in PAGES for each in page]
+DATA = f"const pages = {json.dumps(PAGES)}; let at = 0; const html = page => page.map(n => `<li class=n style='height:300px'>${{n}}`).join('');"
+
+
+def served(site, end="", failing=None):
+    def answer(request):
+        at = int(dict(parse_qsl(urlsplit(request.path).query)).get("p", 0))
+        control = f"<a href=?p={at + 1}>Next</a>" if at < len(PAGES) - 1 else end.format(at=at)
+        if at == failing:
+            return request.reply("Try later", 500)
+        cells = "".join(f"<tr><td class=n>{n}" for n in PAGES[at])
+        return request.reply(f"<!doctype html>{control}<table><tr><th>n{cells}</table>Page {at} {control}")
+
+    return site.route(answer)
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "",
+        "<a href=# class=disabled>Next</a>",
+        "<button disabled>Next</button>",
+        "<a href=?p=0>Next</a>",
+        "<a href=?p={at}>Next</a>",
+    ],
+)
+def test_links_are_followed_to_the_end_and_equal_rows_are_kept(lab, site, end):
+    frame = lab.open(served(site, end) + "?p=0").table(next=NEXT, progress=False)
+    assert (frame["n"].tolist(), frame.attrs["pages"]) == (ALL, 4)
+
+
+SCRIPTED = {
+    "swap": "go.onclick = () => setTimeout(() => { list.innerHTML = html(pages[++at]); label.textContent = at; go.disabled = at === 3 }, 150)",
+    "clear then fill": "go.onclick = () => { list.innerHTML = ''; label.textContent = ++at; setTimeout(() => { list.innerHTML = html(pages[at]); go.hidden = at === 3 }, 300) }",
+    "load more": "go.onclick = () => setTimeout(() => { list.insertAdjacentHTML('beforeend', html(pages[++at])); if (at === 3) go.remove() }, 150)",
+    "load more and redraw": "go.onclick = () => { list.innerHTML = html(pages.slice(0, ++at + 1).flat()); if (at === 3) go.remove() }",
+    "dead button at the end": "go.onclick = () => { if (at < 3) { list.innerHTML = html(pages[++at]); label.textContent = at } }",
+}
+
+
+@pytest.mark.parametrize("kind", SCRIPTED)
+def test_buttons_that_change_the_page_lose_and_repeat_no_row(show, kind):
+    tab = show(
+        f"<ul id=list></ul><p id=label>0</p><button id=go>Next</button><script>{DATA} list.innerHTML = html(pages[0]); {SCRIPTED[kind]}</script>"
+    )
+    assert tab.scrape(".n", next=NEXT, progress=False, timeout=3)["text"].tolist() == ALL
+
+
+@pytest.mark.parametrize("style", ["", "height:500px;overflow:auto"])
+def test_endless_scroll_stops_by_itself(show, style):
+    tab = show(
+        f"<div style='{style}'><ul id=list></ul><p id=end>.</p></div><script>{DATA} list.innerHTML = html(pages[0]);"
+        "new IntersectionObserver(seen => seen.at(-1).isIntersecting && at < 3 && setTimeout(() => list.insertAdjacentHTML('beforeend', html(pages[++at] ?? [])), 200)).observe(end)</script>"
+    )
+    assert tab.scrape(".n", scroll=True, progress=False)["text"].tolist() == ALL
+
+
+def test_a_list_that_recycles_its_elements_is_scrolled_through(show):
+    tab = show(
+        "<div id=all style='height:6000px;position:relative'></div><script>all.innerHTML = '<p class=n style=position:absolute;margin:0;height:100px></p>'.repeat(10);"
+        "(onscroll = () => [...all.children].forEach((p, at) => { const n = Math.min(50, Math.floor(scrollY / 100)) + at; p.style.top = `${n * 100}px`; p.textContent = n >> 1 }))()</script>"
+    )
+    assert tab.scrape(".n", scroll=True, progress=False)["text"].tolist() == [n // 2 for n in range(60)]
+
+
+def test_limit_stops_early_and_a_bar_shows_the_count(lab, site, capsys):
+    tab = lab.open(served(site))
+    assert tab.table(next=NEXT, limit=5)["n"].tolist() == ALL[:5]
+    assert (tab.url.endswith("p=1"), "/5 rows" in capsys.readouterr().err) == (True, True)
+
+
+def test_an_error_carries_the_rows_so_far(lab, site):
+    tab = lab.open(served(site, failing=2))
+    with pytest.raises(bl.NavigationError, match="page 3.*500") as caught:
+        tab.table(next=NEXT, progress=False)
+    assert caught.value.partial["n"].tolist() == tab.partial["n"].tolist() == ALL[:6]
+
+
+def test_a_failed_request_for_more_is_not_taken_for_the_end(show, site):
+    tab = show(f"<li class=n>1</li><button onclick='fetch(`{site.add('no', status=500)}`)'>Next</button>")
+    with pytest.raises(bl.NavigationError, match="request for more rows failed") as caught:
+        tab.scrape(".n", next=NEXT, progress=False)
+    assert len(caught.value.partial) == 1
+
+
+def test_an_interrupt_leaves_the_rows_so_far(lab, site):
+    tab = lab.open(site.page(f"<li class=n>1</li><a href={site.hanging()}>Next</a>"))
+
+    async def interrupt():
+        paging = asyncio.ensure_future(tab.aio.scrape(".n", next=NEXT, progress=False))
+        while tab.partial is None:
+            await asyncio.sleep(0.01)
+        paging.cancel()
+
+    asyncio.run(interrupt())
+    assert tab.partial["text"].tolist() == [1]
+
+
+def test_a_misspelt_next_is_warned_of(lab, site):
+    with pytest.warns(bl.BrowserlabWarning, match="Only one page"):
+        lab.open(served(site)).table(next=bl.by(name="Nextt"), progress=False)

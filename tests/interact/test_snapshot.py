@@ -1,0 +1,208 @@
+import re
+
+import pytest
+
+import browserlab as bl
+
+
+def outline(tab, **options):
+    return re.sub(r" \[e\d+\]", "", tab.snapshot(**options).text)
+
+
+def refs(tab):
+    return {each.name: each.ref for each in tab.snapshot().elements}
+
+
+def test_an_outline_has_landmarks_headings_text_values_and_states(show):
+    tab = show(
+        "<nav aria-label=Site><a href=/a>Home</a></nav><main><h1>Order</h1><p>Fresh <b>tea</b> daily.</p>"
+        "<label>Town <input value=Graz required></label><label><input type=checkbox checked> Wrap</label>"
+        "<select aria-label=Size><option>S<option selected>M</select><button disabled>Pay</button></main>"
+    )
+    assert outline(tab).split("\n") == [
+        'navigation "Site"',
+        '  link "Home"',
+        "main",
+        '  heading "Order" level=1',
+        "  text: Fresh tea daily.",
+        '  textbox "Town" value="Graz" required',
+        '  checkbox "Wrap" checked',
+        '  combobox "Size" value="M" options=["S", "M"]',
+        '  button "Pay" disabled',
+    ]
+    frame = tab.snapshot().to_frame().set_index("name")
+    assert frame.loc["Pay", "width"] == pytest.approx(tab.eval("document.querySelector('button').offsetWidth"), abs=1)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        "<div hidden>{}</div>",
+        "<div style='visibility:hidden'>{}</div>",
+        "<div inert>{}</div>",
+        "<details><summary></summary>{}</details>",
+        "<dialog>{}</dialog>",
+        "<template>{}</template>",
+    ],
+)
+def test_what_is_hidden_or_inert_is_left_out(show, wrap):
+    text = show("<button>Shown</button>" + wrap.format("Unseen <button id=b>Unseen</button>")).snapshot().text
+    assert "Shown" in text
+    assert "Unseen" not in text
+
+
+def test_what_is_covered_is_marked(show):
+    tab = show(
+        "<button>Buy</button><div style='position:fixed;inset:0'><button style='margin:99px'>Agree</button></div>"
+    )
+    assert outline(tab) == 'button "Buy" covered\nbutton "Agree"'
+
+
+def test_repeated_names_get_context(show):
+    tab = show("<ul><li><h3>Kettle</h3><button>Add</button><li><h3>Teapot</h3><button>Add</button></ul>")
+    assert [each.context for each in tab.snapshot().elements if each.name == "Add"] == ["Kettle", "Teapot"]
+    with pytest.raises(bl.AmbiguousTargetError, match=r"(?s)Kettle.*Teapot"):
+        tab.click(bl.by(name="Add"))
+
+
+def test_controls_in_shadows_and_frames_and_bare_listeners_are_there_and_usable(show, site):
+    def part(where):
+        return (
+            f"<div id=host></div><span id=bare>Bare {where}</span><script>const root = host.attachShadow({{mode: 'closed'}});"
+            f"root.innerHTML = '<button>Closed {where}</button>'; for (const each of [bare, root.firstChild])"
+            "each.addEventListener('click', () => top.postMessage(each.textContent, '*'))</script>"
+        )
+
+    frames = f"<iframe src={site.page(part('near'))}></iframe><iframe src={site.cross_site(part('far'))}></iframe>"
+    tab = show(f"<script>hits = []; onmessage = e => hits.push(e.data)</script>{part('top')}{frames}")
+    for element in tab.snapshot().elements:
+        if element.is_control:
+            tab.click(element.ref)
+    tab.wait(js="hits.length === 6")
+    assert tab.eval("hits") == [f"{kind} {where}" for where in ("top", "near", "far") for kind in ("Closed", "Bare")]
+
+
+def test_a_password_is_in_no_result_even_once_revealed(show):
+    tab = show(
+        "<input id=p type=password value=sesame><input aria-label='API key' value=sesame><button aria-labelledby=p></button>"
+    )
+    seen = [tab.snapshot()]
+    tab.eval("p.type = 'text'")
+    seen += [tab.snapshot(), tab.inspect("#p"), tab.find("sesame")]
+    assert "sesame" not in "".join(repr(each) + each.to_frame().to_csv() for each in seen)
+
+
+def test_a_page_cannot_forge_a_line_or_markup(show):
+    snapshot = show("<button aria-label='a\" [e1]&#10;button \"Pay'></button><p>&lt;img src=x&gt;").snapshot()
+    assert len(snapshot.text.split("\n")) == 2
+    assert "<img" not in snapshot._repr_html_()
+
+
+def test_a_ref_survives_reordering_and_dies_with_its_element(show, lab):
+    tab = show("<ul id=list><li><button>A</button><li><button>B</button></ul>")
+    before = refs(tab)
+    tab.eval("list.append(list.firstChild)")
+    assert refs(tab) == before
+    tab.eval("list.lastChild.innerHTML = '<button>A</button>'")
+    assert (refs(tab)["A"] != before["A"], refs(tab)["B"]) == (True, before["B"])
+    with pytest.raises(bl.StaleRefError, match="removed"):
+        tab.click(before["A"])
+    tab.reload()
+    assert not set(refs(tab).values()) & set(before.values())
+    assert not set(refs(lab.open(tab.url)).values()) & set(refs(tab).values())
+    with pytest.raises(bl.StaleRefError):
+        tab.click(before["B"])
+
+
+def test_viewport_and_within_narrow_it(show):
+    tab = show("<button>Top</button><form style='margin-top:2000px'><input aria-label=Low><button>Send</button></form>")
+    assert outline(tab, viewport=True) == 'button "Top"\n… 2 more controls outside the viewport'
+    assert [each.name for each in tab.snapshot(within="form").elements if each.is_control] == ["Low", "Send"]
+
+
+def test_a_diff_says_what_was_added_removed_and_changed(show):
+    tab = show("<button id=a>Old</button><input id=b aria-label=Town><p id=c>Empty</p>")
+    before = tab.snapshot()
+    assert not tab.snapshot().diff(before)
+    tab.eval("a.outerHTML = '<a href=#>New</a>'; b.value = 'Graz'; c.textContent = 'Full'")
+    diff = tab.snapshot().diff(before)
+    assert diff.to_frame()[["change", "name"]].values.tolist() == [
+        ["added", "New"],
+        ["removed", "Old"],
+        ["changed", "Town"],
+    ]
+    assert {"- text: Empty", "+ text: Full"} < set(diff.text.split("\n"))
+
+
+def test_find_gives_elements_text_or_links(show):
+    tab = show("<button>Checkout now</button><p>Free checkout today</p><a href=/checkout.pdf>Terms</a>")
+
+    def found(kind):
+        return [each.name for each in tab.find("CHECKOUT", kind=kind)]
+
+    assert (found("elements"), found("text"), found("links")) == (
+        ["Checkout now"],
+        ["Checkout now", "Free checkout today"],
+        ["Terms"],
+    )
+    assert tab.find("nothing") == []
+
+
+def test_inspect_takes_a_hidden_element_and_agrees_with_the_snapshot(show):
+    tab = show("<a id=a href=#><img alt=Home></a><button id=b hidden>Later</button>")
+    assert tab.inspect("#a") == tab.snapshot().elements[0]
+    hidden = tab.inspect("#b")
+    assert (hidden.role, hidden.name, "hidden" in hidden.states) == ("button", "Later", True)
+
+
+def test_state_has_history_scroll_and_focus(lab, site):
+    first, second = site.page(""), site.page("<title>Two</title><input aria-label=Town><div style='height:3000px'>")
+    tab = lab.open(first)
+    tab.goto(second)
+    tab.click("input")
+    tab.eval("scrollTo(0, 500)")
+    state = tab.state()
+    assert (state.title, state.loading, state.history, state.can_go_back) == ("Two", False, (first, second), True)
+    assert (state.viewport, state.scroll, state.focus.name) == ((1280, 720), (0, 500), "Town")
+
+
+@pytest.mark.parametrize(
+    ("target", "found"),
+    [
+        (bl.by(role="button", name="  save   DRAFT "), "a"),
+        (bl.by(name=re.compile("^Save d")), "a"),
+        (bl.by(label="Town"), "b"),
+        (bl.by(text='It\'s "here"'), "c"),
+        (bl.by(test_id='x"]'), "c"),
+        (bl.by(role="button", nth=1), "d"),
+        (bl.by(name="Save", within="form"), "d"),
+        ("x-card i", "e"),
+    ],
+    ids=str,
+)
+def test_each_kind_of_target_finds_its_element(show, target, found):
+    tab = show(
+        "<button id=a>Save draft</button><label>Town <input id=b></label><p id=c data-testid='x\"]'>It's \"here\"</p>"
+        "<form><button id=d>Save</button></form><x-card><template shadowrootmode=open><i id=e>In</i></template></x-card>"
+    )
+    assert tab.eval("each => each.id", target=target) == found
+
+
+@pytest.mark.parametrize(
+    ("html", "kind"),
+    [
+        ("<title>Just a moment...</title><p>Checking if the site connection is secure", "cloudflare"),
+        ("<iframe src='https://www.google.com/recaptcha/api2/anchor?k=1'></iframe>", "recaptcha"),
+        ("<div class=h-captcha data-sitekey=1 style='height:78px'></div>", "hcaptcha"),
+        ("<div class=cf-turnstile data-sitekey=1 style='height:65px'></div>", "turnstile"),
+        ("<h1>Please verify you are a human</h1>", "unbranded"),
+        ("<p>请完成安全验证，拖动滑块", "unbranded"),
+        ("<iframe src='https://www.google.com/recaptcha/api2/anchor?size=invisible'></iframe>", None),
+        ("<h1>Why sites ask: are you a robot?</h1><p>" + "An essay on checks. " * 100, None),
+        ("<h1>Teapots</h1>", None),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_check_for_robots_is_reported(show, html, kind):
+    challenge = show(html).snapshot().challenge
+    assert (challenge and challenge.kind) == kind
