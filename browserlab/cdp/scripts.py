@@ -70,12 +70,15 @@ class _Script:
     files: tuple[str, ...]
     isolated: bool
     returns: str
+    requests: bool
+    """It makes requests, which the page's content security policy must not stop."""
 
 
 @functools.cache
 def _script(name: str) -> _Script:
     file, entry = next((file, entry) for file, entry in _manifest().items() if name in entry.get("scripts", {}))
-    return _Script(_with_needs(file), entry["world"] == "isolated", entry["scripts"][name].get("returns", "value"))
+    own = entry["scripts"][name]
+    return _Script(_with_needs(file), entry["world"] == "isolated", own.get("returns", "value"), "requests" in own)
 
 
 @dataclass
@@ -121,6 +124,9 @@ class DirectScripts:
         script = _script(name)
         try:
             world = await self._world(frame_id, script.isolated)
+            if script.requests:  # A policy of our world's own leaves the page's in force for the page.
+                params = {"frameId": frame_id, "worldName": _WORLD, "contentSecurityPolicy": ""}
+                self._session.send("Page.createIsolatedWorld", params)
             self._load(world, script.files)
             result = await self._call(world, name, args, nodes, by_value=script.returns != "node")
             if script.returns == "node":

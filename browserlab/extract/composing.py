@@ -1,5 +1,8 @@
 """From a page's shown markup to an Article."""
 
+import copy
+import re
+
 import html_to_markdown
 import lxml.html
 from lxml.html import HtmlElement
@@ -12,12 +15,12 @@ from browserlab.extract.metadata import headline, metadata, words_of
 
 LONGEST_IMAGE_URL = 300
 
+_MARKUP = re.compile(r"\\(?=[<\]\\])|<(?=[A-Za-z/!?])|\](?=\()")
 _MARKDOWN = html_to_markdown.ConversionOptions(
     bullets="-",
     extract_metadata=False,
     compact_tables=True,
     escape_asterisks=True,
-    escape_misc=True,
     sup_symbol="^",
     preprocessing=html_to_markdown.PreprocessingOptions(enabled=False),
 )
@@ -35,10 +38,19 @@ def compose(url: str, markup: str, facts: Json, *, main_only: bool) -> Article:
             body.insert(0, heading := body.makeelement("h1"))
             heading.text, heading.tail, body.text = "".join(filter(str.isprintable, title)), body.text, None
     dropped = _drop_long_images(body)
-    markdown = html_to_markdown.convert(lxml.html.tostring(body, encoding="unicode"), _MARKDOWN).content or ""
+    markdown = html_to_markdown.convert(_escaped(body), _MARKDOWN).content or ""
     links = [Link(words_of(each), each.get("href", "")) for each in body.iter("a") if each.get("href")]
     outline = [Heading(int(str(each.tag)[1]), words_of(each)) for each in body.iter(*HEADINGS) if words_of(each)]
     return Article(url, title, markdown.strip(), plain_text(runs), meta, list(dict.fromkeys(links)), outline, dropped)
+
+
+def _escaped(body: HtmlElement) -> str:
+    """Text that Markdown would take for a tag or a link stays text. The converter's own option escapes every dash."""
+    body = copy.deepcopy(body)
+    for text in body.xpath(".//text()[not(ancestor::pre or ancestor::code)]"):
+        if _MARKUP.search(text):
+            setattr(text.getparent(), "tail" if text.is_tail else "text", _MARKUP.sub(r"\\\g<0>", text))
+    return lxml.html.tostring(body, encoding="unicode")
 
 
 def _drop_long_images(body: HtmlElement) -> int:

@@ -34,8 +34,12 @@ def keep_main_content(body: HtmlElement) -> list[Run]:
     core = _core(body, anchors)
     inside = [run for run in runs if core in run.lineage]
     sure, weight = set(anchors), _weights(anchors)
-    places = [at for at, run in enumerate(inside) if run in sure]
+    places = [at for at, run in enumerate(inside) if run in sure or (sure and run.block.tag == "pre")]
     span = range(places[0], places[-1] + 1) if places else range(len(inside))
+    # A section starts at its heading, however briefly it goes on.
+    headed = [at for at in range(max(0, span.start - 3), span.start) if inside[at].block.tag in HEADINGS[1:]]
+    if headed and any(inside[at].block.tag == inside[headed[-1]].block.tag for at in span):
+        span = range(headed[-1], span.stop)
 
     def is_furniture(element: HtmlElement) -> bool:
         return _looks_like_furniture(element) and weight[element] <= weight[core] / 3

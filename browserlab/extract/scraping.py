@@ -134,4 +134,5 @@ async def infer(page: Page, example: Mapping[str, Any]) -> Recipe:
     fields = {str(name): Field(**each).spec for name, each in zip(example, reply["fields"], strict=True)}
     partial = [name for name, is_part in zip(example, reply["partial"], strict=True) if is_part]
     words = "The example's {!r} is only a part of an element's text. The column has the whole text."
-    return Recipe(reply["item"], fields, [words.format(name) for name in partial])
+    unsure = [f"No selector fits the rows exactly, so {reply['errors']} may be extra or missing. Check them."]
+    return Recipe(reply["item"], fields, [words.format(name) for name in partial] + unsure * bool(reply["errors"]))

@@ -24,7 +24,8 @@ async def capture(
     """The viewport, a box in it or the whole page; and what the picture covers, in the viewport's coordinates."""
     params: Json = {"format": "png", "optimizeForSpeed": True}
     view = await page.frames.main.run("describeScreen")
-    area: Rectangle = (0, 0, view["width"], view["height"])
+    across, down = view["offset"]
+    area: Rectangle = (across, down, view["width"], view["height"])
     if box or full_page:
         x, y, width, height = box or (-view["left"], -view["top"], view["pageWidth"], view["pageHeight"])
         left, top = max(0, math.floor(x + view["left"])), max(0, math.floor(y + view["top"]))
@@ -37,7 +38,7 @@ async def capture(
             raise TooLargeError(
                 f"{width}×{height} passes the limit of {MAX_PIXELS // 10**6} megapixels. Take a part, or use tab.pdf()."
             )
-        fits = min(area[:2]) >= 0 and area[0] + width <= view["width"] and area[1] + height <= view["height"]
+        fits = 0 <= area[0] - across <= view["width"] - width and 0 <= area[1] - down <= view["height"] - height
         params |= {
             "clip": {"x": left, "y": top, "width": width, "height": height, "scale": 1},
             "captureBeyondViewport": not fits,

@@ -149,6 +149,7 @@ class Network:
     def _end(self, event: Json) -> Exchange | None:
         if exchange := self._open.pop(event["requestId"], None):
             exchange.duration = event["timestamp"] - exchange.clock if exchange.clock else time.time() - exchange.time
+            exchange.waited = exchange.waited and min(exchange.waited, exchange.duration)  # Stamped by two processes.
         return exchange
 
     async def _copy(self, exchange: Exchange) -> None:

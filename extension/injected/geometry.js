@@ -58,16 +58,19 @@ function shownInOrder({ ids, within }) {
   return shown.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1)).map(idOf);
 }
 
-/** The screen's place on the page, and the size of both. */
+/** The viewport's place on the page; the screen's `offset` in it, which only a phone has; and their sizes. */
 function describeScreen() {
-  const { pageLeft = scrollX, pageTop = scrollY, scale = 1 } = visualViewport ?? {};
+  const { offsetLeft = 0, offsetTop = 0, scale = 1 } = visualViewport ?? {};
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   const [width, height] =
-    scale === 1 || !visualViewport ? [innerWidth, innerHeight] : [visualViewport.width, visualViewport.height];
+    !visualViewport || (scale === 1 && visualViewport.width > innerWidth - 30)
+      ? [innerWidth, innerHeight]
+      : [visualViewport.width, visualViewport.height];
   const page = { pageWidth: Math.max(scrollWidth, width), pageHeight: Math.max(scrollHeight, height) };
   return {
-    left: pageLeft,
-    top: pageTop,
+    left: scrollX,
+    offset: [offsetLeft, offsetTop],
+    top: scrollY,
     width,
     height,
     ...page,

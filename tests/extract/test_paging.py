@@ -81,7 +81,7 @@ def test_limit_stops_early_and_a_bar_shows_the_count(lab, site, capsys):
 
 def test_an_error_carries_the_rows_so_far(lab, site):
     tab = lab.open(served(site, failing=2))
-    with pytest.raises(bl.NavigationError, match="page 3.*500") as caught:
+    with pytest.raises(bl.NavigationError, match=r"page 3.*500") as caught:
         tab.table(next=NEXT, progress=False)
     assert caught.value.partial["n"].tolist() == tab.partial["n"].tolist() == ALL[:6]
 

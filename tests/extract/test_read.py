@@ -31,7 +31,7 @@ def test_an_article_keeps_its_structure_and_loses_the_rest(show, site):
         f"First. {PROSE} See [our **pots**]({site.url}/pots).",
         "## Steps",
         "1. Warm\n2. Pour\n   - slowly",
-        f"Second. {PROSE} Write \\<b\\> or `a*b`.",
+        f"Second. {PROSE} Write \\<b> or `a*b`.",
         f"![Cup]({site.url}/cup.png)",
         "*A cup*",
         "Chart",

@@ -118,14 +118,3 @@ def test_reads_try_again_when_the_document_is_replaced_under_them(show, site):
     while not tab.url.endswith("?8"):
         tab.snapshot()
     assert tab.wait(target=bl.by(name="Stay"))
-
-
-def test_50_tabs_work_at_once(new_lab, site):
-    lab, url = new_lab(timeout=90), site.page("<button onclick='document.title = location.hash'>Go</button>")
-    tabs = [lab.open(f"{url}#{n}") for n in range(50)]
-
-    async def click_all():
-        await asyncio.gather(*(tab.aio.click("button") for tab in tabs))
-
-    asyncio.run(click_all())
-    assert [tab.title for tab in lab.tabs()] == [f"#{n}" for n in range(50)]

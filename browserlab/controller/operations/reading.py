@@ -19,7 +19,7 @@ from browserlab.page.frames import Frame
 
 MAX_MARKUP = 30_000_000
 _FRAME_MARK = re.compile(r'<iframe data-id="(\d+)"></iframe>')
-_BRIEF = 1000
+_BRIEF = 400
 
 
 class Reading(Operations):
@@ -40,8 +40,10 @@ class Reading(Operations):
                 raise TooLargeError(
                     f"it passes the limit of {MAX_MARKUP:,} characters. Read a part, or use tab.text()."
                 )
-            if len(re.sub("<[^>]*>", "", markup[:100_000])) < _BRIEF and (
-                why := await rest.obstacle(page, self._tab.refs)
+            if (
+                call.found is None
+                and len(re.sub("<[^>]*>", "", markup[:100_000])) < _BRIEF
+                and (why := await rest.obstacle(page, self._tab.refs))
             ):
                 warn(str(why))
             return markup, await page.frames.main.run("pageFacts")

@@ -84,21 +84,26 @@ function peersOf(item, sightings, shadows) {
   /** @param {Element} element */
   const pathOf = (element) => lineageOf(element).map(tagOf).join();
   const path = pathOf(item);
-  const placed = deepQuery(document, CSS.escape(tagOf(item)), true).filter(
-    (each) => (parentOf(each) === parentOf(item) || shareClass(each, item)) && pathOf(each) === path && isShown(each),
-  );
-  // Classless lists, such as a menu and the results, differ by what holds them.
-  const kin = placed.filter(
-    (each) => classesOf(item).length || shareClass(parentOf(each) ?? each, parentOf(item) ?? item),
+  /** @param {Element} element */
+  const shapeOf = (element) =>
+    childrenOf(element)
+      .flatMap((each) => (each instanceof Element ? tagOf(each) : []))
+      .join();
+  /** Without a class in common, only its build and what holds it tell a row from a menu or an advertisement. @param {Element} each */
+  function isKin(each) {
+    const [holder, ours] = [parentOf(each) ?? each, parentOf(item) ?? item];
+    if (shareClass(each, item) && (holder === ours || classesOf(item).length)) return true;
+    return shapeOf(each) === shapeOf(item) && (holder === ours || (shareClass(each, item) && shareClass(holder, ours)));
+  }
+  const kin = deepQuery(document, CSS.escape(tagOf(item)), true).filter(
+    (each) => isKin(each) && pathOf(each) === path && isShown(each),
   );
   const fields = sightings.map((sighting) => fieldFor(item, sighting, kin, shadows));
-  const peers = kin.filter((each) => {
-    const filled = fields.filter((field) => fieldOf(each, field, shadows)).length;
-    return (
-      filled >= (shareClass(each, item) ? Math.min(1, fields.length / 2) : fields.length) &&
-      !matchesCss(each, "tfoot *, tr:has(> [colspan]:only-child)")
-    );
-  });
+  const peers = kin.filter(
+    (each) =>
+      fields.some((field) => fieldOf(each, field, shadows)) &&
+      !matchesCss(each, "tfoot *, tr:has(> [colspan]:only-child)"),
+  );
   return { item, peers, fields };
 }
 
@@ -122,7 +127,7 @@ function listAround(holder, sightings, shadows) {
       !matchesCss(holder, "li, a, option, [class]");
     if (shared && !isField) break;
     const wider = peersOf(parent, sightings, shadows);
-    if (shared ? wider.peers.length < 2 : wider.peers.length < list.peers.length) break;
+    if (wider.peers.length < (shared || list.item === holder ? 2 : list.peers.length)) break;
     list = wider;
   }
   return list;
@@ -137,6 +142,7 @@ function selectorOfList({ item, peers, fields }) {
   const names = (each) => [
     ...(attr(each, "id") ? [`#${CSS.escape(attr(each, "id") ?? "")}`] : []),
     ...simpleSelectors(each),
+    `${CSS.escape(tagOf(each))}:nth-child(${[...(parentOrHost(each)?.children ?? [each])].indexOf(each) + 1})`,
   ];
   const prefixes = ["", ...ancestors.flatMap((each, depth) => names(each).map((css) => `${css} ${depth ? "" : "> "}`))];
   prefixes.push(`${ancestors.map(tagOf).reverse().map(CSS.escape).join(" > ")} > `);
@@ -144,6 +150,7 @@ function selectorOfList({ item, peers, fields }) {
     "",
     ...fields.filter(({ css }) => css).map(({ css }) => `:has(${css})`),
     ":has(td):not(:has(> [colspan]))",
+    `:has(> :nth-child(${item.childElementCount}))`,
   ];
   const wanted = new Set(peers);
   const nearby = deepQuery(document, tag, true).filter(isShown);
@@ -159,7 +166,7 @@ function selectorOfList({ item, peers, fields }) {
     if (errors < best.errors) best = { css, errors };
     if (!errors) break;
   }
-  return best.css;
+  return best;
 }
 
 /** @param {string[]} values */
@@ -170,5 +177,6 @@ function inferList(values) {
   const lists = holders.map(({ holder, sightings }) => ({ sightings, ...listAround(holder, sightings, shadows) }));
   const list = lists.reduce((a, b) => (b.peers.length > a.peers.length ? b : a));
   if (list.peers.length < 2) return { alone: true };
-  return { item: selectorOfList(list), fields: list.fields, partial: list.sightings.map(({ partial }) => partial) };
+  const { css, errors } = selectorOfList(list);
+  return { item: css, errors, fields: list.fields, partial: list.sightings.map(({ partial }) => partial) };
 }
