@@ -86,12 +86,13 @@ class Download:
 
     def to_frame(self, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
         """A CSV, Excel or JSON file as a DataFrame. It takes the options of `Response.to_frame`."""
-        path = self.path
-        frame = Response(path.as_uri(), 200, {}, load_file(path, limit=MAX_BYTES), self._transfer.language).to_frame(
-            **options
-        )
+        path, language = self.path, loop.run(self._language())
+        frame = Response(path.as_uri(), 200, {}, load_file(path, limit=MAX_BYTES), language).to_frame(**options)
         frame.attrs["url"] = redact_url(self.url)[:2000]
         return frame
+
+    async def _language(self) -> str | None:
+        return await asyncio.shield(self._transfer.language) if self._transfer.language else None
 
     def __repr__(self) -> str:
         return f"Download({self.name!r})"

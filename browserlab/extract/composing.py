@@ -15,7 +15,8 @@ from browserlab.extract.metadata import headline, metadata, words_of
 
 LONGEST_IMAGE_URL = 300
 
-_MARKUP = re.compile(r"\\(?=[<\]\\])|<(?=[A-Za-z/!?])|\](?=\()")
+_BACKSLASH = "\ufdd0"  # It stands in for one, which the converter would escape.
+_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()")
 _MARKDOWN = html_to_markdown.ConversionOptions(
     bullets="-",
     extract_metadata=False,
@@ -39,9 +40,10 @@ def compose(url: str, markup: str, facts: Json, *, main_only: bool) -> Article:
             heading.text, heading.tail, body.text = "".join(filter(str.isprintable, title)), body.text, None
     dropped = _drop_long_images(body)
     markdown = html_to_markdown.convert(_escaped(body), _MARKDOWN).content or ""
+    markdown = markdown.replace(_BACKSLASH, "\\").strip()
     links = [Link(words_of(each), each.get("href", "")) for each in body.iter("a") if each.get("href")]
     outline = [Heading(int(str(each.tag)[1]), words_of(each)) for each in body.iter(*HEADINGS) if words_of(each)]
-    return Article(url, title, markdown.strip(), plain_text(runs), meta, list(dict.fromkeys(links)), outline, dropped)
+    return Article(url, title, markdown, plain_text(runs), meta, list(dict.fromkeys(links)), outline, dropped)
 
 
 def _escaped(body: HtmlElement) -> str:
@@ -49,7 +51,7 @@ def _escaped(body: HtmlElement) -> str:
     body = copy.deepcopy(body)
     for text in body.xpath(".//text()[not(ancestor::pre or ancestor::code)]"):
         if _MARKUP.search(text):
-            setattr(text.getparent(), "tail" if text.is_tail else "text", _MARKUP.sub(r"\\\g<0>", text))
+            setattr(text.getparent(), "tail" if text.is_tail else "text", _MARKUP.sub(rf"{_BACKSLASH}\g<0>", text))
     return lxml.html.tostring(body, encoding="unicode")
 
 

@@ -1,5 +1,6 @@
 """Files that a browser's tabs download."""
 
+import asyncio
 import contextlib
 import itertools
 import math
@@ -27,7 +28,7 @@ class Transfer:
     size: int = 0
     """Bytes so far."""
     path: Path | None = None
-    language: str | None = None
+    language: asyncio.Task[str | None] | None = None
     """Of the page that it came from."""
 
 
@@ -46,14 +47,16 @@ class Downloads:
         self.asked_at = time.monotonic()
 
     def add(self, transfer: Transfer) -> None:
+        transfer.language = spawn(self._language())
         self.all.append(transfer)
         self.began.emit(transfer)
         self._page.notify()
-        spawn(self._note_language(transfer))
 
-    async def _note_language(self, transfer: Transfer) -> None:
-        with contextlib.suppress(BrowserlabError):
-            transfer.language = await self._page.frames.main.run("pageLanguage")
+    async def _language(self) -> str | None:
+        language: str | None = None
+        with contextlib.suppress(BrowserlabError, TimeoutError):
+            language = await asyncio.wait_for(self._page.frames.main.run("pageLanguage"), 5)
+        return language
 
 
 class Downloader:

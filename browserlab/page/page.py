@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from browserlab.browsers.browser import Browser
 from browserlab.cdp.scripts import DocumentGone
@@ -88,7 +89,15 @@ class Page:
         with contextlib.suppress(BrowserlabError, TimeoutError):
             async with asyncio.timeout(_PATIENCE * 4):
                 return str(await self.frames.main.run("pageTitle"))
+        with contextlib.suppress(BrowserlabError, TimeoutError):
+            asked = self.session.connection.root.send("Target.getTargetInfo", {"targetId": self.target_id})
+            self.note_title((await asyncio.wait_for(asked, _PATIENCE))["targetInfo"])
         return self.title
+
+    def note_title(self, target: Json) -> None:
+        """For a page without a title, the browser gives its address."""
+        is_address = unquote(target["url"]).rstrip("/").endswith(unquote(target["title"]))
+        self.title = "" if is_address and self.url.partition("//")[2][:4] in target["title"] else target["title"]
 
     def check(self) -> None:
         """Raise what keeps the page from answering: it is closed, it crashed, or a dialog is open."""

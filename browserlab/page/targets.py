@@ -104,4 +104,4 @@ class _Targets:
 
     def _changed(self, event: Json) -> None:
         if page := self._pages.get(event["targetInfo"]["targetId"]):
-            page.title = event["targetInfo"]["title"]
+            page.note_title(event["targetInfo"])

@@ -28,16 +28,16 @@ def main(names):
         peer = playwright.chromium.launch(executable_path=psutil.Process(lab.browser.pid).exe(), args=[LOOPBACK_ONLY])
         page = peer.new_page()
 
-        def load(html):
+        def load(html, alone=False):
             url = site.page(html)
             tab.goto(url)
-            page.goto(url, timeout=120_000)
+            page.goto("about:blank" if alone else url, timeout=120_000)
             return tab, page
 
         print(
             f"{platform.system()}, {os.cpu_count()} cores, Chromium {peer.version}, Playwright {version('playwright')}\n"
         )
-        print("| Operation | browserlab | Playwright | Ratio | Limit |\n|---|---|---|---|---|")
+        print("| Operation | browserlab | Playwright, unless stated | Ratio | Limit |\n|---|---|---|---|---|")
         for name in names or benchmarks:
             for row in benchmarks[name](load):
                 rows.append(row)

@@ -1,14 +1,21 @@
 """Each benchmark gets a function that loads a page in both tools, checks that they did the same work, and yields rows."""
 
+import contextlib
 import io
 import statistics
 import subprocess
 import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
+import psutil
 from PIL import Image
 
+import browserlab as bl
 from tests.benchmarks.timing import Row, race
+from tests.site import LOOPBACK_ONLY
 
 
 def bench_import(load):
@@ -88,3 +95,44 @@ def bench_table(load):
     for column in ("Id", "Name", "Price", "Stock"):
         assert tab.table()[column].tolist() == theirs()[column].tolist()
     yield Row("5,000 by 6 table to a DataFrame, against read_html", *times, 0.5)
+
+
+def bench_growth(load):
+    times = []
+    for rows in (50_000, 5000):
+        tab, _ = load(table_page(rows), alone=True)
+        assert len(tab.table()) == rows
+        times += race(tab.table, rounds=5)
+    yield Row("50,000 rows, against our own 5,000", *times, 12)
+
+
+def bench_faults(load):
+    """The time from a fault to its error in a call that was waiting. The yardstick is the 250 ms that is promised."""
+    tab, _ = load("", alone=True)
+
+    def kill(kind):
+        browser = psutil.Process(lab.browser.pid)
+        for each in [browser] if kind == "browser" else browser.children(recursive=True):
+            if kind == "browser" or "--type=renderer" in " ".join(each.cmdline()):
+                each.kill()
+
+    faults = {
+        "A dialog opens": (bl.DialogOpenError, lambda: tab.cdp("Runtime.evaluate", expression="setTimeout(confirm)")),
+        "The renderer is killed": (bl.TabCrashedError, lambda: kill("renderer")),
+        "The browser is killed": (bl.BrowserGoneError, lambda: kill("browser")),
+    }
+    url = tab.url
+    with tempfile.TemporaryDirectory() as home, bl.Lab(home, args=[LOOPBACK_ONLY]) as lab, ThreadPoolExecutor() as pool:
+        for name, (error, cause) in faults.items():
+            times = []
+            for _ in range(5):
+                tab = lab.open(url)
+                waiting = pool.submit(tab.eval, "window.began = true, new Promise(() => {})")
+                tab.wait(js="window.began")
+                began = time.perf_counter()
+                with contextlib.suppress(error):
+                    cause()
+                assert isinstance(waiting.exception(), error)
+                times.append((time.perf_counter() - began) * 1000)
+                tab.close()
+            yield Row(f"{name}: slowest of 5 errors, against 250 ms", max(times), 250, 1)
