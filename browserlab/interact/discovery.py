@@ -23,28 +23,37 @@ _TREE_DEPTH = 40
 @dataclass
 class _Known:
     node: int
+    handle: str | None = None
     listeners: set[int] = field(default_factory=set)
 
 
 _known: weakref.WeakKeyDictionary[Document, _Known] = weakref.WeakKeyDictionary()
 
 
-async def discover(page: Page, frame: Frame) -> None:
-    """Tell a frame's page scripts of its closed shadow roots and of the elements that only a listener makes usable."""
+def is_discovered(frame: Frame) -> bool:
+    return frame.document in _known
+
+
+async def discover(page: Page, frame: Frame) -> bool:
+    """Tell a frame's page scripts of its closed shadow roots and of the elements that only a listener makes usable.
+
+    True if any of that was new to them.
+    """
     await _known_of(frame)
-    for failure in await asyncio.gather(
-        reveal_closed_shadows(frame), _reveal_listeners(page, frame), return_exceptions=True
-    ):
-        if failure:
+    news = await asyncio.gather(reveal_closed_shadows(frame), _reveal_listeners(page, frame), return_exceptions=True)
+    for failure in news:
+        if isinstance(failure, BaseException):
             raise failure
+    return any(news)
 
 
-async def reveal_closed_shadows(frame: Frame) -> None:
+async def reveal_closed_shadows(frame: Frame) -> bool:
     node = (await _known_of(frame)).node
     html = await _ask(frame, "DOM.getOuterHTML", {"backendNodeId": node, "includeShadowDOM": True})
     count = html["outerHTML"].count('<template shadowrootmode="closed"')
-    if count and count != await frame.run("countClosedShadows"):
+    if are_new := bool(count) and count != await frame.run("countClosedShadows"):
         await frame.run("adoptShadows", None, await _closed_roots(frame, node))
+    return are_new
 
 
 async def _closed_roots(frame: Frame, document: int) -> list[int]:
@@ -67,7 +76,7 @@ async def _closed_roots(frame: Frame, document: int) -> list[int]:
     return roots
 
 
-async def _reveal_listeners(page: Page, frame: Frame) -> None:
+async def _reveal_listeners(page: Page, frame: Frame) -> bool:
     known = await _known_of(frame)
     new = await _listening(frame) - known.listeners - {known.node}
     # The answer takes in the frames of the same process. A node that is first handed to another frame's scripts
@@ -81,15 +90,14 @@ async def _reveal_listeners(page: Page, frame: Frame) -> None:
     if nodes := sorted(new)[:_MAX_NEW_LISTENERS]:
         await frame.run("adoptListeners", None, nodes)
         known.listeners.update(nodes)
+    return bool(nodes)
 
 
 async def _listening(frame: Frame) -> set[int]:
-    document = {"backendNodeId": (await _known_of(frame)).node}
-    handle = {"objectId": (await _ask(frame, "DOM.resolveNode", document))["object"]["objectId"]}
-    try:
-        reply = await _ask(frame, "DOMDebugger.getEventListeners", handle | {"depth": -1, "pierce": True})
-    finally:
-        frame.session.send("Runtime.releaseObject", handle)
+    known = await _known_of(frame)
+    if known.handle is None:  # It goes with its document.
+        known.handle = (await _ask(frame, "DOM.resolveNode", {"backendNodeId": known.node}))["object"]["objectId"]
+    reply = await _ask(frame, "DOMDebugger.getEventListeners", {"objectId": known.handle, "depth": -1, "pierce": True})
     kinds = collections.defaultdict(set)
     for listener in reply["listeners"]:
         kinds[listener.get("backendNodeId")].add(listener["type"])

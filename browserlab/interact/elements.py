@@ -182,7 +182,7 @@ def line_of(ref: str, record: Record) -> str:
         line += f" value={quoted(value)}"
     if states:
         line += f" {states}"
-    if not details:
+    if not details or (role == "link" and len(details) == 1):
         return line
     for key in ("level", "type"):
         if key in details:

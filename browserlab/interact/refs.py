@@ -1,5 +1,6 @@
 """Refs: short names that stay with one element and are never given out again."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from browserlab.errors import NotFoundError, StaleRefError
@@ -31,13 +32,22 @@ class Refs:
 
     def name(self, frame: Frame, element_id: int) -> str:
         """The ref of an element, given now if it has none yet."""
+        return self.namer(frame)(element_id)
+
+    def namer(self, frame: Frame) -> Callable[[int], str]:
+        """`name`, for many elements of a frame's present document."""
         book = self._books.get(frame.document) or self._books.setdefault(frame.document, _Book(frame))
-        ref = book.refs.get(element_id)
-        if ref is None:
-            self._counter.last += 1
-            ref = book.refs[element_id] = f"e{self._counter.last}"
-            book.ids[ref] = element_id
-        return ref
+        refs, ids, counter = book.refs, book.ids, self._counter
+
+        def name(element_id: int) -> str:
+            ref = refs.get(element_id)
+            if ref is None:
+                counter.last += 1
+                ref = refs[element_id] = f"e{counter.last}"
+                ids[ref] = element_id
+            return ref
+
+        return name
 
     def resolve(self, ref: str) -> tuple[Frame, int]:
         for document, book in self._books.items():

@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import itertools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,6 +18,23 @@ _SHOWN_LINES = 60
 _SHOWN_LINES_IN_HTML = 1000
 
 
+@dataclass(frozen=True)
+class Boxes:
+    """The boxes of one frame's records, as see/packing.js writes them. They stay text until one is asked for."""
+
+    text: str
+    placement: Placement | None
+
+    @functools.cached_property
+    def all(self) -> list[tuple[float, ...]]:
+        steps = list(map(int, self.text.split(",")))
+        return list(zip(*([each / 10 for each in itertools.accumulate(steps[at::4])] for at in range(4)), strict=True))
+
+
+PlainLine = tuple[int, str, str, str | None, Record | None, Boxes | None]
+"""A Line's values. Thousands are made for each snapshot, and a named tuple takes three times as long."""
+
+
 class Line(NamedTuple):
     depth: int
     kind: str
@@ -24,7 +42,7 @@ class Line(NamedTuple):
     words: str
     ref: str | None
     record: Record | None
-    placement: Placement | None
+    boxes: Boxes | None
 
     @property
     def text(self) -> str:
@@ -34,8 +52,9 @@ class Line(NamedTuple):
 
     @property
     def element(self) -> Element:
-        if self.record and self.ref:
-            return element_of(self.ref, self.record, self.placement)
+        if self.record and self.ref and self.boxes:
+            box = self.boxes.all[self.record[5]]
+            return element_of(self.ref, [*self.record[:5], box, *self.record[6:]], self.boxes.placement)
         return Element(self.ref or "", self.kind, self.words, None, (), None, "", text=self.words)
 
 
@@ -54,12 +73,19 @@ class Snapshot:
     """The check for robots that the page shows, if any."""
     beyond: int
     """How many controls `viewport=True` left out."""
-    _lines: tuple[Line, ...]
+    _plain_lines: tuple[PlainLine, ...]
+
+    @functools.cached_property
+    def _lines(self) -> tuple[Line, ...]:
+        return tuple(map(Line._make, self._plain_lines))
 
     @functools.cached_property
     def text(self) -> str:
         """The outline: a line for each landmark, heading, control and run of text."""
-        lines = ["  " * line.depth + line.text for line in self._lines]
+        lines = [
+            "  " * depth + (line_of(ref, record) if record and ref else f"{kind}: {words}" if words else kind)
+            for depth, kind, words, ref, record, _ in self._plain_lines
+        ]
         if self.challenge:
             lines.insert(0, f"challenge: {self.challenge}")
         if self.beyond:

@@ -5,11 +5,22 @@
 
 /** @param {{prototype: object}} type @param {string} name @returns {(node: Node) => any} */
 function domGetter(type, name) {
-  const get = Object.getOwnPropertyDescriptor(type.prototype, name)?.get;
-  return (node) => get?.call(node);
+  // Bound, since closures of one function share what the engine learns, and it would optimise none of them.
+  return Function.prototype.call.bind(
+    /** @type {Function} */ (Object.getOwnPropertyDescriptor(type.prototype, name)?.get),
+  );
 }
-/** @type {(element: Element) => string} */
-const tagOf = domGetter(Element, "localName");
+const localNameOf = domGetter(Element, "localName");
+/** A walk asks for one element's tag many times in a row. @type {{element: Element | null, tag: string}} */
+const lastTagged = { element: null, tag: "" };
+/** @param {Element} element */
+function tagOf(element) {
+  if (element !== lastTagged.element) {
+    lastTagged.element = element;
+    lastTagged.tag = localNameOf(element);
+  }
+  return lastTagged.tag;
+}
 /** @type {(node: Node) => Node | null} */
 const parentNodeOf = domGetter(Node, "parentNode");
 /** @type {(node: Node) => ChildNode | null} */
@@ -26,6 +37,8 @@ const textContentOf = domGetter(Node, "textContent");
 const queryWithin = (element, selector) => [...Element.prototype.querySelectorAll.call(element, selector)];
 /** @param {Element} element @param {string} name */
 const attr = (element, name) => Element.prototype.getAttribute.call(element, name);
+/** @param {Element} element */
+const hasAttributes = (element) => Element.prototype.hasAttributes.call(element);
 /** @param {Element} element @param {string} selector @returns {boolean} */
 const matchesCss = (element, selector) => Element.prototype.matches.call(element, selector);
 /** @param {Element} element */
@@ -75,8 +88,9 @@ function isWithin(element, ancestor) {
   return lineageOf(element).includes(ancestor);
 }
 
-// Ids start at random, so that one from an earlier document names nothing in this one.
-const elementIds = { next: Math.floor(Math.random() * 2 ** 26) * 2 ** 24 + 1 };
+// Ids start at random, so that one from an earlier document names nothing in this one. They stay small
+// enough for the engine to keep as integers.
+const elementIds = { next: Math.floor(Math.random() * 2 ** 29) + 1 };
 /** @type {WeakMap<Element, number>} */
 const idByElement = new WeakMap();
 /** @type {Map<number, WeakRef<Element>>} */
@@ -129,6 +143,9 @@ function isSecretField(element) {
   if (masked && !/^(checkbox|radio|submit|button|reset|image)$/.test(element.type)) maskedFields.add(element);
   return maskedFields.has(element);
 }
+
+/** Printable ASCII with single spaces between its words, which needs no tidying. */
+const PLAIN_WORDS = /^[!-{]+(?: [!-{]+)*$/;
 
 /** Text on one line, and encodable: pages cut strings in the middle of an emoji. @param {string} text */
 function oneLine(text) {

@@ -1,7 +1,7 @@
 // The text that a person sees.
 
 /** Whether an element starts a line of its own. @param {string} display */
-const breaksLine = (display) => !/^(inline|contents|ruby|math)/.test(display);
+const breaksLine = (display) => display === "block" || !/^(inline|contents|ruby|math)/.test(display);
 
 /** An element's rendered text, through shadow roots, with a line for each block. @param {Element} root */
 function shownText(root) {

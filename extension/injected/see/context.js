@@ -6,7 +6,9 @@ const MAX_CONTEXT = 60;
 function addContexts(controls, items) {
   /** @type {Map<string, typeof controls>} */
   const groups = new Map();
-  for (const control of controls) {
+  const [names, repeated] = [new Set([""]), new Set()];
+  for (const { record } of controls) (names.has(record[2]) ? repeated : names).add(record[2]);
+  for (const control of controls.filter(({ record }) => repeated.has(record[2]))) {
     const key = `${control.record[1]} ${control.record[2]}`;
     if (!groups.get(key)?.push(control)) groups.set(key, [control]);
   }

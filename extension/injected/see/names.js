@@ -11,6 +11,11 @@
 /** Each root's labels by control. `element.labels` searches the whole document for every element. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
 const labelIndex = new Map();
 
+const PLAINLY_NAMED = setOf("a button input h1 h2 h3 h4 h5 h6 span div li");
+
+/** @type {HTMLLabelElement[]} */
+const NO_LABELS = [];
+
 /** @param {Element} control */
 function labelsOf(control) {
   const root = rootOf(control);
@@ -19,11 +24,12 @@ function labelsOf(control) {
     if (!labelIndex.size) queueMicrotask(() => labelIndex.clear());
     labels = new Map();
     for (const label of root.querySelectorAll("label")) {
-      if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+      const { control } = label;
+      if (control && !labels.get(control)?.push(label)) labels.set(control, [label]);
     }
     labelIndex.set(root, labels);
   }
-  return labels.get(control) ?? [];
+  return labels.get(control) ?? NO_LABELS;
 }
 
 /** The elements that an attribute such as aria-labelledby lists. @param {Element} element @param {string} name */
@@ -34,6 +40,7 @@ function referencedBy(element, name) {
 
 /** Icon fonts draw private-use characters, which say nothing. @param {string} text */
 function tidyName(text) {
+  if (PLAIN_WORDS.test(text)) return text;
   return text
     .replace(/[\ue000-\uf8ff]/g, "")
     .replace(/[ \t\r\n\f]+/g, " ")
@@ -48,6 +55,32 @@ const unlessBlank = (text) => (text && /[^ \t\r\n\f]/.test(text) ? text : "");
 function nameOf(element, role) {
   const path = { visited: new Set([element]), subject: element, unveiled: !isShown(element) };
   return tidyName(alternativeOf(element, path, NAMED_BY_CONTENT.has(role)));
+}
+
+/**
+ * The name of a shown element if that is simply the one text in it or in its label, as it mostly is. Otherwise null.
+ * @param {Element} element @param {string} role
+ */
+function plainName(element, role) {
+  const tag = tagOf(element);
+  const labels = tag === "input" || tag === "button" ? labelsOf(element) : NO_LABELS;
+  const holder = tag === "input" ? labels[0] : element;
+  const suits = tag === "input" ? labels.length === 1 : !labels.length && NAMED_BY_CONTENT.has(role);
+  if (!suits || !PLAINLY_NAMED.has(tag) || !(holder instanceof HTMLElement) || namesItself(element)) return null;
+  const wraps = holder !== element && holder === element.parentNode;
+  if (holder !== element && (namesItself(holder) || !(wraps || isShown(holder)))) return null;
+  if (holder.childElementCount !== Number(wraps) || shadowOf(holder)) return null;
+  if (!mayRestyleText(holder)) return tidyName(holder.textContent) || null;
+  if (generatedText(holder, "::before") || generatedText(holder, "::after")) return null;
+  return tidyName(transformed(holder.textContent, getComputedStyle(holder).textTransform)) || null;
+}
+
+/** @param {Element} element */
+function namesItself(element) {
+  return (
+    hasAttributes(element) &&
+    matchesCss(element, "[aria-label], [aria-labelledby], [aria-owns], label:is([role], [aria-hidden])")
+  );
 }
 
 /** What labels a control, each label apart. @param {Element} element */
@@ -147,8 +180,30 @@ function transformed(text, transform) {
   return transform === "capitalize" ? text.replace(/(?<=^|\s)\p{L}/gu, (letter) => letter.toUpperCase()) : text;
 }
 
+/** What has been found out about the page's styles during this task. @type {{restyles: boolean | null}} */
+const textStyling = { restyles: null };
+
+const assignedSlotOf = domGetter(Element, "assignedSlot");
+
+/** Whether a style may add to an element's text or change its case. Asking each element is slow. @param {Element} element */
+function mayRestyleText(element) {
+  if (textStyling.restyles === null) {
+    queueMicrotask(() => Object.assign(textStyling, { restyles: null }));
+    /** @param {CSSStyleSheet} sheet */
+    const restyles = (sheet) =>
+      sheet.href ||
+      sheet.cssRules.length > 200 ||
+      [...sheet.cssRules].some((rule) => /[ {]content:|text-transform|@import/.test(rule.cssText));
+    textStyling.restyles =
+      [...document.styleSheets, ...document.adoptedStyleSheets].some(restyles) ||
+      !!document.querySelector("[style*=text-transform i]");
+  }
+  return textStyling.restyles || rootOf(element) !== document || !!shadowOf(element) || !!assignedSlotOf(element);
+}
+
 /** The strings of a ::before or ::after, or the alternative text after its slash. @param {Element} element @param {string} part */
 function generatedText(element, part) {
+  if (!mayRestyleText(element)) return "";
   const style = getComputedStyle(element, part);
   const { content } = style;
   if (content === "none" || content === "normal" || style.display === "none") return "";
@@ -166,6 +221,7 @@ function generatedText(element, part) {
 
 /** What a control holds. Null for a secret field, and for what holds nothing. @param {Element} element @param {string} role @returns {string | null} */
 function currentValue(element, role) {
+  if (role === "link" || role === "heading" || role === "checkbox") return null;
   if (element instanceof HTMLSelectElement)
     return oneLine([...element.selectedOptions].map((each) => each.label).join(", "));
   if (/^(slider|spinbutton|progressbar|meter|scrollbar)$/.test(role) && !isSecretField(element)) {

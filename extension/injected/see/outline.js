@@ -3,11 +3,17 @@
 /**
  * @typedef {[depth: number, kind: "text" | "row", text: string, holder?: number]} TextItem
  * @typedef {[depth: number, kind: "", record: ElementRecord]} ElementItem
- * @typedef {{within: number | null, viewport: boolean, holders: boolean}} OutlineRequest
- * @typedef {{sight: Sight, depth: number, quiet: boolean, block: Element, seen: boolean}} Place
+ * @typedef {{within: number | null, viewport: boolean, holders: boolean, modal?: boolean}} OutlineRequest
+ * @typedef {{sight: Sight, depth: number, quiet: boolean, block: Element, seen: boolean, inCell: boolean}} Place
  */
 
 const MAX_SHOWN_NAME = 200;
+const VISIBLY = { visibilityProperty: true };
+const USUAL_LEAVES = setOf("a button input label h1 h2 h3 h4 h5 h6");
+
+/** Whether its attributes change what it is, or whether it counts. @param {Element} element */
+const isQualified = (element) =>
+  hasAttributes(element) && matchesCss(element, "[role], [inert], [aria-hidden], [aria-disabled]");
 
 class Outliner {
   /** @param {OutlineRequest} request */
@@ -21,36 +27,82 @@ class Outliner {
     this.beyond = 0;
     this.focus = deepActiveElement();
     this.veiled = isVeiled();
+    this.metModal = false;
+    this.screenHeight = innerHeight;
+    this.pastScreen = false;
   }
 
   /** @param {Element} element @param {Place} outer @param {Element | null} parent */
   visit(element, outer, parent) {
+    const tag = tagOf(element);
+    if (this.pastScreen && USUAL_LEAVES.has(tag) && this.distantLeaf(element, tag, outer)) return;
     const style = getComputedStyle(element);
-    const sight = sightOf(element, style, outer.sight);
-    if (!sight || sight.inert || attr(element, "aria-hidden") === "true") return;
     const { display } = style;
-    const isCell = display === "table-cell" || /cell$|header$/.test(attr(element, "role") ?? "");
-    const isBlock = !isCell && (breaksLine(display) || tagOf(element) === "br") && !matchesCss(element, "td *, th *");
+    const sight = sightOf(element, style, outer.sight, display);
+    if (!sight || sight.inert || attr(element, "aria-hidden") === "true") return;
+    const stated = attr(element, "role");
+    const isCell = display === "table-cell" || (stated !== null && /cell$|header$/.test(stated));
+    const isBlock = !isCell && !outer.inCell && (breaksLine(display) || tag === "br");
     const seen = style.visibility === "visible" && !sight.folded;
-    const place = { ...outer, sight, seen, block: isBlock || isCell ? element : outer.block };
+    const { depth, quiet } = outer;
+    const inCell = outer.inCell || tag === "td" || tag === "th";
+    const place = { sight, depth, quiet, block: isBlock || isCell ? element : outer.block, seen, inCell };
     const role = seen ? shownRole(element, style, parent) : "none";
     if (isBlock) this.flush(outer);
-    else if (display !== "inline" || tagOf(element) === "br") this.text += isCell && this.text.trim() ? " | " : " ";
+    else if (this.text && (display !== "inline" || tag === "br")) this.text += isCell && this.text.trim() ? " | " : " ";
+    if (tag === "dialog" && matchesCss(element, ":modal")) this.metModal = true;
 
     if (CONTROL_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role)) this.leaf(element, role, style, place);
     else if (role === "row") this.row(element, style, place);
     else if (CONTAINER_ROLES.has(role)) this.container(element, role, style, place);
-    else if (element instanceof HTMLLabelElement && element.control) this.label(element, element.control, style, place);
+    else if (tag === "label" && element instanceof HTMLLabelElement) this.label(element, style, place);
     else this.children(element, style, place);
     if (isBlock) this.flush(place);
+  }
+
+  /**
+   * A short way for what most of a long page is: a plainly named control or heading below the screen, or a label around
+   * its field. Nothing can be seen to cover, clip or fade it, so those styles are not asked for. False for all else.
+   * @param {Element} holder @param {string} tag @param {Place} place
+   */
+  distantLeaf(holder, tag, place) {
+    const { folded, fixed, disabled } = place.sight;
+    if (this.veiled || folded || fixed || disabled || isQualified(holder)) return false;
+    const element = tag === "label" ? /** @type {HTMLLabelElement} */ (holder).firstElementChild : holder;
+    if (
+      !element ||
+      (tag === "label" && !(labelsOf(element)[0] === holder && tagOf(element) === "input" && !isQualified(element)))
+    )
+      return false;
+    const role = nativeRole(element);
+    const isControl = CONTROL_ROLES.has(role);
+    if (!(isControl || (role === "heading" && !place.quiet))) return false;
+    const name = element.checkVisibility(VISIBLY) ? plainName(element, role) : null;
+    if (name === null || name.length > MAX_SHOWN_NAME) return false;
+    const { x, y, width, height } = element.getBoundingClientRect();
+    if (!(y > this.screenHeight && x >= 0 && width && height)) return false;
+    if (this.request.viewport) {
+      this.beyond += Number(isControl);
+      return true;
+    }
+    const record = this.add(element, role, name, { x, y, width, height }, place);
+    if (isControl) this.control(element, record, false);
+    return true;
+  }
+
+  /** @param {Element} element @param {ElementRecord} record @param {boolean} disabledAbove */
+  control(element, record, disabledAbove) {
+    if (disabledAbove || (record[1] !== "link" && matchesCss(element, ":disabled")))
+      record[4] = `${record[4]} disabled`.trim();
+    this.controls.push({ element, record, index: this.items.length - 1 });
   }
 
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
   children(element, style, place) {
     for (const child of drawnChildren(element, style)) {
-      if (child instanceof Element) this.visit(child, place, element);
-      else if (child instanceof Text && place.seen && !place.quiet && this.reads(child, style, place.sight))
-        this.text += child.data;
+      if (child instanceof Text) {
+        if (place.seen && !place.quiet && this.reads(child, style, place.sight)) this.text += child.data;
+      } else if (child instanceof Element) this.visit(child, place, element);
     }
   }
 
@@ -66,26 +118,30 @@ class Outliner {
 
   /** End the run of text. @param {Place} place */
   flush(place) {
-    if (!this.text) return;
-    const text = oneLine(this.text.replace(/[\ue000-\uf8ff\u200b]/g, "")).replace(/^(\| ?)+|( ?\|)+$/g, "");
+    let { text } = this;
     this.text = "";
+    if (!text || text === " ") return;
+    if (!PLAIN_WORDS.test(text))
+      text = oneLine(text.replace(/[\ue000-\uf8ff\u200b]/g, "")).replace(/^(\| ?)+|( ?\|)+$/g, "");
     if (text)
       this.items.push(
         this.request.holders ? [place.depth, "text", text, idOf(place.block)] : [place.depth, "text", text],
       );
   }
 
-  /** @param {Element} element @param {string} role @param {string} name @param {DOMRect} rect @param {Place} place @param {string[]} states */
-  add(element, role, name, rect, place, states = []) {
-    const all = [...statesOf(element, role, this.focus), ...states].join(" ");
+  /** @param {Element} element @param {string} role @param {string} name @param {{x: number, y: number, width: number, height: number}} rect @param {Place} place */
+  add(element, role, name, rect, place) {
+    const states = statesOf(element, role, this.focus).join(" "); // It also notes whether a field is masked.
     /** @type {ElementRecord} */
     const record = [
       idOf(element),
       role,
       name,
-      currentValue(element, role),
-      all,
-      boxOf(rect),
+      role === "textbox" && element instanceof HTMLInputElement && !element.value && !maskedFields.has(element)
+        ? ""
+        : currentValue(element, role),
+      states,
+      [rect.x, rect.y, rect.width, rect.height],
       tagOf(element),
       detailsOf(element, role, name),
     ];
@@ -100,21 +156,23 @@ class Outliner {
     const isControl = CONTROL_ROLES.has(role);
     const rect = boundsOf(drawn);
     const onScreen = showsIn(rect, sight.window);
-    const name = place.quiet && !isControl && role !== "iframe" ? "" : nameOf(element, role);
+    this.pastScreen = rect.y > this.screenHeight;
+    const own = drawn === element && !(place.quiet && !isControl) ? plainName(element, role) : null;
+    const name = own ?? (place.quiet && !isControl && role !== "iframe" ? "" : nameOf(element, role));
     const faded = sight.faded && (onScreen || sight.fixed);
     const unseen = !(rect.width && rect.height) || (faded && (!isControl || style.pointerEvents === "none"));
-    const idle = !name && /^(img|heading)$/.test(role);
+    const idle = !name && (role === "img" || role === "heading");
     const left = (unseen && !standInLabel(element)) || idle || (this.request.viewport && !onScreen);
     if (left) {
       this.beyond += Number(isControl && !unseen);
     } else {
-      const states = isControl && (sight.disabled || matchesCss(element, ":disabled")) ? ["disabled"] : [];
+      const record = this.add(element, role, name, rect, place);
+      if (isControl) this.control(element, record, sight.disabled);
       const pressable = isControl || role === "iframe";
       if (pressable && (onScreen ? isCovered(element, sight.window) : this.veiled && !sight.fixed))
-        states.push("covered");
-      const record = this.add(element, role, name, rect, place, states);
-      if (isControl) this.controls.push({ element, record, index: this.items.length - 1 });
+        record[4] = `${record[4]} covered`.trim();
     }
+    if (own !== null && own.length <= MAX_SHOWN_NAME) return;
     if (element instanceof HTMLImageElement && element.useMap) this.imageMap(element, place);
     if (firstChildOf(element) === null && !shadowOf(element)) return;
     // Its text is already in its name or value, unless that is cut or comes from elsewhere.
@@ -138,12 +196,15 @@ class Outliner {
     }
   }
 
-  /** A label's words are its control's name. @param {HTMLLabelElement} label @param {Element} control @param {CSSStyleDeclaration} style @param {Place} place */
-  label(label, control, style, place) {
-    const own = getComputedStyle(control);
-    const standsIn = standInLabel(control) === label && !(isShown(control) && sightOf(control, own, place.sight));
+  /** A label's words are its control's name. @param {HTMLLabelElement} label @param {CSSStyleDeclaration} style @param {Place} place */
+  label(label, style, place) {
+    const { control } = label;
+    if (!control) return this.children(label, style, place);
+    const shown = isShown(control);
+    const lost = !shown || (isStyledByLabel(control) && isThrownOut(control, getComputedStyle(control)));
+    const standsIn = lost && standInLabel(control) === label;
     if (standsIn && place.seen) this.leaf(control, roleOf(control), style, place, label);
-    const named = (standsIn || isShown(control)) && !isLabelled(control);
+    const named = (standsIn || shown) && !isLabelled(control);
     this.children(label, style, { ...place, quiet: place.quiet || named });
   }
 
@@ -173,20 +234,25 @@ class Outliner {
   }
 }
 
-/** @param {OutlineRequest} request */
+/** @param {OutlineRequest} request @returns {string} */
 function outlinePage(request) {
-  const root = request.within === null ? (topModal() ?? document.documentElement) : elementOf(request.within);
-  if (!root) return request.within === null ? '{"items": [], "beyond": 0, "signs": {}, "brief": true}' : "null";
+  // A modal in a shadow root is slow to search for, so the walk starts over if it meets one.
+  const modal = request.modal || document.querySelector("dialog:modal") ? topModal() : null;
+  const root = request.within === null ? (modal ?? document.documentElement) : elementOf(request.within);
+  if (!root)
+    return request.within === null ? JSON.stringify({ ...packOutline([]), beyond: 0, signs: {}, brief: true }) : "null";
   const outliner = new Outliner(request);
   const above = sightAbove(root);
   if (above) {
     const sight = matchesCss(root, ":modal") ? { ...above, inert: false } : above;
-    const place = { sight, depth: 0, quiet: false, block: root, seen: true };
+    const place = { sight, depth: 0, quiet: false, block: root, seen: true, inCell: matchesCss(root, "td *, th *") };
     outliner.visit(root, place, parentOf(root));
+    if (outliner.metModal && request.within === null && !modal && !request.modal)
+      return outlinePage({ ...request, modal: true });
     outliner.flush(place);
     addContexts(outliner.controls, outliner.items);
   }
   const brief = document.documentElement.scrollHeight <= innerHeight && request.within === null;
-  const { items, beyond } = outliner;
-  return JSON.stringify({ items, beyond, brief, signs: challengeSigns(), title: pageTitle() });
+  const packed = packOutline(outliner.items);
+  return JSON.stringify({ ...packed, beyond: outliner.beyond, brief, signs: challengeSigns(), title: pageTitle() });
 }

@@ -14,6 +14,7 @@ const ARIA_STATES =
 
 /** Elements that listen for presses, as far as the kernel has found. @type {WeakSet<Element>} */
 const pressListeners = new WeakSet();
+const PASSIVE_ROLES = new Set([...QUIET_ROLES, ...setOf("img row cell gridcell columnheader rowheader")]);
 const ANY_CONTROL = "a[href], button, input, select, textarea, summary, [role=button], [role=link], [contenteditable]";
 
 /** @param {null} _ @param {...(Node | undefined)} nodes */
@@ -29,8 +30,10 @@ function isClickable(element, style, parent) {
   const pointer = style.cursor === "pointer" && (!parent || getComputedStyle(parent).cursor !== "pointer");
   const tag = tagOf(element);
   // A list that listens does so for its items.
-  const listens = pressListeners.has(element) || (/^(li|tr)$/.test(tag) && !!parent && pressListeners.has(parent));
-  const offered = attr(element, "draggable") === "true" || Number(attr(element, "tabindex") ?? -1) >= 0;
+  const listens =
+    pressListeners.has(element) || ((tag === "li" || tag === "tr") && !!parent && pressListeners.has(parent));
+  const offered =
+    hasAttributes(element) && (attr(element, "draggable") === "true" || Number(attr(element, "tabindex") ?? -1) >= 0);
   if (!(pointer || listens || offered) || /^(html|body|ul|ol|tbody|table|form|main|dialog|pre)$/.test(tag))
     return false;
   if (element instanceof HTMLLabelElement && element.control) return false;
@@ -55,8 +58,7 @@ function isClickable(element, style, parent) {
 /** The role that a snapshot shows. @param {Element} element @param {CSSStyleDeclaration} style @param {Element | null} parent */
 function shownRole(element, style, parent) {
   const role = roleOf(element);
-  const plain = QUIET_ROLES.has(role) || /^(img|row|cell|gridcell|columnheader|rowheader)$/.test(role);
-  return plain && isClickable(element, style, parent) ? "clickable" : role;
+  return PASSIVE_ROLES.has(role) && isClickable(element, style, parent) ? "clickable" : role;
 }
 
 /** @param {Element} element @param {string} role @param {Element | null} focus */
@@ -68,7 +70,7 @@ function statesOf(element, role, focus) {
     element instanceof HTMLSelectElement
   ) {
     const input = /** @type {HTMLInputElement} */ (element);
-    if (input.type === "checkbox" && input.indeterminate) states.push("mixed");
+    if (input.indeterminate && input.type === "checkbox") states.push("mixed");
     else if (input.checked) states.push("checked");
     if (input.readOnly) states.push("readonly");
     if (input.required) states.push("required");
@@ -81,7 +83,7 @@ function statesOf(element, role, focus) {
   } else if (role === "dialog" && matchesCss(element, ":modal, [aria-modal=true]")) {
     states.push("modal");
   }
-  if (matchesCss(element, ARIA_STATES)) {
+  if (hasAttributes(element) && matchesCss(element, ARIA_STATES)) {
     for (const name of [
       "checked",
       "pressed",
@@ -103,7 +105,7 @@ function statesOf(element, role, focus) {
 
 /** @param {Element} element @param {string} role @param {string} name @returns {Details | null} */
 function detailsOf(element, role, name) {
-  if (role === "heading") return { level: Number(attr(element, "aria-level") ?? tagOf(element).slice(1)) || 2 };
+  if (role === "heading") return { level: Number(attr(element, "aria-level") ?? tagOf(element)[1]) || 2 };
   if (element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement) return { url: element.href };
   if (element instanceof HTMLIFrameElement) return { url: element.src };
   if (element instanceof HTMLSelectElement) {
@@ -114,11 +116,12 @@ function detailsOf(element, role, name) {
         .map((each) => oneLine(each.label)),
     };
   }
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
+  if (role === "checkbox" || !(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement))
+    return null;
   /** @type {Details} */
   const details = {};
   if (/^(date|time|datetime-local|month|week|color|file)$/.test(element.type)) details.type = element.type;
-  if (element.value && /box$/.test(role) && role !== "checkbox") details.key = `${element.name} ${element.id}`;
+  if (element.value && /box$/.test(role)) details.key = `${element.name} ${element.id}`;
   else if (element.placeholder && tidyName(element.placeholder) !== name)
     details.placeholder = oneLine(element.placeholder);
   return Object.keys(details).length ? details : null;
@@ -145,8 +148,12 @@ function boxOf({ x, y, width, height }) {
 
 /** The label that a person uses for a checkbox, radio button or file input that is not drawn itself. @param {Element} element */
 function standInLabel(element) {
-  const labelled = element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type);
-  return labelled ? labelsOf(element).find(isShown) : undefined;
+  return isStyledByLabel(element) ? labelsOf(element).find(isShown) : undefined;
+}
+
+/** @param {Element} element */
+function isStyledByLabel(element) {
+  return element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type);
 }
 
 /** Any element, hidden or not, as a snapshot would give it. @param {Element} element @returns {ElementRecord} */

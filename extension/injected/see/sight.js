@@ -8,6 +8,8 @@
  */
 
 const NEVER_DRAWN = setOf("head script style template noscript title desc defs symbol metadata datalist");
+const NEVER_CLIPS = setOf("html body input select");
+const DRAWS_NO_CHILDREN = setOf("textarea select iframe video audio canvas progress meter");
 const FAR_AWAY = -2000;
 
 /** @returns {Sight} */
@@ -27,21 +29,20 @@ function topModal() {
  * An element's own sight, or null if nothing in it is drawn.
  * @param {Element} element @param {CSSStyleDeclaration} style @param {Sight} outer @returns {Sight | null}
  */
-function sightOf(element, style, outer) {
-  const { display, position } = style;
+function sightOf(element, style, outer, display = style.display) {
+  const { position } = style;
   if (display === "none" || NEVER_DRAWN.has(tagOf(element))) return null;
   let sight = outer;
   if (position === "absolute" || position === "fixed") {
-    const thrownOut = Number.parseFloat(style.left) < FAR_AWAY || Number.parseFloat(style.top) < FAR_AWAY;
-    if (thrownOut && (rectOf(element).right + scrollX < 0 || rectOf(element).bottom + scrollY < 0)) return null;
+    if (isThrownOut(element, style)) return null;
     if (position === "fixed") sight = { ...sight, window: sightOfPage().window, folded: "", fixed: true };
     else if (sight.folded === "static") sight = { ...sight, folded: "" };
   }
   if (
-    style.overflow !== "visible" &&
     display !== "inline" &&
     display !== "contents" &&
-    !matchesCss(element, "html, body, input, select")
+    !NEVER_CLIPS.has(tagOf(element)) &&
+    style.overflow !== "visible"
   ) {
     const rect = rectOf(element);
     sight = {
@@ -52,7 +53,7 @@ function sightOf(element, style, outer) {
   }
   if (sight.folded === "static" && position !== "static") sight = { ...sight, folded: "positioned" };
   if (style.opacity === "0") sight = { ...sight, faded: true };
-  if (matchesCss(element, "[inert], [aria-disabled='true' i]")) {
+  if (hasAttributes(element) && matchesCss(element, "[inert], [aria-disabled='true' i]")) {
     sight = {
       ...sight,
       inert: sight.inert || attr(element, "inert") !== null,
@@ -60,6 +61,14 @@ function sightOf(element, style, outer) {
     };
   }
   return sight;
+}
+
+/** Whether it is placed far off the page, to hide it. @param {Element} element @param {CSSStyleDeclaration} style */
+function isThrownOut(element, style) {
+  const { position } = style;
+  if (position !== "absolute" && position !== "fixed") return false;
+  const far = Number.parseFloat(style.left) < FAR_AWAY || Number.parseFloat(style.top) < FAR_AWAY;
+  return far && (rectOf(element).right + scrollX < 0 || rectOf(element).bottom + scrollY < 0);
 }
 
 /** The sight that an element's parent hands down. @param {Element} element */
@@ -74,8 +83,7 @@ function sightAbove(element) {
 /** The children that are laid out. @param {Element} element @param {CSSStyleDeclaration} style */
 function drawnChildren(element, style) {
   const tag = tagOf(element);
-  if (style.contentVisibility === "hidden" || /^(textarea|select|iframe|video|audio|canvas|progress|meter)$/.test(tag))
-    return [];
+  if (DRAWS_NO_CHILDREN.has(tag) || style.contentVisibility === "hidden") return [];
   const children = childrenOf(element);
   if (tag !== "details" || attr(element, "open") !== null) return children;
   return children.filter((child) => child instanceof Element && tagOf(child) === "summary").slice(0, 1);
