@@ -2,6 +2,7 @@
 
 import datetime as dt
 import numbers
+import operator
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -65,9 +66,11 @@ class Harvest:
         batches = list(self.batches) or [Batch([], [])]
         columns: dict[Hashable, list[Any]] = {name: [] for batch in batches for name in batch.columns}
         for batch in batches:
-            own = dict(zip(batch.columns, zip(*batch.rows, strict=True), strict=False))
+            places = {name: at for at, name in enumerate(batch.columns)}
             for name, values in columns.items():
-                values += own.get(name) or [None] * len(batch.rows)
+                values += (
+                    map(operator.itemgetter(places[name]), batch.rows) if name in places else [None] * len(batch.rows)
+                )
         frame, doubts = typed_frame(
             {name: values[: self.limit] for name, values in columns.items()},
             language=batches[0].language,

@@ -76,10 +76,10 @@ def _belied(verdicts: Mapping[Hashable, Typed | Doubt | None]) -> list[Hashable]
 
 def _read(values: Sequence[Any], heading: str, conventions: Conventions) -> Typed | Doubt | None:
     try:
-        texts = _normalised(["" if value is None else value for value in values])
+        texts = _normalised(["" if value is None else value for value in values] if None in values else values)
     except TypeError:  # Not all text.
         return _read_mixed(values, heading, conventions)
-    blanks = {text for text in set(texts) if len(text) < 6 and _is_blank(text)}
+    blanks = set(filter(_is_blank, {text for text in texts if len(text) < 6 and not text.isdigit()}))
     filled = [text for text in texts if text not in blanks] if blanks else texts
     if not filled:
         return None
@@ -121,16 +121,22 @@ def _is_blank(text: str) -> bool:
     return len(text) < 6 and (not text or text in _DASHES or bool(_NO_VALUE.fullmatch(text)))
 
 
-def _normalised(texts: list[str]) -> list[str]:
+def _normalised(texts: Sequence[str]) -> list[str]:
     """With the digits, signs and spaces of every script in ASCII."""
     joined = "\0".join(texts)
     if joined.count("\0") >= len(texts) or "\1" in joined:
         raise TypeError
-    if not joined.isascii():
+    if joined.isascii():
+        if (
+            not any(f"{space}\0" in joined or f"\0{space}" in joined for space in " \t\n\r")
+            and joined == joined.strip()
+        ):
+            return list(texts)
+    else:
         joined = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), joined.translate(_MARKS))
         # This mark is a decimal one and nothing else, which a fourth digit after it makes plain.
         joined = re.sub(r"٫(\d+)", lambda match: f".{match[1]}{'0' * (len(match[1]) == 3)}", joined)
-    return [text.strip() for text in joined.split("\0")]
+    return list(map(str.strip, joined.split("\0")))
 
 
 def _series(values: Sequence[Any], verdict: Typed | Doubt | None, *, raw: bool) -> "pd.Series[Any]":
@@ -142,6 +148,8 @@ def _series(values: Sequence[Any], verdict: Typed | Doubt | None, *, raw: bool) 
             values = [None if value is None else str(value) for value in values]
         # Beside a plus, a dash is a value.
         missing = frozenset() if raw else {""} | (frozenset() if "+" in values else _DASHES)
+        if None not in values and missing.isdisjoint(values) and "\n" not in "".join(values):
+            return pd.Series(values)
         return pd.Series([None if value is None or value in missing else value.replace("\n", " ") for value in values])
     gaps = None in verdict.values
     if verdict.kind == "date":

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from browserlab.extract.batches import Batch
 
+Cells = Sequence[str]
+
 _SORT_MARKS = re.compile(r"^[▲▼△▽▴▾↑↓↕⇅⬆⬇\s\ufe0f]+|[▲▼△▽▴▾↑↓↕⇅⬆⬇\s\ufe0f]+$")
 _FIGURE = re.compile(r"[^\w]{0,4}\d[\d\W]*")
 _NO_FIGURE = re.compile(r"(?i)\W*|n/?a|none|null|tb[ad]|unknown|free")
@@ -16,11 +18,11 @@ _NO_FIGURE = re.compile(r"(?i)\W*|n/?a|none|null|tb[ad]|unknown|free")
 class Grid:
     """`kinds` has a letter for each row: h in the header, l only labels, w one wide cell, f in the footer, b body."""
 
-    rows: list[list[str]]
+    rows: list[Cells]
     kinds: str
     bold: bool = False
     """The first row of several cells is bold, and the next is not."""
-    links: list[list[str]] | None = None
+    links: list[Cells] | None = None
     marks: list[Sequence[int]] | None = None
 
 
@@ -34,16 +36,17 @@ def arrange(grid: Grid, *, header: int | None = None, footer: bool = False, sect
     titles = _title_rows(rows, kinds, filled) if header != 0 else []
     rest = filled[len(titles) :]
     head = rest[: _header_depth(grid, kinds, rest) if header is None else header]
-    headings = [_SORT_MARKS.sub("", cell) for cell in rows[head[-1]]] if head else None
+    headings = tuple(_SORT_MARKS.sub("", cell) for cell in rows[head[-1]]) if head else None
 
+    repeats = [headings, *(rows[each] for each in head)] if head else []
     body, notes, footers, section_of = [], [], [], {}
     for at in rest[len(head) :]:
         kind = kinds[at]
         if kind == "w":
             notes.append(_line(rows[at]))
         elif kind == "f" and not footer:
-            footers.append(rows[at])
-        elif not (head and (rows[at] == headings or any(rows[at] == rows[each] for each in head))):
+            footers.append(list(rows[at]))
+        elif rows[at] not in repeats:
             body.append(at)
             if sections:
                 section_of[at] = notes[-1] if notes else None
@@ -86,11 +89,11 @@ def _add_column(batch: Batch, name: str, values: Sequence[str | None]) -> None:
     batch.rows = [[*row, value] for row, value in zip(batch.rows, values, strict=True)]
 
 
-def _line(row: list[str]) -> str:
+def _line(row: Cells) -> str:
     return next(filter(None, row)).replace("\n", " ")
 
 
-def _title_rows(rows: list[list[str]], kinds: str, filled: list[int]) -> list[int]:
+def _title_rows(rows: list[Cells], kinds: str, filled: list[int]) -> list[int]:
     """Wide rows at the top; and rows with one value in the first cell, if a full header follows them."""
     wide = list(itertools.takewhile(lambda at: kinds[at] == "w", filled))
     lone = list(
@@ -109,7 +112,7 @@ def _header_depth(grid: Grid, kinds: str, rest: list[int]) -> int:
     return int(len(rest) > 1 and (grid.bold or _heads_figures(grid.rows, rest)))
 
 
-def _heads_figures(rows: list[list[str]], rest: list[int]) -> bool:
+def _heads_figures(rows: list[Cells], rest: list[int]) -> bool:
     """Whether a row of plain cells is a header all the same: words alone, over some column of figures alone."""
     first, below = rows[rest[0]], [rows[at] for at in rest[1:50]]
     if not all(first[1:]) or any(map(_FIGURE.fullmatch, first)):
@@ -127,7 +130,7 @@ def _heads_figures(rows: list[list[str]], rest: list[int]) -> bool:
     return False
 
 
-def _names(head: list[list[str]], width: int) -> list[str]:
+def _names(head: list[Cells], width: int) -> list[str]:
     """The levels of a header, joined: "2025" over "Sales" is "2025 Sales"."""
     levels = [[_SORT_MARKS.sub("", " ".join(cell.split())) for cell in row] for row in head]
     return [

@@ -23,8 +23,9 @@ _SHAPE = re.compile(
     r"(?P<digits>[.,]?[09](?:[09.,' ]*[09])?)(?P<power>[eE][-+]?[09]{1,3})?(?P<whole>[.,]--?)?"
     rf"(?P<close2>\s*\))?(?:\s*(?P<after>{_UNIT}))?(?P<close>\s*\))?(?P<sign3>-)?"
 )
-_FIRST_ZERO = re.compile(r"(?<!\d)(?<!\d[.,' ])(?<![.,])0")
+_FIRST_ZERO = re.compile(r"0(?<!\d0)(?<!\d[.,' ]0)(?<![.,]0)")
 _TO_SHAPE = str.maketrans("012345678\1", "9999999990")
+_SAMPLE = 101
 _OTHER = {".": ",", ",": "."}
 # Beyond this a float loses digits, and so does a spreadsheet.
 _MOST_DIGITS = 15
@@ -52,7 +53,9 @@ class _Shape:
 
 def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Typed | Doubt | None:
     """None if the column is not one of numbers. The texts are normalised and not blank."""
-    forms = _FIRST_ZERO.sub("\1", "\0".join(texts)).translate(_TO_SHAPE).split("\0")
+    if len(texts) > _SAMPLE and not any(map(_judge, set(_forms(texts[:: len(texts) // _SAMPLE])))):
+        return None
+    forms = _forms(texts)
     counts = collections.Counter(forms)
     if len(counts) > 500:
         return None
@@ -91,19 +94,21 @@ def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Ty
             f'{example(marked)} can be read two ways. Pass locale="en" for a decimal point, or locale="de" for a comma.'
         )
 
-    pieces = "\0".join(
-        [
-            ("-" if (shape := shapes[form]).negative else "") + text[shape.start : shape.end]
-            for text, form in zip(texts, forms, strict=True)
-        ]
-    )
+    if any((shape.start, shape.end) != (0, len(form)) for form, shape in shapes.items()):
+        cuts = {form: ("-" * shape.negative, slice(shape.start, shape.end)) for form, shape in shapes.items()}
+        texts = [sign + text[cut] for text, (sign, cut) in zip(texts, map(cuts.__getitem__, forms), strict=True)]
+    pieces = "\0".join(texts)
     plain = pieces.translate({ord(decimal): ".", ord(_OTHER[decimal]): None, ord(" "): None, ord("'"): None})
     whole = "." not in plain and "e" not in plain.lower()
     values = list(map(int if whole else float, plain.split("\0")))
-    if whole and max(map(abs, values)) >= 2**63:
+    if whole and max(max(values), -min(values)) >= 2**63:
         return None
     assumed = decimal if marked and not proven else None
     return Typed(values, "integer" if whole else "float", next(iter(units), None), proven, assumed)
+
+
+def _forms(texts: list[str]) -> list[str]:
+    return _FIRST_ZERO.sub("\1", "\0".join(texts)).translate(_TO_SHAPE).split("\0")
 
 
 def _judge(form: str) -> _Shape | None:

@@ -9,7 +9,7 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.errors import TooLargeError
 from browserlab.extract.batches import Batch
-from browserlab.extract.layout import Grid, arrange
+from browserlab.extract.layout import Cells, Grid, arrange
 from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import in_shown_frames
@@ -75,7 +75,7 @@ async def read_table(table: Found, options: TableOptions) -> Batch:
     swept = reply["virtual"]
     if swept:
         reply = await _sweep(table, request, options.limit)
-    grid = Grid(reply["rows"], reply["kinds"], reply["bold"], reply["links"], reply["marks"])
+    grid = _grid_of(reply)
     batch = arrange(grid, header=options.header, footer=options.footer, sections=options.sections)
     batch.language, batch.frame, batch.document = reply["language"], table.frame, document
     if reply["caption"]:
@@ -84,12 +84,29 @@ async def read_table(table: Found, options: TableOptions) -> Batch:
         batch.rows, batch.marks = [], []
     if swept:  # Its elements are recycled, so they say nothing of its rows.
         batch.marks = [(-1, mark[1]) for mark in batch.marks]
-    if reply["stated"] > len(reply["rows"]) and not options.marks and options.limit is None:
+    if reply["stated"] > len(grid.rows) and not options.marks and options.limit is None:
         batch.warnings.append(
             f"The table says that it has {reply['stated']:,} rows, and shows {len(batch.rows):,}. "
             "Pass next= or scroll=True."
         )
     return batch
+
+
+def _grid_of(reply: Json) -> Grid:
+    """Rows are tuples: the collector soon stops looking at those, and would go over and over many lists."""
+    more, columns = dict(reply["more"]), reply["columns"]
+    rows: list[Cells] = []
+    links: list[Cells] = []
+    kinds = []
+    for at, (cells, kind) in enumerate(zip(reply["rows"], reply["kinds"], strict=True)):
+        following = [tuple(line.split("\t")) for line in more[at].split("\n")] if at in more else []
+        if following and columns != list(range(len(following[0]))):
+            following = [tuple(row[each] if each < len(row) else "" for each in columns) for row in following]
+        rows += tuple(cells), *following
+        kinds.append(kind + "b" * len(following))
+        if reply["links"]:
+            links += reply["links"][at], *[("",) * len(columns)] * len(following)
+    return Grid(rows, "".join(kinds), reply["bold"], links, reply["marks"])
 
 
 def says_it_is_empty(batch: Batch) -> bool:

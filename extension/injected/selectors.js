@@ -13,9 +13,10 @@ function isSelector(css) {
 /** The shadow roots below a node, at any depth. @param {Document | ShadowRoot | Element} scope @param {boolean} closedToo @returns {ShadowRoot[]} */
 function shadowRootsIn(scope, closedToo) {
   const roots = [];
-  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
-  for (let node = scope instanceof Element ? scope : walker.nextNode(); node; node = walker.nextNode()) {
-    const root = (closedToo ? shadowOf : openShadowOf)(/** @type {Element} */ (node));
+  // The commonest elements that cannot have one are left out, since touching each from a script is what takes time.
+  const css = ":not(td, tr, a, li, option, img, path)";
+  for (const element of scope instanceof Element ? [scope, ...queryWithin(scope, css)] : scope.querySelectorAll(css)) {
+    const root = (closedToo ? shadowOf : openShadowOf)(element);
     if (root) roots.push(root, ...shadowRootsIn(root, closedToo));
   }
   return roots;

@@ -30,8 +30,10 @@ def main(names):
 
         def load(html, alone=False):
             url = site.page(html)
+            if alone:
+                return lab.open(url), None
             tab.goto(url)
-            page.goto("about:blank" if alone else url, timeout=120_000)
+            page.goto(url, timeout=120_000)
             return tab, page
 
         print(

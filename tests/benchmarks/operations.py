@@ -65,7 +65,7 @@ def controls_page(count):
 def bench_snapshot(load):
     tab, page = load(controls_page(2000))
     ours, theirs = (lambda: tab.snapshot().text), (lambda: page.aria_snapshot(mode="ai"))
-    times = race(ours, theirs, rounds=15)
+    times = race(ours, theirs, rounds=31)
     for text in (ours(), theirs()):
         assert all(f'"{word} {n}"' in text for word in ("Open", "Buy", "Note", "Gift") for n in range(500))
     yield Row("Snapshot of 2,000 controls, against AI mode", *times, 0.25)
@@ -98,12 +98,12 @@ def bench_table(load):
 
 
 def bench_growth(load):
-    times = []
-    for rows in (50_000, 5000):
-        tab, _ = load(table_page(rows), alone=True)
-        assert len(tab.table()) == rows
-        times += race(tab.table, rounds=5)
-    yield Row("50,000 rows, against our own 5,000", *times, 12)
+    long, _ = load(table_page(50_000), alone=True)
+    short, _ = load(table_page(5000), alone=True)
+    assert (len(long.table()), len(short.table())) == (50_000, 5000)
+    yield Row("50,000 rows, against our own 5,000", *race(long.table, short.table, rounds=11), 12)
+    long.close()
+    short.close()
 
 
 def bench_faults(load):

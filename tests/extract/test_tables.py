@@ -110,3 +110,24 @@ def test_a_table_that_says_it_is_empty_gives_its_columns(show):
 def test_a_page_without_a_table_points_to_scrape(show):
     with pytest.raises(bl.NoRowsError, match=r"tab\.scrape"):
         show("<p>Cards").table(timeout=0)
+
+
+@pytest.mark.parametrize(
+    ("style", "odd", "wanted"),
+    [
+        ("", "<td> a\n  b <td>&nbsp;é\u200b", ["a b", "é"]),
+        ("", "<td><img alt=a><td>b<br>c", ["a", "b c"]),
+        ("", "<td><i style='opacity:0'>key</i>a<td>b", ["a", "b"]),
+        ("", "<td>a", ["a", None]),
+        ("", "<td hidden>key<td>a<td>b", ["a", "b"]),
+        ("", "<td style='visibility:hidden'>key<td>b", [None, "b"]),
+        ("white-space:pre", "<td>a\tb<td>c", ["a b", "c"]),
+        ("text-transform:uppercase", "<td>a<td>b", ["a", "b"]),
+    ],
+)
+def test_a_long_table_is_read_as_a_short_one_is(show, style, odd, wanted):
+    for count in (2, 2100):
+        frame = show(
+            f"<table style='{style}'><tr><th>A<th>B{'<tr><td>x<td>y' * count}<tr>{odd}<tr><td>x<td>y</table>"
+        ).table()
+        assert rows(frame)[1:] == [["x", "y"]] * count + [wanted, ["x", "y"]]

@@ -4,6 +4,7 @@
  * @typedef {object} GridRow
  * @property {Element} element
  * @property {string[]} cells @property {string[]} links
+ * @property {string} [more] Plain rows that follow it, as `plainStretchesOf` gives them.
  * @property {"head" | "labels" | "wide" | "foot" | "body"} kind "labels" has only header cells; "wide" has one cell, which spans.
  */
 
@@ -20,9 +21,9 @@ function ownParts(root, css) {
   });
 }
 
-/** @param {Element} table @returns {Element[]} */
+/** @param {Element} table @returns {ArrayLike<Element>} */
 function rowsOf(table) {
-  return table instanceof HTMLTableElement && table.rows.length ? [...table.rows] : ownParts(table, "[role=row], tr");
+  return table instanceof HTMLTableElement && table.rows.length ? table.rows : ownParts(table, "[role=row], tr");
 }
 
 /** Whether a row or cell takes up a slot. What is only invisible does. @param {Element} element */
@@ -30,8 +31,8 @@ function takesSlot(element) {
   return element.checkVisibility() || (getComputedStyle(element).display === "contents" && isShown(element));
 }
 
-/** @param {Element} table @param {boolean} withLinks */
-function gridOf(table, withLinks) {
+/** @param {Element} table @param {boolean} withLinks @param {boolean} inBulk Whether rows may come as `more`. */
+function gridOf(table, withLinks, inBulk = false) {
   /** @type {GridRow[]} */
   const rows = [];
   /** The columns in which some cell begins. The others exist only because a span is too wide. @type {boolean[]} */
@@ -40,7 +41,9 @@ function gridOf(table, withLinks) {
   let hanging = [];
   /** @type {Element | null} */
   let group = null;
-  for (const element of rowsOf(table)) {
+  const [elements, stretches] = [rowsOf(table), inBulk ? plainStretchesOf(table) : null];
+  for (let at = 0; at < elements.length; at++) {
+    const element = elements[at];
     if (!takesSlot(element)) continue;
     if (element.parentElement !== group) [group, hanging] = [element.parentElement, []]; // A span ends with its row group.
     /** @type {GridRow} */
@@ -74,6 +77,8 @@ function gridOf(table, withLinks) {
     if (alone && count === 1 && widest > 1) row.kind = "wide";
     else if (section === "thead" || section === "tfoot") row.kind = section === "thead" ? "head" : "foot";
     else if (labels && !values) row.kind = "labels";
+    const stretch = stretches?.get(at);
+    if (stretch) [row.more, at] = [stretch.text, at + stretch.count];
     rows.push(row);
   }
   for (const column of collapsedColumns(table)) begun[column] = false;

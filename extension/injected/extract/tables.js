@@ -24,7 +24,9 @@ function isPartOfGrid(table) {
 /** @param {Element} table */
 function weightOf(table) {
   const rows = rowsOf(table);
-  const sample = rows.slice(0, 20).map((row) => ownParts(row, ARIA_CELLS));
+  const sample = Array.from({ length: Math.min(20, rows.length) }, (_, at) => rows[at]).map((row) =>
+    ownParts(row, ARIA_CELLS),
+  );
   const cells = sample.flat();
   const nesting = cells.filter((cell) => queryWithin(cell, "table").length).length;
   const headed = cells.some((cell) => matchesCss(cell, "th, thead td, [role=columnheader]"));
@@ -62,9 +64,9 @@ function detachedHeader(table) {
 function readTable(request) {
   const table = elementOf(request.id);
   if (!table) return "null";
-  const grid = gridOf(table, request.links);
+  const grid = gridOf(table, request.links, !request.marks);
   const rows = inStatedOrder(grid.rows);
-  const scroller = virtualScroller(table, rows);
+  const scroller = rows.some((row) => row.more) ? null : virtualScroller(table, rows);
   return tableReply(table, { ...grid, rows }, request, !!scroller);
 }
 
@@ -83,6 +85,8 @@ function tableReply(table, grid, request, virtual) {
   const second = first && rows[rows.indexOf(first) + 1];
   return JSON.stringify({
     rows: rows.map((row) => columns.map((column) => row.cells[column] ?? "")),
+    more: rows.flatMap((row, at) => (row.more === undefined ? [] : [[at, row.more]])),
+    columns,
     links: request.links ? rows.map((row) => columns.map((column) => row.links[column] ?? "")) : null,
     kinds: rows
       .map((row) =>
