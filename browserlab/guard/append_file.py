@@ -27,17 +27,21 @@ class AppendFile:
     """A file that only its owner can read, held open for appending."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._name = path, os.fspath(path)
         descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | _BINARY, 0o600)
         self._descriptor, self._inode, self._process = descriptor, os.fstat(descriptor).st_ino, os.getpid()
+
+    @property
+    def is_inherited(self) -> bool:
+        return self._process != os.getpid()
 
     def size(self) -> int | None:
         """Its size; None once it is deleted or replaced, or in a forked child, which shares its parent's locks."""
         try:
-            status = self.path.stat()
+            status = os.stat(self._name)  # noqa: PTH116 - pathlib doubles its cost.
         except FileNotFoundError:
             return None
-        return status.st_size if status.st_ino == self._inode and self._process == os.getpid() else None
+        return status.st_size if status.st_ino == self._inode and not self.is_inherited else None
 
     def write(self, data: bytes) -> None:
         while data:

@@ -102,14 +102,14 @@ class Writer:
 
     def _acquire(self, deadline: float) -> tuple[AppendFile, int]:
         while time.monotonic() <= deadline:
-            # Looked at before locking too, as a forked child must not touch its parent's lock.
-            if self._lock is None or self._lock.size() is None:
+            if self._lock is None or self._lock.is_inherited:  # A forked child must not touch its parent's lock.
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._lock, self._day, self._sizes = AppendFile(self._folder / "lock"), None, None
             self._lock.lock(deadline)
             if (size := self._lock.size()) is not None:
                 return self._lock, size
             self._lock.unlock()
+            self._lock = None
         raise TimeoutError
 
     def _append(self, fields: Mapping[str, Any] | None, lock: AppendFile, started: int) -> None:

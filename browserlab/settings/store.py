@@ -43,7 +43,7 @@ class SettingsStore:
         """The values in force: the same object for as long as none of them changes."""
         with self._lock:
             try:
-                status = self._file.path.stat()
+                status = os.stat(self._file.path)  # noqa: PTH116 - pathlib doubles its cost.
                 file, written = (status.st_ino, status.st_size, status.st_ctime_ns), status.st_mtime_ns
             except OSError:
                 file, written = None, 0
