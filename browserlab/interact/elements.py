@@ -184,9 +184,10 @@ def line_of(ref: str, record: Record) -> str:
         line += f" {states}"
     if not details or (role == "link" and len(details) == 1):
         return line
-    for key in ("level", "type"):
-        if key in details:
-            line += f" {key}={details[key]}"
+    if role == "heading":
+        return f"{line} level={details['level']}"
+    if "type" in details:
+        line += f" type={details['type']}"
     for key in ("placeholder", "hint", "context"):
         if details.get(key):
             line += f" {key}={quoted(details[key])}"

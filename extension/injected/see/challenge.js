@@ -15,9 +15,8 @@ const CHALLENGE_ANSWERS = {
 
 /** The brands whose widget is shown, and those whose check has been passed. */
 function challengeSigns() {
-  const shown = Object.entries(CHALLENGE_WIDGETS).filter(([, css]) =>
-    [...document.querySelectorAll(css)].some(isShown),
-  );
+  const widgets = [...document.querySelectorAll(Object.values(CHALLENGE_WIDGETS).join())].filter(isShown);
+  const shown = Object.entries(CHALLENGE_WIDGETS).filter(([, css]) => widgets.some((each) => matchesCss(each, css)));
   const passed = Object.entries(CHALLENGE_ANSWERS).filter(([, name]) =>
     [...document.getElementsByName(name)].some((field) => /** @type {HTMLInputElement} */ (field).value),
   );

@@ -69,11 +69,8 @@ class Outliner {
     const { folded, fixed, disabled } = place.sight;
     if (this.veiled || folded || fixed || disabled || isQualified(holder)) return false;
     const element = tag === "label" ? /** @type {HTMLLabelElement} */ (holder).firstElementChild : holder;
-    if (
-      !element ||
-      (tag === "label" && !(labelsOf(element)[0] === holder && tagOf(element) === "input" && !isQualified(element)))
-    )
-      return false;
+    if (!element || (element !== holder && (tagOf(element) !== "input" || isQualified(element)))) return false;
+    if (element !== holder && labelsOf(element)[0] !== holder) return false;
     const role = nativeRole(element);
     const isControl = CONTROL_ROLES.has(role);
     if (!(isControl || (role === "heading" && !place.quiet))) return false;
@@ -99,11 +96,20 @@ class Outliner {
 
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
   children(element, style, place) {
+    if (this.takesWholeText(element, style, place)) return;
     for (const child of drawnChildren(element, style)) {
       if (child instanceof Text) {
         if (place.seen && !place.quiet && this.reads(child, style, place.sight)) this.text += child.data;
       } else if (child instanceof Element) this.visit(child, place, element);
     }
+  }
+
+  /** A paragraph of text alone is read without touching its nodes. @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
+  takesWholeText(element, style, place) {
+    if (tagOf(element) !== "p" || element.childElementCount || shadowOf(element)) return false;
+    if (place.quiet || !place.seen || place.sight.faded || this.request.viewport) return false;
+    if (style.fontSize !== "0px" && style.contentVisibility !== "hidden") this.text += element.textContent;
+    return true;
   }
 
   /** @param {Text} text @param {CSSStyleDeclaration} style @param {Sight} sight */

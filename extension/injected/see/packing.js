@@ -22,7 +22,7 @@ function packOutline(items) {
     const [id, role, name, value, states, box, tag, details] = item[2];
     const url = role === "link" && details?.url && !("context" in details) ? details.url : "";
     const rest = url ? null : details;
-    const key = `${role} ${tag} ${states}${value === null ? "" : `=${value}`}${rest ? JSON.stringify(rest) : ""}`;
+    const key = `${role} ${tag} ${states}${value === null ? "" : `=${value}`}${rest && (role === "heading" ? rest.level : JSON.stringify(rest))}`;
     let shape = shapeIndex.get(key);
     if (shape === undefined) {
       shape = shapes.push([role, value, states, tag, rest]) - 1;
