@@ -65,7 +65,7 @@ def controls_page(count):
 def bench_snapshot(load):
     tab, page = load(controls_page(2000))
     ours, theirs = (lambda: tab.snapshot().text), (lambda: page.aria_snapshot(mode="ai"))
-    times = race(ours, theirs, rounds=31)
+    times = race(ours, theirs, rounds=31, rest=0.2)
     for text in (ours(), theirs()):
         assert all(f'"{word} {n}"' in text for word in ("Open", "Buy", "Note", "Gift") for n in range(500))
     yield Row("Snapshot of 2,000 controls, against AI mode", *times, 0.25)

@@ -30,16 +30,17 @@ class Row:
         )
 
 
-def race(*contenders, rounds, average=statistics.median, before=lambda: None):
+def race(*contenders, rounds, average=statistics.median, before=lambda: None, rest=0):
     """Milliseconds for each contender, after one round to warm up.
 
     The order is random and a pause of up to a frame comes first: a click's time depends on where in a frame it starts.
+    Heavy work gets `rest` seconds more, or one contender would share its cores with the other's garbage collection.
     """
     chance, times = random.Random(0), {contender: [] for contender in contenders}
     for _ in range(rounds + 1):
         before()
         for contender in chance.sample(contenders, len(contenders)):
-            time.sleep(chance.uniform(0, 1 / 60))
+            time.sleep(rest + chance.uniform(0, 1 / 60))
             began = time.perf_counter()
             contender()
             times[contender].append((time.perf_counter() - began) * 1000)

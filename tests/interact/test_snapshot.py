@@ -206,3 +206,37 @@ def test_each_kind_of_target_finds_its_element(show, target, found):
 def test_a_check_for_robots_is_reported(show, html, kind):
     challenge = show(html).snapshot().challenge
     assert (challenge and challenge.kind) == kind
+
+
+@pytest.mark.parametrize(
+    "style", ["", ".a::before {content: 'Now '} .b {text-transform: uppercase} .c {visibility: hidden}"]
+)
+def test_what_lies_far_down_reads_as_it_does_at_the_top(show, style):
+    part = (
+        "<h2>Head</h2><p>Words <a href=/x class=a>link</a> more</p><button class=b disabled>Buy</button><button class=c>Maybe</button>"
+        "<button hidden>No</button><label>Key <input type=password value=sesame></label><label class=a><input type=checkbox checked> Wrap</label>"
+        "<label for=none>Loose <input></label><a href=/y aria-label=Other>Text</a><button aria-pressed=true>On</button><a>Anchor</a>"
+        "<a href=/z style='position:absolute;left:-9999px'>Skip</a><div style='height:0;overflow:hidden'><button>Folded</button></div>"
+        "<div><template shadowrootmode=open><style>::slotted(*) {text-transform: lowercase}</style><slot></slot></template><button>LOUD</button></div>"
+    )
+    top = outline(show(f"<style>{style}</style><h1>Top</h1>{part}"))
+    assert outline(show(f"<style>{style}</style><h1 style='margin-top:3000px'>Top</h1>{part}")) == top
+    assert ('button "loud"' in top, 'link "Now link"' in top, "Maybe" in top) == (True, bool(style), not style)
+
+
+def test_a_modal_in_a_shadow_root_is_all_that_is_shown(show):
+    tab = show(
+        "<button>Behind</button><div id=host><template shadowrootmode=open><dialog><button>Agree</button></dialog></template></div>"
+    )
+    tab.snapshot()
+    tab.eval("host.shadowRoot.firstChild.showModal()")
+    assert outline(tab) == 'dialog modal\n  button "Agree" focused'
+
+
+def test_a_later_snapshot_finds_a_new_listener_and_a_new_closed_root(show):
+    tab = show("<span id=bare>Bare</span><div id=host></div>")
+    tab.snapshot()
+    tab.eval(
+        "bare.addEventListener('click', () => 0); host.attachShadow({mode: 'closed'}).innerHTML = '<button>In</button>'"
+    )
+    assert outline(tab) == 'clickable "Bare"\nbutton "In"'

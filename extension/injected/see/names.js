@@ -59,9 +59,9 @@ function nameOf(element, role) {
 
 /**
  * The name of a shown element if that is simply the one text in it or in its label, as it mostly is. Otherwise null.
- * @param {Element} element @param {string} role
+ * @param {Element} element @param {string} role @param {boolean} unstyled Whether `mayRestyleText` is known to be false.
  */
-function plainName(element, role) {
+function plainName(element, role, unstyled = false) {
   const tag = tagOf(element);
   const labels = tag === "input" || tag === "button" ? labelsOf(element) : NO_LABELS;
   const holder = tag === "input" ? labels[0] : element;
@@ -70,7 +70,7 @@ function plainName(element, role) {
   const wraps = holder !== element && holder === element.parentNode;
   if (holder !== element && (namesItself(holder) || !(wraps || isShown(holder)))) return null;
   if (holder.childElementCount !== Number(wraps) || shadowOf(holder)) return null;
-  if (!mayRestyleText(holder)) return tidyName(holder.textContent) || null;
+  if (unstyled || !mayRestyleText(holder)) return tidyName(holder.textContent) || null;
   if (generatedText(holder, "::before") || generatedText(holder, "::after")) return null;
   return tidyName(transformed(holder.textContent, getComputedStyle(holder).textTransform)) || null;
 }
@@ -178,27 +178,6 @@ function transformed(text, transform) {
   if (transform === "uppercase") return text.toUpperCase();
   if (transform === "lowercase") return text.toLowerCase();
   return transform === "capitalize" ? text.replace(/(?<=^|\s)\p{L}/gu, (letter) => letter.toUpperCase()) : text;
-}
-
-/** What has been found out about the page's styles during this task. @type {{restyles: boolean | null}} */
-const textStyling = { restyles: null };
-
-const assignedSlotOf = domGetter(Element, "assignedSlot");
-
-/** Whether a style may add to an element's text or change its case. Asking each element is slow. @param {Element} element */
-function mayRestyleText(element) {
-  if (textStyling.restyles === null) {
-    queueMicrotask(() => Object.assign(textStyling, { restyles: null }));
-    /** @param {CSSStyleSheet} sheet */
-    const restyles = (sheet) =>
-      sheet.href ||
-      sheet.cssRules.length > 200 ||
-      [...sheet.cssRules].some((rule) => /[ {]content:|text-transform|@import/.test(rule.cssText));
-    textStyling.restyles =
-      [...document.styleSheets, ...document.adoptedStyleSheets].some(restyles) ||
-      !!document.querySelector("[style*=text-transform i]");
-  }
-  return textStyling.restyles || rootOf(element) !== document || !!shadowOf(element) || !!assignedSlotOf(element);
 }
 
 /** The strings of a ::before or ::after, or the alternative text after its slash. @param {Element} element @param {string} part */

@@ -4,7 +4,7 @@
  * @typedef {[depth: number, kind: "text" | "row", text: string, holder?: number]} TextItem
  * @typedef {[depth: number, kind: "", record: ElementRecord]} ElementItem
  * @typedef {{within: number | null, viewport: boolean, holders: boolean, modal?: boolean}} OutlineRequest
- * @typedef {{sight: Sight, depth: number, quiet: boolean, block: Element, seen: boolean, inCell: boolean}} Place
+ * @typedef {{sight: Sight, depth: number, quiet: boolean, block: Element, seen: boolean, inCell: boolean, unstyled: boolean}} Place
  */
 
 const MAX_SHOWN_NAME = 200;
@@ -45,8 +45,9 @@ class Outliner {
     const isBlock = !isCell && !outer.inCell && (breaksLine(display) || tag === "br");
     const seen = style.visibility === "visible" && !sight.folded;
     const { depth, quiet } = outer;
+    const unstyled = outer.unstyled && !shadowOf(element) && tag !== "details";
     const inCell = outer.inCell || tag === "td" || tag === "th";
-    const place = { sight, depth, quiet, block: isBlock || isCell ? element : outer.block, seen, inCell };
+    const place = { sight, depth, quiet, block: isBlock || isCell ? element : outer.block, seen, inCell, unstyled };
     const role = seen ? shownRole(element, style, parent) : "none";
     if (isBlock) this.flush(outer);
     else if (this.text && (display !== "inline" || tag === "br")) this.text += isCell && this.text.trim() ? " | " : " ";
@@ -74,7 +75,7 @@ class Outliner {
     const role = nativeRole(element);
     const isControl = CONTROL_ROLES.has(role);
     if (!(isControl || (role === "heading" && !place.quiet))) return false;
-    const name = element.checkVisibility(VISIBLY) ? plainName(element, role) : null;
+    const name = place.unstyled || element.checkVisibility(VISIBLY) ? plainName(element, role, place.unstyled) : null;
     if (name === null || name.length > MAX_SHOWN_NAME) return false;
     const { x, y, width, height } = element.getBoundingClientRect();
     if (!(y > this.screenHeight && x >= 0 && width && height)) return false;
@@ -251,7 +252,15 @@ function outlinePage(request) {
   const above = sightAbove(root);
   if (above) {
     const sight = matchesCss(root, ":modal") ? { ...above, inert: false } : above;
-    const place = { sight, depth: 0, quiet: false, block: root, seen: true, inCell: matchesCss(root, "td *, th *") };
+    const place = {
+      sight,
+      depth: 0,
+      quiet: false,
+      block: root,
+      seen: true,
+      inCell: matchesCss(root, "td *, th *"),
+      unstyled: request.within === null && !modal && !pageRestylesText(),
+    };
     outliner.visit(root, place, parentOf(root));
     if (outliner.metModal && request.within === null && !modal && !request.modal)
       return outlinePage({ ...request, modal: true });
