@@ -3,6 +3,7 @@
 import datetime as dt
 import numbers
 import operator
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Row = Sequence[Any]
+
+
+_TOTAL = re.compile(r"(?i)((grand |sub)?totale?s?|sum|summe|gesamt|insgesamt|итого|[合总總][计計])\W*")
 
 
 def check_count(name: str, value: Any) -> None:
@@ -35,6 +39,8 @@ class Batch:
     """Columns that are not written in the page's language, such as data attributes."""
     attrs: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    has_footer: bool = False
+    """Its footer was asked for as rows."""
     frame: Frame | None = None
     document: Document | None = None
 
@@ -79,7 +85,8 @@ class Harvest:
             verbatim={name for batch in batches for name in batch.verbatim},
             for_programs=batches[0].for_programs,
         )
-        frame.attrs |= batches[0].attrs
+        frame.attrs |= batches[0].attrs | {"units": batches[0].attrs.get("units", {}) | frame.attrs["units"]}
+        doubts += _total_warning(batches[-1]) if len(frame) == self.count else []
         frame.attrs |= {
             "url": redact_url(self.url),
             "time": self.began.isoformat(timespec="seconds"),
@@ -88,3 +95,10 @@ class Harvest:
         return frame, list(
             dict.fromkeys([*(each for batch in batches for each in batch.warnings), *self.warnings, *doubts])
         )
+
+
+def _total_warning(batch: Batch) -> list[str]:
+    """A total among the rows would be counted twice in a sum."""
+    label = next((str(cell) for cell in batch.rows[-1] if cell), "") if len(batch.rows) > 2 else ""
+    is_total = _TOTAL.fullmatch(label) and not batch.has_footer
+    return [f"The last row is {label!r}, which may sum up the others. Drop it with .iloc[:-1]."] if is_total else []

@@ -11,6 +11,7 @@ Cells = Sequence[str]
 
 _SORT_MARKS = re.compile(r"^[▲▼△▽▴▾↑↓↕⇅⬆⬇\s\ufe0f]+|[▲▼△▽▴▾↑↓↕⇅⬆⬇\s\ufe0f]+$")
 _FIGURE = re.compile(r"[^\w]{0,4}\d[\d\W]*")
+_UNIT = re.compile(r"(?i)(?!n/?a$|none$|null$|tb[ad]$|[-–—?.]+$)\D{1,12}")
 _NO_FIGURE = re.compile(r"(?i)\W*|n/?a|none|null|tb[ad]|unknown|free")
 
 
@@ -57,7 +58,7 @@ def arrange(grid: Grid, *, header: int | None = None, footer: bool = False, sect
         list(unique([names[each] or f"column_{each}" for each in kept])) if head else list(range(len(kept)))
     )
     data = [rows[at] for at in body] if len(kept) == width else [[rows[at][each] for each in kept] for at in body]
-    batch = Batch(columns, list(data), [grid.marks[at] for at in body] if grid.marks else [])
+    batch = Batch(columns, list(data), [grid.marks[at] for at in body] if grid.marks else [], has_footer=footer)
     if links := grid.links:
         for name, column in zip(list(columns), kept, strict=True):
             if any(links[at][column] for at in body):
@@ -66,11 +67,30 @@ def arrange(grid: Grid, *, header: int | None = None, footer: bool = False, sect
         _add_column(batch, "section", [section_of[at] for at in body])
     said = {"title": " ".join(_line(rows[at]) for at in titles), "notes": notes, "footer": footers}
     batch.attrs = {key: value for key, value in said.items() if value}
+    if head and header is None:
+        take_units_row(batch)
     return batch
 
 
 def is_figure(text: str) -> bool:
     return bool(_FIGURE.fullmatch(text))
+
+
+def take_units_row(batch: Batch) -> None:
+    """Move a first row that has only units, over columns of figures, to the batch's attrs."""
+    first, *below = batch.rows[:20] or [()]
+    units = {at: cell.strip("()[] ") for at, cell in enumerate(map(str, first)) if cell}
+
+    def heads_figures(at: int) -> bool:
+        return all(is_figure(str(row[at])) for row in below if row[at]) and sum(bool(row[at]) for row in below) > 1
+
+    if (
+        units
+        and len(units) < len(first)
+        and all(_UNIT.fullmatch(unit) and heads_figures(at) for at, unit in units.items())
+    ):
+        batch.attrs["units"] = {batch.columns[at]: unit for at, unit in units.items()}
+        del batch.rows[0], batch.marks[:1]
 
 
 def unique(names: Sequence[str]) -> list[str]:

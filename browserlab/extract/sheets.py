@@ -12,7 +12,7 @@ from typing import Any
 
 from browserlab.errors import InvalidArgumentError, TooLargeError
 from browserlab.extract.batches import Batch
-from browserlab.extract.layout import is_figure, unique
+from browserlab.extract.layout import is_figure, take_units_row, unique
 
 MAX_UNPACKED_BYTES = 512 << 20
 
@@ -69,7 +69,8 @@ def excel_rows(data: bytes, sheet: str | int | None) -> tuple[Cells, list[str]]:
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError):
         raise InvalidArgumentError("it is an archive, and not an Excel workbook. Save it, and unpack it.") from None
     filled = [each for each in book.worksheets if each.sheet_state == "visible" and any(map(any, each.values))]
-    choices: dict[object, Any] = {None: (filled or book.worksheets)[0]} | dict(enumerate(book.worksheets))
+    tabular = [each for each in filled if min(each.max_row, each.max_column) > 1]
+    choices: dict[object, Any] = {None: (tabular or filled or book.worksheets)[0]} | dict(enumerate(book.worksheets))
     chosen = (choices | {each.title: each for each in book.worksheets}).get(sheet)
     if chosen is None:
         raise InvalidArgumentError(f"it has no sheet {sheet!r}. Its sheets are {', '.join(book.sheetnames)}.")
@@ -124,6 +125,8 @@ def arrange_sheet(cells: Cells, header: int | None) -> Batch:
                 "Put quotes around values that hold the delimiter, or pass delimiter= or header=."
             )
     rows = [row if len(row) == width else (row + [""] * width)[:width] for row in rows]
+    for groups in rows[: max(0, depth - 1)]:  # A group's name stands over its first column alone.
+        groups[:] = itertools.accumulate(groups, lambda left, own: own or left)
     head, body = rows[:depth], [row for row in rows[depth:] if not (depth and row == rows[depth - 1])]
     names = [" ".join(dict.fromkeys(filter(None, (_heading(row[at]) for row in head)))) for at in range(width)]
     kept = [at for at in range(width) if names[at] or any(row[at] != "" for row in body)]
@@ -133,6 +136,8 @@ def arrange_sheet(cells: Cells, header: int | None) -> Batch:
     batch = Batch(columns, [[row[at] for at in kept] for row in body])
     said = {"title": " ".join(_line(row) for _, row in titles), "notes": [_line(row) for _, row in notes]}
     batch.attrs = {key: value for key, value in said.items() if value}
+    if head and header is None:
+        take_units_row(batch)
     if short := [number for number, row in numbered[depth:] if len(row) == 1 < width]:
         batch.warnings.append(f"Row {short[0]} has one value where the header has {width}. It is kept as a row.")
     return batch
@@ -149,7 +154,7 @@ def _header_depth(rows: Cells) -> int:
     )
     if figures and all(is_figure(first[at]) for at in figures) and not periods:
         return 0
-    grouped = any(name and name == after for name, after in itertools.pairwise(first))
+    grouped = any(name and after in (name, "") for name, after in itertools.pairwise(first))
     return 2 if grouped and len(rows) > 2 and not figures and _header_depth(rows[1:]) and _has_figures(rows[2]) else 1
 
 

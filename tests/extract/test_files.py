@@ -34,6 +34,7 @@ FILES = {
     "from Windows": CSV.replace("\n", "\r\n").encode("utf-8-sig"),
     "Unicode text": CSV.replace(",", "\t").encode("utf-16"),
     "German": "sep=;\nCode;Name;Price;Day\n007;Grüner;19,90;03.04.2026\n120;Black;1.200,50;25.04.2026\n",
+    "units row": CSV.replace("Day\n", "Day\n,,€,\n"),
     "spaced": CSV.replace(",", " , "),
     "title, gaps and a note": f"Stock, as of April\n\n{CSV},,,\n\nSource: the shop\n",
     "trailing delimiters": CSV.replace("\n", ",,\n"),
@@ -61,7 +62,7 @@ def test_a_workbook_keeps_its_codes_and_types_its_text(tmp_path):
         book.active.append(row)
     book.active["A4"].number_format = "000"
     book.active.merge_cells("A1:D1")
-    book.create_sheet("Notes").append(["Checked"])
+    book.create_sheet("Notes", 0).append(["Checked"])
     book.save(tmp_path / "a.xlsx")
     with pytest.warns(bl.BrowserlabWarning, match="sheet= for 'Notes'"):
         assert columns(bl.read_file(tmp_path / "a.xlsx")) == WANTED
@@ -72,6 +73,12 @@ def test_one_column_of_decimal_commas_and_a_file_without_a_header(read):
     assert columns(read("Preis\n19,90\n5,00\n")) == {"Preis": [19.9, 5.0]}
     assert columns(read("Green,3\nBlack,5\n")) == {0: ["Green", "Black"], 1: [3, 5]}
     assert columns(read("Tea,2025\nBlack,5\n")) == {"Tea": ["Black"], "2025": [5]}
+
+
+def test_groups_over_the_header_are_joined_and_a_total_is_warned_of(read):
+    assert list(read(f"Tea,,Sale,\n{CSV}")) == ["Tea Code", "Tea Name", "Sale Price", "Sale Day"]
+    with pytest.warns(bl.BrowserlabWarning, match="last row is 'Total'"):
+        assert len(read(f"{CSV}Total,,1220.40,\n")) == 3
 
 
 def test_long_ids_in_json_keep_their_digits(read):

@@ -25,6 +25,7 @@ SPELLINGS = {
     "header of plain cells": f"<table><tr><td>Tea<td>Tins{BODY}</table>",
     "title in one cell": f"<table><tr><td>Stock in March<td><tr><td><b>Tea</b><td><b>Tins</b>{BODY}</table>",
     "repeated header": "<table><tr><th>Tea<th>Tins<tr><td>Green<td>3<tr><th>Tea<th>Tins<tr><td>Black<td>5</table>",
+    "units row": f"<table><tr><th>Tea<th>Tins<tr><td><td>(pcs){BODY}</table>",
     "footer first": f"<table><thead><tr><th>Tea<th>Tins<tfoot><tr><td>Total<td>8<tbody>{BODY}</table>",
     "row headers": "<table><tr><th>Tea<th>Tins<tr><th>Green<td>3<tr><th scope=row>Black<td>5</table>",
     "sort marks and footnotes": "<table><tr><th>Tea ▲<th><button>Tins</button><tr><td>Green<sup><a href=#a>[1]</a></sup><td>3<sup>*</sup><tr><td>Black<td>5</table>",
