@@ -5,6 +5,7 @@
 >>> tab.snapshot()
 """
 
+from browserlab.annotations.model import Annotation
 from browserlab.api.default import configure, default_lab, open
 from browserlab.api.lab import Lab
 from browserlab.api.tab import Tab
@@ -52,6 +53,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "AmbiguousTargetError",
+    "Annotation",
     "Article",
     "BrowserGoneError",
     "BrowserlabError",

@@ -1,6 +1,7 @@
 """Static HTML for results. Whatever goes in comes out as text, never as markup."""
 
-from collections.abc import Mapping
+import base64
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 # The classes keep MathJax from typesetting what stands between two dollar signs.
@@ -22,6 +23,34 @@ def fact_table(title: str, facts: Mapping[str, object]) -> str:
         if value not in (None, "", (), [], {})
     )
     return f'<div {_PLAIN}><b>{escape(title)}</b><table style="margin:.3em 0">{rows}</table></div>'
+
+
+def pictures(captioned: Mapping[str, bytes | None]) -> str:
+    """PNG pictures side by side."""
+    figures = "".join(
+        f'<figure style="margin:0"><figcaption>{escape(caption)}</figcaption>{image(data) if data else ""}</figure>'
+        for caption, data in captioned.items()
+    )
+    return f'<div {_PLAIN} style="display:flex;flex-wrap:wrap;gap:1em">{figures}</div>'
+
+
+def image(png: bytes) -> str:
+    return f'<img alt="" style="max-width:100%;border:1px solid #8884" src="{data_url(png)}">'
+
+
+def data_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def line(tag: str, cells: Sequence[object]) -> str:
+        return (
+            "<tr>"
+            + "".join(f'<{tag} style="text-align:left">{escape(str(cell or ""))}</{tag}>' for cell in cells)
+            + "</tr>"
+        )
+
+    return f"<table {_PLAIN}>{line('th', header)}{''.join(line('td', row) for row in rows)}</table>"
 
 
 def fact_line(title: str, facts: Mapping[str, object]) -> str:

@@ -10,6 +10,8 @@
 export class Link {
   /** @param {Model} model */
   constructor(model) {
+    /** Where the kernel's errors appear. A click dismisses one. */
+    this.problem = h("div", { class: "bl-problem", role: "alert", onclick: () => this.problem.replaceChildren() });
     this.model = model;
     this.view = Math.random().toString(36).slice(2);
     this.serial = 0;
@@ -20,6 +22,7 @@ export class Link {
       if ((message.to ?? this.view) === this.view) this.handlers.get(message.type)?.(message, buffers);
     };
     model.on("msg:custom", this.dispatch);
+    this.on("problem", ({ text }) => this.problem.replaceChildren(text));
   }
 
   /** @param {string} type @param {(message: any, buffers: DataView<ArrayBuffer>[]) => void} handler */
@@ -54,4 +57,46 @@ export function h(tag, attributes = {}, ...children) {
   }
   element.append(...children);
   return element;
+}
+
+/** A button that shows `face`, and is called `name`. @param {string} name @param {() => void} action @param {string | Node} [face] */
+export function button(name, action, face = name) {
+  return h(
+    "button",
+    {
+      type: "button",
+      "aria-label": face === name ? undefined : name,
+      title: face === name ? undefined : name,
+      onclick: action,
+    },
+    face,
+  );
+}
+
+/** @param {string} name @param {[value: string | number, label: string][]} options @param {(value: string) => void} action */
+export function chooser(name, options, action) {
+  const list = h("select", { "aria-label": name, title: name, onchange: () => action(list.value) });
+  list.append(...options.map(([value, label]) => h("option", { value }, label)));
+  return list;
+}
+
+/** A widget's outermost element. Keys in it are not the notebook's shortcuts, and its text is not mathematics. @param {string} kind @param {...Node} children */
+export function frame(kind, ...children) {
+  const onkeydown = (/** @type {Event} */ event) => event.stopPropagation();
+  return h(
+    "div",
+    { class: `bl-widget ${kind} tex2jax_ignore mathjax_ignore`, "data-lm-suppress-shortcuts": "true", onkeydown },
+    ...children,
+  );
+}
+
+/** Places an element over a picture of some size, at any scale. @param {HTMLElement} element @param {number[]} box @param {{width: number, height: number}} size */
+export function place(element, [x, y, width, height], size) {
+  const percent = (/** @type {number} */ part, /** @type {number} */ whole) => `${(100 * part) / whole}%`;
+  Object.assign(element.style, {
+    left: percent(x, size.width),
+    top: percent(y, size.height),
+    width: percent(width, size.width),
+    height: percent(height, size.height),
+  });
 }

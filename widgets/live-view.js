@@ -1,28 +1,169 @@
-// The live view: a tab's picture under its address.
+// The live view: a tab's picture among a browser's controls.
 
-import { h, Link } from "./link.js";
+import { Dock } from "./dock.js";
+import { Glow } from "./glow.js";
+import { icon } from "./icons.js";
+import { button, chooser, frame, h, Link } from "./link.js";
+import { Prompts } from "./prompts.js";
 import { LiveScreen } from "./screen.js";
+import { downloadShelf, HealthLight, tabStrip, ticker } from "./status.js";
+import { Takeover } from "./takeover.js";
 
-const SILENCE_MS = 3500;
+/** @param {number[]} values @param {string} unit @returns {[number, string][]} */
+const withUnit = (values, unit) => values.map((value) => [value, `${value}${unit}`]);
+
+/** The row of settings that is folded away at first. @param {Link} link @param {HTMLElement} stage @param {Glow} glow */
+function optionsRow(link, stage, glow) {
+  const restream = () => link.send("stream", { rate: +rate.value, quality: +quality.value, follow: follow.checked });
+  const device = chooser("Device", [], (name) => link.send("emulate", { device: name }));
+  const zoom = chooser("Zoom", withUnit([25, 50, 75, 100, 125, 150, 200, 300, 500], "%"), (value) =>
+    link.send("emulate", { zoom: +value }),
+  );
+  const size = chooser(
+    "Size",
+    [
+      ["fit", "Fit"],
+      ["actual", "1:1"],
+    ],
+    (value) => stage.classList.toggle("bl-actual", value === "actual"),
+  );
+  const rate = chooser("Frame rate", withUnit([1, 5, 15, 30, 60], " fps"), restream);
+  const quality = chooser(
+    "Quality",
+    [
+      [40, "Low quality"],
+      [70, "Good quality"],
+      [92, "Best quality"],
+    ],
+    restream,
+  );
+  const follow = h("input", { type: "checkbox", onchange: restream });
+  const agents = h("input", {
+    type: "checkbox",
+    checked: true,
+    onchange: () => Object.assign(glow, { wanted: agents.checked }),
+  });
+  link.on("presets", ({ names }) =>
+    device.replaceChildren(
+      h("option", { value: "" }, "No device"),
+      ...names.map((/** @type {string} */ name) => h("option", {}, name)),
+    ),
+  );
+  const switches = [h("label", {}, follow, "Follow the active tab"), h("label", {}, agents, "Show when agents act")];
+  const element = h("div", { class: "bl-bar", hidden: true }, device, zoom, size, rate, quality, ...switches);
+  /** @param {Record<string, any>} options */
+  function update(options) {
+    for (const [name, list] of Object.entries({ device, zoom, rate, quality }))
+      if (list !== document.activeElement) list.value = options[name];
+    if (follow !== document.activeElement) follow.checked = options.follow;
+  }
+  return { element, update };
+}
+
+/** @param {{name: string}} file @param {DataView<ArrayBuffer>[]} buffers */
+function saveFile({ name }, buffers) {
+  const href = URL.createObjectURL(new Blob(buffers, { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 /** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
 function render({ model, el }) {
   const link = new Link(model);
   const screen = new LiveScreen(link);
-  const light = h("span", { class: "bl-health", role: "status" }, "Connecting");
-  const address = h("span", { class: "bl-address" });
-  let [heardAt, fault] = [0, ""];
-  link.on("status", (status) => {
-    [heardAt, fault, address.textContent] = [performance.now(), status.fault, status.url];
+  const takeover = new Takeover(link, screen, () => hold(false));
+  const [prompts, glow, light] = [new Prompts(link, takeover), new Glow(link, screen), new HealthLight(screen)];
+  const [tabs, shelf, latest] = [tabStrip(link), downloadShelf(link), ticker()];
+  const stage = h(
+    "div",
+    { class: "bl-stage" },
+    h("div", { class: "bl-picture" }, screen.canvas, takeover.keys, glow.element),
+  );
+  const options = optionsRow(link, stage, glow);
+  let annotating = false;
+
+  /** @param {boolean} on */
+  function hold(on) {
+    if (!on && annotating) link.send("annotate", { on });
+    link.send("hold", { on });
+    takeover.active = on;
+    (on ? takeover.keys : holder).focus({ preventScroll: true });
+  }
+  const holder = button("Take over", () => hold(!takeover.active));
+  const annotator = button("Annotate", () => link.send("annotate", { on: !annotating }));
+  const banner = h("div", { class: "bl-banner", hidden: true });
+  const address = h("input", { class: "bl-address", "aria-label": "Address", spellcheck: "false" });
+  address.addEventListener("keydown", ({ key }) => {
+    if (key !== "Enter") return;
+    link.problem.replaceChildren();
+    link.send("go", { url: address.value });
+    address.blur();
   });
-  const timer = setInterval(() => {
-    const alive = screen.drawn > 0 && !fault && performance.now() - heardAt < SILENCE_MS;
-    light.dataset.alive = String(alive);
-    light.textContent = fault ? `Tab ${fault}` : alive ? "Live" : heardAt ? "Not connected" : "Connecting";
-  }, 250);
-  el.append(h("div", { class: "bl-widget bl-live" }, h("div", { class: "bl-bar" }, address, light), screen.canvas));
+  const bar = h(
+    "div",
+    { class: "bl-bar" },
+    button("Back", () => link.send("history", { by: -1 }), icon("back")),
+    button("Forward", () => link.send("history", { by: 1 }), icon("forward")),
+    button("Reload", () => link.send("history", { by: 0 }), icon("reload")),
+    address,
+    holder,
+    annotator,
+    button("Screenshot", () => link.send("screenshot"), icon("camera")),
+    button("Dock beside the notebook", () => dock.toggle(), icon("dock")),
+    button(
+      "Full screen",
+      () => (document.fullscreenElement ? document.exitFullscreen() : widget.requestFullscreen()),
+      icon("expand"),
+    ),
+    button("View options", () => options.element.toggleAttribute("hidden"), icon("options")),
+  );
+  const footer = h("div", { class: "bl-bar bl-footer" }, latest, light.element);
+  const widget = frame(
+    "bl-live",
+    tabs,
+    bar,
+    options.element,
+    banner,
+    link.problem,
+    h("div", { class: "bl-main" }, stage, prompts.element),
+    shelf,
+    footer,
+  );
+  const dock = new Dock(widget);
+  // The tab may have been put in annotate mode by code, and then the first press is the person's way of taking it.
+  screen.canvas.addEventListener(
+    "pointerenter",
+    () => annotating && !takeover.active && link.send("hold", { on: true }),
+  );
+
+  link.on("file", saveFile);
+  link.on("status", (status) => {
+    light.status = { health: status.health, age: status.age ?? 0, heardAt: performance.now() };
+    tabs.update([status.tabs, status.tab]);
+    shelf.update(status.downloads);
+    latest.update(status.ticker);
+    options.update(status.options);
+    prompts.showDialog(status.dialog);
+    if (address !== document.activeElement) address.value = status.url;
+    [takeover.active, annotating] = [status.held, status.annotating];
+    widget.classList.toggle("bl-held", status.held);
+    holder.textContent = status.held ? "Hand back" : "Take over";
+    holder.classList.toggle("bl-primary", status.held);
+    annotator.setAttribute("aria-pressed", String(annotating));
+    const advice = annotating
+      ? "Click an element to pin a note to it."
+      : status.held
+        ? "You have the tab. Shift+Esc hands it back."
+        : "";
+    banner.textContent = status.reason ?? advice;
+    banner.hidden = !status.reason;
+    holder.title = advice;
+  });
+  el.append(widget);
+  link.send("hello");
   return () => {
-    clearInterval(timer);
+    clearInterval(light.timer);
+    if (dock.isDocked) dock.toggle();
     screen.close();
     link.close();
   };

@@ -6,13 +6,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
+from browserlab import stored
+from browserlab.api.annotations import Annotations
 from browserlab.api.async_lab import AsyncLab
+from browserlab.api.audit import Audit
 from browserlab.api.blocking import blocking
+from browserlab.api.front_end import NotebookOrTerminal
 from browserlab.api.tab import Tab
 from browserlab.browsers.browser import Browser
 from browserlab.controller.lab_state import Approver, LabState
 from browserlab.errors import InvalidArgumentError
-from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy
 from browserlab.settings import SettingsStore, resolve_home
 
@@ -39,6 +42,8 @@ class Options(TypedDict, total=False):
     search_order: Sequence[str]
     search_cooldown: float
     search_budget: float
+    answer_timeout: float
+    max_screenshots: int
     policy: Policy | None
     approve: Approver | None
 
@@ -54,6 +59,7 @@ class Lab:
     proxy, headers, http_auth={origin: (user, password)}, ignore_https_errors
     viewport=(1280, 720), timeout=10, humanize=False
     search_engines, search_order, search_cooldown, search_budget   see `search`
+    answer_timeout=300, max_screenshots=200   seconds to wait for a person; automatic screenshots to keep
     policy, approve      what agents and workflows may do, and the function that is asked
 
     >>> with bl.Lab(profile="work") as lab:
@@ -63,7 +69,8 @@ class Lab:
     def __init__(self, home: str | os.PathLike[str] | None = None, **options: Unpack[Options]) -> None:
         folder = resolve_home(home)
         settings = {name: value for name, value in options.items() if name not in ("policy", "approve")}
-        self._state = LabState(folder, SettingsStore(folder, settings), Tab)
+        self._audit = Audit(folder)
+        self._state = LabState(folder, SettingsStore(folder, settings), self._audit, Tab, NotebookOrTerminal())
         self.aio = AsyncLab(self._state)
         self.configure(**options)
         self._owner = os.getpid()
@@ -80,9 +87,9 @@ class Lab:
         return self._state.settings
 
     @property
-    def audit(self) -> AuditLog:
+    def audit(self) -> Audit:
         """The record of every call: `lab.audit.to_frame()`, `lab.audit.verify()`."""
-        return self._state.audit
+        return self._audit
 
     @property
     def browser(self) -> Browser | None:
@@ -104,6 +111,17 @@ class Lab:
         """Whether `close` has been called."""
         return self._state.is_closed
 
+    @property
+    def annotations(self) -> Annotations:
+        """The notes that are pinned to elements, on every tab."""
+        return Annotations(self._state.annotations)
+
+    def stored(self) -> "pd.DataFrame":
+        """How many screenshots, downloads, uploads and annotations the state folder holds, and their bytes."""
+        import pandas as pd
+
+        return pd.DataFrame(stored.usage(self.home), columns=["kind", "count", "bytes"])
+
     def configure(self, **options: Unpack[Options]) -> None:
         """Change options from the next call on. Those that need another browser apply to tabs opened afterwards.
 
@@ -124,6 +142,10 @@ class Lab:
     tabs = blocking(AsyncLab.tabs)
     search = blocking(AsyncLab.search)
     map = blocking(AsyncLab.map)
+    confirm = blocking(AsyncLab.confirm)
+    ask = blocking(AsyncLab.ask)
+    timeline = blocking(AsyncLab.timeline)
+    clear_stored = blocking(AsyncLab.clear_stored)
     close = blocking(AsyncLab.close)
 
     def __enter__(self) -> Self:

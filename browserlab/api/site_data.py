@@ -14,6 +14,15 @@ class _LikeADict:
     set: Any
     remove: Any
 
+    def keys(self) -> list[str]:
+        return list(self.to_dict())
+
+    def values(self) -> list[str]:
+        return list(self.to_dict().values())
+
+    def items(self) -> list[tuple[str, str]]:
+        return list(self.to_dict().items())
+
     def __getitem__(self, key: str) -> str:
         return str(self.to_dict()[key])
 

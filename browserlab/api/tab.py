@@ -12,6 +12,7 @@ from browserlab.controller.tab_state import TabState
 if TYPE_CHECKING:
     import pandas as pd
 
+    from browserlab.ui.inspector import Inspector
     from browserlab.ui.live_view import LiveView
 
 
@@ -127,6 +128,10 @@ class Tab:
     record_har = blocking(AsyncTab.record_har)
     replay_har = blocking(AsyncTab.replay_har)
 
+    hand_over = blocking(AsyncTab.hand_over)
+    annotate = blocking(AsyncTab.annotate)
+    highlight = blocking(AsyncTab.highlight)
+
     eval = blocking(AsyncTab.eval)
     cdp = blocking(AsyncTab.cdp)
 
@@ -139,10 +144,20 @@ class Tab:
 
         return view_of(self._state)
 
-    def _ipython_display_(self) -> None:
-        from browserlab.ui.live_view import show
+    def inspector(self) -> "Inspector":
+        """A screenshot with its snapshot beside it. Pick an element for its line of Python, or fields for a `scrape`.
 
-        show(self._state, repr(self))
+        >>> tab.inspector()
+        """
+        from browserlab.ui.inspector import Inspector
+
+        return Inspector(self._state)
+
+    def _ipython_display_(self) -> None:
+        if self.closed:
+            print(repr(self))
+        else:
+            self.view().show()
 
     def __repr__(self) -> str:
         title = self._state.page.title if loop.on_core_thread() else self.title

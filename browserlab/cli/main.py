@@ -10,6 +10,7 @@ from browserlab.cli import audit, settings
 from browserlab.cli.doctor import doctor
 from browserlab.cli.lab import lab
 from browserlab.cli.pages import read, scrape
+from browserlab.cli.stored import stored
 from browserlab.errors import BrowserlabError
 
 
@@ -28,6 +29,7 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 app.command()(scrape)
 app.command()(read)
 app.command()(doctor)
+app.command()(stored)
 app.add_typer(audit.app, name="audit")
 app.add_typer(settings.app, name="settings")
 

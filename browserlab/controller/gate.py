@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
+from browserlab.controller.approval import obtain_approval
 from browserlab.deadline import Deadline, NotYet
 from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, InvalidArgumentError, NavigationError
 from browserlab.guard.policy import BOUND_ACTORS, Request, current_actor
@@ -62,6 +62,8 @@ class Call:
     owner_only: bool = False
     """It reaches beyond the tab's site, or hands out a login, so no policy allows it."""
     outlives_tab: bool = False
+    recorded: bool = True
+    """False for a part of an action that is on record, such as a person's pointer moving."""
     found: Node | None = None
     approved: object = None
 
@@ -78,11 +80,11 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
 
     `act` raises NotYet while it has done nothing and is worth another try. The lock is free between tries.
     """
-    with audited(tab.lab, call, tab):
+    with audited(tab.lab, call, tab) if call.recorded else contextlib.nullcontext():
         if not call.outlives_tab:
             tab.check_open()
         settings = tab.lab.settings.current()
-        seconds = _seconds(call.timeout, settings.timeout)
+        seconds = seconds_of(call.timeout, settings.timeout)
         try:
             async with Deadline(seconds, step=seconds or settings.timeout) as time_limit:
                 if settings is not tab.page.settings:
@@ -99,6 +101,9 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
 
 
 async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]], time_limit: Deadline) -> T:
+    if tab.hold.is_busy and current_actor.get() in BOUND_ACTORS:
+        with time_limit.stopped():
+            await tab.hold.until_free()
     try:
         if call.target is not None:
             call.found = None
@@ -114,12 +119,14 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
     async with lock or contextlib.nullcontext():
         if waited:
             time_limit.cause = None
-        if _standing(tab, call) != standing:
+        if _standing(tab, call) != standing or (tab.hold.is_busy and current_actor.get() in BOUND_ACTORS):
             raise NotYet(DocumentGone())
         if call.target is not None and (waited or call.approved):
             again = await locate(tab.page, tab.refs, call.target, hidden_too=call.hidden_too)
             if (again.id, again.element.name) != (call.node.id, call.node.element.name):
                 raise NotYet(DocumentGone("the target kept changing. Take a new snapshot."))
+        if current_actor.get() in BOUND_ACTORS:
+            tab.driven.emit(call)
         try:
             return await act(call)
         except DocumentGone as gone:
@@ -145,10 +152,10 @@ def _place(tab: "TabState", call: Call) -> str:
 async def permit_at(tab: "TabState", call: Call) -> None:
     """Check the policy for a call on its target, in the tab as it stands."""
     if current_actor.get() in BOUND_ACTORS:
-        await permit(tab.lab, call, _place(tab, call), _standing(tab, call))
+        await permit(tab.lab, call, _place(tab, call), _standing(tab, call), tab)
 
 
-async def permit(lab: "LabState", call: Call, url: str, standing: object = True) -> None:
+async def permit(lab: "LabState", call: Call, url: str, standing: object = True, tab: "TabState | None" = None) -> None:
     """Check the policy, and ask for approval unless it was given for the same standing."""
     if call.owner_only and current_actor.get() in BOUND_ACTORS:
         raise DeniedError("agents and workflows may not do that. The Lab's owner can, in code.")
@@ -165,12 +172,7 @@ async def permit(lab: "LabState", call: Call, url: str, standing: object = True)
     )
     if not lab.policy.needs_approval(request) or call.approved == standing:
         return
-    if lab.approve is None:
-        raise DeniedError("it needs approval, and there is nobody to ask. Give the Lab an approve= function.")
-    with deadline.current().stopped():
-        answer = await asyncio.to_thread(lab.approve, request)
-    if answer is not True:
-        raise DeniedError("it was not approved.")
+    await obtain_approval(lab, request, tab, call.found)
     call.approved = standing
 
 
@@ -222,7 +224,7 @@ def _attempted(call: Call) -> str:
     return verb if call.target is None else f"{verb} {describe_target(call.target)}"
 
 
-def _seconds(timeout: float | None, default: float) -> float:
+def seconds_of(timeout: float | None, default: float) -> float:
     if timeout is None:
         return default
     if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not 0 <= timeout < math.inf:

@@ -6,12 +6,15 @@ import contextlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from browserlab.controller.gate import READ, STEER, Call, audited, permit
+from browserlab import stored
+from browserlab.controller.gate import READ, STEER, Call, audited, permit, seconds_of
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.operations.navigating import Address, check_destination
+from browserlab.controller.questions import Question, ask, refusal
 from browserlab.controller.searching import search
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError, UnsupportedError
+from browserlab.controller.timeline import timeline_frame
+from browserlab.errors import BrowserlabError, DeniedError, InvalidArgumentError, NotFoundError, UnsupportedError
 from browserlab.extract.batches import check_count
 from browserlab.extract.engines import Choice, resolve
 from browserlab.loop import on_core, spawn
@@ -110,12 +113,57 @@ class LabOperations:
                 await asyncio.wait([spawn(tab.page.close())], timeout=1)
 
     @on_core
+    async def confirm(self, question: str, *, timeout: float | None = None) -> bool:
+        """Ask the person at the notebook for a yes. Anything else, silence too, is False.
+
+        >>> if lab.confirm("Send all 40 invoices?"): ...
+        """
+        return (await self._ask("confirm", Question(str(question)), timeout)).verdict == "approved"
+
+    @on_core
+    async def ask(self, question: str, *, timeout: float | None = None) -> str:
+        """Ask the person at the notebook for a typed answer, which is not logged. Without one it is DeniedError.
+
+        >>> code = lab.ask("The code from the text message?")
+        """
+        return (await self._ask("ask", Question(str(question), wants_text=True), timeout)).answer or ""
+
+    @on_core
+    async def timeline(self) -> "pd.DataFrame":
+        """This Lab's actions, each followed by the console messages and requests that came after it in its tab.
+
+        >>> lab.timeline().query("action == 'click'")
+        """
+        return await asyncio.to_thread(timeline_frame, self._lab.timeline.rows())
+
+    @on_core
+    async def clear_stored(self, *kinds: str) -> None:
+        """Delete all stored "screenshots", "downloads", "uploads" or "annotations". `lab.stored()` counts them.
+
+        >>> lab.clear_stored("screenshots", "downloads")
+        """
+        call = Call("clear_stored", {"kinds": kinds}, verb="clear them", owner_only=True)
+        with audited(self._lab, call):
+            await permit(self._lab, call, "about:blank")
+            await asyncio.to_thread(stored.clear, self._lab.home, kinds)
+        await self._lab.annotations.refresh()
+
+    @on_core
     async def close(self) -> None:
         """Close the tabs and the browser. A browser that was joined with `connect=` keeps running.
 
         >>> lab.close()
         """
         await asyncio.shield(spawn(self._lab.close()))
+
+    async def _ask(self, action: str, question: Question, timeout: float | None) -> Question:
+        call = Call(action, {"question": question.text}, verb="get an answer")
+        with audited(self._lab, call):
+            question.seconds = seconds_of(timeout, self._lab.settings.current().answer_timeout)
+            call.arguments["verdict"] = (await ask(self._lab.front_end, question)).verdict
+            if question.wants_text and question.verdict != "answered":
+                raise DeniedError("it was declined." if question.verdict == "denied" else refusal(question))
+        return question
 
     async def _named_tab(self, name: str | None) -> TabState | None:
         tab = next((tab for tab in self._lab.tabs.values() if name is not None and tab.name == name), None)

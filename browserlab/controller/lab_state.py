@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from browserlab.browsers.browser import Browser, LaunchOptions, acquire
+from browserlab.controller.annotating import AsyncAnnotations
+from browserlab.controller.questions import FrontEnd
 from browserlab.controller.tab_state import TabState
+from browserlab.controller.timeline import Timeline
 from browserlab.errors import BrowserGoneError, DeadlineError, ProfileInUseError
 from browserlab.events import Signal
 from browserlab.guard.audit import AuditLog
@@ -33,16 +36,28 @@ _CLOSE_SECONDS = 3
 class LabState:
     """`present` makes the object that users hold for a tab."""
 
-    def __init__(self, home: Path, settings: SettingsStore, present: Callable[[TabState], "Tab"]) -> None:
+    def __init__(
+        self,
+        home: Path,
+        settings: SettingsStore,
+        audit: AuditLog,
+        present: Callable[[TabState], "Tab"],
+        front_end: FrontEnd,
+    ) -> None:
         self.home = home
         self.settings = settings
         self.present = present
+        self.front_end = front_end
         self.policy = Policy()
         self.approve: Approver | None = None
-        self.audit = AuditLog(home)
+        self.audit = audit
+        self.timeline = Timeline()
+        self.audit.appended.connect(self.timeline.add_action)
+        self.annotations = AsyncAnnotations(self)
         self.browser: Browser | None = None
         self.tabs: dict[Page, TabState] = {}
-        self.tab_added: Signal[TabState] = Signal()
+        self.activated: Signal[TabState | None] = Signal()
+        """A tab has come to the front or, with None, one has closed."""
         self.recent: list[TabState] = []
         """The open tabs, the latest that was opened or activated last."""
         self.ref_counter = RefCounter()
@@ -69,6 +84,7 @@ class LabState:
 
     def activate(self, tab: TabState) -> None:
         self.recent = [*(each for each in self.recent if each is not tab), tab]
+        self.activated.emit(tab)
 
     def warn_of_many_tabs(self) -> None:
         """Once, until their number has come down again."""
@@ -111,12 +127,13 @@ class LabState:
         tab = self.tabs[page] = TabState(self, page, f"t{next(self._tab_numbers)}")
         page.popup_opened.connect(self._adopt)
         page.closed.connect(lambda _: self._forget(page))
+        self.timeline.follow(tab.id, page)
         self.activate(tab)
-        self.tab_added.emit(tab)
         return tab
 
     def _forget(self, page: Page) -> None:
         self.recent.remove(self.tabs.pop(page))
+        self.activated.emit(None)
         if page.browser in self._retired:
             spawn(self._release_unused())
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -32,6 +33,8 @@ Reader = Callable[[], Awaitable[Batch]]
 # How long a page that is waiting for nothing gets to show a next control, or more rows after a scroll.
 _NEXT_SECONDS = 0.5
 _SCROLL_SECONDS = 2.0
+_FILLING_SECONDS = 0.6
+_ONWARD = By(name=re.compile(r"(?i)^\W*(next|older|(load|show) more|weiter|suivant|siguiente|下一页|次へ)\b|^[›»→]$"))
 # A server that answers every page number with its last page would never end.
 _MOST_EQUAL_PAGES = 3
 
@@ -47,6 +50,7 @@ class Pager:
     _visited: set[str] = field(default_factory=set)
     _seen: set[int] = field(default_factory=set)
     _equal_pages: int = 0
+    _filling: tuple[int, float] = (0, 0)
 
     async def collect(self, reading: Batch, *, progress: bool) -> None:
         """Go on from the first reading until the rows end or the limit is reached."""
@@ -109,12 +113,11 @@ class Pager:
             expecting = page.activity.awaits_data(5) or await page.frames.main.run("showsSpinner")
             if (expecting or time.monotonic() - since < _NEXT_SECONDS) and not rest.is_last_try():
                 raise NotYet(DeadlineError("the page is still loading. Pass a longer timeout=."))
-            if (
-                not nodes
-                and len(self.harvest.batches) == 1
-                and "Did you mean" in (why := await explain_miss(page, refs, target))
-            ):
-                self.harvest.warnings.append(f"Only one page was read, since for next= {why}")
+            if not nodes and len(self.harvest.batches) == 1:
+                why, onward = await explain_miss(page, refs, target), await locate_all(page, refs, _ONWARD)
+                if "Did you mean" in why or onward:
+                    hint = f" The page has {onward[0].element.description}." if onward else ""
+                    self.harvest.warnings.append(f"Only one page was read, since for next= {why}{hint}")
             return None
         # The same control above and below the rows is one control.
         if len({(node.element.name, node.element.text, node.element.url) for node in live}) > 1:
@@ -149,7 +152,10 @@ class Pager:
                     "Paging stopped because the site kept giving the same page. It is kept once."
                 )
                 return None
+            if rows and len(rows) < len(self.harvest.batches[0].rows) and self._is_still_filling(len(rows)):
+                raise NotYet(DeadlineError("the next page is still being drawn. Pass a longer timeout=."))
             if rows or again:
+                self._filling = (0, 0)
                 self.harvest.batches.append(dataclasses.replace(now, rows=rows or now.rows))
                 return now
         failed = page.activity.failures > failures and page.activity.quiet_seconds() > _SCROLL_SECONDS
@@ -159,6 +165,12 @@ class Pager:
         if now is None:
             self.harvest.warnings.append(f"Paging stopped at page {len(self.harvest.batches) + 1}, which has no rows.")
         return None
+
+    def _is_still_filling(self, count: int) -> bool:
+        """A page with fewer rows than the first is the last one, or has not been drawn to its end."""
+        if count != self._filling[0]:
+            self._filling = (count, time.monotonic())
+        return time.monotonic() - self._filling[1] < _FILLING_SECONDS and not rest.is_last_try()
 
     async def _shows_the_end(self, now: Batch | None) -> bool:
         """Whether the click has led to no rows and has used up the control, with nothing still on its way."""

@@ -90,6 +90,10 @@ class HarRecording(_InForce):
 
         if self._add in page.interception.recorders and not page.is_closed:
             await gate(self._tab, Call("save_har", {"path": self.path}, READ, 120, verb="save the recording"), act)
+            if url := har.confusable(self._recorded):
+                loop.warn(
+                    f"Requests for {url} differ only in a masked value, so a replay answers them in recorded order."
+                )
             if self._room < 0:
                 loop.warn(f"The recording passed {har.MAX_BYTES >> 21} MiB, and later responses are left out.")
 

@@ -12,6 +12,7 @@ from browserlab.controller.operations.reading import Reading
 from browserlab.controller.operations.rerouting import Rerouting
 from browserlab.controller.operations.scripting import Scripting
 from browserlab.controller.operations.seeing import Seeing
+from browserlab.controller.operations.sharing import Sharing
 from browserlab.controller.operations.transferring import Transferring
 from browserlab.controller.operations.waiting import Waiting
 
@@ -30,6 +31,7 @@ class AsyncTab(
     Rerouting,
     Emulating,
     Keeping,
+    Sharing,
     Reading,
 ):
     """A tab's methods, to be awaited from any event loop.

@@ -1,9 +1,15 @@
 """What a Lab knows about one of its tabs."""
 
 import asyncio
+import functools
 from typing import TYPE_CHECKING
 
+from browserlab.controller.gate import Call
+from browserlab.controller.hold import Hold
+from browserlab.controller.pins import Pins
+from browserlab.controller.takeover import Takeover
 from browserlab.errors import BrowserGoneError
+from browserlab.events import Signal
 from browserlab.extract.batches import Harvest
 from browserlab.interact.hands import Hands
 from browserlab.interact.refs import Refs
@@ -23,11 +29,19 @@ class TabState:
         self.lock = asyncio.Lock()
         self.refs = Refs(page, lab.ref_counter)
         self.hands = Hands(page, self.refs)
+        self.hold = Hold(self.hands)
+        self.pins = Pins(self)
+        self.driven: Signal[Call] = Signal()
+        """An agent or a workflow is about to act."""
         self.marks: dict[str, int] = {}
         self.harvest: Harvest | None = None
         """The rows of a paging call that has not come to its end."""
         self.public = lab.present(self)
         page.frames.moved.connect(self._audit_move)
+
+    @functools.cached_property
+    def takeover(self) -> Takeover:
+        return Takeover(self)
 
     def check_open(self) -> None:
         if self.lab.is_closed:

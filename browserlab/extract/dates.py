@@ -14,9 +14,10 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
 _TIME = re.compile(
     r"(?:,?\s+(?:at|um|à|a las|às|-)\s+|,?\s+|T)(?P<hour>\d\d?):(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d)(?:[.,](?P<part>\d{1,9}))?)?"
-    r"\s*(?:(?P<half>[ap])\.?m\.?|uhr|h)?\s*(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?)?$",
+    r"\s*(?:(?P<half>[ap])\.?m\.?|uhr|h)?\s*(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?)?$",
     re.I,
 )
+_HALF_FIRST = re.compile(r"\s*(?:(上午|午前|오전)|(下午|午後|오후))\s*([\d:]+)$")
 _YEAR_FIRST = re.compile(
     r"(\d{4})\s*(?:([-/.])\s*(\d\d?)\2\s*(\d\d?)\.?|[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일号]?)"
 )
@@ -80,6 +81,7 @@ def _parse(text: str, locale: Locale | None) -> _Parts | None:
         if _ISO.fullmatch(text):
             moment = dt.datetime.fromisoformat(text)
             return _Parts({"any": moment.date()}, moment.time()) if _date(*moment.timetuple()[:3]) else None
+        text = _HALF_FIRST.sub(lambda said: f" {said[3]} {'pm' if said[2] else 'am'}", text)
         clock = _TIME.search(text)
         time = _time(clock) if clock else dt.time()
     except ValueError:
@@ -113,8 +115,8 @@ def _readings(text: str, locale: Locale | None) -> dict[str, dt.date | None]:
 
 
 def _year(digits: str) -> int:
-    """Two digits are read as strptime reads them: 69 to 99 are in the last century."""
-    return int(digits) + (0 if len(digits) == 4 else 1900 if int(digits) >= 69 else 2000)
+    """Of two digits, 50 to 99 are in the last century."""
+    return int(digits) + (0 if len(digits) == 4 else 1900 if int(digits) >= 50 else 2000)
 
 
 def _date(year: int, month: int, day: int) -> dt.date | None:
@@ -131,7 +133,9 @@ def _time(clock: re.Match[str]) -> dt.time:
             raise ValueError(hour)
         hour = hour % 12 + 12 * (clock["half"].lower() == "p")
     if clock["zone"]:
-        zone = dt.time.fromisoformat("00:00" + (clock["zone"].upper().lstrip("UTCGMZ") or "Z")).tzinfo
+        zone = dt.time.fromisoformat(
+            "00:00" + re.sub(r"(?<=[-+])(?=\d(:|$))", "0", clock["zone"].upper().lstrip("UTCGMZ") or "Z")
+        ).tzinfo
     return dt.time(
         hour, int(clock["minute"]), int(clock["second"] or 0), int((clock["part"] or "").ljust(6, "0")[:6]), zone
     )

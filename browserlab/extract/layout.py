@@ -127,6 +127,13 @@ def _title_rows(rows: list[Cells], kinds: str, filled: list[int]) -> list[int]:
 def _header_depth(grid: Grid, kinds: str, rest: list[int]) -> int:
     stated = len(list(itertools.takewhile(lambda at: kinds[at] == "h", rest)))
     labels = len(list(itertools.takewhile(lambda at: kinds[at] == "l", rest)))
+    for depth in range(1, labels):  # A total in header cells has figures, and no group above it.
+        above, row = grid.rows[rest[depth - 1]], grid.rows[rest[depth]]
+        if len(set(above)) == len(above) and any(
+            is_figure(cell) and not re.match(r"(19|20)\d\d\b", cell) for cell in row
+        ):
+            labels = depth
+            break
     if stated or labels:
         return stated or (1 if labels == len(rest) else labels)
     return int(len(rest) > 1 and (grid.bold or _heads_figures(grid.rows, rest)))

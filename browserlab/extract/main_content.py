@@ -17,6 +17,7 @@ from browserlab.extract.blocks import HEADINGS, Run, letters_of, runs_of
 _TELLING = 40
 _CORE_SHARE = 0.8
 _STRUCTURE = ("pre", "table", "ul", "ol", "dl", "blockquote")
+_CALLOUT = re.compile(r"\b(note|footnotes?|admonition|callout|caution|warning|tip|danger|important)\b")
 _FURNITURE = re.compile(
     r"(?:^|[\s_-])(share|sharing|social|related|recommended|promo|newsletter|subscribe|signup|advert\w*|ads?|sponsor\w*"
     r"|comments?|breadcrumbs?|tags|byline|author|meta|cookie|consent|sidebar|pagination|toolbar|navigation|toc"
@@ -49,7 +50,7 @@ def keep_main_content(body: HtmlElement) -> list[Run]:
         if any(map(is_furniture, around)):
             return False
         structure = {each.tag for each in around}.intersection(_STRUCTURE)
-        if not places or run in sure or structure & {"pre", "table"}:
+        if not places or run in sure or structure & {"pre", "table"} or any(each.tag == "aside" for each in around):
             return True
         if run.block.tag in HEADINGS[1:] and not run.is_links:
             return at >= span.start - 1
@@ -113,6 +114,8 @@ def _core(body: HtmlElement, anchors: list[Run]) -> HtmlElement:
 
 
 def _looks_like_furniture(element: HtmlElement) -> bool:
+    if _CALLOUT.search(f"{element.get('class', '')} {element.get('role', '')} {element.get('aria-label', '')}".lower()):
+        return False
     if element.tag in ("nav", "aside", "footer", "figcaption", "dialog"):
         return True
     return bool(_FURNITURE.search(f"{element.get('class', '')} {element.get('role', '')}".lower()))

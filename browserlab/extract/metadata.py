@@ -21,6 +21,7 @@ _DATE_TAGS = (
     "citation_date",
     "pubdate",
 )
+_BESIDE = "ancestor::*[self::aside or self::nav or contains(@class, 'sidebar') or contains(@class, 'comment-')]"
 _BYLINES = ".//*[@itemprop='author' or @class='author' or @class='byline' or @rel='author']"
 
 
@@ -33,9 +34,13 @@ def metadata(facts: Json, body: HtmlElement) -> dict[str, Any]:
         by_id.get(str(each.get("@id")), each).get("name") if isinstance(each, dict) else each
         for each in _listed(_first(things, "author"))
     ]
-    bylines = [re.sub(r"(?i)^by\s+", "", words_of(each)) for each in body.xpath(_BYLINES)[:5]]
+    bylines = [re.sub(r"(?i)^by\s+", "", words_of(each)) for each in _own(body, _BYLINES)[:5]]
     names = [", ".join(html.unescape(name) for name in authors if isinstance(name, str)), tags.get("author"), *bylines]
-    dates = [_first(things, "datePublished"), *map(tags.get, _DATE_TAGS), *body.xpath(".//time/@datetime")[:1]]
+    dates = [
+        _first(things, "datePublished"),
+        *map(tags.get, _DATE_TAGS),
+        *(each.get("datetime") for each in _own(body, ".//time[@datetime]")[:1]),
+    ]
     days = (re.match(r"\d{4}[-/]\d\d[-/]\d\d", str(each)) for each in dates)
     return {
         "author": next((name for name in names if name and len(name) < 200), None),
@@ -47,6 +52,12 @@ def metadata(facts: Json, body: HtmlElement) -> dict[str, Any]:
         "open_graph": {name[3:]: content for name, content in reversed(tags.items()) if name.startswith("og:")},
         "json_ld": linked,
     }
+
+
+def _own(body: HtmlElement, path: str) -> list[HtmlElement]:
+    """What matches in the article itself first, and nothing from the lists and comments beside it."""
+    found = [each for each in body.xpath(path) if not each.xpath(_BESIDE)]
+    return sorted(found, key=lambda each: not each.xpath("ancestor::article | ancestor::main"))
 
 
 def headline(facts: Json, meta: dict[str, Any], body: HtmlElement) -> str:

@@ -6,6 +6,7 @@ A column of thousands of values has only a few shapes, such as "$9,999.99", and 
 import collections
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from browserlab.extract.locales import Conventions
 from browserlab.extract.verdicts import Doubt, Typed
@@ -25,6 +26,7 @@ _SHAPE = re.compile(
 )
 _FIRST_ZERO = re.compile(r"0(?<!\d0)(?<!\d[.,' ]0)(?<![.,]0)")
 _TO_SHAPE = str.maketrans("012345678\1", "9999999990")
+_SHORT_VERSION = re.compile(r"\d\d?\.(\d|[1-9]\d)")
 _SAMPLE = 101
 _OTHER = {".": ",", ",": "."}
 # Beyond this a float loses digits, and so does a spreadsheet.
@@ -94,6 +96,8 @@ def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Ty
             f'{example(marked)} can be read two ways. Pass locale="en" for a decimal point, or locale="de" for a comma.'
         )
 
+    if decimal == "." and not units and _may_be_versions(texts):
+        return Doubt("its values may be versions, of which 3.10 is not 3.1. If they are numbers, use pd.to_numeric.")
     if any((shape.start, shape.end) != (0, len(form)) for form, shape in shapes.items()):
         cuts = {form: ("-" * shape.negative, slice(shape.start, shape.end)) for form, shape in shapes.items()}
         texts = [sign + text[cut] for text, (sign, cut) in zip(texts, map(cuts.__getitem__, forms), strict=True)]
@@ -105,6 +109,19 @@ def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Ty
         return None
     assumed = decimal if marked and not proven else None
     return Typed(values, "integer" if whole else "float", next(iter(units), None), proven, assumed)
+
+
+def _may_be_versions(texts: list[str]) -> bool:
+    """They are in order as versions and not as numbers, or two of them would become one number."""
+    if not all(map(_SHORT_VERSION.fullmatch, texts)):
+        return False
+    numbers, versions = list(map(float, texts)), [tuple(map(int, text.split("."))) for text in texts]
+
+    def is_ordered(values: list[Any]) -> bool:
+        return sorted(values) in (values, values[::-1])
+
+    uneven = len({len(text.partition(".")[2]) for text in texts}) > 1
+    return uneven and (len(set(numbers)) < len(set(texts)) or (is_ordered(versions) and not is_ordered(numbers)))
 
 
 def _forms(texts: list[str]) -> list[str]:

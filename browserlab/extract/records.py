@@ -1,6 +1,7 @@
 """The rows of a JSON document."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from browserlab.extract.batches import Batch
 from browserlab.extract.layout import unique
 
 _DEEPEST = 6
+_ROWS = re.compile(r"(?i)(^|\.)(data|items|results|rows|records|hits|entries|value)$")
 
 
 def parse_json(text: str) -> Any:
@@ -26,15 +28,23 @@ def parse_json(text: str) -> Any:
 
 
 def json_rows(document: Any, key: str | None) -> Batch:
-    """`key` is the path to the list of rows, such as "data.items". By default that is the longest list of records."""
+    """`key` is the path to the list of rows, such as "data.items". By default that is the likeliest list of records."""
     lists = dict(_lists(document, "", 0))
     if key is not None and key not in lists:
         known = f"Its lists are {', '.join(map(repr, lists))}." if lists else "Leave key= out."
         raise InvalidArgumentError(f"it has no list at {key!r}. {known}")
-    tabular = {path: items for path, items in lists.items() if items and isinstance(items[0], dict | list)}
+    tabular = {
+        path: items
+        for path, items in lists.items()
+        if (isinstance(items[0], dict | list) if items else _ROWS.search(path))
+    }
     if key is None and not tabular and isinstance(document, dict):
         return _of_records(_without_lists(document))
-    path = key if key is not None else max(tabular or lists, key=lambda each: len(lists[each]), default="")
+    path = (
+        key
+        if key is not None
+        else max(tabular or lists, key=lambda each: (bool(_ROWS.search(each)), len(lists[each])), default="")
+    )
     items = lists.get(path, [document])
     if items and all(isinstance(item, list) for item in items):
         batch = _of_arrays(
@@ -42,7 +52,7 @@ def json_rows(document: Any, key: str | None) -> Batch:
         )
     else:
         batch = _of_records([item if isinstance(item, dict) else {"value": item} for item in items])
-    if others := [each for each in tabular if each != path and key is None]:
+    if others := [each for each in tabular if each != path and key is None and lists[each]]:
         batch.warnings.append(f"Read the list {path!r}. Pass key= for {', '.join(map(repr, others[:5]))}.")
     return batch
 
@@ -79,12 +89,22 @@ def _of_arrays(arrays: list[list[Any]], headings: list[list[Any]]) -> Batch:
 
 
 def _of_records(records: list[dict[str, Any]]) -> Batch:
-    flat = [dict(_flattened(record, "", 0)) for record in records]
+    flat = [_flat(record) for record in records]
     names = list(dict.fromkeys(name for record in flat for name in record))
     # A null in place of an inner record is no column of its own.
     parents = {name.rpartition(".")[0] for name in names}
     names = [name for name in names if name not in parents or any(each.get(name) is not None for each in flat)]
     return Batch(list(names), [[record.get(name) for name in names] for record in flat])
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    pairs = list(_flattened(record, "", 0))
+    flat = dict(pairs)
+    return (
+        flat
+        if len(flat) == len(pairs)
+        else dict(zip(unique([name for name, _ in pairs]), (value for _, value in pairs), strict=True))
+    )
 
 
 def _flattened(record: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:

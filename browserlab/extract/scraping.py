@@ -129,8 +129,18 @@ async def infer(page: Page, example: Mapping[str, Any]) -> Recipe:
         raise NotYet(
             NotFoundError(f"the page does not show {example[name]!r} ({name}). Copy the value as it is shown.")
         )
+    return recipe_of(list(example), reply)
+
+
+def recipe_of(example: Sequence[str], reply: Json) -> Recipe:
+    """`example` has the names of the fields that a page script has inferred a list from."""
     if "alone" in reply:
-        raise NotYet(NotFoundError("those values are in nothing that repeats. Take them all from one row of a list."))
+        raise NotYet(
+            NotFoundError(
+                "those values are in nothing that repeats. Take them from one row; "
+                "if a row is several elements, use tab.scrape."
+            )
+        )
     fields = {str(name): Field(**each).spec for name, each in zip(example, reply["fields"], strict=True)}
     partial = [name for name, is_part in zip(example, reply["partial"], strict=True) if is_part]
     words = "The example's {!r} is only a part of an element's text. The column has the whole text."

@@ -101,6 +101,9 @@ def arrange_sheet(cells: Cells, header: int | None) -> Batch:
         return usual > 1 and (_filled(row) == 1 or (str(row[0]).startswith("# ") and len(row) != usual))
 
     start = len(list(itertools.takewhile(lambda each: is_remark(each[1]), numbered)))
+    comments = len(list(itertools.takewhile(lambda each: str(each[1][0]).startswith("# "), numbered)))
+    if start < comments < len(numbered) and not _has_figures(numbered[comments][1]):
+        start = comments
     # Lines such as "Account: 1234" above an empty line are no header either.
     for at in range(start + 1, min(len(numbered), 20)):
         set_apart = numbered[at][0] > numbered[at - 1][0] + 1

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from browserlab.errors import InvalidArgumentError, StorageError
+from browserlab.events import Signal
 from browserlab.guard import chain
 from browserlab.guard.day_files import LOCK_TIMEOUT, Writer, day_files, read_lines, read_tail
 from browserlab.guard.redaction import redact, redact_string
@@ -29,6 +30,8 @@ class AuditLog:
 
     def __init__(self, home: Path) -> None:
         self.folder = Path(home) / "audit"
+        self.appended: Signal[Mapping[str, Any]] = Signal()
+        """Each record that this object has written, redacted, without its place on the chain."""
         self._writer = Writer(self.folder)
 
     def append(
@@ -115,6 +118,8 @@ class AuditLog:
     def _write(self, fields: Mapping[str, Any] | None) -> None:
         try:
             self._writer.append(fields)
+            if fields:
+                self.appended.emit(fields)
         except TimeoutError:
             raise StorageError(
                 f"the audit log in {self.folder} has been locked for {LOCK_TIMEOUT:g} s. "

@@ -12,6 +12,7 @@ from browserlab.guard.secret_text import REDACTED, redact_url
 
 _JSON_FIELD = re.compile(r'"(?P<name>[^"\\]{1,100})"\s*:\s*(?:"(?P<value>(?:[^"\\]++|\\.)*+)"|(?P<number>\d++))')
 _FORM_FIELD = re.compile(r"(?:^|&)(?P<name>[^&=\s]{1,100})=(?P<value>[^&]*)")
+_PARAMETER = re.compile(r"(?<=[?&])(?P<name>[^&=#]+)=(?P<value>[^&#]*)")
 _PART = re.compile(r'; name="(?P<name>[^"]{1,100})"[^\r]*\r\n(?:[^\r]+\r\n)*\r\n(?P<value>.*?)(?=\r\n--|\Z)', re.S)
 _TAG = re.compile(r"<(?:input|meta)\b[^>]{0,5000}>", re.I)
 _ATTRIBUTE = re.compile(r"""\b(name|value|content)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
@@ -35,6 +36,21 @@ def clean_headers(headers: Mapping[str, str], secret: Iterable[str] = ()) -> dic
         else value
         for name, value in headers.items()
     }
+
+
+def clean_url(url: str) -> str:
+    """Like `redact_url`, but it keeps what a replay must tell requests apart by: ?code=DE, or a page's token."""
+
+    def shielded(parameter: re.Match[str]) -> str:
+        name, value = unquote_plus(parameter["name"]), parameter["value"]
+        is_place = looks_secret(name) and not _announces(name)
+        return (
+            parameter[0].replace("=", "\0")
+            if is_place or (name in ("code", "key") and len(value) < 16)
+            else parameter[0]
+        )
+
+    return redact_url(_PARAMETER.sub(shielded, url)).replace("\0", "=")
 
 
 def clean_body(text: str) -> str:
@@ -100,7 +116,7 @@ class Scrubber:
         return self._pattern.sub(REDACTED, text) if self._pattern else text
 
     def url(self, url: str) -> str:
-        return self.text(redact_url(url))
+        return self.text(clean_url(url))
 
     def body(self, data: bytes, content_type: str) -> bytes:
         if content_type.startswith(("image/", "font/")):

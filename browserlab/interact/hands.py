@@ -1,7 +1,9 @@
 """What acting on one tab takes."""
 
+from typing import get_args
+
 from browserlab.interact.keyboard import Keyboard
-from browserlab.interact.mouse import Mouse
+from browserlab.interact.mouse import Button, Mouse
 from browserlab.interact.refs import Refs
 from browserlab.page.page import Page
 
@@ -12,3 +14,9 @@ class Hands:
         self.refs = refs
         self.keyboard = Keyboard(page)
         self.mouse = Mouse(page, self.keyboard)
+
+    def let_go(self) -> None:
+        """Release whatever a person left held."""
+        self.keyboard.modifiers = 0
+        for button in filter(self.mouse.is_held, get_args(Button)):
+            self.mouse.up(button)

@@ -18,6 +18,11 @@ class Keyboard:
     def __init__(self, page: Page) -> None:
         self.modifiers = 0
         self._page = page
+        self._last: asyncio.Future[Json] | None = None
+
+    @property
+    def is_sending(self) -> bool:
+        return self._last is not None and not self._last.done()
 
     def down(self, key: Key) -> asyncio.Future[Json]:
         self.modifiers |= MODIFIER_BITS.get(key.key, 0)
@@ -60,4 +65,5 @@ class Keyboard:
             "location": 1 if key.key in MODIFIER_BITS else 0,
             "isKeypad": key.code.startswith("Numpad"),
         }
-        return self._page.session.send("Input.dispatchKeyEvent", event | extra)
+        self._last = self._page.session.send("Input.dispatchKeyEvent", event | extra)
+        return self._last

@@ -15,7 +15,7 @@ LEVELS = ("debug", "log", "info", "warning", "error")
 
 _LONGEST = 10_000
 _LEVEL_OF = {"assert": "error", "verbose": "debug", "trace": "debug"} | {level: level for level in LEVELS}
-_PLACEHOLDER = re.compile(r"%[sdifoOc]")
+_PLACEHOLDER = re.compile(r"%[sdifoOc%]")
 # The renderer keeps every logged object alive for as long as a debugger might ask about it.
 _RELEASE_EVERY = 200
 
@@ -77,6 +77,8 @@ def _formatted(arguments: list[Json]) -> str:
     first, *rest = [_described(each) for each in arguments] or [""]
 
     def fill(placeholder: re.Match[str]) -> str:
+        if placeholder[0] == "%%":
+            return "%"
         value = rest.pop(0) if rest else placeholder[0]
         return "" if placeholder[0] == "%c" else value
 

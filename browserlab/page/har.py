@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from browserlab.cdp.session import Json
 from browserlab.errors import StorageError
 from browserlab.guard.redaction import redact_url
-from browserlab.guard.traffic import Scrubber, clean_body, is_secret_header
+from browserlab.guard.traffic import Scrubber, clean_body, clean_url, is_secret_header
 from browserlab.page.routes import Answer, Request
 
 FORMAT = 1
@@ -19,7 +19,8 @@ MAX_BYTES = 256 << 20
 
 # Bodies are kept decoded and may have been edited, so what described the original bytes would be untrue.
 _STALE_HEADERS = ("content-encoding", "content-length", "transfer-encoding", "content-md5", "digest")
-_CACHE_BUSTER = re.compile(r"(?<=[?&])(_+|t|ts|cb|time|timestamp|nocache|rand|random)=(\d{10,}|0\.\d{8,})(?=&|$)")
+_CACHE_BUSTER = re.compile(r"(?<=[?&])\w+=(?:(?P<seconds>\d{10})(?:\d{3})?|0\.\d{12,})(?=&|$)")
+_MOMENTS = 60
 _BOUNDARY = re.compile(r"-+WebKitFormBoundary\w+")
 
 Recorded = tuple[dt.datetime, Request, Answer]
@@ -71,9 +72,27 @@ def _sent(request: Request) -> str:
     return clean_body(request.body.decode(errors="replace"))
 
 
-def _key(method: str, url: str, body: str) -> tuple[str, str, str]:
-    """What two requests must share to be the same one."""
-    url = _CACHE_BUSTER.sub("", redact_url(url.partition("#")[0]))
+def confusable(recorded: list[Recorded]) -> str | None:
+    """The address of requests that got different answers and differ only in what is taken for a secret, if any."""
+    first: dict[object, tuple[Request, Answer]] = {}
+    for time, request, answer in recorded:
+        earlier, its = first.setdefault(_key(request.method, request.url, _sent(request), time), (request, answer))
+        if len({_CACHE_BUSTER.sub("", each.url) for each in (earlier, request)}) > 1 and its.body != answer.body:
+            return redact_url(request.url)
+    return None
+
+
+def _key(method: str, url: str, body: str, time: dt.datetime) -> tuple[str, str, str]:
+    """What two requests must share to be the same one. A random number, or the time of asking, is no part of that."""
+
+    def unless_busting(parameter: re.Match[str]) -> str:
+        return (
+            parameter[0]
+            if parameter["seconds"] and abs(int(parameter["seconds"]) - time.timestamp()) > _MOMENTS
+            else ""
+        )
+
+    url = _CACHE_BUSTER.sub(unless_busting, clean_url(url.partition("#")[0]))
     return method.upper(), unquote(url), unquote(_BOUNDARY.sub("", clean_body(body)))
 
 
@@ -93,7 +112,12 @@ class Replay:
             for entry in log["entries"]:
                 request, response = entry["request"], entry["response"]
                 if response["status"] >= 200:
-                    key = _key(request["method"], request["url"], request.get("postData", {}).get("text", ""))
+                    key = _key(
+                        request["method"],
+                        request["url"],
+                        request.get("postData", {}).get("text", ""),
+                        dt.datetime.fromisoformat(entry["startedDateTime"]),
+                    )
                     self._answers[key].append(_answer(response))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise StorageError(f"{name} is not a HAR file ({error!r:.80}). Record one with tab.record_har.") from None
@@ -101,7 +125,7 @@ class Replay:
     def answer(self, request: Request) -> Answer | None:
         if request.preflight_for:
             return Answer(204)
-        if answers := self._answers.get(_key(request.method, request.url, _sent(request))):
+        if answers := self._answers.get(_key(request.method, request.url, _sent(request), dt.datetime.now(dt.UTC))):
             return answers.popleft() if len(answers) > 1 else answers[0]
         if len(self.missed) < 1000 and not request.url.endswith("/favicon.ico"):
             self.missed.append(f"{request.method} {redact_url(request.url)}")

@@ -24,7 +24,7 @@ from browserlab.page.screencast import Screencast
 from browserlab.settings import Settings
 
 _DOMAINS = ("Page", "Runtime", "Network", "Inspector")
-_EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer", "disarmKeys", "announceDownload")
+_EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer", "disarmKeys", "announceDownload", "announceTyping")
 # How long a renderer may leave a trivial command unanswered before it counts as stuck.
 _PATIENCE = 0.25
 
@@ -50,7 +50,7 @@ class Page:
         self.worker_added: Signal[Session] = Signal()
         self.popup_opened: Signal[Page] = Signal()
         self.told: Signal[Json] = Signal()
-        """What page scripts have passed to `tellKernel`."""
+        """What page scripts have passed to `tellKernel`, with their frame's id."""
         self.closed = session.ended
         self._block: Fault | None = None
         self._changed = asyncio.Event()
@@ -115,6 +115,11 @@ class Page:
         self._changed.set()
         self._changed = asyncio.Event()
 
+    async def changed(self, at_most: float) -> None:
+        """Wait for the next `notify`, whatever state the page is in."""
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._changed.wait(), at_most)
+
     async def until(self, condition: Callable[[], object], *, at_most: float | None = None) -> bool:
         """Wait for a condition on the page's state, and say whether it came true. A fault of the page ends the wait."""
         with contextlib.suppress(TimeoutError):
@@ -160,7 +165,7 @@ class Page:
         tree = session.send("Page.getFrameTree")
         session.send("Page.setLifecycleEventsEnabled", {"enabled": True})
         session.send("Target.setAutoAttach", {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True})
-        session.scripts.listen(lambda _, message: self.told.emit(message))
+        session.scripts.listen(lambda frame_id, message: self.told.emit(message | {"frame": frame_id}))
         self.session_added.emit(session)
         installed = [session.scripts.install_script(name) for name in _EARLY_SCRIPTS]
         # A popup without a renderer answers nothing until it is resumed, so nothing above is awaited first.

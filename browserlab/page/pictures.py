@@ -5,13 +5,15 @@ import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from browserlab.errors import InvalidArgumentError
-from browserlab.files import FilePath, save_file
+from browserlab.files import FilePath, load_file, save_file
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from browserlab.page.comparing import ScreenshotDiff
 
 Rectangle = tuple[float, float, float, float]
 """x, y, width, height."""
@@ -52,6 +54,34 @@ class Screenshot:
             raise InvalidArgumentError(f"a screenshot cannot be saved as {suffix}. Use .png, .jpg or .webp.")
         return save_file(path, encode(self.to_image(), "webp" if suffix == ".webp" else "jpeg", quality=90))
 
+    def diff(
+        self, other: "Screenshot | FilePath", *, masks: Iterable[Any] = (), tolerance: int = 0
+    ) -> "ScreenshotDiff":
+        """How it differs from another, or from a saved one.
+
+        `masks` are elements or (x, y, width, height) boxes to ignore. A pixel counts as changed if one of its colour
+        channels, from 0 to 255, differs by more than `tolerance`.
+
+        >>> assert not tab.screenshot().diff("baseline.png", masks=[tab.inspect("#clock")], tolerance=16)
+        """
+        from PIL import Image
+
+        from browserlab.page.comparing import compare
+
+        boxes = [getattr(each, "box", each) for each in masks]
+        if tolerance not in range(256) or not all(isinstance(box, tuple | list) and len(box) == 4 for box in boxes):
+            raise InvalidArgumentError("tolerance= is 0 to 255, and masks= a list of shown elements or (x, y, w, h).")
+        if isinstance(other, Screenshot):
+            return compare(self, other.to_image(), boxes, tolerance)
+        try:
+            return compare(
+                self, Image.open(io.BytesIO(load_file(other, limit=1 << 28))).convert("RGB"), boxes, tolerance
+            )
+        except (OSError, TypeError):
+            raise InvalidArgumentError(
+                f"{other!r:.80} is not a picture. Pass a screenshot, or the path of one."
+            ) from None
+
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.data, {"width": round(self.size[0] / self.scale)}
 
@@ -79,6 +109,25 @@ def encode(image: "Image", kind: str, **options: int) -> bytes:
     file = io.BytesIO()
     image.save(file, kind, **options)
     return file.getvalue()
+
+
+def cropped(picture: Screenshot, area: Rectangle, blanked: Iterable[Rectangle], framed: Rectangle | None) -> Screenshot:
+    """All boxes are in CSS pixels from the picture's corner."""
+    from PIL import ImageDraw
+
+    image, scale = picture.to_image(), picture.scale
+
+    def edges(box: Rectangle) -> tuple[int, int, int, int]:
+        x, y, width, height = (round(each * scale) for each in box)
+        left, top = min(max(0, x), image.width - 1), min(max(0, y), image.height - 1)
+        return left, top, max(left + 1, min(x + width, image.width)), max(top + 1, min(y + height, image.height))
+
+    draw = ImageDraw.Draw(image)
+    for box in blanked:
+        draw.rectangle(edges(box), fill="#9e9e9e")
+    if framed:
+        draw.rectangle(edges(framed), outline="#e65100", width=max(2, round(3 * scale)))
+    return Screenshot(encode(image.crop(edges(area)), "png", compress_level=3), scale)
 
 
 def with_labels(picture: Screenshot, labels: Iterable[tuple[str, Rectangle]]) -> Screenshot:

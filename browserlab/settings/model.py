@@ -38,6 +38,8 @@ class Settings(BaseModel):
     search_order: Annotated[tuple[str, ...], Read(values.names)] = ("bing", "duckduckgo", "baidu")
     search_cooldown: Annotated[float, Read(values.pause)] = 300.0
     search_budget: Annotated[float, Read(values.seconds)] = 45.0
+    answer_timeout: Annotated[float, Read(values.seconds)] = 300.0
+    max_screenshots: Annotated[int, Read(values.count)] = 200
 
     def __repr_args__(self) -> Iterable[tuple[str, Any]]:
         return [(name, masked(name, value)) for name, value in self]

@@ -34,6 +34,12 @@ def pause(value: object) -> float:
     return 0.0 if str(value).strip() in ("0", "0.0") else _positive(value, "it must be a number of seconds, or 0")
 
 
+def count(value: object) -> int:
+    if not re.fullmatch(r"\s*[1-9]\d{0,8}(\.0)?\s*", str(value)):
+        raise ValueError("it must be a whole number above 0")
+    return int(float(str(value)))
+
+
 def names(value: object) -> tuple[str, ...]:
     listed = re.findall(r"[\w.-]+", value) if isinstance(value, str) else value
     if not (isinstance(listed, list | tuple) and listed and all(isinstance(each, str) for each in listed)):

@@ -14,52 +14,75 @@ _MOST_UNACKNOWLEDGED = 2
 # A view says every two seconds that it is looking. One whose page was closed says nothing.
 _LEASE_SECONDS = 7.0
 _TICK_SECONDS = 1.0
+# A page at rest sends no frames, and nor does a broken stream. So after this long one is asked for.
+_QUIET_SECONDS = 2.0
 
 
 class FrameFeed:
     """`on_tick` is called every second while somebody looks."""
 
     def __init__(self, page: Page, send: Callable[[Json, list[bytes]], object], on_tick: Callable[[], object]) -> None:
-        self._page = page
+        self.page = page
+        self.rate, self.quality = 30, 70
+        self.viewers: dict[str, float] = {}
         self._send = send
         self._on_tick = on_tick
-        self._viewers: dict[str, float] = {}
         self._stop: Unsubscribe | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._unsent: Shot | None = None
+        self._latest: Shot | None = None
         self._sent = self._acknowledged = 0
+        self._heard_at = self._answered_at = time.monotonic()
+
+    @property
+    def age(self) -> float | None:
+        """Seconds since the picture last changed."""
+        return time.monotonic() - self._latest.time if self._latest else None
+
+    @property
+    def is_stalled(self) -> bool:
+        """Whether a frame that was asked for, or the page's answer to a trivial question, is overdue."""
+        return time.monotonic() - min(self._heard_at, self._answered_at) > _QUIET_SECONDS + 2.5 * _TICK_SECONDS
 
     def look(self, view: str) -> None:
         """A view has come into sight, or still is."""
-        newcomer = view not in self._viewers
-        self._viewers[view] = time.monotonic()
+        newcomer = view not in self.viewers
+        self.viewers[view] = time.monotonic()
         if newcomer:
             self._acknowledged = self._sent  # What was sent before it looked is lost.
-            self._restart()
+            self.restart()
         if self._timer is None:
             self._tick()
 
     def leave(self, view: str) -> None:
-        if self._viewers.pop(view, None) and not self._viewers:
-            self._restart()
+        if self.viewers.pop(view, None) and not self.viewers:
+            self.restart()
 
     def acknowledge(self, number: int) -> None:
         self._acknowledged = max(self._acknowledged, min(number, self._sent))
         self._pass_on()
 
     def close(self) -> None:
-        self._viewers.clear()
-        self._restart()
+        self.viewers.clear()
+        self.restart()
 
-    def _restart(self) -> None:
+    def restart(self) -> None:
+        """Take up a changed page, rate or quality."""
+        self._unsent = self._latest = None
+        self._heard_at = self._answered_at = time.monotonic()
+        self._watch()
+
+    def _watch(self) -> None:
         if self._stop:
             self._stop()
-        self._unsent = None
-        self._stop = self._page.screencast.watch(self._offer) if self._viewers else None
+        watched = self.viewers and not self.page.is_closed
+        self._stop = self.page.screencast.watch(self._offer, rate=self.rate, quality=self.quality) if watched else None
 
     def _offer(self, shot: Shot) -> None:
-        self._unsent = shot
-        self._pass_on()
+        self._heard_at = shot.time
+        if self._latest is None or shot.jpeg != self._latest.jpeg:
+            self._unsent = self._latest = shot
+            self._pass_on()
 
     def _pass_on(self) -> None:
         if self._unsent and self._sent - self._acknowledged < _MOST_UNACKNOWLEDGED:
@@ -69,11 +92,18 @@ class FrameFeed:
 
     def _tick(self) -> None:
         now = time.monotonic()
-        if kernel_tap.is_deaf():  # Acknowledgements are waiting behind a cell, so a slow frame goes without them.
-            self._viewers = dict.fromkeys(self._viewers, now)
+        if kernel_tap.is_deaf():  # Acknowledgements may be waiting behind a cell, so a slow frame goes without them.
+            self.viewers = dict.fromkeys(self.viewers, now)
             self.acknowledge(self._sent - _MOST_UNACKNOWLEDGED + 1)
-        for view in [view for view, heard in self._viewers.items() if now - heard > _LEASE_SECONDS]:
+        for view in [view for view, heard in self.viewers.items() if now - heard > _LEASE_SECONDS]:
             self.leave(view)
-        self._timer = asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick) if self._viewers else None
-        if self._viewers:
+        self._timer = asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick) if self.viewers else None
+        if self.viewers:
+            if now - self._heard_at > _QUIET_SECONDS:
+                self._watch()
+            self.page.session.send("Runtime.evaluate", {"expression": "0"}).add_done_callback(self._answered)
             self._on_tick()
+
+    def _answered(self, reply: asyncio.Future[Json]) -> None:
+        if not reply.exception():
+            self._answered_at = time.monotonic()

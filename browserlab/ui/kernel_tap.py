@@ -2,13 +2,18 @@
 
 ipykernel keeps a widget's messages waiting behind a busy cell. So the callback that receives from its shell socket is
 wrapped, and looks at each message before passing it on unchanged. On ipykernel 7 that callback has a thread of its
-own. On 6 it runs only when the main thread lets it: in an `await`, or in one of browserlab's own waits.
+own. On 6 it runs only when the main thread lets it: in an `await`, in one of browserlab's own waits, or in a signal's
+handler, which interrupts a cell's Python code and its sleeps. Windows has no such signal.
 Without ipykernel, or with one that is built otherwise, widgets get their messages in the ordinary way.
 """
 
 import functools
+import select
+import signal
 import threading
+import time
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -23,6 +28,13 @@ listeners: dict[str, Listener] = {}
 
 _busy = threading.Event()
 _always_hears = threading.Event()
+_hears_in_waits = threading.Event()
+_KERNELS_OWN = ("zmq", "tornado", "ipykernel", "jupyter_client", "comm.", "asyncio", __name__)
+
+
+def can_hear() -> bool:
+    """Whether messages get through while one of browserlab's own calls blocks."""
+    return _always_hears.is_set() or _hears_in_waits.is_set()
 
 
 def is_deaf() -> bool:
@@ -48,6 +60,11 @@ def install() -> None:
     else:
         _wrap(kernel, stream)
         loop.while_waiting.append(functools.partial(_let_messages_in, stream))
+        _hears_in_waits.set()
+        if hasattr(signal, "SIGURG") and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGURG, lambda _, frame: _let_messages_in(stream) if _is_in_cell(frame) else None)
+            signal.siginterrupt(signal.SIGURG, False)
+            threading.Thread(target=_nudge, args=[stream.socket.FD], name="browserlab-tap", daemon=True).start()  # type: ignore[union-attr]
 
 
 def _wrap(kernel: Any, stream: Any) -> None:
@@ -80,3 +97,21 @@ def _let_messages_in(stream: Any) -> None:
 
     if threading.current_thread() is threading.main_thread():
         stream.flush(zmq.POLLIN)
+
+
+def _nudge(descriptor: int) -> None:
+    """The socket belongs to the main thread, but its descriptor says to any thread that something has come."""
+    while _busy.wait():
+        select.select([descriptor], [], [], 0.25)
+        if _busy.is_set() and listeners:
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGURG)
+        time.sleep(0.01)
+
+
+def _is_in_cell(frame: FrameType | None) -> bool:
+    """Whether a cell's own code was interrupted, and not the machinery that flushing would enter a second time."""
+    while frame and not str(frame.f_globals.get("__name__")).startswith(_KERNELS_OWN):
+        if frame.f_code.co_name == "run_code":
+            return True
+        frame = frame.f_back
+    return False

@@ -2,82 +2,201 @@
 
 import asyncio
 import base64
+import collections
 import contextlib
-
-from IPython.core.getipython import get_ipython
+import time
+from collections.abc import Mapping
+from typing import Any
 
 from browserlab import loop
 from browserlab.cdp.session import Json
+from browserlab.controller.gate import Call
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
 from browserlab.errors import BrowserlabError
+from browserlab.events import Unsubscribe
+from browserlab.guard.policy import current_actor
 from browserlab.guard.redaction import redact_url
 from browserlab.page.capture import still
+from browserlab.page.screens import PRESETS
 from browserlab.ui.frame_feed import FrameFeed
-from browserlab.ui.stills import show_with_still
+from browserlab.ui.toolbar import Toolbar
 from browserlab.ui.widget import Widget, module, stylesheet
 
 _STILL_SECONDS = 3
+# A person who has closed the notebook's page does not hold the tab for ever.
+_ABANDONED_SECONDS = 120
 
 _views: dict[TabState, "LiveView"] = {}
 
 
-class LiveView(Widget):
+class LiveView(Toolbar, Widget):
+    """It starts on its own tab, and follows the active one unless that has a view of its own."""
+
     _esm = module("live-view")
     _css = stylesheet("live-view")
 
     def __init__(self, tab: TabState) -> None:
         super().__init__()
-        self._tab = tab
+        self._home = self._tab = tab
+        self._follows = True
         self._feed = FrameFeed(tab.page, self.send, self._report)
-        tab.page.frames.moved.connect(lambda move: None if move.frame.parent else self._report())
-        tab.page.closed.connect(lambda _: self._tab_closed())
+        self._ticker: collections.deque[Json] = collections.deque(maxlen=3)
+        self._on_shown_tab: list[Unsubscribe] = []
+        self._report_due = False
+        self._present_at = time.monotonic()
+        loop.core_loop().call_soon_threadsafe(self._start)
 
-    def received(self, view: str, message: Json) -> None:
-        match message:
-            case {"type": "look"}:
-                self._feed.look(view)
-            case {"type": "leave"}:
-                self._feed.leave(view)
-            case {"type": "drawn", "number": int(number)}:
-                self._feed.acknowledge(number)
+    def still(self) -> Json:
+        picture = loop.run(self._go_home())
+        return {"text/plain": repr(self._home.public)} | ({"image/jpeg": picture} if picture else {})
 
-    def close(self) -> None:
-        if self.comm is not None:
-            _views.pop(self._tab, None)
-            loop.core_loop().call_soon_threadsafe(self._feed.close)
-        super().close()
+    async def _go_home(self) -> str | None:
+        for view in list(_views.values()):
+            if view is self or view._tab is self._home:
+                view._switch(view._home)
+        with contextlib.suppress(BrowserlabError, NotYet, TimeoutError):
+            async with asyncio.timeout(_STILL_SECONDS):
+                return base64.b64encode(await still(self._home.page)).decode()
+        return None
+
+    def _start(self) -> None:
+        lab = self._home.lab
+        self._subscriptions += lab.activated.connect(self._activated), lab.audit.appended.connect(self._recorded)
+        self._switch(self._home, anew=True)
+
+    def _stop(self) -> None:
+        if _views.get(self._home) is self:
+            del _views[self._home]
+        self._feed.close()
+        self._subscriptions += self._on_shown_tab
+        super()._stop()
+
+    def _switch(self, tab: TabState, *, anew: bool = False) -> None:
+        if tab is self._tab and not anew:
+            return
+        for unsubscribe in self._on_shown_tab:
+            unsubscribe()
+        # A person who was at work goes on in the tab that is now in front, such as a login's popup.
+        earlier, self._tab = self._tab, tab
+        if earlier is not tab and earlier.hold.is_taken:
+            tab.hold.take()
+            if not earlier.hold.reason:
+                earlier.hold.release()
+        if earlier.pins.is_annotating and not tab.pins.is_annotating:
+            loop.spawn(tab.pins.set_annotating(True))
+        page = self._feed.page = tab.page
+        signals: list[Any] = [
+            page.frames.moved,
+            page.dialogs.opened,
+            page.downloads.began,
+            tab.hold.changed,
+            tab.pins.changed,
+        ]
+        self._on_shown_tab = [signal.connect(lambda _: self._report_soon()) for signal in signals]
+        self._on_shown_tab += tab.driven.connect(self._driven), tab.takeover.needs.connect(self.send)
+        self._feed.restart()
+        self._report()
+
+    def _activated(self, tab: TabState | None) -> None:
+        recent = self._home.lab.recent
+        if self._tab.page.is_closed and recent:
+            self._switch(self._home if self._home in recent else recent[-1])
+        elif tab and self._follows and _views.get(tab, self) is self:
+            self._switch(tab)
+        self._report()
+        if not recent or (self._home.page.is_closed and not self._feed.viewers):
+            self._stop()
+
+    def _recorded(self, record: Mapping[str, Any]) -> None:
+        self._ticker.append({name: record[name] for name in ("actor", "action", "element", "outcome")})
+        self._report_soon()
+
+    def _driven(self, call: Call) -> None:
+        element = call.found.element if call.found else None
+        if self._feed.viewers:
+            told = {"actor": current_actor.get(), "action": call.action, "target": element and element.description}
+            self.send(
+                {"type": "driven", "box": element and element.box, "pointer": self._tab.hands.mouse.position} | told
+            )
+
+    def _report_soon(self) -> None:
+        if self._feed.viewers and not self._report_due:
+            self._report_due = True
+            asyncio.get_running_loop().call_later(0.05, self._report)
 
     def _report(self) -> None:
-        page = self._tab.page
-        fault = "closed" if page.is_closed else "crashed" if page.crashed else None
-        self.send({"type": "status", "url": redact_url(page.url)[:500], "fault": fault})
+        tab, page, self._report_due = self._tab, self._tab.page, False
+        dialog, screen, tabs = page.dialogs.open, page.emulation.screen, tab.lab.tabs.values()
+        health = "closed" if page.is_closed else "crashed" if page.crashed else "dialog" if dialog else None
+        status = {
+            "tab": tab.id,
+            "tabs": [{"id": each.id, "title": each.page.title[:80] or each.id} for each in tabs],
+            "url": redact_url(page.url)[:2000],
+            "health": health or ("stalled" if self._feed.is_stalled else "alive"),
+            "age": self._feed.age,
+            "held": tab.hold.is_taken,
+            "reason": next((each.hold.reason for each in tabs if each.hold.reason), None),
+            "annotating": tab.pins.is_annotating,
+            "dialog": dialog and {"kind": dialog.kind, "message": dialog.message[:2000], "default": dialog.default},
+            "downloads": [{"name": each.name, "state": each.state} for each in page.downloads.all],
+            "ticker": list(self._ticker),
+            "options": {
+                "device": screen.device or "",
+                "zoom": screen.zoom,
+                "rate": self._feed.rate,
+                "quality": self._feed.quality,
+                "follow": self._follows,
+            },
+        }
+        self.send({"type": "status"} | status)
 
-    def _tab_closed(self) -> None:
-        _views.pop(self._tab, None)
+    def _on_hello(self, view: str, _: Json) -> None:
+        self.send({"type": "presets", "names": list(PRESETS), "to": view})
         self._report()
-        self._feed.close()
+
+    def _on_look(self, view: str, _: Json) -> None:
+        self._present_at = time.monotonic()
+        if self._subscriptions:
+            self._feed.look(view)
+
+    def _on_leave(self, view: str, _: Json) -> None:
+        self._feed.leave(view)
+
+    def _on_drawn(self, _: str, message: Json) -> None:
+        self._feed.acknowledge(message["number"])
+
+    def _on_input(self, _: str, message: Json) -> None:
+        self._tab.takeover.feed(message)
+
+    def _on_switch(self, _: str, message: Json) -> None:
+        if tab := next((each for each in self._home.lab.recent if each.id == message["tab"]), None):
+            self._switch(tab)
+            tab.lab.activate(tab)
+
+    def _on_stream(self, _: str, message: Json) -> None:
+        self._feed.rate, self._feed.quality = min(max(1, message["rate"]), 60), min(max(10, message["quality"]), 100)
+        self._follows = message["follow"]
+        self._feed.restart()
+
+    def _on_hold(self, _: str, message: Json) -> None:
+        if message["on"]:
+            self._tab.hold.take()
+            self._release_if_abandoned()
+        else:
+            for tab in self._home.lab.recent:
+                if tab is self._tab or tab.hold.reason:
+                    tab.hold.release()
+
+    def _release_if_abandoned(self) -> None:
+        if time.monotonic() - self._present_at > _ABANDONED_SECONDS and not self._tab.hold.reason:
+            self._tab.hold.release()
+        elif self._tab.hold.is_taken and self._subscriptions:
+            asyncio.get_running_loop().call_later(10, self._release_if_abandoned)
 
 
 def view_of(tab: TabState) -> LiveView:
     """One widget for each tab, however often it is shown, so that re-running a cell starts no second stream."""
-    if tab not in _views:
+    if tab not in _views or _views[tab].comm is None:
         _views[tab] = LiveView(tab)
     return _views[tab]
-
-
-def show(tab: TabState, text: str) -> None:
-    if tab.page.is_closed or not hasattr(get_ipython(), "kernel"):
-        print(text)
-        return
-    picture = loop.run(_still_of(tab))
-    show_with_still(
-        view_of(tab), {"text/plain": text} | ({"image/jpeg": base64.b64encode(picture).decode()} if picture else {})
-    )
-
-
-async def _still_of(tab: TabState) -> bytes | None:
-    with contextlib.suppress(BrowserlabError, NotYet, TimeoutError):
-        async with asyncio.timeout(_STILL_SECONDS):
-            return await still(tab.page)
-    return None

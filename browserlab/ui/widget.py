@@ -1,17 +1,34 @@
-"""What all of browserlab's widgets share: their files, and messages that arrive once each, on the core's loop."""
+"""What all of browserlab's widgets share: their files, their stand-ins, and messages that arrive once each."""
 
 import contextvars
 import functools
+import inspect
 import re
+import secrets
+from collections.abc import Awaitable
 from typing import Any
 
 import anywidget
+from IPython.core.getipython import get_ipython
+from IPython.display import display
 
 from browserlab import assets, loop
 from browserlab.cdp.session import Json
+from browserlab.errors import BrowserlabError
+from browserlab.events import Unsubscribe
+from browserlab.guard.policy import acting_as
 from browserlab.ui import kernel_tap
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";\n', re.M)
+# A widget cannot change its own output, and JupyterLab prefers a dead widget to a picture in the same output. So there
+# are three: the widget, this style, and the stand-in. The style shows the first while it is alive and the last if not.
+_SWITCH = (
+    '<span class="bl-switch"></span><style>'
+    ".jp-OutputArea-child:has(.bl-switch),"
+    ".jp-OutputArea-child:has(+ .jp-OutputArea-child .bl-switch):not(:has(.bl-widget)),"
+    ".jp-OutputArea-child:has(.bl-widget) + .jp-OutputArea-child:has(.bl-switch) + .jp-OutputArea-child"
+    "{display:none}</style>"
+)
 
 
 @functools.cache
@@ -34,32 +51,74 @@ def stylesheet(name: str) -> str:
 
 
 class Widget(anywidget.AnyWidget):
-    """State goes by messages, never by synced traits: those would be saved with the notebook."""
+    """State goes by messages, never by synced traits: those would be saved with the notebook.
+
+    A view's message of type "x" calls `_on_x(view, message)` on the core's loop, with the person as the actor.
+    """
 
     def __init__(self) -> None:
         super().__init__()
+        self.has_appeared = False
+        """Whether a view has spoken since it was last shown."""
         self._heard: dict[str, int] = {}
+        self._still_id: str | None = None
+        self._subscriptions: list[Unsubscribe] = []
         self._comm_id = self.model_id
         kernel_tap.install()
         kernel_tap.listeners[self._comm_id] = self._hand_to_core
         self.on_msg(lambda _, message, __: self._hand_to_core(message))
 
-    def received(self, view: str, message: Json) -> None:
-        """Handle a message from one of the widget's views. It runs on the core's loop."""
+    def still(self) -> Json:
+        """A MIME bundle that stands in for it in a saved notebook."""
+        raise NotImplementedError
+
+    def show(self) -> None:
+        """Display it in the running cell."""
+        still = self.still()
+        if not hasattr(get_ipython(), "kernel"):
+            print(still["text/plain"])
+            return
+        self.has_appeared, self._still_id = False, secrets.token_hex(8)
+        view = {"version_major": 2, "version_minor": 1, "model_id": self.model_id}
+        _display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""})
+        _display({"text/html": _SWITCH, "text/plain": ""})
+        _display(still, display_id=self._still_id)
+
+    def _ipython_display_(self) -> None:
+        self.show()
 
     def close(self) -> None:
-        kernel_tap.listeners.pop(getattr(self, "_comm_id", ""), None)
+        if kernel_tap.listeners.pop(getattr(self, "_comm_id", ""), None):
+            loop.core_loop().call_soon_threadsafe(self._stop)
         super().close()
 
+    def _stop(self) -> None:
+        while self._subscriptions:
+            self._subscriptions.pop()()
+
+    def _refresh_still(self) -> None:
+        if self._still_id and self.has_appeared:
+            _display(self.still(), display_id=self._still_id, update=True)
+
     def _hand_to_core(self, message: Any) -> None:
-        if (
-            isinstance(message, dict)
-            and isinstance(message.get("view"), str)
-            and isinstance(message.get("serial"), int)
-        ):
-            loop.core_loop().call_soon_threadsafe(self._once, message, context=contextvars.Context())
+        match message:
+            case {"view": str(), "serial": int(), "type": str()}:
+                loop.core_loop().call_soon_threadsafe(self._once, message, context=contextvars.Context())
 
     def _once(self, message: Json) -> None:
-        if message["serial"] > self._heard.get(message["view"], 0):
-            self._heard[message["view"]] = message["serial"]
-            self.received(message["view"], message)
+        view, handle = message["view"], getattr(self, f"_on_{message['type']}", None)
+        if message["serial"] > self._heard.get(view, 0):
+            self._heard[view], self.has_appeared = message["serial"], True
+            if inspect.iscoroutine(work := handle and handle(view, message)):
+                loop.spawn(self._as_person(view, work))
+
+    async def _as_person(self, view: str, work: Awaitable[object]) -> None:
+        try:
+            with acting_as("person"):
+                await work
+        except BrowserlabError as error:
+            self.send({"type": "problem", "text": str(error), "to": view})
+
+
+def _display(bundle: Json, **options: Any) -> None:
+    display(bundle, raw=True, **options)  # type: ignore[no-untyped-call]

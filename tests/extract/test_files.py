@@ -35,6 +35,7 @@ FILES = {
     "Unicode text": CSV.replace(",", "\t").encode("utf-16"),
     "German": "sep=;\nCode;Name;Price;Day\n007;Grüner;19,90;03.04.2026\n120;Black;1.200,50;25.04.2026\n",
     "units row": CSV.replace("Day\n", "Day\n,,€,\n"),
+    "comments": f"# made by a, b, c, d\n# on a day, at, some, time\n{CSV}",
     "spaced": CSV.replace(",", " , "),
     "title, gaps and a note": f"Stock, as of April\n\n{CSV},,,\n\nSource: the shop\n",
     "trailing delimiters": CSV.replace("\n", ",,\n"),
@@ -79,6 +80,11 @@ def test_groups_over_the_header_are_joined_and_a_total_is_warned_of(read):
     assert list(read(f"Tea,,Sale,\n{CSV}")) == ["Tea Code", "Tea Name", "Sale Price", "Sale Day"]
     with pytest.warns(bl.BrowserlabWarning, match="last row is 'Total'"):
         assert len(read(f"{CSV}Total,,1220.40,\n")) == 3
+
+
+def test_an_empty_result_is_not_swapped_for_another_list(read):
+    with pytest.warns(bl.BrowserlabWarning, match="key= for 'links'"):
+        assert len(read('{"data": [], "links": [{"rel": "self"}]}')) == 0
 
 
 def test_long_ids_in_json_keep_their_digits(read):

@@ -42,6 +42,7 @@ def test_links_are_followed_to_the_end_and_equal_rows_are_kept(lab, site, end):
 SCRIPTED = {
     "swap": "go.onclick = () => setTimeout(() => { list.innerHTML = html(pages[++at]); label.textContent = at; go.disabled = at === 3 }, 150)",
     "clear then fill": "go.onclick = () => { list.innerHTML = ''; label.textContent = ++at; setTimeout(() => { list.innerHTML = html(pages[at]); go.hidden = at === 3 }, 300) }",
+    "row by row": "go.onclick = () => { list.innerHTML = ''; label.textContent = ++at; go.disabled = at === 3; pages[at].forEach((n, k) => setTimeout(() => list.insertAdjacentHTML('beforeend', html([n])), 350 * k)) }",
     "load more": "go.onclick = () => setTimeout(() => { list.insertAdjacentHTML('beforeend', html(pages[++at])); if (at === 3) go.remove() }, 150)",
     "load more and redraw": "go.onclick = () => { list.innerHTML = html(pages.slice(0, ++at + 1).flat()); if (at === 3) go.remove() }",
     "dead button at the end": "go.onclick = () => { if (at < 3) { list.innerHTML = html(pages[++at]); label.textContent = at } }",
@@ -56,11 +57,11 @@ def test_buttons_that_change_the_page_lose_and_repeat_no_row(show, kind):
     assert tab.scrape(".n", next=NEXT, progress=False, timeout=3)["text"].tolist() == ALL
 
 
-@pytest.mark.parametrize("style", ["", "height:500px;overflow:auto"])
+@pytest.mark.parametrize("style", ["", "height:500px;overflow:auto", "padding-bottom:2500px"])
 def test_endless_scroll_stops_by_itself(show, style):
     tab = show(
         f"<div style='{style}'><ul id=list></ul><p id=end>.</p></div><script>{DATA} list.innerHTML = html(pages[0]);"
-        "new IntersectionObserver(seen => seen.at(-1).isIntersecting && at < 3 && setTimeout(() => list.insertAdjacentHTML('beforeend', html(pages[++at] ?? [])), 200)).observe(end)</script>"
+        "new IntersectionObserver(seen => seen.at(-1).isIntersecting && at < 3 && setTimeout(() => list.insertAdjacentHTML('beforeend', html(pages[++at] ?? [])), 700)).observe(end)</script>"
     )
     assert tab.scrape(".n", scroll=True, progress=False)["text"].tolist() == ALL
 
@@ -106,6 +107,7 @@ def test_an_interrupt_leaves_the_rows_so_far(lab, site):
     assert tab.partial["text"].tolist() == [1]
 
 
-def test_a_misspelt_next_is_warned_of(lab, site):
+@pytest.mark.parametrize("target", [bl.by(name="Nextt"), "#nope"], ids=str)
+def test_a_misspelt_next_is_warned_of(lab, site, target):
     with pytest.warns(bl.BrowserlabWarning, match="Only one page"):
-        lab.open(served(site)).table(next=bl.by(name="Nextt"), progress=False)
+        lab.open(served(site)).table(next=target, progress=False)

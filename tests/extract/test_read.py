@@ -91,6 +91,18 @@ def test_an_odd_page_is_no_error(show, html):
     assert ("Deep" in show(html).read().text) == bool(html)
 
 
+def test_a_manual_keeps_its_callouts_formulas_code_and_ticks(show):
+    article = show(
+        "<aside><time datetime=2020-01-01>Old</time> <span class=author>Other desk</span></aside><article><h1>Install<a href=#top>¶</a></h1>"
+        f"<p>By <span class=author>Tea desk</span> <time datetime=2025-03-04>in March</time><p>{PROSE}<aside aria-label=Caution><p>Keep the folder.</aside>"
+        "<table><tr><td class=linenos><pre>1\n2</pre><td><pre>if a:\n    b()</pre></table><ul><li><input type=checkbox checked> done<li><input type=checkbox> to do</ul>"
+        f"<p>Use <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> spoon. {PROSE}</article>"
+    ).read()
+    assert (article.title, article.author, article.date) == ("Install", "Tea desk", "2025-03-04")
+    for part in ("Keep the folder.", "```\nif a:\n    b()\n```", "[x] done", "[ ] to do", "Use 1/2 spoon."):
+        assert part in article.markdown
+
+
 def test_a_wall_is_warned_of(show):
     with pytest.warns(bl.BrowserlabWarning, match="blocked"):
         show("<h1>Verify you are human</h1>").read()

@@ -120,6 +120,12 @@ LAYOUTS = {
     "advertisements between": "<div id=list>"
     + each("<div class=hit><h2>{name}</h2><em>{price}</em></div><div class=ad><h2>Buy more</h2></div>")
     + "</div>",
+    "a sale": "<ul>"
+    + each("<li class=p><h2>{name}</h2><span class=amount>{price}</span>").replace(
+        "<span class=amount>7.00</span>",
+        "<del><span class=amount>9.00</span></del> <ins><span class=amount>7.00</span></ins>",
+    )
+    + "</ul>",
     "own text": "<ol>" + each("<li>{name} <small>{price}</small>") + "</ol>",
     "split price": "<ul>"
     + each("<li><h4>{name}</h4><p class='md:w-1/2'><span>$</span><span>{price}</span></p>")

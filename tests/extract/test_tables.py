@@ -26,6 +26,8 @@ SPELLINGS = {
     "title in one cell": f"<table><tr><td>Stock in March<td><tr><td><b>Tea</b><td><b>Tins</b>{BODY}</table>",
     "repeated header": "<table><tr><th>Tea<th>Tins<tr><td>Green<td>3<tr><th>Tea<th>Tins<tr><td>Black<td>5</table>",
     "units row": f"<table><tr><th>Tea<th>Tins<tr><td><td>(pcs){BODY}</table>",
+    "filter row": f"<table><thead><tr><th>Tea<th>Tins<tr><th><select><option>All</select><th><input><tbody>{BODY}</table>",
+    "first row in header cells": "<table><tr><th>Tea<th>Tins<tr><th>Green<th>3<tr><td>Black<td>5</table>",
     "footer first": f"<table><thead><tr><th>Tea<th>Tins<tfoot><tr><td>Total<td>8<tbody>{BODY}</table>",
     "row headers": "<table><tr><th>Tea<th>Tins<tr><th>Green<td>3<tr><th scope=row>Black<td>5</table>",
     "sort marks and footnotes": "<table><tr><th>Tea ▲<th><button>Tins</button><tr><td>Green<sup><a href=#a>[1]</a></sup><td>3<sup>*</sup><tr><td>Black<td>5</table>",
@@ -65,6 +67,15 @@ def test_header_rows_are_joined_and_a_table_may_have_none(show):
     assert rows(tab.table()) == [["Tea", "2025 In", "2025 Out"], ["Green leaf", 1, 2]]
     assert rows(show(f"<table>{BODY}</table>").table()) == [[0, 1], *TEAS[1:]]
     assert rows(show("<table><tr><td>Tea<td>Town<tr><td>Green<td>Graz</table>").table(header=1))[0] == ["Tea", "Town"]
+
+
+@pytest.mark.parametrize("count", [1, 2100])
+def test_a_sign_that_a_style_draws_counts(show, count):
+    style = "<style>.less::before {content: '−'} .owed::before {content: '('} .owed::after {content: ')'}</style>"
+    tab = show(
+        f"{style}<table><tr><th>A<th>B{'<tr><td>1<td>2' * count}<tr><td class=less>5<td class=owed>6<tr><td><b class=less>7</b><td>8"
+    )
+    assert rows(tab.table())[-2:] == [[-5, -6], [-7, 8]]
 
 
 def test_a_nested_table_stays_in_its_cell(show):

@@ -37,6 +37,8 @@ TYPED = [
     ("en-US", ["03/04/2026", "-"], [day("2026-03-04"), None]),
     ("de", ["03.04.2026 14:30", "3. März 2026"], [day("2026-04-03T14:30"), day("2026-03-03")]),
     ("en", ["APRIL 3RD, 2026 2:05 pm", "4-apr-26"], [day("2026-04-03T14:05"), day("2026-04-04")]),
+    ("ko", ["2026. 4. 3. 오후 3:00", "2026年4月3日 上午9:05"], [day("2026-04-03T15:00"), day("2026-04-03T09:05")]),
+    ("en", ["5 Jan 65 10:00 GMT+2"], [day("1965-01-05T08:00Z")]),
     ("zh", ["2026年4月3日"], [day("2026-04-03")]),
     ("en", ["2026-04-03T10:00+02:00"], [day("2026-04-03T08:00Z")]),
 ]
@@ -44,6 +46,7 @@ DOUBTFUL = [
     ("", ["1.234", "2.500"], "locale="),
     ("en", ["03/04/2026", "05/06/2026"], "locale="),
     ("en", ["1.5", "2,5"], "points and commas"),
+    ("en", ["3.9", "3.10", "3.11"], "versions"),
     ("en", ["$5", "€6"], "mixes units"),
     ("en", ["1", "2", "3", "4k"], "'4k' is not a number"),
     ("en", ["25/04/2026", "04/25/2026"], "some with the month"),
@@ -94,7 +97,7 @@ def test_a_number_is_read_rightly_or_left_as_text(numbers, locale, stated):
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(
-    st.lists(st.dates(dt.date(1990, 1, 1), dt.date(2060, 1, 1)), min_size=1, max_size=3),
+    st.lists(st.dates(dt.date(1990, 1, 1), dt.date(2049, 1, 1)), min_size=1, max_size=3),
     LOCALES,
     st.sampled_from(["short", "medium", "long"]),
 )

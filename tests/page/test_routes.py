@@ -82,6 +82,15 @@ def test_a_recording_has_no_credentials_and_replays_without_the_server(lab, tmp_
     assert (tab.eval(GET, "/other"), replay.missed) == ("failed", [f"GET {site.url}/other"])
 
 
+def test_a_replay_tells_ordinary_parameters_apart_and_a_recording_warns_where_it_cannot(lab, site, tmp_path):
+    url, tab = site.route(lambda request: request.reply(request.path[-9:])), lab.open(site.page(""))
+    queries = ["code=AT", "code=DE", "page_token=AAAA1111", "page_token=BBBB2222", "t=1700000000001", "t=1700000000002"]
+    with pytest.warns(bl.BrowserlabWarning, match="token=.*masked"), tab.record_har(tmp_path / "a.har"):
+        live = [tab.fetch(f"{url}?{query}").text for query in [*queries, "token=a", "token=b"]]
+    tab.replay_har(tmp_path / "a.har")
+    assert [tab.fetch(f"{url}?{query}").text for query in reversed(queries)] == live[-3::-1]
+
+
 def test_a_replay_tells_posts_apart_by_their_bodies(lab, site, tmp_path):
     url = site.route(lambda request: request.reply(request.rfile.read(int(request.headers["Content-Length"]))))
     tab = lab.open(site.page(""))

@@ -46,7 +46,7 @@ def test_cookies_are_got_set_removed_and_cleared_for_the_site_alone(new_lab, sit
     with pytest.raises(bl.InvalidArgumentError, match="refuses"):
         tab.cookies.set("a", "b;c")
     tab.cookies.remove("sid")
-    assert list(tab.cookies) == ["hidden", "plain"]
+    assert dict(tab.cookies) == dict(tab.cookies.items()) == {"hidden": "sesame-2", "plain": "1"}
     tab.cookies.clear()
     assert (list(tab.cookies), list(other.cookies)) == ([], ["theirs"])
     tab.cookies.clear(all_sites=True)

@@ -3,7 +3,19 @@
 const UNREAD_TAGS =
   /^(script|style|noscript|template|svg|canvas|video|audio|object|embed|select|textarea|input|datalist|head)$/;
 const VOID_TAGS = /^(br|hr|img|wbr|col)$/;
-const KEPT_ATTRIBUTES = ["id", "class", "role", "itemprop", "colspan", "rowspan", "start", "alt", "datetime", "lang"];
+const KEPT_ATTRIBUTES = [
+  "id",
+  "class",
+  "role",
+  "aria-label",
+  "itemprop",
+  "colspan",
+  "rowspan",
+  "start",
+  "alt",
+  "datetime",
+  "lang",
+];
 // HTML parsers give up on what lies much deeper.
 const DEEPEST_MARKUP = 150;
 
@@ -21,7 +33,10 @@ function shownMarkup(id) {
   function visit(element, depth, inCode) {
     const style = getComputedStyle(element);
     const own = tagOf(element);
-    if (style.display === "none" || UNREAD_TAGS.test(own)) return;
+    if (style.display === "none" || isTrimming(element)) return;
+    if (matchesCss(element, "li input[type=checkbox]")) parts.push(matchesCss(element, ":checked") ? "[x] " : "[ ] ");
+    if (own === "math") return void parts.push(`<span>${escapeHtml(formulaOf(element))}</span>`);
+    if (UNREAD_TAGS.test(own)) return;
     // What fades in on scrolling is transparent until then, and is still content.
     if (element !== root && style.opacity !== "0" && isTuckedAway(element, style)) return;
     const visible = style.visibility === "visible";
@@ -37,7 +52,9 @@ function shownMarkup(id) {
       element instanceof HTMLElement &&
       !(element instanceof HTMLUnknownElement);
     const block = breaksLine(style.display);
-    const tag = known && !(own === "span" && block && !inCode) ? own : block ? "div" : "span";
+    const laysOutCode =
+      /^(table|tbody|tr|td)$/.test(own) && !!element.closest("table")?.querySelector("tr:only-child pre");
+    const tag = known && !laysOutCode && !(own === "span" && block && !inCode) ? own : block ? "div" : "span";
     const marked = depth < DEEPEST_MARKUP;
     if (marked) parts.push(`<${tag}${attributesOf(element)}>`);
     else if (block) parts.push("<br>");
@@ -54,6 +71,28 @@ function shownMarkup(id) {
   }
   visit(root, 0, false);
   return JSON.stringify(parts.join("").toWellFormed());
+}
+
+/** Line numbers beside code, and the sign that links to a heading. @param {Element} element */
+function isTrimming(element) {
+  if (matchesCss(element, "a[href*='#']")) return /^\s*[¶#§🔗]\s*$/u.test(textContentOf(element));
+  return matchesCss(element, ".linenos, .lineno, .line-numbers-rows, td.gutter, td.rouge-gutter");
+}
+
+/** MathML as its TeX, if it has that, or written on one line. @param {Element} element @returns {string} */
+function formulaOf(element) {
+  const tex = attr(element, "alttext") ?? element.querySelector("annotation[encoding*=tex]")?.textContent;
+  if (tex) return `$${tex.trim()}$`;
+  const parts = [...element.children].map(formulaOf);
+  const [first, second, third] = parts.map((part) => (/^[\p{L}\d.]+$/u.test(part) ? part : `(${part})`));
+  const written = {
+    mfrac: `${first}/${second}`,
+    msup: `${first}^${second}`,
+    msub: `${first}_${second}`,
+    msubsup: `${first}_${second}^${third}`,
+    msqrt: `√(${parts.join("")})`,
+  };
+  return Reflect.get(written, tagOf(element)) ?? (parts.length ? parts.join("") : oneLine(textContentOf(element)));
 }
 
 /** @param {Element} element */

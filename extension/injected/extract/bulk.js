@@ -12,6 +12,7 @@ function plainStretchesOf(table) {
     const { rows } = body;
     const marked = body.querySelectorAll("td > *, th, [colspan], [rowspan], [role], [aria-colindex], [aria-rowindex]");
     if (marked.length > rows.length / 2 || [...marked].some((each) => each.hasAttribute("rowspan"))) continue;
+    if (pageRestylesText() && drawsSigns(body)) continue;
     const text = Reflect.get(body, "innerText").replace(/\n$/, "");
     const lines = text.split("\n");
     if (lines.length !== rows.length || !differOnlyInSpaces(text, body.textContent)) continue;
@@ -28,6 +29,12 @@ function plainStretchesOf(table) {
     }
   }
   return stretches;
+}
+
+/** Judged by one cell of each class. @param {Element} body */
+function drawsSigns(body) {
+  const byClass = new Map([...body.querySelectorAll("td[class]")].map((cell) => [cell.className, cell]));
+  return [...byClass.values()].some((cell) => drawnSign(cell, "::before"));
 }
 
 /** @param {string} line */

@@ -6,7 +6,7 @@ const UNSAID_TAGS = /^(script|style|noscript|template|iframe|datalist|title|desc
 /** @param {Element} cell */
 function cellText(cell) {
   const only = firstChildOf(cell);
-  if (only instanceof Text && !only.nextSibling && !shadowOf(cell))
+  if (only instanceof Text && !only.nextSibling && !shadowOf(cell) && !drawnSign(cell, "::before"))
     return tidyCell(only.data.replace(/\s*\n\s*/g, " "));
   /** What stands for pictures and icons, and counts only if nothing else is written. @type {string[]} */
   const unwritten = [];
@@ -48,7 +48,15 @@ function wordsIn(element, unwritten, isRoot = false) {
   } else if (!isRoot && (tag === "sup" || style.verticalAlign === "super")) {
     return raised(element, text.trim());
   }
+  if (/\d/.test(text) && drawnSign(element, "::before"))
+    text = drawnSign(element, "::before") + text.trim() + drawnSign(element, "::after");
   return tag === "br" || !/^(inline|contents)$/.test(style.display) ? `\n${text}\n` : text;
+}
+
+/** A minus or an accounting bracket that a style puts beside a figure. @param {Element} element @param {string} part */
+function drawnSign(element, part) {
+  const sign = hasAttributes(element) ? generatedText(element, part).trim() : "";
+  return /^[-−–(][$€£¥]?$|^\)$/.test(sign) && /^\s*[$€£¥]?\d/.test(textContentOf(element)) ? sign : "";
 }
 
 /** What a form control shows. Null for anything else. @param {Element} element */

@@ -10,6 +10,7 @@
 
 const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
 const ARIA_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader], td, th";
+const FILTER_ROW = "thead > tr:not(:first-child):has(select, input:not([type=checkbox]))";
 const MAX_COLUMNS = 2000;
 
 /** The descendants that match and are not part of a table inside. @param {Element} root @param {string} css @returns {Element[]} */
@@ -44,7 +45,7 @@ function gridOf(table, withLinks, inBulk = false) {
   const [elements, stretches] = [rowsOf(table), inBulk ? plainStretchesOf(table) : null];
   for (let at = 0; at < elements.length; at++) {
     const element = elements[at];
-    if (!takesSlot(element)) continue;
+    if (!takesSlot(element) || (at > 0 && at < 4 && matchesCss(element, FILTER_ROW))) continue;
     if (element.parentElement !== group) [group, hanging] = [element.parentElement, []]; // A span ends with its row group.
     /** @type {GridRow} */
     const row = { element, cells: [], links: [], kind: "body" };

@@ -64,7 +64,7 @@ function fieldFor(item, { element, attribute }, items, shadows) {
   /** @param {Element} part */
   const kindOf = (part) => /^\D{0,5}\d[\d\W]*\D{0,5}$/.test(valueOfPart(part, attribute) ?? "");
   /** @param {Element} each @param {string} css */
-  const partIn = (each, css) => partsOf(each, css, shadows).find(countsAsShown);
+  const partIn = (each, css) => currentFirst(partsOf(each, css, shadows))[0];
   let best = { css: "", score: -Infinity };
   for (const css of new Set(waysTo(item, element))) {
     if (partIn(item, css) !== element) continue;
@@ -172,7 +172,40 @@ function selectorOfList({ item, peers, fields }) {
 /** @param {string[]} values */
 function inferList(values) {
   const holders = holdersOf(values);
-  if (typeof holders === "number") return { missing: holders };
+  return typeof holders === "number" ? { missing: holders } : longestList(holders);
+}
+
+/** The same from elements that a person has picked. @param {{id: number, attribute: string | null}[]} picks */
+function inferListFromPicks(picks) {
+  const sightings = picks.flatMap(({ id, attribute }) => {
+    const element = elementOf(id);
+    return element ? [{ element, attribute, partial: false }] : [];
+  });
+  const holder = lineageOf(sightings[0]?.element ?? null).find((each) =>
+    sightings.every(({ element }) => isWithin(element, each)),
+  );
+  return holder && sightings.length === picks.length ? longestList([{ holder, sightings }]) : { alone: true };
+}
+
+/** What could be a field: each shown element that has text of its own, and each picture. @param {number} limit */
+function listPickable(limit) {
+  /** @param {Element} each */
+  const says = (each) =>
+    matchesCss(each, "img") || childrenOf(each).some((child) => child instanceof Text && /\S/.test(child.data));
+  const found = deepQuery(document, "body *", true)
+    .filter((each) => isShown(each) && says(each))
+    .slice(0, limit);
+  return found.map((each) => ({
+    id: idOf(each),
+    text: cellText(each).slice(0, 80).toWellFormed(),
+    box: boxOf(boundsOf(each)),
+    attribute: matchesCss(each, "img") ? "src" : null,
+    column: attr(each, "itemprop") ?? classesOf(each)[0] ?? (each.closest("h1, h2, h3, h4") ? "title" : tagOf(each)),
+  }));
+}
+
+/** @param {{holder: Element, sightings: Sighting[]}[]} holders */
+function longestList(holders) {
   const shadows = shadowRootsIn(document, true).length > 0;
   const lists = holders.map(({ holder, sightings }) => ({ sightings, ...listAround(holder, sightings, shadows) }));
   const list = lists.reduce((a, b) => (b.peers.length > a.peers.length ? b : a));

@@ -2,7 +2,7 @@
 
 const SPINNERS =
   "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .spinner, .loading, .loader";
-const restlessness = { changedAt: 0, watched: false };
+const restlessness = { changedAt: 0, watched: false, changed: false };
 
 /** @param {Element} element */
 function isBusy(element) {
@@ -18,11 +18,11 @@ async function contentAtRest(moment) {
   const began = performance.now();
   if (!restlessness.watched) {
     Object.assign(restlessness, { watched: true, changedAt: began });
-    const note = () => Object.assign(restlessness, { changedAt: performance.now() });
+    const note = () => Object.assign(restlessness, { changedAt: performance.now(), changed: true });
     new MutationObserver(note).observe(document, { subtree: true, childList: true, characterData: true });
   }
   // What has changed while it was watched is being built piece by piece, and gets longer.
-  const needed = () => (restlessness.changedAt > began ? 3 * moment : moment);
+  const needed = () => (restlessness.changed ? 3 * moment : moment);
   while (performance.now() - restlessness.changedAt < needed() && performance.now() - began < 1000) {
     await new Promise((resolve) => setTimeout(resolve, 15));
   }
@@ -89,7 +89,7 @@ async function scrollForMore({ id, beyond }) {
   const port = portOf(scroller);
   const before = scroller.scrollTop;
   const distance = row && !beyond ? boundsOf(row).top - port.top : (port.bottom - port.top) * 0.8;
-  scroller.scrollBy({ top: Math.max(0, distance), behavior: "instant" });
+  scroller.scrollBy({ top: distance, behavior: "instant" });
   await nextFrame();
   // A list that does not fill its box, or is at its end already, gets no scroll event to load more on.
   if (scroller.scrollTop === before)

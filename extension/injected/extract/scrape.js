@@ -52,10 +52,21 @@ function innerHtmlOf(element) {
   return html.trim().toWellFormed();
 }
 
+/** The shown ones, with a price that is struck out after the one that replaces it. @param {Element[]} parts */
+function currentFirst(parts) {
+  const shown = parts.filter(countsAsShown);
+  /** @param {Element} part */
+  const isStruck = (part) =>
+    lineageOf(part)
+      .slice(0, 3)
+      .some((each) => getComputedStyle(each).textDecorationLine.includes("line-through"));
+  return shown.length > 1 && isStruck(shown[0]) ? [...shown.filter((each) => !isStruck(each)), shown[0]] : shown;
+}
+
 /** @param {Element} item @param {Field} field @param {boolean} shadows */
 function fieldOf(item, { css, attribute, many }, shadows) {
   const parts = partsOf(item, css, shadows);
-  const shown = parts.filter(countsAsShown);
+  const shown = many ? parts.filter(countsAsShown) : currentFirst(parts);
   const values = [];
   // An attribute is not something that is seen, so a hidden element may have it.
   for (const part of shown.length || attribute === null ? shown : parts) {

@@ -1,0 +1,62 @@
+"""From an element on a page to an annotation, and back."""
+
+import datetime as dt
+
+from browserlab.annotations.model import Annotation
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.cdp.session import Json
+from browserlab.guard.redaction import REDACTED, looks_secret, redact_text, redact_url
+from browserlab.interact.elements import Node
+from browserlab.interact.frame_owners import placement_of
+from browserlab.page.frames import Frame
+from browserlab.page.page import Page
+
+
+def page_key(url: str) -> str:
+    """What two addresses of one page have in common. A fragment counts only if it is a route."""
+    address, _, fragment = redact_url(url).partition("#")
+    return f"{address}#{fragment}" if fragment.startswith(("/", "!")) else address
+
+
+def is_on(annotation: Annotation, page: Page, frame: Frame) -> bool:
+    own = page_key(annotation.frame_url) if annotation.frame_url else None
+    return page_key(annotation.url) == page_key(page.url) and own == (page_key(frame.url) if frame.parent else None)
+
+
+def address_of(annotation: Annotation) -> Json:
+    """As `notedElement` in mark/addresses.js takes it."""
+    return {"selector": annotation.selector, "tag": annotation.tag, "text": annotation.text}
+
+
+async def describe(page: Page, tab_id: str, node: Node, note: str) -> Annotation:
+    """It has no number or picture yet."""
+    facts, element = await node.frame.run("describeForNote", node.id), node.element
+    if facts is None:
+        raise DocumentGone("the page keeps replacing it. Wait for the page to settle.", started=False)
+    view, placement = await node.frame.run("describeScreen"), await placement_of(node.frame)
+    x, y, width, height = element.box or (0, 0, 0, 0)
+    x, y = placement.point_inside(x, y) if placement else (x, y)
+    return Annotation(
+        number=0,
+        note=note,
+        time=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
+        tab=tab_id,
+        url=redact_url(page.url),
+        frame_url=redact_url(node.frame.url) if node.frame.parent else None,
+        title=await page.frames.main.run("pageTitle"),
+        tag=element.tag,
+        role=element.role,
+        name=element.name,
+        selector=facts["selector"],
+        xpath=facts["xpath"],
+        attributes={name: _attribute(name, value) for name, value in facts["attributes"].items()},
+        styles=facts["styles"],
+        box=(round(x + view["left"], 1), round(y + view["top"], 1), width, height),
+        text=redact_text(facts["text"]),
+        nearby=redact_text(facts["nearby"]),
+        html=redact_text(facts["html"]),
+    )
+
+
+def _attribute(name: str, value: str) -> str:
+    return REDACTED if looks_secret(name) else redact_url(value) if "?" in value or "//" in value else value

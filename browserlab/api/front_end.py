@@ -1,0 +1,82 @@
+"""The person at the notebook or terminal. The widgets are loaded only when one is to be shown."""
+
+import asyncio
+import contextlib
+import contextvars
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from browserlab import loop
+from browserlab.controller.questions import Question
+from browserlab.controller.tab_state import TabState
+
+# A widget that has not drawn itself by then has no front end, as under nbconvert.
+_APPEARING_SECONDS = 10.0
+
+
+class NotebookOrTerminal:
+    def is_present(self) -> bool:
+        kernel = _kernel()
+        # Batch runners forbid input, which front ends allow.
+        return bool(getattr(kernel, "_allow_stdin", True) if kernel else sys.stdin and sys.stdin.isatty())
+
+    def pose(self, question: Question) -> None:
+        def show() -> Any:
+            from browserlab.ui.question_card import QuestionCard
+
+            return QuestionCard(question)
+
+        facts = "".join(f"  {name}: {value!r}\n" for name, value in question.facts.items())
+        _show_or_prompt(
+            question, show, f"{question.text}\n{facts}{'Answer:' if question.wants_text else 'Approve? [y/N]'} "
+        )
+
+    def offer(self, tab: TabState, nobody: Question) -> None:
+        def show() -> Any:
+            from browserlab.ui.live_view import view_of
+
+            return view_of(tab)
+
+        _show_or_prompt(nobody, show, None if tab.page.browser.headless else f"{nobody.text}\nThen press Enter here. ")
+
+
+def _kernel() -> Any:
+    ipython = sys.modules.get("IPython")
+    return getattr(ipython and ipython.get_ipython(), "kernel", None)
+
+
+def _show_or_prompt(question: Question, make_widget: Callable[[], Any], prompt: str | None) -> None:
+    core, call = asyncio.get_running_loop(), contextvars.copy_context()
+
+    def ask_in_words() -> None:
+        verdict, answer = "nobody to ask", None
+        with contextlib.suppress(EOFError, NotImplementedError, OSError):
+            if prompt and question.verdict is None:
+                answer = input(prompt)
+                verdict = (
+                    "answered"
+                    if question.wants_text
+                    else "approved"
+                    if answer.strip().lower() in ("y", "yes")
+                    else "denied"
+                )
+        core.call_soon_threadsafe(question.settle, verdict, answer)
+
+    def show() -> None:
+        from browserlab.ui import kernel_tap
+
+        kernel_tap.install()
+        if not kernel_tap.can_hear():
+            return ask_in_words()
+        widget = make_widget()
+        widget.show()
+
+        def look() -> None:
+            if not widget.has_appeared and question.verdict is None:
+                call.run(loop.in_caller, ask_in_words)
+
+        core.call_soon_threadsafe(core.call_later, _APPEARING_SECONDS, look)
+        return None
+
+    loop.in_caller(show if _kernel() else ask_in_words)

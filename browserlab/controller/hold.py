@@ -1,0 +1,47 @@
+"""Whether a person has a tab, in which case agents and workflows wait."""
+
+import time
+
+from browserlab.cdp.session import Json
+from browserlab.events import Signal
+from browserlab.interact.hands import Hands
+
+_TYPING_SECONDS = 3.0
+
+
+class Hold:
+    def __init__(self, hands: Hands) -> None:
+        self.is_taken = False
+        self.reason: str | None = None
+        """What the person has been asked to do."""
+        self.changed: Signal[None] = Signal()
+        self._hands = hands
+        self._free_at = 0.0
+        hands.page.told.connect(self._told)
+
+    def take(self, reason: str | None = None) -> None:
+        self._set(True, reason or self.reason)
+
+    def release(self) -> None:
+        self._free_at = 0
+        self._set(False, None)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.is_taken or time.monotonic() < self._free_at
+
+    async def until_free(self) -> None:
+        page = self._hands.page
+        while self.is_busy and not page.is_closed:
+            await page.changed(0.1)
+
+    def _set(self, taken: bool, reason: str | None) -> None:
+        if (taken, reason) != (self.is_taken, self.reason):
+            self.is_taken, self.reason = taken, reason
+            self._hands.page.notify()
+            self.changed.emit(None)
+
+    def _told(self, message: Json) -> None:
+        # The page speaks before it acknowledges a key, so one of ours is still on its way.
+        if message["type"] == "typing" and not self._hands.keyboard.is_sending:
+            self._free_at = time.monotonic() + _TYPING_SECONDS

@@ -1,0 +1,64 @@
+"""Asking the person at the notebook. The core knows them only as a `FrontEnd`."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from browserlab.events import Signal
+
+if TYPE_CHECKING:
+    from browserlab.controller.tab_state import TabState
+
+
+@dataclass(eq=False)
+class Question:
+    text: str
+    facts: dict[str, str] = field(default_factory=dict)
+    picture: bytes | None = None
+    wants_text: bool = False
+    seconds: float = 0
+    verdict: str | None = None
+    """"approved", "answered", "denied", "timed out", "withdrawn" or "nobody to ask"."""
+    answer: str | None = None
+    settled: Signal[None] = field(default_factory=Signal)
+
+    def settle(self, verdict: str, answer: str | None = None) -> None:
+        """Only the first verdict counts. Call it on the core's loop."""
+        if self.verdict is None:
+            self.verdict, self.answer = verdict, answer
+            self.settled.emit(None)
+
+
+class FrontEnd(Protocol):
+    """Each method is called on the core's loop, and hands its work to the thread that made the call."""
+
+    def is_present(self) -> bool:
+        """Whether there may be anybody to ask."""
+
+    def pose(self, question: Question) -> None: ...
+
+    def offer(self, tab: "TabState", nobody: Question) -> None:
+        """Show a tab that a person is asked to take. `nobody` is settled if it cannot be shown."""
+
+
+async def ask(front_end: FrontEnd, question: Question) -> Question:
+    settled = asyncio.Event()
+    question.settled.connect(lambda _: settled.set())
+    try:
+        if front_end.is_present():
+            front_end.pose(question)
+        else:
+            question.settle("nobody to ask")
+        await asyncio.wait_for(settled.wait(), question.seconds)
+    except TimeoutError:
+        question.settle("timed out")
+    finally:
+        question.settle("withdrawn")
+    return question
+
+
+def refusal(question: Question) -> str:
+    return {
+        "nobody to ask": "there is nobody to ask. Run it in a notebook, or give the Lab an approve= function.",
+        "timed out": f"nobody answered within {question.seconds:g} s (answer_timeout).",
+    }.get(question.verdict or "", "it was not approved.")

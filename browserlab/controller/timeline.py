@@ -1,0 +1,68 @@
+"""Each action of a Lab, with what the page logged and requested after it."""
+
+import bisect
+import collections
+import time
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from browserlab.guard.redaction import redact_string
+from browserlab.page.page import Page
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ACTIONS = 10_000
+_CLOSED_TABS_KEPT = 10
+_LOOKING = frozenset(
+    {"snapshot", "find", "inspect", "state", "screenshot", "pdf", "table", "tables", "scrape", "scrape_like", "read"}
+    | {"text", "wait", "expect", "console", "network", "response", "downloads", "cookies_get", "storage_get"}
+)
+_COLUMNS = ["step", "time", "tab", "actor", "action", "element", "kind", "detail", "after"]
+
+Event = tuple[float, str, str]
+"""Its time, its kind and what it was."""
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self.actions: collections.deque[tuple[float, Mapping[str, Any]]] = collections.deque(maxlen=MAX_ACTIONS)
+        self._open: dict[str, Page] = {}
+        self._closed: collections.deque[tuple[str, list[Event]]] = collections.deque(maxlen=_CLOSED_TABS_KEPT)
+
+    def add_action(self, record: Mapping[str, Any]) -> None:
+        self.actions.append((time.time() - record["duration"], record))
+
+    def follow(self, tab_id: str, page: Page) -> None:
+        self._open[tab_id] = page
+        page.closed.connect(lambda _: self._closed.append((tab_id, list(_events(self._open.pop(tab_id))))))
+
+    def rows(self) -> list[list[Any]]:
+        """An event goes to the latest action on its tab that had begun by then, and that could have caused it."""
+        rows: list[list[Any]] = []
+        causes: dict[str, list[list[Any]]] = collections.defaultdict(list)
+        for step, (began, record) in enumerate(sorted(self.actions, key=lambda each: each[0]), 1):
+            who = [record[name] for name in ("tab", "actor", "action", "element")]
+            rows.append([step, began, *who, "action", record["error"] or record["outcome"], 0.0])
+            if record["action"] not in _LOOKING and record["actor"] != "page":
+                causes[record["tab"]].append(rows[-1])
+        for tab, events in [*self._closed, *((tab, list(_events(page))) for tab, page in self._open.items())]:
+            for moment, kind, detail in events:
+                if at := bisect.bisect(causes[tab], moment, key=lambda row: row[1]):
+                    step, began, *who = causes[tab][at - 1][:6]
+                    rows.append([step, moment, *who, kind, redact_string(detail), round(moment - began, 3)])
+        return sorted(rows, key=lambda row: row[:2])
+
+
+def _events(page: Page) -> Iterator[Event]:
+    for _, message in page.console.journal.since():
+        yield message.time, "console", f"{message.level}: {message.text}"
+    for _, each in page.network.journal.since() + page.network.socket_frames.since():
+        yield each.time, "network", f"{each.method} {each.url} {each.error or each.status or ''}".strip()
+
+
+def timeline_frame(rows: list[list[Any]]) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(rows, columns=_COLUMNS)
+    return frame.assign(time=pd.to_datetime(frame["time"].astype("float64"), unit="s", utc=True).dt.round("ms"))

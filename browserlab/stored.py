@@ -1,0 +1,42 @@
+"""The files that collect in the state folder."""
+
+import contextlib
+import datetime as dt
+import shutil
+from pathlib import Path
+
+from browserlab.errors import InvalidArgumentError, StorageError
+from browserlab.files import save_file
+
+KINDS = ("screenshots", "downloads", "uploads", "annotations")
+
+
+def usage(home: Path) -> list[tuple[str, int, int]]:
+    """Each kind with its count and its bytes."""
+    rows = []
+    for kind in KINDS:
+        sizes = {}
+        for path in (home / kind).rglob("*"):
+            with contextlib.suppress(OSError):
+                sizes[path] = path.stat().st_size if path.is_file() else None
+        files = {path: size for path, size in sizes.items() if size is not None}
+        rows.append((kind, sum(kind != "annotations" or path.suffix == ".json" for path in files), sum(files.values())))
+    return rows
+
+
+def clear(home: Path, kinds: tuple[str, ...]) -> None:
+    if not kinds or not set(kinds) <= set(KINDS):
+        raise InvalidArgumentError(f"name what to clear: any of {', '.join(KINDS)}.")
+    for folder in (home / kind for kind in kinds if (home / kind).exists()):
+        try:
+            shutil.rmtree(folder)
+        except OSError as error:
+            raise StorageError(f"{folder} cannot be cleared ({error.strerror}). Check its permissions.") from None
+
+
+def keep_screenshot(home: Path, data: bytes, cap: int) -> Path:
+    """Store one that was taken automatically. The oldest go, so that at most `cap` stay."""
+    path = save_file(home / "screenshots" / f"auto-{dt.datetime.now(dt.UTC):%Y%m%d-%H%M%S-%f}.png", data, private=True)
+    for old in sorted(path.parent.glob("auto-*.png"), reverse=True)[cap:]:
+        old.unlink(missing_ok=True)
+    return path

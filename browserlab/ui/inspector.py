@@ -1,0 +1,119 @@
+"""A screenshot beside its snapshot, to pick targets and fields from."""
+
+import asyncio
+import base64
+import re
+from typing import TYPE_CHECKING
+
+from browserlab import display, loop
+from browserlab.cdp.session import Json
+from browserlab.controller.gate import READ, STEER, Call, gate
+from browserlab.controller.tab_state import TabState
+from browserlab.extract.layout import unique
+from browserlab.extract.scraping import Recipe, recipe_of
+from browserlab.interact.naming import line_of_python, robust_target
+from browserlab.interact.outline import take_snapshot
+from browserlab.page.capture import capture
+from browserlab.page.pictures import Screenshot, encode, with_labels
+from browserlab.ui.widget import Widget, module, stylesheet
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TALLEST = 6000
+_MOST_PARTS = 3000
+_PREVIEW_ROWS = 8
+
+
+class Inspector(Widget):
+    """`code` is the line of Python that it shows, and `frame` has the rows of the fields that were picked."""
+
+    _esm = module("inspector")
+    _css = stylesheet("inspector")
+
+    def __init__(self, tab: TabState) -> None:
+        super().__init__()
+        self.code = ""
+        self.frame: pd.DataFrame | None = None
+        self._tab = tab
+        self._page: Json = {}
+        self._parts: dict[int, Json] = {}
+        loop.run(self._take())
+
+    def still(self) -> Json:
+        labels = [(each["ref"], each["box"]) for each in self._page["elements"] if each["control"]]
+        top = with_labels(self._picture, labels).to_image()
+        jpeg = encode(top.crop((0, 0, top.width, min(top.height, top.width))), "jpeg", quality=70)
+        return {"text/plain": f"<Inspector of {self._tab.id}>", "image/jpeg": base64.b64encode(jpeg).decode()}
+
+    async def _take(self) -> None:
+        page, refs = self._tab.page, self._tab.refs
+
+        async def act(_: Call) -> None:
+            view = await page.frames.main.run("describeScreen")
+            start = max(0, min(view["top"] - _TALLEST / 3, view["pageHeight"] - _TALLEST))
+            area = (-view["left"], start - view["top"], min(view["pageWidth"], 3000), min(view["pageHeight"], _TALLEST))
+            picture, (left, top, width, height) = await capture(page, area)
+            snapshot, parts = await take_snapshot(page, refs), await page.frames.main.run("listPickable", _MOST_PARTS)
+
+            def placed(box: list[float]) -> list[float]:
+                return [box[0] - left, box[1] - top, box[2], box[3]]
+
+            elements = [
+                {
+                    "ref": each.ref,
+                    "role": each.role,
+                    "name": each.name[:200],
+                    "control": each.is_control,
+                    "box": placed(list(each.box)),
+                }
+                for each in snapshot.elements
+                if each.box
+            ]
+            self._picture: Screenshot = picture
+            self._parts = {each["id"]: each | {"box": placed(each["box"])} for each in parts}
+            self._page = {"width": width, "height": height, "elements": elements, "parts": list(self._parts.values())}
+
+        await gate(self._tab, Call("inspector", {}, STEER, verb="inspect the page"), act)
+
+    def _on_hello(self, _: str, __: Json) -> None:
+        self.send({"type": "page", "picture": display.data_url(self._picture.data)} | self._page)
+
+    async def _on_refresh(self, view: str, message: Json) -> None:
+        await self._take()
+        self._on_hello(view, message)
+
+    async def _on_pick(self, _: str, message: Json) -> None:
+        tab = self._tab
+
+        async def act(call: Call) -> str:
+            return line_of_python(call.node, await robust_target(tab.page, tab.refs, call.node))
+
+        self.code = await gate(tab, Call("inspect", {}, READ, 3, message["ref"]), act)
+        self.send({"type": "code", "code": self.code})
+
+    async def _on_fields(self, _: str, message: Json) -> None:
+        picks = [self._parts[each] for each in message["ids"]]
+        names = unique([re.sub(r"\W+", "_", each["column"]) for each in picks])
+
+        async def act(_: Call) -> Recipe:
+            return recipe_of(names, await self._tab.page.frames.main.run("inferListFromPicks", picks))
+
+        recipe = await gate(self._tab, Call("scrape_like", {}, READ, 0, verb="make a list of them"), act)
+        with loop.muted():
+            self.code, self.frame = (
+                recipe.call,
+                await self._tab.public.aio.scrape(recipe.item, recipe.fields, timeout=3),
+            )
+        shown = await asyncio.to_thread(
+            lambda frame: frame.head(_PREVIEW_ROWS).astype(object).fillna("").map(str), self.frame
+        )
+        self.send(
+            {
+                "type": "code",
+                "code": self.code,
+                "columns": names,
+                "rows": shown.to_numpy().tolist(),
+                "count": len(self.frame),
+            }
+        )

@@ -1,0 +1,73 @@
+// Annotate mode: a click picks an element instead of reaching the page, and a field then takes its note.
+
+const annotating = {
+  /** @type {HTMLElement | null} */
+  hover: null,
+  /** @type {HTMLInputElement | null} */
+  note: null,
+};
+
+/** @param {boolean} on */
+function setAnnotating(on) {
+  presence.interceptor = on ? interceptForNote : null;
+  (on ? addEventListener : removeEventListener)("pointermove", previewPick, true);
+  if (on) return;
+  closeNote(true);
+  removeFromOverlay(annotating.hover);
+  annotating.hover = null;
+}
+
+/** A click on a button's icon means the button. @param {MouseEvent} event */
+function pickedBy({ clientX, clientY }) {
+  const hit = elementAt(clientX, clientY);
+  if (!hit || (overlay.host && isWithin(hit, overlay.host))) return null;
+  return (
+    lineageOf(hit)
+      .slice(0, 4)
+      .find((each) => CONTROL_ROLES.has(roleOf(each))) ?? hit
+  );
+}
+
+/** @param {Event} event */
+function previewPick(event) {
+  const element = pickedBy(/** @type {MouseEvent} */ (event));
+  annotating.hover ??= overlayBox("hover");
+  if (element) placeBox(annotating.hover, boundsOf(element));
+}
+
+/** @param {Event} event */
+function interceptForNote(event) {
+  if (!event.isTrusted) return;
+  if (event instanceof KeyboardEvent) {
+    if (!annotating.note) return; // Keys still scroll the page.
+    event.stopImmediatePropagation();
+    if (event.type === "keydown" && !event.isComposing && /^(Enter|Escape)$/.test(event.key))
+      closeNote(event.key === "Enter");
+    return;
+  }
+  const mouse = /** @type {MouseEvent} */ (event);
+  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+  if (mouse.clientX >= clientWidth || mouse.clientY >= clientHeight) return; // So does its scroll bar.
+  event.stopImmediatePropagation();
+  if (event.target === overlay.host) return;
+  if (event.type !== "pointerdown") event.preventDefault();
+  // A disabled control gets pointer events, and no click.
+  const element = event.type === "pointerup" && mouse.button === 0 ? pickedBy(mouse) : null;
+  if (!element) return;
+  closeNote(true);
+  tellKernel({ type: "pin", id: idOf(element) });
+  const field = Object.assign(document.createElement("input"), { placeholder: "Note, then Enter", maxLength: 2000 });
+  field.style.left = `${Math.max(4, Math.min(mouse.clientX, clientWidth - 290))}px`;
+  field.style.top = `${Math.max(4, Math.min(mouse.clientY + 18, clientHeight - 44))}px`;
+  overlayLayer().append(field);
+  field.focus({ preventScroll: true });
+  annotating.note = field;
+}
+
+/** @param {boolean} keep */
+function closeNote(keep) {
+  const { note } = annotating;
+  annotating.note = null;
+  if (note && keep && note.value) tellKernel({ type: "note", note: note.value.toWellFormed() });
+  removeFromOverlay(note);
+}

@@ -1,0 +1,85 @@
+// The list of annotations.
+
+import { button, frame, h, Link } from "./link.js";
+
+/** @typedef {{number: number, note: string, status: string, title: string, url: string, selector: string, description: string, time: string, picture_after: string | null, gone: boolean}} Row */
+
+/** One annotation. It is kept between updates, so that a note that is being edited is not disturbed. @param {Link} link @param {number} number */
+function annotationItem(link, number) {
+  const note = h("textarea", {
+    rows: 1,
+    "aria-label": `Note ${number}`,
+    placeholder: "Add a note",
+    onchange: () => link.send("edit", { number, note: note.value }),
+  });
+  const [pictures, what, where, state, actions] = ["pictures", "what", "where", "state", "row"].map((part) =>
+    h("div", { class: `bl-${part}` }),
+  );
+  const words = h("div", { class: "bl-words" }, what, where, note, h("div", { class: "bl-row" }, actions, state));
+  const element = h("li", {}, h("span", { class: "bl-badge" }, `${number}`), words, pictures);
+  let pictured = "";
+  /** @param {Row} row */
+  function update(row) {
+    Object.assign(element.dataset, { status: row.status, gone: row.gone });
+    what.textContent = row.description;
+    where.textContent = `${row.title || row.url} · ${row.selector}`;
+    state.textContent = row.gone ? `${row.status}, element gone` : row.status;
+    if (note !== document.activeElement) note.value = row.note;
+    const offered = { draft: ["Submit", "Resolve"], submitted: ["Retract", "Resolve"] }[row.status] ?? ["Retract"];
+    const signature = `${row.time} ${row.status} ${row.picture_after}`;
+    if (signature === pictured) return;
+    pictured = signature;
+    const change = (/** @type {string} */ name) => () =>
+      link.send("change", { how: name.toLowerCase(), numbers: [number] });
+    actions.replaceChildren(...[...offered, "Delete"].map((name) => button(`${name} ${number}`, change(name), name)));
+    link.send("pictures", { number });
+  }
+  return { element, update, pictures };
+}
+
+/** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
+function render({ model, el }) {
+  const link = new Link(model);
+  /** @type {Map<number, ReturnType<typeof annotationItem>>} */
+  const items = new Map();
+  const [list, count] = [h("ol", { "aria-label": "Annotations" }), h("b", { class: "bl-grow" })];
+  const changeAll = (/** @type {string} */ how) => link.send("change", { how, numbers: [] });
+  const clear = button("Clear all", () => {
+    if (clear.textContent !== "Clear all") changeAll("clear");
+    clear.textContent = clear.textContent === "Clear all" ? "Really clear all" : "Clear all";
+  });
+  clear.addEventListener("blur", () => clear.replaceChildren("Clear all"));
+  link.on("annotations", (/** @type {{rows: Row[]}} */ { rows }) => {
+    count.textContent = rows.length
+      ? `${rows.length} annotation${rows.length > 1 ? "s" : ""}`
+      : "No annotations. Press Annotate in a live view.";
+    for (const [number, item] of items)
+      if (!rows.some((row) => row.number === number) && items.delete(number)) item.element.remove();
+    for (const row of rows) {
+      const item = items.get(row.number) ?? annotationItem(link, row.number);
+      if (!items.has(row.number)) list.append(item.element);
+      items.set(row.number, item);
+      item.update(row);
+    }
+  });
+  link.on("pictures", ({ number, before, after }) => {
+    const shots = Object.entries({ Before: before, After: after }).filter(([, src]) => src);
+    const figures = shots.map(([name, src]) =>
+      h("figure", {}, h("img", { src, alt: `${name} ${number}` }), after ? h("figcaption", {}, name) : ""),
+    );
+    items.get(number)?.pictures.replaceChildren(...figures);
+  });
+  const bar = h(
+    "div",
+    { class: "bl-bar" },
+    count,
+    button("Submit all", () => changeAll("submit")),
+    button("Retract all", () => changeAll("retract")),
+    clear,
+  );
+  el.append(frame("bl-annotations", bar, link.problem, list));
+  link.send("hello");
+  return () => link.close();
+}
+
+export default { render };

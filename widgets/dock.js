@@ -1,0 +1,40 @@
+// Keeps a widget beside the notebook. A widget cannot reach JupyterLab's own panels, so it narrows the application.
+
+import { button, h } from "./link.js";
+
+const DOCK_WIDTH = "min(45vw, 900px)";
+
+export class Dock {
+  /** @param {HTMLElement} widget */
+  constructor(widget) {
+    this.widget = widget;
+    this.stub = h(
+      "div",
+      { class: "bl-widget" },
+      h(
+        "div",
+        { class: "bl-bar" },
+        "Docked beside the notebook.",
+        button("Bring back", () => this.toggle()),
+      ),
+    );
+  }
+
+  get isDocked() {
+    return this.widget.classList.contains("bl-docked");
+  }
+
+  toggle() {
+    const docking = !this.isDocked;
+    if (docking) {
+      for (const other of document.querySelectorAll(".bl-docked")) other.dispatchEvent(new Event("undock"));
+      this.widget.addEventListener("undock", () => this.isDocked && this.toggle(), { once: true });
+      this.widget.replaceWith(this.stub);
+      document.body.append(this.widget);
+    } else this.stub.replaceWith(this.widget);
+    this.widget.classList.toggle("bl-docked", docking);
+    this.widget.style.width = docking ? DOCK_WIDTH : "";
+    document.getElementById("main")?.style.setProperty("right", docking ? DOCK_WIDTH : "");
+    dispatchEvent(new Event("resize"));
+  }
+}

@@ -1,0 +1,101 @@
+// What a screencast does not show, drawn over it: a dialog, a select's list and a file chooser.
+
+import { button, h } from "./link.js";
+
+const PIECE_BYTES = 1 << 19;
+
+export class Prompts {
+  /** @param {import("./link.js").Link} link @param {import("./takeover.js").Takeover} takeover */
+  constructor(link, takeover) {
+    this.link = link;
+    this.takeover = takeover;
+    this.element = h("div", { class: "bl-prompt", role: "dialog", hidden: true });
+    this.shownDialog = "null";
+    this.element.addEventListener(
+      "keydown",
+      (event) => event.key === "Escape" && this.shownDialog === "null" && this.close(),
+    );
+    link.on("list", (list) => takeover.active && this.showList(list));
+    link.on("chooser", ({ multiple }) => takeover.active && this.showChooser(multiple));
+  }
+
+  /** @param {string} name @param {...(Node | string)} children */
+  open(name, ...children) {
+    this.element.setAttribute("aria-label", name);
+    this.element.replaceChildren(...children);
+    this.element.hidden = false;
+  }
+
+  close() {
+    if (this.element.contains(document.activeElement) && this.takeover.active)
+      this.takeover.keys.focus({ preventScroll: true });
+    this.element.hidden = true;
+  }
+
+  /** @param {{kind: string, message: string, default: string} | null} dialog */
+  showDialog(dialog) {
+    if (JSON.stringify(dialog) === this.shownDialog) return;
+    this.shownDialog = JSON.stringify(dialog);
+    if (!dialog) return this.close();
+    const field = h("input", { "aria-label": "Answer", value: dialog.default, hidden: dialog.kind !== "prompt" });
+    /** @param {boolean} accept */
+    const answer = (accept) => () => {
+      this.link.send("dialog", { accept, text: field.value });
+      this.shownDialog = "null";
+      this.close();
+    };
+    const buttons = h("div", { class: "bl-row" }, button("Cancel", answer(false)), button("OK", answer(true)));
+    this.open("The page asks", h("small", {}, "The page asks"), h("p", {}, dialog.message), field, buttons);
+  }
+
+  /** @param {{name: string, options: string[], value: string}} list */
+  showList({ name, options, value }) {
+    const list = h("select", { size: Math.max(2, Math.min(options.length, 10)), "aria-label": name || "Options" });
+    list.append(...options.map((label) => h("option", { value: label, selected: label === value }, label)));
+    const choose = () => {
+      if (list.selectedIndex >= 0) this.takeover.send("choice", { label: list.value });
+      this.close();
+    };
+    list.addEventListener("click", ({ target }) => target !== list && choose());
+    list.addEventListener("keydown", ({ key }) => key === "Enter" && choose());
+    this.open(
+      "Choose an option",
+      list,
+      h(
+        "div",
+        { class: "bl-row" },
+        button("Cancel", () => this.close()),
+      ),
+    );
+    list.focus({ preventScroll: true });
+  }
+
+  /** @param {boolean} multiple */
+  showChooser(multiple) {
+    const field = h("input", { type: "file", multiple, "aria-label": "Files for the page" });
+    field.addEventListener("change", async () => {
+      for (const file of field.files ?? []) {
+        for (let at = 0; at === 0 || at < file.size; at += PIECE_BYTES) {
+          const bytes = new Uint8Array(await file.slice(at, at + PIECE_BYTES).arrayBuffer());
+          this.takeover.send("file", {
+            name: file.name,
+            data: btoa(Array.from(bytes, (each) => String.fromCharCode(each)).join("")),
+          });
+        }
+      }
+      this.takeover.send("files");
+      this.close();
+    });
+    this.open(
+      "Choose files",
+      h("p", {}, "The page asks for a file."),
+      field,
+      h(
+        "div",
+        { class: "bl-row" },
+        button("Cancel", () => this.close()),
+      ),
+    );
+    field.focus({ preventScroll: true });
+  }
+}

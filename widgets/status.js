@@ -1,0 +1,93 @@
+// The parts of the live view that only show what the kernel reports: tabs, downloads, the ticker and the health light.
+
+import { icon } from "./icons.js";
+import { button, h } from "./link.js";
+
+const SILENCE_MS = 3500;
+const FAULTS = { closed: "Tab closed", crashed: "Tab crashed", dialog: "Waiting on a dialog" };
+
+/** An element that is redrawn only when its data changes, so that it keeps the focus. @param {HTMLElement} element @param {(data: any) => Node[]} draw */
+function redrawn(element, draw) {
+  let shown = "";
+  /** @param {unknown} data */
+  const update = (data) => {
+    if (JSON.stringify(data) !== shown) element.replaceChildren(...draw(data));
+    shown = JSON.stringify(data);
+  };
+  return Object.assign(element, { update });
+}
+
+/** @param {import("./link.js").Link} link */
+export function tabStrip(link) {
+  return redrawn(h("div", { class: "bl-tabs", role: "tablist", "aria-label": "Browser tabs" }), ([tabs, shown]) => [
+    ...tabs.map((/** @type {{id: string, title: string}} */ { id, title }) => {
+      const onclick = () => link.send("switch", { tab: id });
+      const tab = h("button", { role: "tab", "aria-selected": String(id === shown), title, onclick }, title);
+      return h(
+        "span",
+        { class: "bl-tab" },
+        tab,
+        button(`Close ${id}`, () => link.send("close_tab", { tab: id }), icon("close")),
+      );
+    }),
+    button("New tab", () => link.send("new_tab"), icon("add")),
+  ]);
+}
+
+/** @param {import("./link.js").Link} link */
+export function downloadShelf(link) {
+  return redrawn(h("div", { class: "bl-bar bl-shelf" }), (downloads) =>
+    downloads
+      .map((/** @type {{name: string, state: string}} */ { name, state }, /** @type {number} */ index) => {
+        const fetcher = button(
+          `Fetch ${name}`,
+          () => link.send("download", { index }),
+          state === "completed" ? `↓ ${name}` : `${name} (${state})`,
+        );
+        return Object.assign(fetcher, { disabled: state !== "completed" });
+      })
+      .slice(-6),
+  );
+}
+
+export function ticker() {
+  return redrawn(
+    h("div", { class: "bl-ticker", role: "log", "aria-live": "off", "aria-label": "Latest actions" }),
+    (records) =>
+      records
+        .toReversed()
+        .map((/** @type {Record<string, string>} */ { actor, action, element, outcome }) =>
+          h(
+            "span",
+            { "data-outcome": outcome },
+            h("b", {}, actor),
+            ` ${action} ${element ?? ""}${outcome === "ok" ? "" : ` (${outcome})`}`,
+          ),
+        ),
+  );
+}
+
+export class HealthLight {
+  /** @param {import("./screen.js").LiveScreen} screen */
+  constructor(screen) {
+    this.element = h("span", { class: "bl-health", role: "status", "aria-live": "off" }, "Connecting");
+    this.status = { health: "", age: 0, heardAt: 0 };
+    this.timer = setInterval(() => {
+      const { health, age, heardAt } = this.status;
+      const silence = performance.now() - heardAt;
+      const seconds = Math.round(Math.min(age + silence / 1000, (performance.now() - screen.drawnAt) / 1000));
+      const fault = FAULTS[/** @type {keyof FAULTS} */ (health)];
+      const [colour, words] = fault
+        ? ["bad", fault]
+        : !screen.looking || !screen.drawn
+          ? ["", screen.drawn ? "Paused" : "Connecting"]
+          : silence > SILENCE_MS
+            ? ["", "Not connected"]
+            : health === "stalled"
+              ? ["warn", `Stalled · last frame ${seconds} s ago`]
+              : ["good", seconds < 3 ? "Live" : `Live, idle · last frame ${seconds} s ago`];
+      this.element.dataset.colour = colour;
+      if (this.element.textContent !== words) this.element.textContent = words;
+    }, 250);
+  }
+}

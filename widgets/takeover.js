@@ -1,0 +1,128 @@
+// Passes a person's mouse and keyboard on to the page, while they have the tab.
+
+import { h } from "./link.js";
+
+const MOVE_EVERY_MS = 20;
+
+/** @param {MouseEvent | KeyboardEvent} event */
+const modifiersOf = ({ altKey, ctrlKey, metaKey, shiftKey }) => +altKey + 2 * +ctrlKey + 4 * +metaKey + 8 * +shiftKey;
+
+export class Takeover {
+  /** @param {import("./link.js").Link} link @param {import("./screen.js").LiveScreen} screen @param {() => void} handBack */
+  constructor(link, screen, handBack) {
+    this.link = link;
+    this.screen = screen;
+    this.active = false;
+    /** Where the pointer last was, as shares of the picture. */
+    this.at = [0.5, 0.5];
+    /** @type {object | null} */
+    this.unsentMove = null;
+    /** Input methods and pasting work only on a real field, so an unseen one has the focus. */
+    this.keys = h("textarea", {
+      class: "bl-keys",
+      "aria-label": "Keyboard input for the page",
+      tabindex: -1,
+      autocomplete: "off",
+      spellcheck: "false",
+    });
+    this.listenToMouse(screen.canvas);
+    this.listenToKeys(handBack);
+  }
+
+  /** @param {string} kind @param {object} [content] */
+  send(kind, content) {
+    if (kind !== "move") this.sendMove();
+    if (this.active) this.link.send("input", { ...content, kind });
+  }
+
+  sendMove() {
+    const move = this.unsentMove;
+    this.unsentMove = null;
+    if (move) this.send("move", move);
+  }
+
+  /** @param {MouseEvent} event */
+  pointOf(event) {
+    const { canvas, page } = this.screen;
+    const { left, top, width, height } = canvas.getBoundingClientRect();
+    this.at = [(event.clientX - left) / width, (event.clientY - top) / height];
+    return { x: this.at[0] * page.width, y: this.at[1] * page.height, modifiers: modifiersOf(event) };
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  listenToMouse(canvas) {
+    /** @param {string} type @param {(event: any) => void} [handle] */
+    const on = (type, handle) => {
+      /** @param {Event} event */
+      const listener = (event) => {
+        if (!this.active) return;
+        if (!type.startsWith("pointer")) event.preventDefault();
+        event.stopPropagation();
+        handle?.(event);
+      };
+      canvas.addEventListener(type, listener, { passive: false });
+    };
+    /** @param {MouseEvent} event */
+    const pressOf = (event) => ({
+      ...this.pointOf(event),
+      button: Math.min(event.button, 2),
+      count: event.detail || 1,
+    });
+    on("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
+    on("mousedown", (event) => {
+      this.send("down", pressOf(event));
+      Object.assign(this.keys.style, { left: `${this.at[0] * 100}%`, top: `${this.at[1] * 100}%` });
+      this.keys.focus({ preventScroll: true });
+    });
+    on("mouseup", (event) => this.send("up", pressOf(event)));
+    on("mousemove", (event) => {
+      if (!this.unsentMove) setTimeout(() => this.sendMove(), MOVE_EVERY_MS);
+      this.unsentMove = this.pointOf(event);
+    });
+    on("wheel", (event) => {
+      const unit = [1, 40, this.screen.page.height][event.deltaMode];
+      this.send("wheel", { ...this.pointOf(event), dx: event.deltaX * unit, dy: event.deltaY * unit });
+    });
+    for (const type of ["contextmenu", "click", "dblclick"]) on(type);
+  }
+
+  /** @param {() => void} handBack */
+  listenToKeys(handBack) {
+    const { keys } = this;
+    /** @param {KeyboardEvent} event */
+    const onKey = (event) => {
+      const { key, code, keyCode, ctrlKey, metaKey, altKey } = event;
+      const pasting = ((ctrlKey || metaKey) && key.toLowerCase() === "v") || (event.shiftKey && key === "Insert");
+      if (event.isComposing || keyCode === 229 || key === "Dead" || key === "Unidentified" || pasting) return;
+      event.preventDefault();
+      if (key === "Escape" && event.shiftKey) return handBack();
+      // AltGr and macOS's Option make characters, and are no shortcut.
+      const makesText = key.length === 1 && (event.getModifierState("AltGraph") || (altKey && !/^[a-z\d]$/i.test(key)));
+      this.send("key", {
+        down: event.type === "keydown",
+        key,
+        code,
+        number: keyCode,
+        modifiers: makesText ? 0 : modifiersOf(event),
+      });
+    };
+    keys.addEventListener("keydown", onKey);
+    keys.addEventListener("keyup", onKey);
+    keys.addEventListener("paste", (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+      this.send("text", { text: event.clipboardData?.getData("text/plain") ?? "" });
+    });
+    keys.addEventListener("compositionupdate", ({ data }) => this.send("composing", { text: data }));
+    /** @param {string} text */
+    const commit = (text) => {
+      keys.value = "";
+      this.send(text ? "text" : "composing", { text });
+    };
+    keys.addEventListener("compositionend", ({ data }) => commit(data));
+    keys.addEventListener(
+      "input",
+      (event) => /** @type {InputEvent} */ (event).isComposing || (keys.value && commit(keys.value)),
+    );
+  }
+}
