@@ -4,6 +4,9 @@ import { button, h } from "./link.js";
 
 const DOCK_WIDTH = "min(45vw, 900px)";
 
+/** Running a cell again closes its view and makes another. Each widget has its own copy of this module. */
+let closedWhileDocked = false;
+
 export class Dock {
   /** @param {HTMLElement} widget */
   constructor(widget) {
@@ -22,6 +25,17 @@ export class Dock {
 
   get isDocked() {
     return this.widget.classList.contains("bl-docked");
+  }
+
+  resume() {
+    if (closedWhileDocked) this.toggle();
+    closedWhileDocked = false;
+  }
+
+  close() {
+    if (!this.isDocked) return;
+    closedWhileDocked = true;
+    this.toggle();
   }
 
   toggle() {

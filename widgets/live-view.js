@@ -160,10 +160,11 @@ function render({ model, el }) {
     holder.title = advice;
   });
   el.append(widget);
+  dock.resume();
   link.send("hello");
   return () => {
     clearInterval(light.timer);
-    if (dock.isDocked) dock.toggle();
+    dock.close();
     screen.close();
     link.close();
   };

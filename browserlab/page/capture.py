@@ -44,7 +44,7 @@ async def capture(
             "captureBeyondViewport": not fits,
         }
     picture = Screenshot(base64.b64decode(await _shoot(page, params)))
-    return Screenshot(picture.data, picture.size[0] / area[2]), area
+    return Screenshot(picture.data, picture.size[0] / area[2], area[:2]), area
 
 
 async def still(page: "Page") -> bytes:

@@ -32,6 +32,8 @@ class Screenshot:
     """A PNG file's bytes."""
     scale: float = 1.0
     """Its pixels for each CSS pixel."""
+    origin: tuple[float, float] = (0, 0)
+    """Where its corner was in the viewport, in CSS pixels."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -59,8 +61,8 @@ class Screenshot:
     ) -> "ScreenshotDiff":
         """How it differs from another, or from a saved one.
 
-        `masks` are elements or (x, y, width, height) boxes to ignore. A pixel counts as changed if one of its colour
-        channels, from 0 to 255, differs by more than `tolerance`.
+        `masks` are elements to ignore, or boxes: (x, y, width, height) from the picture's corner. A pixel counts as
+        changed if one of its colour channels, from 0 to 255, differs by more than `tolerance`.
 
         >>> assert not tab.screenshot().diff("baseline.png", masks=[tab.inspect("#clock")], tolerance=16)
         """
@@ -68,7 +70,7 @@ class Screenshot:
 
         from browserlab.page.comparing import compare
 
-        boxes = [getattr(each, "box", each) for each in masks]
+        boxes = [self._placed(each.box) if getattr(each, "box", None) else each for each in masks]
         if tolerance not in range(256) or not all(isinstance(box, tuple | list) and len(box) == 4 for box in boxes):
             raise InvalidArgumentError("tolerance= is 0 to 255, and masks= a list of shown elements or (x, y, w, h).")
         if isinstance(other, Screenshot):
@@ -81,6 +83,9 @@ class Screenshot:
             raise InvalidArgumentError(
                 f"{other!r:.80} is not a picture. Pass a screenshot, or the path of one."
             ) from None
+
+    def _placed(self, box: Rectangle) -> Rectangle:
+        return box[0] - self.origin[0], box[1] - self.origin[1], box[2], box[3]
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.data, {"width": round(self.size[0] / self.scale)}
@@ -131,17 +136,17 @@ def cropped(picture: Screenshot, area: Rectangle, blanked: Iterable[Rectangle], 
 
 
 def with_labels(picture: Screenshot, labels: Iterable[tuple[str, Rectangle]]) -> Screenshot:
-    """Draw boxes, given in CSS pixels from the picture's corner, each with a label."""
+    """Draw boxes, given in the viewport's CSS pixels, each with a label."""
     from PIL import ImageDraw, ImageFont
 
     image, scale = picture.to_image(), picture.scale
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(round(12 * scale))
     for number, (label, box) in enumerate(labels):
-        x, y, width, height = (each * scale for each in box)
+        x, y, width, height = (each * scale for each in picture._placed(box))
         if x < image.width and y < image.height and x + width > 0 and y + height > 0:
             colour = _LABEL_COLOURS[number % len(_LABEL_COLOURS)]
             draw.rectangle((x, y, x + width, y + height), outline=colour, width=max(1, round(1.5 * scale)))
             left, top = max(0, x), max(0, y - 14 * scale)
             draw.rectangle((left, top, left + draw.textlength(label, font) + 4 * scale, top + 14 * scale), fill=colour)
             draw.text((left + 2 * scale, top), label, "white", font)
-    return Screenshot(encode(image, "png", compress_level=3), scale)
+    return Screenshot(encode(image, "png", compress_level=3), scale, picture.origin)

@@ -42,7 +42,7 @@ class Inspector(Widget):
 
     def still(self) -> Json:
         labels = [(each["ref"], each["box"]) for each in self._page["elements"] if each["control"]]
-        top = with_labels(self._picture, labels).to_image()
+        top = with_labels(Screenshot(self._picture.data, self._picture.scale), labels).to_image()
         jpeg = encode(top.crop((0, 0, top.width, min(top.height, top.width))), "jpeg", quality=70)
         return {"text/plain": f"<Inspector of {self._tab.id}>", "image/jpeg": base64.b64encode(jpeg).decode()}
 

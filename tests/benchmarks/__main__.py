@@ -8,14 +8,13 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import browserlab as bl
-from tests.benchmarks import operations
+from tests.benchmarks import live_view, operations
 from tests.site import LOOPBACK_ONLY, Site
 
 
 def main(names):
-    benchmarks = {
-        name.removeprefix("bench_"): each for name, each in vars(operations).items() if name.startswith("bench_")
-    }
+    defined = vars(operations) | vars(live_view)
+    benchmarks = {name.removeprefix("bench_"): each for name, each in defined.items() if name.startswith("bench_")}
     if unknown := set(names) - set(benchmarks):
         sys.exit(f"No benchmark is named {', '.join(unknown)}. There are: {', '.join(benchmarks)}.")
     site, rows = Site(), []

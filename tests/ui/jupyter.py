@@ -17,6 +17,25 @@ SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
+RED, GREEN, BLUE = (200, 0, 0), (0, 160, 0), (0, 0, 200)
+
+
+def opening(url, shown="tab"):
+    return f"import browserlab as bl, asyncio, os, time\ntab = bl.open({url!r})\nlab = bl.default_lab()\n{shown}"
+
+
+def red_page(html):
+    """Its elements are placed by `at`."""
+    return f"<style>.at {{ position: absolute; width: 200px; height: 60px; box-sizing: border-box }}</style><body style='background:rgb{RED}'>{html}"
+
+
+def at(x, y):
+    """Attributes that put an element's middle at a point."""
+    return f"class=at style='left: {x - 100}px; top: {y - 30}px'"
+
+
+def paint(colour):
+    return f'document.body.style.background = "rgb{colour}"'
 
 
 class JupyterLab:
@@ -53,6 +72,9 @@ class JupyterLab:
         kernel = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
         return path
+
+    def audit(self):
+        return [json.loads(line) for file in sorted((self.home / "audit").glob("*.jsonl")) for line in file.open()]
 
     def close(self):
         self._process.terminate()
@@ -120,6 +142,21 @@ class Notebook:
     def saved(self):
         self.page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
         return nbformat.read(self.path, 4)
+
+    def button(self, name):
+        return self.page.locator(".bl-widget").get_by_role("button", name=name, exact=True)
+
+    def take_over(self):
+        self.button("Take over").click()
+        expect(self.page.locator(".bl-held")).to_be_visible()
+
+    def point(self, x, y, page=(1280, 720)):
+        """Where a point of the page is on the person's screen."""
+        box = self.canvas.bounding_box()
+        return box["x"] + x * box["width"] / page[0], box["y"] + y * box["height"] / page[1]
+
+    def click(self, x, y, page=(1280, 720), **options):
+        self.page.mouse.click(*self.point(x, y, page), **options)
 
     @property
     def canvas(self):

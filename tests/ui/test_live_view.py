@@ -10,18 +10,14 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.servers import free_port, start_server
+from tests.ui.jupyter import BLUE, GREEN, RED, at, opening, paint, red_page
 
-RED, GREEN, BLUE = (200, 0, 0), (0, 160, 0), (0, 0, 200)
 ANIMATED = "<body style='background:rgb(200,0,0)'><p id=n></p><script>(function f(t) { n.textContent = t; requestAnimationFrame(f) })()</script>"
 IS_CAPTURING = "tab._state.page.screencast.is_running"
 
 
-def opening(url):
-    return f"import browserlab as bl, time\ntab = bl.open({url!r})\ntab"
-
-
 def painting(colour):
-    return f"tab.eval('document.body.style.background = \"rgb{colour}\"')"
+    return f"tab.eval({paint(colour)!r})"
 
 
 @pytest.fixture
@@ -55,8 +51,7 @@ def test_the_main_job_on_datasette_gives_the_sql_result(notebook, datasette, jup
     frame = pd.read_pickle(tmp_path / "frame")
     pd.testing.assert_frame_equal(frame, pd.read_sql("select * from teas where name like '%Oolong%'", database))
     assert frame.attrs["pages"] == 3
-    records = [json.loads(line) for file in (jupyter.home / "audit").glob("*.jsonl") for line in file.open()]
-    assert {record["cell"] for record in records if record["action"] == "type"} == {"cell-2"}
+    assert {record["cell"] for record in jupyter.audit() if record["action"] == "type"} == {"cell-2"}
 
 
 def test_frames_flow_during_busy_cells_and_only_while_somebody_looks(notebook, site, tmp_path):
@@ -108,6 +103,112 @@ def test_a_saved_notebook_shows_a_still_picture_after_a_restart(notebook, site):
     book.wait_for_kernel()
     expect(book.output(0).locator(".jp-RenderedImage img")).to_be_visible()
     assert "model not found" not in book.output(0).inner_text()
+
+
+def test_the_toolbar_steers_the_tab_and_the_view_follows_the_active_one(notebook, site):
+    file = site.add("a,b", headers={"Content-Disposition": "attachment; filename=rows.csv"})
+    green = site.page(f"<title>Green</title><body style='background:rgb{GREEN}'><a href={file}>Get</a>")
+    blue = site.page(f"<title>Blue</title><body style='background:rgb{BLUE}'>")
+    book = notebook(
+        opening(site.page(red_page(""))), f"other = lab.open({blue!r})", "tab.click('a', expect='download')"
+    )
+    view = book.output(0)
+    book.run(0)
+    book.shows(RED)
+    view.get_by_label("Address").fill(green.removeprefix("http://"))
+    view.get_by_label("Address").press("Enter")
+    book.shows(GREEN)
+    for name, colour in [("Back", RED), ("Forward", GREEN)]:
+        book.button(name).click()
+        book.shows(colour)
+    book.value(painting(RED))
+    book.shows(RED)
+    book.button("Reload").click()
+    book.shows(GREEN)
+
+    book.cell(1).locator(".cm-content").click()
+    book.run(1)
+    book.shows(BLUE)
+    expect(book.cell(1).locator(".cm-content")).to_be_focused()
+    view.get_by_role("tab", name="Green").click()
+    book.shows(GREEN)
+    book.button("Close t2").click()
+    expect(view.get_by_role("tab")).to_have_text(["Green"])
+    expect(view.get_by_role("log")).to_contain_text("person close")
+
+    book.run(2)
+    for name, start in [("Fetch rows.csv", b"a,b"), ("Screenshot", b"\x89PNG")]:
+        with book.page.expect_download() as download:
+            book.button(name).click()
+        assert download.value.path().read_bytes().startswith(start)
+
+    view.get_by_label("Address").fill("http://127.0.0.1:1/")
+    view.get_by_label("Address").press("Enter")
+    expect(view.get_by_role("alert")).to_contain_text("127.0.0.1:1")
+
+
+def test_the_view_docks_fills_the_screen_and_stops_when_collapsed(notebook, site):
+    book = notebook(opening(site.page(ANIMATED)), "\n" * 200 + "pass", painting(BLUE))
+    book.run(0)
+    book.shows(RED)
+    book.button("Full screen").click()
+    book.page.wait_for_function("document.fullscreenElement?.classList.contains('bl-live')")
+    book.button("Full screen").click()
+    book.page.wait_for_function("!document.fullscreenElement")
+    book.command("notebook:hide-all-cell-outputs")
+    book.until(f"not {IS_CAPTURING}")
+    book.command("notebook:show-all-cell-outputs")
+
+    book.button("Dock beside the notebook").click()
+    book.cell(2).scroll_into_view_if_needed()
+    book.run(2)
+    book.shows(BLUE)
+    notebook_box = book.page.locator(".jp-Notebook").bounding_box()
+    assert notebook_box["x"] + notebook_box["width"] <= book.canvas.bounding_box()["x"]
+    book.run(0)
+    book.shows(RED)
+    expect(book.page.locator(".bl-docked")).to_have_count(1)
+    expect(book.page.locator(".bl-live")).to_have_count(1)
+    book.command("notebook:clear-all-cell-outputs")
+    expect(book.page.locator(".bl-docked")).to_have_count(0)
+
+
+def test_the_light_tells_idle_from_stalled_and_dialogs_are_answered(notebook, site):
+    book = notebook(opening(site.page(red_page(""))))
+    light = book.output(0).get_by_role("status")
+    book.run(0)
+    expect(light).to_contain_text("Live, idle · last frame")
+    expect(light).to_have_attribute("data-colour", "good")
+    book.value("tab.eval('void setTimeout(() => { for (;;); }, 100)')")
+    expect(light).to_contain_text("Stalled · last frame")
+    book.value("tab.cdp('Runtime.terminateExecution')")
+    expect(light).to_have_attribute("data-colour", "good")
+
+    book.value("tab.eval('void setTimeout(() => document.title = prompt(`Your town?`), 100)')")
+    expect(book.output(0).get_by_role("dialog")).to_contain_text("Your town?")
+    book.output(0).get_by_label("Answer").fill("Ghent")
+    book.button("OK").click()
+    book.until("tab.title == 'Ghent'")
+    book.kernel("restart")
+    expect(light).not_to_have_attribute("data-colour", "good")
+
+
+def test_an_agent_at_work_glows_unless_that_is_switched_off(notebook, site):
+    acting = f"lab.configure(policy=bl.Policy(allow=[{site.url!r}]))\nwith bl.acting_as('agent'): tab.click('button')"
+    book = notebook(opening(site.page(red_page(f"<button {at(400, 300)}>Pay</button>"))), acting)
+    book.run(0)
+    book.shows(RED)
+    book.run(1)
+    glow = book.page.locator(".bl-glow")
+    expect(glow).to_contain_text('Agent: click button "Pay"')
+    box = glow.evaluate("glow => (glow.hidden = false, glow.firstChild.getBoundingClientRect().toJSON())")
+    assert (box["x"], box["y"]) == pytest.approx(book.point(300, 270), abs=3)
+    book.button("View options").click()
+    book.output(0).get_by_label("Show when agents act").uncheck()
+    glow.evaluate("glow => glow.lastChild.textContent = ''")
+    book.run(1)
+    expect(glow).to_contain_text("Agent")
+    assert glow.is_hidden()
 
 
 def test_the_lab_command_gives_a_writable_copy_of_the_tutorials(jupyter):

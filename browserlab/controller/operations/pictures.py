@@ -32,12 +32,11 @@ class Pictures(Operations):
             if full_page and call.found:
                 raise InvalidArgumentError("full_page=True takes no target. Pass one or the other.")
             box = await self._revealed(call.found) if call.found else None
-            picture, (left, top, _, _) = await capture(tab.page, box, full_page=full_page)
+            picture, _ = await capture(tab.page, box, full_page=full_page)
             if not refs:
                 return picture
             snapshot = await take_snapshot(tab.page, tab.refs, viewport=not (box or full_page))
-            boxes = [(each.ref, each.box) for each in snapshot.elements if each.is_control and each.box]
-            labels = [(ref, (x - left, y - top, width, height)) for ref, (x, y, width, height) in boxes]
+            labels = [(each.ref, each.box) for each in snapshot.elements if each.is_control and each.box]
             return await asyncio.to_thread(with_labels, picture, labels)
 
         verb = "take a screenshot" if target is None else "take a screenshot of"
