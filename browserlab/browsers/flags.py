@@ -47,6 +47,8 @@ _ALWAYS = (
 _HEADLESS = (
     "--headless=new",
     "--mute-audio",
+    # A picture of the whole page takes the scroll bar away until the next layout, which would shift what it shows.
+    "--hide-scrollbars",
     # With no mouse attached, pages would be told of a device that cannot hover and show their touch layout.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 )

@@ -89,6 +89,10 @@ class Page:
         with contextlib.suppress(BrowserlabError, TimeoutError):
             async with asyncio.timeout(_PATIENCE * 4):
                 return str(await self.frames.main.run("pageTitle"))
+        return await self.window_title()
+
+    async def window_title(self) -> str:
+        """As the browser has it, which costs the page nothing. No event tells of a change."""
         with contextlib.suppress(BrowserlabError, TimeoutError):
             asked = self.session.connection.root.send("Target.getTargetInfo", {"targetId": self.target_id})
             self.note_title((await asyncio.wait_for(asked, _PATIENCE))["targetInfo"])

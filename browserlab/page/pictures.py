@@ -81,7 +81,7 @@ class Screenshot:
             )
         except (OSError, TypeError):
             raise InvalidArgumentError(
-                f"{other!r:.80} is not a picture. Pass a screenshot, or the path of one."
+                f"{other!s:.300} is not a picture. Pass a screenshot, or the path of one."
             ) from None
 
     def _placed(self, box: Rectangle) -> Rectangle:

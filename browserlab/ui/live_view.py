@@ -40,7 +40,7 @@ class LiveView(Toolbar, Widget):
         super().__init__()
         self._home = self._tab = tab
         self._follows = True
-        self._feed = FrameFeed(tab.page, self.send, self._report)
+        self._feed = FrameFeed(tab.page, self.send, lambda: loop.spawn(self._report_afresh()))
         self._ticker: collections.deque[Json] = collections.deque(maxlen=3)
         self._on_shown_tab: list[Unsubscribe] = []
         self._report_due = False
@@ -123,7 +123,11 @@ class LiveView(Toolbar, Widget):
     def _report_soon(self) -> None:
         if self._feed.viewers and not self._report_due:
             self._report_due = True
-            asyncio.get_running_loop().call_later(0.05, self._report)
+            asyncio.get_running_loop().call_later(0.05, lambda: loop.spawn(self._report_afresh()))
+
+    async def _report_afresh(self) -> None:
+        await asyncio.gather(*(page.window_title() for page in self._home.lab.tabs))
+        self._report()
 
     def _report(self) -> None:
         tab, page, self._report_due = self._tab, self._tab.page, False

@@ -36,7 +36,7 @@ def test_keys_paste_and_an_input_method_reach_the_page_and_not_jupyterlab(taken,
     keyboard.press("Control+v")
     keyboard.press("Tab")
     keyboard.type("hunter-two")
-    holds(book, "pass.value == 'hunter-two'")
+    holds(book, "btoa(pass.value) == 'aHVudGVyLXR3bw=='")
     assert book.value("tab.eval('notes.value')") == "dd\nB茶 pasted 🍵"
     expect(book.page.locator(".jp-Notebook .jp-Cell")).to_have_count(3)
     keyboard.press("Shift+Escape")

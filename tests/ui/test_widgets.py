@@ -37,7 +37,8 @@ def test_a_person_annotates_two_tabs_and_works_through_the_list(notebook, site):
             book.run(2)
             book.shows(GREEN)
     book.button("Annotate").click()
-    expect(book.button("Take over")).to_be_visible()
+    expect(book.button("Annotate")).to_have_attribute("aria-pressed", "false")
+    expect(book.output(0).get_by_role("tab")).to_have_text(["t1", "Second"])
     assert book.value("[[each.tab, each.name] for each in lab.annotations]") == [["t1", "Pay"], ["t2", "Help"]]
 
     book.output(1).get_by_label("Note 1").fill("Too dark")
@@ -67,7 +68,7 @@ def test_the_inspector_gives_lines_that_run(notebook, site):
     view.locator(".bl-box").hover()
     expect(rows.locator(".bl-lit")).to_be_visible()
     view.locator(".bl-box").click()
-    expect(code).to_have_text("""tab.click(bl.by(role='button', name="It's paid"))""")
+    expect(code).to_have_text("""tab.click(bl.by(role="button", name="It's paid"))""")
     assert book.value(f"[{code.inner_text()}, tab.title][1]") == "1"
     view.get_by_label("Filter elements").fill("Buy")
     rows.nth(1).get_by_role("button").press("Enter")
