@@ -1,11 +1,17 @@
 """Static HTML for results. Whatever goes in comes out as text, never as markup."""
 
 import base64
+import html
 from collections.abc import Iterable, Mapping, Sequence
-from html import escape
+
+from browserlab.known_secrets import scrub
 
 # The classes keep MathJax from typesetting what stands between two dollar signs.
 _PLAIN = 'class="tex2jax_ignore mathjax_ignore"'
+
+
+def escape(text: str) -> str:
+    return html.escape(scrub(text)).encode(errors="replace").decode()
 
 
 def text_block(text: str, *, wrap: bool = False) -> str:

@@ -22,6 +22,7 @@ BrowserlabError
 ├── LaunchError
 │   └── ProfileInUseError
 ├── DeniedError
+├── AgentError
 ├── UnsupportedError
 ├── StorageError
 └── ProtocolError
@@ -30,6 +31,8 @@ BrowserlabWarning is the category of every warning.
 """
 
 from typing import TYPE_CHECKING
+
+from browserlab.known_secrets import scrub
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,9 +52,12 @@ class BrowserlabError(Exception):
     partial: "pd.DataFrame | None" = None
     """The rows that a paging call had collected when it failed."""
 
+    def __init__(self, *args: object) -> None:
+        super().__init__(*(scrub(each) if isinstance(each, str) else each for each in args))
+
     def __str__(self) -> str:
         cause = super().__str__()
-        return f"Cannot {self.attempt}: {cause}" if self.attempt else cause[:1].upper() + cause[1:]
+        return f"Cannot {scrub(self.attempt)}: {cause}" if self.attempt else cause[:1].upper() + cause[1:]
 
 
 class InvalidArgumentError(BrowserlabError, ValueError):
@@ -151,6 +157,10 @@ class ProfileInUseError(LaunchError):
 
 class DeniedError(BrowserlabError):
     """The policy or a person refused the call."""
+
+
+class AgentError(BrowserlabError):
+    """The model could not be reached or understood, or the agent used up its steps."""
 
 
 class UnsupportedError(BrowserlabError):

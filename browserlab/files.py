@@ -1,12 +1,21 @@
 """Saving what a user asks for, whole or not at all."""
 
+import contextlib
+import json
 import os
 import secrets
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
 
 from browserlab.errors import StorageError
 
 FilePath = str | os.PathLike[str]
+
+_LARGEST_OWN = 256 << 20
+_LOCK_SECONDS = 10
 
 
 def save_file(path: FilePath, data: bytes, *, private: bool = False) -> Path:
@@ -41,3 +50,30 @@ def load_file(path: FilePath, *, limit: int) -> bytes:
         return source.read_bytes()
     except OSError as error:
         raise StorageError(f"{source} cannot be read ({error.strerror}). Check the path.") from None
+
+
+def save_versioned(path: Path, version: int, content: dict[str, Any]) -> None:
+    """One of our own JSON files."""
+    save_file(path, json.dumps({"format": version} | content, indent=1).encode(), private=True)
+
+
+def load_versioned(path: Path, version: int) -> dict[str, Any]:
+    try:
+        content: dict[str, Any] = json.loads(load_file(path, limit=_LARGEST_OWN))
+        if content["format"] > version:
+            raise StorageError(f"{path} was written by a newer browserlab. Upgrade to use it.")
+    except (ValueError, KeyError, TypeError):
+        raise StorageError(f"{path} is damaged. Restore it, or move it away.") from None
+    return content
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other kernels from changing a file meanwhile."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        held = FileLock(path.with_name(f".{path.name}.lock")).acquire(timeout=_LOCK_SECONDS)
+    except OSError as error:
+        raise StorageError(f"{path} cannot be locked ({error}). Check its folder, and other kernels.") from None
+    with held:
+        yield

@@ -23,6 +23,7 @@ cell_id: contextvars.ContextVar[str | None] = contextvars.ContextVar("cell_id", 
 """The notebook cell that made the current call."""
 
 _errands: contextvars.ContextVar[collections.deque[Callable[[], object]]] = contextvars.ContextVar("errands")
+_warnings: contextvars.ContextVar[list[str]] = contextvars.ContextVar("warnings")
 
 while_waiting: list[Callable[[], object]] = []
 """What a thread does between the slices of a blocking call."""
@@ -125,6 +126,17 @@ def muted() -> Iterator[None]:
         _errands.reset(token)
 
 
+@contextlib.contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Take the warnings of the calls inside, in place of their caller."""
+    messages: list[str] = []
+    token = _warnings.set(messages)
+    try:
+        yield messages
+    finally:
+        _warnings.reset(token)
+
+
 def warn(message: str) -> None:
     """Warn at the caller's own line, every time."""
 
@@ -134,7 +146,10 @@ def warn(message: str) -> None:
             frame = frame.f_back
         warnings.warn_explicit(message, BrowserlabWarning, frame.f_code.co_filename, frame.f_lineno)
 
-    if _errands.get(None) is None:
+    errands, collected = _errands.get(None), _warnings.get(None)
+    if collected is not None and not (errands is not None and errands.maxlen == 0):
+        collected.append(message)
+    elif errands is None:
         emit()
     else:
         in_caller(emit)
@@ -204,6 +219,12 @@ def _running_cell() -> str | None:
     kernel = getattr(ipython and ipython.get_ipython(), "kernel", None)
     cell = kernel.get_parent().get("metadata", {}).get("cellId") if hasattr(kernel, "get_parent") else None  # type: ignore[union-attr]
     return cell if isinstance(cell, str) else None
+
+
+def cell_count() -> int:
+    """It changes whenever a cell is run."""
+    ipython = sys.modules.get("IPython")
+    return int(getattr(ipython and ipython.get_ipython(), "execution_count", 0))
 
 
 def _forget_loop() -> None:

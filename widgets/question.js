@@ -16,8 +16,13 @@ function render({ model, el }) {
     choices.replaceChildren(h("b", { role: "status" }, verdict[0].toUpperCase() + verdict.slice(1)));
   }
   link.on("verdict", ({ verdict }) => settle(verdict));
-  link.on("question", ({ text, facts, picture, typed, seconds, verdict }) => {
-    const field = h("input", { "aria-label": "Answer", autocomplete: "off", hidden: !typed });
+  link.on("question", ({ text, facts, picture, typed, masked, seconds, verdict }) => {
+    const field = h("input", {
+      "aria-label": "Answer",
+      type: masked ? "password" : "text",
+      autocomplete: "off",
+      hidden: !typed,
+    });
     const yes = button(typed ? "Send" : "Approve", () => link.send("answer", { yes: true, text: field.value }));
     yes.classList.add("bl-primary");
     field.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && yes.click());

@@ -31,9 +31,11 @@ def from_markdown(text: str) -> list[Annotation]:
     if int(version[1]) > FORMAT:
         raise StorageError("those annotations were written by a newer browserlab. Upgrade to read them.")
     annotations, note = [], ""
-    for _, kind, content in _FENCED.findall(text.replace("\r\n", "\n")):
+    for _, kind, content in _FENCED.findall(text[version.end() :].replace("\r\n", "\n")):
         if kind == "note":
             note = content
+            continue
+        if not content.startswith('{\n "number":'):  # Somebody's own block, in the text around.
             continue
         try:
             annotations.append(Annotation.from_dict({"note": note} | json.loads(content)))

@@ -27,6 +27,8 @@ class Annotation:
     url: str
     frame_url: str | None = None
     """Of the frame that holds the element, if that is not the page itself."""
+    frame_selector: str | None = None
+    """Of that frame's element, which tells it from others at its address."""
     title: str
     tag: str
     role: str

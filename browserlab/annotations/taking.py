@@ -1,13 +1,14 @@
 """From an element on a page to an annotation, and back."""
 
 import datetime as dt
+import functools
 
 from browserlab.annotations.model import Annotation
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.guard.redaction import REDACTED, looks_secret, redact_text, redact_url
 from browserlab.interact.elements import Node
-from browserlab.interact.frame_owners import placement_of
+from browserlab.interact.frame_owners import owner_id, placement_of
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 
@@ -18,14 +19,29 @@ def page_key(url: str) -> str:
     return f"{address}#{fragment}" if fragment.startswith(("/", "!")) else address
 
 
-def is_on(annotation: Annotation, page: Page, frame: Frame) -> bool:
+async def is_on(annotation: Annotation, page: Page, frame: Frame) -> bool:
     own = page_key(annotation.frame_url) if annotation.frame_url else None
-    return page_key(annotation.url) == page_key(page.url) and own == (page_key(frame.url) if frame.parent else None)
+    if page_key(annotation.url) != page_key(page.url) or own != (page_key(frame.url) if frame.parent else None):
+        return False
+    has_twin = own in ("about:blank", "about:srcdoc") or any(
+        each.parent and each is not frame and page_key(each.url) == own for each in page.frames
+    )
+    return not (own and has_twin) or annotation.frame_selector == await _frame_selector(frame)
+
+
+async def _frame_selector(frame: Frame) -> str | None:
+    owners = [await each.parent.run("addressOf", await owner_id(each)) for each in frame.lineage() if each.parent]
+    return " >>> ".join(each["selector"] for each in reversed(owners) if each) or None
 
 
 def address_of(annotation: Annotation) -> Json:
     """As `notedElement` in mark/addresses.js takes it."""
-    return {"selector": annotation.selector, "tag": annotation.tag, "text": annotation.text}
+    return {
+        "selector": annotation.selector,
+        "tag": annotation.tag,
+        "text": annotation.text,
+        "nearby": annotation.nearby,
+    }
 
 
 async def describe(page: Page, tab_id: str, node: Node, note: str) -> Annotation:
@@ -36,6 +52,11 @@ async def describe(page: Page, tab_id: str, node: Node, note: str) -> Annotation
     view, placement = await node.frame.run("describeScreen"), await placement_of(node.frame)
     x, y, width, height = element.box or (0, 0, 0, 0)
     x, y = placement.point_inside(x, y) if placement else (x, y)
+    typed = [value for value, hints in facts["fields"] if value and any(map(looks_secret, hints))]
+
+    def clean(text: str) -> str:
+        return redact_text(functools.reduce(lambda text, value: text.replace(value, REDACTED), typed, text))
+
     return Annotation(
         number=0,
         note=note,
@@ -43,20 +64,23 @@ async def describe(page: Page, tab_id: str, node: Node, note: str) -> Annotation
         tab=tab_id,
         url=redact_url(page.url),
         frame_url=redact_url(node.frame.url) if node.frame.parent else None,
+        frame_selector=await _frame_selector(node.frame),
         title=await page.frames.main.run("pageTitle"),
         tag=element.tag,
         role=element.role,
-        name=element.name,
+        name=clean(element.name),
         selector=facts["selector"],
         xpath=facts["xpath"],
         attributes={name: _attribute(name, value) for name, value in facts["attributes"].items()},
         styles=facts["styles"],
         box=(round(x + view["left"], 1), round(y + view["top"], 1), width, height),
-        text=redact_text(facts["text"]),
-        nearby=redact_text(facts["nearby"]),
-        html=redact_text(facts["html"]),
+        text=clean(facts["text"]),
+        nearby=clean(facts["nearby"]),
+        html=clean(facts["html"]),
     )
 
 
 def _attribute(name: str, value: str) -> str:
-    return REDACTED if looks_secret(name) else redact_url(value) if "?" in value or "//" in value else value
+    return (
+        REDACTED if looks_secret(name) else redact_text(redact_url(value) if "?" in value or "//" in value else value)
+    )

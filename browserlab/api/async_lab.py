@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from browserlab.api.tab import Tab
-from browserlab.controller.gate import READ, Call, audited, permit
+from browserlab.controller.gate import READ, Call, audited
 from browserlab.controller.lab import LabOperations
+from browserlab.controller.permission import permit
 from browserlab.files import FilePath
 from browserlab.loop import on_core
 from browserlab.page.site_data import Login

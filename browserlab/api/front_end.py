@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import contextvars
+import getpass
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -53,7 +54,7 @@ def _show_or_prompt(question: Question, make_widget: Callable[[], Any], prompt: 
         verdict, answer = "nobody to ask", None
         with contextlib.suppress(EOFError, NotImplementedError, OSError):
             if prompt and question.verdict is None:
-                answer = input(prompt)
+                answer = (getpass.getpass if question.masked else input)(prompt)
                 verdict = (
                     "answered"
                     if question.wants_text

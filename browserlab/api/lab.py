@@ -44,6 +44,7 @@ class Options(TypedDict, total=False):
     search_budget: float
     answer_timeout: float
     max_screenshots: int
+    idle_timeout: float
     policy: Policy | None
     approve: Approver | None
 
@@ -60,6 +61,7 @@ class Lab:
     viewport=(1280, 720), timeout=10, humanize=False
     search_engines, search_order, search_cooldown, search_budget   see `search`
     answer_timeout=300, max_screenshots=200   seconds to wait for a person; automatic screenshots to keep
+    idle_timeout=600     seconds after the last tool call until an agent's tabs and browser are closed
     policy, approve      what agents and workflows may do, and the function that is asked
 
     >>> with bl.Lab(profile="work") as lab:
@@ -136,6 +138,7 @@ class Lab:
             raise InvalidArgumentError("approve= must be a function that takes a request and returns True or False.")
         self.settings.configure(**settings)
         self._state.policy, self._state.approve = policy, approve
+        self._state.refusals.clear()
 
     open = blocking(AsyncLab.open)
     tab = blocking(AsyncLab.tab)

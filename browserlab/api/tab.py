@@ -107,6 +107,7 @@ class Tab:
     check = blocking(AsyncTab.check)
     select = blocking(AsyncTab.select)
     upload = blocking(AsyncTab.upload)
+    login = blocking(AsyncTab.login)
 
     wait = blocking(AsyncTab.wait)
     expect = blocking(AsyncTab.expect)

@@ -12,20 +12,34 @@ from browserlab.browsers.attach import attach
 from browserlab.browsers.launch import launch
 from browserlab.browsers.options import LaunchOptions
 from browserlab.browsers.process import BrowserProcess
-from browserlab.browsers.profiles import profile_name
+from browserlab.browsers.profiles import Profile, profile_name
 from browserlab.browsers.proxy import parse_proxy
 from browserlab.cdp.connection import Connection
 from browserlab.cdp.session import Json
 from browserlab.errors import BrowserGoneError, InvalidArgumentError, ProfileInUseError
 from browserlab.loop import spawn
 
-__all__ = ["Browser", "LaunchOptions", "acquire"]
+__all__ = ["Browser", "LaunchOptions", "Resting", "acquire"]
 
 _CLOSE_GRACE = 5.0
 _PING_DEADLINE = 5.0
 
 _shared: dict[tuple[Path, str], "Browser"] = {}
 _turns: defaultdict[tuple[Path, str], asyncio.Lock] = defaultdict(asyncio.Lock)
+
+
+@dataclasses.dataclass(frozen=True)
+class Resting:
+    """A temporary profile whose browser has been closed for the time being."""
+
+    profile: Profile
+    options: LaunchOptions
+
+    async def discard(self) -> None:
+        try:
+            await asyncio.to_thread(self.profile.release)
+        except RuntimeError:  # An interpreter that is exiting starts no thread.
+            self.profile.release()
 
 
 class Browser:
@@ -65,6 +79,15 @@ class Browser:
         if self._holders <= 0 or self._closing:
             await asyncio.shield(self._close())
 
+    async def rest(self) -> Resting | None:
+        """Let go, and keep a profile that would be deleted."""
+        if self._process is None or self.options.profile is not None or self._closing:
+            await self.release()
+            return None
+        profile = self._process.keep_profile()
+        await self.release()
+        return Resting(profile, self.options)
+
     def _close(self) -> asyncio.Task[None]:
         # A task of its own, so that Interrupt cannot leave a browser half closed.
         if self._closing is None:
@@ -91,8 +114,12 @@ class Browser:
         return self._closing is None
 
 
-async def acquire(options: LaunchOptions) -> Browser:
+async def acquire(options: LaunchOptions, resting: Resting | None = None) -> Browser:
     """Launch or attach as `options` say. Within one process, a named profile has one browser, which is shared."""
+    if resting and resting.options == options:
+        return await _launch(options, resting.profile)
+    if resting:
+        await resting.discard()
     if options.connect:
         if options.proxy or options.profile is not None:
             raise InvalidArgumentError(
@@ -116,8 +143,8 @@ async def acquire(options: LaunchOptions) -> Browser:
         return _shared[key]
 
 
-async def _launch(options: LaunchOptions) -> Browser:
-    new = await launch(options)
+async def _launch(options: LaunchOptions, kept: Profile | None = None) -> Browser:
+    new = await launch(options, kept)
     return Browser(new.connection, options, new.about, brand=new.executable.brand, process=new.process)
 
 

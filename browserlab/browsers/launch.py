@@ -52,7 +52,8 @@ class _Failed(Exception):
     """One attempt came to nothing. The text says how, and what the browser printed."""
 
 
-async def launch(options: LaunchOptions) -> Launched:
+async def launch(options: LaunchOptions, kept: Profile | None = None) -> Launched:
+    """`kept` is a temporary profile to use again."""
     switches = flags(options)
     candidates = _candidates(options)
     threading.Thread(target=sweep, name="browserlab-sweep", daemon=True).start()
@@ -65,8 +66,9 @@ async def launch(options: LaunchOptions) -> Launched:
             if seconds <= 0:
                 break
             try:
-                return await _attempt(executable, [*extra, *switches], options, seconds)
+                return await _attempt(executable, [*extra, *switches], options, seconds, kept)
             except _Failed as failure:
+                kept = None
                 failures.setdefault(executable, []).append(str(failure))
     raise LaunchError(_explain(failures, options))
 
@@ -84,8 +86,12 @@ def _candidates(options: LaunchOptions) -> list[Executable]:
     return [next((each for each in found if os.access(folders[each] / "data/Local State", os.F_OK)), found[0])]
 
 
-async def _attempt(executable: Executable, switches: list[str], options: LaunchOptions, seconds: float) -> Launched:
-    if options.profile is None:
+async def _attempt(
+    executable: Executable, switches: list[str], options: LaunchOptions, seconds: float, kept: Profile | None
+) -> Launched:
+    if kept:
+        await (profile := kept).take_over()
+    elif options.profile is None:
         profile = Profile.temporary()
     else:
         profile = await Profile.named(options.home, executable.brand, options.profile)

@@ -27,7 +27,7 @@ class BrowserProcess:
         """The end of what the browser printed, once it has ended."""
         self._profile = profile
         self._loop = asyncio.get_running_loop()
-        self._reaped = False
+        self._reaped, self._owns_profile = False, True
         # A file, since a pipe would fill up, or break under a browser that is still saving after the kernel died.
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         if sys.platform == "win32":
@@ -59,6 +59,11 @@ class BrowserProcess:
     def exit_code(self) -> int | None:
         return self._popen.returncode
 
+    def keep_profile(self) -> Profile:
+        """Take the profile back, so that it outlives the browser."""
+        self._owns_profile = False
+        return self._profile
+
     async def stop(self, *, grace: float) -> None:
         """Give the browser `grace` seconds to exit, then kill it, and wait until all is cleared away."""
         try:
@@ -85,7 +90,8 @@ class BrowserProcess:
             self._popen.wait()
             self._kill()  # Its helpers, which would go on writing into the profile.
             self._reaped = True
-            self._profile.release()
+            if self._owns_profile:
+                self._profile.release()
             with self._log as log:
                 log.seek(max(0, log.seek(0, os.SEEK_END) - _OUTPUT_BYTES))
                 self.output = log.read().decode(errors="replace")

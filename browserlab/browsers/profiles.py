@@ -65,7 +65,7 @@ class Profile:
             profile = cls(folder, temporary=False)
             profile._lock.acquire()
             try:
-                await profile._take_over()
+                await profile.take_over()
             except BaseException:
                 profile.release()
                 raise
@@ -98,7 +98,8 @@ class Profile:
         if self._temporary and not self.data.exists():
             shutil.rmtree(self.folder, ignore_errors=True)
 
-    async def _take_over(self) -> None:
+    async def take_over(self) -> None:
+        """Clear away what the folder's last browser has left."""
         if _is_newer(_holder(self.folder)):
             raise StorageError(f"the profile {self.folder} comes from a newer browserlab. Upgrade browserlab.")
         # After a kernel restart, the old browser may still be writing its cookies.

@@ -136,9 +136,9 @@ class AsyncAnnotations:
             raise NotFoundError(f"no tab shows the page of annotation {number}. Open {annotation.url} first.")
 
         async def act(_: Call) -> Screenshot | None:
-            for frame in [frame for frame in tab.page.frames if taking.is_on(annotation, tab.page, frame)]:
+            for frame in [frame for frame in tab.page.frames if await taking.is_on(annotation, tab.page, frame)]:
                 await reveal_closed_shadows(frame)
-                found = await frame.run("findNoted", taking.address_of(annotation))
+                found = await frame.run("findNoted", taking.address_of(annotation) | {"number": number})
                 if node := found and await node_of(tab.refs, frame, found):
                     return await portrait(tab.page, tab.refs, node, margin=_MARGIN)
             return None

@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
+import time
 from typing import TYPE_CHECKING
 
-from browserlab import deadline
+from browserlab import deadline, loop, urls
 from browserlab.controller.questions import Question, ask, refusal
 from browserlab.errors import DeniedError
 from browserlab.guard.policy import Request
@@ -18,15 +19,50 @@ if TYPE_CHECKING:
     from browserlab.controller.tab_state import TabState
 
 
+REFUSAL_SECONDS = 600
+
+
+class Refusals:
+    """A no stands, so that trying again by another route does not wear a person down.
+
+    It lapses with time, and when the person starts something new: a cell, a task, a run or a policy.
+    """
+
+    def __init__(self) -> None:
+        self._times: dict[object, float] = {}
+
+    def add(self, subject: object) -> None:
+        self._times[subject, loop.cell_count()] = time.monotonic()
+
+    def clear(self) -> None:
+        self._times = {}
+
+    def __contains__(self, subject: object) -> bool:
+        return time.monotonic() - self._times.get((subject, loop.cell_count()), -REFUSAL_SECONDS) < REFUSAL_SECONDS
+
+
 async def obtain_approval(lab: "LabState", request: Request, tab: "TabState | None", node: Node | None) -> None:
     """Only an explicit yes returns."""
-    if lab.approve is not None:
+    control = lab.policy.confirmed_name(request)
+    subject = urls.origin(request.url), request.script or control or (request.action, request.target)
+    if subject in lab.refusals:
+        raise DeniedError("it was not approved before, and that stands. Do not try another way: tell the person.")
+    if lab.approve is None:
+        approved = await _ask_person(lab, request, control, tab, node)
+    else:
         with _clock_stopped():
-            if await asyncio.to_thread(lab.approve, request) is not True:
-                raise DeniedError("it was not approved.")
-        return
+            approved = await asyncio.to_thread(lab.approve, request) is True
+    if not approved:
+        lab.refusals.add(subject)
+        raise DeniedError("it was not approved.")
+
+
+async def _ask_person(
+    lab: "LabState", request: Request, control: str | None, tab: "TabState | None", node: Node | None
+) -> bool:
     settings = lab.settings.current()
     facts = {"Target": request.target, "Where": redact_url(request.url), "Script": request.script}
+    facts["Sets off"] = control if control != request.name else None
     facts["Files"] = ", ".join(map(str, request.files))
     who, what = "An agent" if request.actor == "agent" else "A workflow", request.action.replace("_", " ")
     question = Question(f"{who} asks to {what}", {k: v for k, v in facts.items() if v}, seconds=settings.answer_timeout)
@@ -39,10 +75,9 @@ async def obtain_approval(lab: "LabState", request: Request, tab: "TabState | No
         keep_screenshot(lab.home, shot.data, settings.max_screenshots)
     with _clock_stopped():
         await ask(lab.front_end, question)
-    if question.verdict != "approved":
-        raise DeniedError(
-            refusal(question) if question.verdict == "denied" else f"it needs approval, and {refusal(question)}"
-        )
+    if question.verdict not in ("approved", "denied"):
+        raise DeniedError(f"it needs approval, and {refusal(question)}")
+    return question.verdict == "approved"
 
 
 def _clock_stopped() -> contextlib.AbstractContextManager[None]:

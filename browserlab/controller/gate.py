@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import math
 import time
 from collections.abc import Awaitable, Callable, Iterator
@@ -10,15 +11,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from browserlab.cdp.scripts import DocumentGone
-from browserlab.controller.approval import obtain_approval
+from browserlab.controller.permission import check_place, on_leash, permit_at, standing
 from browserlab.deadline import Deadline, NotYet
 from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, InvalidArgumentError, NavigationError
-from browserlab.guard.policy import BOUND_ACTORS, Request, current_actor
+from browserlab.guard.policy import current_actor, is_bound
 from browserlab.guard.redaction import redact_url
 from browserlab.interact.elements import Node
-from browserlab.interact.locate import locate
+from browserlab.interact.focus import focused
+from browserlab.interact.locate import locate, node_of
 from browserlab.interact.targets import Target, describe_target
 from browserlab.loop import cell_id, spawn
+from browserlab.page.frames import frame_filter
 
 if TYPE_CHECKING:
     from browserlab.controller.lab_state import LabState
@@ -58,6 +61,8 @@ class Call:
     """How an error names the action, if not by `action`: "type into"."""
     destination: str | None = None
     script: str | None = None
+    keys: str | None = None
+    """What it presses, for the policy."""
     files: tuple[Path, ...] = ()
     owner_only: bool = False
     """It reaches beyond the tab's site, or hands out a login, so no policy allows it."""
@@ -85,6 +90,7 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
             tab.check_open()
         settings = tab.lab.settings.current()
         seconds = seconds_of(call.timeout, settings.timeout)
+        filtering = frame_filter.set(tab.lab.boundary.shows if is_bound() else None)
         try:
             async with Deadline(seconds, step=seconds or settings.timeout) as time_limit:
                 if settings is not tab.page.settings:
@@ -98,19 +104,24 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
             raise
         except TimeoutError:
             raise await _explain_timeout(tab, time_limit) from None
+        finally:
+            frame_filter.reset(filtering)
 
 
 async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]], time_limit: Deadline) -> T:
-    if tab.hold.is_busy and current_actor.get() in BOUND_ACTORS:
-        with time_limit.stopped():
-            await tab.hold.until_free()
-    try:
-        if call.target is not None:
-            call.found = None
-            call.found = await locate(tab.page, tab.refs, call.target, hidden_too=call.hidden_too)
-    except DocumentGone as gone:
-        raise NotYet(gone) from None
-    standing = _standing(tab, call)
+    bound = is_bound()
+    if bound:
+        if tab.hold.is_busy:
+            with time_limit.stopped():
+                await tab.hold.until_free()
+        await check_place(tab, call)
+    else:
+        tab.is_claimed = True
+        tab.leash.is_on &= not (call.effect.writes or call.effect.locks)
+    if call.target is not None or (bound and call.keys):
+        call.found = None
+        call.found = await _find(tab, call)
+    before = standing(tab, call)
     await permit_at(tab, call)
     lock = tab.lock if call.effect.locks and current_actor.get() != "person" else None
     waited = bool(lock and lock.locked())
@@ -119,61 +130,34 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
     async with lock or contextlib.nullcontext():
         if waited:
             time_limit.cause = None
-        if _standing(tab, call) != standing or (tab.hold.is_busy and current_actor.get() in BOUND_ACTORS):
+        if standing(tab, call) != before or (bound and tab.hold.is_busy):
             raise NotYet(DocumentGone())
-        if call.target is not None and (waited or call.approved):
-            again = await locate(tab.page, tab.refs, call.target, hidden_too=call.hidden_too)
-            if (again.id, again.element.name) != (call.node.id, call.node.element.name):
+        if (call.target is not None or (bound and call.keys)) and (waited or call.approved):
+            again = dataclasses.replace(call, found=await _find(tab, call))
+            if standing(tab, again) != before:
                 raise NotYet(DocumentGone("the target kept changing. Take a new snapshot."))
-        if current_actor.get() in BOUND_ACTORS:
-            tab.driven.emit(call)
         try:
-            return await act(call)
+            if not bound:
+                return await act(call)
+            if call.recorded:
+                tab.driven.emit(call)
+            async with on_leash(tab, call):
+                return await act(call)
         except DocumentGone as gone:
             if call.effect.writes and gone.started:
                 raise
             raise NotYet(gone) from None
 
 
-def _standing(tab: "TabState", call: Call) -> object:
-    """What an approval is given for: this element, under this name, in this document, and so at this origin."""
-    node = call.found
-    return (node.frame.document, node.id, node.element.name) if node else tab.page.frames.main.document
-
-
-def _place(tab: "TabState", call: Call) -> str:
-    if call.destination:
-        return call.destination
-    frames = (call.found.frame if call.found else tab.page.frames.main).lineage()
-    # A blank or srcdoc frame has the origin of its parent.
-    return next((frame.url for frame in frames if not frame.url.startswith("about:")), tab.page.url)
-
-
-async def permit_at(tab: "TabState", call: Call) -> None:
-    """Check the policy for a call on its target, in the tab as it stands."""
-    if current_actor.get() in BOUND_ACTORS:
-        await permit(tab.lab, call, _place(tab, call), _standing(tab, call), tab)
-
-
-async def permit(lab: "LabState", call: Call, url: str, standing: object = True, tab: "TabState | None" = None) -> None:
-    """Check the policy, and ask for approval unless it was given for the same standing."""
-    if call.owner_only and current_actor.get() in BOUND_ACTORS:
-        raise DeniedError("agents and workflows may not do that. The Lab's owner can, in code.")
-    element = call.found.element if call.found else None
-    request = Request(
-        actor=current_actor.get(),
-        action=call.action,
-        url=url,
-        writes=call.effect.writes,
-        target=element.description if element else None,
-        name=element.name if element else None,
-        script=call.script,
-        files=call.files,
-    )
-    if not lab.policy.needs_approval(request) or call.approved == standing:
-        return
-    await obtain_approval(lab, request, tab, call.found)
-    call.approved = standing
+async def _find(tab: "TabState", call: Call) -> Node | None:
+    """The target or, for keys without one, what has the focus."""
+    try:
+        if call.target is not None:
+            return await locate(tab.page, tab.refs, call.target, hidden_too=call.hidden_too)
+        frame, active = await focused(tab.page)
+        return await node_of(tab.refs, frame, active["id"]) if active else None
+    except DocumentGone as gone:
+        raise NotYet(gone) from None
 
 
 @contextlib.contextmanager
@@ -194,7 +178,7 @@ def audited(lab: "LabState", call: Call, tab: "TabState | None" = None) -> Itera
         lab.audit.append(
             actor=current_actor.get(),
             cell=cell_id.get(),
-            browser="lab",
+            browser=tab.browser_name if tab else "lab",
             tab=tab.id if tab else None,
             action=call.action,
             arguments=target | call.arguments,

@@ -42,6 +42,5 @@ class Hold:
             self.changed.emit(None)
 
     def _told(self, message: Json) -> None:
-        # The page speaks before it acknowledges a key, so one of ours is still on its way.
         if message["type"] == "typing" and not self._hands.keyboard.is_sending:
             self._free_at = time.monotonic() + _TYPING_SECONDS

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from browserlab import stored
-from browserlab.controller.gate import READ, STEER, Call, audited, permit, seconds_of
+from browserlab.controller.gate import READ, STEER, Call, audited, seconds_of
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.operations.navigating import Address, check_destination
+from browserlab.controller.permission import permit
 from browserlab.controller.questions import Question, ask, refusal
 from browserlab.controller.searching import search
 from browserlab.controller.tab_state import TabState

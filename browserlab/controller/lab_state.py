@@ -6,15 +6,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from browserlab.browsers.browser import Browser, LaunchOptions, acquire
+from browserlab.browsers.browser import Browser, LaunchOptions, Resting, acquire
 from browserlab.controller.annotating import AsyncAnnotations
-from browserlab.controller.questions import FrontEnd
+from browserlab.controller.approval import Refusals
+from browserlab.controller.boundary import Boundary
+from browserlab.controller.questions import FrontEnd, front_end_override
+from browserlab.controller.secrets import AsyncSecrets
 from browserlab.controller.tab_state import TabState
 from browserlab.controller.timeline import Timeline
 from browserlab.errors import BrowserGoneError, DeadlineError, ProfileInUseError
 from browserlab.events import Signal
 from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy, Request
+from browserlab.guard.vault import Vault
 from browserlab.interact.refs import RefCounter
 from browserlab.loop import spawn, warn
 from browserlab.page.page import Page
@@ -47,9 +51,15 @@ class LabState:
         self.home = home
         self.settings = settings
         self.present = present
-        self.front_end = front_end
+        self.own_front_end = front_end
         self.policy = Policy()
         self.approve: Approver | None = None
+        self.boundary = Boundary(self)
+        self.refusals = Refusals()
+        self.scripted_origins: set[str] = set()
+        """Where an agent's or a workflow's script has run."""
+        self.vault = Vault(home)
+        self.secrets = AsyncSecrets(self)
         self.audit = audit
         self.timeline = Timeline()
         self.audit.appended.connect(self.timeline.add_action)
@@ -67,8 +77,14 @@ class LabState:
         self.is_closed = False
         self._tab_numbers = itertools.count(1)
         self._has_many_tabs = False
+        self._opening = 0
         self._retired: list[Browser] = []
+        self._resting: Resting | None = None
         self._changing_browser = asyncio.Lock()
+
+    @property
+    def front_end(self) -> FrontEnd:
+        return front_end_override.get() or self.own_front_end
 
     def launch_options(self) -> LaunchOptions:
         now = self.settings.current()
@@ -76,11 +92,14 @@ class LabState:
 
     async def new_tab(self) -> TabState:
         browser = await self._running_browser()
+        self._opening += 1
         try:
             async with asyncio.timeout(_NEW_TAB_SECONDS):
                 return self._adopt(await open_page(browser, self.settings.current()))
         except TimeoutError:
             raise DeadlineError("the browser does not respond. Close the Lab and make a new one.") from None
+        finally:
+            self._opening -= 1
 
     def activate(self, tab: TabState) -> None:
         self.recent = [*(each for each in self.recent if each is not tab), tab]
@@ -92,9 +111,19 @@ class LabState:
         if self._has_many_tabs and not had_many:
             warn(f"{len(self.tabs)} tabs are open, and each takes memory. Close some, or reuse one with name=.")
 
+    async def rest(self) -> None:
+        """Let go of a browser that has no tabs. The next one has its logins."""
+        async with self._changing_browser:
+            if self.browser and not self.tabs and not self._opening:
+                browser, self.browser = self.browser, None
+                self._resting = await browser.rest()
+
     async def close(self) -> None:
         self.is_closed = True
         async with self._changing_browser:
+            if resting := self._resting:
+                self._resting = None
+                await asyncio.shield(spawn(resting.discard()))
             if closing := [spawn(page.close()) for page in self.tabs]:
                 await asyncio.wait(closing, timeout=_CLOSE_SECONDS)
             browsers = [*self._retired, *([self.browser] if self.browser else [])]
@@ -119,7 +148,8 @@ class LabState:
                 self.browser = None
                 self._retired.append(old)
                 await self._release_unused()
-            self.browser = await acquire(options)
+            resting, self._resting = self._resting, None
+            self.browser = await acquire(options, resting)
             return self.browser
 
     def _adopt(self, page: Page) -> TabState:

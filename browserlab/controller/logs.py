@@ -8,6 +8,7 @@ from browserlab import urls
 from browserlab.errors import InvalidArgumentError
 from browserlab.guard.redaction import redact_string
 from browserlab.guard.traffic import clean_body, clean_headers
+from browserlab.known_secrets import scrub
 from browserlab.page.console import Message
 from browserlab.page.network import Exchange
 
@@ -61,6 +62,10 @@ def _url(url: str | None) -> str | None:
 
 
 def _body(body: str | bytes | None) -> str | bytes | None:
+    if isinstance(body, bytes):
+        body = scrub(body[: 2 * _SHOWN_BODY].decode(errors="surrogateescape")).encode(errors="surrogateescape")
+    elif body:
+        body = scrub(body[: 2 * _SHOWN_BODY])
     # The quote closes a secret that the cut has left open.
     if isinstance(body, str) and len(body) > _SHOWN_BODY:
         body = body[:_SHOWN_BODY] + '"'

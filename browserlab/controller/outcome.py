@@ -9,6 +9,7 @@ from browserlab.controller.download import Download
 from browserlab.controller.gate import WRITE, Call, gate
 from browserlab.guard.redaction import redact_url
 from browserlab.interact.aftermath import Aftermath
+from browserlab.known_secrets import scrub
 from browserlab.page.dialogs import PageDialog
 
 if TYPE_CHECKING:
@@ -139,5 +140,5 @@ def outcome_of(tab: "TabState", aftermath: Aftermath, value: str | None = None) 
         popup=popups[0] if popups else None,
         dialog=Dialog(tab, aftermath.dialogs[-1]) if aftermath.dialogs else None,
         download=Download(tab, aftermath.downloads[0]) if aftermath.downloads else None,
-        value=value,
+        value=value and scrub(value),
     )

@@ -23,7 +23,8 @@ class Pins:
         self.changed: Signal[None] = Signal()
         self._tab = tab
         self._touched = False
-        self._last: int | None = None
+        self._numbers: dict[int, int] = {}
+        """Of the latest pin on each element, by its id."""
         self._in_order = asyncio.Lock()
         tab.page.told.connect(self._told)
         tab.page.frames.moved.connect(lambda move: self._moved(move.frame))
@@ -47,7 +48,7 @@ class Pins:
             await page.until(
                 lambda: "DOMContentLoaded" in document.milestones or frame.document is not document, at_most=5
             )
-            own = [each for each in self._tab.lab.annotations.store.all() if is_on(each, page, frame)]
+            own = [each for each in self._tab.lab.annotations.store.all() if await is_on(each, page, frame)]
             if self._touched or own:
                 self._touched = True
                 if self.is_annotating or any(">>>" in each.selector for each in own):
@@ -71,11 +72,10 @@ class Pins:
             try:
                 with acting_as("person"):
                     if message["type"] == "pin" and frame:
-                        self._last = None
-                        self._last = (
-                            await tab.lab.annotations.add(tab.public, tab.refs.name(frame, message["id"]))
-                        ).number
-                    elif self._last:
-                        await tab.lab.annotations.edit(self._last, message["note"])
+                        self._numbers.pop(message["id"], None)
+                        pinned = await tab.lab.annotations.add(tab.public, tab.refs.name(frame, message["id"]))
+                        self._numbers[message["id"]] = pinned.number
+                    elif number := self._numbers.pop(message["id"], None):
+                        await tab.lab.annotations.edit(number, message["note"])
             except BrowserlabError as error:
                 log.warning("An annotation was not kept: %s", error)

@@ -1,6 +1,7 @@
 """Asking the person at the notebook. The core knows them only as a `FrontEnd`."""
 
 import asyncio
+import contextvars
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -16,6 +17,7 @@ class Question:
     facts: dict[str, str] = field(default_factory=dict)
     picture: bytes | None = None
     wants_text: bool = False
+    masked: bool = False
     seconds: float = 0
     verdict: str | None = None
     """"approved", "answered", "denied", "timed out", "withdrawn" or "nobody to ask"."""
@@ -39,6 +41,10 @@ class FrontEnd(Protocol):
 
     def offer(self, tab: "TabState", nobody: Question) -> None:
         """Show a tab that a person is asked to take. `nobody` is settled if it cannot be shown."""
+
+
+front_end_override: contextvars.ContextVar[FrontEnd | None] = contextvars.ContextVar("front_end", default=None)
+"""Whom the current call asks, if not the Lab's own person: a chat shows its questions itself."""
 
 
 async def ask(front_end: FrontEnd, question: Question) -> Question:

@@ -13,6 +13,7 @@ from browserlab.controller.operations.rerouting import Rerouting
 from browserlab.controller.operations.scripting import Scripting
 from browserlab.controller.operations.seeing import Seeing
 from browserlab.controller.operations.sharing import Sharing
+from browserlab.controller.operations.signing_in import SigningIn
 from browserlab.controller.operations.transferring import Transferring
 from browserlab.controller.operations.waiting import Waiting
 
@@ -33,6 +34,7 @@ class AsyncTab(
     Keeping,
     Sharing,
     Reading,
+    SigningIn,
 ):
     """A tab's methods, to be awaited from any event loop.
 

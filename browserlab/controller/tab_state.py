@@ -4,6 +4,7 @@ import asyncio
 import functools
 from typing import TYPE_CHECKING
 
+from browserlab.controller.boundary import Leash
 from browserlab.controller.gate import Call
 from browserlab.controller.hold import Hold
 from browserlab.controller.pins import Pins
@@ -11,6 +12,7 @@ from browserlab.controller.takeover import Takeover
 from browserlab.errors import BrowserGoneError
 from browserlab.events import Signal
 from browserlab.extract.batches import Harvest
+from browserlab.guard.policy import is_bound
 from browserlab.interact.hands import Hands
 from browserlab.interact.refs import Refs
 from browserlab.page.frames import Move
@@ -31,6 +33,12 @@ class TabState:
         self.hands = Hands(page, self.refs)
         self.hold = Hold(self.hands)
         self.pins = Pins(self)
+        self.leash: Leash = Leash(self)
+        self.browser_name = "lab"
+        self.is_agents: bool = self.leash.is_on or is_bound()
+        """Whether an agent or a workflow opened it."""
+        self.is_claimed = False
+        """Whether code or a person has used it."""
         self.driven: Signal[Call] = Signal()
         """An agent or a workflow is about to act."""
         self.marks: dict[str, int] = {}
@@ -58,7 +66,7 @@ class TabState:
             self.lab.audit.append(
                 actor="page",
                 cell=None,
-                browser="lab",
+                browser=self.browser_name,
                 tab=self.id,
                 action="navigate_frame" if frame.parent else "navigate",
                 arguments={"same_document": not move.new_document},

@@ -28,12 +28,14 @@ class Timeline:
     def __init__(self) -> None:
         self.actions: collections.deque[tuple[float, Mapping[str, Any]]] = collections.deque(maxlen=MAX_ACTIONS)
         self._open: dict[str, Page] = {}
+        self._openers: dict[str, str] = {}
         self._closed: collections.deque[tuple[str, list[Event]]] = collections.deque(maxlen=_CLOSED_TABS_KEPT)
 
     def add_action(self, record: Mapping[str, Any]) -> None:
         self.actions.append((time.time() - record["duration"], record))
 
     def follow(self, tab_id: str, page: Page) -> None:
+        self._openers[tab_id] = next((name for name, each in self._open.items() if each is page.opener), tab_id)
         self._open[tab_id] = page
         page.closed.connect(lambda _: self._closed.append((tab_id, list(_events(self._open.pop(tab_id))))))
 
@@ -48,9 +50,12 @@ class Timeline:
                 causes[record["tab"]].append(rows[-1])
         for tab, events in [*self._closed, *((tab, list(_events(page))) for tab, page in self._open.items())]:
             for moment, kind, detail in events:
-                if at := bisect.bisect(causes[tab], moment, key=lambda row: row[1]):
-                    step, began, *who = causes[tab][at - 1][:6]
-                    rows.append([step, moment, *who, kind, redact_string(detail), round(moment - began, 3)])
+                # Before anything is done in a popup, its events follow from what opened it.
+                for own in (causes[tab], causes[self._openers[tab]]):
+                    if at := bisect.bisect(own, moment, key=lambda row: row[1]):
+                        step, began, _, *who = own[at - 1][:6]
+                        rows.append([step, moment, tab, *who, kind, redact_string(detail), round(moment - began, 3)])
+                        break
         return sorted(rows, key=lambda row: row[:2])
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import contextvars
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +11,17 @@ from typing import Literal, get_args
 
 from browserlab import urls
 from browserlab.errors import DeniedError, InvalidArgumentError
+from browserlab.guard import places
 
 Actor = Literal["code", "person", "agent", "workflow"]
 BOUND_ACTORS = ("agent", "workflow")
 
 current_actor: contextvars.ContextVar[Actor] = contextvars.ContextVar("actor", default="code")
+
+
+def is_bound() -> bool:
+    """Whether the policy binds whoever makes the current call."""
+    return current_actor.get() in BOUND_ACTORS
 
 
 @contextlib.contextmanager
@@ -47,6 +54,8 @@ class Request:
     """The target's accessible name."""
     script: str | None = None
     files: tuple[Path, ...] = ()
+    controls: tuple[str, ...] = ()
+    """The names of the controls that it may set off, such as the button that Enter stands for."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +69,7 @@ class Policy:
     """The origins that they may use. None allows every http(s) origin."""
     read_only: bool = False
     confirm: Sequence[str] = ()
-    """Names of controls that need approval."""
+    """Words in the names of controls that need approval."""
     files: Sequence[str | os.PathLike[str]] = ()
     """The folders that they may upload from."""
     eval: bool = False
@@ -70,13 +79,17 @@ class Policy:
         for name in ("allow", "confirm", "files"):
             if isinstance(value := getattr(self, name), str | os.PathLike):
                 raise InvalidArgumentError(f"{name}= takes a list. Write {name}=[{value!r}].")
+            object.__setattr__(self, name, value and tuple(value))
+        for each in self.allow or ():
+            if "*" in str(each) or not urls.complete(each).startswith(("http://", "https://")):
+                raise InvalidArgumentError(f'{each!r} is not an origin. List each in full: "https://example.com".')
 
     def needs_approval(self, request: Request) -> bool:
         """Whether a person must agree first. DeniedError if nobody can."""
         if request.actor not in BOUND_ACTORS:
             return False
         if request.url != "about:blank":
-            self._check_origin(urls.origin(request.url))
+            self.check_address(request.url)
         if request.writes and self.read_only:
             raise DeniedError("the policy is read-only. Only the Lab's owner can change that.")
         folders = [Path(folder).expanduser().resolve() for folder in self.files]
@@ -85,11 +98,25 @@ class Policy:
                 raise DeniedError(f"{file.name} is outside the folders that Policy(files=...) allows.")
         if request.script is not None:
             return not self.eval
-        return request.writes and _folded(request.name or "") in map(_folded, self.confirm)
+        return self.confirmed_name(request) is not None
 
-    def _check_origin(self, origin: str) -> None:
+    def confirmed_name(self, request: Request) -> str | None:
+        """The entry of `confirm` that a request would work."""
+        for name in self.confirm if request.writes and request.action != "hover" else ():
+            words = re.compile(rf"(?<![a-z0-9]){re.escape(_folded(name))}(?![a-z0-9])")
+            if _folded(request.name or "") == _folded(name) or any(map(words.search, map(_folded, request.controls))):
+                return name
+        return None
+
+    def check_address(self, url: str) -> None:
+        """DeniedError unless they may be there."""
+        origin = urls.origin(url)
         if not origin.startswith(("http://", "https://")):
             raise DeniedError("agents and workflows use http(s) pages only.")
+        if re.match(r"[^/]*//[^/?#]*@", url):
+            raise DeniedError("agents and workflows use no address with a login in it.")
+        if places.forbidden_kind(url, {}) == places.LINK_LOCAL:
+            raise DeniedError(f"that is {places.LINK_LOCAL}, which agents and workflows never use.")
         if self.allow is not None and origin not in (urls.origin(urls.complete(each)) for each in self.allow):
             raise DeniedError(f"{origin} is not among the origins that Policy(allow=...) lists.")
 

@@ -8,8 +8,8 @@ import re
 from urllib.parse import quote, unquote, unquote_plus
 
 from browserlab.guard.secret_names import looks_secret, looks_secret_in_url
-
-REDACTED = "[redacted]"
+from browserlab.known_secrets import REDACTED as REDACTED
+from browserlab.known_secrets import scrub
 
 _MAX_NESTING = 4
 # The second form is a login whose password holds an unescaped / ? or #.
@@ -43,6 +43,7 @@ _WHOLE_LINE = re.compile(r"(set-)?cookie|(proxy-)?authorization", re.I)
 
 def redact_url(url: str) -> str:
     """The URL without its login and the values of secret-looking parameters, in nested URLs too."""
+    url = scrub(url)
     if _SCRIPT_URL.match(url):
         plain = unquote(url)
         clean = redact_text(plain)
@@ -52,7 +53,7 @@ def redact_url(url: str) -> str:
 
 def redact_text(text: str) -> str:
     """A message or script without the secrets in its URLs and in assignments such as `password = "..."`."""
-    kept, position = [], 0
+    text, kept, position = scrub(text), [], 0
     while clue := _CLUE.search(text, position):
         end = clue.end()
         if clue["name"]:

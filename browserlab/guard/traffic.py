@@ -9,6 +9,7 @@ from urllib.parse import quote, quote_plus, unquote_plus
 
 from browserlab.guard.secret_names import looks_secret
 from browserlab.guard.secret_text import REDACTED, redact_url
+from browserlab.known_secrets import scrub
 
 _JSON_FIELD = re.compile(r'"(?P<name>[^"\\]{1,100})"\s*:\s*(?:"(?P<value>(?:[^"\\]++|\\.)*+)"|(?P<number>\d++))')
 _FORM_FIELD = re.compile(r"(?:^|&)(?P<name>[^&=\s]{1,100})=(?P<value>[^&]*)")
@@ -33,7 +34,7 @@ def clean_headers(headers: Mapping[str, str], secret: Iterable[str] = ()) -> dic
         if is_secret_header(name) or name.lower() in masked
         else redact_url(value)
         if "?" in value or "://" in value
-        else value
+        else scrub(value)
         for name, value in headers.items()
     }
 
@@ -111,6 +112,7 @@ class Scrubber:
                 self.add([html.unescape(said.get("value") or said.get("content", ""))])
 
     def text(self, text: str) -> str:
+        text = scrub(text)
         if self._known and not self._pattern:
             self._pattern = re.compile("|".join(map(re.escape, sorted(self._known, key=len, reverse=True))))
         return self._pattern.sub(REDACTED, text) if self._pattern else text

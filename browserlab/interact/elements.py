@@ -143,6 +143,7 @@ class Node:
 def quoted(words: str, limit: int = _SHOWN_WORDS) -> str:
     """In double quotes and on one line, so that a page's words cannot pass for part of an outline."""
     words = words if len(words) <= limit else f"{words[:limit]}…"
+    words = words if words.isascii() else words.encode(errors="replace").decode()
     plain = words.isprintable() and '"' not in words and "\\" not in words
     return (
         f'"{words}"' if plain else json.dumps(words, ensure_ascii=False).replace("\u2028", " ").replace("\u2029", " ")
@@ -151,8 +152,9 @@ def quoted(words: str, limit: int = _SHOWN_WORDS) -> str:
 
 def conceal(record: Record) -> None:
     """Drop the value of a field that is not masked, but whose label or name says that it is secret."""
-    _, _, name, value, states, _, _, details = record
-    if value and details and "key" in details and any(map(looks_secret, (name, *details["key"].split()))):
+    _, role, name, value, states, _, _, details = record
+    key = details.get("key") if details else None
+    if value and (key is not None or role == "textbox") and any(map(looks_secret, (name, *(key or "").split()))):
         record[3:5] = None, f"{states} secret filled".strip()
 
 

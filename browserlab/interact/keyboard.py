@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Iterator, Sequence
 
 from browserlab.cdp.session import Json
@@ -10,6 +11,7 @@ from browserlab.page.page import Page
 
 # On macOS the window, not the page, turns these into edits. Naming the edit makes them work on every platform.
 _EDITS = {"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "Z": "redo"}
+_ECHO_SECONDS = 0.3
 
 
 class Keyboard:
@@ -19,10 +21,12 @@ class Keyboard:
         self.modifiers = 0
         self._page = page
         self._last: asyncio.Future[Json] | None = None
+        self._sent_at = 0.0
 
     @property
     def is_sending(self) -> bool:
-        return self._last is not None and not self._last.done()
+        """It stays true for a moment, since what the page says of a key may come after its acknowledgement."""
+        return (self._last is not None and not self._last.done()) or time.monotonic() < self._sent_at + _ECHO_SECONDS
 
     def down(self, key: Key) -> asyncio.Future[Json]:
         self.modifiers |= MODIFIER_BITS.get(key.key, 0)
@@ -66,4 +70,5 @@ class Keyboard:
             "isKeypad": key.code.startswith("Numpad"),
         }
         self._last = self._page.session.send("Input.dispatchKeyEvent", event | extra)
+        self._sent_at = time.monotonic()
         return self._last

@@ -1,5 +1,6 @@
 """Asks the browser for a picture or a PDF of a page."""
 
+import asyncio
 import base64
 import math
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from browserlab.page.page import Page
 
 MAX_PIXELS = 120_000_000
+_UNDRAWN_SECONDS = 0.25
 _PAPERS = {"a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27), "letter": (8.5, 11), "legal": (8.5, 14)}
 
 
@@ -60,13 +62,17 @@ async def _shoot(page: "Page", params: Json) -> str:
         if move.new_document and not move.frame.parent and not shot.done():
             shot.set_exception(DocumentGone())
 
-    stop = page.frames.moved.connect(give_up)
+    stops = [page.frames.moved.connect(give_up)]
     try:
+        # A tab behind its own popup draws nothing, and so gives no picture, unless it is being watched.
+        if not (await asyncio.wait([shot], timeout=_UNDRAWN_SECONDS))[0] and not page.screencast.is_running:
+            stops.append(page.screencast.watch(lambda _: None, rate=1, quality=1))
         return str((await shot)["data"])
     except ProtocolError as error:
         raise deadline.NotYet(error) from None
     finally:
-        stop()
+        for stop in stops:
+            stop()
 
 
 async def print_to_pdf(page: "Page", paper: str, *, landscape: bool, background: bool) -> Pdf:

@@ -59,7 +59,9 @@ class Console:
     def _thrown(self, event: Json) -> None:
         details = event["exceptionDetails"]
         text = _described(details["exception"]) if "exception" in details else details["text"]
-        self._add(event, "error", "uncaught", text, details)
+        # A popup's first page takes over its blank window, where our own scripts then load a second time.
+        if details.get("url") or not text.endswith("has already been declared"):
+            self._add(event, "error", "uncaught", text, details)
 
     def _remarked(self, event: Json) -> None:
         entry = event["entry"]

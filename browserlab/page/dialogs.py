@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from browserlab.cdp.session import Json
 from browserlab.errors import DialogOpenError, NotFoundError
 from browserlab.events import Signal
+from browserlab.known_secrets import scrub
 
 if TYPE_CHECKING:
     from browserlab.page.page import Page
@@ -35,8 +36,8 @@ class Dialogs:
         await answered
 
     def _opening(self, event: Json) -> None:
-        message = event["message"].encode(errors="replace").decode()
-        dialog = PageDialog(event["type"], message, event.get("defaultPrompt", ""))
+        message = scrub(event["message"].encode(errors="replace").decode())
+        dialog = PageDialog(event["type"], message, scrub(event.get("defaultPrompt", "")))
         if dialog.kind in ("alert", "beforeunload"):
             self._page.session.send("Page.handleJavaScriptDialog", {"accept": True}, urgent=True)
         else:

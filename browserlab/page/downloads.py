@@ -14,6 +14,7 @@ from browserlab.browsers.browser import Browser
 from browserlab.cdp.session import Json
 from browserlab.errors import BrowserlabError
 from browserlab.events import Signal
+from browserlab.known_secrets import scrub
 from browserlab.loop import spawn
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Downloader:
         page = next((page for page in self._pages if page.frames.get(event["frameId"])), None)
         if page and page.opener and page.url == "about:blank":
             page = page.opener  # The popup was opened for this alone, and is about to close.
-        transfer = Transfer(event["url"][:20_000], Path(event["suggestedFilename"]).name or "download")
+        transfer = Transfer(event["url"][:20_000], Path(scrub(event["suggestedFilename"])).name or "download")
         self._running[event["guid"]] = transfer
         if page:
             page.downloads.add(transfer)

@@ -1,7 +1,8 @@
 """The tree of frames in a tab, whichever process each one runs in."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+import contextvars
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +10,14 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, TabClosedError
 from browserlab.events import Signal
+from browserlab.known_secrets import scrub_json
 from browserlab.loop import spawn
+
+frame_filter: contextvars.ContextVar[Callable[["Frame"], bool] | None] = contextvars.ContextVar("frames", default=None)
+"""Which child frames the current call may see."""
+
+# These carry a page's data exactly, to the user's own code. All else that a page says loses the stored secrets.
+_VERBATIM = frozenset({"browserlabEvaluate", "readStorage", "typingProgress", "startFetch", "readFetched"})
 
 
 @dataclass(eq=False)
@@ -22,6 +30,8 @@ class Document:
     status: int | None = None
     failure: str | None = None
     """Why Chromium shows its error page instead, such as "net::ERR_CONNECTION_REFUSED"."""
+    holds_secret: bool = False
+    """Whether a stored password has been filled in."""
 
 
 @dataclass(eq=False)
@@ -35,9 +45,10 @@ class Frame:
     async def run(self, name: str, args: Any = None, nodes: Sequence[int] = ()) -> Any:
         """Call a page script here. DocumentGone if the frame navigates or goes away meanwhile."""
         try:
-            return await self.session.scripts.run_script(self.id, name, args, nodes)
+            result = await self.session.scripts.run_script(self.id, name, args, nodes)
         except TabClosedError as error:
             raise self._explained(error) from None
+        return result if name in _VERBATIM else scrub_json(result)
 
     def tell(self, name: str, args: Any = None) -> None:
         """Call a page script that tidies up, without waiting and whether or not the page is still there."""
@@ -89,7 +100,8 @@ class Frames:
         return self._frames.get(frame_id or "")
 
     def children(self, parent: Frame) -> list[Frame]:
-        return [frame for frame in self if frame.parent is parent]
+        """Those that the current call may see."""
+        return list(filter(frame_filter.get(), (frame for frame in self if frame.parent is parent)))
 
     def follow(self, session: Session) -> None:
         """Track the frames of the tab's own session, or of an out-of-process frame's."""
@@ -157,7 +169,7 @@ class Frames:
         frame.document = Document()
 
     def _drop_children(self, frame: Frame) -> None:
-        for child in self.children(frame):
+        for child in [each for each in self if each.parent is frame]:
             self._drop(child)
 
 

@@ -29,6 +29,8 @@ class Interception:
         self.rules: list[Rule] = page.opener.interception.rules if page.opener else []
         self.recorders: list[Recorder] = page.opener.interception.recorders if page.opener else []
         self._sessions: list[Session] = page.opener.interception._sessions if page.opener else []
+        self.admits: Callable[[str, str], bool] = lambda url, frame_id: True
+        """Whether a frame may load a document."""
         self._page = page
         self._answered: deque[tuple[str, str]] = deque(maxlen=256)
         page.session_added.connect(self._prepare)
@@ -68,6 +70,10 @@ class Interception:
         which = {"requestId": event["requestId"]}
         if "responseStatusCode" in event:
             spawn(self._record(session, event))
+            return
+        if event["resourceType"] == "Document" and not self.admits(event["request"]["url"], event["frameId"]):
+            # Aborted, so that the frame keeps what it shows.
+            session.send("Fetch.failRequest", which | {"errorReason": "Aborted"}, urgent=True)
             return
         if self.rules and "responseErrorReason" not in event:
             request = Request.of(event)

@@ -10,6 +10,7 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Fault, Json, Session
 from browserlab.errors import BrowserlabError, TabCrashedError
 from browserlab.events import Signal
+from browserlab.known_secrets import scrub
 from browserlab.loop import spawn
 from browserlab.page.activity import Activity
 from browserlab.page.console import Console
@@ -101,7 +102,7 @@ class Page:
     def note_title(self, target: Json) -> None:
         """For a page without a title, the browser gives its address."""
         is_address = unquote(target["url"]).rstrip("/").endswith(unquote(target["title"]))
-        self.title = "" if is_address and self.url.partition("//")[2][:4] in target["title"] else target["title"]
+        self.title = "" if is_address and self.url.partition("//")[2][:4] in target["title"] else scrub(target["title"])
 
     def check(self) -> None:
         """Raise what keeps the page from answering: it is closed, it crashed, or a dialog is open."""

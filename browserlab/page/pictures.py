@@ -70,6 +70,7 @@ class Screenshot:
 
         from browserlab.page.comparing import compare
 
+        masks = masks if isinstance(masks, Iterable) else [masks]
         boxes = [self._placed(each.box) if getattr(each, "box", None) else each for each in masks]
         if tolerance not in range(256) or not all(isinstance(box, tuple | list) and len(box) == 4 for box in boxes):
             raise InvalidArgumentError("tolerance= is 0 to 255, and masks= a list of shown elements or (x, y, w, h).")

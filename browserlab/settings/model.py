@@ -40,6 +40,7 @@ class Settings(BaseModel):
     search_budget: Annotated[float, Read(values.seconds)] = 45.0
     answer_timeout: Annotated[float, Read(values.seconds)] = 300.0
     max_screenshots: Annotated[int, Read(values.count)] = 200
+    idle_timeout: Annotated[float, Read(values.seconds)] = 600.0
 
     def __repr_args__(self) -> Iterable[tuple[str, Any]]:
         return [(name, masked(name, value)) for name, value in self]

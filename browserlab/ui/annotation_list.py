@@ -33,9 +33,10 @@ class AnnotationList(Widget):
         self._refresh_still()
 
     def _on_hello(self, _: str, __: Json) -> None:
-        shown = ("number", "note", "status", "title", "url", "selector", "description", "time", "picture_after")
+        shown = ("number", "status", "title", "url", "selector", "description", "time", "picture_after")
         rows = [
-            {name: getattr(each, name) for name in shown} | {"gone": each.number in self._annotations.gone}
+            {name: getattr(each, name) for name in shown}
+            | {"gone": each.number in self._annotations.gone, "note": each.note.encode(errors="replace").decode()}
             for each in self._annotations.store.all()
         ]
         self.send({"type": "annotations", "rows": rows})

@@ -38,6 +38,7 @@ class Inspector(Widget):
         self._tab = tab
         self._page: Json = {}
         self._parts: dict[int, Json] = {}
+        self._in_order = asyncio.Lock()
         loop.run(self._take())
 
     def still(self) -> Json:
@@ -89,10 +90,15 @@ class Inspector(Widget):
         async def act(call: Call) -> str:
             return line_of_python(call.node, await robust_target(tab.page, tab.refs, call.node))
 
-        self.code = await gate(tab, Call("inspect", {}, READ, 3, message["ref"]), act)
+        async with self._in_order:
+            self.code = await gate(tab, Call("inspect", {}, READ, 3, message["ref"]), act)
         self.send({"type": "code", "code": self.code})
 
     async def _on_fields(self, _: str, message: Json) -> None:
+        async with self._in_order:
+            await self._preview(message)
+
+    async def _preview(self, message: Json) -> None:
         picks = [self._parts[each] for each in message["ids"]]
         names = unique([re.sub(r"\W+", "_", each["column"]) for each in picks])
 

@@ -33,6 +33,7 @@ class QuestionCard(Widget):
             "text": question.text,
             "facts": question.facts,
             "typed": question.wants_text,
+            "masked": question.masked,
             "verdict": question.verdict,
         }
         picture = question.picture and display.data_url(question.picture)

@@ -15,6 +15,7 @@ _LARGEST_FILE = 200 << 20
 class Toolbar:
     _tab: TabState
     send: Any
+    _held_before = False
 
     async def _on_go(self, _: str, message: Json) -> None:
         tab = self._tab.public
@@ -42,7 +43,10 @@ class Toolbar:
 
     async def _on_annotate(self, _: str, message: Json) -> None:
         if message["on"]:
+            self._held_before = self._tab.hold.is_taken
             self._tab.hold.take()
+        elif not (self._held_before or self._tab.hold.reason):
+            self._tab.hold.release()
         for tab in [self._tab] if message["on"] else [each for each in self._tab.lab.recent if each.pins.is_annotating]:
             await tab.public.aio.annotate(message["on"])
 

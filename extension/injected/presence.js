@@ -14,18 +14,16 @@ function announceTyping(event) {
   }
 }
 
-addEventListener("keydown", announceTyping, true);
-for (const type of [
-  "pointerdown",
-  "pointerup",
-  "mousedown",
-  "mouseup",
-  "click",
-  "dblclick",
-  "auxclick",
-  "keydown",
-  "keyup",
-  "keypress",
-]) {
-  addEventListener(type, (event) => presence.interceptor?.(event), true);
+/** @param {Event} event */
+function offerToInterceptor(event) {
+  presence.interceptor?.(event);
 }
+
+function listenForPresence() {
+  addEventListener("keydown", announceTyping, true);
+  const types = "pointerdown pointerup mousedown mouseup click dblclick auxclick keydown keyup keypress";
+  for (const type of `${types} focus blur focusin focusout`.split(" "))
+    addEventListener(type, offerToInterceptor, true);
+}
+
+listenForPresence();

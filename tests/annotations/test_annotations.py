@@ -216,3 +216,55 @@ def test_markdown_parses_back_whatever_a_note_or_a_page_holds(texts):
     assert Annotations.from_markdown(markdown) == annotations
     assert Annotations.from_markdown("\ufeff" + markdown.replace("\n", "\r\n")) == annotations
     assert all(len(each.line.splitlines()) == 1 for each in annotations)
+
+
+def test_notes_go_to_their_own_pins_across_frames_and_past_a_focus_trap(lab, site, notes):
+    trap = "<input id=q><script>addEventListener('focusin', () => q.focus(), true)</script>"
+    frame = f"<iframe src={site.cross_site(BUTTON)} width=600 height=400 style='position: absolute; left: 500px; top: 0; border: 0'></iframe>"
+    tab = lab.open(site.page(BUTTON + trap + frame))
+    tab.annotate()
+    for count, x in enumerate([700, 200, 700], 1):
+        point_at(tab, x, 110)
+        until(tab, lambda count=count: len(notes) == count)
+        tab.cdp("Input.insertText", text=f"Note {count}")
+    tab.annotate(False)
+    until(tab, lambda: [each.note for each in notes] == ["Note 1", "Note 2", "Note 3"])
+    assert tab.eval("q.value") == ""
+
+
+def test_a_neighbour_is_not_taken_for_an_element_that_has_gone(show, notes):
+    rows = "".join(f"<li>{name} <button>Delete</button>" for name in ("Kettle", "Mug", "Tray"))
+    tab = show(f"<ul>{rows}</ul><div><p>Intro<p>Teh typo<p>End</div>")
+    notes.add(tab, bl.by(name="Delete", nth=1))
+    notes.add(tab, bl.by(text="Teh typo"))
+    tab.eval("['li', 'p'].forEach(tag => document.querySelectorAll(tag)[1].remove())")
+    until(tab, lambda: notes.to_frame()["gone"].all())
+    assert [notes.compare(number).after for number in (1, 2)] == [None, None]
+
+
+def test_frames_at_one_address_keep_their_own_badges(show, notes):
+    tab = show("".join(f"<iframe srcdoc='<button>{name}</button>'></iframe>" for name in ("One", "Two", "Three")))
+    notes.add(tab, bl.by(name="Two"))
+    tab.reload()
+    marked = "[0, 1, 2].map(at => !!frames[at].document.querySelector('browserlab-overlay'))"
+    until(tab, lambda: tab.eval(marked) == [False, True, False])
+    assert not notes.compare(1).after.diff(notes.compare(1).before)
+
+
+def test_a_badge_ignores_the_pages_zoom_and_goes_when_the_store_is_cleared(show, notes, lab):
+    tab = show(f"<style>html {{ zoom: 1.5 }}</style>{BUTTON}")
+    notes.add(tab, "#pay", "half an emoji: \ud83d")
+    assert drawn(tab, PINK) == (451, 241)
+    assert "?" in (repr(notes) + notes[1]._repr_html_()).encode().decode()
+    issue = f'```json\n{{"mine": 1}}\n```\n{notes.to_markdown()}```json\n[]\n```\n'
+    assert notes.from_markdown(issue) == list(notes)
+    lab.clear_stored("annotations")
+    assert drawn(tab, PINK) is None
+
+
+def test_secrets_in_editors_names_and_handlers_are_not_kept(show, notes):
+    tab = show("""<form id=f><div id=c contenteditable role=textbox aria-label=Password>edit-secret</div>
+        <a href=/ onclick="login({password: 'code-secret'})">http://localhost/r?token=link-secret</a></form>""")
+    for target in ("#c", "#f", "a"):
+        notes.add(tab, target)
+    assert not re.findall(r"\w+-secret", notes.to_markdown())

@@ -98,3 +98,9 @@ def test_stored_files_are_counted_and_cleared_by_kind(new_lab, site):
     command = [sys.executable, "-m", "browserlab", "stored", "--clear", "annotations"]
     said = subprocess.check_output(command, env=os.environ | {"BROWSERLAB_HOME": str(lab.home)}, text=True)
     assert [line.split()[1] for line in said.splitlines()] == ["0", "1", "0", "0"]
+
+
+def test_a_popups_first_events_follow_the_click_that_opened_it(new_lab, site):
+    lab, popup = new_lab(), site.page("<script>console.log('here')</script>")
+    lab.open(site.page(f"<a href={popup} target=_blank>Go</a>")).click("a")
+    assert lab.timeline().query("kind == 'console'")[["tab", "action"]].to_numpy().tolist() == [["t2", "click"]]

@@ -99,6 +99,7 @@ def test_a_popup_is_a_loaded_tab_and_neither_it_nor_its_opener_stalls(show, lab,
     for each in (tab, popup, tab):
         each.hover((5, 5), timeout=3)
         each.eval("new Promise(requestAnimationFrame)", timeout=3)
+        each.wait(seconds=0.3)  # Until it has stopped drawing.
         assert each.screenshot(timeout=4).data
 
 

@@ -38,6 +38,7 @@ def test_a_person_annotates_two_tabs_and_works_through_the_list(notebook, site):
             book.shows(GREEN)
     book.button("Annotate").click()
     expect(book.button("Annotate")).to_have_attribute("aria-pressed", "false")
+    expect(book.button("Take over")).to_be_visible()
     expect(book.output(0).get_by_role("tab")).to_have_text(["t1", "Second"])
     assert book.value("[[each.tab, each.name] for each in lab.annotations]") == [["t1", "Pay"], ["t2", "Help"]]
 

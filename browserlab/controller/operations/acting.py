@@ -5,9 +5,10 @@ import dataclasses
 from typing import Literal
 
 from browserlab import deadline
-from browserlab.controller.gate import INPUT, STEER, Call, permit_at
+from browserlab.controller.gate import INPUT, STEER, Call
 from browserlab.controller.operations import Operations
 from browserlab.controller.outcome import Outcome
+from browserlab.controller.permission import permit_at
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.interact import dragging, pointing
 from browserlab.interact.actionability import aim, checked

@@ -62,6 +62,7 @@ class Filling(Operations):
         call = Call(
             "type", {"text": REDACTED, "clear": clear, "submit": submit}, INPUT, timeout, target, verb="type into"
         )
+        call.keys = "Enter" if submit else None
         return await self._input(call, send, expect, task_passed=not submit)
 
     @on_core
@@ -77,7 +78,7 @@ class Filling(Operations):
 
         async def send(call: Call) -> None:
             pressed = combination(keys)
-            if call.found:
+            if call.found and target is not None:
                 await checked(hands, call.found.frame, "focusElement", call.found.id)
             frame, element = await focused(hands.page)
             if len(pressed[-1].key) > 1 or (element and not is_confidential(element)):
@@ -88,7 +89,7 @@ class Filling(Operations):
                 await frame.run("nextTask")
 
         verb = "press the key" if target is None else "press a key in"
-        call = Call("press", {"keys": REDACTED}, INPUT, timeout, target, verb=verb)
+        call = Call("press", {"keys": REDACTED}, INPUT, timeout, target, verb=verb, keys=keys)
         return await self._input(call, send, expect, task_passed=True)
 
     @on_core

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import get_args
 
 from browserlab import urls
-from browserlab.controller.gate import READ, STEER, Call, checking, gate
+from browserlab.controller.gate import READ, STEER, WRITE, Call, checking, gate
 from browserlab.controller.operations import Operations
 from browserlab.controller.outcome import Outcome, outcome_of
 from browserlab.errors import DialogOpenError, InvalidArgumentError
@@ -90,7 +90,10 @@ class Navigating(Operations):
         """
         page = self._tab.page
         if not page.is_closed:
-            await gate(self._tab, Call("close", {}, READ, timeout, verb="close the tab"), lambda _: page.close())
+            call = Call("close", {}, WRITE, timeout, verb="close the tab")
+            if self._tab.is_agents:  # Wherever it has got to, and under a read-only policy too.
+                call.effect, call.destination = READ, "about:blank"
+            await gate(self._tab, call, lambda _: page.close())
 
     async def _navigate(self, call: Call, go: Callable[[], Awaitable[None]]) -> Outcome:
         async def act(_: Call) -> Outcome:

@@ -7,8 +7,9 @@ from urllib.parse import urlencode, urljoin
 
 from browserlab import urls
 from browserlab.controller.download import Download, Downloads, until_ended
-from browserlab.controller.gate import READ, WRITE, Call, checking, gate, permit
+from browserlab.controller.gate import READ, WRITE, Call, checking, gate
 from browserlab.controller.operations import Operations
+from browserlab.controller.permission import permit
 from browserlab.deadline import NotYet
 from browserlab.errors import DeadlineError, InvalidArgumentError
 from browserlab.extract.fetching import fetch

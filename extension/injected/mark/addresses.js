@@ -71,10 +71,10 @@ function addressOf(id) {
   return element && { selector: selectorThroughShadows(element), testId: attr(element, "data-testid") };
 }
 
-/** @typedef {{selector: string, tag: string, text: string}} Noted */
+/** @typedef {{selector: string, tag: string, text: string, nearby: string}} Noted */
 
-/** A place in a list may since have gone to another element, so there its text must agree too. @param {Noted} noted @param {boolean} strict */
-function notedElement({ selector, tag, text }, strict) {
+/** A place in a list may since have gone to another element, so there its text must agree too, or for a twin the text around it. Without `strict` it may have been reworded. @param {Noted} noted @param {boolean} strict */
+function notedElement({ selector, tag, text, nearby }, strict) {
   /** @type {Element | null} */
   let element = null;
   for (const css of selector.split(SHADOW_STEP)) {
@@ -86,15 +86,33 @@ function notedElement({ selector, tag, text }, strict) {
     [element] = found;
   }
   if (!element || tagOf(element) !== tag) return null;
-  return strict && selector.includes(":nth-") && !noteText(element).startsWith(text.split("[redacted]")[0])
-    ? null
-    : element;
+  const [now, agrees] = [
+    noteText(element),
+    (/** @type {string} */ said, /** @type {string} */ kept) => said.startsWith(kept.split("[redacted]")[0]),
+  ];
+  if (!agrees(now, text)) return (strict ? selector.includes(":nth-") : now && nearby.includes(now)) ? null : element;
+  if (!selector.includes(":nth-")) return element;
+  const alike = [...rootOf(element).querySelectorAll(CSS.escape(tag))].slice(0, 2000);
+  const isTwin = alike.some((each) => each !== element && textContentOf(each) === textContentOf(element));
+  const around = textAround(element);
+  return isTwin && !agrees(around, nearby) && !isMostly(around, nearby, text) ? null : element;
 }
 
-/** @param {Noted} noted */
-function findNoted(noted) {
-  const element = notedElement(noted, false);
-  return element && idOf(element);
+/** Whether a text begins as another did, apart from an element's own: a row keeps its name when its figures change. @param {string} now @param {string} kept @param {string} own */
+function isMostly(now, kept, own) {
+  const [first, second] = [now, kept].map((each) => each.replace(own, "").trim().split(" ").slice(0, 3).join(" "));
+  return first === second;
+}
+
+/** @param {Element} element */
+function textAround(element) {
+  const text = noteText(element);
+  const around = lineageOf(parentOf(element))
+    .slice(0, 4)
+    .find((each) => noteText(each, 400) !== text);
+  const whole = around ? noteText(around, 20_000) : "";
+  const start = Math.max(0, (text ? whole.indexOf(text) : 0) - 120);
+  return oneLine(whole.slice(start, start + 300));
 }
 
 /** @param {Element} element */
@@ -134,19 +152,17 @@ function attributesForNote(element) {
 function describeForNote(id) {
   const element = elementOf(id);
   if (!element) return null;
-  const [style, text] = [getComputedStyle(element), noteText(element)];
-  const around = lineageOf(parentOf(element))
-    .slice(0, 4)
-    .find((each) => noteText(each, 400) !== text);
-  const before = around ? noteText(around, 20_000) : "";
-  const start = Math.max(0, (text ? before.indexOf(text) : 0) - 120);
+  const style = getComputedStyle(element);
+  const fields = findWithin(document.documentElement, takesText).filter((each) => !isSecretField(each));
   return {
     selector: selectorThroughShadows(element),
     xpath: xpathOf(element),
     attributes: attributesForNote(element),
     styles: Object.fromEntries(KEY_STYLES.map((name) => [name, style.getPropertyValue(name)])),
-    text,
-    nearby: oneLine(before.slice(start, start + 300)),
+    text: noteText(element),
+    nearby: textAround(element),
+    // The kernel knows which names are those of secrets.
+    fields: fields.map((each) => [oneLine(textOfField(each)).slice(0, 300), secrecyOf(each).hints]),
     html: excerptOf(element).slice(0, 1000).toWellFormed(),
   };
 }

@@ -5,10 +5,12 @@ const annotating = {
   hover: null,
   /** @type {HTMLInputElement | null} */
   note: null,
+  noted: 0,
 };
 
 /** @param {boolean} on */
 function setAnnotating(on) {
+  listenForPresence(); // document.open() removes every listener.
   presence.interceptor = on ? interceptForNote : null;
   (on ? addEventListener : removeEventListener)("pointermove", previewPick, true);
   if (on) return;
@@ -38,6 +40,16 @@ function previewPick(event) {
 /** @param {Event} event */
 function interceptForNote(event) {
   if (!event.isTrusted) return;
+  if (event instanceof FocusEvent || event.target === window) {
+    // A page that keeps the focus in a dialog of its own must not learn that it has left.
+    if (event.target === window && event.type === "blur") closeNote(true);
+    else if (
+      event instanceof FocusEvent &&
+      [event.target, event.relatedTarget].some((each) => each && each === overlay.host)
+    )
+      event.stopImmediatePropagation();
+    return;
+  }
   if (event instanceof KeyboardEvent) {
     if (!annotating.note) return; // Keys still scroll the page.
     event.stopImmediatePropagation();
@@ -55,7 +67,8 @@ function interceptForNote(event) {
   const element = event.type === "pointerup" && mouse.button === 0 ? pickedBy(mouse) : null;
   if (!element) return;
   closeNote(true);
-  tellKernel({ type: "pin", id: idOf(element) });
+  annotating.noted = idOf(element);
+  tellKernel({ type: "pin", id: annotating.noted });
   const field = Object.assign(document.createElement("input"), { placeholder: "Note, then Enter", maxLength: 2000 });
   field.style.left = `${Math.max(4, Math.min(mouse.clientX, clientWidth - 290))}px`;
   field.style.top = `${Math.max(4, Math.min(mouse.clientY + 18, clientHeight - 44))}px`;
@@ -68,6 +81,6 @@ function interceptForNote(event) {
 function closeNote(keep) {
   const { note } = annotating;
   annotating.note = null;
-  if (note && keep && note.value) tellKernel({ type: "note", note: note.value.toWellFormed() });
+  if (note && keep && note.value) tellKernel({ type: "note", id: annotating.noted, note: note.value.toWellFormed() });
   removeFromOverlay(note);
 }

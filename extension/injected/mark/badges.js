@@ -27,6 +27,12 @@ function showBadges(wanted) {
   placeBadges();
 }
 
+/** @param {Noted & {number: number}} noted */
+function findNoted(noted) {
+  const element = elementOf(badges.shown.get(noted.number)?.badge.id) ?? notedElement(noted, false);
+  return element && idOf(element);
+}
+
 function placeBadges() {
   if (badges.shown.size) overlayLayer(); // The page may have replaced what held it.
   for (const entry of badges.shown.values()) {

@@ -5,7 +5,7 @@ const OVERLAY_STYLE = `
   .layer { all: initial; position: fixed; inset: 0; pointer-events: none; font: 600 12px/20px system-ui, sans-serif; }
   .layer > * { position: absolute; box-sizing: border-box; }
   .box { border: 2px solid var(--colour, #d81b60); border-radius: 3px; }
-  .box[data-label]::after { content: attr(data-label); position: absolute; left: -10px; top: var(--lift, -12px); min-width: 12px;
+  .box[data-label]::after { content: attr(data-label); position: absolute; left: var(--inset, -10px); top: var(--lift, -12px); min-width: 12px;
     padding: 0 4px; border-radius: 10px; background: var(--colour, #d81b60); color: #fff; text-align: center;
     white-space: nowrap; box-shadow: 0 0 0 1.5px #fff; }
   .gone { --colour: #8a8a8a; border-style: dashed; }
@@ -33,6 +33,8 @@ function overlayLayer() {
   // Outside a modal dialog, the field for a note would be inert.
   const holder = document.querySelector("dialog:modal") ?? document.documentElement;
   if (overlay.host.parentNode !== holder) holder.append(overlay.host);
+  const unzoomed = `${1 / (overlay.host.currentCSSZoom || 1)}`;
+  if (overlay.layer.style.zoom !== unzoomed) overlay.layer.style.zoom = unzoomed;
   if (!overlay.layer.matches(":popover-open")) overlay.layer.showPopover();
   return overlay.layer;
 }
@@ -46,7 +48,7 @@ function overlayBox(kind, label) {
 
 /** Writes only what has changed, so that a page at rest stays at rest. @param {HTMLElement} box @param {{x: number, y: number, width: number, height: number}} rect */
 function placeBox(box, { x, y, width, height }) {
-  const style = `left: ${x - 2}px; top: ${y - 2}px; width: ${width + 4}px; height: ${height + 4}px; --lift: ${y < 14 && y > -2 ? 0 : -12}px`;
+  const style = `left: ${x - 2}px; top: ${y - 2}px; width: ${width + 4}px; height: ${height + 4}px; --lift: ${y < 14 && y > -2 ? 0 : -12}px; --inset: ${x < 12 && x > -2 ? 0 : -10}px`;
   if (box.dataset.place !== style) box.style.cssText = box.dataset.place = style;
 }
 

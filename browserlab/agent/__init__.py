@@ -1,0 +1,1 @@
+"""Tools for models, and an agent that uses them."""

@@ -1,0 +1,133 @@
+"""The gate's checks on agents and workflows."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING
+
+from browserlab import urls
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.controller.approval import obtain_approval
+from browserlab.controller.boundary import place_of
+from browserlab.deadline import NotYet
+from browserlab.errors import DeniedError, NavigationError
+from browserlab.guard.policy import Request, current_actor, is_bound
+from browserlab.interact.frame_owners import unless_stuck
+from browserlab.interact.keys import combination
+
+if TYPE_CHECKING:
+    from browserlab.controller.gate import Call
+    from browserlab.controller.lab_state import LabState
+    from browserlab.controller.tab_state import TabState
+
+_PRESSING = ("click", "check", "select", "upload", "drag", "mouse_down", "mouse_up")
+
+
+def standing(tab: "TabState", call: "Call") -> object:
+    """What an approval is given for: this element, under this name, in this document, and so at this origin."""
+    node = call.found
+    return (node.frame.document, node.id, node.element.name) if node else tab.page.frames.main.document
+
+
+async def check_place(tab: "TabState", call: "Call") -> None:
+    """Before anything of the page is looked at, since even a miss tells what is on it."""
+    if call.destination is None:
+        await tab.lab.boundary.examine(tab.page)
+        tab.lab.boundary.check(tab.page.url)
+
+
+async def permit_at(tab: "TabState", call: "Call") -> None:
+    """Check the policy for a call on its target, in the tab as it stands."""
+    if not is_bound():
+        return
+    frame = call.found.frame if call.found else tab.page.frames.main
+    for each in frame.lineage() if call.destination is None else ():
+        tab.lab.boundary.check(place_of(each))
+    if call.effect.writes and call.found and call.found.element.tag in ("iframe", "frame", "object", "embed"):
+        raise DeniedError("it is a frame. Name an element in it; if the snapshot shows none, the policy closes it.")
+    try:
+        if call.script is not None:
+            await _check_no_secret(tab, place_of(frame))
+        controls = await _controls_worked(tab, call)
+    except DocumentGone as gone:
+        raise NotYet(gone) from None
+    await permit(tab.lab, call, call.destination or place_of(frame), standing(tab, call), tab, controls)
+
+
+async def permit(
+    lab: "LabState",
+    call: "Call",
+    url: str,
+    standing: object = True,
+    tab: "TabState | None" = None,
+    controls: tuple[str, ...] = (),
+) -> None:
+    """Check the policy, and ask for approval unless it was given for the same standing."""
+    if not is_bound():
+        return
+    if call.owner_only:
+        raise DeniedError("agents and workflows may not do that. The Lab's owner can, in code.")
+    lab.boundary.check(url)
+    element = call.found.element if call.found else None
+    request = Request(
+        actor=current_actor.get(),
+        action=call.action,
+        url=url,
+        writes=call.effect.writes,
+        target=element.description if element else None,
+        name=element.name if element else None,
+        script=call.script,
+        files=call.files,
+        controls=controls,
+    )
+    if lab.policy.needs_approval(request) and call.approved != standing:
+        await obtain_approval(lab, request, tab, call.found)
+        call.approved = standing
+
+
+@contextlib.asynccontextmanager
+async def on_leash(tab: "TabState", call: "Call") -> AsyncIterator[None]:
+    """Around the act: what it led to must be allowed too."""
+    page, leash = tab.page, tab.leash
+    frames = {each.id for each in (call.found.frame if call.found else page.frames.main).lineage()}
+    moves = call.effect.writes or call.effect.locks
+    if moves:
+        leash.is_on, leash.stopped = True, None
+    if call.script is not None:
+        await _check_no_secret(tab, place := place_of(call.found.frame if call.found else page.frames.main))
+        tab.lab.scripted_origins.add(urls.origin(place))
+    try:
+        yield
+    except NavigationError:
+        if leash.stopped is None:
+            raise
+    else:
+        if not page.is_closed and (moves or call.destination is None):
+            await tab.lab.boundary.examine(page)
+            tab.lab.boundary.check(page.url)
+        if not (moves and leash.stopped and leash.stopped[0] in frames):
+            return
+    assert leash.stopped
+    raise DeniedError(f"it led to a page that was not loaded: {leash.stopped[1].args[0]}") from None
+
+
+async def _controls_worked(tab: "TabState", call: "Call") -> tuple[str, ...]:
+    """The names of all that the input may set off: a button around the target, or the one that Enter stands for."""
+    node, keys = call.found, [key.key for key in combination(call.keys)] if call.keys else []
+    copies = len(keys) > 1 and keys[-1].lower() in ("c", "x", "insert", "delete")
+    if copies and node and "secret" in node.element.states:
+        raise DeniedError("agents and workflows may not copy from a secret field.")
+    if not (tab.lab.policy.confirm and (keys or call.action in _PRESSING)):
+        return ()
+    request = {"id": node and node.id, "keys": keys, "exact": bool(node and node.point)}
+    return tuple(await (node.frame if node else tab.page.frames.main).run("controlsWorked", request))
+
+
+async def _check_no_secret(tab: "TabState", url: str) -> None:
+    """A script reaches every frame of its origin, in other tabs too."""
+    for other in list(tab.lab.tabs.values()):
+        for frame in other.page.frames:
+            if other is not tab and urls.origin(place_of(frame)) != urls.origin(url):
+                continue
+            answers = not (other.page.dialogs.open or other.page.crashed)
+            if frame.document.holds_secret or (answers and await unless_stuck(frame.run("holdsFilledSecret"))):
+                raise DeniedError("the page holds a filled secret, so no script may run on it. Use the other tools.")

@@ -1,0 +1,96 @@
+"""A Lab's stored logins."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from browserlab import known_secrets
+from browserlab.controller.gate import Call, audited
+from browserlab.controller.permission import permit
+from browserlab.controller.questions import Question, ask, refusal
+from browserlab.errors import DeniedError, InvalidArgumentError
+from browserlab.events import Signal
+from browserlab.guard.vault import Secret, bound_origin
+from browserlab.loop import on_core, warn
+
+if TYPE_CHECKING:
+    from browserlab.controller.lab_state import LabState
+
+MAX_PASSWORD = 1000
+
+
+class AsyncSecrets:
+    def __init__(self, lab: "LabState") -> None:
+        self.changed: Signal[None] = Signal()
+        self._lab = lab
+
+    @on_core
+    async def add(
+        self, name: str, *, origin: str, username: str = "", password: str | None = None, persist: bool = True
+    ) -> None:
+        """Keep a login for `tab.login(name)`, or replace it. Without a `password` it is asked for, masked.
+
+        `persist=False` keeps it in memory alone.
+
+        >>> lab.secrets.add("shop", origin="https://shop.example.com", username="ann")
+        """
+        call = Call("secret_add", {"name": name}, verb="keep the secret", owner_only=True)
+        with audited(self._lab, call):
+            await permit(self._lab, call, "about:blank")
+            if not (isinstance(name, str) and 0 < len(name.strip()) <= 100 and isinstance(username, str)):
+                raise InvalidArgumentError("its name is text of 1 to 100 characters, and its username is text.")
+            origin = call.arguments["origin"] = bound_origin(origin)
+            if password is None:
+                password = await self._ask(Question(f"The password for {name}", {"Site": origin, "User": username}))
+            if not (isinstance(password, str) and 0 < len(password) <= MAX_PASSWORD and password.isprintable()):
+                raise InvalidArgumentError(f"a password is one line of 1 to {MAX_PASSWORD:,} characters.")
+            if not await asyncio.to_thread(self._lab.vault.put, Secret(name, origin, username, password, persist)):
+                warn(f"This system has no keyring, so {name!r} is kept only until the kernel ends.")
+            if not known_secrets.is_distinctive(password):
+                warn("So short or plain a password is hidden in its field, but not where a page repeats it.")
+        self.changed.emit(None)
+
+    @on_core
+    async def change(
+        self, name: str, *, origin: str | None = None, username: str | None = None, password: str | None = None
+    ) -> None:
+        """Change what is given, and keep the rest. With nothing given, a new password is asked for.
+
+        >>> lab.secrets.change("shop", username="bea")
+        """
+        old = await asyncio.to_thread(self._lab.vault.get, name)
+        if password is None and (origin, username) != (None, None):
+            password = old.password
+        user = old.username if username is None else username
+        await self.add(name, origin=origin or old.origin, username=user, password=password, persist=old.persist)
+
+    @on_core
+    async def delete(self, name: str) -> None:
+        """Remove a login, from the keyring too.
+
+        >>> lab.secrets.delete("shop")
+        """
+        call = Call("secret_delete", {"name": name}, verb="delete the secret", owner_only=True)
+        with audited(self._lab, call):
+            await permit(self._lab, call, "about:blank")
+            await asyncio.to_thread(self._lab.vault.delete, name)
+        self.changed.emit(None)
+
+    @on_core
+    async def list(self) -> list[dict[str, str]]:
+        """Each one's name, origin, username and where it is kept.
+
+        >>> lab.secrets.list()
+        """
+        secrets = (await asyncio.to_thread(self._lab.vault.all)).values()
+        places = {True: "keyring", False: "memory"}
+        return [
+            {"name": each.name, "origin": each.origin, "username": each.username, "kept": places[bool(each.persist)]}
+            for each in secrets
+        ]
+
+    async def _ask(self, question: Question) -> str:
+        question.wants_text = question.masked = True
+        question.seconds = self._lab.settings.current().answer_timeout
+        if (await ask(self._lab.front_end, question)).verdict != "answered":
+            raise DeniedError(f"it needs a password, and {refusal(question)} Or pass password=.")
+        return question.answer or ""
