@@ -12,6 +12,7 @@ from browserlab.api.tab import Tab
 from browserlab.controller.download import Download
 from browserlab.controller.outcome import Dialog, Outcome
 from browserlab.errors import (
+    AgentError,
     AmbiguousTargetError,
     BrowserGoneError,
     BrowserlabError,
@@ -52,6 +53,7 @@ from browserlab.page.site_data import Login
 __version__ = "0.1.0"
 
 __all__ = [
+    "AgentError",
     "AmbiguousTargetError",
     "Annotation",
     "Article",

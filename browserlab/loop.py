@@ -116,6 +116,21 @@ def in_caller(errand: Callable[[], object]) -> None:
         errands.append(errand)
 
 
+async def done_in_caller(errand: Callable[[], object]) -> None:
+    """The same, and wait until it has been done. Nothing is done for a call that no thread waits for."""
+    core, done, errands = asyncio.get_running_loop(), asyncio.Event(), _errands.get(None)
+
+    def do() -> None:
+        try:
+            errand()
+        finally:
+            core.call_soon_threadsafe(done.set)
+
+    if errands is not None and errands.maxlen != 0:
+        errands.append(do)
+        await done.wait()
+
+
 @contextlib.contextmanager
 def muted() -> Iterator[None]:
     """Drop the warnings and progress bars of calls that the core makes for its own ends."""

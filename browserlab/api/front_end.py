@@ -18,7 +18,7 @@ _APPEARING_SECONDS = 10.0
 
 class NotebookOrTerminal:
     def is_present(self) -> bool:
-        kernel = _kernel()
+        kernel = running_kernel()
         # Batch runners forbid input, which front ends allow.
         return bool(getattr(kernel, "_allow_stdin", True) if kernel else sys.stdin and sys.stdin.isatty())
 
@@ -42,7 +42,7 @@ class NotebookOrTerminal:
         _show_or_prompt(nobody, show, None if tab.page.browser.headless else f"{nobody.text}\nThen press Enter here. ")
 
 
-def _kernel() -> Any:
+def running_kernel() -> Any:
     ipython = sys.modules.get("IPython")
     return getattr(ipython and ipython.get_ipython(), "kernel", None)
 
@@ -80,4 +80,4 @@ def _show_or_prompt(question: Question, make_widget: Callable[[], Any], prompt: 
         core.call_soon_threadsafe(core.call_later, _APPEARING_SECONDS, look)
         return None
 
-    loop.in_caller(show if _kernel() else ask_in_words)
+    loop.in_caller(show if running_kernel() else ask_in_words)

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from browserlab import stored
+from browserlab.agent.transcript import Chats
 from browserlab.api.annotations import Annotations
 from browserlab.api.async_lab import AsyncLab
 from browserlab.api.audit import Audit
 from browserlab.api.blocking import blocking
 from browserlab.api.front_end import NotebookOrTerminal
+from browserlab.api.secrets import Secrets
 from browserlab.api.tab import Tab
 from browserlab.browsers.browser import Browser
 from browserlab.controller.lab_state import Approver, LabState
@@ -21,6 +23,17 @@ from browserlab.settings import SettingsStore, resolve_home
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from browserlab.agent.toolbox import Groups, Tools
+    from browserlab.api.agent import Agent, Chat
+
+
+class AgentOptions(TypedDict, total=False):
+    base_url: str | None
+    api_key: str | None
+    groups: "Groups"
+    max_steps: int
+    instructions: str
 
 
 class Options(TypedDict, total=False):
@@ -118,8 +131,60 @@ class Lab:
         """The notes that are pinned to elements, on every tab."""
         return Annotations(self._state.annotations)
 
+    @property
+    def secrets(self) -> Secrets:
+        """Logins that `tab.login` fills by name."""
+        return Secrets(self._state.secrets)
+
+    def tools(self, groups: "Groups" = None) -> "Tools":
+        """Tools for a model. `groups` names groups or single tools; "all" is every one.
+
+        >>> lab.tools(["core", "debug"]).openai()
+        """
+        from browserlab.agent.toolbox import Tools
+
+        return Tools(self._state, groups)
+
+    def agent(self, model: Any, **options: Unpack[AgentOptions]) -> "Agent":
+        """An agent on a pydantic-ai model, by name or as an object.
+
+        base_url, api_key   for a server that speaks OpenAI's protocol
+        groups              its tools, as for `tools`
+        max_steps=40        tool calls for one task
+        instructions        added to its system prompt
+
+        >>> lab.agent("qwen3", base_url="http://localhost:11434/v1").run("Find the cheapest kettle on example.com")
+        """
+        from browserlab.agent.conversation import Conversation, Setup
+        from browserlab.api.agent import Agent
+
+        return Agent(Conversation(self._state, Setup(model, **options)))
+
+    def chat(self, model: Any, *, resume: str | None = None, **options: Unpack[AgentOptions]) -> "Chat":
+        """A conversation with an agent, which takes the options of `agent`. `resume` is the id of a saved one.
+
+        >>> lab.chat("openai:gpt-5")
+        """
+        from browserlab.agent.conversation import Conversation, Setup
+        from browserlab.api.agent import Chat
+
+        chats = Chats(self.home)
+        conversation = Conversation(self._state, Setup(model, **options), chats=chats)
+        conversation.start_over(chats.load(resume) if resume else None)
+        return Chat(conversation)
+
+    def chats(self) -> "pd.DataFrame":
+        """The saved chats, newest first.
+
+        >>> lab.chat(model, resume=lab.chats().id[0])
+        """
+        import pandas as pd
+
+        rows = [(each.id, each.title, each.site, len(each.entries)) for each in Chats(self.home).all()]
+        return pd.DataFrame(rows, columns=["id", "title", "site", "entries"])
+
     def stored(self) -> "pd.DataFrame":
-        """How many screenshots, downloads, uploads and annotations the state folder holds, and their bytes."""
+        """How many screenshots, downloads, uploads, annotations and chats the state folder holds, and their bytes."""
         import pandas as pd
 
         return pd.DataFrame(stored.usage(self.home), columns=["kind", "count", "bytes"])

@@ -6,7 +6,8 @@ import typer
 from typer.core import TyperGroup
 
 from browserlab import __version__
-from browserlab.cli import audit, settings
+from browserlab.cli import audit, secrets, settings
+from browserlab.cli.agents import mcp, skill
 from browserlab.cli.doctor import doctor
 from browserlab.cli.lab import lab
 from browserlab.cli.pages import read, scrape
@@ -28,9 +29,12 @@ app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pre
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
 app.command()(scrape)
 app.command()(read)
+app.command()(mcp)
+app.command()(skill)
 app.command()(doctor)
 app.command()(stored)
 app.add_typer(audit.app, name="audit")
+app.add_typer(secrets.app, name="secrets")
 app.add_typer(settings.app, name="settings")
 
 

@@ -15,7 +15,7 @@ from browserlab.controller.questions import Question, ask, refusal
 from browserlab.controller.searching import search
 from browserlab.controller.tab_state import TabState
 from browserlab.controller.timeline import timeline_frame
-from browserlab.errors import BrowserlabError, DeniedError, InvalidArgumentError, NotFoundError, UnsupportedError
+from browserlab.errors import BrowserlabError, DeniedError, InvalidArgumentError, NotFoundError
 from browserlab.extract.batches import check_count
 from browserlab.extract.engines import Choice, resolve
 from browserlab.loop import on_core, spawn
@@ -139,7 +139,7 @@ class LabOperations:
 
     @on_core
     async def clear_stored(self, *kinds: str) -> None:
-        """Delete all stored "screenshots", "downloads", "uploads" or "annotations". `lab.stored()` counts them.
+        """Delete all stored "screenshots", "downloads", "uploads", "annotations" or "chats".
 
         >>> lab.clear_stored("screenshots", "downloads")
         """
@@ -177,10 +177,7 @@ class LabOperations:
         call = Call("open", {"url": url, "name": name}, STEER, verb="open a tab")
         with audited(self._lab, call):
             destination = check_destination(url, wait_until)
-            if str(browser).partition(":")[0] == "user":
-                raise UnsupportedError("this version cannot reach your everyday browser. Use profile= or connect=.")
-            if browser != "lab":
-                raise InvalidArgumentError(f'browser={browser!r} is unknown. Use "lab"; executable= picks its program.')
+            self._lab.browser_named(browser)
             self._lab.audit.ensure_writable()
             await permit(self._lab, call, destination)
             tab = await self._lab.new_tab()

@@ -10,11 +10,12 @@ from browserlab.browsers.browser import Browser, LaunchOptions, Resting, acquire
 from browserlab.controller.annotating import AsyncAnnotations
 from browserlab.controller.approval import Refusals
 from browserlab.controller.boundary import Boundary
+from browserlab.controller.idle import Idle
 from browserlab.controller.questions import FrontEnd, front_end_override
 from browserlab.controller.secrets import AsyncSecrets
 from browserlab.controller.tab_state import TabState
 from browserlab.controller.timeline import Timeline
-from browserlab.errors import BrowserGoneError, DeadlineError, ProfileInUseError
+from browserlab.errors import BrowserGoneError, DeadlineError, InvalidArgumentError, ProfileInUseError, UnsupportedError
 from browserlab.events import Signal
 from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy, Request
@@ -58,6 +59,7 @@ class LabState:
         self.refusals = Refusals()
         self.scripted_origins: set[str] = set()
         """Where an agent's or a workflow's script has run."""
+        self.idle = Idle(self)
         self.vault = Vault(home)
         self.secrets = AsyncSecrets(self)
         self.audit = audit
@@ -85,6 +87,13 @@ class LabState:
     @property
     def front_end(self) -> FrontEnd:
         return front_end_override.get() or self.own_front_end
+
+    def browser_named(self, name: str) -> str:
+        if str(name).partition(":")[0] == "user":
+            raise UnsupportedError("this version cannot reach your everyday browser. Use profile= or connect=.")
+        if name != "lab":
+            raise InvalidArgumentError(f'browser={name!r} is unknown. Use "lab"; executable= picks its program.')
+        return name
 
     def launch_options(self) -> LaunchOptions:
         now = self.settings.current()

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -18,6 +19,8 @@ class Question:
     picture: bytes | None = None
     wants_text: bool = False
     masked: bool = False
+    hands_over: bool = False
+    asked_at: float = field(default_factory=time.monotonic)
     seconds: float = 0
     verdict: str | None = None
     """"approved", "answered", "denied", "timed out", "withdrawn" or "nobody to ask"."""
@@ -43,6 +46,17 @@ class FrontEnd(Protocol):
         """Show a tab that a person is asked to take. `nobody` is settled if it cannot be shown."""
 
 
+class Nobody:
+    def is_present(self) -> bool:
+        return False
+
+    def pose(self, question: Question) -> None:
+        question.settle("nobody to ask")
+
+    def offer(self, tab: "TabState", nobody: Question) -> None:
+        self.pose(nobody)
+
+
 front_end_override: contextvars.ContextVar[FrontEnd | None] = contextvars.ContextVar("front_end", default=None)
 """Whom the current call asks, if not the Lab's own person: a chat shows its questions itself."""
 
@@ -65,6 +79,6 @@ async def ask(front_end: FrontEnd, question: Question) -> Question:
 
 def refusal(question: Question) -> str:
     return {
-        "nobody to ask": "there is nobody to ask. Run it in a notebook, or give the Lab an approve= function.",
+        "nobody to ask": "there is nobody to ask. That takes a notebook, --watch, or Lab(approve=...).",
         "timed out": f"nobody answered within {question.seconds:g} s (answer_timeout).",
     }.get(question.verdict or "", "it was not approved.")

@@ -51,17 +51,29 @@ class AsyncSecrets:
 
     @on_core
     async def change(
-        self, name: str, *, origin: str | None = None, username: str | None = None, password: str | None = None
+        self,
+        name: str,
+        *,
+        origin: str | None = None,
+        username: str | None = None,
+        password: str | None = None,
+        persist: bool | None = None,
     ) -> None:
         """Change what is given, and keep the rest. With nothing given, a new password is asked for.
 
         >>> lab.secrets.change("shop", username="bea")
         """
         old = await asyncio.to_thread(self._lab.vault.get, name)
-        if password is None and (origin, username) != (None, None):
+        if password is None and (origin, username, persist) != (None, None, None):
             password = old.password
         user = old.username if username is None else username
-        await self.add(name, origin=origin or old.origin, username=user, password=password, persist=old.persist)
+        await self.add(
+            name,
+            origin=origin or old.origin,
+            username=user,
+            password=password,
+            persist=old.persist if persist is None else persist,
+        )
 
     @on_core
     async def delete(self, name: str) -> None:

@@ -37,6 +37,7 @@ class TabState:
         self.browser_name = "lab"
         self.is_agents: bool = self.leash.is_on or is_bound()
         """Whether an agent or a workflow opened it."""
+        self.was_put_away = False
         self.is_claimed = False
         """Whether code or a person has used it."""
         self.driven: Signal[Call] = Signal()

@@ -92,13 +92,16 @@ class Policy:
             self.check_address(request.url)
         if request.writes and self.read_only:
             raise DeniedError("the policy is read-only. Only the Lab's owner can change that.")
-        folders = [Path(folder).expanduser().resolve() for folder in self.files]
-        for file in request.files:
-            if not any(file.resolve().is_relative_to(folder) for folder in folders):
-                raise DeniedError(f"{file.name} is outside the folders that Policy(files=...) allows.")
+        self.check_files(request.files)
         if request.script is not None:
             return not self.eval
         return self.confirmed_name(request) is not None
+
+    def check_files(self, files: Sequence[Path]) -> None:
+        folders = [Path(folder).expanduser().resolve() for folder in self.files]
+        for file in files:
+            if not any(file.resolve().is_relative_to(folder) for folder in folders):
+                raise DeniedError(f"{file.name} is outside the folders that Policy(files=...) allows.")
 
     def confirmed_name(self, request: Request) -> str | None:
         """The entry of `confirm` that a request would work."""

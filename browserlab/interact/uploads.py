@@ -22,15 +22,20 @@ _CHOOSER_SECONDS = 5.0
 _COPY = 1
 
 
-def existing_files(paths: Paths) -> tuple[Path, ...]:
+def resolved(paths: Paths) -> tuple[Path, ...]:
+    try:
+        return tuple(
+            Path(each).expanduser().resolve() for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+        )
+    except (ValueError, RuntimeError, TypeError):
+        raise InvalidArgumentError("that is not a file's path. Pass one, or a list of them.") from None
+
+
+def check_existing(files: Sequence[Path]) -> None:
     """The browser would take a path that does not exist, and hand the page an empty file."""
-    files = tuple(
-        Path(path).expanduser().resolve() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
-    )
     for file in files:
         if not os.access(file, os.R_OK):
             raise InvalidArgumentError(f"{file} does not exist or cannot be read. Check the path.")
-    return files
 
 
 async def upload(hands: Hands, node: Node, files: Sequence[Path], *, force: bool) -> None:

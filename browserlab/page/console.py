@@ -29,18 +29,29 @@ class Message:
     text: str
     url: str | None
     line: int | None
+    place: str = ""
+    """The origin of the document that logged it."""
 
 
 class Console:
     def __init__(self, page: "Page") -> None:
         self.journal: Journal[Message] = Journal(MAX_MESSAGES)
         self._logged = 0
+        self._page = page
         page.session_added.connect(self._follow)
         page.worker_added.connect(self._follow_worker)
 
     def _follow(self, session: Session) -> None:
-        session.on("Runtime.consoleAPICalled", lambda event: self._called(session, event))
-        session.on("Runtime.exceptionThrown", self._thrown)
+        origins: dict[int, str] = {}
+
+        def created(event: Json) -> None:
+            origins[event["context"]["id"]] = event["context"]["origin"].removeprefix("://")
+
+        session.on("Runtime.executionContextCreated", created)
+        session.on("Runtime.executionContextDestroyed", lambda event: origins.pop(event["executionContextId"], None))
+        session.on("Runtime.executionContextsCleared", lambda _: origins.clear())
+        session.on("Runtime.consoleAPICalled", lambda event: self._called(session, event, origins))
+        session.on("Runtime.exceptionThrown", lambda event: self._thrown(event, origins))
         session.on("Log.entryAdded", self._remarked)
         session.send("Log.enable")
 
@@ -48,31 +59,34 @@ class Console:
         self._follow(session)
         session.send("Runtime.enable")
 
-    def _called(self, session: Session, event: Json) -> None:
+    def _called(self, session: Session, event: Json, origins: dict[int, str]) -> None:
         self._logged += 1
         if self._logged % _RELEASE_EVERY == 0:
             session.send("Runtime.releaseObjectGroup", {"objectGroup": "console"})
         if event["type"] not in ("endGroup", "clear"):
             place: Json = next(iter(event.get("stackTrace", {}).get("callFrames", ())), {})
-            self._add(event, _LEVEL_OF.get(event["type"], "log"), "console", _formatted(event["args"]), place)
+            level, origin = _LEVEL_OF.get(event["type"], "log"), origins.get(event["executionContextId"], "")
+            self._add(event, level, "console", _formatted(event["args"]), place, origin)
 
-    def _thrown(self, event: Json) -> None:
+    def _thrown(self, event: Json, origins: dict[int, str]) -> None:
         details = event["exceptionDetails"]
         text = _described(details["exception"]) if "exception" in details else details["text"]
         # A popup's first page takes over its blank window, where our own scripts then load a second time.
         if details.get("url") or not text.endswith("has already been declared"):
-            self._add(event, "error", "uncaught", text, details)
+            self._add(event, "error", "uncaught", text, details, origins.get(details.get("executionContextId", 0), ""))
 
     def _remarked(self, event: Json) -> None:
         entry = event["entry"]
         if entry["source"] not in ("network", "worker"):  # These are in the network's log, and in the worker's own.
             self._add(entry, _LEVEL_OF.get(entry["level"], "log"), entry["source"], entry["text"], entry)
 
-    def _add(self, event: Json, level: str, source: str, text: str, place: Json) -> None:
+    def _add(self, event: Json, level: str, source: str, text: str, place: Json, origin: str = "") -> None:
         line = place["lineNumber"] + 1 if "lineNumber" in place else None
         self.journal.errors += level == "error"
         url = place.get("url", "")[:_LONGEST] or None
-        self.journal.add(Message(event["timestamp"] / 1000, level, source, text[:_LONGEST], url, line))
+        self.journal.add(
+            Message(event["timestamp"] / 1000, level, source, text[:_LONGEST], url, line, origin or self._page.url)
+        )
 
 
 def _formatted(arguments: list[Json]) -> str:

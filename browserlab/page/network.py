@@ -48,6 +48,8 @@ class Exchange:
     duration: float | None = None
     error: str | None = None
     body: str | bytes | None = None
+    place: str = ""
+    """The address of the document that it is for."""
     clock: float = 0
     """When it began, on the browser's own clock."""
     origin: tuple[Session, str] | None = None
@@ -64,6 +66,7 @@ class Network:
         self._copied_bytes = 0
         self._copying: set[asyncio.Task[None]] = set()
         self._numbers = itertools.count(1)
+        self._page = page
         page.session_added.connect(self._follow)
         page.worker_added.connect(self._follow_worker)
 
@@ -108,6 +111,7 @@ class Network:
 
     def _begin(self, request: str, method: str, url: str, kind: str) -> Exchange:
         exchange = self._open[request] = Exchange(f"r{next(self._numbers)}", time.time(), method, url[:_LONGEST], kind)
+        exchange.place = self._page.url
         if (dropped := self.journal.add(exchange)) and dropped.duration is None:
             self._open = {key: each for key, each in self._open.items() if each is not dropped}
         return exchange
@@ -120,6 +124,7 @@ class Network:
         if not request["url"].startswith("data:"):
             exchange = self._begin(event["requestId"], request["method"], request["url"], event.get("type", "").lower())
             exchange.clock, exchange.request_headers = event["timestamp"], request["headers"]
+            exchange.place = event["documentURL"] if event["documentURL"].startswith("http") else exchange.place
             exchange.request_body = request.get("postData", "")[:_LONGEST] or None
 
     def _responded(self, event: Json) -> None:
@@ -168,7 +173,7 @@ class Network:
         frame, url = event["response"], self._socket_urls.get(event["requestId"], "")
         body = frame["payloadData"] if frame["opcode"] == 1 else base64.b64decode(frame["payloadData"])
         entry = Exchange(f"r{next(self._numbers)}", time.time(), direction, url, "websocket", size=len(body))
-        entry.body = body[:_LONGEST]
+        entry.body, entry.place = body[:_LONGEST], url.replace("ws", "http", 1)
         self.socket_frames.add(entry)
 
     def _socket_closed(self, event: Json) -> None:

@@ -2,7 +2,7 @@
 
 import io
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -134,6 +134,14 @@ def cropped(picture: Screenshot, area: Rectangle, blanked: Iterable[Rectangle], 
     if framed:
         draw.rectangle(edges(framed), outline="#e65100", width=max(2, round(3 * scale)))
     return Screenshot(encode(image.crop(edges(area)), "png", compress_level=3), scale)
+
+
+def with_blanks(picture: Screenshot, boxes: Sequence[Rectangle]) -> Screenshot:
+    """Grey out boxes, given in the viewport's CSS pixels."""
+    if not boxes:
+        return picture
+    whole = (0, 0, picture.size[0] / picture.scale, picture.size[1] / picture.scale)
+    return Screenshot(cropped(picture, whole, map(picture._placed, boxes), None).data, picture.scale, picture.origin)
 
 
 def with_labels(picture: Screenshot, labels: Iterable[tuple[str, Rectangle]]) -> Screenshot:

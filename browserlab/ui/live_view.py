@@ -11,6 +11,7 @@ from typing import Any
 from browserlab import loop
 from browserlab.cdp.session import Json
 from browserlab.controller.gate import Call
+from browserlab.controller.lab_state import LabState
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
 from browserlab.errors import BrowserlabError
@@ -36,8 +37,10 @@ class LiveView(Toolbar, Widget):
     _esm = module("live-view")
     _css = stylesheet("live-view")
 
-    def __init__(self, tab: TabState) -> None:
+    def __init__(self, tab: TabState, *, follows_all: bool = False) -> None:
         super().__init__()
+        self.has_ended = False
+        self._follows_all = follows_all
         self._home = self._tab = tab
         self._follows = True
         self._feed = FrameFeed(tab.page, self.send, lambda: loop.spawn(self._report_afresh()))
@@ -66,6 +69,7 @@ class LiveView(Toolbar, Widget):
         self._switch(self._home, anew=True)
 
     def _stop(self) -> None:
+        self.has_ended = True
         if _views.get(self._home) is self:
             del _views[self._home]
         self._feed.close()
@@ -102,10 +106,10 @@ class LiveView(Toolbar, Widget):
         recent = self._home.lab.recent
         if self._tab.page.is_closed and recent:
             self._switch(self._home if self._home in recent else recent[-1])
-        elif tab and self._follows and _views.get(tab, self) is self:
+        elif tab and self._follows and (self._follows_all or _views.get(tab, self) is self):
             self._switch(tab)
         self._report()
-        if not recent or (self._home.page.is_closed and not self._feed.viewers):
+        if not recent or (self._home.page.is_closed and not (self._feed.viewers or self._follows_all)):
             self._stop()
 
     def _recorded(self, record: Mapping[str, Any]) -> None:
@@ -197,6 +201,13 @@ class LiveView(Toolbar, Widget):
             self._tab.hold.release()
         elif self._tab.hold.is_taken and self._subscriptions:
             asyncio.get_running_loop().call_later(10, self._release_if_abandoned)
+
+
+def follower(lab: LabState, view: LiveView | None) -> LiveView | None:
+    """A view that follows the Lab's active tab: the given one while that lives, or none if there is no tab."""
+    if not lab.recent:
+        return None
+    return view if view and not view.has_ended else LiveView(lab.recent[-1], follows_all=True)
 
 
 def view_of(tab: TabState) -> LiveView:

@@ -15,7 +15,6 @@ class QuestionCard(Widget):
     def __init__(self, question: Question) -> None:
         super().__init__()
         self._question = question
-        self._ends = time.monotonic() + question.seconds
         loop.core_loop().call_soon_threadsafe(question.settled.connect, lambda _: self._settled())
 
     def still(self) -> Json:
@@ -28,23 +27,34 @@ class QuestionCard(Widget):
         return {"text/plain": question.text, "text/html": display.fact_table(question.text, facts) + picture}
 
     def _on_hello(self, view: str, _: Json) -> None:
-        question = self._question
-        told = {
-            "text": question.text,
-            "facts": question.facts,
-            "typed": question.wants_text,
-            "masked": question.masked,
-            "verdict": question.verdict,
-        }
-        picture = question.picture and display.data_url(question.picture)
-        self.send({"type": "question", "picture": picture, "seconds": self._ends - time.monotonic(), "to": view} | told)
+        self.send(told(self._question) | {"to": view})
 
     def _on_answer(self, _: str, message: Json) -> None:
-        if message.get("yes") is not True:
-            self._question.settle("denied")
-        else:
-            self._question.settle("answered" if self._question.wants_text else "approved", str(message.get("text", "")))
+        answer(self._question, message)
 
     def _settled(self) -> None:
         self.send({"type": "verdict", "verdict": self._question.verdict})
         self._refresh_still()
+
+
+def told(question: Question) -> Json:
+    """As widgets/card.js takes it."""
+    return {
+        "type": "question",
+        "id": str(question.asked_at),
+        "text": question.text,
+        "facts": question.facts,
+        "picture": question.picture and display.data_url(question.picture),
+        "typed": question.wants_text,
+        "masked": question.masked,
+        "handOver": question.hands_over,
+        "seconds": question.asked_at + question.seconds - time.monotonic(),
+        "verdict": question.verdict,
+    }
+
+
+def answer(question: Question, message: Json) -> None:
+    """A late press for an earlier question does not count for this one."""
+    if message.get("id") == str(question.asked_at):
+        verdict = "answered" if question.wants_text else "approved"
+        question.settle(verdict if message.get("yes") is True else "denied", str(message.get("text", "")))

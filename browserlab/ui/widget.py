@@ -15,7 +15,7 @@ from IPython.display import display
 from browserlab import assets, loop
 from browserlab.cdp.session import Json
 from browserlab.errors import BrowserlabError
-from browserlab.events import Unsubscribe
+from browserlab.events import Signal, Unsubscribe
 from browserlab.guard.policy import acting_as
 from browserlab.ui import kernel_tap
 
@@ -46,8 +46,10 @@ def module(name: str) -> str:
     return "\n".join(sources.values())
 
 
-def stylesheet(name: str) -> str:
-    return "\n".join((assets.folder("widgets") / f"{each}.css").read_text(encoding="utf-8") for each in ("theme", name))
+def stylesheet(*names: str) -> str:
+    return "\n".join(
+        (assets.folder("widgets") / f"{each}.css").read_text(encoding="utf-8") for each in ("theme", *names)
+    )
 
 
 class Widget(anywidget.AnyWidget):
@@ -58,6 +60,8 @@ class Widget(anywidget.AnyWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.sent: Signal[tuple[Json, list[bytes]]] = Signal()
+        """Its messages, for a view outside the notebook."""
         self.has_appeared = False
         """Whether a view has spoken since it was last shown."""
         self._heard: dict[str, int] = {}
@@ -65,8 +69,8 @@ class Widget(anywidget.AnyWidget):
         self._subscriptions: list[Unsubscribe] = []
         self._comm_id = self.model_id
         kernel_tap.install()
-        kernel_tap.listeners[self._comm_id] = self._hand_to_core
-        self.on_msg(lambda _, message, __: self._hand_to_core(message))
+        kernel_tap.listeners[self._comm_id] = self.hear
+        self.on_msg(lambda _, message, __: self.hear(message))
 
     def still(self) -> Json:
         """A MIME bundle that stands in for it in a saved notebook."""
@@ -74,12 +78,19 @@ class Widget(anywidget.AnyWidget):
 
     def show(self) -> None:
         """Display it in the running cell."""
+        self._show_as(self.model_id)
+
+    def send(self, content: Json, buffers: list[bytes] | None = None) -> None:
+        super().send(content, buffers)
+        self.sent.emit((content, buffers or []))
+
+    def _show_as(self, model_id: str) -> None:
         still = self.still()
         if not hasattr(get_ipython(), "kernel"):
             print(still["text/plain"])
             return
         self.has_appeared, self._still_id = False, secrets.token_hex(8)
-        view = {"version_major": 2, "version_minor": 1, "model_id": self.model_id}
+        view = {"version_major": 2, "version_minor": 1, "model_id": model_id}
         _display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""})
         _display({"text/html": _SWITCH, "text/plain": ""})
         _display(still, display_id=self._still_id)
@@ -100,7 +111,8 @@ class Widget(anywidget.AnyWidget):
         if self._still_id and self.has_appeared:
             _display(self.still(), display_id=self._still_id, update=True)
 
-    def _hand_to_core(self, message: Any) -> None:
+    def hear(self, message: Any) -> None:
+        """Take a view's message, on any thread."""
         match message:
             case {"view": str(), "serial": int(), "type": str()}:
                 loop.core_loop().call_soon_threadsafe(self._once, message, context=contextvars.Context())

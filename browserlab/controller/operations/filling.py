@@ -11,6 +11,7 @@ from browserlab.controller.gate import INPUT, Call, checking
 from browserlab.controller.operations import Operations
 from browserlab.controller.outcome import Outcome
 from browserlab.errors import InvalidArgumentError
+from browserlab.guard.policy import is_bound
 from browserlab.guard.redaction import REDACTED
 from browserlab.interact import choices, uploads
 from browserlab.interact.actionability import checked
@@ -159,7 +160,10 @@ class Filling(Operations):
         """
         call = Call("upload", {"path": path}, INPUT, timeout, target, hidden_too=True, verb="upload to")
         with checking(self._tab, call):
-            call.files = uploads.existing_files(path)
+            call.files = uploads.resolved(path)
+            if is_bound():  # First, or the error would say which files exist.
+                self._tab.lab.policy.check_files(call.files)
+            uploads.check_existing(call.files)
         return await self._input(
             call, lambda call: uploads.upload(self._tab.hands, call.node, call.files, force=force), expect
         )

@@ -11,6 +11,7 @@ from browserlab.controller.operations import Operations
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NavigationError, NotFoundError
 from browserlab.extract.payload import Response
+from browserlab.guard.policy import is_bound
 from browserlab.guard.traffic import clean_headers
 from browserlab.interact.targets import Words
 from browserlab.loop import on_core
@@ -60,7 +61,8 @@ class Monitoring(Operations):
                 raise InvalidArgumentError(f"level={level!r} is unknown. Use one of {', '.join(LEVELS)}.")
             words = text if isinstance(text, re.Pattern) else re.compile(re.escape(str(text or "")), re.I)
             grave, messages = LEVELS[LEVELS.index(least) :], journal.since(self._serial(since))
-            found = [each for _, each in messages if each.level in grave and words.search(each.text)], journal.dropped
+            seen = [each for _, each in messages if self._may_see(each.place)]
+            found = [each for each in seen if each.level in grave and words.search(each.text)], journal.dropped
             if clear:
                 journal.clear()
             return found
@@ -94,7 +96,7 @@ class Monitoring(Operations):
             await page.network.catch_up(0.2)
             journals = page.network.journal, page.network.socket_frames
             entries = sorted(each for journal in journals for each in journal.since(self._serial(since)))
-            found = logs.matching((each for _, each in entries), url, method, type, status)
+            found = logs.matching((each for _, each in entries if self._may_see(each.place)), url, method, type, status)
             dropped = sum(journal.dropped for journal in journals)
             if clear:
                 page.network.clear()
@@ -117,6 +119,7 @@ class Monitoring(Operations):
 
         async def act(_: Call) -> Response:
             every = [each for _, each in network.journal.since(self._serial(since)) if each.type != "preflight"]
+            every = [each for each in every if self._may_see(each.place)]
             found = [each for each in every if each.id == url] or logs.matching(every, url, method, None, None)
             if not found:
                 raise NotYet(NotFoundError("no request matches. Look at tab.network(), or wait longer."))
@@ -131,6 +134,10 @@ class Monitoring(Operations):
             return Response(exchange.url, exchange.status or 0, headers, body)
 
         return await gate(self._tab, Call("response", {"url": url}, READ, timeout, verb="get the response"), act)
+
+    def _may_see(self, place: str) -> bool:
+        """A log also holds what earlier pages and other sites' frames did."""
+        return not is_bound() or self._tab.lab.boundary.allows(place)
 
     def _serial(self, mark: str | None) -> int:
         if mark is not None and mark not in self._tab.marks:

@@ -5,16 +5,19 @@ import asyncio
 from browserlab.controller.gate import STEER, Call, gate
 from browserlab.controller.operations import Operations
 from browserlab.deadline import NotYet
-from browserlab.errors import InvalidArgumentError, NotActionableError
+from browserlab.errors import DeniedError, InvalidArgumentError, NotActionableError
+from browserlab.guard.policy import is_bound
 from browserlab.interact.actionability import checked
 from browserlab.interact.elements import Box, Node
 from browserlab.interact.locate import node_of
 from browserlab.interact.outline import take_snapshot
+from browserlab.interact.snapshot import Snapshot
 from browserlab.interact.targets import Target
 from browserlab.interact.waits import is_visible
+from browserlab.known_secrets import REDACTED, any_known
 from browserlab.loop import on_core
 from browserlab.page.capture import capture, print_to_pdf
-from browserlab.page.pictures import Pdf, Screenshot, with_labels
+from browserlab.page.pictures import Pdf, Screenshot, with_blanks, with_labels
 
 
 class Pictures(Operations):
@@ -33,9 +36,13 @@ class Pictures(Operations):
                 raise InvalidArgumentError("full_page=True takes no target. Pass one or the other.")
             box = await self._revealed(call.found) if call.found else None
             picture, _ = await capture(tab.page, box, full_page=full_page)
-            if not refs:
+            if not (refs or is_bound()):
                 return picture
             snapshot = await take_snapshot(tab.page, tab.refs, viewport=not (box or full_page))
+            if is_bound():
+                picture = await asyncio.to_thread(with_blanks, picture, _not_for_agents(snapshot))
+            if not refs:
+                return picture
             labels = [(each.ref, each.box) for each in snapshot.elements if each.is_control and each.box]
             return await asyncio.to_thread(with_labels, picture, labels)
 
@@ -63,3 +70,13 @@ class Pictures(Operations):
         if not (now and now.element.box and is_visible(now)):
             raise NotYet(NotActionableError("it has no size. Name an element around it.", "hidden"))
         return now.element.box
+
+
+def _not_for_agents(snapshot: Snapshot) -> list[Box]:
+    """Filled secret fields, which the page may have unmasked, and frames that the snapshot could not enter."""
+    if any_known() and REDACTED in snapshot.text:
+        raise DeniedError("the page shows a stored secret. Take a snapshot, which masks it.")
+    closed = (
+        each for each in snapshot.elements if "unreadable" in each.states or {"secret", "filled"} <= {*each.states}
+    )
+    return [each.box for each in closed if each.box]

@@ -20,7 +20,7 @@ class Sharing(Operations):
 
         >>> tab.hand_over("Solve the check, then hand back")
         """
-        tab, waiting = self._tab, Question(str(reason))
+        tab, waiting = self._tab, Question(str(reason), hands_over=True)
 
         async def act(_: Call) -> None:
             if not tab.lab.front_end.is_present():

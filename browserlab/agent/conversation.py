@@ -1,0 +1,221 @@
+"""A model at work with the tools: one task, or a chat. All of it runs on the core's loop."""
+
+import asyncio
+import contextvars
+import functools
+import threading
+from collections.abc import Coroutine, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from browserlab.agent.answers import UNTRUSTED, Answer
+from browserlab.agent.toolbox import Groups, Tools, needs_extra
+from browserlab.agent.transcript import Chats, Transcript, in_plain_words
+from browserlab.cdp.session import Json
+from browserlab.controller.lab_state import LabState
+from browserlab.errors import AgentError, BrowserlabError, InvalidArgumentError
+from browserlab.events import Signal
+from browserlab.known_secrets import scrub, scrub_json
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from browserlab.agent.models import Rows
+
+T = TypeVar("T")
+
+PLAIN_TALK = """
+
+## Talking
+The person may not program. Answer briefly, in their language and in plain text without Markdown. Never mention refs,
+selectors or tools: name things as the page does. If the task is unclear, ask one question."""
+
+
+@dataclass
+class Usage:
+    """What a task or a chat has cost."""
+
+    steps: int = 0
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: object
+    base_url: str | None = None
+    api_key: str | None = None
+    groups: Groups = None
+    max_steps: int = 40
+    instructions: str = ""
+
+    def __repr__(self) -> str:
+        return "<Setup>"
+
+
+class Conversation:
+    def __init__(self, lab: LabState, setup: Setup, *, chats: Chats | None = None) -> None:
+        """Not on the core's loop, since it loads the model's library."""
+        if not isinstance(setup.max_steps, int) or setup.max_steps < 1:
+            raise InvalidArgumentError(f"max_steps={setup.max_steps!r} is not a number of steps. Pass 1 or more.")
+        with needs_extra():
+            from browserlab.agent import models
+
+        self.lab, self.chats = lab, chats
+        self.tools = Tools(lab, setup.groups)
+        self.transcript, self.usage = Transcript(), Usage()
+        self.changed: Signal[None] = Signal()
+        self._setup, self._models = setup, models
+        self._model = models.model_of(setup.model, setup.base_url, setup.api_key)
+        self._task: asyncio.Task[Any] | None = None
+        self._stopping = False
+
+    @property
+    def is_busy(self) -> bool:
+        return self._task is not None
+
+    def start_over(self, transcript: Transcript | None = None) -> None:
+        self._check_free()
+        self.transcript, self.usage = transcript or Transcript(site=self.transcript.site), Usage()
+        self.changed.emit(None)
+
+    def stop(self) -> None:
+        if self._task and not self._stopping:
+            self._stopping = self._task.cancel()
+
+    async def send(
+        self, text: str, *, screenshot: bool = False, annotations: bool = False, columns: Sequence[str] | None = None
+    ) -> "str | pd.DataFrame":
+        """With `columns`, which may be empty, the answer is a table."""
+        if not (isinstance(text, str) and text.strip()):
+            raise InvalidArgumentError("the task is empty. Say in words what the agent should do.")
+        self._check_free()
+        self._task, history = asyncio.current_task(), list(self.transcript.entries)
+        self.lab.refusals.clear()
+        try:
+            with self.lab.idle.busy():
+                await self.tools._runner.learn_secrets()
+                entry = self._add("person", text)
+                picture = await self._attach(entry, screenshot, annotations)
+                result = await self._answer(history, entry["text"] + entry.get("attached", ""), picture, columns)
+            self._add("agent", result if isinstance(result, str) else f"A table of {len(result)} rows.")
+        except asyncio.CancelledError:
+            self._add("notice", "Stopped.")
+            if self._stopping and self._task and not self._task.uncancel():
+                raise AgentError("it was stopped.") from None
+            raise
+        except BrowserlabError as error:
+            self._add("notice", str(error))
+            raise
+        finally:
+            self._task, self._stopping = None, False
+            self._note_change()
+        return result
+
+    def _check_free(self) -> None:
+        if self.is_busy:
+            raise AgentError("the agent is still at work. Wait for it, or stop it.")
+
+    def _add(self, kind: str, text: str, **more: Any) -> Json:
+        self.transcript.entries.append(entry := {"kind": kind, "text": scrub(text)} | more)
+        self._note_change()
+        return entry
+
+    def _note_change(self) -> None:
+        self.changed.emit(None)
+        if self.chats and self.transcript.entries:
+            self.chats.save(self.transcript)
+
+    async def _attach(self, entry: Json, screenshot: bool, annotations: bool) -> bytes | None:
+        """Both go through the tools, and so show no more than the agent may see."""
+        runner = Tools(self.lab, "all")._runner
+        if annotations:
+            listed = (await runner.run("browser_annotations", {})).get("text", "")
+            notes = [line for line in listed.splitlines() if line.partition(" ")[2].startswith("submitted:")]
+            entry["attached"] = "\n\nMy notes on the page:\n" + ("\n".join([*notes, UNTRUSTED]) if notes else "(none)")
+        if not screenshot:
+            return None
+        shot = await runner.run("browser_screenshot", {})
+        if not shot["ok"]:
+            raise AgentError(shot["message"])
+        return shot.image
+
+    async def _answer(
+        self, history: list[Json], prompt: str, picture: bytes | None, columns: Sequence[str] | None
+    ) -> "str | pd.DataFrame":
+        core, setup = asyncio.get_running_loop(), self._setup
+
+        def used(tokens_in: int, tokens_out: int) -> None:
+            self.usage.requests += 1
+            self.usage.input_tokens += tokens_in
+            self.usage.output_tokens += tokens_out
+
+        job = self._models.Job(
+            model=self._model,
+            instructions=f"{self.tools.guide}{PLAIN_TALK if self.chats else ''}\n\n{setup.instructions}".strip(),
+            history=history,
+            prompt=prompt + (f"\n\nThe result's columns are: {', '.join(columns)}." if columns else ""),
+            picture=picture,
+            tools=self.tools.records.values(),
+            call=lambda name, arguments: _on(core, self._step(name, arguments)),
+            said=lambda text: core.call_soon_threadsafe(self._add, "agent", text),
+            used=used,
+            max_steps=setup.max_steps,
+            check_rows=None if columns is None else functools.partial(self._fault_of, columns),
+        )
+        result = await _on(_models_loop(), self._models.run(job))
+        return scrub(result) if isinstance(result, str) else await asyncio.to_thread(self._frame, columns, result)
+
+    async def _step(self, name: str, arguments: Json) -> Answer:
+        self.usage.steps += 1
+        # What is typed is kept only once the field has turned out not to be secret.
+        kept = scrub_json(arguments) | ({"text": "…"} if name in ("browser_type", "browser_dialog") else {})
+        entry = self._add("step", in_plain_words(name, arguments), tool=name, arguments=kept)
+        own = _current_step.set(entry)
+
+        def note_element(record: Any) -> None:
+            if record["element"] and _current_step.get(None) is entry:
+                entry["text"] = scrub(in_plain_words(name, arguments, record["element"]))
+
+        stop = self.lab.audit.appended.connect(note_element)
+        try:
+            answer = await self.tools._runner.run(name, arguments)
+        finally:
+            stop()
+            _current_step.reset(own)
+        entry["answer"] = dict(answer)
+        if name == "browser_type":
+            kept["text"] = answer.get("value", "…")
+        if name == "browser_ask" and answer["ok"]:
+            entry["answer"]["text"] = "The person answered."  # It may have been a code.
+        self._note_change()
+        return answer
+
+    def _fault_of(self, columns: Sequence[str], rows: "Rows") -> str | None:
+        if rows.rows is None and rows.table not in self.tools.frames:
+            return f"Give rows, or as table one of {list(self.tools.frames)}."
+        missing = [each for each in columns if each not in self._frame(None, rows).columns] if rows.rows != [] else []
+        return f"The columns {missing} are missing. Write the rows out with them." if missing else None
+
+    def _frame(self, columns: Sequence[str] | None, rows: "Rows") -> "pd.DataFrame":
+        import pandas as pd
+
+        frame = self.tools.frames[rows.table or ""] if rows.rows is None else pd.DataFrame(scrub_json(rows.rows))
+        return frame.reindex(columns=list(columns)) if columns else frame
+
+
+_current_step: contextvars.ContextVar[Json] = contextvars.ContextVar("step")
+
+
+async def _on(other: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
+    """The context goes along, so a question from a tool still reaches the cell or the chat that is waiting."""
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, other))
+
+
+@functools.cache
+def _models_loop() -> asyncio.AbstractEventLoop:
+    """One for good, since a model's connections belong to the loop that made them."""
+    own = asyncio.new_event_loop()
+    threading.Thread(target=own.run_forever, name="browserlab-models", daemon=True).start()
+    return own

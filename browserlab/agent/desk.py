@@ -1,0 +1,84 @@
+"""What a set of tools remembers between calls: its tab and its tables."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from browserlab.controller.lab import LabOperations
+from browserlab.controller.lab_state import LabState
+from browserlab.controller.tab import AsyncTab
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import InvalidArgumentError, NotFoundError, TabClosedError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Desk:
+    def __init__(self, lab: LabState) -> None:
+        self.lab = lab
+        self.operations = LabOperations(lab)
+        self.frames: dict[str, pd.DataFrame] = {}
+        self.used: list[TabState] = []
+        """The last used last."""
+
+    def use(self, tab: TabState) -> TabState:
+        self.used = [*(each for each in self.used if each is not tab and not each.page.is_closed), tab]
+        if self.lab.recent[-1:] != [tab] and not tab.page.is_closed:
+            self.lab.activate(tab)
+        return tab
+
+    def find(self, name: str | None, browser: str | None) -> TabState | None:
+        """The tab that a call means. The last used one is given even if it has closed, never another in its place."""
+        browser = browser and self.lab.browser_named(browser)
+        tabs = [each for each in self.lab.recent if browser in (None, each.browser_name)]
+        if name is None:
+            own = [each for each in self.used if browser in (None, each.browser_name)]
+            return next(reversed(own or tabs), None)
+        if found := [each for each in tabs if each.id == name] or [each for each in tabs if each.name == name]:
+            return found[0]
+        listed = ", ".join(each.id for each in tabs)
+        raise NotFoundError(f"no open tab is {name!r}. {f'There are {listed}' if tabs else 'Call browser_open'}.")
+
+    async def open(self, url: str, browser: str | None) -> TabState:
+        browser = browser or (self.used[-1].browser_name if self.used else "lab")
+        return self.use((await self.operations.open(url, browser=browser))._state)
+
+    def keep(self, frame: "pd.DataFrame") -> str:
+        self.frames[name := f"table{len(self.frames) + 1}"] = frame
+        return name
+
+
+@dataclass
+class Turn:
+    """One call's view of the desk."""
+
+    desk: Desk
+    browser: str | None
+    chosen: TabState | None
+
+    @property
+    def lab(self) -> LabState:
+        return self.desk.lab
+
+    @property
+    def state(self) -> TabState:
+        if self.chosen is None:
+            raise InvalidArgumentError("no tab is open. Call browser_open.")
+        return self.chosen
+
+    @property
+    def tab(self) -> AsyncTab:
+        return self.state.public.aio
+
+    async def ready(self, *, acts: bool) -> str | None:
+        """Have an open tab, and say so if it is not the one that was left."""
+        if self.chosen is None:
+            self.chosen = await self.desk.open("about:blank", self.browser)
+            return "The tab is blank. Call browser_navigate."
+        if not self.chosen.was_put_away:
+            return None
+        self.chosen = await self.desk.open(self.chosen.page.url, self.chosen.browser_name)
+        words = f"the tab was closed while idle, and its page is open afresh in {self.chosen.id}."
+        if acts:
+            raise TabClosedError(f"{words} Nothing was done: take a snapshot first.")
+        return words.capitalize()

@@ -1,0 +1,137 @@
+"""A tool as a record, made from a typed function."""
+
+import ast
+import contextlib
+import functools
+import inspect
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+
+import pydantic
+
+from browserlab.cdp.session import Json
+from browserlab.errors import InvalidArgumentError
+from browserlab.interact import targets
+
+if TYPE_CHECKING:
+    from browserlab.agent.desk import Turn
+
+Work = TypeVar("Work", bound=Callable[..., Awaitable["Reply"]])
+
+RECORDS: dict[str, "Tool"] = {}
+
+
+@dataclass
+class Reply:
+    """What a tool has to say. The runner adds the rest, and cuts it to size."""
+
+    text: str = ""
+    facts: Json = field(default_factory=dict)
+    image: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    group: str
+    work: Callable[..., Awaitable[Reply]]
+    kind: Literal["reads", "acts", "lab"]
+    """One that `acts` may change a page. One for the `lab` needs no open tab."""
+    paged: bool
+    """Its text may be long, and `offset` goes on in it."""
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.work.__doc__ or "").split())
+
+    @functools.cached_property
+    def parameters(self) -> list[inspect.Parameter]:
+        own = list(inspect.signature(self.work).parameters.values())[1:]
+        shared: dict[str, tuple[Any, Any]] = {"offset": (Count, 0)} if self.paged else {}
+        shared |= {"tab": (str | None, None), "browser": (str | None, None)}
+        kind = inspect.Parameter.KEYWORD_ONLY
+        return own + [inspect.Parameter(name, kind, annotation=of, default=d) for name, (of, d) in shared.items()]
+
+    @functools.cached_property
+    def _model(self) -> type[pydantic.BaseModel]:
+        fields: Json = {
+            each.name: (each.annotation, ... if each.default is each.empty else each.default)
+            for each in self.parameters
+        }
+        config = pydantic.ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+        return pydantic.create_model(self.name, __config__=config, **fields)
+
+    @property
+    def schema(self) -> Json:
+        """JSON Schema, with nothing that a model does not need."""
+        whole = self._model.model_json_schema()
+        properties = {name: _lean(each) for name, each in whole["properties"].items()}
+        return {"type": "object", "properties": properties} | {key: whole[key] for key in ["required"] if key in whole}
+
+    @property
+    def usage(self) -> str:
+        """On one line: browser_type(target, text, submit?: boolean)."""
+        schema = self.schema
+
+        def shown(name: str, kind: Json) -> str:
+            words = "|".join(map(str, kind["enum"])) if "enum" in kind else kind.get("type", "string")
+            return name + "?" * (name not in schema.get("required", ())) + f": {words}" * (words != "string")
+
+        own = {name: kind for name, kind in schema["properties"].items() if name not in ("tab", "browser")}
+        return f"{self.name}({', '.join(shown(*each) for each in own.items())})"
+
+    def validate(self, arguments: Json) -> Json:
+        """Models write null for what they leave out."""
+        try:
+            return vars(self._model(**{name: value for name, value in arguments.items() if value is not None}))
+        except pydantic.ValidationError as error:
+            # Not the values, which may have been meant for a password field.
+            problems = {str(each["loc"][0])[:60]: each["msg"] for each in error.errors()[:6]}
+        said = "; ".join(f"{name}: {problem.removeprefix('Value error, ')}" for name, problem in problems.items())
+        raise InvalidArgumentError(f"wrong arguments ({said}). Call {self.usage}. {self.description}")
+
+
+def tool(group: str, kind: Literal["reads", "acts", "lab"] = "reads", *, paged: bool = False) -> Callable[[Work], Work]:
+    def record(work: Callable[["Turn"], Awaitable[Reply]]) -> Any:
+        name = f"browser_{work.__name__.rstrip('_')}"
+        RECORDS[name] = Tool(name, group, work, kind, paged)
+        return work
+
+    return record
+
+
+def _lean(schema: Json) -> Json:
+    choices = [each for each in schema.get("anyOf", [schema]) if each != {"type": "null"}]
+    merged = schema | choices[0]
+    unneeded = ("title", "anyOf", "minimum", "maximum", "exclusiveMinimum", "maxLength", "minLength")
+    is_usual = merged.get("default") in (None, False, 0, "", [], {})
+    return {key: value for key, value in merged.items() if key not in unneeded and not (key == "default" and is_usual)}
+
+
+def _target(given: object) -> object:
+    """Models also write a point as a list, and a description as an object or as the errors suggest it."""
+    if isinstance(given, str):
+        if point := re.fullmatch(r"\s*[(\[]?\s*(\d+\.?\d*)\s*,\s*(\d+\.?\d*)\s*[)\]]?\s*", given):
+            return float(point[1]), float(point[2])
+        if not re.match(r"\s*(bl\.)?by\(", given):
+            return given
+        with contextlib.suppress(SyntaxError, ValueError, MemoryError, RecursionError):
+            call = ast.parse(given.strip()[:2000], mode="eval").body
+            if isinstance(call, ast.Call) and not call.args:
+                given = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+    match given:
+        case [int() | float() as x, int() | float() as y] | {"x": int() | float() as x, "y": int() | float() as y}:
+            return x, y
+        case dict():
+            with contextlib.suppress(TypeError):
+                return targets.by(**given)
+    raise ValueError('a target is a ref such as "e12", CSS, by(role="button", name="Pay") or a point "x,y"')
+
+
+Count = Annotated[int, pydantic.Field(ge=0)]
+Seconds = Annotated[float, pydantic.Field(ge=0, le=120)]
+Target = Annotated[str, pydantic.PlainValidator(_target, json_schema_input_type=str)]
+"""Text in the schema, and any of the tab's kinds of target once validated."""
+Texts = Annotated[list[str], pydantic.BeforeValidator(lambda given: given if isinstance(given, list) else [given])]

@@ -1,0 +1,103 @@
+"""Pages, changes and tables in a model's terms."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from browserlab.agent import budget
+from browserlab.agent.answers import CHALLENGE
+from browserlab.agent.desk import Turn
+from browserlab.agent.record import Reply
+from browserlab.cdp.session import Json
+from browserlab.controller.gate import Call, gate
+from browserlab.controller.outcome import Outcome
+from browserlab.errors import BrowserlabError
+from browserlab.guard.redaction import redact_url
+from browserlab.interact.elements import Element, quoted
+from browserlab.interact.outline import take_snapshot
+from browserlab.interact.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHORT = 4000
+_GLANCE_SECONDS = 3
+_SETTLING_SECONDS = 1.0
+
+
+def of_snapshot(snapshot: Snapshot) -> Reply:
+    return Reply(snapshot.text or "(nothing is shown)", {"challenge": CHALLENGE} if snapshot.challenge else {})
+
+
+async def glance(turn: Turn, *, viewport: bool = False, settle: bool = False) -> Snapshot | None:
+    """A snapshot to go with an action's answer. It is part of that action, and its failure is none of the action's."""
+    tab = turn.state
+
+    async def act(_: Call) -> Snapshot:
+        if settle:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_SETTLING_SECONDS):
+                    await tab.page.frames.main.run("nextFrame")
+                    while tab.page.activity.awaits_data(_SETTLING_SECONDS):
+                        await asyncio.sleep(0.02)
+        return await take_snapshot(tab.page, tab.refs, viewport=viewport)
+
+    with contextlib.suppress(BrowserlabError):
+        return await gate(tab, Call("snapshot", timeout=_GLANCE_SECONDS, recorded=False), act)
+    return None
+
+
+async def arrival(turn: Turn, facts: Json) -> Reply:
+    """What is on the screen now."""
+    snapshot = await glance(turn, viewport=True, settle=True)
+    reply = of_snapshot(snapshot) if snapshot else Reply()
+    return Reply(_short(reply.text), facts | reply.facts)
+
+
+async def acted(turn: Turn, act: Callable[[], Awaitable[Outcome]]) -> Reply:
+    """Do something, and say what it changed."""
+    page = turn.state.page
+    before, document = await glance(turn), page.frames.main.document
+    facts = of_outcome(await act())
+    if page.is_closed or page.dialogs.open:
+        return Reply("The tab has closed." if page.is_closed else "Answer the dialog with browser_dialog.", facts)
+    if before is None or page.frames.main.document is not document:
+        return await arrival(turn, facts)
+    after = await glance(turn, settle=True)
+    if after is None:
+        return Reply("It was done, but the page could not be read afterwards. Take a snapshot.", facts)
+    return Reply(
+        _short(after.diff(before).text or "Nothing on the page has changed."), facts | of_snapshot(after).facts
+    )
+
+
+def of_outcome(outcome: Outcome) -> Json:
+    facts = {
+        "navigated": outcome.navigated or None,
+        "status": outcome.status,
+        "popup": outcome.popup and outcome.popup.id,
+        "dialog": outcome.dialog and f"{outcome.dialog.kind}: {outcome.dialog.message}",
+        "download": outcome.download and outcome.download.name,
+        "value": outcome.value,
+    }
+    return {name: fact for name, fact in facts.items() if fact is not None}
+
+
+def line_of(element: Element) -> str:
+    facts = {"value": element.value, "context": element.context, "url": element.url and redact_url(element.url)}
+    words = element.name or element.text
+    said = [f"{name}={quoted(each, 500)}" for name, each in facts.items() if each]
+    return " ".join([element.role, *([quoted(words)] if words else []), f"[{element.ref}]", *element.states, *said])
+
+
+async def of_frame(turn: Turn, frame: "pd.DataFrame") -> Reply:
+    """The whole of it stays with the person."""
+    text = await asyncio.to_thread(lambda: frame.to_csv(index=False, lineterminator="\n"))
+    return Reply(text, {"table": turn.desk.keep(frame), "rows": len(frame)})
+
+
+def _short(text: str) -> str:
+    end = budget.cut(text, 0, 2 * _SHORT, _SHORT)
+    more = len(text[end:].splitlines())
+    return f"{text[:end]}… {more} more lines: call browser_snapshot" if more else text

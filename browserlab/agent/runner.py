@@ -1,0 +1,127 @@
+"""The one way that a tool is run: validate, choose the tab, act as the agent, turn errors into answers, cut to size."""
+
+import asyncio
+import difflib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from browserlab import loop
+from browserlab.agent import answers
+from browserlab.agent.answers import Answer
+from browserlab.agent.desk import Desk, Turn
+from browserlab.agent.record import Reply, Tool
+from browserlab.cdp.session import Json
+from browserlab.controller.gate import Call, audited
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import BrowserlabError, InvalidArgumentError, StorageError
+from browserlab.events import log
+from browserlab.guard.policy import acting_as
+from browserlab.guard.redaction import redact_url
+from browserlab.known_secrets import scrub
+from browserlab.progress import no_progress_bars
+
+_KEPT_TEXTS = 8
+
+
+@dataclass(frozen=True)
+class _Kept:
+    """A text that was cut. Its later pages come from here, so that they join up and nothing is done twice."""
+
+    tab: TabState | None
+    url: str
+    reply: Reply
+
+
+class Runner:
+    def __init__(self, desk: Desk, tools: Mapping[str, Tool]) -> None:
+        self.desk, self.tools = desk, tools
+        self._kept: dict[str, _Kept] = {}
+        self._knows_secrets = False
+
+    async def run(self, name: object, arguments: object) -> Answer:
+        """On the core's loop. Nothing but cancellation is raised."""
+        lab, turn, notes = self.desk.lab, Turn(self.desk, None, None), []
+        with lab.idle.busy(), acting_as("agent"), no_progress_bars(), loop.collected_warnings() as warnings:
+            try:
+                tool, given = self._understand(name, arguments)
+                await self.learn_secrets()
+                await lab.idle.settled()
+                turn.browser, offset = given.pop("browser"), given.pop("offset", 0)
+                turn.chosen = self.desk.find(given.pop("tab"), turn.browser)
+                key = repr((tool.name, given))
+                if not (reply := offset and self._continued(tool, key, turn, offset)):
+                    if tool.kind != "lab" and (note := await turn.ready(acts=tool.kind == "acts")):
+                        notes.append(note)
+                    if turn.chosen and tool.kind != "lab":
+                        self.desk.use(turn.chosen)
+                    reply = await tool.work(turn, **given)
+                    reply.text = scrub(reply.text)
+                if offset > len(reply.text):
+                    raise InvalidArgumentError(f"offset={offset} is past the end, {len(reply.text)}. Start at 0.")
+            except BrowserlabError as error:
+                return answers.fitted(answers.refusal(error) | await self._whereabouts(turn), None)
+            except Exception as error:  # noqa: BLE001 - a model gets an answer, whatever happens.
+                log.exception("The tool %r failed", name)
+                failure = {"ok": False, "error": "internal", "message": f"The tool failed: {type(error).__name__}."}
+                return answers.fitted(failure | await self._whereabouts(turn), None)
+            facts = {"ok": True} | await self._whereabouts(turn) | reply.facts | {"untrusted": answers.UNTRUSTED}
+        if notes or warnings:
+            facts["note"] = " ".join(notes + warnings)
+        answer = answers.fitted(facts, reply.text, offset, paged=tool.paged)
+        answer.image = reply.image
+        if answer["next_offset"] and not offset:
+            others = [each for each in self._kept.items() if each[0] != key][1 - _KEPT_TEXTS :]
+            url = turn.chosen.page.url if turn.chosen and tool.kind != "lab" else "about:blank"
+            self._kept = dict(others) | {key: _Kept(turn.chosen, url, reply)}
+        return answer
+
+    def _understand(self, name: object, arguments: object) -> tuple[Tool, Json]:
+        try:
+            if not isinstance(name, str) or name not in self.tools:
+                near = difflib.get_close_matches(str(name)[:100], self.tools, 1, 0.75)
+                hint = f"Did you mean {self.tools[near[0]].usage}? " if near else ""
+                raise InvalidArgumentError(f"no tool is named {name!r:.100}. {hint}There are {', '.join(self.tools)}.")
+            given = self.tools[name].validate(_as_object(arguments, self.tools[name]))
+        except InvalidArgumentError:
+            with audited(self.desk.lab, Call("tool", {"name": str(name)}, verb="call the tool")):
+                raise
+        return self.tools[name], given
+
+    async def learn_secrets(self) -> None:
+        """A page may repeat a password that an earlier kernel has filled in."""
+        if not self._knows_secrets:
+            self._knows_secrets = True
+            try:
+                await asyncio.to_thread(self.desk.lab.vault.all)
+            except StorageError as error:
+                log.warning("Stored secrets cannot be masked: %s", error)
+
+    def _continued(self, tool: Tool, key: str, turn: Turn, offset: int) -> Reply | None:
+        kept = self._kept.get(key)
+        if kept and kept.tab is turn.chosen:
+            self.desk.lab.boundary.check(kept.url)
+            if tool.kind != "reads" or turn.state.page.url == kept.url:
+                return kept.reply
+        if tool.kind == "acts":
+            raise InvalidArgumentError(f"offset={offset} goes on in an earlier answer, and there is none. Start at 0.")
+        return None
+
+    async def _whereabouts(self, turn: Turn) -> Json:
+        tab = turn.chosen
+        facts: Json = {"tab": tab and tab.id, "browser": tab.browser_name if tab else turn.browser or "lab"}
+        if tab and not tab.page.is_closed and tab.lab.boundary.allows(tab.page.url):
+            facts |= {"url": redact_url(tab.page.url), "title": await tab.page.window_title()}
+            facts["untrusted"] = answers.UNTRUSTED
+        return facts
+
+
+def _as_object(arguments: object, tool: Tool) -> Json:
+    if isinstance(arguments, str | bytes):
+        try:
+            arguments = json.loads(arguments or "{}")
+        except (ValueError, RecursionError):
+            raise InvalidArgumentError(f"the arguments are not valid JSON. Call {tool.usage}.") from None
+    if not isinstance(arguments, Mapping | None):
+        raise InvalidArgumentError(f"the arguments must be an object of names and values. Call {tool.usage}.")
+    return {str(name): value for name, value in (arguments or {}).items()}

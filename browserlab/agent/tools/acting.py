@@ -1,0 +1,107 @@
+"""Input and waits."""
+
+from typing import Literal
+
+from browserlab.agent import reports
+from browserlab.agent.desk import Turn
+from browserlab.agent.record import Reply, Seconds, Target, Texts, tool
+from browserlab.errors import NotFoundError
+
+
+@tool("core", "acts")
+async def click(
+    turn: Turn,
+    target: Target,
+    button: Literal["left", "right", "middle"] = "left",
+    count: int = 1,
+    modifiers: str = "",
+) -> Reply:
+    """Click. A target is a ref (e12), CSS, by(role="button", name="Pay") or a point "x,y"."""
+    return await reports.acted(
+        turn, lambda: turn.tab.click(target, button=button, count=count, modifiers=modifiers or ())
+    )
+
+
+@tool("core", "acts")
+async def hover(turn: Turn, target: Target) -> Reply:
+    """Hover."""
+    return await reports.acted(turn, lambda: turn.tab.hover(target))
+
+
+@tool("input", "acts")
+async def drag(turn: Turn, source: Target, destination: Target) -> Reply:
+    """Drag onto a target."""
+    return await reports.acted(turn, lambda: turn.tab.drag(source, destination))
+
+
+@tool("core", "acts")
+async def type_(turn: Turn, target: Target, text: str, clear: bool = True, submit: bool = False) -> Reply:
+    """Type into a field. submit presses Enter."""
+    return await reports.acted(turn, lambda: turn.tab.type(target, text, clear=clear, submit=submit))
+
+
+@tool("core", "acts")
+async def press(turn: Turn, keys: str, target: Target | None = None) -> Reply:
+    """Press a key, such as Enter or Control+A."""
+    return await reports.acted(turn, lambda: turn.tab.press(keys, target=target))
+
+
+@tool("core")
+async def scroll(
+    turn: Turn, target: Target | None = None, dy: float = 0, dx: float = 0, to: Literal["top", "bottom"] | None = None
+) -> Reply:
+    """Scroll to a target, by pixels or to an end."""
+    await turn.tab.scroll(target, dx=dx, dy=dy if target or dx or dy or to else 600, to=to)
+    return await reports.arrival(turn, {})
+
+
+@tool("core", "acts")
+async def select(turn: Turn, target: Target, option: Texts) -> Reply:
+    """Choose from a list by label."""
+    return await reports.acted(turn, lambda: turn.tab.select(target, option))
+
+
+@tool("core", "acts")
+async def check(turn: Turn, target: Target, checked: bool = True) -> Reply:
+    """Set a checkbox or radio."""
+    return await reports.acted(turn, lambda: turn.tab.check(target, checked))
+
+
+@tool("input", "acts")
+async def upload(turn: Turn, target: Target, path: Texts) -> Reply:
+    """Give files to an input, button or drop zone."""
+    return await reports.acted(turn, lambda: turn.tab.upload(target, path))
+
+
+@tool("core")
+async def wait(
+    turn: Turn,
+    text: str | None = None,
+    target: Target | None = None,
+    gone: Target | None = None,
+    url: str | None = None,
+    js: str | None = None,
+    seconds: Seconds | None = None,
+    timeout: Seconds | None = None,
+) -> Reply:
+    """Wait for a condition."""
+    await turn.tab.wait(text=text, target=target, gone=gone, url=url, js=js, seconds=seconds, timeout=timeout)
+    return await reports.arrival(turn, {})
+
+
+@tool("core", "acts")
+async def dialog(turn: Turn, accept: bool, text: str | None = None) -> Reply:
+    """Answer a confirm or prompt."""
+    if (asking := turn.state.public.dialog) is None:
+        raise NotFoundError("no confirm or prompt is open. A dialog that the page draws itself takes browser_click.")
+    outcome = await (asking.aio.accept(text) if accept else asking.aio.dismiss())
+    return await reports.arrival(turn, reports.of_outcome(outcome))
+
+
+@tool("core", "acts")
+async def login(turn: Turn, name: str | None = None, submit: bool = False) -> Reply:
+    """Fill in a stored login. No name lists them."""
+    if name is None:
+        known = [each for each in await turn.lab.secrets.list() if turn.lab.boundary.allows(each["origin"])]
+        return Reply("\n".join(f"{each['name']} for {each['origin']}" for each in known) or "None. Call browser_ask.")
+    return await reports.acted(turn, lambda: turn.tab.login(name, submit=submit))

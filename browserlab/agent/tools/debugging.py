@@ -1,0 +1,89 @@
+"""A page's scripts, logs and stored data."""
+
+import contextlib
+import json
+import re
+from typing import Literal, get_args
+
+from browserlab.agent.desk import Turn
+from browserlab.agent.record import Reply, Target, tool
+from browserlab.controller.gate import Call, gate
+from browserlab.errors import BrowserlabError, NotFoundError
+from browserlab.guard.redaction import REDACTED, looks_secret, redact_url
+from browserlab.guard.traffic import Scrubber, clean_body
+from browserlab.page import site_data
+
+# A long run of letters and digits is a token, whatever it is called.
+_TOKEN = re.compile(r"(?<![\w+-])(?=[\w+-]{0,200}\d)(?=[\w+-]{0,200}[A-Za-z])[\w+-]{20,}={0,2}", re.A)
+
+
+@tool("debug", "acts", paged=True)
+async def eval_(turn: Turn, script: str, target: Target | None = None) -> Reply:
+    """Run JavaScript. It needs approval."""
+    result = await turn.tab.eval(script, target=target)
+    return Reply(await _masked(turn, json.dumps(result, ensure_ascii=False, default=str)))
+
+
+@tool("debug", paged=True)
+async def console(turn: Turn, level: Literal["log", "warning", "error"] = "log") -> Reply:
+    """The console, from a level up."""
+    frame = await turn.tab.console(level=level)
+    lines = "\n".join(f"{row.level}: {row.text}" for row in frame.itertuples())
+    return Reply(await _masked(turn, lines or "Nothing has been logged."))
+
+
+@tool("debug", paged=True)
+async def network(turn: Turn, url: str | None = None, failed: bool = False, id: str | None = None) -> Reply:
+    """List requests, or show one by id."""
+    frame = await turn.tab.network(url=url, failed=failed)
+    if id is None:
+        listed = frame[["id", "method", "status", "type", "error", "url"]]
+        return Reply(await _masked(turn, listed.to_csv(index=False, lineterminator="\n")))
+    for row in frame[frame["id"] == id].dropna(axis="columns").to_dict("records"):
+        return Reply(await _masked(turn, "\n".join(f"{name}: {value}" for name, value in row.items())))
+    raise NotFoundError(f"no request has the id {id!r}. List them without one.")
+
+
+@tool("debug", paged=True)
+async def storage(
+    turn: Turn,
+    area: Literal["local", "session", "cookies"] = "local",
+    action: Literal["list", "set", "remove", "clear"] = "list",
+    key: str = "",
+    value: str = "",
+) -> Reply:
+    """Stored values and cookies, masked."""
+    store = turn.tab.cookies if area == "cookies" else getattr(turn.tab.storage, area)
+    if action != "list":
+        await getattr(store, action)(*{"set": (key, value), "remove": (key,), "clear": ()}[action])
+    frame = await store.to_frame()
+    frame["value"] = frame["value"].map(lambda each: _TOKEN.sub(REDACTED, clean_body(each)))
+    return Reply(await _masked(turn, frame.to_csv(index=False, lineterminator="\n")))
+
+
+@tool("data")
+async def downloads(turn: Turn, wait: bool = False) -> Reply:
+    """List the downloads."""
+    every = await turn.tab.downloads(wait=wait)
+    lines = [
+        f"{each.name}: {each.state}, {each.size} bytes, {each._transfer.path or redact_url(each.url)}" for each in every
+    ]
+    return Reply("\n".join(lines) or "No downloads.")
+
+
+async def _masked(turn: Turn, text: str) -> str:
+    """Without the site's cookies and stored tokens, wherever the page has repeated them."""
+    page = turn.state.page
+    scrubber = Scrubber(page.settings.headers)
+
+    async def learn_storage(_: Call) -> None:
+        for area in get_args(site_data.Area):
+            for key, value in (await site_data.read_storage(page, area)).items():
+                scrubber.add([value] if looks_secret(key) else _TOKEN.findall(value)[:100])
+
+    with contextlib.suppress(BrowserlabError):
+        scrubber.add(each["value"] for each in await site_data.cookies_of(page, all_sites=False))
+        await gate(turn.state, Call("storage_get", recorded=False), learn_storage)
+    for _, exchange in page.network.journal.since():
+        scrubber.learn("", [(name.lower(), value) for name, value in exchange.request_headers.items()], b"", b"")
+    return scrubber.text(text)

@@ -1,0 +1,125 @@
+"""A conversation with the agent, with the live view beside it."""
+
+import contextlib
+
+import ipywidgets  # type: ignore[import-untyped]
+
+from browserlab import display, loop
+from browserlab.agent.conversation import Conversation
+from browserlab.cdp.session import Json
+from browserlab.controller.questions import Question, front_end_override
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import AgentError
+from browserlab.guard.policy import acting_as
+from browserlab.ui import question_card
+from browserlab.ui.live_view import LiveView, follower
+from browserlab.ui.widget import Widget, module, stylesheet
+
+_LISTED = 50
+_SHOWN = 300
+_OUTCOMES = {"denied": "Not allowed.", "blocked": "The site blocked it."}
+
+
+class ChatPanel(Widget):
+    """A conversation that is not saved is one task from code, and takes no messages."""
+
+    _esm = module("chat")
+    _css = stylesheet("question", "chat")
+
+    def __init__(self, conversation: Conversation) -> None:
+        super().__init__()
+        self.conversation = conversation
+        self.box = ipywidgets.HBox([self]).add_class("bl-beside")
+        self._live: LiveView | None = None
+        self._question: Question | None = None
+        self._was_busy = False
+        loop.core_loop().call_soon_threadsafe(self._subscribe)
+
+    def show(self) -> None:
+        loop.core_loop().call_soon_threadsafe(self._place_live_view)
+        self._show_as(self.box.model_id)
+
+    def still(self) -> Json:
+        rows = [(each["kind"], each["text"]) for each in self.conversation.transcript.entries]
+        return {"text/plain": "<Conversation>", "text/html": display.table(("", "Conversation"), rows)}
+
+    def is_present(self) -> bool:
+        return True
+
+    def pose(self, question: Question) -> None:
+        self._question = question
+        question.settled.connect(lambda _: self.send({"type": "verdict", "verdict": question.verdict}))
+        self.send(question_card.told(question))
+
+    def offer(self, tab: TabState, nobody: Question) -> None:
+        self.pose(nobody)
+
+    def _subscribe(self) -> None:
+        self._subscriptions.append(self.conversation.changed.connect(lambda _: self._report()))
+
+    def _place_live_view(self) -> None:
+        lab = self.conversation.lab
+        if len(self._subscriptions) == 1:
+            self._subscriptions.append(lab.activated.connect(lambda _: self._place_live_view()))
+        self._live = follower(lab, self._live)
+        self.box.children = [self, self._live] if self._live else [self]
+
+    def _report(self) -> None:
+        conversation, usage = self.conversation, self.conversation.usage
+        spent = f"{usage.steps} steps · {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+        entries = [self._shown(each) for each in conversation.transcript.entries[-_SHOWN:]]
+        state = {"busy": conversation.is_busy, "open": bool(conversation.chats), "usage": spent * bool(usage.requests)}
+        self.send({"type": "chat", "entries": entries} | state)
+        if self._was_busy and not conversation.is_busy:
+            self._refresh_still()
+            self._list_saved()
+            if not conversation.chats:
+                self._stop()
+        self._was_busy = conversation.is_busy
+
+    def _shown(self, entry: Json) -> Json:
+        shown, answer = (
+            {"kind": entry["kind"], "text": entry["text"].encode(errors="replace").decode()},
+            entry.get("answer"),
+        )
+        if entry["kind"] == "step":
+            running = answer is None and self.conversation.is_busy
+            shown["state"] = "running" if running else "done" if answer and answer["ok"] else "failed"
+            shown["problem"] = answer and _OUTCOMES.get(answer.get("error"))
+        return shown
+
+    def _list_saved(self) -> None:
+        if chats := self.conversation.chats:
+            own = self.conversation.transcript
+            listed = [(each.id, each.title) for each in chats.all(own.site, _LISTED)]
+            self.send({"type": "saved", "chats": listed, "id": own.id})
+
+    def _on_hello(self, view: str, _: Json) -> None:
+        self._report()
+        self._list_saved()
+        if self._question and self._question.verdict is None:
+            self.send(question_card.told(self._question) | {"to": view})
+
+    async def _on_say(self, _: str, message: Json) -> None:
+        if not self.conversation.chats:
+            return
+        front_end_override.set(self)
+        was_free = not self.conversation.is_busy
+        # What goes wrong once it has begun is in the conversation.
+        with acting_as("code"), contextlib.suppress(*[AgentError] * was_free):
+            attached = {name: message.get(name) is True for name in ("screenshot", "annotations")}
+            await self.conversation.send(message["text"], columns=None, **attached)
+
+    def _on_stop(self, _: str, __: Json) -> None:
+        self.conversation.stop()
+
+    def _on_answer(self, _: str, message: Json) -> None:
+        if self._question:
+            question_card.answer(self._question, message)
+
+    async def _on_resume(self, _: str, message: Json) -> None:
+        if chats := self.conversation.chats:
+            try:
+                self.conversation.start_over(chats.load(message["id"]) if message["id"] else None)
+            finally:
+                self._list_saved()

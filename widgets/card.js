@@ -1,0 +1,42 @@
+// A card that asks for approval, for a typed answer, or to take the tab.
+
+import { button, frame, h } from "./link.js";
+
+/** @param {Record<string, any>} question As the kernel tells it. @param {import("./link.js").Link} link */
+export function questionCard({ id, text, facts, picture, typed, masked, handOver, seconds, verdict }, link) {
+  const field = h("input", {
+    "aria-label": "Answer",
+    type: masked ? "password" : "text",
+    autocomplete: "off",
+    hidden: !typed,
+  });
+  const yes = button(handOver ? "I am done" : typed ? "Send" : "Approve", () =>
+    link.send("answer", { id, yes: true, text: field.value }),
+  );
+  yes.classList.add("bl-primary");
+  field.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && yes.click());
+  const [clock, ends] = [h("small"), performance.now() + seconds * 1000];
+  const timer = setInterval(() => {
+    const left = Math.round((ends - performance.now()) / 1000);
+    clock.replaceChildren(left > 0 ? `Denied by itself in ${left} s` : "");
+    if (left <= 0) clearInterval(timer);
+  }, 500);
+  const no = handOver ? "" : button("Deny", () => link.send("answer", { id, yes: false }));
+  const choices = h("div", { class: "bl-row" }, field, yes, no, clock);
+  const details = h(
+    "dl",
+    {},
+    ...Object.entries(facts).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
+  const element = frame("bl-question", h("div", { class: "bl-words" }, h("h4", {}, text), details, choices));
+  if (picture) element.append(h("img", { src: picture, alt: "What the request is about" }));
+
+  /** @param {string} outcome */
+  function settle(outcome) {
+    clearInterval(timer);
+    element.dataset.verdict = outcome;
+    choices.replaceChildren(h("b", { role: "status" }, outcome[0].toUpperCase() + outcome.slice(1)));
+  }
+  if (verdict) settle(verdict);
+  return { element, settle };
+}

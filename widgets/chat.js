@@ -1,0 +1,106 @@
+// A conversation with the agent: its steps, its questions, and a box to write in.
+
+import { questionCard } from "./card.js";
+import { button, chooser, frame, h, Link } from "./link.js";
+
+/** @param {{kind: string, text: string, state?: string, problem?: string}} entry */
+function chatEntry({ kind, text, state, problem }) {
+  return h(
+    "li",
+    { "data-kind": kind, "data-state": state, title: problem },
+    text,
+    problem ? h("small", {}, ` ${problem}`) : "",
+  );
+}
+
+/** A button that stays down until the next message has gone. @param {string} name */
+function attachment(name) {
+  const toggle = button(name, () => toggle.setAttribute("aria-pressed", String(toggle.ariaPressed !== "true")));
+  toggle.ariaPressed = "false";
+  return toggle;
+}
+
+/** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
+function render({ model, el }) {
+  const link = new Link(model);
+  const [entries, cards, usage] = [
+    h("ol", { role: "log", "aria-label": "Conversation" }),
+    h("div"),
+    h("small", { class: "bl-grow" }),
+  ];
+  const scroller = h("div", { class: "bl-said" }, entries, cards);
+  const field = h("textarea", { class: "bl-grow", rows: 2, "aria-label": "Message", placeholder: "What should I do?" });
+  const [screenshot, notes] = ["Attach screenshot", "Attach notes"].map(attachment);
+  const stop = button("Stop", () => link.send("stop"));
+  const send = button(
+    "Send message",
+    () => {
+      if (!field.value.trim()) return;
+      link.problem.replaceChildren();
+      link.send("say", {
+        text: field.value,
+        screenshot: screenshot.ariaPressed === "true",
+        annotations: notes.ariaPressed === "true",
+      });
+      [field.value, screenshot.ariaPressed, notes.ariaPressed] = ["", "false", "false"];
+    },
+    "Send",
+  );
+  send.classList.add("bl-primary");
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    send.click();
+  });
+  const saved = chooser("Saved chats", [], (id) => link.send("resume", { id }));
+  saved.classList.add("bl-grow");
+  const header = h(
+    "div",
+    { class: "bl-bar" },
+    saved,
+    button("New chat", () => link.send("resume", { id: "" })),
+  );
+  const composer = h(
+    "div",
+    { class: "bl-bar bl-footer" },
+    field,
+    send,
+    h("div", { class: "bl-row" }, screenshot, notes),
+  );
+
+  /** @param {() => void} change It follows the end, unless the person has scrolled back. */
+  function following(change) {
+    const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
+    change();
+    if (atEnd) scroller.scrollTop = scroller.scrollHeight;
+  }
+  /** @type {string[]} */
+  let shown = [];
+  link.on("chat", (chat) => {
+    const now = chat.entries.map((/** @type {object} */ each) => JSON.stringify(each));
+    following(() => {
+      while (entries.children.length > now.length) entries.lastChild?.remove();
+      for (const [at, entry] of chat.entries.entries()) {
+        if (!entries.children[at]) entries.append(chatEntry(entry));
+        else if (shown[at] !== now[at]) entries.children[at].replaceWith(chatEntry(entry));
+      }
+    });
+    shown = now;
+    header.hidden = composer.hidden = !chat.open;
+    [stop.hidden, send.disabled, usage.textContent] = [!chat.busy, chat.busy, chat.usage];
+  });
+  link.on("saved", ({ chats, id }) => {
+    const own = chats.some((/** @type {string[]} */ [each]) => each === id) ? [] : [[id, "New chat"]];
+    saved.replaceChildren(...[...own, ...chats].map(([value, title]) => h("option", { value }, title)));
+    saved.value = id;
+  });
+  link.on("question", (question) => following(() => cards.replaceChildren(questionCard(question, link).element)));
+  link.on("verdict", () => cards.replaceChildren());
+  el.append(
+    frame("bl-chat", header, scroller, link.problem, composer, h("div", { class: "bl-bar bl-footer" }, usage, stop)),
+  );
+  link.send("hello");
+  return () => link.close();
+}
+
+export default { render };
