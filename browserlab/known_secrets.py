@@ -2,11 +2,15 @@
 
 import base64
 import html.entities
+import itertools
 import json
 import re
 from typing import Any
+from urllib.parse import quote
 
 REDACTED = "[redacted]"
+
+_IN_BASE64 = {"+": "(?:[-+ ]|%(?:25)*2B)", "/": r"(?:_|\\?/|%(?:25)*2F)"}
 
 _values: set[str] = set()
 _pattern: re.Pattern[str] | None = None
@@ -44,26 +48,33 @@ def scrub_json(value: Any) -> Any:
 
 
 def _spellings(value: str) -> str:
-    data, patterns = value.encode(errors="replace"), ["".join(map(_escapes, value.strip()))]
+    wrapped = {value, quote(value, safe="!'()*", errors="replace"), json.dumps(value, ensure_ascii=False)[1:-1]}
+    patterns = ["".join(map(_escapes, value.strip()))]
     # Inside longer data, as in "user:password", base64 depends on where the value starts.
-    for shift in range(3):
+    for data, shift in itertools.product(sorted(each.encode(errors="replace") for each in wrapped), range(3)):
         encoded = base64.b64encode(bytes(shift) + data).decode()
         stable = encoded[(shift * 8 + 5) // 6 : (shift + len(data)) * 8 // 6]
-        patterns.append("".join({"+": "(?:[-+ ]|%2B)", "/": r"(?:_|\\?/|%2F)"}.get(each, each) for each in stable))
-    return "|".join([patterns[0], *(f"{each}[a-z0-9]?" for each in patterns[1:])])
+        patterns.append("".join(_IN_BASE64.get(each, each) for each in stable) + "[a-z0-9]?")
+    return "|".join(patterns)
 
 
 def _escapes(character: str) -> str:
-    """As itself, and as URLs, JSON, Markdown and HTML write it."""
+    """As itself, as JSON, Markdown and HTML write it, and any of those in a URL."""
     if character.isascii() and character.isalnum():
-        return f"(?:{character}|%{ord(character):02x})"
+        return _in_url(character)
+    slash, start, end = _in_url("\\"), _in_url("&"), _in_url(";")
     units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+    entities = [f"{_in_url('#')}(?:0*{ord(character)}|x0*{ord(character):x})"]
+    entities += filter(None, [html.entities.codepoint2name.get(ord(character))])
     forms = [
-        r"\\{0,7}" + re.escape(character),
-        "".join(f"%(?:25)*{byte:02x}" for byte in character.encode(errors="replace")),
-        "".join(rf"\\{{1,4}}u{unit}" for unit in units),
-        f"&#0*{ord(character)};|&#x0*{ord(character):x};",
+        f"{start}(?:{'|'.join(entities)}){end}",
+        "".join(f"{slash}{{1,4}}u{unit}" for unit in units),
+        f"{slash}{{0,7}}{_in_url(character)}",
     ]
-    if name := html.entities.codepoint2name.get(ord(character)):
-        forms.append(f"&{name};")
-    return f"(?:{'|'.join(forms)}|\\+)?" if character.isspace() else f"(?:{'|'.join(forms)})"
+    return f"(?:{'|'.join(forms)}|{_in_url('+')})?" if character.isspace() else f"(?:{'|'.join(forms)})"
+
+
+def _in_url(character: str) -> str:
+    """Encoded any number of times, or not at all."""
+    encoded = "".join(f"%(?:25)*{byte:02x}" for byte in character.encode(errors="replace"))
+    return f"(?:{encoded}|{re.escape(character)})"

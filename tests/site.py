@@ -12,7 +12,7 @@ PAGES = Path(__file__).parent / "pages"
 class Site:
     """Serves tests/pages and whatever is added. `url` and `other_url` are the same server as two different sites."""
 
-    def __init__(self):
+    def __init__(self, folder=PAGES):
         self.routes = {}
         self.stopping = threading.Event()
         self._numbers = itertools.count(1)
@@ -20,7 +20,7 @@ class Site:
 
         class Handler(http.server.SimpleHTTPRequestHandler):
             def __init__(self, *args):
-                super().__init__(*args, directory=PAGES)
+                super().__init__(*args, directory=folder)
 
             def do_GET(self):
                 route = site.routes.get(self.path.partition("?")[0])

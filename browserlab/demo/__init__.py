@@ -4,6 +4,7 @@
 >>> tab = bl.open(demo.shop().url)
 """
 
+from browserlab.demo.script import script
 from browserlab.demo.storefront import Shop, shop
 
-__all__ = ["Shop", "shop"]
+__all__ = ["Shop", "script", "shop"]

@@ -69,7 +69,7 @@ def login_form(problem: str) -> str:
     return f"""<form class="card" method="post"><h1>Sign in</h1>{_alert(problem)}
 <label>Username <input name="username" autocomplete="username" required></label>
 <label>Password <input name="password" type="password" autocomplete="current-password" required></label>
-<button>Sign in</button><p class="hint">Any name will do, with the password “demo”.</p></form>"""
+<button>Sign in</button><p class="hint">Any name will do, with the password “green-tea-75”.</p></form>"""
 
 
 def order_form(chosen: str, problem: str) -> str:
@@ -87,6 +87,12 @@ def receipt(order: Order, *, wrapped: bool) -> str:
     what = f"{order.quantity} × {order.product.name}{', gift wrapped,' * wrapped} to {escape(order.town)}"
     return f"""<div class="card"><h1>Order {order.number} placed</h1><p>{what}.</p>
 <p>Total: <b id="total">€{order.total:,.2f}</b></p></div>"""
+
+
+def news(posts: Sequence[tuple[str, str]]) -> str:
+    shown = "".join(f"<article><h2>{escape(title)}</h2><p>{escape(text)}</p></article>" for title, text in posts)
+    return f"""<form class="card" method="post"><h1>Shop news</h1><label>Title <input name="title" required></label>
+<label>Text <input name="text"></label><button>Publish</button></form>{shown}"""
 
 
 def _alert(problem: str) -> str:

@@ -1,4 +1,4 @@
-"""The demo shop: a catalogue with search, a login, a paged table of orders, a form and an article."""
+"""The demo shop: a catalogue with search, a login, a paged table of orders, forms and an article."""
 
 import csv
 import datetime as dt
@@ -20,12 +20,13 @@ _running: "Shop | None" = None
 
 
 class Shop(Server):
-    """A shop of its own, at `url`. Any user name signs in with the password "demo"."""
+    """A shop of its own, at `url`. Any user name signs in with `password`."""
 
-    password = "demo"
+    password = "green-tea-75"
 
     def __init__(self) -> None:
         self.orders = past_orders()
+        self.news: list[tuple[str, str]] = []
         self._sessions: set[str] = set()
         super().__init__(self._answer)
 
@@ -67,7 +68,7 @@ class Shop(Server):
             case ["logout"]:
                 self._sessions.discard(request.cookies.get("steep", ""))
                 return Reply(status=303, headers={"Location": "/"})
-            case ["orders" | "orders.csv" | "order"] if not signed_in:
+            case ["orders" | "orders.csv" | "order" | "news"] if not signed_in:
                 return Reply(status=303, headers={"Location": "/login"})
             case ["orders"]:
                 orders, number, count = _page_of(self.orders, request, 10)
@@ -79,6 +80,10 @@ class Shop(Server):
             case ["order"]:
                 problem = "Give a product, a quantity and a town." if request.method == "POST" else ""
                 return page("New order", markup.order_form(request.fields.get("product", ""), problem))
+            case ["news"]:
+                if request.method == "POST":
+                    self.news.insert(0, (request.fields.get("title", ""), request.fields.get("text", "")))
+                return page("Shop news", markup.news(self.news))
         return page("Not found", "<h1>There is no such page</h1>", 404)
 
     def _place(self, fields: dict[str, str]) -> Order | None:
@@ -101,14 +106,14 @@ class Shop(Server):
 
 
 def shop() -> Shop:
-    """The kernel's one demo shop, started on first use. Each call puts its orders back as they were.
+    """The kernel's one demo shop, started on first use. Each call puts its orders and news back as they were.
 
     >>> tab = bl.open(demo.shop().url)
     """
     global _running
     if _running is None or _running.closed:
         _running = Shop()
-    _running.orders = past_orders()
+    _running.orders, _running.news = past_orders(), []
     return _running
 
 

@@ -42,8 +42,12 @@ function shownText(root) {
     .toWellFormed();
 }
 
-/** The text of an element, or of the page. Null if the element is gone. @param {number | null} id */
+/** The text of an element or the page, or what a field shows. Null if the element is gone. @param {number | null} id */
 function visibleText(id) {
   const root = id === null ? document.documentElement : elementOf(id);
+  if (root instanceof HTMLTextAreaElement || root instanceof HTMLInputElement)
+    return isSecretField(root) || /^(hidden|checkbox|radio|file)$/.test(root.type) || !isShown(root)
+      ? ""
+      : root.value.toWellFormed();
   return root && shownText(root);
 }

@@ -105,7 +105,7 @@ def test_read_only_refuses_every_write(call, restrict, site, lab):
     writes |= {"eval": {"script": "1"}, "wait": {"js": "true"}, "storage": {"action": "clear"}}
     for tool, arguments in writes.items():
         assert "read-only" in call(tool, error="denied", **arguments)["message"]
-    assert "Publish" in call("open", url=own.url)["text"]
+    assert 'button "Search"' in call("open", url=own.url)["text"]
     call("close")
 
 

@@ -1,5 +1,6 @@
 import base64
 import contextlib
+import html
 import io
 import json
 import re
@@ -7,11 +8,14 @@ from urllib.parse import parse_qs, quote, quote_plus
 
 import keyring
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from keyring.backend import KeyringBackend
 from PIL import Image
 from typer.testing import CliRunner
 
 import browserlab as bl
+from browserlab import known_secrets
 from browserlab.cli.main import app
 
 SENTINEL = 'Zq7 s3nt&nel/é"<Xv9+k'
@@ -28,6 +32,16 @@ word.oninput = () => {
   }
   history.replaceState(0, "", a.href = "?x=" + encodeURIComponent(value)), document.cookie = "c=" + bytes(value), alert(value);
 }</script>"""
+
+
+ENCODINGS = [
+    quote,
+    json.dumps,
+    html.escape,
+    lambda text: base64.b64encode(text.encode()).decode(),
+    lambda text: base64.urlsafe_b64encode(json.dumps({"p": text}, ensure_ascii=False).encode()).decode(),
+    lambda text: base64.b64encode(quote(text, safe="!'()*").encode()).decode(),
+]
 
 
 def leaks(text):
@@ -134,7 +148,20 @@ def test_the_sentinel_password_is_found_in_no_way_out(lab, tools, call, site, lo
         path.read_bytes().decode(errors="replace") for path in [*lab.home.rglob("*.json*"), tmp_path / "traffic.har"]
     ]
     lab.annotations.clear()
-    assert [repr(each)[:300] for each in out if leaks(repr(each))] == []
+    shown = [repr(each) for each in out]
+    assert [text[max(0, text.index(leak) - 80) :][:160] for text in shown for leak in leaks(text)] == []
+
+
+@given(
+    st.text(st.characters(exclude_categories=["C", "Z"]), max_size=8), st.lists(st.sampled_from(ENCODINGS), max_size=1)
+)
+def test_a_password_is_masked_under_an_encoding_inside_a_url(middle, encodings):
+    known_secrets._values.clear()
+    known_secrets.remember(text := f"Zq7{middle}Xv9")
+    for encode in encodings:
+        text = encode(text)
+    for spelled in (text, quote(text), quote_plus(quote_plus(text))):
+        assert "[redacted]" in known_secrets.scrub(f"before {spelled} after")
 
 
 def test_login_keeps_to_its_exact_origin_and_finds_forms_in_frames_and_steps(lab, site, login_page):
@@ -151,7 +178,7 @@ def test_login_keeps_to_its_exact_origin_and_finds_forms_in_frames_and_steps(lab
     assert (len(received), tab.eval("word.value")) == (1, "")
     tab.goto(
         site.page(
-            "<form onsubmit='this.innerHTML = `<input type=password id=p>`; return false'><input type=email></form>"
+            "<form onsubmit='this.innerHTML = `<input type=password id=p>`; return false'><input name=username></form>"
         )
     )
     assert [tab.login("shop", submit=True).value, tab.login("shop").value, tab.eval("p.value")] == [

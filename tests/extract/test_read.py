@@ -106,3 +106,9 @@ def test_a_manual_keeps_its_callouts_formulas_code_and_ticks(show):
 def test_a_wall_is_warned_of(show):
     with pytest.warns(bl.BrowserlabWarning, match="blocked"):
         show("<h1>Verify you are human</h1>").read()
+
+
+def test_the_text_of_a_field_is_what_it_shows(show):
+    tab = show("<textarea>one\ntwo</textarea><input value=a><input type=password value=b><input type=hidden value=c>")
+    targets = ["textarea", "input:not([type])", "[type=password]", "[type=hidden]"]
+    assert [tab.text(each) for each in targets] == ["one\ntwo", "a", "", ""]

@@ -82,6 +82,15 @@ def test_an_overlay_that_the_hover_opens_never_gets_the_press(show):
     assert tab.eval("hits") == []
 
 
+def test_an_icon_that_collapses_while_its_hover_picture_loads_still_gets_the_click(show, site):
+    drawing = "<svg xmlns='http://www.w3.org/2000/svg' width='30' height='30'/>"
+    plain, lit = (site.add(drawing, headers={"Content-Type": "image/svg+xml"}) for _ in range(2))
+    tab = show(f"""<style>span {{ content: url({plain}); height: 30px }} span:hover {{ content: url({lit}) }}</style>
+        <p onclick="document.title += event.target.tagName"><span></span>""")
+    tab.click("span")
+    assert tab.eval("document.title") == "SPAN"
+
+
 def test_a_sliding_element_is_clicked_where_it_stops(show):
     tab = show("<button id=go onclick='window.at = this.getBoundingClientRect().x' style='position: fixed; left: 0'>Go")
     tab.eval("() => { go.animate({left: '400px'}, {duration: 400, fill: 'forwards'}) }")

@@ -33,9 +33,10 @@ function judgePointer(event) {
   if (!watch || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > watch.until) return;
   if (watch.verdict === "waiting" && (event.type === "pointermove" || event.type === "pointerdown")) {
     const path = event.composedPath();
-    const onTarget = watch.targets.some(
-      (target) => path.includes(target) || isWithin(elementAt(event.clientX, event.clientY, target), target),
-    );
+    // The path leaves out what is in a closed shadow root.
+    const isUnder = (/** @type {Element} */ target) =>
+      target.getRootNode() !== document && isWithin(elementAt(event.clientX, event.clientY, target), target);
+    const onTarget = watch.targets.some((target) => path.includes(target) || isUnder(target));
     if (event.type === "pointermove") watch.arrived = onTarget;
     else watch.verdict = onTarget ? "hit" : "missed";
   }
