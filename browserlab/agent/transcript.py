@@ -24,7 +24,8 @@ _DOING = {
     "search": "Searching the web for", "screenshot": "Taking a picture", "emulate": "Changing the screen",
     "login": "Signing in", "ask": "Asking you", "highlight": "Pointing out", "annotations": "Reading your notes",
     "console": "Reading the page's messages", "network": "Looking at the page's requests", "state": "Checking the page",
-    "inspect": "Looking at an element", "storage": "Looking at the site's stored data", "downloads": "Looking at the downloads",
+    "inspect": "Looking at an element", "storage": "Looking at the site's stored data",
+    "downloads": "Looking at the downloads",
 }  # fmt: skip
 
 

@@ -77,11 +77,14 @@ async def aim(
                 points = (await checked(hands, frame.parent, "aimThroughFrame", through))["points"]
             except NotYet as not_yet:
                 if getattr(not_yet.error, "reason", None) in ("offscreen", "covered"):
-                    await checked(
-                        hands, node.frame, "bringIntoView", {"id": node.id, "attempt": next(_scroll_attempts)}
-                    )
+                    await realign(hands, node)
                 raise
     return Aim((points[0][0], points[0][1]), found["targets"])
+
+
+async def realign(hands: Hands, node: Node) -> None:
+    """Scroll to an element, each time to another place in the viewport."""
+    await checked(hands, node.frame, "bringIntoView", {"id": node.id, "attempt": next(_scroll_attempts)})
 
 
 async def _error(hands: Hands, frame: Frame, verdict: Json) -> Exception:

@@ -8,7 +8,7 @@ from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError
-from browserlab.interact.actionability import Aim, aim
+from browserlab.interact.actionability import Aim, aim, realign
 from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.elements import Node
 from browserlab.interact.hands import Hands
@@ -108,6 +108,10 @@ async def _approach(hands: Hands, node: Node, target: Aim) -> None:
             await frame.run("armPointer", target.targets if frame is node.frame else [])
         await hands.mouse.move(target.point)
         arrived = await node.frame.run("pointerArrived")
+        if not arrived and len(hands.page.sessions) > 1 and node.frame.parent:
+            # Chromium's map of nested frames can stay as it was before a scroll, until the next one.
+            await realign(hands, node)
+            await hands.page.frames.main.run("scrollingSettled")
     except DocumentGone as gone:
         raise NotYet(gone) from None
     if not arrived:

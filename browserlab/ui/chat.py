@@ -66,7 +66,8 @@ class ChatPanel(Widget):
 
     def _report(self) -> None:
         conversation, usage = self.conversation, self.conversation.usage
-        spent = f"{usage.steps} step{'s' * (usage.steps != 1)} · {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+        steps = f"{usage.steps} step{'s' * (usage.steps != 1)}"
+        spent = f"{steps} · {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
         entries = [self._shown(each) for each in conversation.transcript.entries[-_SHOWN:]]
         state = {"busy": conversation.is_busy, "open": bool(conversation.chats), "usage": spent * bool(usage.requests)}
         self.send({"type": "chat", "entries": entries} | state)

@@ -251,7 +251,7 @@ def _(p):
     p.fill(p.quoted[0])
     p.call("wait", text="use up and down arrow keys")
     ending = "".join(p.quoted[1:])
-    p.call("click", target=re.search(rf'"{p.quoted[0]}.*{ending}" \[(e\d+)', p.look())[1])
+    p.call("click", target=re.search(rf'clickable "(?={p.quoted[0]}).*{ending}" \[(e\d+)', p.look())[1])
     p.submit()
 
 
