@@ -18,7 +18,7 @@ export function questionCard({ id, text, facts, picture, typed, masked, handOver
   const [clock, ends] = [h("small"), performance.now() + seconds * 1000];
   const timer = setInterval(() => {
     const left = Math.round((ends - performance.now()) / 1000);
-    clock.replaceChildren(left > 0 ? `Denied by itself in ${left} s` : "");
+    clock.replaceChildren(left > 0 ? `${left} s left to answer` : "");
     if (left <= 0) clearInterval(timer);
   }, 500);
   const no = handOver ? "" : button("Deny", () => link.send("answer", { id, yes: false }));

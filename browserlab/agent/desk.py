@@ -39,6 +39,13 @@ class Desk:
         listed = ", ".join(each.id for each in tabs)
         raise NotFoundError(f"no open tab is {name!r}. {f'There are {listed}' if tabs else 'Call browser_open'}.")
 
+    def leave(self, closed: TabState) -> str:
+        """Go back from a closed tab, to its opener if it has one, and say so."""
+        self.used = [each for each in self.used if each is not closed]
+        opener = closed.page.opener and self.lab.tabs.get(closed.page.opener)
+        now = self.use(opener) if opener else self.find(None, None)
+        return f"The tab in use is now {now.id}." if now else "No tab is open."
+
     async def open(self, url: str, browser: str | None) -> TabState:
         browser = browser or (self.used[-1].browser_name if self.used else "lab")
         return self.use((await self.operations.open(url, browser=browser))._state)
@@ -76,6 +83,8 @@ class Turn:
             self.chosen = await self.desk.open("about:blank", self.browser)
             return "The tab is blank. Call browser_navigate."
         if not self.chosen.was_put_away:
+            if self.chosen.page.is_closed and self.chosen.page.opener in self.lab.tabs:
+                raise TabClosedError(f"the popup has closed, so nothing was done. {self.desk.leave(self.chosen)}")
             return None
         self.chosen = await self.desk.open(self.chosen.page.url, self.chosen.browser_name)
         words = f"the tab was closed while idle, and its page is open afresh in {self.chosen.id}."

@@ -91,11 +91,14 @@ async def run(job: Job) -> str | Rows:
         output_type=Rows if job.check_rows else str,
         retries=3,
     )
+    reason = ""
     if check := job.check_rows:
 
         @agent.output_validator
         def validate(rows: Rows) -> Rows:
+            nonlocal reason
             if problem := check(rows):
+                reason = f" It was told: {problem}"
                 raise ai.ModelRetry(problem)
             return rows
 
@@ -111,12 +114,14 @@ async def run(job: Job) -> str | Rows:
                     job.used(response.usage.input_tokens, response.usage.output_tokens)
                     if response.tool_calls and response.text:
                         job.said(response.text)
+                    elif response.text and not reason:
+                        reason = f" It gave no table, and said: {response.text[:1000]}"
     except ai.UsageLimitExceeded:
         raise AgentError(
             f"the agent has used up its {job.max_steps} steps. Raise max_steps=, or ask for less."
         ) from None
     except (AgentRunError, UserError) as error:
-        raise AgentError(f"the model failed: {str(error)[:1000]}") from None
+        raise AgentError(f"the model failed: {str(error)[:1000]}{reason}") from None
     assert running.result
     return running.result.output  # type: ignore[no-any-return]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
@@ -59,14 +60,19 @@ async def acted(turn: Turn, act: Callable[[], Awaitable[Outcome]]) -> Reply:
     """Do something, and say what it changed."""
     page = turn.state.page
     before, document = await glance(turn), page.frames.main.document
+    began = time.monotonic()
     facts = of_outcome(await act())
-    if page.is_closed or page.dialogs.open:
-        return Reply("The tab has closed." if page.is_closed else "Answer the dialog with browser_dialog.", facts)
-    if before is None or page.frames.main.document is not document:
+    if not page.is_closed and not page.dialogs.open and (before is None or page.frames.main.document is not document):
         return await arrival(turn, facts)
     after = await glance(turn, settle=True)
-    if after is None:
+    if page.is_closed:
+        return Reply(f"The tab has closed. {turn.desk.leave(turn.state)}", facts)
+    if asking := page.dialogs.open:
+        return Reply("Answer the dialog with browser_dialog.", facts | {"dialog": f"{asking.kind}: {asking.message}"})
+    if after is None or before is None:
         return Reply("It was done, but the page could not be read afterwards. Take a snapshot.", facts)
+    if page.activity.awaits_data(time.monotonic() - began):
+        facts["pending"] = "The page is still waiting for a server. Use browser_wait before you judge the result."
     return Reply(
         _short(after.diff(before).text or "Nothing on the page has changed."), facts | of_snapshot(after).facts
     )

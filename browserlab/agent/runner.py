@@ -36,7 +36,7 @@ class _Kept:
 class Runner:
     def __init__(self, desk: Desk, tools: Mapping[str, Tool]) -> None:
         self.desk, self.tools = desk, tools
-        self._kept: dict[str, _Kept] = {}
+        self._kept: dict[tuple[str, str], _Kept] = {}
         self._knows_secrets = False
 
     async def run(self, name: object, arguments: object) -> Answer:
@@ -49,7 +49,7 @@ class Runner:
                 await lab.idle.settled()
                 turn.browser, offset = given.pop("browser"), given.pop("offset", 0)
                 turn.chosen = self.desk.find(given.pop("tab"), turn.browser)
-                key = repr((tool.name, given))
+                key = self._key(tool, given, offset)
                 if not (reply := offset and self._continued(tool, key, turn, offset)):
                     if tool.kind != "lab" and (note := await turn.ready(acts=tool.kind == "acts")):
                         notes.append(note)
@@ -60,7 +60,7 @@ class Runner:
                 if offset > len(reply.text):
                     raise InvalidArgumentError(f"offset={offset} is past the end, {len(reply.text)}. Start at 0.")
             except BrowserlabError as error:
-                return answers.fitted(answers.refusal(error) | await self._whereabouts(turn), None)
+                return answers.fitted(_with_news(answers.refusal(error) | await self._whereabouts(turn), turn), None)
             except Exception as error:  # noqa: BLE001 - a model gets an answer, whatever happens.
                 log.exception("The tool %r failed", name)
                 failure = {"ok": False, "error": "internal", "message": f"The tool failed: {type(error).__name__}."}
@@ -68,7 +68,7 @@ class Runner:
             facts = {"ok": True} | await self._whereabouts(turn) | reply.facts | {"untrusted": answers.UNTRUSTED}
         if notes or warnings:
             facts["note"] = " ".join(notes + warnings)
-        answer = answers.fitted(facts, reply.text, offset, paged=tool.paged)
+        answer = answers.fitted(_with_news(facts, turn), reply.text, offset, paged=tool.paged)
         answer.image = reply.image
         if answer["next_offset"] and not offset:
             others = [each for each in self._kept.items() if each[0] != key][1 - _KEPT_TEXTS :]
@@ -97,12 +97,19 @@ class Runner:
             except StorageError as error:
                 log.warning("Stored secrets cannot be masked: %s", error)
 
-    def _continued(self, tool: Tool, key: str, turn: Turn, offset: int) -> Reply | None:
+    def _key(self, tool: Tool, given: Json, offset: int) -> tuple[str, str]:
+        """An offset alone goes on in the tool's latest long answer, whatever its arguments were."""
+        is_bare = all(given[each.name] == each.default for each in tool.parameters if each.name in given)
+        earlier = [key for key in self._kept if key[0] == tool.name]
+        return earlier[-1] if offset and is_bare and earlier else (tool.name, repr(given))
+
+    def _continued(self, tool: Tool, key: tuple[str, str], turn: Turn, offset: int) -> Reply | None:
         kept = self._kept.get(key)
         if kept and kept.tab is turn.chosen:
             self.desk.lab.boundary.check(kept.url)
             if tool.kind != "reads" or turn.state.page.url == kept.url:
                 return kept.reply
+            raise InvalidArgumentError(f"offset={offset} goes on in a page that the tab has left. Start at 0.")
         if tool.kind == "acts":
             raise InvalidArgumentError(f"offset={offset} goes on in an earlier answer, and there is none. Start at 0.")
         return None
@@ -114,6 +121,14 @@ class Runner:
             facts |= {"url": redact_url(tab.page.url), "title": await tab.page.window_title()}
             facts["untrusted"] = answers.UNTRUSTED
         return facts
+
+
+def _with_news(facts: Json, turn: Turn) -> Json:
+    news = turn.chosen.news.take() if turn.chosen else []
+    untold = [
+        f"{kind}: {what}" for kind, what in news if facts.get(kind) != what and what not in facts.get("message", "")
+    ]
+    return facts | {"events": "\n".join(untold), "untrusted": answers.UNTRUSTED} if untold else facts
 
 
 def _as_object(arguments: object, tool: Tool) -> Json:

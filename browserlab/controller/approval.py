@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 REFUSAL_SECONDS = 600
+_DOING = {"dialog": "accept a dialog", "press": "press a key", "eval": "run a script", "wait": "run a script"}
 
 
 class Refusals:
@@ -51,7 +52,12 @@ async def obtain_approval(lab: "LabState", request: Request, tab: "TabState | No
         approved = await _ask_person(lab, request, control, tab, node)
     else:
         with _clock_stopped():
-            approved = await asyncio.to_thread(lab.approve, request) is True
+            try:
+                approved = await asyncio.to_thread(lab.approve, request) is True
+            except Exception as error:
+                raise DeniedError(
+                    f"it needs approval, and the approve= function raised {type(error).__name__}."
+                ) from error
     if not approved:
         lab.refusals.add(subject)
         raise DeniedError("it was not approved.")
@@ -62,9 +68,13 @@ async def _ask_person(
 ) -> bool:
     settings = lab.settings.current()
     facts = {"Target": request.target, "Where": redact_url(request.url), "Script": request.script}
+    facts["Text"] = request.text
     facts["Sets off"] = control if control != request.name else None
     facts["Files"] = ", ".join(map(str, request.files))
-    who, what = "An agent" if request.actor == "agent" else "A workflow", request.action.replace("_", " ")
+    who, what = (
+        "An agent" if request.actor == "agent" else "A workflow",
+        _DOING.get(request.action, request.action.replace("_", " ")),
+    )
     question = Question(f"{who} asks to {what}", {k: v for k, v in facts.items() if v}, seconds=settings.answer_timeout)
     if (
         tab

@@ -108,8 +108,10 @@ class Leash:
                 tab.lab.boundary.check(url)
         except DeniedError as refusal:
             self.stopped = frame_id, refusal
+            tab.news.add("not loaded", refusal.args[0])
             if self._opener and frame_id == tab.page.frames.main.id and tab.page.url == "about:blank":
                 self._opener.leash.stopped = self._opener.page.frames.main.id, refusal
+                self._opener.news.add("not loaded", refusal.args[0])
                 spawn(tab.page.close())
             return False
         return True

@@ -63,6 +63,8 @@ class Call:
     script: str | None = None
     keys: str | None = None
     """What it presses, for the policy."""
+    texts: tuple[str, ...] = ()
+    """What it types, chooses or agrees to, for the policy and for whoever approves."""
     files: tuple[Path, ...] = ()
     owner_only: bool = False
     """It reaches beyond the tab's site, or hands out a login, so no policy allows it."""

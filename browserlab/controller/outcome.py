@@ -125,7 +125,9 @@ class AsyncDialog:
 
         # A prompt may be asking for a password, so its answer is not recorded.
         arguments = {"answer": answer, "message": self._dialog.message}
-        return await gate(self._tab, Call("dialog", arguments, WRITE, timeout, verb=f"{answer} the dialog"), act)
+        call = Call("dialog", arguments, WRITE, timeout, verb=f"{answer} the dialog")
+        call.texts = (self._dialog.message,) if answer == "accept" else ()
+        return await gate(self._tab, call, act)
 
 
 def outcome_of(tab: "TabState", aftermath: Aftermath, value: str | None = None) -> Outcome:

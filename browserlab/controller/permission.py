@@ -11,8 +11,10 @@ from browserlab.controller.boundary import place_of
 from browserlab.deadline import NotYet
 from browserlab.errors import DeniedError, NavigationError
 from browserlab.guard.policy import Request, current_actor, is_bound
+from browserlab.guard.redaction import looks_secret
 from browserlab.interact.frame_owners import unless_stuck
 from browserlab.interact.keys import combination
+from browserlab.known_secrets import scrub
 
 if TYPE_CHECKING:
     from browserlab.controller.gate import Call
@@ -68,6 +70,7 @@ async def permit(
         raise DeniedError("agents and workflows may not do that. The Lab's owner can, in code.")
     lab.boundary.check(url)
     element = call.found.element if call.found else None
+    is_secret = element and ("secret" in element.states or looks_secret(element.name))
     request = Request(
         actor=current_actor.get(),
         action=call.action,
@@ -78,6 +81,7 @@ async def permit(
         script=call.script,
         files=call.files,
         controls=controls,
+        text=None if is_secret else scrub(", ".join(call.texts)) or None,
     )
     if lab.policy.needs_approval(request) and call.approved != standing:
         await obtain_approval(lab, request, tab, call.found)
@@ -116,10 +120,11 @@ async def _controls_worked(tab: "TabState", call: "Call") -> tuple[str, ...]:
     copies = len(keys) > 1 and keys[-1].lower() in ("c", "x", "insert", "delete")
     if copies and node and "secret" in node.element.states:
         raise DeniedError("agents and workflows may not copy from a secret field.")
+    chosen = call.texts if call.action in ("select", "dialog") else ()
     if not (tab.lab.policy.confirm and (keys or call.action in _PRESSING)):
-        return ()
-    request = {"id": node and node.id, "keys": keys, "exact": bool(node and node.point)}
-    return tuple(await (node.frame if node else tab.page.frames.main).run("controlsWorked", request))
+        return chosen
+    request = {"id": node and node.id, "keys": keys, "exact": bool(node and node.point), "chosen": chosen}
+    return (*chosen, *await (node.frame if node else tab.page.frames.main).run("controlsWorked", request))
 
 
 async def _check_no_secret(tab: "TabState", url: str) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from browserlab.controller.boundary import Leash
 from browserlab.controller.gate import Call
 from browserlab.controller.hold import Hold
+from browserlab.controller.news import News
 from browserlab.controller.pins import Pins
 from browserlab.controller.takeover import Takeover
 from browserlab.errors import BrowserGoneError
@@ -37,6 +38,7 @@ class TabState:
         self.browser_name = "lab"
         self.is_agents: bool = self.leash.is_on or is_bound()
         """Whether an agent or a workflow opened it."""
+        self.news = News(self)
         self.was_put_away = False
         self.is_claimed = False
         """Whether code or a person has used it."""

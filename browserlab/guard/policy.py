@@ -4,13 +4,15 @@ import contextlib
 import contextvars
 import os
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
+from urllib.parse import urlsplit
 
 from browserlab import urls
-from browserlab.errors import DeniedError, InvalidArgumentError
+from browserlab.errors import BrowserlabWarning, DeniedError, InvalidArgumentError
 from browserlab.guard import places
 
 Actor = Literal["code", "person", "agent", "workflow"]
@@ -56,6 +58,8 @@ class Request:
     files: tuple[Path, ...] = ()
     controls: tuple[str, ...] = ()
     """The names of the controls that it may set off, such as the button that Enter stands for."""
+    text: str | None = None
+    """What it types, chooses or agrees to, unless that is secret."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +87,9 @@ class Policy:
         for each in self.allow or ():
             if "*" in str(each) or not urls.complete(each).startswith(("http://", "https://")):
                 raise InvalidArgumentError(f'{each!r} is not an origin. List each in full: "https://example.com".')
+            if urlsplit(urls.complete(each)).path.strip("/"):
+                words = f"allow= goes by origins, not paths, so all of {urls.origin(urls.complete(each))} is allowed."
+                warnings.warn(words, BrowserlabWarning, stacklevel=3)
 
     def needs_approval(self, request: Request) -> bool:
         """Whether a person must agree first. DeniedError if nobody can."""
@@ -101,7 +108,8 @@ class Policy:
         folders = [Path(folder).expanduser().resolve() for folder in self.files]
         for file in files:
             if not any(file.resolve().is_relative_to(folder) for folder in folders):
-                raise DeniedError(f"{file.name} is outside the folders that Policy(files=...) allows.")
+                remedy = f" Give the full path of a file in {' or '.join(map(str, folders))}." * bool(folders)
+                raise DeniedError(f"{file.name} is outside the folders that Policy(files=...) allows.{remedy}")
 
     def confirmed_name(self, request: Request) -> str | None:
         """The entry of `confirm` that a request would work."""

@@ -156,6 +156,7 @@ def conceal(record: Record) -> None:
     key = details.get("key") if details else None
     if value and (key is not None or role == "textbox") and any(map(looks_secret, (name, *(key or "").split()))):
         record[3:5] = None, f"{states} secret filled".strip()
+        record[7] = details and details | {"problem": None}  # It may quote the value.
 
 
 def element_of(ref: str, record: Record, placement: Placement | None = None) -> Element:
@@ -190,7 +191,7 @@ def line_of(ref: str, record: Record) -> str:
         return f"{line} level={details['level']}"
     if "type" in details:
         line += f" type={details['type']}"
-    for key in ("placeholder", "hint", "context"):
+    for key in ("problem", "placeholder", "hint", "context"):
         if details.get(key):
             line += f" {key}={quoted(details[key])}"
     return line + _options(details["options"]) if "options" in details else line

@@ -110,7 +110,7 @@ class Snapshot:
         changed = [line for ref, line in now.items() if ref in before and _gist(line) != _gist(before[ref])]
         removed, added = _only_in(earlier._lines, self._lines), _only_in(self._lines, earlier._lines)
         lines = [f"- {line.text}" for line in removed] + [f"+ {line.text}" for line in added]
-        lines += [f"~ {line.text} (was {before[line.ref].text})" for line in changed]
+        lines += [_change(before[line.ref], line) for line in changed]
         added_, removed_, changed_ = (
             Elements(line.element for line in each if line.record) for each in (added, removed, changed)
         )
@@ -162,6 +162,14 @@ def _gist(line: Line) -> object:
     """What counts as a change: not the box, which a scroll moves."""
     assert line.record
     return line.record[1:5], (line.record[7] or {}).get("options")
+
+
+def _change(old: Line, new: Line) -> str:
+    """A move of the focus is told briefly, so that it does not pass for an effect."""
+    if old.text == new.text or old.text.replace(" focused", "") != new.text.replace(" focused", ""):
+        return f"~ {new.text} (was {old.text})"
+    element = new.element
+    return f"~ {element.description} only {'got' if 'focused' in element.states else 'lost'} the focus"
 
 
 def _only_in(lines: tuple[Line, ...], others: tuple[Line, ...]) -> list[Line]:

@@ -21,7 +21,7 @@ async def hint_for_selector(page: Page, css: str, *, valid: bool) -> str:
         found["records"] for _, found in await in_shown_frames(page, lambda each: each.run("selectElements", css))
     ):
         return f"It matches inside a frame: use bl.by(css={quoted(css)})."
-    words = re.sub(r"^text=|^[#.]", "", css).strip("\"'")
+    words = re.sub(r"^text=|^[#.]|^.*:(?:has-text|text|contains)\((.*)\)$", r"\1", css).strip("\"'")
     for kind in ("name", "text"):
         if near := _nearest(words, await _words(page.frames.main, {"within": None}, kind)):
             return f"Did you mean {' or '.join(f'bl.by({kind}={quoted(each)})' for each, _ in near)}?"

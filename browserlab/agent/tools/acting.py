@@ -5,7 +5,7 @@ from typing import Literal
 from browserlab.agent import reports
 from browserlab.agent.desk import Turn
 from browserlab.agent.record import Reply, Seconds, Target, Texts, tool
-from browserlab.errors import NotFoundError
+from browserlab.errors import InvalidArgumentError, NotFoundError
 
 
 @tool("core", "acts")
@@ -51,8 +51,12 @@ async def scroll(
     turn: Turn, target: Target | None = None, dy: float = 0, dx: float = 0, to: Literal["top", "bottom"] | None = None
 ) -> Reply:
     """Scroll to a target, by pixels or to an end."""
+    before = await reports.glance(turn, viewport=True)
     await turn.tab.scroll(target, dx=dx, dy=dy if target or dx or dy or to else 600, to=to)
-    return await reports.arrival(turn, {})
+    reply = await reports.arrival(turn, {})
+    if before and before.text == reply.text:
+        reply.facts["note"] = "Nothing new came into view. To scroll a panel, give a target inside it as well."
+    return reply
 
 
 @tool("core", "acts")
@@ -85,6 +89,8 @@ async def wait(
     timeout: Seconds | None = None,
 ) -> Reply:
     """Wait for a condition."""
+    if (text, target, gone, url, js, seconds) == (None,) * 6:
+        raise InvalidArgumentError("say what to wait for: text, target, gone, url, js or seconds.")
     await turn.tab.wait(text=text, target=target, gone=gone, url=url, js=js, seconds=seconds, timeout=timeout)
     return await reports.arrival(turn, {})
 

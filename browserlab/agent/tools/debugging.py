@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from browserlab.agent.desk import Turn
 from browserlab.agent.record import Reply, Target, tool
 from browserlab.controller.gate import Call, gate
-from browserlab.errors import BrowserlabError, NotFoundError
+from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError
 from browserlab.guard.redaction import REDACTED, looks_secret, redact_url
 from browserlab.guard.traffic import Scrubber, clean_body
 from browserlab.page import site_data
@@ -54,6 +54,8 @@ async def storage(
 ) -> Reply:
     """Stored values and cookies, masked."""
     store = turn.tab.cookies if area == "cookies" else getattr(turn.tab.storage, area)
+    if action in ("set", "remove") and not key:
+        raise InvalidArgumentError(f'action="{action}" needs a key.')
     if action != "list":
         await getattr(store, action)(*{"set": (key, value), "remove": (key,), "clear": ()}[action])
     frame = await store.to_frame()

@@ -47,9 +47,7 @@ async def tabs(turn: Turn) -> Reply:
 async def close(turn: Turn) -> Reply:
     """Close the tab."""
     await turn.tab.close()
-    turn.desk.used = [each for each in turn.desk.used if each is not turn.state]
-    now = turn.desk.find(None, None)
-    return Reply(f"Closed. The tab in use is now {now.id}." if now else "Closed. No tab is open.")
+    return Reply(f"Closed. {turn.desk.leave(turn.state)}")
 
 
 @tool("debug")

@@ -63,7 +63,7 @@ class Filling(Operations):
         call = Call(
             "type", {"text": REDACTED, "clear": clear, "submit": submit}, INPUT, timeout, target, verb="type into"
         )
-        call.keys = "Enter" if submit else None
+        call.keys, call.texts = "Enter" if submit else None, (str(text),)
         return await self._input(call, send, expect, task_passed=not submit)
 
     @on_core
@@ -89,7 +89,7 @@ class Filling(Operations):
                 await hands.keyboard.press(*pressed)
                 await frame.run("nextTask")
 
-        verb = "press the key" if target is None else "press a key in"
+        verb = "press the key" if target is None and not is_bound() else "press a key in"
         call = Call("press", {"keys": REDACTED}, INPUT, timeout, target, verb=verb, keys=keys)
         return await self._input(call, send, expect, task_passed=True)
 
@@ -141,7 +141,9 @@ class Filling(Operations):
             return await choices.choose_drawn(hands, call.node, listing, wanted, force=force)
 
         return await self._input(
-            Call("select", {"option": option}, INPUT, timeout, target, verb="select from"), send, expect
+            Call("select", {"option": option}, INPUT, timeout, target, verb="select from", texts=tuple(wanted)),
+            send,
+            expect,
         )
 
     @on_core

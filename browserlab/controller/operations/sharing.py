@@ -24,7 +24,7 @@ class Sharing(Operations):
 
         async def act(_: Call) -> None:
             if not tab.lab.front_end.is_present():
-                raise DeniedError("there is nobody to hand it to. Run it in a notebook.")
+                raise DeniedError("there is nobody to hand it to. That takes a notebook, or --watch.")
             tab.hold.take(waiting.text)
             tab.lab.activate(tab)
             waiting.settled.connect(lambda _: tab.hold.release())

@@ -21,8 +21,8 @@ function buttonsBehindEnter(field, plain) {
   return [];
 }
 
-/** @param {{id: number | null, keys: string[], exact: boolean}} request `exact` if the very point is known. */
-function controlsWorked({ id, keys, exact }) {
+/** @param {{id: number | null, keys: string[], exact: boolean, chosen: string[]}} request `exact` if the very point is known. */
+function controlsWorked({ id, keys, exact, chosen }) {
   const element = elementOf(id) ?? document.documentElement;
   const key = keys.at(-1);
   /** @type {Element[]} */
@@ -45,6 +45,8 @@ function controlsWorked({ id, keys, exact }) {
     const value = each instanceof HTMLInputElement && isButton(each) ? each.value : "";
     return [nameOf(each, roleOf(each)), value, text.length <= 40 ? text : ""];
   });
+  if (element instanceof HTMLSelectElement && key !== "Tab" && key !== "Escape")
+    words.push(...[...element.options].filter((each) => key || chosen.includes(each.value)).map((each) => each.label));
   return [...new Set(words)].filter(Boolean);
 }
 

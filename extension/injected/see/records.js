@@ -4,6 +4,7 @@
  * @typedef {object} Details What only some elements have.
  * @property {string} [url] @property {string} [type] @property {number} [level] @property {string} [placeholder]
  * @property {string[]} [options] @property {string} [context] @property {string} [text] @property {string} [hint]
+ * @property {string} [problem] Why the browser will not send a field as it is.
  * @property {string} [key] A field's name and id, from which the kernel may judge its value to be secret.
  */
 /** @typedef {[id: number, role: string, name: string, value: string | null, states: string, box: number[], tag: string, details: Details | null]} ElementRecord */
@@ -124,6 +125,8 @@ function detailsOf(element, role, name) {
   if (element.value && /box$/.test(role)) details.key = `${element.name} ${element.id}`;
   else if (element.placeholder && tidyName(element.placeholder) !== name)
     details.placeholder = oneLine(element.placeholder);
+  if (element.matches(":user-invalid") && !isSecretField(element))
+    details.problem = oneLine(`${element.validationMessage} ${element.title}`);
   return Object.keys(details).length ? details : null;
 }
 
