@@ -85,19 +85,19 @@ def test_stored_files_are_counted_and_cleared_by_kind(new_lab, site):
     tab.click("a", expect="download").download.wait()
     lab.annotations.add(tab, "a")
     stored = lab.stored().set_index("kind")
-    assert stored["count"].to_dict() == {"screenshots": 0, "downloads": 1, "uploads": 0, "annotations": 1}
+    assert stored["count"].to_dict() == {"screenshots": 0, "downloads": 1, "uploads": 0, "annotations": 1, "chats": 0}
     assert stored.loc["downloads", "bytes"] == 5
     with pytest.raises(bl.InvalidArgumentError, match="any of screenshots"):
         lab.clear_stored("audit")
     with pytest.raises(bl.DeniedError):
         as_agent(lab.clear_stored, "downloads")
     lab.clear_stored("downloads")
-    assert lab.stored()["count"].tolist() == [0, 0, 0, 1]
+    assert lab.stored()["count"].tolist() == [0, 0, 0, 1, 0]
     assert tab.click("a", expect="download").download.wait().read_text() == "12345"
 
     command = [sys.executable, "-m", "browserlab", "stored", "--clear", "annotations"]
     said = subprocess.check_output(command, env=os.environ | {"BROWSERLAB_HOME": str(lab.home)}, text=True)
-    assert [line.split()[1] for line in said.splitlines()] == ["0", "1", "0", "0"]
+    assert [line.split()[1] for line in said.splitlines()] == ["0", "1", "0", "0", "0"]
 
 
 def test_a_popups_first_events_follow_the_click_that_opened_it(new_lab, site):
