@@ -19,6 +19,7 @@ lint: setup node_modules/.installed
 	$(NODE)/biome ci .
 	$(NODE)/tsc -p extension/injected
 	$(NODE)/tsc -p widgets
+	$(NODE)/tsc -p extension
 
 format: setup node_modules/.installed
 	$(BIN)/ruff check --fix-only .

@@ -19,6 +19,7 @@ BrowserlabError
 ├── TabClosedError
 ├── TabCrashedError
 ├── BrowserGoneError
+│   └── NotConnectedError     .reason
 ├── LaunchError
 │   └── ProfileInUseError
 ├── DeniedError
@@ -145,6 +146,14 @@ class TabCrashedError(BrowserlabError):
 
 class BrowserGoneError(BrowserlabError):
     """The browser exited, or the connection to it was lost."""
+
+
+class NotConnectedError(BrowserGoneError):
+    """The everyday browser cannot be reached. `reason` is "bridge_off" or "not_connected"."""
+
+    def __init__(self, message: str, reason: str = "not_connected") -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
 class LaunchError(BrowserlabError):

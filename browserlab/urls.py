@@ -15,6 +15,10 @@ _FILE = re.compile(r"/(?!/)|\.\.?[/\\]|~[/\\]|[a-z]:[/\\]", re.I)
 _LOCAL_NAMES = (".localhost", ".local", ".test", ".internal", ".lan")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
+HIDDEN = "about:not-allowed"
+"""What the extension says in place of an address that the user has not allowed."""
+HIDDEN_WORDS = 'the site is not allowed. The user can press "Allow this site" in the extension\'s popup.'
+
 
 def complete(address: str | os.PathLike[str]) -> str:
     """The URL that an address bar would make of it: https for a public name, http for a local one, file for a path."""

@@ -1,9 +1,11 @@
+import functools
 import logging
 import os
 
 import pytest
 
 import browserlab as bl
+from tests.everyday import UsersBrowser, bridge_port
 from tests.site import LOOPBACK_ONLY, Site
 
 
@@ -40,9 +42,29 @@ def shared_lab(tmp_path_factory):
         yield lab
 
 
+@pytest.fixture(scope="session")
+def relayed_lab(tmp_path_factory):
+    """Its tabs open in a user's browser, where all is allowed."""
+    folder = tmp_path_factory.mktemp("relayed")
+    with bl.Lab(folder / "home", args=[LOOPBACK_ONLY], timeout=20, bridge_port=bridge_port()) as lab:
+        with UsersBrowser(folder / "profile", lab.extension.setup()) as user:
+            user.pair(lab)
+            user.switch("Allow all sites")
+            user.switch("Allow input")
+            lab.open = functools.partial(lab.open, browser="user")
+            yield lab
+
+
+def pytest_generate_tests(metafunc):
+    """The action and extraction tests run over the extension too."""
+    if "lab" in metafunc.fixturenames and metafunc.definition.path.parent.name in ("interact", "extract"):
+        metafunc.parametrize("lab", ["shared_lab", "relayed_lab"], indirect=True, ids=["own", "relayed"])
+
+
 @pytest.fixture
-def lab(shared_lab):
+def lab(request):
     """A Lab whose browser is shared between tests. Tabs that a test opens are closed after it."""
+    shared_lab = request.getfixturevalue(getattr(request, "param", "shared_lab"))
     yield shared_lab
     for tab in shared_lab.tabs():
         if tab.name != "shown":

@@ -2,8 +2,22 @@
 
 import { button, frame, h } from "./link.js";
 
+/** @param {Record<string, string>} values */
+export function copyRows(values) {
+  return Object.entries(values).map(([name, value]) => {
+    const field = h("input", { class: "bl-grow", "aria-label": name, readonly: true, value });
+    const copy = async () => {
+      field.select();
+      await navigator.clipboard.writeText(value);
+      copier.textContent = "Copied";
+    };
+    const copier = button(`Copy the ${name.toLowerCase()}`, copy, "Copy");
+    return h("div", { class: "bl-row bl-copy" }, h("span", {}, name), field, copier);
+  });
+}
+
 /** @param {Record<string, any>} question As the kernel tells it. @param {import("./link.js").Link} link */
-export function questionCard({ id, text, facts, picture, typed, masked, handOver, seconds, verdict }, link) {
+export function questionCard({ id, text, facts, copies, picture, typed, masked, handOver, seconds, verdict }, link) {
   const field = h("input", {
     "aria-label": "Answer",
     type: masked ? "password" : "text",
@@ -28,7 +42,10 @@ export function questionCard({ id, text, facts, picture, typed, masked, handOver
     {},
     ...Object.entries(facts).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
   );
-  const element = frame("bl-question", h("div", { class: "bl-words" }, h("h4", {}, text), details, choices));
+  const element = frame(
+    "bl-question",
+    h("div", { class: "bl-words" }, h("h4", {}, text), details, ...copyRows(copies), choices),
+  );
   if (picture) element.append(h("img", { src: picture, alt: "What the request is about" }));
 
   /** @param {string} outcome */

@@ -91,6 +91,7 @@ function render({ model, el }) {
   }
   const holder = button("Take over", () => hold(!takeover.active));
   const annotator = button("Annotate", () => link.send("annotate", { on: !annotating }));
+  const everyday = h("div", { class: "bl-everyday", hidden: true });
   const banner = h("div", { class: "bl-banner", hidden: true });
   const address = h("input", { class: "bl-address", "aria-label": "Address", spellcheck: "false" });
   address.addEventListener("keydown", ({ key }) => {
@@ -123,6 +124,7 @@ function render({ model, el }) {
     tabs,
     bar,
     options.element,
+    everyday,
     banner,
     link.problem,
     h("div", { class: "bl-main" }, stage, prompts.element),
@@ -156,6 +158,7 @@ function render({ model, el }) {
         ? "You have the tab. Shift+Esc hands it back."
         : "";
     banner.textContent = status.reason ?? advice;
+    [everyday.hidden, everyday.textContent] = [!status.everyday, `${status.everyday} your browser`];
     banner.hidden = !status.reason;
     holder.title = advice;
   });

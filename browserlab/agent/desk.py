@@ -79,6 +79,9 @@ class Turn:
 
     async def ready(self, *, acts: bool) -> str | None:
         """Have an open tab, and say so if it is not the one that was left."""
+        if self.chosen is None and self.browser not in (None, "lab"):
+            await self.lab.extension.reach(self.browser)
+            raise InvalidArgumentError("say which tab. browser_tabs with the same browser lists them.")
         if self.chosen is None:
             self.chosen = await self.desk.open("about:blank", self.browser)
             return "The tab is blank. Call browser_navigate."

@@ -12,6 +12,7 @@ from browserlab.agent.answers import Answer
 from browserlab.agent.desk import Desk, Turn
 from browserlab.agent.record import Reply, Tool
 from browserlab.cdp.session import Json
+from browserlab.controller.extension import TAB_ID
 from browserlab.controller.gate import Call, audited
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, InvalidArgumentError, StorageError
@@ -48,7 +49,9 @@ class Runner:
                 await self.learn_secrets()
                 await lab.idle.settled()
                 turn.browser, offset = given.pop("browser"), given.pop("offset", 0)
-                turn.chosen = self.desk.find(given.pop("tab"), turn.browser)
+                if (which := given.pop("tab")) and TAB_ID.fullmatch(which):
+                    which = (await lab.extension.join(which)).id
+                turn.chosen = self.desk.find(which, turn.browser)
                 key = self._key(tool, given, offset)
                 if not (reply := offset and self._continued(tool, key, turn, offset)):
                     if tool.kind != "lab" and (note := await turn.ready(acts=tool.kind == "acts")):

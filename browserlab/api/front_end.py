@@ -28,10 +28,11 @@ class NotebookOrTerminal:
 
             return QuestionCard(question)
 
-        facts = "".join(f"  {name}: {value!r}\n" for name, value in question.facts.items())
-        _show_or_prompt(
-            question, show, f"{question.text}\n{facts}{'Answer:' if question.wants_text else 'Approve? [y/N]'} "
-        )
+        facts = "".join(f"  {name}: {value!r}\n" for name, value in (question.facts | question.copies).items())
+        last = "Answer:" if question.wants_text else "Then press Enter." if question.hands_over else "Approve? [y/N]"
+        # A notebook keeps what a prompt says.
+        is_kept = question.copies and running_kernel()
+        _show_or_prompt(question, show, None if is_kept else f"{question.text}\n{facts}{last} ")
 
     def offer(self, tab: TabState, nobody: Question) -> None:
         def show() -> Any:

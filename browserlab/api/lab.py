@@ -12,6 +12,7 @@ from browserlab.api.annotations import Annotations
 from browserlab.api.async_lab import AsyncLab
 from browserlab.api.audit import Audit
 from browserlab.api.blocking import blocking
+from browserlab.api.extension import Extension
 from browserlab.api.front_end import NotebookOrTerminal
 from browserlab.api.secrets import Secrets
 from browserlab.api.tab import Tab
@@ -58,6 +59,8 @@ class Options(TypedDict, total=False):
     answer_timeout: float
     max_screenshots: int
     idle_timeout: float
+    user_browser: str | None
+    bridge_port: int
     policy: Policy | None
     approve: Approver | None
 
@@ -75,6 +78,7 @@ class Lab:
     search_engines, search_order, search_cooldown, search_budget   see `search`
     answer_timeout=300, max_screenshots=200   seconds to wait for a person; automatic screenshots to keep
     idle_timeout=600     seconds after the last tool call until an agent's tabs and browser are closed
+    user_browser, bridge_port   which browser "user" means; the first port that the extension looks at
     policy, approve      what agents and workflows may do, and the function that is asked
 
     >>> with bl.Lab(profile="work") as lab:
@@ -135,6 +139,11 @@ class Lab:
     def secrets(self) -> Secrets:
         """Logins that `tab.login` fills by name."""
         return Secrets(self._state.secrets)
+
+    @property
+    def extension(self) -> Extension:
+        """The way into your everyday browser."""
+        return Extension(self._state)
 
     def tools(self, groups: "Groups" = None) -> "Tools":
         """Tools for a model. `groups` names groups or single tools; "all" is every one.

@@ -114,6 +114,8 @@ class Tab:
 
     emulate = blocking(AsyncTab.emulate)
     resize_window = blocking(AsyncTab.resize_window)
+    continue_in_lab = blocking(AsyncTab.continue_in_lab)
+    detach = blocking(AsyncTab.detach)
     save_login = blocking(AsyncTab.save_login)
     restore_login = blocking(AsyncTab.restore_login)
     downloads = blocking(AsyncTab.downloads)

@@ -45,6 +45,11 @@ class Resting:
 class Browser:
     """A browser that was launched or attached to. Each `acquire` is matched by one `release`."""
 
+    name = "lab"
+    is_everyday = False
+    """Whether it is the user's own, whose windows and tabs are not ours to size or to clear away."""
+    takes_input = True
+
     def __init__(
         self,
         connection: Connection,

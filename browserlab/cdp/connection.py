@@ -4,7 +4,7 @@ import itertools
 import json
 from typing import Any
 
-from browserlab.cdp.session import Json, Session
+from browserlab.cdp.session import Fault, Json, Session, refusal
 from browserlab.cdp.transport import Transport
 from browserlab.errors import BrowserGoneError, InvalidArgumentError, TabClosedError, TooLargeError
 from browserlab.events import Signal
@@ -64,14 +64,15 @@ class Connection:
         if method == "Target.attachedToTarget":
             self._sessions[params["sessionId"]] = Session(self, params["sessionId"], parent=session)
         elif method == "Target.detachedFromTarget" and params["sessionId"] in self._sessions:
-            self._detach(self._sessions[params["sessionId"]])
+            told = params.get("refusal")
+            self._detach(self._sessions[params["sessionId"]], (lambda: refusal(told)) if told else _tab_closed)
         session.deliver_event(method, params)
 
-    def _detach(self, session: Session) -> None:
+    def _detach(self, session: Session, fault: Fault) -> None:
         for child in [other for other in self._sessions.values() if other.parent is session]:
-            self._detach(child)
+            self._detach(child, fault)
         del self._sessions[session.id]
-        session.end(_tab_closed)
+        session.end(fault)
 
     def _end(self) -> None:
         if self.is_closed:
@@ -79,9 +80,7 @@ class Connection:
         self.is_closed = True
         sessions, self._sessions = self._sessions, {}
         for session in sessions.values():
-            session.end(
-                lambda: BrowserGoneError("the browser is gone. bl.open(url) or lab.open(url) starts a new one.")
-            )
+            session.end(lambda: BrowserGoneError(self.transport.gone))
         self.closed.emit(None)
 
 

@@ -1,11 +1,13 @@
 """Runs the page scripts of extension/injected/ by name."""
 
 import asyncio
+import contextlib
 import functools
 import json
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from browserlab import assets
@@ -31,6 +33,16 @@ class DocumentGone(ScriptError):
         self.started = started
 
 
+@contextlib.contextmanager
+def as_document_gone() -> Iterator[None]:
+    try:
+        yield
+    except ProtocolError as error:
+        if any(sign in str(error) for sign in _GONE_BEFORE + _GONE_DURING):
+            raise DocumentGone(started=any(sign in str(error) for sign in _GONE_DURING)) from None
+        raise
+
+
 class Scripts(Protocol):
     """A transport's way to run page scripts. Nodes cross it as backend node ids."""
 
@@ -42,6 +54,9 @@ class Scripts(Protocol):
 
     def listen(self, listener: Callable[[str, "Json"], object]) -> None:
         """Hear what isolated scripts pass to `tellKernel`, with their frame's id. The page itself cannot call that."""
+
+    async def give_files(self, frame_id: str, node: int, files: Sequence[Path]) -> None:
+        """Put files into a file input."""
 
 
 @functools.cache
@@ -75,7 +90,7 @@ class _Script:
 
 
 @functools.cache
-def _script(name: str) -> _Script:
+def script_named(name: str) -> _Script:
     file, entry = next((file, entry) for file, entry in _manifest().items() if name in entry.get("scripts", {}))
     own = entry["scripts"][name]
     return _Script(_with_needs(file), entry["world"] == "isolated", own.get("returns", "value"), "requests" in own)
@@ -101,7 +116,7 @@ class DirectScripts:
         session.on("Runtime.executionContextsCleared", lambda _: self._worlds.clear())
 
     def install_script(self, name: str) -> Awaitable[object]:
-        script = _script(name)
+        script = script_named(name)
         options = {"runImmediately": True, **({"worldName": _WORLD} if script.isolated else {})}
         files = [file for file in script.files if file not in self._installed]
         self._installed.update(files)
@@ -121,8 +136,8 @@ class DirectScripts:
         self._session.send("Runtime.addBinding", {"name": _BINDING, "executionContextName": _WORLD})
 
     async def run_script(self, frame_id: str, name: str, args: Any = None, nodes: Sequence[int] = ()) -> Any:
-        script = _script(name)
-        try:
+        script = script_named(name)
+        with as_document_gone():
             world = await self._world(frame_id, script.isolated)
             if script.requests:  # A policy of our world's own leaves the page's in force for the page.
                 params = {"frameId": frame_id, "worldName": _WORLD, "contentSecurityPolicy": ""}
@@ -131,11 +146,10 @@ class DirectScripts:
             result = await self._call(world, name, args, nodes, by_value=script.returns != "node")
             if script.returns == "node":
                 return await self._node_id(result)
-        except ProtocolError as error:
-            if any(sign in str(error) for sign in _GONE_BEFORE + _GONE_DURING):
-                raise DocumentGone(started=any(sign in str(error) for sign in _GONE_DURING)) from None
-            raise
         return json.loads(result["value"]) if script.returns == "json" else result.get("value")
+
+    async def give_files(self, frame_id: str, node: int, files: Sequence[Path]) -> None:
+        await self._session.send("DOM.setFileInputFiles", {"backendNodeId": node, "files": list(map(str, files))})
 
     async def _world(self, frame_id: str, isolated: bool) -> _World:
         key = (frame_id, isolated)

@@ -5,7 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from browserlab.errors import BrowserlabError, ProtocolError
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.errors import (
+    BrowserlabError,
+    DeniedError,
+    InputError,
+    NotFoundError,
+    ProtocolError,
+    TabClosedError,
+    UnsupportedError,
+)
 from browserlab.events import Signal, Unsubscribe
 
 if TYPE_CHECKING:
@@ -70,11 +79,21 @@ class Session:
         if waiting is None:
             return
         method, future, _ = waiting
-        if error := message.get("error"):
+        if (error := message.get("error")) and "kind" in error:
+            _reject(future, refusal(error))
+        elif error:
             detail = f" ({error['data']})" if error.get("data") else ""
             _reject(future, ProtocolError(f"the browser refused {method}: {error['message']}{detail}."))
         elif not future.done():
             future.set_result(message["result"])
+
+
+def refusal(told: Json) -> BrowserlabError:
+    """The extension's no, as extension/worker/refusals.js words it."""
+    if told["kind"] == "gone":
+        return DocumentGone(told["message"], started=False)
+    kinds = {"unsupported": UnsupportedError, "input": InputError, "not_found": NotFoundError, "closed": TabClosedError}
+    return kinds.get(told["kind"], DeniedError)(told["message"])
 
 
 def _reject(future: asyncio.Future[Json], error: BrowserlabError) -> None:

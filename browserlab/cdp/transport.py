@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 class Transport(ABC):
     """Moves whole JSON messages, in order. All of it runs on the core's loop."""
 
+    gone = "the browser is gone. bl.open(url) or lab.open(url) starts a new one."
+
     @abstractmethod
     def start(self, on_message: Callable[[bytes], None], on_close: Callable[[], None]) -> None:
         """Begin delivering messages. `on_close` is called once, when either side ends the link."""

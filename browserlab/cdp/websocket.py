@@ -10,11 +10,11 @@ from browserlab.events import log
 from browserlab.loop import spawn
 
 if TYPE_CHECKING:
-    from websockets.asyncio.client import ClientConnection
+    from websockets.asyncio.connection import Connection
 
 
 class WebSocketTransport(Transport):
-    def __init__(self, socket: "ClientConnection") -> None:
+    def __init__(self, socket: "Connection") -> None:
         self._socket = socket
         self._outgoing: asyncio.Queue[bytes] = asyncio.Queue()
         self._reader: asyncio.Task[None] | None = None
@@ -55,17 +55,20 @@ class WebSocketTransport(Transport):
 
         writer = spawn(self._write())
         try:
-            with contextlib.suppress(ConnectionClosed):
+            with contextlib.suppress(ConnectionClosed, ConnectionAbortedError):
                 while True:
                     message = await self._socket.recv(decode=False)
                     try:
                         on_message(message)
                     except Exception:  # noqa: BLE001 - the root of all dispatch.
-                        log.exception("A message from the browser was not understood")
+                        self._misunderstood()
         finally:
             self._closed = True
             writer.cancel()
             on_close()
+
+    def _misunderstood(self) -> None:
+        log.exception("A message from the browser was not understood")
 
     async def _write(self) -> None:
         from websockets.exceptions import ConnectionClosed

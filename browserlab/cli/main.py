@@ -9,6 +9,7 @@ from browserlab import __version__
 from browserlab.cli import audit, secrets, settings
 from browserlab.cli.agents import mcp, skill
 from browserlab.cli.doctor import doctor
+from browserlab.cli.extension import extension, serve
 from browserlab.cli.lab import lab
 from browserlab.cli.pages import read, scrape
 from browserlab.cli.stored import stored
@@ -31,6 +32,8 @@ app.command()(scrape)
 app.command()(read)
 app.command()(mcp)
 app.command()(skill)
+app.command()(extension)
+app.command()(serve)
 app.command()(doctor)
 app.command()(stored)
 app.add_typer(audit.app, name="audit")

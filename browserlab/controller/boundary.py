@@ -95,6 +95,7 @@ class Leash:
         self.is_on: bool = bool(opener and opener.leash.is_on)
         self.stopped: tuple[str, DeniedError] | None = None
         """The latest frame that was kept from loading something, and why."""
+        self.until: float = opener.leash.until if opener else 0.0
         self._tab, self._opener = tab, opener
         tab.page.interception.admits = self._admits
         tab.page.session_added.connect(tab.lab.boundary.follow)
@@ -103,8 +104,10 @@ class Leash:
 
     def _admits(self, url: str, frame_id: str) -> bool:
         tab = self._tab
+        # In their own browser the user may go anywhere, and nothing tells when they have taken the tab back.
+        is_over = tab.page.browser.is_everyday and time.monotonic() > self.until
         try:
-            if self.is_on and not tab.hold.is_busy:
+            if self.is_on and not is_over and not tab.hold.is_busy:
                 tab.lab.boundary.check(url)
         except DeniedError as refusal:
             self.stopped = frame_id, refusal

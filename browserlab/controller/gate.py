@@ -71,6 +71,8 @@ class Call:
     outlives_tab: bool = False
     recorded: bool = True
     """False for a part of an action that is on record, such as a person's pointer moving."""
+    browser: str = "lab"
+    """For the record of a call that has no tab."""
     found: Node | None = None
     approved: object = None
 
@@ -180,7 +182,7 @@ def audited(lab: "LabState", call: Call, tab: "TabState | None" = None) -> Itera
         lab.audit.append(
             actor=current_actor.get(),
             cell=cell_id.get(),
-            browser=tab.browser_name if tab else "lab",
+            browser=tab.browser_name if tab else call.browser,
             tab=tab.id if tab else None,
             action=call.action,
             arguments=target | call.arguments,

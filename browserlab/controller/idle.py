@@ -51,9 +51,9 @@ class Idle:
         own = [tab for tab in self._lab.recent if tab.is_agents and not tab.is_claimed]
         unused = [tab for tab in own if not (tab.hold.is_busy or tab.page.screencast.is_running or _downloads(tab))]
         for tab in unused:
-            tab.was_put_away = True
+            tab.was_put_away = not tab.page.browser.is_everyday
         if unused:
-            await asyncio.wait([spawn(tab.page.close()) for tab in unused], timeout=5)
+            await asyncio.wait([spawn(tab.page.put_away()) for tab in unused], timeout=5)
         await self._lab.rest()
         if len(unused) < len(own) and not self._calls:
             self._wait()

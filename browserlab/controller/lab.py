@@ -44,10 +44,12 @@ class LabOperations:
     ) -> "Tab":
         """Open an address in a new tab or, with a `name`, in the tab of that name. The browser starts when needed.
 
+        `browser="user"`, "user:chrome" or "user:edge" is your everyday browser; see `lab.extension`.
+
         >>> tab = lab.open("example.com")
         """
         async with contextlib.nullcontext() if name is None else self._naming[name]:
-            tab = await self._named_tab(name)
+            tab = await self._named_tab(name, self._lab.browser_named(browser))
             fresh = tab is None
             if tab is None:
                 tab = await self._new_tab(url, name, browser, wait_until)
@@ -151,7 +153,8 @@ class LabOperations:
 
     @on_core
     async def close(self) -> None:
-        """Close the tabs and the browser. A browser that was joined with `connect=` keeps running.
+        """Close the tabs and the browser. A browser that was joined with `connect=` keeps running, and your
+        everyday one keeps its tabs too.
 
         >>> lab.close()
         """
@@ -166,9 +169,12 @@ class LabOperations:
                 raise DeniedError("it was declined." if question.verdict == "denied" else refusal(question))
         return question
 
-    async def _named_tab(self, name: str | None) -> TabState | None:
+    async def _named_tab(self, name: str | None, browser: str) -> TabState | None:
         tab = next((tab for tab in self._lab.tabs.values() if name is not None and tab.name == name), None)
-        if tab and tab.page.browser.options != self._lab.launch_options():
+        if tab and tab.browser_name != browser:
+            tab.name = None
+            return None
+        if tab and browser == "lab" and tab.page.browser.options != self._lab.launch_options():
             await tab.public.aio.close()
             return None
         return tab
@@ -177,10 +183,13 @@ class LabOperations:
         call = Call("open", {"url": url, "name": name}, STEER, verb="open a tab")
         with audited(self._lab, call):
             destination = check_destination(url, wait_until)
-            self._lab.browser_named(browser)
+            call.browser = browser = self._lab.browser_named(browser)
             self._lab.audit.ensure_writable()
             await permit(self._lab, call, destination)
-            tab = await self._lab.new_tab()
+            if browser != "lab":  # Or a tab would flash by in the user's window.
+                extension = self._lab.extension
+                await extension.ask(await extension.reach(browser), "Browserlab.checkSite", {"url": destination})
+            tab = await self._lab.new_tab(browser)
             tab.name = name
             call.arguments["tab"] = tab.id
             return tab

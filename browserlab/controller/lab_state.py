@@ -10,12 +10,13 @@ from browserlab.browsers.browser import Browser, LaunchOptions, Resting, acquire
 from browserlab.controller.annotating import AsyncAnnotations
 from browserlab.controller.approval import Refusals
 from browserlab.controller.boundary import Boundary
+from browserlab.controller.extension import AsyncExtension
 from browserlab.controller.idle import Idle
 from browserlab.controller.questions import FrontEnd, front_end_override
 from browserlab.controller.secrets import AsyncSecrets
 from browserlab.controller.tab_state import TabState
 from browserlab.controller.timeline import Timeline
-from browserlab.errors import BrowserGoneError, DeadlineError, InvalidArgumentError, ProfileInUseError, UnsupportedError
+from browserlab.errors import BrowserGoneError, DeadlineError, ProfileInUseError
 from browserlab.events import Signal
 from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy, Request
@@ -66,6 +67,7 @@ class LabState:
         self.timeline = Timeline()
         self.audit.appended.connect(self.timeline.add_action)
         self.annotations = AsyncAnnotations(self)
+        self.extension = AsyncExtension(self)
         self.browser: Browser | None = None
         self.tabs: dict[Page, TabState] = {}
         self.activated: Signal[TabState | None] = Signal()
@@ -89,22 +91,18 @@ class LabState:
         return front_end_override.get() or self.own_front_end
 
     def browser_named(self, name: str) -> str:
-        if str(name).partition(":")[0] == "user":
-            raise UnsupportedError("this version cannot reach your everyday browser. Use profile= or connect=.")
-        if name != "lab":
-            raise InvalidArgumentError(f'browser={name!r} is unknown. Use "lab"; executable= picks its program.')
-        return name
+        return name if name == "lab" else self.extension.resolved(name)
 
     def launch_options(self) -> LaunchOptions:
         now = self.settings.current()
         return LaunchOptions(self.home, now.headless, now.executable, now.args, now.proxy, now.profile, now.connect)
 
-    async def new_tab(self) -> TabState:
-        browser = await self._running_browser()
+    async def new_tab(self, name: str = "lab") -> TabState:
+        browser = await (self._running_browser() if name == "lab" else self.extension.reach(name))
         self._opening += 1
         try:
             async with asyncio.timeout(_NEW_TAB_SECONDS):
-                return self._adopt(await open_page(browser, self.settings.current()))
+                return self.adopt(await open_page(browser, self.settings.current()))
         except TimeoutError:
             raise DeadlineError("the browser does not respond. Close the Lab and make a new one.") from None
         finally:
@@ -123,7 +121,7 @@ class LabState:
     async def rest(self) -> None:
         """Let go of a browser that has no tabs. The next one has its logins."""
         async with self._changing_browser:
-            if self.browser and not self.tabs and not self._opening:
+            if self.browser and not self._has_tabs(self.browser) and not self._opening:
                 browser, self.browser = self.browser, None
                 self._resting = await browser.rest()
 
@@ -133,11 +131,12 @@ class LabState:
             if resting := self._resting:
                 self._resting = None
                 await asyncio.shield(spawn(resting.discard()))
-            if closing := [spawn(page.close()) for page in self.tabs]:
+            if closing := [spawn(page.put_away()) for page in self.tabs]:
                 await asyncio.wait(closing, timeout=_CLOSE_SECONDS)
             browsers = [*self._retired, *([self.browser] if self.browser else [])]
             self.browser, self._retired = None, []
             await asyncio.gather(*(browser.release() for browser in browsers))
+        await self.extension.bridge.close()
         self.audit.close()
 
     async def _running_browser(self) -> Browser:
@@ -161,10 +160,10 @@ class LabState:
             self.browser = await acquire(options, resting)
             return self.browser
 
-    def _adopt(self, page: Page) -> TabState:
+    def adopt(self, page: Page) -> TabState:
         page.check()
         tab = self.tabs[page] = TabState(self, page, f"t{next(self._tab_numbers)}")
-        page.popup_opened.connect(self._adopt)
+        page.popup_opened.connect(self.adopt)
         page.closed.connect(lambda _: self._forget(page))
         self.timeline.follow(tab.id, page)
         self.activate(tab)

@@ -1,6 +1,7 @@
 """The gate's checks on agents and workflows."""
 
 import contextlib
+import time
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from browserlab.controller.lab_state import LabState
     from browserlab.controller.tab_state import TabState
 
+_LEASH_SECONDS = 10
 _PRESSING = ("click", "check", "select", "upload", "drag", "mouse_down", "mouse_up")
 
 
@@ -95,7 +97,7 @@ async def on_leash(tab: "TabState", call: "Call") -> AsyncIterator[None]:
     frames = {each.id for each in (call.found.frame if call.found else page.frames.main).lineage()}
     moves = call.effect.writes or call.effect.locks
     if moves:
-        leash.is_on, leash.stopped = True, None
+        leash.is_on, leash.stopped, leash.until = True, None, time.monotonic() + _LEASH_SECONDS
     if call.script is not None:
         await _check_no_secret(tab, place := place_of(call.found.frame if call.found else page.frames.main))
         tab.lab.scripted_origins.add(urls.origin(place))
@@ -131,6 +133,8 @@ async def _check_no_secret(tab: "TabState", url: str) -> None:
     """A script reaches every frame of its origin, in other tabs too."""
     for other in list(tab.lab.tabs.values()):
         for frame in other.page.frames:
+            if frame.url == urls.HIDDEN:
+                continue
             if other is not tab and urls.origin(place_of(frame)) != urls.origin(url):
                 continue
             answers = not (other.page.dialogs.open or other.page.crashed)

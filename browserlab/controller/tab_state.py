@@ -35,7 +35,7 @@ class TabState:
         self.hold = Hold(self.hands)
         self.pins = Pins(self)
         self.leash: Leash = Leash(self)
-        self.browser_name = "lab"
+        self.browser_name = page.browser.name
         self.is_agents: bool = self.leash.is_on or is_bound()
         """Whether an agent or a workflow opened it."""
         self.news = News(self)

@@ -44,7 +44,7 @@ class Takeover:
         self._sending: asyncio.Task[None] | None = None
         self._typing = False
         self._drag: Json | None = None
-        self._chooser: tuple[Session, int] | None = None
+        self._chooser: tuple[Session, str, int] | None = None
         self._files: dict[str, bytearray] = {}
         self._list: Element | None = None
         tab.hold.changed.connect(lambda _: self._hold_changed())
@@ -80,7 +80,7 @@ class Takeover:
 
     def _chooser_opened(self, session: Session, event: Json) -> None:
         if self._tab.hold.is_taken and "backendNodeId" in event:
-            self._chooser, self._files = (session, event["backendNodeId"]), {}
+            self._chooser, self._files = (session, event["frameId"], event["backendNodeId"]), {}
             self.needs.emit({"type": "chooser", "multiple": event["mode"] == "selectMultiple"})
 
     async def _send_all(self) -> None:
@@ -205,6 +205,5 @@ class Takeover:
         if chooser:
             folder = self._tab.lab.home / "uploads" / secrets.token_hex(6)
             paths = [save_file(folder / Path(name).name, bytes(data), private=True) for name, data in files.items()]
-            params = {"backendNodeId": chooser[1], "files": list(map(str, paths))}
             call = Call("upload", {"path": [path.name for path in paths]}, INPUT)
-            await self._pass(call, lambda _: chooser[0].send("DOM.setFileInputFiles", params))
+            await self._pass(call, lambda _: chooser[0].scripts.give_files(chooser[1], chooser[2], paths))

@@ -121,6 +121,8 @@ class Policy:
 
     def check_address(self, url: str) -> None:
         """DeniedError unless they may be there."""
+        if url == urls.HIDDEN:
+            raise DeniedError(urls.HIDDEN_WORDS)
         origin = urls.origin(url)
         if not origin.startswith(("http://", "https://")):
             raise DeniedError("agents and workflows use http(s) pages only.")

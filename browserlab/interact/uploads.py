@@ -59,7 +59,7 @@ async def _give(frame: Frame, input_node: int, files: Sequence[Path], takes: Jso
     if takes.get("folder") is False and any(file.is_dir() for file in files):
         raise InvalidArgumentError("it takes files, not a folder. List the files.")
     with contextlib.suppress(*PAGE_MOVED_ON):
-        await frame.send("DOM.setFileInputFiles", {"backendNodeId": input_node, "files": list(map(str, files))})
+        await frame.session.scripts.give_files(frame.id, input_node, files)
 
 
 async def _through_chooser(hands: Hands, node: Node, files: Sequence[Path], force: bool) -> bool:

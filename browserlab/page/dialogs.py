@@ -38,7 +38,7 @@ class Dialogs:
     def _opening(self, event: Json) -> None:
         message = scrub(event["message"].encode(errors="replace").decode())
         dialog = PageDialog(event["type"], message, scrub(event.get("defaultPrompt", "")))
-        if dialog.kind in ("alert", "beforeunload"):
+        if dialog.kind in ("alert", "beforeunload") and not event.get("isUsers"):
             self._page.session.send("Page.handleJavaScriptDialog", {"accept": True}, urgent=True)
         else:
             self.open = dialog

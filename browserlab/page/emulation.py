@@ -90,7 +90,9 @@ class Emulation:
         session.send("Emulation.setEmulatedMedia", {"features": [scheme]})
 
     def _viewport(self) -> tuple[int, int] | None:
-        return self.screen.size or (None if self._fills_window else self._page.settings.viewport)
+        return self.screen.size or (
+            None if self._fills_window or self._page.browser.is_everyday else self._page.settings.viewport
+        )
 
     def _size(self) -> asyncio.Future[Json]:
         screen, viewport = self.screen, self._viewport()

@@ -12,6 +12,7 @@ from browserlab.errors import BrowserlabError, TabClosedError
 from browserlab.events import Signal
 from browserlab.known_secrets import scrub_json
 from browserlab.loop import spawn
+from browserlab.urls import HIDDEN
 
 frame_filter: contextvars.ContextVar[Callable[["Frame"], bool] | None] = contextvars.ContextVar("frames", default=None)
 """Which child frames the current call may see."""
@@ -101,7 +102,7 @@ class Frames:
 
     def children(self, parent: Frame) -> list[Frame]:
         """Those that the current call may see."""
-        return list(filter(frame_filter.get(), (frame for frame in self if frame.parent is parent)))
+        return list(filter(frame_filter.get(), (each for each in self if each.parent is parent and each.url != HIDDEN)))
 
     def follow(self, session: Session) -> None:
         """Track the frames of the tab's own session, or of an out-of-process frame's."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from browserlab import urls
 from browserlab.cdp.session import Json, Session
-from browserlab.errors import BrowserlabError
+from browserlab.errors import BrowserlabError, UnsupportedError
 from browserlab.loop import spawn
 from browserlab.page.routes import Answer, Request, Rule, fulfilment
 from browserlab.settings import Settings
@@ -38,6 +38,10 @@ class Interception:
     async def apply(self, before: Settings) -> None:
         for session in self._page.sessions:
             self._configure(session)
+
+    def check_possible(self) -> None:
+        if self._page.browser.is_everyday:
+            raise UnsupportedError("requests cannot be changed or recorded in your everyday browser. Use the lab's.")
 
     async def refresh(self) -> None:
         await asyncio.gather(*map(self._intercept, self._sessions), return_exceptions=True)

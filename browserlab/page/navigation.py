@@ -7,9 +7,9 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from browserlab import deadline
+from browserlab import deadline, urls
 from browserlab.cdp.session import Json, Session
-from browserlab.errors import NavigationError, ProtocolError
+from browserlab.errors import DeniedError, NavigationError, ProtocolError
 from browserlab.events import Signal
 from browserlab.guard.redaction import redact_url
 from browserlab.page.frames import Frame, Move
@@ -83,6 +83,8 @@ class Navigation:
                 raise load_error(url, "net::ERR_ABORTED", None)
             await self._page.until(lambda: self._moves > moves)
         await self.arrive(state)
+        if self._page.url == urls.HIDDEN:
+            raise DeniedError(f"it led to another site, and {urls.HIDDEN_WORDS}")
 
     async def reload(self, *, hard: bool) -> None:
         await self._travel("Page.reload", {"ignoreCache": hard}, self._page.url)

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from browserlab.browsers.browser import Browser
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Fault, Json, Session
-from browserlab.errors import BrowserlabError, TabCrashedError
+from browserlab.errors import BrowserGoneError, BrowserlabError, DeniedError, ProtocolError, TabCrashedError
 from browserlab.events import Signal
 from browserlab.known_secrets import scrub
 from browserlab.loop import spawn
@@ -146,9 +146,25 @@ class Page:
             probes[probe].send("Runtime.evaluate", {"expression": "0"})
         return bool(silent)
 
-    async def close(self) -> None:
+    async def close(self, *, or_detach: bool = True) -> None:
+        """The extension refuses to close a tab that is the user's."""
+        try:
+            await self._end("Target.closeTarget", {"targetId": self.target_id})
+        except DeniedError:
+            if not or_detach:
+                raise
+            await self.detach()
+
+    async def detach(self) -> None:
+        await self._end("Target.detachFromTarget", {"sessionId": self.session.id})
+
+    async def put_away(self) -> None:
+        await (self.detach() if self.browser.is_everyday else self.close())
+
+    async def _end(self, method: str, params: Json) -> None:
         if not self.is_closed:
-            self.session.connection.root.send("Target.closeTarget", {"targetId": self.target_id})
+            with contextlib.suppress(ProtocolError, BrowserGoneError):  # It is on its way out already.
+                await self.session.connection.root.send(method, params)
         while not self.is_closed:
             await self._changed.wait()
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 from browserlab.cdp.session import Json
-from browserlab.errors import InvalidArgumentError, StorageError, TooLargeError
+from browserlab.errors import InvalidArgumentError, StorageError, TooLargeError, UnsupportedError
 from browserlab.files import FilePath, load_file, save_file
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ _SETTABLE = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite"
 
 async def cookies_of(page: "Page", *, all_sites: bool) -> list[Json]:
     """Those that the page's host can get, on any path; or all of the browser's."""
+    if all_sites and page.browser.is_everyday:
+        raise UnsupportedError("your everyday browser gives the cookies of the tab's own site alone.")
     cookies: list[Json] = (await page.session.send("Storage.getCookies", urgent=True))["cookies"]
     if not all_sites:
         check_site(page)
@@ -97,3 +99,9 @@ class Login:
 
     def __repr__(self) -> str:
         return f"<Login for {urlsplit(self.url).hostname}>"
+
+
+async def login_of(page: "Page", *, all_sites: bool) -> Login:
+    check_site(page)
+    cookies = await cookies_of(page, all_sites=all_sites)
+    return Login(page.url, cookies, await read_storage(page, "local"), await read_storage(page, "session"))

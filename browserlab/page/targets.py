@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Awaitable
 
 from browserlab.browsers.browser import Browser
 from browserlab.cdp.session import Json
@@ -20,10 +21,25 @@ _by_browser: dict[Browser, "_Targets"] = {}
 
 async def open_page(browser: Browser, settings: Settings) -> Page:
     """A blank tab in a window of its own, where it is never in the background."""
+    blank = {"url": "about:blank", "newWindow": True}
+    targets = _targets_of(browser)
+    return await _take(targets, settings, browser.connection.root.send("Target.createTarget", blank))
+
+
+async def join_page(browser: Browser, settings: Settings, joining: Awaitable[Json]) -> Page:
+    """A tab that is open already. `joining` has the browser announce it, and gives its target's id."""
+    return await _take(_targets_of(browser), settings, joining)
+
+
+def _targets_of(browser: Browser) -> "_Targets":
     if browser not in _by_browser:
         _by_browser[browser] = _Targets(browser)
         browser.connection.closed.connect(lambda _: _by_browser.pop(browser))
-    opening = spawn(_by_browser[browser].open(settings))
+    return _by_browser[browser]
+
+
+async def _take(targets: "_Targets", settings: Settings, coming: Awaitable[Json]) -> Page:
+    opening = spawn(targets.open(settings, targets.expect(coming)))
     try:
         page = await asyncio.shield(opening)
     except asyncio.CancelledError:
@@ -57,11 +73,15 @@ class _Targets:
             {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True, "filter": pages},
         )
 
-    async def open(self, settings: Settings) -> Page | BrowserlabError:
-        creating = self._root.send("Target.createTarget", {"url": "about:blank", "newWindow": True})
-        self._creating.add(creating)
+    def expect(self, coming: Awaitable[Json]) -> asyncio.Future[Json]:
+        self._creating.add(creating := asyncio.ensure_future(coming))
+        return creating
+
+    async def open(self, settings: Settings, creating: asyncio.Future[Json]) -> Page | BrowserlabError:
         try:
             target_id = (await creating)["targetId"]
+            if target_id in self._pages:
+                return self._pages[target_id]
             attached = self._awaited[target_id] = asyncio.get_running_loop().create_future()
             page = self._add(await attached, target_id, settings)
         except BrowserlabError as error:

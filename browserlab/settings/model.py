@@ -41,6 +41,8 @@ class Settings(BaseModel):
     answer_timeout: Annotated[float, Read(values.seconds)] = 300.0
     max_screenshots: Annotated[int, Read(values.count)] = 200
     idle_timeout: Annotated[float, Read(values.seconds)] = 600.0
+    user_browser: Annotated[str | None, Read(values.brand)] = None
+    bridge_port: Annotated[int, Read(values.port)] = 17431
 
     def __repr_args__(self) -> Iterable[tuple[str, Any]]:
         return [(name, masked(name, value)) for name, value in self]

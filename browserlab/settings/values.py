@@ -115,6 +115,21 @@ def profile_name(value: object) -> str | None:
     return name
 
 
+def brand(value: object) -> str | None:
+    expected = 'it must be "chrome" or "edge", or with a number one of several: "chrome2"'
+    name = (_text(value, expected) or "").lower().removeprefix("user:")
+    if name and not re.fullmatch(r"(chrome|edge)\d*", name):
+        raise ValueError(expected)
+    return name or None
+
+
+def port(value: object) -> int:
+    with suppress(ValueError):
+        if 1024 <= (number := count(value)) <= 65_500:
+            return number
+    raise ValueError("it must be a port from 1024 to 65500")
+
+
 def size(value: object) -> tuple[int, int] | None:
     if value is None or (isinstance(value, str) and value.strip().lower() in ("", "none", "window")):
         return None

@@ -142,6 +142,7 @@ class LiveView(Toolbar, Widget):
             "tabs": [{"id": each.id, "title": each.page.title[:80] or each.id} for each in tabs],
             "url": redact_url(page.url)[:2000],
             "health": health or ("stalled" if self._feed.is_stalled else "alive"),
+            "everyday": page.browser.is_everyday and ("Operating" if page.browser.takes_input else "Reading"),
             "age": self._feed.age,
             "held": tab.hold.is_taken,
             "reason": next((each.hold.reason for each in tabs if each.hold.reason), None),

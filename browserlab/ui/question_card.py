@@ -44,6 +44,7 @@ def told(question: Question) -> Json:
         "id": str(question.asked_at),
         "text": question.text,
         "facts": question.facts,
+        "copies": {} if question.verdict else question.copies,
         "picture": question.picture and display.data_url(question.picture),
         "typed": question.wants_text,
         "masked": question.masked,

@@ -27,7 +27,7 @@ class Toolbar:
         await (aio.back() if message["by"] < 0 else aio.forward() if message["by"] else aio.reload())
 
     async def _on_new_tab(self, _: str, __: Json) -> None:
-        await self._tab.lab.new_tab()
+        await self._tab.lab.new_tab(self._tab.browser_name)
 
     async def _on_close_tab(self, _: str, message: Json) -> None:
         for tab in [each for each in self._tab.lab.recent if each.id == message["tab"]]:

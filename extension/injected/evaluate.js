@@ -3,7 +3,7 @@
 const browserlabEvaluate = (() => {
   // biome-ignore lint/security/noGlobalEval: running the user's source is the purpose. The inspector lifts CSP for it.
   const run = globalThis.eval;
-  const { stringify } = JSON;
+  const { parse, stringify } = JSON;
   const { isArray } = Array;
   const { fromEntries } = Object;
   // biome-ignore lint/suspicious/noShadowRestrictedNames: these are the built-ins, kept from before the page's scripts.
@@ -96,9 +96,11 @@ const browserlabEvaluate = (() => {
   /**
    * The verdict is one string, which crosses quickest. Its first character says what the rest is:
    * `"` text, `=` JSON, `!` what was thrown, `?` why the result is not JSON, `>` nothing, as it is too large.
-   * @param {[source: string, limit: number, ...args: unknown[]]} request @param {Node[]} nodes
+   * @param {[source: string, limit: number, ...args: unknown[]] | string} request Or that as JSON.
+   * @param {Node[]} nodes
    */
-  return ([source, limit, ...args], ...nodes) => {
+  return (request, ...nodes) => {
+    const [source, limit, ...args] = typeof request === "string" ? parse(request) : request;
     try {
       let value = valueOfSource(source);
       const given = [...nodes, ...args];

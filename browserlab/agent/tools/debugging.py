@@ -85,6 +85,7 @@ async def _masked(turn: Turn, text: str) -> str:
 
     with contextlib.suppress(BrowserlabError):
         scrubber.add(each["value"] for each in await site_data.cookies_of(page, all_sites=False))
+    with contextlib.suppress(BrowserlabError):
         await gate(turn.state, Call("storage_get", recorded=False), learn_storage)
     for _, exchange in page.network.journal.since():
         scrubber.learn("", [(name.lower(), value) for name, value in exchange.request_headers.items()], b"", b"")

@@ -35,6 +35,11 @@ async def history(turn: Turn, action: Literal["back", "forward", "reload"]) -> R
 async def tabs(turn: Turn) -> Reply:
     """List tabs. Tools default to the last used."""
     lines = []
+    if turn.browser not in (None, "lab"):
+        for row in await turn.lab.extension.listed(turn.browser):
+            shown = f"{quoted(row['title'])} {redact_url(row['url'])[:300]}" if row["allowed"] else "(not allowed)"
+            lines.append(f"{row['id']} {shown}{' active' * row['active']}")
+        return Reply("\n".join(lines))
     for each in list(turn.lab.tabs.values()):
         await turn.lab.boundary.examine(each.page)
         is_open = turn.lab.boundary.allows(each.page.url)

@@ -14,6 +14,7 @@ from browserlab.controller.outcome import Outcome, outcome_of
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import InvalidArgumentError, ProtocolError
 from browserlab.files import FilePath
+from browserlab.guard.policy import acting_as
 from browserlab.guard.redaction import REDACTED, looks_secret, redact_string
 from browserlab.interact.aftermath import Aftermath
 from browserlab.loop import on_core, spawn
@@ -23,6 +24,8 @@ from browserlab.page.site_data import Area, Login
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from browserlab.api.tab import Tab
 
 
 class AsyncStorage:
@@ -194,9 +197,7 @@ class Keeping(Operations):
         page = self._tab.page
 
         async def act(_: Call) -> Login:
-            site_data.check_site(page)
-            local, session = [await site_data.read_storage(page, area) for area in ("local", "session")]
-            login = Login(page.url, await site_data.cookies_of(page, all_sites=all_sites), local, session)
+            login = await site_data.login_of(page, all_sites=all_sites)
             if path is not None:
                 login.save(path)
             return login
@@ -216,6 +217,7 @@ class Keeping(Operations):
             saved = login if isinstance(login, Login) else Login.load(login)
 
         async def act(_: Call) -> Outcome:
+            page.interception.check_possible()
             await site_data.put_cookies(page, saved.cookies)
             if saved.local or saved.session:
                 await self._store(saved)
@@ -225,6 +227,24 @@ class Keeping(Operations):
             return outcome_of(self._tab, aftermath)
 
         return await gate(self._tab, call, act)
+
+    @on_core
+    async def continue_in_lab(self, *, timeout: float | None = None) -> "Tab":
+        """Open this page in the lab's browser, with this one site's login. The extension's popup must share that.
+
+        >>> tab = lab.extension.use().continue_in_lab()
+        """
+        lab, call = self._tab.lab, Call("continue_in_lab", {}, READ, timeout, verb="continue in the lab's browser")
+        login = await gate(self._tab, call, lambda _: site_data.login_of(self._tab.page, all_sites=False))
+        new = await lab.new_tab()
+        try:
+            with acting_as("code"):  # The login never passes through the caller's hands.
+                await new.public.aio.restore_login(login, go=False, timeout=timeout)
+            await new.public.aio.goto(login.url, timeout=timeout)
+        except BaseException:
+            spawn(new.page.close())
+            raise
+        return new.public
 
     async def _store(self, login: Login) -> None:
         """Storage is written from a page of its origin. An empty stand-in keeps the site from running logged out."""

@@ -8,7 +8,7 @@ from browserlab import urls
 from browserlab.controller.gate import READ, STEER, WRITE, Call, checking, gate
 from browserlab.controller.operations import Operations
 from browserlab.controller.outcome import Outcome, outcome_of
-from browserlab.errors import DialogOpenError, InvalidArgumentError
+from browserlab.errors import DialogOpenError, InvalidArgumentError, UnsupportedError
 from browserlab.interact.aftermath import Aftermath
 from browserlab.loop import on_core
 from browserlab.page.navigation import LoadState
@@ -93,7 +93,23 @@ class Navigating(Operations):
             call = Call("close", {}, WRITE, timeout, verb="close the tab")
             if self._tab.is_agents:  # Wherever it has got to, and under a read-only policy too.
                 call.effect, call.destination = READ, "about:blank"
-            await gate(self._tab, call, lambda _: page.close())
+            await gate(self._tab, call, lambda _: page.close(or_detach=False))
+
+    @on_core
+    async def detach(self, *, timeout: float | None = None) -> None:
+        """Let go of a tab in your everyday browser, and leave it open.
+
+        >>> tab.detach()
+        """
+        page = self._tab.page
+
+        async def act(_: Call) -> None:
+            if not page.browser.is_everyday:
+                raise UnsupportedError("only a tab of your everyday browser can be left open. Use tab.close().")
+            await page.detach()
+
+        if not page.is_closed:
+            await gate(self._tab, Call("detach", {}, READ, timeout, destination="about:blank"), act)
 
     async def _navigate(self, call: Call, go: Callable[[], Awaitable[None]]) -> Outcome:
         async def act(_: Call) -> Outcome:

@@ -95,6 +95,7 @@ class Rerouting(Operations):
         """
 
         async def act(_: Call) -> HarRecording:
+            self._tab.page.interception.check_possible()
             check_writable(path)
             recording = HarRecording(self._tab, path)
             await self._tab.page.interception.refresh()
@@ -120,6 +121,7 @@ class Rerouting(Operations):
         interception = self._tab.page.interception
 
         async def act(_: Call) -> Route:
+            interception.check_possible()
             interception.rules.append(rule := make())
             await interception.refresh()
             about = Path(call.files[0]).name if call.files else call.arguments.get("type") or call.arguments["url"]

@@ -1,0 +1,192 @@
+"""The server on loopback that the extension connects to."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import re
+import secrets
+import time
+from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from browserlab.browsers import extension_folder
+from browserlab.browsers.browser import Browser
+from browserlab.browsers.handshake import NEW, Refused, WrongVersion, shake_hands
+from browserlab.browsers.options import LaunchOptions
+from browserlab.browsers.pairings import Pairing, Pairings
+from browserlab.cdp.connection import Connection
+from browserlab.cdp.relay import Relay
+from browserlab.cdp.session import Json
+from browserlab.errors import LaunchError, NotConnectedError, StorageError
+from browserlab.events import Signal
+from browserlab.guard import places
+
+if TYPE_CHECKING:
+    from websockets.asyncio.server import Server, ServerConnection
+    from websockets.http11 import Request, Response
+
+PORTS = 8
+LARGEST_MESSAGE = 64 << 20
+_HANDSHAKE_SECONDS = 5
+# A service worker that hears nothing for 30 s is put to sleep.
+_HEARTBEAT_SECONDS = 10
+_LEAST_WAIT = 1.0
+
+# Whoever knocks wrongly is told so, and the notebook need not be.
+_quiet = logging.Logger("browserlab.bridge", logging.CRITICAL)
+
+
+class EverydayBrowser(Browser):
+    is_everyday = True
+
+    def __init__(self, connection: Connection, home: Path, pairing: Pairing, agent: str) -> None:
+        version = re.search(r"Chrome/([\d.]+)", agent)
+        about = {"product": f"/{version[1] if version else ''}", "userAgent": agent}
+        super().__init__(connection, LaunchOptions(home), about, brand=_brand(agent))
+        self.name, self.headless = pairing.name, False
+        self.takes_input = False
+        connection.root.on("Browserlab.switches", lambda event: setattr(self, "takes_input", event["input"]))
+
+
+class Bridge:
+    """It is off until `start`."""
+
+    def __init__(self, home: Path) -> None:
+        self.pairings = Pairings(home)
+        self.browsers: dict[str, EverydayBrowser] = {}
+        self.changed: Signal[None] = Signal()
+        self.connected: Signal[EverydayBrowser] = Signal()
+        self.on_panel: Callable[[EverydayBrowser, Json], object] = lambda browser, said: None
+        self.port: int | None = None
+        self.problem = ""
+        """Why an extension was last turned away, if a person can mend that."""
+        self._home = home
+        self._server: Server | None = None
+        self._code: str | None = None
+        self._ports = range(0)
+        self._quiet_since = 0.0
+        self._starting = asyncio.Lock()
+
+    async def start(self, first_port: int) -> Path:
+        """Returns the folder to load."""
+        from websockets.asyncio.server import serve
+
+        async with self._starting:
+            folder = await asyncio.to_thread(extension_folder.install, self._home)
+            if self._server:
+                return folder
+            self._ports = range(first_port, first_port + PORTS)
+            for port in self._ports:
+                with contextlib.suppress(OSError):
+                    self._server = await serve(
+                        self._talk,
+                        "127.0.0.1",
+                        port,
+                        process_request=self._screen,
+                        max_size=LARGEST_MESSAGE,
+                        compression=None,
+                        close_timeout=1,
+                        logger=_quiet,
+                    )
+                    self.port, self._quiet_since, places.own_ports[port] = port, time.monotonic(), places.WATCH_PAGE
+                    return folder
+        raise LaunchError(f"the ports {first_port} to {port} are all busy. Close a Lab, or change bridge_port.")
+
+    def pairing_code(self) -> str:
+        """The same until it has been used."""
+        self._code = self._code or secrets.token_hex(16)
+        return f"{self.port}-{self._code}"
+
+    def takes(self, code: str) -> bool:
+        return code == f"{self.port}-{self._code}"
+
+    @property
+    def status(self) -> str:
+        state = f"Connected: {', '.join(self.browsers)}" if self.browsers else "Waiting for a browser"
+        return self.problem or state if self.port else "The bridge is off"
+
+    async def browser(self, name: str, seconds: float) -> EverydayBrowser:
+        """One that is paired gets `seconds` to come back after the bridge has started or it has dropped out."""
+        is_paired = any(each.name == name for each in self.pairings.all())
+        give_up = max(time.monotonic() + _LEAST_WAIT, self._quiet_since + seconds * is_paired)
+        while name not in self.browsers and time.monotonic() < give_up:
+            await asyncio.sleep(0.02)
+        if name in self.browsers:
+            return self.browsers[name]
+        remedy = (
+            "Start that browser, and look at the extension's popup." if is_paired else "Pair it: lab.extension.setup()."
+        )
+        listed = f"Connected: {', '.join(self.browsers) or 'none'}."
+        raise NotConnectedError(f"the extension is not connected in {name}. {listed} {self.problem or remedy}")
+
+    async def revoke(self, name: str | None) -> None:
+        await asyncio.to_thread(self.pairings.remove, name)
+        await asyncio.gather(
+            *(each.connection.close() for each in list(self.browsers.values()) if name in (None, each.name))
+        )
+
+    async def close(self) -> None:
+        if server := self._server:
+            places.own_ports.pop(self.port or 0, None)
+            self._server = self.port = self._code = None
+            server.close()
+            await server.wait_closed()
+            self.changed.emit(None)
+
+    def _screen(self, socket: "ServerConnection", request: "Request") -> "Response | None":
+        if "Upgrade" not in request.headers:
+            return socket.respond(HTTPStatus.OK, "")  # The extension looks before it connects.
+        is_ours = request.headers.get_all("Origin") == [extension_folder.origin()]
+        return None if is_ours else socket.respond(HTTPStatus.FORBIDDEN, "Only browserlab's extension may connect.")
+
+    async def _talk(self, socket: "ServerConnection") -> None:
+        try:
+            async with asyncio.timeout(_HANDSHAKE_SECONDS):
+                pairing, agent = await self._admit(socket)
+        except (Refused, StorageError) as refusal:
+            if type(refusal) in (WrongVersion, StorageError):
+                self.problem = str(refusal)
+                self.changed.emit(None)
+            await socket.send(json.dumps({"refused": str(refusal)}))
+            return
+        if earlier := self.browsers.get(pairing.name):
+            await earlier.connection.close()
+        browser = self.browsers[pairing.name] = EverydayBrowser(Connection(Relay(socket)), self._home, pairing, agent)
+        closed, self.problem = asyncio.Event(), ""
+        browser.connection.closed.connect(lambda _: closed.set())
+        browser.connection.closed.connect(lambda _: self._forget(browser))
+        browser.connection.root.on("Browserlab.fromPanel", lambda said: self.on_panel(browser, said))
+        self.connected.emit(browser)
+        self.changed.emit(None)
+        # Another kernel may revoke it.
+        while not closed.is_set() and any(each.id == pairing.id for each in self.pairings.all()):
+            browser.connection.root.send("Browserlab.heartbeat")
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(closed.wait(), _HEARTBEAT_SECONDS)
+
+    async def _admit(self, socket: "ServerConnection") -> tuple[Pairing, str]:
+        known, code = {each.id: each for each in self.pairings.all()}, self._code
+        offered = {each.id: each.secret for each in known.values()} | ({NEW: code} if code else {})
+        proven = await shake_hands(socket, self.port or 0, offered)
+        if proven.id != NEW:
+            pairing = known[proven.id]
+        elif self._code == code:
+            self._code = None
+            pairing = await asyncio.to_thread(self.pairings.add, _brand(proven.agent), proven.secret, [*self.browsers])
+        else:
+            raise Refused("That code has just been used.")
+        await socket.send(json.dumps({"id": pairing.id, "ports": list(self._ports)}))
+        return pairing, proven.agent
+
+    def _forget(self, browser: EverydayBrowser) -> None:
+        if self.browsers.get(browser.name) is browser:
+            del self.browsers[browser.name]
+        self._quiet_since = time.monotonic()
+        self.changed.emit(None)
+
+
+def _brand(agent: str) -> str:
+    return "edge" if "Edg/" in agent else "chrome"

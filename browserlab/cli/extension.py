@@ -1,0 +1,58 @@
+"""`browserlab extension` and `browserlab serve`."""
+
+import time
+from typing import Annotated
+
+import typer
+
+from browserlab.api.lab import Lab, Options
+from browserlab.cli.agents import Allow, Confirm, ReadOnly, unattended
+from browserlab.controller.extension import STEPS
+from browserlab.guard.policy import Policy
+
+
+def extension(
+    revoke: Annotated[str | None, typer.Option(help='Forget a pairing, such as "user:edge", or "all".')] = None,
+) -> None:
+    """Pair your everyday Chrome or Edge."""
+    with unattended({}) as lab:
+        if revoke:
+            lab.extension.revoke(None if revoke == "all" else revoke)
+        else:
+            _report(lab, until_used=_invite(lab))
+
+
+def serve(
+    model: Annotated[str, typer.Option(help='A pydantic-ai model, such as "openai:gpt-5".')],
+    base_url: Annotated[str | None, typer.Option(help="A server that speaks OpenAI's protocol.")] = None,
+    api_key: Annotated[str | None, typer.Option(envvar="BROWSERLAB_API_KEY", help="For --base-url.")] = None,
+    allow: Allow = None,
+    read_only: ReadOnly = False,
+    confirm: Confirm = None,
+) -> None:
+    """Run the agent of the extension's side panel, without a notebook."""
+    options: Options = {"policy": Policy(allow=allow, read_only=read_only, confirm=confirm or ())}
+    with unattended(options) as lab:
+        lab.extension.serve(model, base_url=base_url, api_key=api_key if base_url else None)
+        if not lab.extension.aio.bridge.pairings.all():
+            _invite(lab)
+        _report(lab)
+
+
+def _invite(lab: Lab) -> str:
+    setup = lab.extension.setup()
+    for number, step in enumerate(STEPS, 1):
+        typer.echo(f"{number}. {step}")
+    typer.echo(f"\nFolder:        {setup.folder}\nPairing code:  {setup.pairing_code}\n")
+    return setup.pairing_code
+
+
+def _report(lab: Lab, until_used: str | None = None) -> None:
+    bridge, said = lab.extension.aio.bridge, ""
+    while True:
+        is_done = until_used and not bridge.takes(until_used) and bridge.browsers
+        if said != (status := bridge.status):
+            typer.echo(said := status)
+        if is_done:
+            return
+        time.sleep(0.2)

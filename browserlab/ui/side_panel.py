@@ -1,0 +1,115 @@
+"""The kernel's end of the extension's side panel: a chat for each site."""
+
+import asyncio
+import dataclasses
+from dataclasses import dataclass
+
+from browserlab import loop
+from browserlab.agent.conversation import Conversation, Setup
+from browserlab.agent.transcript import Chats, Transcript
+from browserlab.browsers.bridge import EverydayBrowser
+from browserlab.cdp.session import Json
+from browserlab.controller.lab_state import LabState
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import BrowserlabError, DeniedError
+from browserlab.guard.policy import acting_as
+from browserlab.ui.chat import ChatPanel
+
+_PLACE = "The tab in use is the one that the person is looking at, in their own browser. Look at it first."
+
+
+@dataclass(frozen=True)
+class _Panel:
+    browser: EverydayBrowser
+    id: str
+
+    def tell(self, kind: str, **fields: object) -> None:
+        self.browser.connection.root.send("Browserlab.toPanel", {"panel": self.id, "kind": kind} | fields)
+
+
+class SidePanels:
+    def __init__(self, lab: LabState, setup: Setup) -> None:
+        """Not on the core's loop. A model that cannot be used fails here."""
+        self._lab, self._setup = lab, dataclasses.replace(setup, instructions=f"{_PLACE}\n\n{setup.instructions}")
+        self._conversation()
+        self._chats: dict[tuple[str, str], ChatPanel] = {}
+        self._showing: dict[_Panel, ChatPanel] = {}
+        self._in_order = asyncio.Lock()
+
+    @loop.on_core
+    async def start(self) -> None:
+        """It takes the place of an earlier one."""
+        bridge = self._lab.extension.bridge
+        bridge.on_panel = lambda browser, said: loop.spawn(self._hear(_Panel(browser, said["panel"]), said))
+        await self._lab.extension.start()
+        for browser in bridge.browsers.values():
+            browser.connection.root.send("Browserlab.toPanel", {"kind": "ready"})
+
+    def _conversation(self) -> Conversation:
+        return Conversation(self._lab, self._setup, chats=Chats(self._lab.home))
+
+    async def _hear(self, panel: _Panel, said: Json) -> None:
+        try:
+            with acting_as("person"):
+                if said["kind"] == "continue":
+                    moved = await (await self._tab(panel, said)).public.aio.continue_in_lab()
+                    await self._chat_in(panel, moved._state)
+                    return
+                async with self._in_order:
+                    await self._handle(panel, said)
+        except BrowserlabError as error:
+            panel.tell("notice", text=str(error))
+
+    async def _handle(self, panel: _Panel, said: Json) -> None:
+        chat = self._showing.get(panel)
+        match said:
+            case {"kind": "closed"}:
+                self._showing.pop(panel, None)
+            case {"kind": "follow"} if chat and chat.conversation.is_busy:
+                panel.tell("show", chat=chat.model_id)  # Its Stop button stays within reach.
+            case {"kind": "follow", "site": str(site)}:
+                chat = self._showing[panel] = await self._chat_about(panel.browser, site)
+                panel.tell("show", chat=chat.model_id)
+            case {"kind": "annotate", "on": bool(on)}:
+                await (await self._tab(panel, said)).public.aio.annotate(on)
+                if not on:
+                    await self._submit_notes(said["site"])
+                panel.tell("annotating", on=on)
+            case {"kind": "chat", "message": dict(message)} if chat and said.get("chat") == chat.model_id:
+                desk = chat.conversation.tools._runner.desk
+                has_moved = desk.used and desk.used[-1].browser_name == "lab" and not desk.used[-1].page.is_closed
+                if message.get("type") == "say" and not (has_moved or chat.conversation.is_busy):
+                    desk.use(await self._tab(panel, said))
+                    panel.tell("notice", text="")
+                elif message.get("type") == "resume" and not chat.conversation.is_busy:
+                    desk.used = []
+                chat.hear(message)
+
+    async def _tab(self, panel: _Panel, said: Json) -> TabState:
+        if "tabId" not in said:
+            raise DeniedError('The site is not allowed. Press "Allow this site".')
+        return await self._lab.extension.join(f"{panel.browser.name[5:]}:{said['tabId']}")
+
+    async def _chat_in(self, panel: _Panel, tab: TabState) -> None:
+        if chat := self._showing.get(panel):
+            chat.conversation.tools._runner.desk.use(tab)
+        panel.tell("notice", text="This chat now works in the lab's browser. A new chat comes back here.")
+
+    async def _submit_notes(self, site: str) -> None:
+        """The panel has no list to submit them from."""
+        notes = self._lab.annotations
+        for each in notes.store.all():
+            if each.status == "draft" and each.url.startswith(f"{site}/"):
+                await notes.submit(each.number)
+
+    async def _chat_about(self, browser: EverydayBrowser, site: str) -> ChatPanel:
+        if (key := (browser.name, site)) not in self._chats:
+            conversation = await asyncio.to_thread(self._conversation)
+            conversation.start_over(Transcript(site=site))
+            chat = self._chats[key] = ChatPanel(conversation)
+            chat.sent.connect(lambda sent: self._pass_on(chat, sent[0]))
+        return self._chats[key]
+
+    def _pass_on(self, chat: ChatPanel, message: Json) -> None:
+        for panel in [each for each, shown in self._showing.items() if shown is chat]:
+            panel.tell("chat", chat=chat.model_id, message=message)

@@ -1,0 +1,76 @@
+// All that a kernel may ask of the browser as a whole.
+
+import { allows, grants, HIDDEN } from "./grants.js";
+import { tellPanel } from "./panels.js";
+import { Refusal, siteRefusal, unsupported } from "./refusals.js";
+import { Tab, tabs } from "./tab.js";
+
+/** @typedef {import("./link.js").Link} Link */
+
+/** @param {Link} link @param {string} targetId */
+function ownTab(link, targetId) {
+  const tab = [...tabs.values()].find((each) => each.link === link && each.frames.mainId === targetId);
+  if (!tab) throw new Refusal("that tab is not this kernel's.");
+  return tab;
+}
+
+/** @param {chrome.tabs.Tab} tab */
+const listed = ({ id, url, title, active }) => (allows(url) ? { id, active, url, title } : { id, active });
+
+/** The kernel asks this of every browser. Here it is so anyway, as far as the grants go. */
+const agreed = () => ({});
+
+/** @type {Record<string, (link: Link, params: Record<string, any>) => unknown>} */
+export const browserCommands = {
+  "Browser.setDownloadBehavior": agreed,
+  "Target.setAutoAttach": agreed,
+  "Target.setDiscoverTargets": agreed,
+  "Browserlab.heartbeat": agreed,
+  "Browserlab.toPanel": tellPanel,
+  "Browser.getWindowForTarget": () => Promise.reject(unsupported("sizing the window")),
+
+  async "Browserlab.listTabs"() {
+    const all = (await chrome.tabs.query({})).sort((a, b) => (a.lastAccessed ?? 0) - (b.lastAccessed ?? 0));
+    return { tabs: all.map(listed) };
+  },
+
+  async "Browserlab.checkSite"(_, { url }) {
+    if (url !== "about:blank" && !allows(url)) throw siteRefusal();
+  },
+
+  async "Browserlab.useTab"(link, { tabId }) {
+    const found = await chrome.tabs.get(tabId).catch(() => null);
+    if (!found) throw new Refusal("the browser has no such tab. List them again.", "not_found");
+    const attached = tabs.get(tabId);
+    if (attached?.link !== link && !allows(found.url)) throw siteRefusal();
+    if (attached && attached.link !== link)
+      throw new Refusal("another kernel is using that tab. Detach it there first.");
+    return { targetId: await (attached ?? new Tab(link, tabId, false)).ready };
+  },
+
+  async "Target.createTarget"(link) {
+    if (grants.paused) throw siteRefusal();
+    if (!grants.mayOpen)
+      throw new Refusal(`opening tabs is not allowed. The user can tick "May open tabs" in the extension's popup.`);
+    const { id } = await chrome.tabs.create({ url: "about:blank", active: false });
+    return { targetId: await new Tab(link, Number(id), true).ready };
+  },
+
+  async "Target.closeTarget"(link, { targetId }) {
+    const tab = ownTab(link, targetId);
+    if (!tab.isOurs)
+      throw new Refusal("the user opened that tab, so it is theirs to close. tab.detach() lets go of it.");
+    if (!grants.mayClose)
+      throw new Refusal("the extension's popup does not allow closing tabs. tab.detach() lets go of it.");
+    await chrome.tabs.remove(tab.id);
+  },
+
+  async "Target.detachFromTarget"(link, { sessionId }) {
+    await link.sessions.get(sessionId)?.tab.release();
+  },
+
+  async "Target.getTargetInfo"(link, { targetId }) {
+    const { url = HIDDEN, title = "" } = listed(await chrome.tabs.get(ownTab(link, targetId).id));
+    return { targetInfo: { targetId, url, title } };
+  },
+};

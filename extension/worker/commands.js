@@ -1,0 +1,196 @@
+// All that a kernel may ask of a tab. What is not listed here is refused.
+
+import { changeCookies, readCookies } from "./cookies.js";
+import { allows, grants, shownUrl } from "./grants.js";
+import { Refusal, requireInput, siteRefusal, unsupported } from "./refusals.js";
+import { veiled } from "./veil.js";
+
+/** @typedef {import("./session.js").Session} Session */
+/** @typedef {(session: Session, params: Record<string, any>, method: string) => unknown} Command */
+
+const CLOSED_SHADOW = '<template shadowrootmode="closed"';
+
+/** @type {Command} For set-up that neither reads nor changes a page. */
+const pass = (session, params, method) => session.send(method, params);
+
+/** The site is checked before and after, since it may navigate or be revoked meanwhile. @param {Command} command @returns {Command} */
+const reading = (command) => async (session, params, method) => {
+  session.tab.requireFrame(session.frameId);
+  const result = await command(session, params, method);
+  session.tab.requireFrame(session.frameId);
+  return result;
+};
+
+/** @param {Command} command @returns {Command} */
+const operating = (command) => (session, params, method) => {
+  session.tab.requireFrame(session.frameId);
+  requireInput();
+  return command(session, params, method);
+};
+
+/** A reply without the page's content, which would take in secret fields and hidden frames. @param {(reply: any) => object} reduce */
+const reduced = (reduce) => reading(async (session, params, method) => reduce(await session.send(method, params)));
+
+/** @param {Record<string, any>} node @returns {object} */
+const shapeOf = ({ backendNodeId, childNodeCount, shadowRootType, children, shadowRoots }) => ({
+  backendNodeId,
+  childNodeCount,
+  shadowRootType,
+  children: children?.map(shapeOf),
+  shadowRoots: shadowRoots?.map(shapeOf),
+});
+
+/** A tab that the user has taken to another site is left there. @param {Session} session @param {string} url */
+function requireWay({ tab }, url) {
+  if (!(tab.isOurs || tab.isAllowed) || !(allows(url) || (url === "about:blank" && tab.isOurs))) throw siteRefusal();
+  tab.drivenAt = Date.now();
+}
+
+/** @param {string} methods @param {Command} command */
+const each = (methods, command) => Object.fromEntries(methods.split(/\s+/).map((method) => [method, command]));
+
+/** @type {Record<string, Command>} */
+const COMMANDS = {
+  ...each("Runtime.enable Network.enable Inspector.enable Log.enable Runtime.releaseObjectGroup", pass),
+  ...each("Page.setLifecycleEventsEnabled Emulation.setFocusEmulationEnabled Page.screencastFrameAck", pass),
+  ...each("Page.enable Target.setAutoAttach", () => ({})),
+  "Browserlab.listen": (session) => session.scripts.listen(),
+  "Browserlab.installScript": (session, { name }) => session.scripts.install(name),
+  "Browserlab.runScript": (session, request) => session.scripts.runChecked(request),
+  "Runtime.runIfWaitingForDebugger"(session, _, method) {
+    session.letGo("start");
+    return session.send(method);
+  },
+  async "Runtime.evaluate"(session, { expression }, method) {
+    if (expression !== "0") throw new Refusal("the extension runs no code that is sent as a command. Use tab.eval.");
+    await session.send(method, { expression }); // How the kernel learns that a page still answers.
+  },
+
+  async "Page.getFrameTree"(session, _, method) {
+    /** @param {Record<string, any>} tree @returns {object} */
+    const shown = ({ frame: { id, parentId, loaderId }, childFrames }) => ({
+      frame: { id, parentId, loaderId, url: session.tab.tellUrl(id) },
+      childFrames: childFrames?.map(shown),
+    });
+    return { frameTree: shown((await session.send(method)).frameTree) };
+  },
+  "DOM.getFrameOwner": reading(pass),
+  "DOM.resolveNode": reduced(({ object }) => ({ object: { objectId: object.objectId } })),
+  "DOM.describeNode": reduced(({ node }) => ({ node: shapeOf(node) })),
+  "DOM.getOuterHTML": reduced(({ outerHTML }) => ({
+    outerHTML: CLOSED_SHADOW.repeat(outerHTML.split(CLOSED_SHADOW).length - 1),
+  })),
+  "DOMDebugger.getEventListeners": reduced(({ listeners }) => ({
+    listeners: listeners.map((/** @type {Record<string, any>} */ { type, backendNodeId }) => ({ type, backendNodeId })),
+  })),
+
+  "Page.captureScreenshot": reading(async ({ tab }, { format, quality, clip, captureBeyondViewport }, method) => {
+    const kind = format === "jpeg" ? "jpeg" : "png";
+    const params = {
+      format: kind,
+      quality,
+      clip,
+      captureBeyondViewport: !!clip && captureBeyondViewport,
+      optimizeForSpeed: true,
+    };
+    return {
+      data: await veiled(tab, async () => (await tab.session.send(method, params)).data, `image/${kind}`, clip),
+    };
+  }),
+  "Page.startScreencast"({ tab }, { quality, maxWidth, maxHeight }, method) {
+    tab.screencast = { format: "jpeg", quality, maxWidth, maxHeight };
+    return tab.session.send(method, tab.screencast); // Its frames are veiled one by one.
+  },
+  "Page.stopScreencast"({ tab }, _, method) {
+    tab.screencast = null;
+    return tab.session.send(method);
+  },
+  "Page.printToPDF": reading(async ({ tab }, { paperWidth, paperHeight, landscape, printBackground }, method) => {
+    const hadHidden = tab.frames.hidden().length;
+    const { data } = await tab.session.send(method, { paperWidth, paperHeight, landscape, printBackground });
+    if (hadHidden || tab.frames.hidden().length)
+      throw new Refusal("the page holds a frame whose site is not allowed. Take a screenshot.");
+    return { data };
+  }),
+
+  "Page.navigate"(session, { url }, method) {
+    requireWay(session, url);
+    if (!/^(https?|about):/i.test(url)) throw siteRefusal();
+    return session.tab.session.send(method, { url });
+  },
+  "Page.reload"(session, { ignoreCache }, method) {
+    requireWay(session, session.tab.frames.mainUrl);
+    return session.tab.session.send(method, { ignoreCache });
+  },
+  async "Page.getNavigationHistory"(session, _, method) {
+    if (!session.tab.isOurs) session.tab.requireSite();
+    const { currentIndex, entries } = await session.send(method);
+    return {
+      currentIndex,
+      entries: entries.map((/** @type {Record<string, any>} */ { id, url }) => ({ id, url: shownUrl(url) })),
+    };
+  },
+  async "Page.navigateToHistoryEntry"(session, { entryId }, method) {
+    const { entries } = await session.send("Page.getNavigationHistory");
+    requireWay(session, entries.find((/** @type {{id: number}} */ { id }) => id === entryId)?.url);
+    return session.send(method, { entryId });
+  },
+  ...each("Page.stopLoading Runtime.terminateExecution", (session, _, method) =>
+    session.tab.isOurs ? session.send(method) : operating(pass)(session, {}, method),
+  ),
+  "Page.handleJavaScriptDialog"({ tab }, { accept, promptText }, method) {
+    if (!tab.dialog?.isRoutine) {
+      tab.requireFrame(tab.dialog?.frameId ?? tab.frames.mainId);
+      requireInput();
+    }
+    return tab.session.send(method, { accept, promptText });
+  },
+
+  // Documents alone are held, so that a policy can stop an agent's click from leading elsewhere.
+  "Fetch.enable": (session, _, method) => session.send(method, { patterns: [{ resourceType: "Document" }] }),
+  ...each("Fetch.continueRequest Fetch.failRequest", (session, { requestId }, method) => {
+    session.letGo(requestId);
+    const stops = method === "Fetch.failRequest" && session.tab.isDriven;
+    return session.send(stops ? method : "Fetch.continueRequest", { requestId, errorReason: "Aborted" });
+  }),
+  "Network.getResponseBody": operating((session, { requestId }, method) => {
+    if (!allows(session.readable.get(requestId))) throw siteRefusal();
+    return session.send(method, { requestId });
+  }),
+  "Storage.getCookies": readCookies,
+  ...each("Network.setCookie Network.setCookies Network.deleteCookies", changeCookies),
+
+  ...each(
+    "Input.dispatchMouseEvent Input.dispatchKeyEvent Input.insertText Input.imeSetComposition",
+    ({ tab }, event, method) => tab.hands.give(method, method === "Input.insertText" ? { text: event.text } : event),
+  ),
+  "Input.dispatchDragEvent": operating(({ tab }, event, method) => {
+    if (event.data?.files?.length) throw unsupported("dropping a file");
+    if (
+      event.data?.items?.some(
+        (/** @type {{mimeType: string, data: string}} */ item) => /uri-list/i.test(item.mimeType) && !allows(item.data),
+      )
+    )
+      throw siteRefusal(); // The browser would open it.
+    return tab.hands.give(method, event);
+  }),
+  "Page.bringToFront": operating(({ tab }) => tab.hands.raise()),
+  ...each("Input.setInterceptDrags Page.setInterceptFileChooserDialog", (session, params, method) =>
+    (params.enabled ? operating(pass) : pass)(session, params, method),
+  ),
+  "Emulation.clearDeviceMetricsOverride": pass,
+  ...each(
+    `Emulation.setDeviceMetricsOverride Emulation.setEmulatedMedia Emulation.setLocaleOverride
+     Emulation.setTimezoneOverride Emulation.setTouchEmulationEnabled Emulation.setUserAgentOverride`,
+    operating((session, params, method) => session.send(method, { ...params, viewport: undefined, scale: undefined })),
+  ),
+  "Network.loadNetworkResource": () => Promise.reject(unsupported("fetching what the page itself may not")),
+};
+
+/** @param {Session} session @param {string} method @param {Record<string, any>} params */
+export function runCommand(session, method, params) {
+  session.kernelListens();
+  if (grants.paused) throw siteRefusal();
+  if (!Object.hasOwn(COMMANDS, method)) throw new Refusal(`the extension does not allow ${method}.`);
+  return COMMANDS[method](session, params, method);
+}

@@ -1,0 +1,55 @@
+// Finds the kernels that this browser is paired with, and keeps a link to each.
+
+import { changeGrants, grants, grantsLoaded } from "./grants.js";
+import { shakeHands } from "./handshake.js";
+import { Link, links } from "./link.js";
+
+/** @type {Set<number>} */
+const dialling = new Set();
+
+/** @param {string} code As the user has pasted it. @param {number | undefined} forwarded */
+export async function pair(code, forwarded) {
+  const [, port, secret] =
+    code
+      .toLowerCase()
+      .replace(/[\s"']/g, "")
+      .match(/^(\d{1,5})-([0-9a-f]{32})$/) ?? [];
+  if (!secret) throw new Error("That is not a pairing code. Copy the whole of it.");
+  const dialled = forwarded ?? Number(port);
+  const made = await shakeHands(dialled, Number(port), new Map([["new", secret]]));
+  const ports = forwarded ? [Number(port)] : made.ports.slice(0, 16).map(Number);
+  const replaced = links.get(dialled)?.pairing;
+  links.get(dialled)?.close();
+  const others = grants.pairings.filter((each) => each.id !== replaced);
+  const saved = changeGrants({ pairings: [...others, { id: made.id, secret: made.secret, ports, forwarded }] });
+  new Link(made.socket, dialled, made.id);
+  await saved;
+}
+
+export async function dialAll() {
+  await grantsLoaded;
+  for (const link of links.values()) link.checkAlive();
+  for (const { ports, forwarded } of grants.pairings) for (const port of ports) dial(forwarded ?? port, port);
+}
+
+/** @param {number} dialled @param {number} port */
+async function dial(dialled, port) {
+  if (links.has(dialled) || dialling.has(dialled)) return;
+  dialling.add(dialled);
+  try {
+    // A browser delays WebSockets after many have failed, and logs each failure. It does neither for fetch.
+    await fetch(`http://127.0.0.1:${dialled}/`, {
+      mode: "no-cors",
+      credentials: "omit",
+      signal: AbortSignal.timeout(2000),
+    });
+    const known = grants.pairings.filter((each) => each.ports.includes(port));
+    const made = await shakeHands(dialled, port, new Map(known.map((each) => [each.id, each.secret])));
+    if (links.has(dialled) || !grants.pairings.some((each) => each.id === made.id)) made.socket.close();
+    else new Link(made.socket, dialled, made.id);
+  } catch (error) {
+    if (error instanceof Error && /version/.test(error.message)) chrome.storage.session.set({ problem: error.message });
+  } finally {
+    dialling.delete(dialled);
+  }
+}

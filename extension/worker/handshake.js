@@ -1,0 +1,56 @@
+// Both ends prove that they know a secret, which never crosses. browserlab/browsers/handshake.py is the other half.
+
+const PATIENCE_MS = 5000;
+
+/** @param {ArrayBuffer | Uint8Array} bytes */
+const hex = (bytes) => [...new Uint8Array(bytes)].map((each) => each.toString(16).padStart(2, "0")).join("");
+
+/** @param {string} secret @param {...(string | number)} parts */
+async function sign(secret, ...parts) {
+  const bytes = new TextEncoder();
+  const key = await crypto.subtle.importKey("raw", bytes.encode(secret), { name: "HMAC", hash: "SHA-256" }, false, [
+    "sign",
+  ]);
+  return hex(await crypto.subtle.sign("HMAC", key, bytes.encode(parts.join("|"))));
+}
+
+/** @param {WebSocket} socket @param {"open" | "message"} type @returns {Promise<any>} */
+function next(socket, type) {
+  return new Promise((resolve, reject) => {
+    const silence = () => reject(new Error("No kernel answers there. Run lab.extension.setup(), or check the port."));
+    socket.addEventListener(type, (event) => resolve("data" in event && event.data), { once: true });
+    socket.addEventListener("close", silence);
+    setTimeout(silence, PATIENCE_MS);
+  });
+}
+
+/** @param {WebSocket} socket @param {object} message */
+async function ask(socket, message) {
+  socket.send(JSON.stringify(message));
+  const reply = JSON.parse(await next(socket, "message"));
+  if (reply.refused) throw new Error(String(reply.refused).slice(0, 300));
+  return reply;
+}
+
+/**
+ * `port` is the kernel's own, and is signed so that another program cannot pass the proofs on from a port of its own.
+ * @param {number} dialled @param {number} port
+ * @param {Map<string, string>} secrets By pairing. A pairing code goes under the id "new".
+ */
+export async function shakeHands(dialled, port, secrets) {
+  const socket = new WebSocket(`ws://127.0.0.1:${dialled}/`);
+  try {
+    await next(socket, "open");
+    const [nonce, { version }] = [hex(crypto.getRandomValues(new Uint8Array(16))), chrome.runtime.getManifest()];
+    const challenge = await ask(socket, { version, nonce, ids: [...secrets.keys()], agent: navigator.userAgent });
+    const [secret, bound] = [secrets.get(challenge.id), [port, nonce, challenge.nonce]];
+    if (!secret || challenge.proof !== (await sign(secret, "kernel", ...bound)))
+      throw new Error("The code does not fit that kernel. Copy it again.");
+    const [proof, derived] = [await sign(secret, "extension", ...bound), await sign(secret, "secret", ...bound)];
+    const { id, ports } = await ask(socket, { proof });
+    return { socket, id: challenge.id === "new" ? String(id) : challenge.id, ports, secret: derived };
+  } catch (error) {
+    socket.close();
+    throw error;
+  }
+}

@@ -1,0 +1,89 @@
+// One kernel's connection. It speaks the DevTools protocol, as if this were a browser's own port.
+
+import { browserCommands } from "./browser-commands.js";
+import { runCommand } from "./commands.js";
+import { grants } from "./grants.js";
+import { Refusal } from "./refusals.js";
+import { tabs } from "./tab.js";
+
+const SILENCE_MS = 65_000;
+const LARGEST = 48 * 2 ** 20;
+
+/** By the port that was dialled. @type {Map<number, Link>} */
+export const links = new Map();
+
+export class Link {
+  /** @param {WebSocket} socket @param {number} port @param {string} pairing */
+  constructor(socket, port, pairing) {
+    this.socket = socket;
+    this.port = port;
+    this.pairing = pairing;
+    this.heardAt = Date.now();
+    /** The only ones that this kernel can name. @type {Map<string, import("./session.js").Session>} */
+    this.sessions = new Map();
+    socket.onmessage = ({ data }) => this.receive(data);
+    socket.onclose = () => this.close();
+    links.set(port, this);
+    chrome.storage.session.set({ ports: [...links.keys()], problem: "" });
+    this.tellSwitches();
+  }
+
+  get isOpen() {
+    return links.get(this.port) === this;
+  }
+
+  /** @param {string} method @param {object} params @param {string} [sessionId] */
+  tell(method, params, sessionId) {
+    const text = JSON.stringify({ method, params, sessionId });
+    if (this.isOpen && text.length < LARGEST) this.socket.send(text);
+  }
+
+  tellSwitches() {
+    this.tell("Browserlab.switches", { input: grants.input });
+  }
+
+  checkAlive() {
+    if (Date.now() - this.heardAt > SILENCE_MS || !grants.pairings.some((each) => each.id === this.pairing))
+      this.close();
+  }
+
+  close() {
+    if (!this.isOpen) return;
+    links.delete(this.port);
+    this.socket.close();
+    for (const tab of tabs.values()) if (tab.link === this) tab.release();
+    chrome.storage.session.set({ ports: [...links.keys()] });
+  }
+
+  /** @param {string} data */
+  async receive(data) {
+    this.heardAt = Date.now();
+    let [id, sessionId, text] = [0, "", ""];
+    try {
+      const message = JSON.parse(data);
+      [id, sessionId] = [Number(message.id), String(message.sessionId ?? "")];
+      const result = (await this.run(sessionId, String(message.method), Object(message.params))) ?? {};
+      text = JSON.stringify({ id, sessionId, result });
+      if (text.length > LARGEST)
+        throw new Refusal("the answer passes the extension's limit of 48 MiB. Take it in parts.", "unsupported");
+    } catch (error) {
+      text = JSON.stringify({ id, sessionId, error: described(/** @type {Error} */ (error)) });
+    }
+    if (this.isOpen) this.socket.send(text);
+  }
+
+  /** @param {string} sessionId @param {string} method @param {Record<string, any>} params */
+  run(sessionId, method, params) {
+    const session = this.sessions.get(sessionId);
+    if (session) return runCommand(session, method, params);
+    if (sessionId) throw new Refusal("that tab is not this kernel's.");
+    if (!Object.hasOwn(browserCommands, method)) throw new Refusal(`the extension does not allow ${method}.`);
+    return browserCommands[method](this, params);
+  }
+}
+
+/** The protocol's errors come as JSON inside a message. @param {Error} error */
+function described(error) {
+  if (error instanceof Refusal) return { kind: error.kind, message: error.message };
+  return error.message.startsWith('{"') ? JSON.parse(error.message) : { message: error.message };
+}

@@ -1,0 +1,68 @@
+// The service worker. It alone holds the debugger, and it trusts nothing that a kernel sends.
+
+import { dialAll, pair } from "./dialler.js";
+import { downloadChanged } from "./downloads.js";
+import { changeGrants, grants, grantsLoaded, onGrantsChanged } from "./grants.js";
+import { links } from "./link.js";
+import { panelOpened } from "./panels.js";
+import { CANCELLED } from "./refusals.js";
+import { scriptsLoaded } from "./scripts.js";
+import { showBadge, Tab, tabs } from "./tab.js";
+
+const DIAL_MS = 2000;
+const started = Promise.all([grantsLoaded, scriptsLoaded, chrome.storage.session.set({ ports: [] })]);
+const dial = () => started.then(dialAll);
+
+// Timers stop when the worker sleeps. The alarm wakes it.
+setInterval(dial, DIAL_MS);
+chrome.alarms.create("dial", { periodInMinutes: 0.4 });
+chrome.alarms.onAlarm.addListener(dial);
+chrome.runtime.onStartup.addListener(dial);
+dial();
+showBadge();
+
+// An earlier run of this worker may have left tabs attached, with nobody to resume their requests.
+chrome.debugger.getTargets().then((targets) => {
+  for (const { tabId, attached } of targets)
+    if (tabId && attached && !tabs.has(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
+});
+
+onGrantsChanged.add(() => {
+  for (const link of links.values()) {
+    link.checkAlive();
+    link.tellSwitches();
+  }
+  for (const tab of tabs.values()) tab.review();
+});
+
+chrome.runtime.onMessage.addListener(({ code, forwarded }, _, reply) => {
+  started
+    .then(() => pair(code, forwarded))
+    .then(
+      () => reply(""),
+      (error) => reply(error.message),
+    );
+  return true;
+});
+chrome.runtime.onConnect.addListener((port) => panelOpened(port, links));
+chrome.downloads.onChanged.addListener(downloadChanged);
+
+chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, event) =>
+  tabs
+    .get(tabId)
+    ?.sessions.get(sessionId)
+    ?.hear(method, event ?? {}),
+);
+chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
+  const isCancelled = reason === "canceled_by_user";
+  tabs.get(tabId)?.ended(isCancelled ? { kind: "denied", message: CANCELLED } : undefined);
+  if (isCancelled) changeGrants({ paused: true });
+});
+chrome.tabs.onActivated.addListener(({ tabId }) => {
+  for (const tab of tabs.values()) if (tab.id !== tabId) tab.hands.raisedAt = 0;
+});
+chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
+  const opener = tabs.get(sourceTabId);
+  if (opener?.isDriven && opener.isAllowed && grants.mayOpen && !tabs.has(tabId))
+    new Tab(opener.link, tabId, true, opener).ready.catch(() => {});
+});

@@ -1,0 +1,25 @@
+// Each way to say no. The kernel raises the error that `kind` names, with these words.
+
+import { grants } from "./grants.js";
+
+export class Refusal extends Error {
+  /** @param {string} message @param {"denied" | "unsupported" | "input" | "not_found" | "gone"} [kind] */
+  constructor(message, kind = "denied") {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+export const CANCELLED = "the user cancelled the debugging bar. They can press Resume in the extension's popup.";
+export const SITE = `the site is not allowed. The user can press "Allow this site" in the extension's popup.`;
+
+export const siteRefusal = () => new Refusal(grants.paused ? CANCELLED : SITE);
+
+/** @param {string} what */
+export const unsupported = (what) =>
+  new Refusal(`${what} is not possible in your everyday browser. Use the lab's browser.`, "unsupported");
+
+export function requireInput() {
+  if (!grants.input)
+    throw new Refusal(`input is not allowed. The user can tick "Allow input" in the extension's popup.`);
+}

@@ -1,0 +1,110 @@
+// The debugger's line to a tab, or to a frame of it in another process.
+
+import { passEvent } from "./events.js";
+import { Scripts } from "./scripts.js";
+
+// A kernel that has hung must not hold up the user's page.
+const HOLD_MS = 5000;
+
+export class Session {
+  /** @param {import("./tab.js").Tab} tab @param {string} [nativeId] @param {string} [frameId] */
+  constructor(tab, nativeId, frameId = "") {
+    this.tab = tab;
+    this.nativeId = nativeId;
+    this.id = nativeId ?? crypto.randomUUID();
+    /** Its outermost frame. */
+    this.frameId = frameId;
+    this.scripts = new Scripts(this);
+    /** What happens before the kernel listens, which its first command shows. @type {(() => void)[] | null} */
+    this.early = [];
+    /** The addresses of the requests whose content may be read. @type {Map<string, string>} */
+    this.readable = new Map();
+    /** @type {Map<string, number>} */
+    this.holds = new Map();
+    tab.sessions.set(nativeId, this);
+    tab.link.sessions.set(this.id, this);
+  }
+
+  /** @param {string} method @param {Record<string, unknown>} [params] @returns {Promise<any>} */
+  send(method, params) {
+    return chrome.debugger.sendCommand({ tabId: this.tab.id, sessionId: this.nativeId }, method, params);
+  }
+
+  /** The same where failure means only that the page has gone. @param {string} method @param {Record<string, unknown>} [params] */
+  offer(method, params) {
+    return this.send(method, params).catch(() => {});
+  }
+
+  /** What the grants are judged by is switched on here, and no command switches it off. */
+  async watch() {
+    this.offer("Page.enable");
+    const tree = this.send("Page.getFrameTree");
+    this.offer("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true });
+    const { frameTree } = await tree;
+    this.frameId = frameTree.frame.id;
+    this.tab.frames.adopt(this, frameTree);
+  }
+
+  /** @param {string} method @param {object} params */
+  tell(method, params) {
+    if (!this.early) this.tab.link.tell(method, params, this.id);
+    else if (this.early.length < 1000) this.early.push(() => this.tell(method, params));
+  }
+
+  kernelListens() {
+    /** @type {(() => void)[]} */
+    const early = this.early ?? [];
+    this.early = null;
+    for (const tell of early) tell();
+  }
+
+  /** Send a command in a while, unless `letGo` comes first. @param {string} key @param {string} method @param {Record<string, unknown>} [params] */
+  hold(key, method, params) {
+    const resume = () => this.holds.delete(key) && this.offer(method, params);
+    this.holds.set(key, setTimeout(resume, HOLD_MS));
+  }
+
+  /** @param {string} key */
+  letGo(key) {
+    clearTimeout(this.holds.get(key));
+    this.holds.delete(key);
+  }
+
+  /** @param {string} method @param {Record<string, any>} event */
+  hear(method, event) {
+    this.tab.frames.follow(this, method, event);
+    this.scripts.follow(method, event);
+    if (method === "Target.attachedToTarget") this.attached(event);
+    else if (method === "Target.detachedFromTarget") this.detached(event.sessionId);
+    else passEvent(this, method, event);
+  }
+
+  /** @param {Record<string, any>} event */
+  attached({ sessionId, targetInfo: { type, targetId, url, parentFrameId } }) {
+    if (type !== "iframe") {
+      const worker = { tabId: this.tab.id, sessionId };
+      return void chrome.debugger.sendCommand(worker, "Runtime.runIfWaitingForDebugger").catch(() => {});
+    }
+    const { frames } = this.tab;
+    const child = new Session(this.tab, sessionId, targetId);
+    // Until its address is known it counts as not allowed.
+    frames.place(child, {
+      id: targetId,
+      parentId: parentFrameId ?? frames.all.get(targetId)?.parent ?? this.frameId,
+      url: url || "unknown",
+    });
+    child.watch().catch(() => {});
+    child.hold("start", "Runtime.runIfWaitingForDebugger");
+    this.tell("Target.attachedToTarget", { sessionId, targetInfo: { type, targetId } });
+  }
+
+  /** @param {string} sessionId */
+  detached(sessionId) {
+    const child = this.tab.sessions.get(sessionId);
+    if (!child) return;
+    this.tab.frames.drop((each) => each.session === child);
+    this.tab.sessions.delete(sessionId);
+    this.tab.link.sessions.delete(sessionId);
+    this.tell("Target.detachedFromTarget", { sessionId });
+  }
+}

@@ -1,0 +1,77 @@
+// Frames of sites that are not allowed, inside a page that is: where they are, and pictures without them.
+
+/** @typedef {import("./tab.js").Tab} Tab */
+/** @typedef {import("./frames.js").Frame} Frame */
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
+
+const EVERYTHING = { left: -1e6, top: -1e6, right: 1e6, bottom: 1e6 };
+
+/** A frame's element, placed in the viewport of the process that holds it. Null if it is not drawn. @param {Tab} tab @param {Frame} frame */
+async function ownerOf(tab, frame) {
+  const parent = tab.frames.all.get(frame.parent ?? "");
+  const owner = await parent?.session.offer("DOM.getFrameOwner", { frameId: frame.id });
+  const reply = owner && (await parent?.session.offer("DOM.getBoxModel", { backendNodeId: owner.backendNodeId }));
+  if (!parent || !reply) return null;
+  /** @type {{content: number[], border: number[], width: number}} */
+  const { content, border, width } = reply.model;
+  const [xs, ys] = [0, 1].map((axis) => content.filter((_, at) => at % 2 === axis));
+  const edges = { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+  return {
+    parent,
+    node: owner.backendNodeId,
+    edges,
+    isPlain: Math.abs(border[2] - border[0] - width) < 1 && border[1] === border[3],
+  };
+}
+
+/** Each hidden frame's element, with its edges in the tab's viewport. @param {Tab} tab */
+export async function hiddenOwners(tab) {
+  const placed = tab.frames.hidden().map(async (frame) => {
+    const owner = await ownerOf(tab, frame);
+    for (let session = owner?.parent.session; owner && session !== tab.session; ) {
+      const around = tab.frames.all.get(session?.frameId ?? "");
+      const outer = around && (await ownerOf(tab, around));
+      if (!outer) return null;
+      // In a turned or scaled frame, all of that frame is covered.
+      owner.edges = outer.isPlain ? moved(owner.edges, outer.edges.left, outer.edges.top) : outer.edges;
+      session = outer.parent.session;
+    }
+    return owner;
+  });
+  return (await Promise.all(placed)).filter((each) => each !== null);
+}
+
+/** @param {Edges} edges @param {number} x @param {number} y */
+const moved = ({ left, top, right, bottom }, x, y) => ({
+  left: left + x,
+  top: top + y,
+  right: right + x,
+  bottom: bottom + y,
+});
+
+/**
+ * @param {Tab} tab @param {() => Promise<string>} take Gives a picture in base64. @param {string} type
+ * @param {{x: number, y: number, width: number}} [clip] The part of the page that it shows, if not the viewport.
+ */
+export async function veiled(tab, take, type, clip) {
+  const hidden = async () => (tab.isAllowed ? (await hiddenOwners(tab)).map((each) => each.edges) : [EVERYTHING]);
+  const [before, data] = [await hidden(), await take()];
+  const covers = [...before, ...(await hidden())];
+  if (!covers.length) return data;
+  const image = await createImageBitmap(await (await fetch(`data:${type};base64,${data}`)).blob());
+  const view = tab.isAllowed
+    ? await tab.session.scripts.run(tab.frames.mainId, "describeScreen", null)
+    : { width: 1, left: 0, top: 0 };
+  const canvas = new OffscreenCanvas(image.width, image.height);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  if (tab.isAllowed) pen.drawImage(image, 0, 0);
+  const scale = image.width / (clip ?? view).width;
+  pen.scale(scale, scale);
+  if (clip) pen.translate(view.left - clip.x, view.top - clip.y);
+  pen.fillStyle = "#9e9e9e";
+  for (const { left, top, right, bottom } of covers)
+    pen.fillRect(left - 1, top - 1, right - left + 2, bottom - top + 2);
+  const [reader, blob] = [new FileReader(), await canvas.convertToBlob({ type, quality: 0.7 })];
+  await new Promise((onload) => Object.assign(reader, { onload }).readAsDataURL(blob));
+  return String(reader.result).split(",")[1];
+}

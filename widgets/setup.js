@@ -1,0 +1,22 @@
+// The steps that pair a browser, and whether one has.
+
+import { copyRows } from "./card.js";
+import { frame, h, Link } from "./link.js";
+
+/** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
+function render({ model, el }) {
+  const [link, words] = [new Link(model), h("div", { class: "bl-words" })];
+  link.on("setup", ({ steps, copies, status }) =>
+    words.replaceChildren(
+      h("h4", {}, "Pair your own browser"),
+      h("ol", {}, ...steps.map((/** @type {string} */ each) => h("li", {}, each))),
+      ...copyRows(copies),
+      h("b", { role: "status" }, status),
+    ),
+  );
+  el.append(frame("bl-question", words));
+  link.send("hello");
+  return () => link.close();
+}
+
+export default { render };
