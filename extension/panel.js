@@ -35,6 +35,10 @@ function send(message) {
 function hear({ kind, kernel, chat: id, message, text, on }) {
   if (kind === "ready") follow();
   if (shown && shown.kernel !== kernel) return;
+  if (kind === "hide" && shown) {
+    clear();
+    follow();
+  }
   if (kind === "show" && shown?.chat !== id) {
     clear();
     const model = new RemoteModel((said) => send({ kind: "chat", message: said }));

@@ -5,8 +5,16 @@ import os
 import pytest
 
 import browserlab as bl
-from tests.everyday import UsersBrowser, bridge_port
+from tests.everyday import paired_lab
 from tests.site import LOOPBACK_ONLY, Site
+
+# docs/extension.md lists why.
+NOT_OVER_THE_EXTENSION = (
+    "test_files_reach_the_page[relayed-drop zone]",
+    "test_an_upload_that_cannot_work_says_why",
+    "test_a_fetch_that_fails_says_why",
+    "test_fetch_reaches_another_origin",
+)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -46,19 +54,23 @@ def shared_lab(tmp_path_factory):
 def relayed_lab(tmp_path_factory):
     """Its tabs open in a user's browser, where all is allowed."""
     folder = tmp_path_factory.mktemp("relayed")
-    with bl.Lab(folder / "home", args=[LOOPBACK_ONLY], timeout=20, bridge_port=bridge_port()) as lab:
-        with UsersBrowser(folder / "profile", lab.extension.setup()) as user:
-            user.pair(lab)
-            user.switch("Allow all sites")
-            user.switch("Allow input")
-            lab.open = functools.partial(lab.open, browser="user")
-            yield lab
+    with paired_lab(folder) as (lab, user):
+        user.switch("Allow all sites")
+        user.switch("Allow input")
+        lab.open = functools.partial(lab.open, browser="user")
+        yield lab
 
 
 def pytest_generate_tests(metafunc):
     """The action and extraction tests run over the extension too."""
     if "lab" in metafunc.fixturenames and metafunc.definition.path.parent.name in ("interact", "extract"):
         metafunc.parametrize("lab", ["shared_lab", "relayed_lab"], indirect=True, ids=["own", "relayed"])
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "[relayed" in item.name and item.name.startswith(NOT_OVER_THE_EXTENSION):
+            item.add_marker(pytest.mark.xfail(raises=bl.UnsupportedError, strict=True))
 
 
 @pytest.fixture

@@ -1,10 +1,13 @@
 """A user's own Chromium with the real extension, and the user's hands on its popup."""
 
+import contextlib
 import itertools
 import json
 import os
 import subprocess
 import time
+
+from websockets.sync.client import connect
 
 import browserlab as bl
 from browserlab.browsers import extension_folder
@@ -80,6 +83,12 @@ class UsersBrowser:
     def worker(self):
         return next((each for each in self.targets("service_worker") if extension_folder.origin() in each["url"]), None)
 
+    def in_worker(self, expression):
+        address = f"{active_address(self.profile).partition('/devtools')[0]}/devtools/page/{self.worker()['targetId']}"
+        with connect(address, proxy=None) as socket:
+            socket.send(json.dumps({"id": 1, "method": "Runtime.evaluate", "params": {"expression": expression}}))
+            assert "exceptionDetails" not in socket.recv()
+
     def enter_code(self, code):
         self.popup.type(bl.by(label="Pairing code"), code)
         self.popup.click(bl.by(role="button", name="Connect"))
@@ -116,3 +125,13 @@ class UsersBrowser:
         self._process.terminate()
         self._process.wait()
         self.hands.close()
+
+
+@contextlib.contextmanager
+def paired_lab(folder):
+    with (
+        bl.Lab(folder / "home", args=[LOOPBACK_ONLY], timeout=20, bridge_port=bridge_port()) as lab,
+        UsersBrowser(folder / "profile", lab.extension.setup()) as user,
+    ):
+        user.pair(lab)
+        yield lab, user

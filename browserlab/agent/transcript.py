@@ -25,7 +25,8 @@ _DOING = {
     "login": "Signing in", "ask": "Asking you", "highlight": "Pointing out", "annotations": "Reading your notes",
     "console": "Reading the page's messages", "network": "Looking at the page's requests", "state": "Checking the page",
     "inspect": "Looking at an element", "storage": "Looking at the site's stored data",
-    "downloads": "Looking at the downloads",
+    "downloads": "Looking at the downloads", "extension_setup": "Asking for your own browser",
+    "continue_in_lab": "Moving to the lab's browser",
 }  # fmt: skip
 
 

@@ -70,6 +70,9 @@ class SidePanels:
             case {"kind": "follow", "site": str(site)}:
                 chat = self._showing[panel] = await self._chat_about(panel.browser, site)
                 panel.tell("show", chat=chat.model_id)
+            case {"kind": "follow"}:
+                self._showing.pop(panel, None)
+                panel.tell("hide")
             case {"kind": "annotate", "on": bool(on)}:
                 await (await self._tab(panel, said)).public.aio.annotate(on)
                 if not on:

@@ -184,7 +184,8 @@ const COMMANDS = {
      Emulation.setTimezoneOverride Emulation.setTouchEmulationEnabled Emulation.setUserAgentOverride`,
     operating((session, params, method) => session.send(method, { ...params, viewport: undefined, scale: undefined })),
   ),
-  "Network.loadNetworkResource": () => Promise.reject(unsupported("fetching what the page itself may not")),
+  "Network.loadNetworkResource": () =>
+    Promise.reject(unsupported("a request that the page itself cannot make (CORS, CSP, or no answer)")),
 };
 
 /** @param {Session} session @param {string} method @param {Record<string, any>} params */

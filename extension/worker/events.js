@@ -34,7 +34,10 @@ const ofReadableSocket = (event, session) =>
 
 /** @param {Fields} response */
 function shownResponse({ url, status, mimeType, headers, remoteIPAddress }) {
-  return allows(url) ? { url, status, mimeType, headers, remoteIPAddress } : { url: HIDDEN, status, headers: {} };
+  const shown = Object.fromEntries(Object.entries(headers).filter(([name]) => !/^(location|refresh)$/i.test(name)));
+  return allows(url)
+    ? { url, status, mimeType, headers: shown, remoteIPAddress }
+    : { url: HIDDEN, status, headers: {} };
 }
 
 /** @param {Session} session @param {string} requestId @param {string} url */

@@ -50,7 +50,7 @@ async def press(turn: Turn, keys: str, target: Target | None = None) -> Reply:
 async def scroll(
     turn: Turn, target: Target | None = None, dy: float = 0, dx: float = 0, to: Literal["top", "bottom"] | None = None
 ) -> Reply:
-    """Scroll to a target, by pixels or to an end."""
+    """Scroll to a target or by pixels."""
     before = await reports.glance(turn, viewport=True)
     await turn.tab.scroll(target, dx=dx, dy=dy if target or dx or dy or to else 600, to=to)
     reply = await reports.arrival(turn, {})
@@ -73,7 +73,7 @@ async def check(turn: Turn, target: Target, checked: bool = True) -> Reply:
 
 @tool("input", "acts")
 async def upload(turn: Turn, target: Target, path: Texts) -> Reply:
-    """Give files to an input, button or drop zone."""
+    """Upload files."""
     return await reports.acted(turn, lambda: turn.tab.upload(target, path))
 
 

@@ -9,9 +9,9 @@ from browserlab.controller.questions import Question, ask
 from browserlab.errors import DeniedError
 
 
-@tool("extension", "lab")
+@tool("core", "lab")
 async def extension_setup(turn: Turn) -> Reply:
-    """Have the person pair their own browser, browser="user"."""
+    """Pair the person's own browser."""
     lab, bridge = turn.lab, turn.lab.extension.bridge
     with audited(lab, Call("extension_setup", verb="set up the extension")):
         if not await lab.extension.browsers() or (

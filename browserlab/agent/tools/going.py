@@ -33,7 +33,7 @@ async def history(turn: Turn, action: Literal["back", "forward", "reload"]) -> R
 
 @tool("core", "lab")
 async def tabs(turn: Turn) -> Reply:
-    """List tabs. Tools default to the last used."""
+    """List tabs."""
     lines = []
     if turn.browser not in (None, "lab"):
         for row in await turn.lab.extension.listed(turn.browser):
@@ -73,7 +73,7 @@ async def emulate(
     timezone: str | None = None,
     reset: bool = False,
 ) -> Reply:
-    """Emulate a device (iPhone 15 Pro, iPad) or a size."""
+    """Emulate a device (iPhone 15 Pro) or a size."""
     size = (width, height) if width else None
     await turn.tab.emulate(device, size=size, color_scheme=color_scheme, locale=locale, timezone=timezone, reset=reset)
     return await reports.arrival(turn, {})

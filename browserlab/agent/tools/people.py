@@ -25,7 +25,7 @@ async def highlight(turn: Turn, target: Target, label: str = "") -> Reply:
 
 @tool("notes", "lab", paged=True)
 async def annotations(turn: Turn, number: int | None = None, resolve: bool = False) -> Reply:
-    """List the person's pinned notes, or show or resolve one."""
+    """List, show or resolve pinned notes."""
     lab = turn.lab
     notes = [each for each in lab.annotations.store.all() if lab.boundary.allows(each.url)]
     notes = [

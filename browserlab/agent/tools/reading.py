@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from browserlab.agent import reports
 from browserlab.agent.answers import CHALLENGE
@@ -28,9 +28,9 @@ async def snapshot(turn: Turn, whole: bool = False, within: Target | None = None
 
 
 @tool("core", paged=True)
-async def find(turn: Turn, query: str, kind: Literal["all", "links"] = "all") -> Reply:
+async def find(turn: Turn, query: str) -> Reply:
     """Find elements and text by words."""
-    found = await turn.tab.find(query, kind=kind)
+    found = await turn.tab.find(query)
     return Reply("\n".join(map(reports.line_of, found)) or "Nothing holds those words.")
 
 
@@ -62,7 +62,7 @@ async def text(turn: Turn, target: Target | None = None) -> Reply:
 
 @tool("core", "acts", paged=True)
 async def table(turn: Turn, target: Target | None = None, next: Target | None = None) -> Reply:
-    """The main table as CSV. next is the control that turns its page."""
+    """The main table as CSV. next is its pager control."""
     return await _rows(turn, turn.tab.table(target, next=next, limit=_MOST_ROWS if next else None))
 
 
