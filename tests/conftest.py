@@ -1,6 +1,7 @@
 import functools
 import logging
 import os
+import signal
 
 import pytest
 
@@ -15,6 +16,9 @@ NOT_OVER_THE_EXTENSION = (
     "test_a_fetch_that_fails_says_why",
     "test_fetch_reaches_another_origin",
 )
+
+# A shell ignores Interrupt in its background jobs, and the processes that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

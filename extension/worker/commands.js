@@ -3,7 +3,6 @@
 import { changeCookies, readCookies } from "./cookies.js";
 import { allows, grants, shownUrl } from "./grants.js";
 import { Refusal, requireInput, siteRefusal, unsupported } from "./refusals.js";
-import { veiled } from "./veil.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {(session: Session, params: Record<string, any>, method: string) => unknown} Command */
@@ -84,23 +83,17 @@ const COMMANDS = {
     listeners: listeners.map((/** @type {Record<string, any>} */ { type, backendNodeId }) => ({ type, backendNodeId })),
   })),
 
-  "Page.captureScreenshot": reading(async ({ tab }, { format, quality, clip, captureBeyondViewport }, method) => {
-    const kind = format === "jpeg" ? "jpeg" : "png";
-    const params = {
-      format: kind,
+  "Page.captureScreenshot": reading(async ({ tab }, { format, quality, clip, captureBeyondViewport }) => ({
+    data: await tab.camera.shoot({
+      format: format === "jpeg" ? "jpeg" : "png",
       quality,
       clip,
       captureBeyondViewport: !!clip && captureBeyondViewport,
       optimizeForSpeed: true,
-    };
-    return {
-      data: await veiled(tab, async () => (await tab.session.send(method, params)).data, `image/${kind}`, clip),
-    };
-  }),
-  "Page.startScreencast"({ tab }, { quality, maxWidth, maxHeight }, method) {
-    tab.screencast = { format: "jpeg", quality, maxWidth, maxHeight };
-    return tab.session.send(method, tab.screencast); // Its frames are veiled one by one.
-  },
+    }),
+  })),
+  "Page.startScreencast": ({ tab }, { quality, maxWidth, maxHeight }) =>
+    tab.film({ format: "jpeg", quality, maxWidth, maxHeight }),
   "Page.stopScreencast"({ tab }, _, method) {
     tab.screencast = null;
     return tab.session.send(method);

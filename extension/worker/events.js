@@ -2,7 +2,6 @@
 
 import { expectDownload } from "./downloads.js";
 import { allows, grants, HIDDEN, shownUrl } from "./grants.js";
-import { veiled } from "./veil.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {Record<string, any>} Fields */
@@ -81,10 +80,13 @@ const EVENTS = {
     return {};
   },
   "Page.screencastFrame"({ data, metadata, sessionId }, session) {
-    veiled(session.tab, async () => data, "image/jpeg").then(
-      (shown) => session.tell("Page.screencastFrame", { data: shown, metadata, sessionId }),
-      () => session.offer("Page.screencastFrameAck", { sessionId }),
-    );
+    const skip = () => session.offer("Page.screencastFrameAck", { sessionId });
+    session.tab.camera
+      .pass(data)
+      .then(
+        (shown) => (shown ? session.tell("Page.screencastFrame", { data: shown, metadata, sessionId }) : skip()),
+        skip,
+      );
   },
 
   "Runtime.executionContextCreated": ({ context: { id, origin } }) => ({

@@ -5,6 +5,7 @@ import { HIDDEN } from "./grants.js";
 import { Hands } from "./input.js";
 import { Refusal, siteRefusal } from "./refusals.js";
 import { Session } from "./session.js";
+import { Camera } from "./veil.js";
 
 // For this long after a kernel's action, a dialog, popup or download counts as its doing and not the user's.
 const DRIVEN_MS = 10_000;
@@ -22,6 +23,7 @@ export class Tab {
     this.drivenAt = opener?.drivenAt ?? 0;
     this.frames = new Frames(isOurs);
     this.hands = new Hands(this);
+    this.camera = new Camera(this);
     /** @type {Map<string | undefined, Session>} */
     this.sessions = new Map();
     this.session = new Session(this);
@@ -81,8 +83,15 @@ export class Tab {
       session.tell("Page.navigatedWithinDocument", { frameId: id, url: this.tellUrl(id) });
       if (!this.frames.isAllowed(id)) session.scripts.standDown(id);
       if (this.screencast) this.session.offer("Page.stopScreencast");
-      if (this.screencast) this.session.offer("Page.startScreencast", this.screencast);
+      if (this.screencast) this.film(this.screencast).catch(() => {});
     }
+  }
+
+  /** @param {Record<string, unknown>} screencast */
+  film(screencast) {
+    this.screencast = screencast;
+    this.camera.lastFrame = "";
+    return this.session.send("Page.startScreencast", screencast);
   }
 
   /** A frame's address for the kernel. With the main frame's goes its title. @param {string} frameId */

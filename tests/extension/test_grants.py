@@ -178,7 +178,9 @@ def test_a_frame_without_a_grant_is_unread_unseen_and_untouched(lab, user, site,
     shots = []
     bl.loop.core_loop().call_soon_threadsafe(tab._state.page.screencast.watch, shots.append)
     pictures = [tab.screenshot(**options).to_image() for options in ({}, {"full_page": True}, {"target": "iframe"})]
-    for picture in [*pictures, Image.open(io.BytesIO(until(lambda: shots)[-1].jpeg))]:
+    for end in ("top", "bottom") * 2:
+        tab.scroll(to=end)
+    for picture in [*pictures, *(Image.open(io.BytesIO(each.jpeg)) for each in list(until(lambda: shots)))]:
         assert not has_red(picture)
     frame = next(each for each in tab._state.page.frames if each.parent)
     with pytest.raises(bl.ScriptError, match="not allowed"):
