@@ -9,7 +9,8 @@ lab: setup
 
 test: setup
 	@tools/system-packages test
-	$(BIN)/pytest -n 2 --dist loadfile
+	@$(BIN)/python -m compileall -q browserlab
+	$(BIN)/pytest -n 3 --dist loadfile
 
 lint: setup node_modules/.installed
 	$(BIN)/ruff check .
@@ -27,6 +28,7 @@ format: setup node_modules/.installed
 	$(NODE)/biome format --write .
 
 bench: setup
+	@$(BIN)/python -m compileall -q browserlab
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 setup: system .venv/.installed

@@ -14,7 +14,7 @@ from browserlab.browsers import extension_folder
 from browserlab.browsers.attach import active_address
 from browserlab.browsers.bridge import PORTS
 from browserlab.browsers.discovery import discover
-from tests.site import LOOPBACK_ONLY
+from tests.site import LOOPBACK_ONLY, NO_PRELOADING
 
 _ranges = itertools.count()
 
@@ -55,6 +55,7 @@ class UsersBrowser:
             "--headless=new",
             "--remote-debugging-port=0",
             "--no-first-run",
+            NO_PRELOADING,
             "--window-size=1280,860",
             "--password-store=basic",
         ]

@@ -6,6 +6,8 @@ import threading
 from pathlib import Path
 
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+# Each of these loads a page of the browser's own for every window, which only costs time.
+NO_PRELOADING = "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup"
 PAGES = Path(__file__).parent / "pages"
 
 

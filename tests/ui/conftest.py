@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browserlab.browsers.discovery import discover
-from tests.site import LOOPBACK_ONLY
+from tests.site import LOOPBACK_ONLY, NO_PRELOADING
 from tests.ui.jupyter import JupyterLab, Notebook
 
 expect.set_options(timeout=30_000)
@@ -17,9 +17,12 @@ def jupyter(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def person():
-    """The browser that JupyterLab is looked at in."""
+    """The page that JupyterLab is looked at in. Tests share it, since JupyterLab is slow to load."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=discover()[0].path, args=[LOOPBACK_ONLY])
+        browser = playwright.chromium.launch(executable_path=discover()[0].path, args=[LOOPBACK_ONLY, NO_PRELOADING])
+        page = browser.new_page(viewport={"width": 1200, "height": 1000})
+        page.set_default_timeout(60_000)
+        yield page
 
 
 @pytest.fixture
@@ -28,12 +31,9 @@ def notebook(jupyter, person):
     opened = []
 
     def open_notebook(*sources):
-        page = person.new_page(viewport={"width": 1200, "height": 1000})
-        page.set_default_timeout(60_000)
-        opened.append(Notebook(page, jupyter, jupyter.write(sources)))
+        opened.append(Notebook(person, jupyter, jupyter.write(sources)))
         return opened[-1]
 
     yield open_notebook
     for each in opened:
-        each.kernel("shutdown")
-        each.page.close()
+        each.close()

@@ -7,7 +7,7 @@ import sys
 import time
 
 import nbformat
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.servers import free_port, start_server
 from tests.site import LOOPBACK_ONLY
@@ -84,8 +84,20 @@ class JupyterLab:
 class Notebook:
     def __init__(self, page, jupyter, path):
         self.page, self.path = page, path
-        page.goto(f"{jupyter.url}/doc/workspaces/{path.stem}/tree/{path.name}?token={TOKEN}")
+        if page.url.startswith(jupyter.url):
+            self.command("docmanager:open", path=path.name)
+        else:
+            page.goto(f"{jupyter.url}/doc/workspaces/{path.stem}/tree/{path.name}?token={TOKEN}")
         self.wait_for_kernel()
+
+    def close(self):
+        """A page that cannot be tidied is left, and the next notebook loads it anew."""
+        try:
+            self.kernel("shutdown")
+            self.page.evaluate("[...jupyterapp.shell.widgets('main')].forEach(each => each.dispose())")
+        except Error:
+            self.page.goto("about:blank")
+            raise
 
     def wait_for_kernel(self):
         self.page.wait_for_function(
