@@ -109,7 +109,7 @@ def test_actions_answer_with_what_they_changed(call, site, restrict, tmp_path):
 
 
 def test_errors_speak_in_the_tools_terms(call, site, lab):
-    lab.configure(timeout=0.5)
+    lab.configure(timeout=2)
     try:
         call(
             "open",

@@ -101,16 +101,28 @@ def test_links_sections_footers_and_ticks_on_request(show, site):
     assert tab.table(footer=True)["Tea"].tolist() == ["Green", "Black", "All"]
 
 
-@pytest.mark.parametrize("indexed", [True, False])
-def test_a_virtualised_grid_with_equal_rows_is_read_whole(show, indexed):
+def virtual_grid(indexed):
     index = "aria-rowindex=${n + 2}" if indexed else ""
-    tab = show(
+    return (
         "<div role=grid><div role=row><b role=columnheader>N</b> <b role=columnheader>Kind</b></div>"
         "<div id=port style='height:300px;overflow:auto'><div id=all style='height:9000px;position:relative'></div></div></div><script>"
         "function draw() { const first = Math.floor(port.scrollTop / 30); all.innerHTML = Array.from({length: 12}, (_, at) => first + at).filter(n => n < 300)"
         f".map(n => `<div role=row {index} style='position:absolute;height:30px;top:${{n * 30}}px'><i role=gridcell>${{n >> 1}}</i> <i role=gridcell>tea</i></div>`).join('') }}"
-        "port.onscroll = () => setTimeout(draw, 20); draw()</script>"
+        "lag = 20; port.onscroll = () => setTimeout(draw, lag); draw()</script>"
     )
+
+
+def test_a_slow_grid_that_was_scrolled_to_its_end_is_read_from_its_start(show):
+    tab = show(virtual_grid(indexed=False))
+    tab.eval("port.scrollTop = 9000")
+    tab.wait(text="149")
+    tab.eval("lag = 700")
+    assert tab.table(limit=4)["N"].tolist() == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("indexed", [True, False])
+def test_a_virtualised_grid_with_equal_rows_is_read_whole(show, indexed):
+    tab = show(virtual_grid(indexed))
     assert tab.table()["N"].tolist() == [n // 2 for n in range(300)]
     assert len(tab.table(limit=25)) == 25
 

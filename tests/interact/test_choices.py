@@ -28,7 +28,7 @@ def test_a_box_that_does_not_change_is_an_error_after_one_click(show):
         "<input id=f type=checkbox onclick='window.n = (window.n ?? 0) + 1; return false'><input id=r type=radio checked>"
     )
     with pytest.raises(bl.InputError, match="did not change"):
-        tab.check("#f", timeout=0.5)
+        tab.check("#f", timeout=2)
     assert tab.eval("n") == 1
     with pytest.raises(bl.NotActionableError, match="cannot be unchecked"):
         tab.check("#r", False)

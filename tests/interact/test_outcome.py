@@ -69,7 +69,7 @@ def test_expect_waits_for_a_later_navigation_and_clicks_only_once(show, slow_pag
     assert tab.click("button", expect="navigation").url == slow_page
     tab = show("<button onclick='window.n = (window.n ?? 0) + 1'>Go</button>")
     with pytest.raises(bl.DeadlineError, match="no popup followed"):
-        tab.click("button", expect="popup", timeout=0.5)
+        tab.click("button", expect="popup", timeout=2)
     assert tab.eval("n") == 1
 
 

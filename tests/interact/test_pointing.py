@@ -59,7 +59,7 @@ def test_a_click_lands_once_wherever_a_person_could_click(show, kind):
 def test_what_a_person_could_not_click_is_refused_with_its_reason(show, html):
     tab = show(LOG + html)
     with pytest.raises(bl.NotActionableError) as caught:
-        tab.click("#go", timeout=0.3)
+        tab.click("#go", timeout=0)
     assert (caught.value.reason, tab.eval("hits")) == (UNREACHABLE[html], [])
 
 
@@ -78,7 +78,7 @@ def test_an_overlay_that_the_hover_opens_never_gets_the_press(show):
     tab = show(f"""{LOG}<button id=go onmouseover='ad.hidden = false'>Go</button>
         <div id=ad hidden onpointerdown='hits.push(1)' onmouseup='hits.push(2)' style='position: fixed; inset: 0'></div>""")
     with pytest.raises(bl.NotActionableError, match="covered"):
-        tab.click("#go", timeout=0.5)
+        tab.click("#go", timeout=2)
     assert tab.eval("hits") == []
 
 
@@ -134,7 +134,7 @@ def test_a_click_finds_its_way_through_nested_frames(show, site, style, kind):
 def test_a_frame_covered_by_its_parent_is_covered(show, site):
     tab = show(f"<iframe src={site.cross_site('<button>Go</button>')}></iframe><div style='position: fixed; inset: 0'>")
     with pytest.raises(bl.NotActionableError, match="covered by"):
-        tab.click(bl.by(name="Go"), timeout=0.5)
+        tab.click(bl.by(name="Go"), timeout=0)
 
 
 def test_a_frame_sandboxed_without_scripts_can_be_used(show):

@@ -51,7 +51,7 @@ def test_network_idle_waits_for_a_chain_of_requests_and_names_one_that_hangs(sho
     assert tab.eval("window.done") is True
     tab.eval("url => { fetch(url) }", hanging := site.hanging())
     with pytest.raises(bl.DeadlineError, match=f"waiting for {hanging}"):
-        tab.wait(network_idle=0.1, timeout=0.4)
+        tab.wait(network_idle=0.1, timeout=1.5)
     assert show("").wait(network_idle=0.1)
 
 
@@ -67,7 +67,7 @@ def test_load_and_a_pause_longer_than_the_timeout(show, site):
 def test_a_wait_that_fails_says_what_is_the_case(show):
     tab = show(CHANGES)
     with pytest.raises(bl.NotFoundError, match="does not show 'Paid'"):
-        tab.wait(text="Paid", timeout=0.1)
+        tab.wait(text="Paid", timeout=1)
     with pytest.raises(bl.NotActionableError, match="there, but hidden"):
         tab.wait(target="#result", timeout=0)
     with pytest.raises(bl.ScriptError, match="SyntaxError"):

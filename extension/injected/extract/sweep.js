@@ -97,19 +97,19 @@ async function takeInView(table, sweep, { links, patience }) {
     const body = filledRows(rows).filter(
       (row) => !row.cells.every((text) => !text || /^(loading|\.\.\.|…)/i.test(text)),
     );
-    const waited = performance.now() - began;
-    if (
-      !fillsPort(body, table, scroller) &&
-      waited < (attr(table, "aria-rowcount") || sweep.rows.size > body.length ? patience : 400)
-    )
-      continue;
+    const port = portOf(scroller);
+    const isBehind = !body
+      .map((row) => boundsOf(row.element))
+      .some((at) => at.bottom > port.top && at.top < port.bottom);
+    const owesRows = isBehind || attr(table, "aria-rowcount") || sweep.rows.size > body.length;
+    if (!fillsPort(body, table, scroller) && performance.now() - began < (owesRows ? patience : 400)) continue;
     Object.assign(sweep.begun, grid.begun);
     rows
       .filter((row) => row.kind === "head" || row.kind === "labels")
       .forEach((row, index) => {
         sweep.head[index] = { ...row, cells: Object.assign(sweep.head[index]?.cells ?? [], row.cells) };
       });
-    const origin = portOf(scroller).top - scroller.scrollTop;
+    const origin = port.top - scroller.scrollTop;
     for (const row of body) {
       const place = Math.round(boundsOf(row.element).top - origin);
       const stated = attr(row.element, "aria-rowindex");
