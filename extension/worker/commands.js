@@ -55,7 +55,7 @@ const COMMANDS = {
   ...each("Page.enable Target.setAutoAttach", () => ({})),
   "Browserlab.listen": (session) => session.scripts.listen(),
   "Browserlab.installScript": (session, { name }) => session.scripts.install(name),
-  "Browserlab.runScript": (session, request) => session.scripts.runChecked(request),
+  "Browserlab.runScript": (session, request) => session.tab.camera.awakeFor(() => session.scripts.runChecked(request)),
   "Runtime.runIfWaitingForDebugger"(session, _, method) {
     session.letGo("start");
     return session.send(method);
@@ -93,11 +93,8 @@ const COMMANDS = {
     }),
   })),
   "Page.startScreencast": ({ tab }, { quality, maxWidth, maxHeight }) =>
-    tab.film({ format: "jpeg", quality, maxWidth, maxHeight }),
-  "Page.stopScreencast"({ tab }, _, method) {
-    tab.screencast = null;
-    return tab.session.send(method);
-  },
+    tab.camera.film({ format: "jpeg", quality, maxWidth, maxHeight }),
+  "Page.stopScreencast": ({ tab }) => tab.camera.film(null),
   "Page.printToPDF": reading(async ({ tab }, { paperWidth, paperHeight, landscape, printBackground }, method) => {
     const hadHidden = tab.frames.hidden().length;
     const { data } = await tab.session.send(method, { paperWidth, paperHeight, landscape, printBackground });

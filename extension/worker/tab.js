@@ -1,11 +1,11 @@
 // A tab that a kernel is attached to.
 
+import { Camera } from "./camera.js";
 import { Frames } from "./frames.js";
 import { HIDDEN } from "./grants.js";
 import { Hands } from "./input.js";
 import { Refusal, siteRefusal } from "./refusals.js";
 import { Session } from "./session.js";
-import { Camera } from "./veil.js";
 
 // For this long after a kernel's action, a dialog, popup or download counts as its doing and not the user's.
 const DRIVEN_MS = 10_000;
@@ -29,8 +29,6 @@ export class Tab {
     this.session = new Session(this);
     /** The open dialog's frame, and whether it may be answered without leave to give input. @type {{frameId: string, isRoutine: boolean} | null} */
     this.dialog = null;
-    /** @type {Record<string, unknown> | null} */
-    this.screencast = null;
     /** The frames that the kernel last heard are hidden. @type {Set<string>} */
     this.toldHidden = new Set();
     tabs.set(id, this);
@@ -82,16 +80,8 @@ export class Tab {
       if (this.toldHidden.has(id) !== this.frames.isAllowed(id)) continue;
       session.tell("Page.navigatedWithinDocument", { frameId: id, url: this.tellUrl(id) });
       if (!this.frames.isAllowed(id)) session.scripts.standDown(id);
-      if (this.screencast) this.session.offer("Page.stopScreencast");
-      if (this.screencast) this.film(this.screencast).catch(() => {});
+      if (this.camera.screencast) this.camera.film();
     }
-  }
-
-  /** @param {Record<string, unknown>} screencast */
-  film(screencast) {
-    this.screencast = screencast;
-    this.camera.lastFrame = "";
-    return this.session.send("Page.startScreencast", screencast);
   }
 
   /** A frame's address for the kernel. With the main frame's goes its title. @param {string} frameId */

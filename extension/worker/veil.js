@@ -4,8 +4,6 @@
 /** @typedef {import("./frames.js").Frame} Frame */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
 
-// A frame of the live view can be this much older than the page.
-const STALE_MS = 1000;
 const EVERYTHING = { left: -1e6, top: -1e6, right: 1e6, bottom: 1e6 };
 
 /** A frame's element, placed in the viewport of the process that holds it. Null if it is not drawn. @param {Tab} tab @param {Frame} frame */
@@ -59,45 +57,11 @@ const spanning = (one, other) => ({
   bottom: Math.max(one.bottom, other.bottom),
 });
 
-export class Camera {
-  /** @param {Tab} tab */
-  constructor(tab) {
-    this.tab = tab;
-    /** @type {Promise<unknown>} */
-    this.turn = Promise.resolve();
-    this.lastFrame = "";
-    this.lastHiddenAt = 0;
-  }
-
-  /** One at a time: a picture of a part shifts the view, for every other picture too. @param {Record<string, any>} params */
-  shoot(params) {
-    const take = async () => (await this.tab.session.send("Page.captureScreenshot", params)).data;
-    const picture = this.turn.then(() => veiled(this.tab, take, `image/${params.format}`, params.clip));
-    this.turn = picture.catch(() => {});
-    return picture;
-  }
-
-  /**
-   * What may be shown for a frame of the live view, if it is news. Nothing says where a hidden frame was when it was
-   * drawn, so a new picture takes its place.
-   * @param {string} data
-   */
-  async pass(data) {
-    const { isAllowed, frames, screencast } = this.tab;
-    if (!isAllowed || frames.hidden().length) this.lastHiddenAt = Date.now();
-    if (Date.now() - this.lastHiddenAt > STALE_MS) return data;
-    if (!isAllowed) return veiled(this.tab, async () => data, "image/jpeg");
-    if (data === this.lastFrame) return null; // Taking a picture causes a frame.
-    this.lastFrame = data;
-    return this.shoot({ format: "jpeg", quality: screencast?.quality });
-  }
-}
-
 /**
  * @param {Tab} tab @param {() => Promise<string>} take Gives a picture in base64. @param {string} type
  * @param {{x: number, y: number, width: number}} [clip] The part of the page that it shows, if not the viewport.
  */
-async function veiled(tab, take, type, clip) {
+export async function veiled(tab, take, type, clip) {
   const hidden = async () => (tab.isAllowed ? hiddenOwners(tab) : [{ node: 0, edges: EVERYTHING }]);
   const [before, data] = [await hidden(), await take()];
   const seen = [...before, ...(await hidden())];

@@ -312,3 +312,9 @@ def test_cancelling_the_debugging_bar_stops_everything_until_resume(lab, user, s
             call()
     user.press("Resume")
     assert lab.extension.use().title == "Theirs"
+
+
+def test_a_background_tab_keeps_drawing_while_it_is_read(lab, user, site):
+    """Left alone it would draw once a second, and miss the deadline."""
+    page = "<p id=p></p><script>(function draw(n) { p.append('.'); n ? requestAnimationFrame(() => draw(n - 1)) : p.append('Done') })(60)</script>"
+    assert lab.open(site.page(page), browser="user").wait(text="Done")
