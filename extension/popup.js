@@ -125,6 +125,7 @@ document.body.append(
       "section",
       {},
       button("Open the side panel", () => chrome.sidePanel.open({ windowId: Number(own.id) })),
+      button("Let go of all tabs", () => chrome.runtime.sendMessage({ letGo: true })),
     ),
   ),
 );

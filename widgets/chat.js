@@ -96,6 +96,7 @@ function render({ model, el }) {
   });
   link.on("question", (question) => following(() => cards.replaceChildren(questionCard(question, link).element)));
   cards.addEventListener("load", () => scroller.scrollTo({ top: scroller.scrollHeight }), true);
+  link.on("unsent", ({ text }) => Object.assign(field, { value: field.value || text }));
   link.on("verdict", () => cards.replaceChildren());
   el.append(
     frame("bl-chat", header, scroller, link.problem, composer, h("div", { class: "bl-bar bl-footer" }, usage, stop)),

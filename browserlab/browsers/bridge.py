@@ -33,6 +33,7 @@ LARGEST_MESSAGE = 64 << 20
 _HANDSHAKE_SECONDS = 5
 # A service worker that hears nothing for 30 s is put to sleep.
 _HEARTBEAT_SECONDS = 10
+_REVOKED_WITHIN = 0.25
 _LEAST_WAIT = 1.0
 
 # Whoever knocks wrongly is told so, and the notebook need not be.
@@ -117,7 +118,9 @@ class Bridge:
         if name in self.browsers:
             return self.browsers[name]
         remedy = (
-            "Start that browser, and look at the extension's popup." if is_paired else "Pair it: lab.extension.setup()."
+            "Start that browser, or pair again if its popup says so."
+            if is_paired
+            else "Pair it: lab.extension.setup()."
         )
         listed = f"Connected: {', '.join(self.browsers) or 'none'}."
         raise NotConnectedError(f"the extension is not connected in {name}. {listed} {self.problem or remedy}")
@@ -161,11 +164,14 @@ class Bridge:
         browser.connection.root.on("Browserlab.fromPanel", lambda said: self.on_panel(browser, said))
         self.connected.emit(browser)
         self.changed.emit(None)
-        # Another kernel may revoke it.
+        next_beat = 0.0
+        # Another process may revoke it.
         while not closed.is_set() and any(each.id == pairing.id for each in self.pairings.all()):
-            browser.connection.root.send("Browserlab.heartbeat")
+            if time.monotonic() >= next_beat:
+                browser.connection.root.send("Browserlab.heartbeat")
+                next_beat = time.monotonic() + _HEARTBEAT_SECONDS
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(closed.wait(), _HEARTBEAT_SECONDS)
+                await asyncio.wait_for(closed.wait(), _REVOKED_WITHIN)
 
     async def _admit(self, socket: "ServerConnection") -> tuple[Pairing, str]:
         known, code = {each.id: each for each in self.pairings.all()}, self._code

@@ -17,7 +17,7 @@ MAX_UPLOAD_BYTES = 32 << 20
 
 
 class Relay(WebSocketTransport):
-    gone = "the extension is no longer connected. It reconnects while its browser runs; then open the tab again."
+    gone = "the extension is no longer connected. Unless it was unpaired, it reconnects; then open the tab again."
 
     def scripts(self, session: Session) -> Scripts:
         return RelayedScripts(session)

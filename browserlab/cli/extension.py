@@ -18,6 +18,7 @@ def extension(
     with unattended({}) as lab:
         if revoke:
             lab.extension.revoke(None if revoke == "all" else revoke)
+            typer.echo(f"Revoked: {revoke}")
         else:
             _report(lab, until_used=_invite(lab))
 

@@ -221,13 +221,19 @@ def seconds_of(timeout: float | None, default: float) -> float:
 
 
 async def _explain_timeout(tab: "TabState", time_limit: Deadline) -> BrowserlabError:
-    if await tab.page.free():
+    freed = await tab.page.free()
+    if freed == "stopped":
         return DeadlineError(
             f"a script kept the page busy past {time_limit.seconds:g} s, so it was stopped. "
             "The tab can be used again; pass a longer timeout= if the script needs it."
         )
     if time_limit.cause:
         return time_limit.cause
+    if freed == "refused":
+        return DeadlineError(
+            f"a script keeps the page busy past {time_limit.seconds:g} s, and the browser lets no extension stop it. "
+            "If it does not end, close the tab and open the page again."
+        )
     if url := tab.page.navigation.pending():
         return NavigationError(f"the tab is still waiting for {redact_url(url)}. Wait longer, or goto another page.")
     return DeadlineError(f"it did not finish within {time_limit.seconds:g} s. Pass a longer timeout=.")

@@ -88,6 +88,11 @@ class Aftermath:
                 await self._follow()
         for popup in self.popups:
             await self._await_popup(popup)
+            if (
+                popup.is_closed and self._page.browser.is_everyday
+            ):  # There a file is announced after its popup has gone.
+                with contextlib.suppress(BrowserlabError):
+                    await self._page.until(lambda: self.downloads, at_most=_ANNOUNCEMENT)
 
     def _came(self) -> bool:
         return bool(

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Callable
+from typing import Literal
 from urllib.parse import unquote
 
 from browserlab.browsers.browser import Browser
@@ -134,17 +135,17 @@ class Page:
                     await self._changed.wait()
         return bool(condition())
 
-    async def free(self) -> bool:
-        """Stop a script that keeps a renderer from answering. The page keeps its state. True if there was one."""
+    async def free(self) -> Literal["stopped", "refused"] | None:
+        """Stop a script that keeps a renderer from answering, if there is one. The page keeps its state."""
         if self.navigation.awaits_server():
-            return False  # Chromium holds commands back until a navigation commits, so silence means nothing.
+            return None  # Chromium holds commands back until a navigation commits, so silence means nothing.
         probes = {session.send("Runtime.evaluate", {"expression": "0"}): session for session in self.sessions}
         _, silent = await asyncio.wait(probes, timeout=_PATIENCE) if probes else ((), set())
-        for probe in silent:
+        for probe in [] if self.browser.is_everyday else silent:  # Chromium lets no extension do this.
             probes[probe].send("Runtime.terminateExecution")
             # If the script has just ended by itself, the next one is stopped instead. Let that be ours.
             probes[probe].send("Runtime.evaluate", {"expression": "0"})
-        return bool(silent)
+        return None if not silent else "refused" if self.browser.is_everyday else "stopped"
 
     async def close(self, *, or_detach: bool = True) -> None:
         """The extension refuses to close a tab that is the user's."""

@@ -59,6 +59,8 @@ class SidePanels:
                     await self._handle(panel, said)
         except BrowserlabError as error:
             panel.tell("notice", text=str(error))
+            if said.get("message", {}).get("type") == "say":
+                panel.tell("chat", chat=said.get("chat"), message=said["message"] | {"type": "unsent"})
 
     async def _handle(self, panel: _Panel, said: Json) -> None:
         chat = self._showing.get(panel)

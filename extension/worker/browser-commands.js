@@ -2,7 +2,7 @@
 
 import { allows, grants, HIDDEN } from "./grants.js";
 import { tellPanel } from "./panels.js";
-import { Refusal, siteRefusal, unsupported } from "./refusals.js";
+import { Refusal, requireDestination, siteRefusal, unsupported } from "./refusals.js";
 import { Tab, tabs } from "./tab.js";
 
 /** @typedef {import("./link.js").Link} Link */
@@ -34,9 +34,7 @@ export const browserCommands = {
     return { tabs: all.map(listed) };
   },
 
-  async "Browserlab.checkSite"(_, { url }) {
-    if (url !== "about:blank" && !allows(url)) throw siteRefusal();
-  },
+  "Browserlab.checkSite": (_, { url }) => requireDestination(url),
 
   async "Browserlab.useTab"(link, { tabId }) {
     const found = await chrome.tabs.get(tabId).catch(() => null);
@@ -44,7 +42,9 @@ export const browserCommands = {
     const attached = tabs.get(tabId);
     if (attached?.link !== link && !allows(found.url)) throw siteRefusal();
     if (attached && attached.link !== link)
-      throw new Refusal("another kernel is using that tab. Detach it there first.");
+      throw new Refusal(
+        `another kernel is using that tab. Detach it there, or press "Let go of all tabs" in the extension's popup.`,
+      );
     return { targetId: await (attached ?? new Tab(link, tabId, false)).ready };
   },
 

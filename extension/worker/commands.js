@@ -2,7 +2,7 @@
 
 import { changeCookies, readCookies } from "./cookies.js";
 import { allows, grants, shownUrl } from "./grants.js";
-import { Refusal, requireInput, siteRefusal, unsupported } from "./refusals.js";
+import { Refusal, requireDestination, requireInput, siteRefusal, unsupported } from "./refusals.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {(session: Session, params: Record<string, any>, method: string) => unknown} Command */
@@ -104,8 +104,8 @@ const COMMANDS = {
   }),
 
   "Page.navigate"(session, { url }, method) {
+    requireDestination(url);
     requireWay(session, url);
-    if (!/^(https?|about):/i.test(url)) throw siteRefusal();
     return session.tab.session.send(method, { url });
   },
   "Page.reload"(session, { ignoreCache }, method) {
@@ -125,9 +125,8 @@ const COMMANDS = {
     requireWay(session, entries.find((/** @type {{id: number}} */ { id }) => id === entryId)?.url);
     return session.send(method, { entryId });
   },
-  ...each("Page.stopLoading Runtime.terminateExecution", (session, _, method) =>
+  "Page.stopLoading": (session, _, method) =>
     session.tab.isOurs ? session.send(method) : operating(pass)(session, {}, method),
-  ),
   "Page.handleJavaScriptDialog"({ tab }, { accept, promptText }, method) {
     if (!tab.dialog?.isRoutine) {
       tab.requireFrame(tab.dialog?.frameId ?? tab.frames.mainId);

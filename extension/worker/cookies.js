@@ -10,7 +10,9 @@ function consentedHost({ tab }) {
   tab.requireSite();
   const site = siteOf(tab.frames.mainUrl) ?? "";
   if (!grants.logins.includes(site))
-    throw new Refusal(`the site's login is not shared. The user can tick "Share login" in the extension's popup.`);
+    throw new Refusal(
+      `the site's login is not shared. The user can tick "Share login" in the extension's popup, where "Allow this site" lists it.`,
+    );
   return new URL(site).hostname;
 }
 

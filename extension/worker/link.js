@@ -67,6 +67,8 @@ export class Link {
       if (text.length > LARGEST)
         throw new Refusal("the answer passes the extension's limit of 48 MiB. Take it in parts.", "unsupported");
     } catch (error) {
+      // The news of why a tab was detached comes later, and says more.
+      if (/Detached while|is not attached/.test(String(error))) await new Promise((done) => setTimeout(done, 1000));
       text = JSON.stringify({ id, sessionId, error: described(/** @type {Error} */ (error)) });
     }
     if (this.isOpen) this.socket.send(text);

@@ -10,6 +10,7 @@ import { scriptsLoaded } from "./scripts.js";
 import { showBadge, Tab, tabs } from "./tab.js";
 
 const DIAL_MS = 2000;
+const GONE = "the tab is closed, or went to a page that no extension may enter. lab.extension.use() takes a tab again.";
 const started = Promise.all([grantsLoaded, scriptsLoaded, chrome.storage.session.set({ ports: [] })]);
 const dial = () => started.then(dialAll);
 
@@ -35,7 +36,8 @@ onGrantsChanged.add(() => {
   for (const tab of tabs.values()) tab.review();
 });
 
-chrome.runtime.onMessage.addListener(({ code, forwarded }, _, reply) => {
+chrome.runtime.onMessage.addListener(({ code, forwarded, letGo }, _, reply) => {
+  if (letGo) return void [...tabs.values()].map((tab) => tab.release());
   started
     .then(() => pair(code, forwarded))
     .then(
@@ -55,7 +57,7 @@ chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, event) =
 );
 chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
   const isCancelled = reason === "canceled_by_user";
-  tabs.get(tabId)?.ended(isCancelled ? { kind: "denied", message: CANCELLED } : undefined);
+  tabs.get(tabId)?.ended(isCancelled ? { kind: "denied", message: CANCELLED } : { kind: "closed", message: GONE });
   if (isCancelled) changeGrants({ paused: true });
 });
 chrome.tabs.onActivated.addListener(({ tabId }) => {

@@ -131,7 +131,7 @@ def test_a_pairing_outlives_kernel_worker_and_browser_until_it_is_revoked(new_la
         user.stop()
         user.start()
         assert second.open(site.page("Again"), browser="user").text() == "Again"
-        second.extension.revoke()
+        new_lab().extension.revoke()
         user.popup.wait(text="waiting for a kernel")
         with pytest.raises(bl.NotConnectedError, match="Pair it"):
             second.extension.tabs()

@@ -2,6 +2,7 @@
 
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
@@ -86,7 +87,6 @@ def test_read_only_holds_against_commands_sent_straight_down(lab, user, site, wi
         "Page.bringToFront": {},
         "Page.handleJavaScriptDialog": {"accept": True},
         "Page.setInterceptFileChooserDialog": {"enabled": True},
-        "Runtime.terminateExecution": {},
         "Emulation.setUserAgentOverride": {"userAgent": "a"},
         "Network.getResponseBody": {"requestId": "1"},
         "Network.setCookie": {"name": "a", "value": "b", "url": site.url},
@@ -111,9 +111,7 @@ def test_no_switch_opens_what_is_not_on_the_list(lab, user, site):
     user.switch("Allow input")
     user.switch("Allow all sites")
     tab = lab.extension.use()
-    for (
-        method
-    ) in """Runtime.callFunctionOn Page.addScriptToEvaluateOnNewDocument Page.close Page.disable Page.setBypassCSP
+    for method in """Runtime.callFunctionOn Runtime.terminateExecution Page.addScriptToEvaluateOnNewDocument Page.close Page.disable Page.setBypassCSP
         Page.getResourceContent Page.captureSnapshot DOMSnapshot.captureSnapshot DOM.getDocument DOM.setFileInputFiles
         Accessibility.getFullAXTree Debugger.enable Network.getAllCookies Network.getCookies Network.setExtraHTTPHeaders
         Storage.clearDataForOrigin DOMStorage.getDOMStorageItems Fetch.fulfillRequest Security.setIgnoreCertificateErrors
@@ -282,7 +280,7 @@ def test_downloads_and_popups_are_reported(lab, user, site):
     links = f"<a id=a href={file}>a</a> <a id=b href={file} target=_blank>b</a> <a id=c href={site.page('Popup')} target=_blank>c</a>"
     tab = lab.open(site.page(links), browser="user")
     assert tab.click("#a", expect="download").download.wait() == user.downloads / "list.csv"
-    assert tab.click("#b", expect="download").download.wait().read_text() == "a,b\n1,2"
+    assert tab.click("#b").download.wait().read_text() == "a,b\n1,2"
     assert tab.click("#c", expect="popup").popup.text() == "Popup"
 
 
@@ -318,3 +316,19 @@ def test_a_background_tab_keeps_drawing_while_it_is_read(lab, user, site):
     """Left alone it would draw once a second, and miss the deadline."""
     page = "<p id=p></p><script>(function draw(n) { p.append('.'); n ? requestAnimationFrame(() => draw(n - 1)) : p.append('Done') })(60)</script>"
     assert lab.open(site.page(page), browser="user").wait(text="Done")
+
+
+def test_errors_tell_of_a_site_not_yet_open_a_page_of_the_browser_and_a_script_that_cannot_be_stopped(lab, user, site):
+    for url, words in {f"{site.other_url}/a": "go to that address", "chrome://version": "Only http"}.items():
+        with pytest.raises(bl.DeniedError, match=words):
+            lab.open(url, browser="user")
+    theirs = lab.extension.use()
+    with ThreadPoolExecutor() as pool, pytest.raises(bl.TabClosedError, match="no extension may enter"):
+        waiting = pool.submit(theirs.wait, text="Never")
+        user.hands.tab("own").cdp("Page.navigate", url="chrome://version")
+        waiting.result()
+    user.switch("Allow input")
+    tab = lab.open(site.page(""), browser="user")
+    with pytest.raises(bl.DeadlineError, match="lets no extension stop it"):
+        tab.eval("for (;;);", timeout=1.5)
+    tab.close()

@@ -68,7 +68,13 @@ def test_the_command_serves_the_panel_without_a_notebook(lab, user, site):
     with subprocess.Popen(command, env=os.environ | variables, stdout=subprocess.PIPE, text=True) as process:
         try:
             next(line for line in process.stdout if line.startswith("Connected"))
+            held = lab.extension.use()
             say(panel := open_panel(user), "What is this?")
+            panel.wait(text="another kernel is using")
+            panel.wait(js="document.querySelector('textarea').value === 'What is this?'")
+            user.press("Let go of all tabs")
+            until(lambda: held.closed)
+            panel.click(bl.by(name="Send message"))
             panel.wait(text="It is your own tab.")
         finally:
             process.terminate()
