@@ -11,6 +11,7 @@ from browserlab import urls
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, DeniedError
 from browserlab.guard import places
+from browserlab.guard.policy import is_bound
 from browserlab.loop import spawn
 from browserlab.page.frames import Document, Frame
 from browserlab.page.page import Page
@@ -49,6 +50,10 @@ class Boundary:
             self.check(url)
             return True
         return False
+
+    def tells_of(self, url: str) -> bool:
+        """Whether the current caller may hear of it. Code and people hear of everything."""
+        return not is_bound() or self.allows(url)
 
     def shows(self, frame: Frame) -> bool:
         return self.allows(place_of(frame))

@@ -88,7 +88,7 @@ class AsyncExtension:
         reached = await self.reach(browser)
         rows = []
         for each in (await self.ask(reached, "Browserlab.listTabs"))["tabs"]:
-            allowed = "url" in each and (not is_bound() or self._lab.boundary.allows(each["url"]))
+            allowed = "url" in each and self._lab.boundary.tells_of(each["url"])
             shown = {name: scrub(each[name]) if allowed else None for name in ("url", "title")}
             rows.append(
                 {"id": f"{reached.name[5:]}:{each['id']}", "allowed": allowed, "active": each["active"]} | shown

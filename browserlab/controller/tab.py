@@ -5,6 +5,7 @@ from browserlab.controller.operations.emulating import Emulating
 from browserlab.controller.operations.extracting import Extracting
 from browserlab.controller.operations.filling import Filling
 from browserlab.controller.operations.keeping import Keeping
+from browserlab.controller.operations.logins import Logins
 from browserlab.controller.operations.monitoring import Monitoring
 from browserlab.controller.operations.navigating import Navigating
 from browserlab.controller.operations.pictures import Pictures
@@ -32,6 +33,7 @@ class AsyncTab(
     Rerouting,
     Emulating,
     Keeping,
+    Logins,
     Sharing,
     Reading,
     SigningIn,

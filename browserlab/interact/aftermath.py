@@ -88,11 +88,6 @@ class Aftermath:
                 await self._follow()
         for popup in self.popups:
             await self._await_popup(popup)
-            if (
-                popup.is_closed and self._page.browser.is_everyday
-            ):  # There a file is announced after its popup has gone.
-                with contextlib.suppress(BrowserlabError):
-                    await self._page.until(lambda: self.downloads, at_most=_ANNOUNCEMENT)
 
     def _came(self) -> bool:
         return bool(
@@ -126,3 +121,7 @@ class Aftermath:
             await popup.until(
                 lambda: self.downloads or (popup.ready.done() and has_loaded()), at_most=time_limit.step_remaining / 2
             )
+        # The extension announces a file only after the popup that was opened for it has gone.
+        if popup.is_closed and self._page.browser.is_everyday:
+            with contextlib.suppress(BrowserlabError):
+                await self._page.until(lambda: self.downloads, at_most=_ANNOUNCEMENT)

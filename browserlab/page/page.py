@@ -141,11 +141,15 @@ class Page:
             return None  # Chromium holds commands back until a navigation commits, so silence means nothing.
         probes = {session.send("Runtime.evaluate", {"expression": "0"}): session for session in self.sessions}
         _, silent = await asyncio.wait(probes, timeout=_PATIENCE) if probes else ((), set())
-        for probe in [] if self.browser.is_everyday else silent:  # Chromium lets no extension do this.
+        if not silent:
+            return None
+        if self.browser.is_everyday:
+            return "refused"  # Chromium lets no extension stop a script.
+        for probe in silent:
             probes[probe].send("Runtime.terminateExecution")
             # If the script has just ended by itself, the next one is stopped instead. Let that be ours.
             probes[probe].send("Runtime.evaluate", {"expression": "0"})
-        return None if not silent else "refused" if self.browser.is_everyday else "stopped"
+        return "stopped"
 
     async def close(self, *, or_detach: bool = True) -> None:
         """The extension refuses to close a tab that is the user's."""

@@ -11,7 +11,6 @@ from browserlab.controller.operations import Operations
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NavigationError, NotFoundError
 from browserlab.extract.payload import Response
-from browserlab.guard.policy import is_bound
 from browserlab.guard.traffic import clean_headers
 from browserlab.interact.targets import Words
 from browserlab.loop import on_core
@@ -137,7 +136,7 @@ class Monitoring(Operations):
 
     def _may_see(self, place: str) -> bool:
         """A log also holds what earlier pages and other sites' frames did."""
-        return not is_bound() or self._tab.lab.boundary.allows(place)
+        return self._tab.lab.boundary.tells_of(place)
 
     def _serial(self, mark: str | None) -> int:
         if mark is not None and mark not in self._tab.marks:

@@ -5,7 +5,6 @@ import dataclasses
 from browserlab.controller.gate import READ, Call, gate
 from browserlab.controller.operations import Operations
 from browserlab.controller.page_state import PageState
-from browserlab.guard.policy import is_bound
 from browserlab.interact import finding
 from browserlab.interact.discovery import discover
 from browserlab.interact.elements import Element, Elements
@@ -97,7 +96,7 @@ class Seeing(Operations):
                 title=page.title,
                 loading=not page.navigation.reached("load"),
                 status=page.frames.main.document.status,
-                history=tuple(entry["url"] for entry in entries if not is_bound() or boundary.allows(entry["url"])),
+                history=tuple(entry["url"] for entry in entries if boundary.tells_of(entry["url"])),
                 can_go_back=index > 0,
                 can_go_forward=index < len(entries) - 1,
                 console_errors=page.console.journal.errors,
