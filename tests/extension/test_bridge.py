@@ -84,6 +84,20 @@ def test_strangers_are_refused_and_the_bridge_keeps_serving(lab, user):
     assert lab.extension.use().title == "Theirs"
 
 
+def test_a_link_gets_heartbeats_until_the_command_revokes_its_pairing(new_lab):
+    lab = new_lab()
+    setup = lab.extension.setup()
+    with knock(setup.port) as client:
+        assert "id" in prove(client, setup.pairing_code)
+        assert json.loads(client.recv(30))["method"] == "Browserlab.heartbeat"
+        command = [sys.executable, "-m", "browserlab", "extension", "--revoke", "user:edge"]
+        said = subprocess.check_output(command, env=os.environ | {"BROWSERLAB_HOME": str(lab.home)}, text=True)
+        assert said == "Revoked: user:edge\n"
+        with pytest.raises(ConnectionClosed):
+            while True:
+                client.recv(30)
+
+
 def test_the_popup_names_a_wrong_code(lab, user):
     for code, words in {
         "hello": "not a pairing code",

@@ -241,6 +241,18 @@ def test_input_raises_the_tab_and_gives_way_to_the_users_typing(lab, user, site)
         theirs.click("button")
 
 
+def test_input_fails_and_says_so_when_the_tab_cannot_be_raised(lab, user, site):
+    user.switch("Allow input")
+    tab = lab.open(site.page("<button onclick='this.append(1)'>Go</button>"), browser="user")
+    user.in_worker("self.update = chrome.tabs.update; chrome.tabs.update = () => Promise.reject(); 0")
+    try:
+        with pytest.raises(bl.InputError, match="could not be brought to the front"):
+            tab.click("button")
+    finally:
+        user.in_worker("chrome.tabs.update = self.update; 0")
+    assert tab.text() == "Go"
+
+
 def test_an_alert_of_the_users_own_is_left_for_them(lab, user, site):
     tab = lab.extension.use()
     user.hands.tab("own").eval("void setTimeout(() => confirm('Sure?'))")
