@@ -2,14 +2,15 @@
 
 import asyncio
 import base64
+import contextlib
 import math
 from typing import TYPE_CHECKING
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
-from browserlab.errors import InvalidArgumentError, ProtocolError, TooLargeError
-from browserlab.page.frames import Move
+from browserlab.errors import BrowserlabError, InvalidArgumentError, ProtocolError, TooLargeError
+from browserlab.page.frames import Frame, Move
 from browserlab.page.pictures import Pdf, Rectangle, Screenshot
 
 if TYPE_CHECKING:
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 120_000_000
 _UNDRAWN_SECONDS = 0.25
+_FRAMES_SECONDS = 3
+_RETAKES = 2
 _PAPERS = {"a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27), "letter": (8.5, 11), "legal": (8.5, 14)}
 
 
@@ -25,6 +28,7 @@ async def capture(
 ) -> tuple[Screenshot, Rectangle]:
     """The viewport, a box in it or the whole page; and what the picture covers, in the viewport's coordinates."""
     params: Json = {"format": "png", "optimizeForSpeed": True}
+    await _let_frames_draw(page)
     view = await page.frames.main.run("describeScreen")
     across, down = view["offset"]
     area: Rectangle = (across, down, view["width"], view["height"])
@@ -45,13 +49,33 @@ async def capture(
             "clip": {"x": left, "y": top, "width": width, "height": height, "scale": 1},
             "captureBeyondViewport": not fits,
         }
-    picture = Screenshot(base64.b64decode(await _shoot(page, params)))
+    data = await _shoot(page, params)
+    # A frame that has just been scrolled into sight may still be painting, of which no event tells.
+    for _ in range(_RETAKES if box and len(page.sessions) > 1 else 0):
+        before, data = data, await _shoot(page, params)
+        if data == before:
+            break
+    picture = Screenshot(base64.b64decode(data))
     return Screenshot(picture.data, picture.size[0] / area[2], area[:2]), area
 
 
 async def still(page: "Page") -> bytes:
     """A small JPEG of the viewport."""
     return base64.b64decode(await _shoot(page, {"format": "jpeg", "quality": 70}))
+
+
+async def _let_frames_draw(page: "Page") -> None:
+    """A picture waits for the tab's own process to draw, and shows whatever frames in other processes drew last."""
+
+    async def outside_in(root: Frame) -> None:
+        with contextlib.suppress(BrowserlabError):
+            await root.run("drawnIfInSight")
+        inner = [each for each in page.frames if each.parent and each.parent.session is root.session]
+        await asyncio.gather(*(outside_in(each) for each in inner if each.session is not root.session))
+
+    if len(page.sessions) > 1:
+        with contextlib.suppress(TimeoutError):  # A frame that hangs is shown as it is.
+            await asyncio.wait_for(outside_in(page.frames.main), _FRAMES_SECONDS)
 
 
 async def _shoot(page: "Page", params: Json) -> str:

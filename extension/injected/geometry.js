@@ -78,3 +78,16 @@ function describeScreen() {
     screen: [screen.availWidth, screen.availHeight],
   };
 }
+
+/** A frame that is out of sight gets no animation frames. One that is in sight has drawn by the time it gets its third. */
+async function drawnIfInSight() {
+  if (matchMedia("(scripting: none)").matches || document.hidden) return;
+  const isInSight = await new Promise((resolve) => {
+    const observer = new IntersectionObserver(([entry]) => {
+      observer.disconnect();
+      resolve(entry.isIntersecting);
+    });
+    observer.observe(document.documentElement);
+  });
+  for (let frame = 0; isInSight && frame < 3; frame++) await new Promise(requestAnimationFrame);
+}
