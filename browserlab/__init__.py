@@ -11,6 +11,11 @@ from browserlab.api.lab import Lab
 from browserlab.api.tab import Tab
 from browserlab.controller.download import Download
 from browserlab.controller.outcome import Dialog, Outcome
+from browserlab.devices.descriptor import ReportDescriptor
+from browserlab.devices.device import Device
+from browserlab.devices.recording import DeviceRecording
+from browserlab.devices.traffic import Report
+from browserlab.devices.virtual import VirtualDevice
 from browserlab.errors import (
     AgentError,
     AmbiguousTargetError,
@@ -19,6 +24,8 @@ from browserlab.errors import (
     BrowserlabWarning,
     DeadlineError,
     DeniedError,
+    DescriptorError,
+    DeviceError,
     DialogOpenError,
     ExpectationError,
     InputError,
@@ -63,6 +70,10 @@ __all__ = [
     "BrowserlabWarning",
     "DeadlineError",
     "DeniedError",
+    "DescriptorError",
+    "Device",
+    "DeviceError",
+    "DeviceRecording",
     "Dialog",
     "DialogOpenError",
     "Download",
@@ -84,6 +95,8 @@ __all__ = [
     "Policy",
     "ProfileInUseError",
     "ProtocolError",
+    "Report",
+    "ReportDescriptor",
     "Response",
     "Screenshot",
     "ScriptError",
@@ -96,6 +109,7 @@ __all__ = [
     "TabCrashedError",
     "TooLargeError",
     "UnsupportedError",
+    "VirtualDevice",
     "acting_as",
     "by",
     "configure",

@@ -8,7 +8,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Any, Self, TypeVar
 
-from browserlab.errors import BrowserlabError
+from browserlab.errors import BrowserlabError, InvalidArgumentError
 
 T = TypeVar("T")
 
@@ -97,6 +97,14 @@ class Deadline:
             await asyncio.sleep(min(pause, self.remaining))
             self._step_until = max(self._step_until, time.monotonic() + _ONE_ATTEMPT)
             pause = min(pause * 2, _LONGEST_PAUSE)
+
+
+def seconds_of(given: float | None, default: float, name: str = "timeout") -> float:
+    if given is None:
+        return default
+    if isinstance(given, bool) or not isinstance(given, int | float) or not 0 <= given < math.inf:
+        raise InvalidArgumentError(f"{name}={given!r} is not a number of seconds. Pass one such as {name}=30.")
+    return given
 
 
 def current() -> Deadline:

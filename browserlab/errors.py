@@ -2,7 +2,8 @@
 
 BrowserlabError
 ├── InvalidArgumentError      also a ValueError
-│   └── SettingsError
+│   ├── SettingsError
+│   └── DescriptorError       .offset
 ├── NotFoundError
 │   ├── NeverAppearedError    also a DeadlineError
 │   └── NoRowsError           .reason
@@ -22,6 +23,7 @@ BrowserlabError
 │   └── NotConnectedError     .reason
 ├── LaunchError
 │   └── ProfileInUseError
+├── DeviceError               .reason
 ├── DeniedError
 ├── AgentError
 ├── UnsupportedError
@@ -67,6 +69,17 @@ class InvalidArgumentError(BrowserlabError, ValueError):
 
 class SettingsError(InvalidArgumentError):
     """A setting has a bad value, or the settings file cannot be understood."""
+
+
+class DescriptorError(InvalidArgumentError):
+    """A HID report descriptor is malformed at the byte `offset`."""
+
+    def __init__(self, message: str, offset: int = 0) -> None:
+        super().__init__(message)
+        self.offset = offset
+
+    def __str__(self) -> str:
+        return f"The report descriptor is malformed at offset {self.offset}: {self.args[0]}. Check that it is whole."
 
 
 class NotFoundError(BrowserlabError):
@@ -162,6 +175,14 @@ class LaunchError(BrowserlabError):
 
 class ProfileInUseError(LaunchError):
     """Another process holds the named profile."""
+
+
+class DeviceError(BrowserlabError):
+    """A device cannot be used. `reason` is "library", "permission", "unplugged", "closed", "busy" or "failed"."""
+
+    def __init__(self, message: str, reason: str = "failed") -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
 class DeniedError(BrowserlabError):

@@ -80,6 +80,15 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
     return job.result()
 
 
+def call(function: Callable[[], T]) -> T:
+    """Call a plain function on the core, from any thread."""
+
+    async def called() -> T:
+        return function()
+
+    return function() if on_core_thread() else run(called())
+
+
 def on_core(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
     """Let a coroutine function be awaited from any loop, while it always runs on the core's."""
 

@@ -66,8 +66,9 @@ def relayed_lab(tmp_path_factory):
 
 
 def pytest_generate_tests(metafunc):
-    """The action and extraction tests run over the extension too."""
-    if "lab" in metafunc.fixturenames and metafunc.definition.path.parent.name in ("interact", "extract"):
+    """The action, extraction and device bridge tests run over the extension too."""
+    path = metafunc.definition.path
+    if "lab" in metafunc.fixturenames and (path.parent.name in ("interact", "extract") or path.name == "test_page.py"):
         metafunc.parametrize("lab", ["shared_lab", "relayed_lab"], indirect=True, ids=["own", "relayed"])
 
 

@@ -145,7 +145,7 @@ function render({ model, el }) {
     shelf.update(status.downloads);
     latest.update(status.ticker);
     options.update(status.options);
-    prompts.showDialog(status.dialog);
+    prompts.showDialog(status.dialog, status.devices);
     if (address !== document.activeElement) address.value = status.url;
     [takeover.active, annotating] = [status.held, status.annotating];
     widget.classList.toggle("bl-held", status.held);

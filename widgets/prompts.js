@@ -1,5 +1,6 @@
-// What a screencast does not show, drawn over it: a dialog, a select's list and a file chooser.
+// What a screencast does not show, drawn over it: a dialog, a select's list, and the choosers of files and devices.
 
+import { deviceChooser } from "./device-chooser.js";
 import { button, h } from "./link.js";
 
 const PIECE_BYTES = 1 << 19;
@@ -32,11 +33,11 @@ export class Prompts {
     this.element.hidden = true;
   }
 
-  /** @param {{kind: string, message: string, default: string} | null} dialog */
-  showDialog(dialog) {
-    if (JSON.stringify(dialog) === this.shownDialog) return;
-    this.shownDialog = JSON.stringify(dialog);
-    if (!dialog) return this.close();
+  /** @param {{kind: string, message: string, default: string} | null} dialog @param {import("./device-chooser.js").DeviceChooser | null} devices */
+  showDialog(dialog, devices) {
+    if (JSON.stringify(dialog ?? devices) === this.shownDialog) return;
+    this.shownDialog = JSON.stringify(dialog ?? devices);
+    if (!dialog) return devices ? this.open("Choose a device", ...deviceChooser(devices, this.link)) : this.close();
     const field = h("input", { "aria-label": "Answer", value: dialog.default, hidden: dialog.kind !== "prompt" });
     /** @param {boolean} accept */
     const answer = (accept) => () => {

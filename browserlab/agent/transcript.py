@@ -26,7 +26,9 @@ _DOING = {
     "console": "Reading the page's messages", "network": "Looking at the page's requests", "state": "Checking the page",
     "inspect": "Looking at an element", "storage": "Looking at the site's stored data",
     "downloads": "Looking at the downloads", "extension_setup": "Asking for your own browser",
-    "continue_in_lab": "Moving to the lab's browser",
+    "continue_in_lab": "Moving to the lab's browser", "devices": "Looking at the devices",
+    "device_traffic": "Looking at the devices' traffic", "device_send": "Sending a report to a device",
+    "device_mock": "Making up a device",
 }  # fmt: skip
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from browserlab import loop
 from browserlab.agent.conversation import Conversation, Usage
-from browserlab.api.blocking import blocking
 from browserlab.api.front_end import running_kernel
+from browserlab.blocking import blocking
 from browserlab.controller.questions import front_end_override
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from browserlab.annotations import markdown
 from browserlab.annotations.model import Annotation
-from browserlab.api.blocking import blocking
+from browserlab.blocking import blocking
 from browserlab.controller.annotating import AsyncAnnotations
 
 if TYPE_CHECKING:

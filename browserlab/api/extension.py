@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Unpack
 
 from browserlab import loop
-from browserlab.api.blocking import blocking
 from browserlab.api.front_end import running_kernel
+from browserlab.blocking import blocking
 from browserlab.controller.extension import AsyncExtension, Invitation
 from browserlab.controller.gate import Call, audited
 from browserlab.controller.lab_state import LabState

@@ -11,11 +11,12 @@ from browserlab.agent.transcript import Chats
 from browserlab.api.annotations import Annotations
 from browserlab.api.async_lab import AsyncLab
 from browserlab.api.audit import Audit
-from browserlab.api.blocking import blocking
+from browserlab.api.devices import Devices
 from browserlab.api.extension import Extension
 from browserlab.api.front_end import NotebookOrTerminal
 from browserlab.api.secrets import Secrets
 from browserlab.api.tab import Tab
+from browserlab.blocking import blocking
 from browserlab.browsers.browser import Browser
 from browserlab.controller.lab_state import Approver, LabState
 from browserlab.errors import InvalidArgumentError
@@ -144,6 +145,11 @@ class Lab:
     def extension(self) -> Extension:
         """The way into your everyday browser."""
         return Extension(self._state)
+
+    @property
+    def devices(self) -> Devices:
+        """Real and virtual HID devices."""
+        return Devices(self._state)
 
     def tools(self, groups: "Groups" = None) -> "Tools":
         """Tools for a model. `groups` names groups or single tools; "all" is every one.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from browserlab.api.blocking import blocking
+from browserlab.blocking import blocking
 from browserlab.controller.secrets import AsyncSecrets
 
 if TYPE_CHECKING:

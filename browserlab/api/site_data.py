@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from browserlab.api.blocking import blocking
+from browserlab.blocking import blocking
 from browserlab.controller.operations.keeping import AsyncCookies, AsyncStorage
 
 

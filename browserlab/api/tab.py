@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from browserlab import loop
-from browserlab.api.blocking import blocking
+from browserlab.api.devices import Hid
 from browserlab.api.site_data import Cookies, Storage
+from browserlab.blocking import blocking
 from browserlab.controller.outcome import Dialog
 from browserlab.controller.tab import AsyncTab
 from browserlab.controller.tab_state import TabState
@@ -73,6 +74,11 @@ class Tab:
     def cookies(self) -> Cookies:
         """The site's cookies, like a dict."""
         return Cookies(self.aio.cookies)
+
+    @property
+    def hid(self) -> Hid:
+        """The devices that its pages may use, and their traffic."""
+        return Hid(self._state)
 
     goto = blocking(AsyncTab.goto)
     back = blocking(AsyncTab.back)

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from browserlab.cdp.scripts import Scripts, as_document_gone, script_named
+from browserlab.cdp.scripts import Caller, Scripts, as_document_gone, script_named
 from browserlab.cdp.session import Json, Session
 from browserlab.cdp.websocket import WebSocketTransport
 from browserlab.errors import TooLargeError, UnsupportedError
@@ -43,6 +43,18 @@ class RelayedScripts:
     def listen(self, listener: Callable[[str, Json], object]) -> None:
         self._session.on("Browserlab.told", lambda event: listener(event["frameId"], event["message"]))
         self._session.send("Browserlab.listen")
+
+    def hook_pages(self) -> Awaitable[object]:
+        return self._session.send("Browserlab.hookPages")
+
+    def listen_to_pages(self, listener: Callable[[Caller, str], object]) -> None:
+        self._session.on(
+            "Browserlab.pageTold",
+            lambda told: listener(Caller(told["id"], told["uniqueId"], told["origin"]), told["text"]),
+        )
+
+    def tell_page(self, caller: Caller, text: str) -> asyncio.Future[Json]:
+        return self._session.send("Browserlab.tellPage", {"uniqueId": caller.unique_id, "text": text}, urgent=True)
 
     async def give_files(self, frame_id: str, node: int, files: Sequence[Path]) -> None:
         await self.run_script(frame_id, "giveFiles", await asyncio.to_thread(_packed, files), [node])

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # Our own name for each process, so that two kernels or versions on one tab never share a world.
 _WORLD = f"browserlab-{secrets.token_hex(4)}"
 _BINDING = "browserlabBinding"
+_PAGE_BINDING, _PAGE_HOOKS = "browserlabPageBinding", "browserlabDevices"
 _GONE_BEFORE = ("context with specified id", "uniqueContextId not found", "No frame for given id")
 _GONE_DURING = ("context was destroyed", "navigated or closed", "Promise was collected", "Could not find object")
 
@@ -43,6 +44,16 @@ def as_document_gone() -> Iterator[None]:
         raise
 
 
+@dataclass(frozen=True)
+class Caller:
+    """The page's own world of one document."""
+
+    id: int
+    unique_id: str
+    origin: str
+    """As the browser has it, not as the page says."""
+
+
 class Scripts(Protocol):
     """A transport's way to run page scripts. Nodes cross it as backend node ids."""
 
@@ -54,6 +65,15 @@ class Scripts(Protocol):
 
     def listen(self, listener: Callable[[str, "Json"], object]) -> None:
         """Hear what isolated scripts pass to `tellKernel`, with their frame's id. The page itself cannot call that."""
+
+    def hook_pages(self) -> Awaitable[object]:
+        """Install the device hooks in every document's own world, with a binding that any script there can call."""
+
+    def listen_to_pages(self, listener: Callable[[Caller, str], object]) -> None:
+        """Hear what is passed to that binding."""
+
+    def tell_page(self, caller: Caller, text: str) -> asyncio.Future["Json"]:
+        """Answer that very document, never its successor. It waits out a dialog."""
 
     async def give_files(self, frame_id: str, node: int, files: Sequence[Path]) -> None:
         """Put files into a file input."""
@@ -101,6 +121,7 @@ class _World:
     id: int
     # Plain ids start again in each renderer process, so a stale one can name another document's world.
     unique_id: str
+    origin: str
     loaded: set[str] = field(default_factory=set)
 
 
@@ -128,12 +149,30 @@ class DirectScripts:
 
     def listen(self, listener: Callable[[str, "Json"], object]) -> None:
         def called(event: "Json") -> None:
-            for (frame_id, isolated), world in list(self._worlds.items()):
-                if isolated and world.id == event["executionContextId"] and event["name"] == _BINDING:
+            for (frame_id, isolated), world in list(self._worlds.items()) if event["name"] == _BINDING else ():
+                if isolated and world.id == event["executionContextId"]:
                     listener(frame_id, json.loads(event["payload"]))
 
         self._session.on("Runtime.bindingCalled", called)
         self._session.send("Runtime.addBinding", {"name": _BINDING, "executionContextName": _WORLD})
+
+    def hook_pages(self) -> Awaitable[object]:
+        self._session.send("Runtime.addBinding", {"name": _PAGE_BINDING})
+        return self.install_script(_PAGE_HOOKS)
+
+    def listen_to_pages(self, listener: Callable[[Caller, str], object]) -> None:
+        def called(event: "Json") -> None:
+            for (_, isolated), world in list(self._worlds.items()):
+                if not isolated and world.id == event["executionContextId"] and event["name"] == _PAGE_BINDING:
+                    listener(Caller(world.id, world.unique_id, world.origin), event["payload"])
+
+        self._session.on("Runtime.bindingCalled", called)
+
+    def tell_page(self, caller: Caller, text: str) -> asyncio.Future["Json"]:
+        # Awaiting costs a tenth of a round trip, and only a backlog needs it.
+        call = {"functionDeclaration": _PAGE_HOOKS, "uniqueContextId": caller.unique_id, "returnByValue": True}
+        call |= {"arguments": [{"value": text}], "awaitPromise": len(text) > 1000}
+        return self._session.send("Runtime.callFunctionOn", call, urgent=True)
 
     async def run_script(self, frame_id: str, name: str, args: Any = None, nodes: Sequence[int] = ()) -> Any:
         script = script_named(name)
@@ -214,7 +253,9 @@ class DirectScripts:
         context = event["context"]
         details = context.get("auxData", {})
         if details.get("isDefault") or context["name"] == _WORLD:
-            self._worlds[details["frameId"], not details["isDefault"]] = _World(context["id"], context["uniqueId"])
+            self._worlds[details["frameId"], not details["isDefault"]] = _World(
+                context["id"], context["uniqueId"], context["origin"]
+            )
 
     def _destroyed(self, event: "Json") -> None:
         gone = event["executionContextUniqueId"]

@@ -1,9 +1,7 @@
 """`browserlab doctor`: what is missing, and how to get it."""
 
 import asyncio
-import ctypes.util
 import importlib.metadata
-import platform
 import tempfile
 import textwrap
 from collections.abc import Callable
@@ -13,16 +11,11 @@ import typer
 
 from browserlab import loop
 from browserlab.browsers.browser import LaunchOptions, acquire
+from browserlab.devices import hardware
 from browserlab.errors import BrowserlabError, LaunchError, SettingsError, StorageError
 from browserlab.settings import SettingsStore, resolve_home
 
 _PAGE_DEADLINE = 20
-_HIDAPI_NAMES = ("hidapi-hidraw", "hidapi-libusb", "hidapi")
-_HIDAPI_INSTALL = {
-    "Darwin": "Run `brew install hidapi`.",
-    "Windows": "Put hidapi.dll, from the hidapi project's releases, in a folder on PATH.",
-    "Linux": "Run `sudo apt install libhidapi-hidraw0` or `sudo dnf install hidapi`.",
-}
 
 
 class _Missing(BrowserlabError):
@@ -104,7 +97,4 @@ def _jupyterlab() -> str:
 
 
 def _hidapi() -> str:
-    if found := next(filter(None, map(ctypes.util.find_library, _HIDAPI_NAMES)), None):
-        return found
-    remedy = _HIDAPI_INSTALL.get(platform.system(), _HIDAPI_INSTALL["Linux"])
-    raise _Missing(f"it is not installed, and only real HID devices need it. {remedy}")
+    return "version " + ".".join(map(str, hardware.library().version))

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 REFUSAL_SECONDS = 600
 _DOING = {"dialog": "accept a dialog", "press": "press a key", "eval": "run a script", "wait": "run a script"}
+_DOING |= {"send_report": "send a report to a device", "mock_device": "let this site use a device that it has made up"}
 
 
 class Refusals:
@@ -68,6 +69,7 @@ async def _ask_person(
 ) -> bool:
     settings = lab.settings.current()
     facts = {"Target": request.target, "Where": redact_url(request.url), "Script": request.script}
+    facts["Where"] = None if request.url == "about:blank" else facts["Where"]
     facts["Text"] = request.text
     facts["Sets off"] = control if control != request.name else None
     facts["Files"] = ", ".join(map(str, request.files))

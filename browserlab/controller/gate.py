@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import dataclasses
-import math
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.controller.permission import check_place, on_leash, permit_at, standing
-from browserlab.deadline import Deadline, NotYet
+from browserlab.deadline import Deadline, NotYet, seconds_of
 from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, InvalidArgumentError, NavigationError
 from browserlab.guard.policy import current_actor, is_bound
 from browserlab.guard.redaction import redact_url
@@ -68,6 +67,10 @@ class Call:
     files: tuple[Path, ...] = ()
     owner_only: bool = False
     """It reaches beyond the tab's site, or hands out a login, so no policy allows it."""
+    asks: bool = False
+    """An agent or a workflow needs approval for it, whatever the policy."""
+    subject: str | None = None
+    """What it acts on, if not an element, for whoever approves."""
     outlives_tab: bool = False
     recorded: bool = True
     """False for a part of an action that is on record, such as a person's pointer moving."""
@@ -210,14 +213,6 @@ def _attempted(call: Call) -> str:
     if call.found:
         return f"{verb} {call.found.element.description}"
     return verb if call.target is None else f"{verb} {describe_target(call.target)}"
-
-
-def seconds_of(timeout: float | None, default: float) -> float:
-    if timeout is None:
-        return default
-    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not 0 <= timeout < math.inf:
-        raise InvalidArgumentError(f"timeout={timeout!r} is not a number of seconds. Pass one such as timeout=30.")
-    return timeout
 
 
 async def _explain_timeout(tab: "TabState", time_limit: Deadline) -> BrowserlabError:

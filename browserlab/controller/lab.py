@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from browserlab import stored
-from browserlab.controller.gate import READ, STEER, Call, audited, seconds_of
+from browserlab.controller.gate import READ, STEER, Call, audited
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.operations.navigating import Address, check_destination
 from browserlab.controller.permission import permit
@@ -15,6 +15,7 @@ from browserlab.controller.questions import Question, ask, refusal
 from browserlab.controller.searching import search
 from browserlab.controller.tab_state import TabState
 from browserlab.controller.timeline import timeline_frame
+from browserlab.deadline import seconds_of
 from browserlab.errors import BrowserlabError, DeniedError, InvalidArgumentError, NotFoundError
 from browserlab.extract.batches import check_count
 from browserlab.extract.engines import Choice, resolve
@@ -133,7 +134,7 @@ class LabOperations:
 
     @on_core
     async def timeline(self) -> "pd.DataFrame":
-        """This Lab's actions, each followed by the console messages and requests that came after it in its tab.
+        """This Lab's actions, each followed by the console messages, requests and device reports that came after it.
 
         >>> lab.timeline().query("action == 'click'")
         """

@@ -10,6 +10,7 @@ from browserlab.browsers.browser import Browser, LaunchOptions, Resting, acquire
 from browserlab.controller.annotating import AsyncAnnotations
 from browserlab.controller.approval import Refusals
 from browserlab.controller.boundary import Boundary
+from browserlab.controller.device_state import DeviceState
 from browserlab.controller.extension import AsyncExtension
 from browserlab.controller.idle import Idle
 from browserlab.controller.questions import FrontEnd, front_end_override
@@ -68,6 +69,7 @@ class LabState:
         self.audit.appended.connect(self.timeline.add_action)
         self.annotations = AsyncAnnotations(self)
         self.extension = AsyncExtension(self)
+        self.devices = DeviceState(self)
         self.browser: Browser | None = None
         self.tabs: dict[Page, TabState] = {}
         self.activated: Signal[TabState | None] = Signal()
@@ -136,6 +138,7 @@ class LabState:
             browsers = [*self._retired, *([self.browser] if self.browser else [])]
             self.browser, self._retired = None, []
             await asyncio.gather(*(browser.release() for browser in browsers))
+        self.devices.close()
         await self.extension.bridge.close()
         self.audit.close()
 
@@ -165,7 +168,7 @@ class LabState:
         tab = self.tabs[page] = TabState(self, page, f"t{next(self._tab_numbers)}")
         page.popup_opened.connect(self.adopt)
         page.closed.connect(lambda _: self._forget(page))
-        self.timeline.follow(tab.id, page)
+        self.timeline.follow(tab.id, page, tab.hid.bridge.traffic)
         self.activate(tab)
         return tab
 

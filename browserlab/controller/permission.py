@@ -78,14 +78,14 @@ async def permit(
         action=call.action,
         url=url,
         writes=call.effect.writes,
-        target=element.description if element else None,
+        target=element.description if element else call.subject,
         name=element.name if element else None,
         script=call.script,
         files=call.files,
         controls=controls,
         text=None if is_secret else scrub(", ".join(call.texts)) or None,
     )
-    if lab.policy.needs_approval(request) and call.approved != standing:
+    if (lab.policy.needs_approval(request) or call.asks) and call.approved != standing:
         await obtain_approval(lab, request, tab, call.found)
         call.approved = standing
 

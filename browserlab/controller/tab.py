@@ -4,6 +4,7 @@ from browserlab.controller.operations.acting import Acting
 from browserlab.controller.operations.emulating import Emulating
 from browserlab.controller.operations.extracting import Extracting
 from browserlab.controller.operations.filling import Filling
+from browserlab.controller.operations.hid import Connecting
 from browserlab.controller.operations.keeping import Keeping
 from browserlab.controller.operations.logins import Logins
 from browserlab.controller.operations.monitoring import Monitoring
@@ -37,6 +38,7 @@ class AsyncTab(
     Sharing,
     Reading,
     SigningIn,
+    Connecting,
 ):
     """A tab's methods, to be awaited from any event loop.
 

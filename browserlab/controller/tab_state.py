@@ -5,6 +5,7 @@ import functools
 from typing import TYPE_CHECKING
 
 from browserlab.controller.boundary import Leash
+from browserlab.controller.choosing import TabDevices
 from browserlab.controller.gate import Call
 from browserlab.controller.hold import Hold
 from browserlab.controller.news import News
@@ -47,6 +48,7 @@ class TabState:
         self.marks: dict[str, int] = {}
         self.harvest: Harvest | None = None
         """The rows of a paging call that has not come to its end."""
+        self.hid = TabDevices(self)
         self.public = lab.present(self)
         page.frames.moved.connect(self._audit_move)
 

@@ -1,4 +1,4 @@
-"""Each action of a Lab, with what the page logged and requested after it."""
+"""Each action of a Lab, with what the page logged, requested and exchanged with devices after it."""
 
 import bisect
 import collections
@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from browserlab.devices.traffic import Traffic
 from browserlab.guard.redaction import redact_string
 from browserlab.page.page import Page
 
@@ -17,6 +18,7 @@ _CLOSED_TABS_KEPT = 10
 _LOOKING = frozenset(
     {"snapshot", "find", "inspect", "state", "screenshot", "pdf", "table", "tables", "scrape", "scrape_like", "read"}
     | {"text", "wait", "expect", "console", "network", "response", "downloads", "cookies_get", "storage_get"}
+    | {"device_traffic", "observe_devices"}
 )
 _COLUMNS = ["step", "time", "tab", "actor", "action", "element", "kind", "detail", "after"]
 
@@ -27,17 +29,17 @@ Event = tuple[float, str, str]
 class Timeline:
     def __init__(self) -> None:
         self.actions: collections.deque[tuple[float, Mapping[str, Any]]] = collections.deque(maxlen=MAX_ACTIONS)
-        self._open: dict[str, Page] = {}
+        self._open: dict[str, tuple[Page, Traffic]] = {}
         self._openers: dict[str, str] = {}
         self._closed: collections.deque[tuple[str, list[Event]]] = collections.deque(maxlen=_CLOSED_TABS_KEPT)
 
     def add_action(self, record: Mapping[str, Any]) -> None:
         self.actions.append((time.time() - record["duration"], record))
 
-    def follow(self, tab_id: str, page: Page) -> None:
-        self._openers[tab_id] = next((name for name, each in self._open.items() if each is page.opener), tab_id)
-        self._open[tab_id] = page
-        page.closed.connect(lambda _: self._closed.append((tab_id, list(_events(self._open.pop(tab_id))))))
+    def follow(self, tab_id: str, page: Page, traffic: Traffic) -> None:
+        self._openers[tab_id] = next((name for name, each in self._open.items() if each[0] is page.opener), tab_id)
+        self._open[tab_id] = page, traffic
+        page.closed.connect(lambda _: self._closed.append((tab_id, list(_events(*self._open.pop(tab_id))))))
 
     def rows(self) -> list[list[Any]]:
         """An event goes to the latest action on its tab that had begun by then, and that could have caused it."""
@@ -48,7 +50,7 @@ class Timeline:
             rows.append([step, began, *who, "action", record["error"] or record["outcome"], 0.0])
             if record["action"] not in _LOOKING and record["actor"] != "page":
                 causes[record["tab"]].append(rows[-1])
-        for tab, events in [*self._closed, *((tab, list(_events(page))) for tab, page in self._open.items())]:
+        for tab, events in [*self._closed, *((tab, list(_events(*logs))) for tab, logs in self._open.items())]:
             for moment, kind, detail in events:
                 # Before anything is done in a popup, its events follow from what opened it.
                 for own in (causes[tab], causes[self._openers[tab]]):
@@ -59,11 +61,13 @@ class Timeline:
         return sorted(rows, key=lambda row: row[:2])
 
 
-def _events(page: Page) -> Iterator[Event]:
+def _events(page: Page, traffic: Traffic) -> Iterator[Event]:
     for _, message in page.console.journal.since():
         yield message.time, "console", f"{message.level}: {message.text}"
     for _, each in page.network.journal.since() + page.network.socket_frames.since():
         yield each.time, "network", f"{each.method} {each.url} {each.error or each.status or ''}".strip()
+    for entry in traffic.entries:
+        yield entry.report.time, entry.report.api, f"{entry.report.device} {entry.report.summary}"
 
 
 def timeline_frame(rows: list[list[Any]]) -> "pd.DataFrame":

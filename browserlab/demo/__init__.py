@@ -4,7 +4,8 @@
 >>> tab = bl.open(demo.shop().url)
 """
 
+from browserlab.demo.configurator import Configurator, configurator, pad, pad_decoder
 from browserlab.demo.script import script
 from browserlab.demo.storefront import Shop, shop
 
-__all__ = ["Shop", "script", "shop"]
+__all__ = ["Configurator", "Shop", "configurator", "pad", "pad_decoder", "script", "shop"]

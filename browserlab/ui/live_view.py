@@ -20,6 +20,7 @@ from browserlab.guard.policy import current_actor
 from browserlab.guard.redaction import redact_url
 from browserlab.page.capture import still
 from browserlab.page.screens import PRESETS
+from browserlab.ui.device_panel import choose, chooser_of
 from browserlab.ui.frame_feed import FrameFeed
 from browserlab.ui.toolbar import Toolbar
 from browserlab.ui.widget import Widget, module, stylesheet
@@ -96,6 +97,7 @@ class LiveView(Toolbar, Widget):
             page.downloads.began,
             tab.hold.changed,
             tab.pins.changed,
+            tab.lab.devices.changed,
         ]
         self._on_shown_tab = [signal.connect(lambda _: self._report_soon()) for signal in signals]
         self._on_shown_tab += tab.driven.connect(self._driven), tab.takeover.needs.connect(self.send)
@@ -148,6 +150,7 @@ class LiveView(Toolbar, Widget):
             "reason": next((each.hold.reason for each in tabs if each.hold.reason), None),
             "annotating": tab.pins.is_annotating,
             "dialog": dialog and {"kind": dialog.kind, "message": dialog.message[:2000], "default": dialog.default},
+            "devices": chooser_of(tab),
             "downloads": [{"name": each.name, "state": each.state} for each in page.downloads.all],
             "ticker": list(self._ticker),
             "options": {
@@ -177,6 +180,9 @@ class LiveView(Toolbar, Widget):
 
     def _on_input(self, _: str, message: Json) -> None:
         self._tab.takeover.feed(message)
+
+    async def _on_choose(self, _: str, message: Json) -> None:
+        await choose(self._home.lab, message)
 
     def _on_switch(self, _: str, message: Json) -> None:
         if tab := next((each for each in self._home.lab.recent if each.id == message["tab"]), None):

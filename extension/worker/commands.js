@@ -55,6 +55,8 @@ const COMMANDS = {
   ...each("Page.enable Target.setAutoAttach", () => ({})),
   "Browserlab.listen": (session) => session.scripts.listen(),
   "Browserlab.installScript": (session, { name }) => session.scripts.install(name),
+  "Browserlab.hookPages": (session) => session.hooks.install(),
+  "Browserlab.tellPage": (session, { uniqueId, text }) => session.hooks.tell(uniqueId, text),
   "Browserlab.runScript": (session, request) => session.tab.camera.awakeFor(() => session.scripts.runChecked(request)),
   "Runtime.runIfWaitingForDebugger"(session, _, method) {
     session.letGo("start");

@@ -100,6 +100,7 @@ const EVENTS = {
     isWhollyAllowed(session) && event.entry.source !== "network" && allows(event.entry.url) && event,
   "Runtime.bindingCalled"({ executionContextId, payload }, session) {
     const world = session.scripts.worlds.get(executionContextId);
+    if (world?.kind === "main") return session.hooks.hear(world, payload);
     const message = world?.kind === "own" && JSON.parse(payload);
     if (!message || (message.type === "typing" && !session.tab.hands.noteKey())) return;
     if (session.scripts.isAllowed(world)) session.tell("Browserlab.told", { frameId: world?.frameId, message });

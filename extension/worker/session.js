@@ -1,6 +1,7 @@
 // The debugger's line to a tab, or to a frame of it in another process.
 
 import { passEvent } from "./events.js";
+import { Hooks } from "./hooks.js";
 import { Scripts } from "./scripts.js";
 
 // A kernel that has hung must not hold up the user's page.
@@ -15,6 +16,7 @@ export class Session {
     /** Its outermost frame. */
     this.frameId = frameId;
     this.scripts = new Scripts(this);
+    this.hooks = new Hooks(this);
     /** What happens before the kernel listens, which its first command shows. @type {(() => void)[] | null} */
     this.early = [];
     /** The addresses of the requests whose content may be read. @type {Map<string, string>} */

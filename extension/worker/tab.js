@@ -76,6 +76,7 @@ export class Tab {
 
   /** What the kernel was told before a grant changed is put right at once. */
   review() {
+    for (const { hooks } of this.sessions.values()) hooks.review();
     for (const { id, session } of this.frames.all.values()) {
       if (this.toldHidden.has(id) !== this.frames.isAllowed(id)) continue;
       session.tell("Page.navigatedWithinDocument", { frameId: id, url: this.tellUrl(id) });
@@ -95,6 +96,7 @@ export class Tab {
 
   async release() {
     const tidying = [...this.frames.all.values()].map((each) => each.session.scripts.standDown(each.id));
+    for (const { hooks } of this.sessions.values()) tidying.push(hooks.review(true));
     await Promise.race([Promise.all(tidying), new Promise((done) => setTimeout(done, 300))]);
     if (tabs.get(this.id) !== this) return;
     await chrome.debugger.detach({ tabId: this.id }).catch(() => {});

@@ -8,12 +8,12 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import browserlab as bl
-from tests.benchmarks import live_view, operations
+from tests.benchmarks import devices, live_view, operations
 from tests.site import LOOPBACK_ONLY, Site
 
 
 def main(names):
-    defined = vars(operations) | vars(live_view)
+    defined = vars(operations) | vars(live_view) | vars(devices)
     benchmarks = {name.removeprefix("bench_"): each for name, each in defined.items() if name.startswith("bench_")}
     if unknown := set(names) - set(benchmarks):
         sys.exit(f"No benchmark is named {', '.join(unknown)}. There are: {', '.join(benchmarks)}.")

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 import typer
@@ -23,11 +24,11 @@ def broken_browser(tmp_path):
 
 
 def test_a_machine_that_lacks_only_libhidapi_passes(examine, monkeypatch):
-    monkeypatch.setattr("ctypes.util.find_library", lambda _: None)
+    monkeypatch.setitem(sys.modules, "hid", None)
     result = examine()
     assert result.exit_code == 0, result.output
     assert "starts and runs a page" in result.output
-    assert "optional  libhidapi: It is not installed" in result.output
+    assert "optional  libhidapi: The library libhidapi is not installed" in result.output
 
 
 def test_a_browser_that_does_not_start_is_quoted_with_a_remedy(examine, broken_browser):

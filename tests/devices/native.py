@@ -58,6 +58,14 @@ def native_lab(folder, origin, descriptors=(HID_DESCRIPTOR,), args=()):
         yield stack.enter_context(bl.Lab(folder / "home", executable=wrapper, profile="native", args=args, timeout=20))
 
 
+@contextlib.contextmanager
+def mocked_hid(descriptors):
+    """HID devices for a program under umockdev-wrapper. Gives its UMOCKDEV_DIR, and the devices."""
+    with contextlib.ExitStack() as stack:
+        bed = _Testbed(stack)
+        yield bed.root, [_Hid(bed, number, descriptor) for number, descriptor in enumerate(descriptors)]
+
+
 def _grants(origin, hid_count):
     def device(name):
         return {"name": name, "vendor-id": 0x1209, "product-id": 1, "serial-number": name}
@@ -167,9 +175,21 @@ class _Hid:
         properties = {"HID_ID": "0003:00001209:00000001", "HID_NAME": name, "HID_UNIQ": name}
         bed.add(parent, "hid", properties, {"report_descriptor": descriptor})
         bed.add(f"{parent}/hidraw/hidraw{number}", "hidraw", {"DEVNAME": node}, {})
+        (bed.root / f"sys/devices/{parent}/hidraw/hidraw{number}/device").symlink_to("../..")
         # A terminal would run reports together, so it only carries a byte for each, to wake the reader.
         self._device_end, self._browser_end = bed.node(node)
         bed.handle(node, read=self._read, write=self._write, ioctl=self._ioctl)
+        self._descriptor, self._listing = descriptor, bed.root / f"sys/class/hidraw/hidraw{number}"
+        self._link, self._node = self._listing.readlink(), bed.root / node.lstrip("/")
+        self._terminal = self._node.readlink()
+
+    def plug(self, is_in):
+        self._listing.symlink_to(self._link) if is_in else self._listing.unlink()
+
+    def forbid(self, is_forbidden):
+        """Not even root may write to this file."""
+        self._node.unlink()
+        self._node.symlink_to("/proc/sys/kernel/ostype" if is_forbidden else self._terminal)
 
     def _write(self, _request, memory):
         report = memory.read()
@@ -188,6 +208,9 @@ class _Hid:
     def _ioctl(self, request, memory):
         size = request >> 16 & 0x3FFF
         match request & 0xFFFF:
+            case 0x4801:  # HIDIOCGRDESCSIZE
+                memory.follow(size).write(struct.pack("i", len(self._descriptor)))
+                return 0
             case 0x4806:  # HIDIOCSFEATURE
                 self._feature = memory.follow(size).read()[1:]
                 return size

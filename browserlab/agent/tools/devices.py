@@ -1,0 +1,61 @@
+"""HID devices, and what pages exchange with them."""
+
+import json
+from typing import Annotated, Literal
+
+import pydantic
+
+from browserlab.agent.desk import Turn
+from browserlab.agent.record import Count, Reply, tool
+from browserlab.controller.devices import AsyncDevices
+from browserlab.devices.virtual import VirtualDevice
+
+Hex = Annotated[str, pydantic.Field(max_length=200_000)]
+
+
+@tool("devices", "lab", paged=True)
+async def devices(turn: Turn) -> Reply:
+    """List the HID devices, and the origins that may use each."""
+    frame, grants = await AsyncDevices(turn.lab).list(), turn.lab.devices.grants.givers
+    for name in ("vendor_id", "product_id", "usage_page", "usage"):
+        frame[name] = frame[name].map("0x{:04x}".format)
+    told = [each for each in grants if turn.lab.boundary.allows(each.origin)]
+    frame["granted_to"] = [" ".join(each.origin for each in told if each.device.id == own) for own in frame["id"]]
+    listed = frame.drop(columns=["serial", "manufacturer", "interface"]).to_csv(index=False, lineterminator="\n")
+    return Reply(listed if len(frame) else "There are none.")
+
+
+@tool("devices", paged=True)
+async def device_traffic(turn: Turn, after: Count = 0, last: Count = 50) -> Reply:
+    """The page's latest WebHID, Web Serial and WebUSB traffic, after a seq."""
+    whole = await turn.tab.hid.traffic()
+    frame = whole[whole["seq"] > after].tail(last).drop(columns="time")
+    frame["data"] = frame["data"].map(bytes.hex)
+    frame["fields"] = frame["fields"].map(lambda each: json.dumps(each, default=_as_text))
+    facts = {"total": len(whole), "dropped": whole.attrs["dropped"]}
+    return Reply(frame.to_csv(index=False, lineterminator="\n") if len(frame) else "There is none.", facts)
+
+
+@tool("devices", "lab")
+async def device_send(
+    turn: Turn,
+    device: str,
+    report_id: Count = 0,
+    data: Hex = "",
+    kind: Literal["output", "feature", "read_feature", "input"] = "output",
+) -> Reply:
+    """Send a report in hex to a device by its id, or have a mock send an input. It needs approval."""
+    answer = await AsyncDevices(turn.lab).send(device, report_id, data, kind=kind)
+    return Reply("It was sent." if answer is None else f"The feature report is {answer.hex()}.")
+
+
+@tool("devices", "acts")
+async def device_mock(turn: Turn, descriptor: Hex, vendor_id: Count, product_id: Count, name: str = "Mock") -> Reply:
+    """Give the page a virtual device with a report descriptor in hex. It needs approval."""
+    device = VirtualDevice(descriptor, vendor_id=vendor_id, product_id=product_id, name=name[:100])
+    await turn.tab.hid.mock(device)
+    return Reply(f"{device.id} is plugged in: {device.descriptor!r}", {"device": device.id})
+
+
+def _as_text(value: object) -> str:
+    return value.hex() if isinstance(value, bytes) else str(value)

@@ -1,0 +1,1 @@
+"""HID devices, real and virtual: their descriptors, their reports, and records of those."""

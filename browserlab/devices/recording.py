@@ -1,0 +1,159 @@
+"""A device's traffic, kept: to save, to compare, and to replay."""
+
+import difflib
+import itertools
+from collections.abc import Hashable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from browserlab import loop
+from browserlab.devices.descriptor import ReportDescriptor
+from browserlab.devices.replay import ReplayedDevice
+from browserlab.devices.traffic import Entry, Report, Source, masked, traffic_frame
+from browserlab.errors import InvalidArgumentError, StorageError
+from browserlab.files import FilePath, load_versioned, save_versioned
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT = 1
+MAX_RECORDED = 500_000
+# Past this many differing reports on a side, they are paired in order: aligning them takes the square.
+_ALIGNED = 3000
+_WAYS = {("out", "output"), ("in", "input"), ("out", "feature"), ("in", "feature")}
+
+
+class DeviceRecording:
+    """What `device.record()` and `tab.hid.recording()` give.
+
+    >>> pad = bl.DeviceRecording.load("apply.json").replay()
+    """
+
+    def __init__(
+        self, descriptor: ReportDescriptor, name: str, vendor_id: int, product_id: int, reports: Iterable[Report] = ()
+    ) -> None:
+        self.descriptor = descriptor
+        self.reports = list(reports)
+        self._source = Source("hid", name, vendor_id, product_id, descriptor)
+        self._left_out = 0
+
+    @classmethod
+    def load(cls, path: FilePath) -> "DeviceRecording":
+        """Read what `save` wrote.
+
+        >>> bl.DeviceRecording.load("apply.json").to_frame()
+        """
+        content = load_versioned(Path(path), FORMAT)
+        try:
+            device = content["device"]
+            own = cls(ReportDescriptor(device["descriptor"]), device["name"], device["vendor_id"], device["product_id"])
+            for each in content["reports"]:
+                if (each["direction"], each["kind"]) not in _WAYS:
+                    raise ValueError(each["kind"])
+                what = each["direction"], each["kind"], int(each["report_id"]), bytes.fromhex(each["data"])
+                own.reports.append(Report(content["began"] + float(each["time"]), *what, own._source))
+        except (KeyError, TypeError, ValueError) as error:
+            raise StorageError(f"{path} is no device recording, or is damaged ({error!r:.80}). Record again.") from None
+        return own
+
+    def save(self, path: FilePath) -> Path:
+        """Write it as JSON. Stored passwords are masked.
+
+        >>> recording.save("apply.json")
+        """
+        source, began = self._source, self.reports[0].time if self.reports else 0
+        device = {"name": source.name, "vendor_id": source.vendor_id, "product_id": source.product_id}
+        reports = [
+            {"time": round(each.time - began, 6), "direction": each.direction, "kind": each.kind}
+            | {"report_id": each.report_id, "data": each.data.hex(" ")}
+            for each in map(masked, self.reports)
+        ]
+        content = {"device": device | {"descriptor": self.descriptor.data.hex()}, "began": began, "reports": reports}
+        save_versioned(target := Path(path).expanduser(), FORMAT, content)
+        return target
+
+    def replay(self) -> ReplayedDevice:
+        """A virtual device that answers as this one did. A request that is not held here goes into its `misses`.
+
+        >>> tab.hid.attach(recording.replay())
+        """
+        return ReplayedDevice(self._source, self.reports)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """With the columns of `tab.hid.traffic()`.
+
+        >>> recording.to_frame()
+        """
+        return traffic_frame(Entry(at, each, None) for at, each in enumerate(self.reports, 1))
+
+    def diff(self, other: "DeviceRecording") -> "pd.DataFrame":
+        """A row for each report that the other has "added", "removed" or "changed", with the `offsets` that differ.
+
+        >>> quiet.diff(loud)
+        """
+        import pandas as pd
+
+        if not isinstance(other, DeviceRecording):
+            raise InvalidArgumentError("diff takes another recording. Read a file with bl.DeviceRecording.load(path).")
+        ours, theirs = ([_what(each) for each in side.reports] for side in (self, other))
+        rows = []
+        for at, other_at in _differences(ours, theirs):
+            a, b = None if at is None else ours[at], None if other_at is None else theirs[other_at]
+            pairs = enumerate(itertools.zip_longest(a[3], b[3])) if a and b else ()
+            numbers = [None if each is None else each + 1 for each in (at, other_at)]
+            change = "changed" if a and b else "removed" if a else "added"
+            way = (a or b or ())[:3]
+            rows.append([change, *numbers, *way, a and a[3], b and b[3], [n for n, (x, y) in pairs if x != y]])
+        columns = ["change", "seq", "other_seq", "direction", "kind", "report_id", "data", "other_data", "offsets"]
+        return pd.DataFrame(rows, columns=columns).astype({"seq": "Int64", "other_seq": "Int64"})
+
+    def _add(self, report: Report) -> None:
+        if len(self.reports) < MAX_RECORDED:
+            self.reports.append(report)
+        else:
+            self._left_out += 1
+
+    def _check_whole(self) -> None:
+        if self._left_out:
+            loop.warn(f"A recording holds {MAX_RECORDED:,} reports, so the last {self._left_out:,} are left out.")
+
+    def __len__(self) -> int:
+        return len(self.reports)
+
+    def __repr__(self) -> str:
+        return f"<DeviceRecording of {self._source.label}: {len(self)} reports>"
+
+
+What = tuple[str, str, int | None, bytes]
+Pair = tuple[int | None, int | None]
+
+
+def _what(report: Report) -> What:
+    return report.direction, report.kind, report.report_id, masked(report).data
+
+
+def _differences(ours: list[What], theirs: list[What]) -> list[Pair]:
+    """Equal reports are aligned first and then, between those, reports of one kind and id."""
+    pairs: list[Pair] = []
+    for is_equal, own, other in _runs(ours, theirs):
+        ways = [ours[at][:3] for at in own], [theirs[at][:3] for at in other]
+        for is_alike, part, other_part in () if is_equal else _runs(*ways):
+            left, right = [own[at] for at in part], [other[at] for at in other_part]
+            pairs += (
+                zip(left, right, strict=True)
+                if is_alike
+                else [*((at, None) for at in left), *((None, at) for at in right)]
+            )
+    return pairs
+
+
+def _runs(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> list[tuple[bool, range, range]]:
+    same = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], zip(ours, theirs, strict=False)))
+    if max(len(ours), len(theirs)) - same > _ALIGNED:
+        return [
+            (ours[at : at + 1] == theirs[at : at + 1], range(len(ours))[at : at + 1], range(len(theirs))[at : at + 1])
+            for at in range(max(len(ours), len(theirs)))
+        ]
+    codes = difflib.SequenceMatcher(None, ours[same:], theirs[same:], autojunk=False).get_opcodes()
+    runs = [(tag == "equal", range(a + same, b + same), range(c + same, d + same)) for tag, a, b, c, d in codes]
+    return [(True, range(same), range(same)), *runs]

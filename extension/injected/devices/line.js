@@ -1,0 +1,115 @@
+// The device hooks' line to the kernel. They run in the page's own world, before its scripts, and share this one name.
+
+const browserlabLine = (() => {
+  const scope = /** @type {any} */ (globalThis);
+  const binding = scope.browserlabPageBinding;
+  delete scope.browserlabPageBinding;
+  const [{ parse, stringify }, { fromCharCode }, { apply }] = [JSON, String, Reflect];
+  // biome-ignore lint/suspicious/noShadowRestrictedNames: these are the built-ins, kept from before the page's scripts.
+  const { Promise, scheduler, atob, btoa } = scope;
+  const SOON = { priority: "user-blocking" };
+  const [KEPT_BYTES, FEW, TICKS] = [65536, 4, 100];
+  const claimed = new Set();
+  /** @type {WeakMap<object, number>} */
+  const sources = new WeakMap();
+  let numbers = 0;
+
+  /** @param {object} message */
+  const tell = (message) => binding(stringify(message));
+
+  /** @param {any} data */
+  function bytesOf(data) {
+    if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    return Object.prototype.toString.call(data) === "[object ArrayBuffer]" ? new Uint8Array(data) : null;
+  }
+
+  /** @param {unknown} data */
+  function packed(data) {
+    const bytes = bytesOf(data)?.subarray(0, KEPT_BYTES) ?? [];
+    return btoa(apply(fromCharCode, null, bytes));
+  }
+
+  /** @param {string} text */
+  function unpacked(text) {
+    const characters = atob(text);
+    const bytes = new Uint8Array(characters.length);
+    for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
+    return new DataView(bytes.buffer);
+  }
+
+  /**
+   * A proxy keeps the name, the length and the "[native code]" of what it stands for.
+   * @param {object} owner @param {string} name @param {(self: any, args: any[], native: (...args: any[]) => any) => any} hook
+   * @param {"value" | "get" | "set"} part
+   */
+  function wrap(owner, name, hook, part = "value") {
+    const property = Object.getOwnPropertyDescriptor(owner, name);
+    if (!property?.[part]) return;
+    const proxy = new Proxy(property[part], {
+      apply: (native, self, args) => hook(self, args, (...own) => apply(native, self, own)),
+    });
+    Object.defineProperty(owner, name, { ...property, [part]: proxy });
+  }
+
+  /** @param {object} device @param {() => object} describe @param {Record<string, unknown>} what @param {unknown} data */
+  function note(device, describe, what, data) {
+    const number = ++numbers;
+    try {
+      if (!sources.has(device)) tell({ type: "source", key: number, ...describe() });
+      sources.set(device, sources.get(device) ?? number);
+      tell({ type: "passed", key: sources.get(device), number, data: packed(data), ...what });
+    } catch {
+      // The page's own arguments are at fault, which the browser tells it.
+    }
+    return number;
+  }
+
+  /** @param {number} number @param {Promise<any>} sending */
+  function withVerdict(number, sending) {
+    return sending.catch((error) => {
+      tell({ type: "failed", number, error: `${error?.name}: ${error?.message}` });
+      throw error;
+    });
+  }
+
+  /** @type {{items: any[][], at: number, done: () => void}[]} */
+  const batches = [];
+
+  /** Each item gets a task of its own, as the browser's events do: a page awaits one report before it listens for the next. */
+  function takeNext() {
+    const batch = batches[0];
+    const [kind, ...rest] = batch.items[batch.at++];
+    if (batch.at === batch.items.length) batches.shift()?.done();
+    if (batches.length && kind === "answer") afterPromises(TICKS);
+    else if (batches.length) scheduler.postTask(takeNext, SOON);
+    line.handlers[kind]?.(...rest);
+  }
+
+  /** A reply follows its request's answer once the page's promises have had their turns: a task would add a tenth. @param {number} ticks */
+  async function afterPromises(ticks) {
+    for (let tick = 0; tick < ticks; tick++) await tick;
+    takeNext();
+  }
+
+  const line = {
+    tell,
+    bytesOf,
+    packed,
+    unpacked,
+    wrap,
+    note,
+    withVerdict,
+    /** @type {Record<string, (...args: any[]) => void>} */
+    handlers: {},
+    /** Whether the page has an interface, and it is not hooked yet. @param {string} name */
+    claim: (name) => !!binding && name in scope && !claimed.has(name) && !!claimed.add(name),
+    /** For a backlog it gives a promise, which paces the kernel. @param {string} text */
+    hear(text) {
+      const batch = { items: parse(text), at: 0, done: () => {} };
+      if (batches.push(batch) === 1) takeNext();
+      if (batch.items.length <= FEW && batches.length <= FEW) return;
+      return new Promise((/** @type {() => void} */ resolve) => Object.assign(batch, { done: resolve }));
+    },
+  };
+  return line;
+})();

@@ -1,0 +1,3 @@
+function hasWebHid() {
+  return "hid" in navigator;
+}

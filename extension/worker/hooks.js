@@ -1,0 +1,62 @@
+// The line between a kernel and the device hooks in a page's own world. It takes the site's grant, and "Allow input".
+
+import { grants } from "./grants.js";
+import { requireInput, siteRefusal } from "./refusals.js";
+
+/** @typedef {import("./scripts.js").World} World */
+
+const [BINDING, HOOKS] = ["browserlabPageBinding", "browserlabDevices"];
+
+export class Hooks {
+  /** @param {import("./session.js").Session} session */
+  constructor(session) {
+    this.session = session;
+    this.isBound = false;
+    /** The worlds that the kernel has heard from. @type {WeakSet<World>} */
+    this.known = new WeakSet();
+  }
+
+  async install() {
+    requireInput();
+    if (!this.isBound) this.session.offer("Runtime.addBinding", { name: BINDING });
+    this.isBound = true;
+    await this.session.scripts.install(HOOKS);
+  }
+
+  /** @param {World} world @param {string} text */
+  hear(world, text) {
+    if (!this.isOpen(world)) return void this.dismiss(world);
+    this.known.add(world);
+    this.session.tell("Browserlab.pageTold", { id: world.id, uniqueId: world.uniqueId, origin: world.origin, text });
+  }
+
+  /** @param {string} uniqueId @param {string} text */
+  async tell(uniqueId, text) {
+    const world = [...this.session.scripts.worlds.values()].find((each) => each.uniqueId === uniqueId);
+    if (!(world && this.known.has(world) && this.isOpen(world))) throw siteRefusal();
+    await this.call(world, text, true);
+  }
+
+  /** Pages that have lost their line go on with the browser's own devices. */
+  async review(isLeaving = false) {
+    const known = [...this.session.scripts.worlds.values()].filter((each) => this.known.has(each));
+    await Promise.all(known.filter((each) => isLeaving || !this.isOpen(each)).map((each) => this.dismiss(each)));
+  }
+
+  /** @param {World} world */
+  isOpen(world) {
+    return grants.input && this.session.scripts.isAllowed(world);
+  }
+
+  /** To the kernel the document is gone, so that it lets go of the devices. @param {World} world */
+  dismiss(world) {
+    if (this.known.delete(world)) this.session.tell("Browserlab.pageLeft", { executionContextId: world.id });
+    return this.call(world, '[["absent"]]', false);
+  }
+
+  /** @param {World} world @param {string} text @param {boolean} awaitPromise */
+  call({ uniqueId }, text, awaitPromise) {
+    const call = { functionDeclaration: HOOKS, uniqueContextId: uniqueId, arguments: [{ value: text }], awaitPromise };
+    return this.session.offer("Runtime.callFunctionOn", call);
+  }
+}

@@ -1,0 +1,24 @@
+import pytest
+
+from tests.devices.samples import PAGE, echoing
+
+
+@pytest.fixture
+def tab(lab, show):
+    tab = show(PAGE)
+    tab.hid.observe()
+    tab.hid.traffic(clear=True)
+    yield tab
+    tab.hid.on_chooser(None)
+    lab.configure(policy=None, approve=None)
+    lab._state.devices.decoders.clear()
+    for each in list(lab._state.devices.virtual):
+        lab.devices.remove(each)
+
+
+@pytest.fixture
+def pad(tab):
+    """The page has it open, as `d`."""
+    tab.hid.attach(pad := echoing())
+    tab.eval("opened()")
+    return pad

@@ -1,0 +1,193 @@
+// Devices: the list, pages' requests for one, the latest traffic in hex, and a box to send a report.
+
+import { deviceChooser } from "./device-chooser.js";
+import { button, chooser, frame, h, Link } from "./link.js";
+
+/** @param {string} name @param {string[]} columns @param {HTMLElement} body */
+const tableOf = (name, columns, body) =>
+  h("table", { "aria-label": name }, h("thead", {}, h("tr", {}, ...columns.map((each) => h("th", {}, each)))), body);
+
+/** Keeps the choice, and leaves an unchanged list alone, since it may be open. @param {HTMLSelectElement} list @param {string[][]} options */
+function refill(list, options) {
+  const [chosen, key] = [list.value, JSON.stringify(options)];
+  if (list.dataset.key === key) return;
+  list.dataset.key = key;
+  list.replaceChildren(...options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+}
+
+/** @param {Record<string, any>} device @param {Link} link */
+function deviceRow({ id, name, ids, usage, virtual, connected, origins }, link) {
+  const grants = origins.map((/** @type {string} */ origin) =>
+    h(
+      "div",
+      { class: "bl-row" },
+      origin,
+      button(`Revoke ${name} from ${origin}`, () => link.send("revoke", { id, origin }), "Revoke"),
+    ),
+  );
+  const verb = connected ? "Unplug" : "Plug in";
+  const actions = h(
+    "div",
+    { class: "bl-row" },
+    button(`Attach ${name} to the active tab`, () => link.send("attach", { id }), "Attach"),
+    virtual ? button(`${verb} ${name}`, () => link.send("plug", { id, on: !connected }), verb) : "",
+  );
+  const cells = [
+    [h("span", { class: "bl-health", "data-colour": connected ? "good" : "" }, name)],
+    [h("code", {}, ids)],
+    [h("code", {}, usage)],
+    [virtual ? "virtual" : id],
+    grants.length ? grants : [h("span", { class: "bl-faint" }, "nobody")],
+    [actions],
+  ];
+  return h("tr", {}, ...cells.map((each) => h("td", {}, ...each)));
+}
+
+/** @param {Record<string, any>} report */
+function trafficRow({ seq, time, direction, device, kind, id, bytes, more, changed, fields }) {
+  const hex = bytes.flatMap((/** @type {number} */ byte, /** @type {number} */ at) => [
+    h(
+      changed.includes(at) ? "mark" : "span",
+      { class: byte ? "" : "bl-faint", title: `Byte ${at}: ${byte}` },
+      byte.toString(16).padStart(2, "0"),
+    ),
+    " ",
+  ]);
+  const clock = { hour: "2-digit", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 3, hour12: false };
+  const cells = [seq, new Date(time * 1000).toLocaleTimeString([], /** @type {object} */ (clock)), device];
+  return h(
+    "tr",
+    { "data-direction": direction },
+    ...cells.map((each) => h("td", {}, `${each}`)),
+    h("td", { class: "bl-way" }, `${direction === "out" ? "→ out" : "← in"}`),
+    h("td", {}, `${kind} ${id ?? ""}`),
+    h("td", { class: "bl-hex" }, h("code", {}, ...hex, more ? `+${more}` : "")),
+    h("td", { title: fields }, fields),
+  );
+}
+
+/** @param {Link} link */
+function sendBox(link) {
+  /** @type {Record<string, any>[]} */
+  let devices = [];
+  const offerReports = () => {
+    const { reports = {}, virtual } = devices.find(({ id }) => id === target.value) ?? {};
+    const kinds = [
+      ["output", "output", "Output"],
+      ["feature", "feature", "Feature"],
+      ["read_feature", "feature", "Read feature"],
+    ];
+    if (virtual) kinds.push(["input", "input", "Inject input"]);
+    refill(
+      report,
+      kinds.flatMap(([kind, own, label]) =>
+        (reports[own] ?? []).map((/** @type {number} */ id) => [`${kind} ${id}`, `${label} ${id}`]),
+      ),
+    );
+  };
+  const [target, report] = [chooser("Device to send to", [], offerReports), chooser("Report", [], () => {})];
+  const data = h("input", {
+    class: "bl-grow",
+    "aria-label": "Bytes in hex",
+    placeholder: "Bytes in hex, such as 01 ff",
+    spellcheck: "false",
+  });
+  const send = button("Send", () => {
+    const [kind, id] = report.value.split(" ");
+    link.send("send", { id: target.value, kind, reportId: +id, data: data.value });
+  });
+  data.addEventListener("keydown", ({ key }) => key === "Enter" && send.click());
+  const element = h("div", { class: "bl-bar bl-footer" }, target, report, data, send);
+  /** @param {Record<string, any>[]} every */
+  const update = (every) => {
+    devices = every.filter(({ connected }) => connected);
+    refill(
+      target,
+      devices.map(({ id, name }) => [id, name]),
+    );
+    offerReports();
+    element.hidden = !devices.length;
+  };
+  return { element, update };
+}
+
+/** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
+function render({ model, el }) {
+  const link = new Link(model);
+  let [inSight, isPaused] = [false, false];
+  const ask = () => link.send("query", { device: source.value, direction: direction.value, text: text.value });
+  const source = chooser("Device", [["", "Any device"]], ask);
+  const direction = chooser(
+    "Direction",
+    [
+      ["", "Both ways"],
+      ["out", "Out"],
+      ["in", "In"],
+    ],
+    ask,
+  );
+  const text = h("input", {
+    type: "search",
+    class: "bl-grow",
+    "aria-label": "Filter reports",
+    placeholder: "Filter by bytes or fields",
+    oninput: ask,
+  });
+  const pause = button("Pause", () => {
+    isPaused = !isPaused;
+    pause.setAttribute("aria-pressed", String(isPaused));
+  });
+  const clear = button("Clear", () => {
+    link.send("clear");
+    ask();
+  });
+  const [list, reports, requests, sender] = [h("tbody"), h("tbody"), h("div"), sendBox(link)];
+  const [count, note] = [h("span", { class: "bl-faint", role: "status" }), h("p", { class: "bl-faint bl-note" })];
+
+  link.on("devices", ({ devices, choosers, note: words }) => {
+    list.replaceChildren(...devices.map((/** @type {object} */ each) => deviceRow(each, link)));
+    note.textContent =
+      words || (devices.length ? "" : "No device is plugged in. lab.devices.add(device) adds a virtual one.");
+    sender.update(devices);
+    if (requests.dataset.key === JSON.stringify(choosers)) return;
+    requests.dataset.key = JSON.stringify(choosers);
+    const card = (/** @type {any} */ each) =>
+      h("div", { class: "bl-request", role: "dialog", "aria-label": "Choose a device" }, ...deviceChooser(each, link));
+    requests.replaceChildren(...choosers.map(card));
+  });
+  link.on("traffic", ({ rows, names, total, dropped }) => {
+    reports.replaceChildren(...rows.map(trafficRow));
+    refill(source, [["", "Any device"], ...names.map((/** @type {string} */ name) => [name, name])]);
+    count.textContent = `${rows.length} of ${total.toLocaleString()}${dropped ? `, ${dropped.toLocaleString()} dropped` : ""}`;
+  });
+
+  const widget = frame(
+    "bl-devices",
+    requests,
+    h("div", { class: "bl-scroll" }, tableOf("Devices", ["Device", "Ids", "Usage", "Where", "Granted to", ""], list)),
+    note,
+    h("div", { class: "bl-bar" }, text, source, direction, count, pause, clear),
+    h(
+      "div",
+      { class: "bl-scroll" },
+      tableOf("Traffic", ["#", "Time", "Device", "Way", "Report", "Bytes", "Fields"], reports),
+    ),
+    link.problem,
+    sender.element,
+  );
+  const observer = new IntersectionObserver((entries) => {
+    inSight = entries[entries.length - 1].isIntersecting;
+  });
+  observer.observe(widget);
+  const timer = setInterval(() => inSight && !isPaused && !document.hidden && ask(), 300);
+  el.append(widget);
+  link.send("hello");
+  ask();
+  return () => {
+    clearInterval(timer);
+    observer.disconnect();
+    link.close();
+  };
+}
+
+export default { render };
