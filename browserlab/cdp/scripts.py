@@ -8,7 +8,7 @@ import secrets
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from browserlab import assets
 from browserlab.errors import ProtocolError, ScriptError
@@ -44,8 +44,7 @@ def as_document_gone() -> Iterator[None]:
         raise
 
 
-@dataclass(frozen=True)
-class Caller:
+class Caller(NamedTuple):
     """The page's own world of one document."""
 
     id: int
@@ -162,16 +161,18 @@ class DirectScripts:
 
     def listen_to_pages(self, listener: Callable[[Caller, str], object]) -> None:
         def called(event: "Json") -> None:
-            for (_, isolated), world in list(self._worlds.items()):
-                if not isolated and world.id == event["executionContextId"] and event["name"] == _PAGE_BINDING:
+            for (_, isolated), world in self._worlds.items() if event["name"] == _PAGE_BINDING else ():
+                if not isolated and world.id == event["executionContextId"]:
                     listener(Caller(world.id, world.unique_id, world.origin), event["payload"])
+                    return
 
         self._session.on("Runtime.bindingCalled", called)
 
     def tell_page(self, caller: Caller, text: str) -> asyncio.Future["Json"]:
-        # Awaiting costs a tenth of a round trip, and only a backlog needs it.
-        call = {"functionDeclaration": _PAGE_HOOKS, "uniqueContextId": caller.unique_id, "returnByValue": True}
-        call |= {"arguments": [{"value": text}], "awaitPromise": len(text) > 1000}
+        call: Json = {"functionDeclaration": _PAGE_HOOKS, "uniqueContextId": caller.unique_id, "returnByValue": True}
+        call["arguments"] = [{"value": text}]
+        if len(text) > 1000:  # Awaiting costs a tenth of a round trip, and only a backlog needs it.
+            call["awaitPromise"] = True
         return self._session.send("Runtime.callFunctionOn", call, urgent=True)
 
     async def run_script(self, frame_id: str, name: str, args: Any = None, nodes: Sequence[int] = ()) -> Any:

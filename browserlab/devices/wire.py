@@ -128,22 +128,23 @@ class Wire:
         request: Request,
         report_id: int,
         data: bytes,
-        then: Callable[[asyncio.Future[bytes]], object] | None = None,
+        then: Callable[[asyncio.Future[bytes]], object] = bool,
     ) -> asyncio.Future[bytes]:
         """It is on its way when this returns. `then` comes before any later input, unlike a done callback."""
         self.check_connected()
         if len(self._waiting) >= MAX_WAITING_REQUESTS:
             raise DeviceError(f"{MAX_WAITING_REQUESTS:,} requests wait for {self.identity}. Await each one.", "busy")
+        work = functools.partial(self.backend_do, request, report_id, data)
         if request != "get_feature":
             self.passed.emit(self.report("out", "output" if request == "write" else "feature", report_id, data))
+            return self._in_thread(work, then)
 
-        def settled(future: asyncio.Future[bytes]) -> None:
-            if request == "get_feature" and not future.exception():
+        def settled(future: "asyncio.Future[bytes]") -> None:
+            if not future.exception():
                 self.passed.emit(self.report("in", "feature", report_id, future.result()))
-            if then:
-                then(future)
+            then(future)
 
-        return self._in_thread(lambda done: self.backend_do(request, report_id, data, done), settled)
+        return self._in_thread(work, settled)
 
     def report(self, direction: Literal["in", "out"], kind: str, report_id: int, data: bytes) -> Report:
         return Report(time.time(), direction, kind, report_id, data, self.source)

@@ -25,8 +25,14 @@ class Worker:
         """Give the job a moment to finish."""
         finished = threading.Lock()
         finished.acquire()
-        self._jobs.put(job)
-        self.submit(finished.release)
+
+        def do() -> None:
+            try:
+                job()
+            finally:
+                finished.release()
+
+        self.submit(do)
         finished.acquire(timeout=_MOMENT)
 
     def _work(self) -> None:

@@ -1,7 +1,6 @@
 """A tab's documents, as they call for devices."""
 
 import asyncio
-import contextlib
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
@@ -76,10 +75,12 @@ class Bridge:
         session.scripts.hook_pages()
 
     def _hear(self, session: Session, caller: Caller, payload: str) -> None:
-        if (session, caller.id) not in self._clients:
-            self._clients[session, caller.id] = Client(self, session, caller)
-        with contextlib.suppress(Nonsense):
-            self._clients[session, caller.id].hear(Message(payload))
+        if (client := self._clients.get((session, caller.id))) is None:
+            client = self._clients[session, caller.id] = Client(self, session, caller)
+        try:
+            client.hear(Message(payload))
+        except Nonsense:
+            return
 
     def _end(self, session: Session, context: int | None = None) -> None:
         for key in [key for key in self._clients if key[0] is session and context in (None, key[1])]:

@@ -9,6 +9,7 @@ from browserlab.devices.wire import Request, Wire
 from browserlab.errors import BrowserlabError
 from browserlab.webhid.blocklist import exposure_of
 from browserlab.webhid.outbox import MAX_UNDELIVERED, Outbox
+from browserlab.webhid.vigil import Vigil
 
 
 class Opening:
@@ -17,6 +18,7 @@ class Opening:
     def __init__(self, wire: Wire, key: int, outbox: Outbox, traffic: Traffic, origin: str | None) -> None:
         self._wire, self._key, self._outbox, self._traffic, self._origin = wire, key, outbox, traffic, origin
         self._passes = exposure_of(wire).passes
+        self._vigil = Vigil()
         self._early: list[Report] = []
         self._stop: Callable[[], object] = wire.received.connect(self._early.append)
 
@@ -39,7 +41,7 @@ class Opening:
             (entry or self._traffic.add(wire.report("in", kind, report_id, b""), self._origin)).error = str(cause)
             self._outbox.send("answer", number, None)
 
-        def done(future: asyncio.Future[bytes]) -> None:
+        def done(future: "asyncio.Future[bytes]") -> None:
             if error := future.exception():
                 failed(error)
             elif is_read:
@@ -58,6 +60,8 @@ class Opening:
             failed(error)
         finally:
             self._outbox.flush()
+        if wire.is_prompt:
+            self._vigil.expect_more()
 
     def _forward(self, report: Report) -> None:
         if not self._passes("input", report.report_id or 0):

@@ -17,14 +17,14 @@ _encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 class Outbox:
     def __init__(self, session: Session, caller: Caller) -> None:
-        self.items: list[list[Any]] = []
+        self.items: list[tuple[Any, ...]] = []
         self.is_due = self.is_closed = False
         """Whether a `flush` is to come, so that none need be scheduled."""
         self._session, self._caller = session, caller
         self._in_flight: list[asyncio.Future[Any]] = []
 
     def send(self, *item: Any) -> None:
-        self.items.append(list(item))
+        self.items.append(item)
         if not self.is_due:
             self.is_due = True
             asyncio.get_running_loop().call_soon(self.flush)

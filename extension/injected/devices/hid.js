@@ -27,13 +27,16 @@ if (browserlabLine.claim("HID")) {
   /** @type {any} */
   let hid;
 
-  /** @param {string} type @param {object} [content] @returns {Promise<any>} Null is a failure. */
-  const ask = (type, content) =>
-    new Promise((/** @type {(value: any) => void} */ resolve) => {
-      if (isAbsent) resolve(null);
-      else waiting.set(++numbers, resolve);
-      tell({ type, number: numbers, ...content });
-    });
+  /** @param {Record<string, unknown>} message @param {(value: any) => void} then Null is a failure. */
+  const send = (message, then) => {
+    message.number = ++numbers;
+    tell(message);
+    if (isAbsent) then(null);
+    else waiting.set(numbers, then);
+  };
+
+  /** @param {string} type @param {object} [content] @returns {Promise<any>} */
+  const ask = (type, content) => new Promise((/** @type {any} */ resolve) => send({ type, ...content }, resolve));
 
   /** @param {any} kind @param {string} type @param {EventTarget} target @param {object} attributes */
   const fire = (kind, type, target, attributes) => {
@@ -245,7 +248,7 @@ if (browserlabLine.claim("HID")) {
     const id = Math.trunc(+args[0]);
     if (!Number.isFinite(id)) throw refuse(`Value is ${Number.isNaN(id) ? "" : "infinite and "}not of type 'octet'.`);
     if (id < 0 || id > 255) throw refuse("Value is outside the 'octet' value range.");
-    if (needed > 1 && !bytesOf(args[1])) throw refuse("parameter 2 is not of type 'ArrayBuffer'.");
+    if (needed > 1 && !(ArrayBuffer.isView(args[1]) || bytesOf(args[1]))) throw refuse("parameter 2 is not of type 'ArrayBuffer'.");
     return id;
   };
 
@@ -273,7 +276,7 @@ if (browserlabLine.claim("HID")) {
         requireSteady(state);
         if (!state.opened) throw invalid("The device must be opened first.");
         state.pending.add(reject);
-        ask(type, { key: state.key, id, data: isRead ? "" : packed(args[1]) }).then((value) => {
+        send({ type, key: state.key, id, data: isRead ? "" : packed(args[1]) }, (value) => {
           state.pending.delete(reject);
           if (value === null) reject(new DOMException(failure, "NotAllowedError"));
           else resolve(isRead ? unpacked(value) : undefined);

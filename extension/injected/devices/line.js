@@ -7,6 +7,7 @@ const browserlabLine = (() => {
   const [{ parse, stringify }, { fromCharCode }, { apply }] = [JSON, String, Reflect];
   // biome-ignore lint/suspicious/noShadowRestrictedNames: these are the built-ins, kept from before the page's scripts.
   const { Promise, scheduler, atob, btoa } = scope;
+  const [{ fromBase64 }, { toBase64 }] = [scope.Uint8Array, scope.Uint8Array.prototype]; // From Chromium 140.
   const SOON = { priority: "user-blocking" };
   const [KEPT_BYTES, FEW, TICKS] = [65536, 4, 100];
   const claimed = new Set();
@@ -25,12 +26,15 @@ const browserlabLine = (() => {
 
   /** @param {unknown} data */
   function packed(data) {
-    const bytes = bytesOf(data)?.subarray(0, KEPT_BYTES) ?? [];
-    return btoa(apply(fromCharCode, null, bytes));
+    // Asking a small array for its buffer moves it off the heap, which costs more than all the rest.
+    const whole = data instanceof Uint8Array ? data : (bytesOf(data) ?? new Uint8Array());
+    const bytes = whole.length > KEPT_BYTES ? whole.subarray(0, KEPT_BYTES) : whole;
+    return toBase64 ? apply(toBase64, bytes, []) : btoa(apply(fromCharCode, null, bytes));
   }
 
   /** @param {string} text */
   function unpacked(text) {
+    if (fromBase64) return new DataView(fromBase64(text).buffer);
     const characters = atob(text);
     const bytes = new Uint8Array(characters.length);
     for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
@@ -78,11 +82,12 @@ const browserlabLine = (() => {
   /** Each item gets a task of its own, as the browser's events do: a page awaits one report before it listens for the next. */
   function takeNext() {
     const batch = batches[0];
-    const [kind, ...rest] = batch.items[batch.at++];
+    const item = batch.items[batch.at++];
+    const kind = item[0];
     if (batch.at === batch.items.length) batches.shift()?.done();
     if (batches.length && kind === "answer") afterPromises(TICKS);
     else if (batches.length) scheduler.postTask(takeNext, SOON);
-    line.handlers[kind]?.(...rest);
+    line.handlers[kind]?.(item[1], item[2], item[3]);
   }
 
   /** A reply follows its request's answer once the page's promises have had their turns: a task would add a tenth. @param {number} ticks */
