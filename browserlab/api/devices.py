@@ -9,6 +9,7 @@ from browserlab.controller.devices import AsyncDevices
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.operations.hid import AsyncHid
 from browserlab.controller.tab_state import TabState
+from browserlab.devices.arguments import check_function
 from browserlab.devices.device import Device
 from browserlab.devices.traffic import Decoder
 from browserlab.errors import InvalidArgumentError
@@ -39,8 +40,7 @@ class Devices:
         >>> @lab.devices.decoder
         ... def command(report): return {"command": report.data[0]} if report.direction == "out" else None
         """
-        if not callable(function):
-            raise InvalidArgumentError("a decoder is a function that takes a report and returns a dict or None.")
+        check_function(function, "decoder")
         name = getattr(function, "__name__", "<lambda>")
         self._lab.devices.decoders = self._lab.devices.decoders | {function if name == "<lambda>" else name: function}
         return function
@@ -92,8 +92,10 @@ class Hid:
 
         >>> tab.hid.on_chooser(lambda chooser: chooser.devices[0] if chooser.origin == origin else None)
         """
-        if not (handler is None or callable(handler)):
+        if isinstance(handler, Device):
             raise InvalidArgumentError("on_chooser takes a function. For one device, use tab.hid.attach(device).")
+        if handler is not None:
+            check_function(handler, "on_chooser")
         self.observe()
         self._tab.hid.handler = handler
         return handler

@@ -9,6 +9,7 @@ from browserlab.controller.device_state import Which
 from browserlab.controller.gate import WRITE, Call, audited
 from browserlab.controller.permission import permit
 from browserlab.devices import hardware
+from browserlab.devices.arguments import check_function, plain
 from browserlab.devices.device import Device
 from browserlab.devices.traffic import masked, traffic_frame
 from browserlab.devices.virtual import VirtualDevice
@@ -78,7 +79,7 @@ class AsyncDevices:
         """
         given = {"id": id.id if isinstance(id, Device) else id, "vendor_id": vendor_id, "product_id": product_id}
         given |= {"serial": serial, "name": name, "interface": interface, "usage_page": usage_page, "usage": usage}
-        wanted = {key: value for key, value in given.items() if value is not None}
+        wanted = {key: plain(value) for key, value in given.items() if value is not None}
         call = Call("open_device", dict(wanted), verb="open the device", owner_only=True)
 
         async def find() -> Device:
@@ -96,6 +97,10 @@ class AsyncDevices:
             await permit(self._lab, call, "about:blank")
             if any(isinstance(wanted.get(key), str) for key in ("vendor_id", "product_id", "usage_page", "usage")):
                 raise InvalidArgumentError("ids and usages are numbers. Write 0x1209, without quotes.")
+            if not isinstance(id, Which | None):
+                raise InvalidArgumentError(
+                    f"{id!r:.60} is no id from lab.devices.list(). Name it, as in vendor_id=0x1209."
+                )
             async with deadline.Deadline(seconds := deadline.seconds_of(timeout, 0), step=seconds + 30) as time_limit:
                 device = id if isinstance(id, Device) else await time_limit.retry(find)
             await device.aio.open()
@@ -167,6 +172,7 @@ class AsyncDevices:
 
         >>> lab.devices.send("/dev/hidraw3", 2, "01 ff")
         """
+        report_id = plain(report_id)
         call = Call("send_report", {"report_id": report_id, "kind": kind}, WRITE, verb="send the report", asks=True)
         with audited(self._lab, call):
             if kind not in ("output", "feature", "read_feature", "input"):
@@ -214,11 +220,15 @@ class AsyncDevices:
 
         >>> lab.devices.on_change(lambda device: print(device, device.connected))
         """
+        check_function(function, "on_change")
         in_turn = asyncio.Lock()
 
         async def call(device: Device) -> None:
             async with in_turn:
-                await asyncio.to_thread(function, device)
+                try:
+                    await asyncio.to_thread(function, device)
+                except Exception as error:  # noqa: BLE001 - it is the user's function, and they are told.
+                    loop.warn(f"The function given to on_change failed: {type(error).__name__}: {error}")
 
         await self._state.all()
         self._state.watch()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from browserlab import deadline, loop
 from browserlab.blocking import blocking
+from browserlab.devices.arguments import check_function, plain
 from browserlab.devices.descriptor import ReportDescriptor
 from browserlab.devices.traffic import Report
 from browserlab.devices.wire import Payload, Request, Wire
@@ -109,7 +110,9 @@ class AsyncDevice:
 
         >>> device.request(2, "10", match=lambda reply: reply.data[0] == 0x10)
         """
-        data = self._wire.packed("output", report_id, data)
+        data = self._wire.packed("output", report_id := plain(report_id), data)
+        if match is not None:
+            check_function(match, "match=")
         async with self._within(timeout, "reply"), self._requesting:
             await self._wire.acquire(self)
             self._replies, self._failure = [], None
@@ -136,6 +139,7 @@ class AsyncDevice:
                 yield await self.read(timeout=timeout)
 
     async def _do(self, request: Request, report_id: int, payload: Payload, timeout: float | None) -> bytes:
+        report_id = plain(report_id)
         data = self._wire.packed("output" if request == "write" else "feature", report_id, payload)
         async with self._within(timeout, "answer"):
             await self._wire.acquire(self)

@@ -4,10 +4,10 @@ import difflib
 import itertools
 from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from browserlab import loop
-from browserlab.devices.descriptor import ReportDescriptor
+from browserlab.devices.descriptor import ReportDescriptor, as_bytes
 from browserlab.devices.replay import ReplayedDevice
 from browserlab.devices.traffic import Entry, Report, Source, masked, traffic_frame
 from browserlab.errors import InvalidArgumentError, StorageError
@@ -20,6 +20,7 @@ FORMAT = 1
 MAX_RECORDED = 500_000
 # Past this many differing reports on a side, they are paired in order: aligning them takes the square.
 _ALIGNED = 3000
+_LATEST = 1 << 32
 _WAYS = {("out", "output"), ("in", "input"), ("out", "feature"), ("in", "feature")}
 
 
@@ -44,16 +45,27 @@ class DeviceRecording:
         >>> bl.DeviceRecording.load("apply.json").to_frame()
         """
         content = load_versioned(Path(path), FORMAT)
+        place = "its head"
         try:
-            device = content["device"]
-            own = cls(ReportDescriptor(device["descriptor"]), device["name"], device["vendor_id"], device["product_id"])
-            for each in content["reports"]:
-                if (each["direction"], each["kind"]) not in _WAYS:
-                    raise ValueError(each["kind"])
-                what = each["direction"], each["kind"], int(each["report_id"]), bytes.fromhex(each["data"])
-                own.reports.append(Report(content["began"] + float(each["time"]), *what, own._source))
+            device, began, reports = content["device"], _number(content, "began", _LATEST), content["reports"]
+            vendor_id, product_id = (int(_number(device, name, 0xFFFF, int)) for name in ("vendor_id", "product_id"))
+            own = cls(ReportDescriptor(device["descriptor"]), str(device["name"] or ""), vendor_id, product_id)
+            for at, each in enumerate(reports, 1):
+                place = f"report {at}"
+                if (way := (each["direction"], each["kind"])) not in _WAYS:
+                    raise ValueError(f"there is no kind {way[1]!r} with direction {way[0]!r}")
+                what = (
+                    each["direction"],
+                    each["kind"],
+                    int(_number(each, "report_id", 255, int)),
+                    as_bytes(each["data"]),
+                )
+                own.reports.append(Report(began + _number(each, "time", _LATEST), *what, own._source))
         except (KeyError, TypeError, ValueError) as error:
-            raise StorageError(f"{path} is no device recording, or is damaged ({error!r:.80}). Record again.") from None
+            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).partition(". ")[0]
+            raise StorageError(
+                f"{path} is no device recording, or is damaged in {place}: {cause:.120}. Mend it, or record again."
+            ) from None
         return own
 
     def save(self, path: FilePath) -> Path:
@@ -126,6 +138,14 @@ class DeviceRecording:
 
 What = tuple[str, str, int | None, bytes]
 Pair = tuple[int | None, int | None]
+
+
+def _number(content: dict[str, Any], name: str, most: int, kind: type[float] = float) -> float:
+    """A time may be below zero, since the clock can be set back."""
+    value: float = content[name]
+    if type(value) not in (int, float) or not (0 if kind is int else -most) <= value <= most or value != kind(value):
+        raise ValueError(f"its {name} cannot be {value!r:.30}")
+    return value
 
 
 def _what(report: Report) -> What:

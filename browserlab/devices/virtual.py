@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from browserlab import deadline, loop
+from browserlab.devices.arguments import check_function, plain
 from browserlab.devices.descriptor import Bytes, ReportDescriptor
 from browserlab.devices.device import Device
 from browserlab.devices.wire import Identity, Payload, Request, Wire
@@ -99,7 +100,7 @@ class VirtualWire(Wire):
     def _guarded(self, event: str, function: Callable[..., Any], *arguments: object) -> Any:
         try:
             return function(*arguments)
-        except Exception as error:
+        except BaseException as error:  # sys.exit() or pytest.fail() would end the device's thread.
             failure = DeviceError(f"the {event} handler of {self.identity} raised {type(error).__name__}: {error}")
             failure.__cause__ = error
             self.errors[:] = [*self.errors[1 - _KEPT_ERRORS :], error]
@@ -136,6 +137,7 @@ class VirtualDevice(Device):
         name: str = "Virtual device",
         serial: str = "",
     ) -> None:
+        vendor_id, product_id = plain(vendor_id), plain(product_id)
         if not all(isinstance(each, int) and 0 <= each <= 0xFFFF for each in (vendor_id, product_id)):
             raise InvalidArgumentError("vendor_id and product_id are numbers of 0 to 0xFFFF, such as 0x1209.")
         known = descriptor if isinstance(descriptor, ReportDescriptor) else ReportDescriptor(descriptor)
@@ -179,7 +181,7 @@ class VirtualDevice(Device):
         >>> pad.send_input(1, {"button_1": 1})
         """
         self._wire.check_connected()
-        self._wire.send(report_id, self._wire.packed("input", report_id, data))
+        self._wire.send(report_id := plain(report_id), self._wire.packed("input", report_id, data))
 
     def unplug(self) -> None:
         """Pages get a disconnect event, and what waits for the device fails.
@@ -208,7 +210,6 @@ class VirtualDevice(Device):
         wire.chance.seed(seed)
 
     def _on(self, event: str, handler: Handler) -> Handler:
-        if not callable(handler) or asyncio.iscoroutinefunction(handler):
-            raise InvalidArgumentError(f"on_{event} takes a plain function, not {handler!r:.60}. Leave out async.")
+        check_function(handler, f"on_{event}")
         self._wire.handlers[event] = handler
         return handler

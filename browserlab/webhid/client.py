@@ -47,6 +47,9 @@ class Client:
                     self.outbox.send("answer", number, None)
             case "list":
                 self.outbox.send("answer", number, [self._told(each) for each in self._granted()])
+            case "back":  # From the browser's cache, or from a time without a line. It has dropped its devices.
+                for each in self._granted():
+                    self.appear(each)
             case "request":
                 spawn(self._request(number, message.filters("filters"), message.filters("exclusionFilters")))
             case "open":

@@ -44,6 +44,10 @@ class Grants:
 
 def origin_named(address: str) -> str:
     if origin := origin_of(urls.complete(address)):
+        if "*" in origin:
+            raise InvalidArgumentError(
+                'a grant is for one origin, with no wildcard. Pass one such as "https://example.com".'
+            )
         return origin
     raise InvalidArgumentError(
         f'{address[:60]} has no origin that could be granted. Go to the page first, or pass origin="https://...".'

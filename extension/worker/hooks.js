@@ -14,6 +14,8 @@ export class Hooks {
     this.isBound = false;
     /** The worlds that the kernel has heard from. @type {WeakSet<World>} */
     this.known = new WeakSet();
+    /** Those that were told that it is absent. @type {WeakSet<World>} */
+    this.dismissed = new WeakSet();
   }
 
   async install() {
@@ -37,9 +39,12 @@ export class Hooks {
     await this.call(world, text, true);
   }
 
-  /** Pages that have lost their line go on with the browser's own devices. */
+  /** Pages that have lost their line go on with the browser's own devices, until they have it again. */
   async review(isLeaving = false) {
-    const known = [...this.session.scripts.worlds.values()].filter((each) => this.known.has(each));
+    const worlds = [...this.session.scripts.worlds.values()];
+    for (const world of isLeaving ? [] : worlds)
+      if (this.isOpen(world) && this.dismissed.delete(world)) this.call(world, '[["present"]]', false);
+    const known = worlds.filter((each) => this.known.has(each));
     await Promise.all(known.filter((each) => isLeaving || !this.isOpen(each)).map((each) => this.dismiss(each)));
   }
 
@@ -51,6 +56,7 @@ export class Hooks {
   /** To the kernel the document is gone, so that it lets go of the devices. @param {World} world */
   dismiss(world) {
     if (this.known.delete(world)) this.session.tell("Browserlab.pageLeft", { executionContextId: world.id });
+    this.dismissed.add(world);
     return this.call(world, '[["absent"]]', false);
   }
 

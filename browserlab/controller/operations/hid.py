@@ -137,11 +137,12 @@ class AsyncHid(Operations):
         )
 
     @on_core
-    async def recording(self, name: str | None = None, *, timeout: float | None = None) -> DeviceRecording:
+    async def recording(self, name: str | Device | None = None, *, timeout: float | None = None) -> DeviceRecording:
         """The tab's traffic so far with one HID device, even one that the browser has opened by itself.
 
         >>> tab.hid.recording("Pad").save("pad.json")
         """
+        name = name._wire.source.label if isinstance(name, Device) else name
 
         async def act(entries: list[Entry]) -> DeviceRecording:
             known = [each.report for each in entries if each.report.source.descriptor and not each.error]

@@ -8,7 +8,10 @@ if (browserlabLine.claim("HID")) {
   const { HID, HIDDevice, HIDInputReportEvent, HIDConnectionEvent, Promise, DOMException, Event, EventTarget } =
     /** @type {any} */ (globalThis);
   const { addEventListener, removeEventListener, dispatchEvent } = EventTarget.prototype;
-  const { setTimeout, clearTimeout } = globalThis;
+  // biome-ignore lint/suspicious/noShadowRestrictedNames: a page's top-level names would hide these.
+  const { setTimeout, clearTimeout, Set, origin } = globalThis;
+  // A local file's origin reads "null" too.
+  const isOpaque = origin === "null" && location.protocol !== "file:";
   // After that long the kernel counts as gone, and the browser's own devices are all that there is.
   const PATIENCE_MS = 8000;
 
@@ -83,6 +86,10 @@ if (browserlabLine.claim("HID")) {
 
   Object.assign(handlers, {
     absent: standDown,
+    present() {
+      isAbsent = false;
+      tell({ type: "back" });
+    },
     answer(/** @type {number} */ number, /** @type {unknown} */ value) {
       isAbsent = false;
       waiting.get(number)?.(value);
@@ -153,7 +160,7 @@ if (browserlabLine.claim("HID")) {
   /** Null for all that the browser refuses, so that it does so in its own words. @param {any} options */
   const requestOf = (options) => {
     const policy = Reflect.get(document, "featurePolicy");
-    if (!navigator.userActivation.isActive || policy?.allowsFeature("hid") === false || origin === "null") return null;
+    if (!navigator.userActivation.isActive || policy?.allowsFeature("hid") === false || isOpaque) return null;
     const lists = [options?.filters, options?.exclusionFilters ?? [{ vendorId: 0 }]];
     if (!lists.every((each) => typeof each === "object" && each?.[Symbol.iterator])) return null;
     const [filters, exclusions] = lists.map(filtersOf);
@@ -248,7 +255,8 @@ if (browserlabLine.claim("HID")) {
     const id = Math.trunc(+args[0]);
     if (!Number.isFinite(id)) throw refuse(`Value is ${Number.isNaN(id) ? "" : "infinite and "}not of type 'octet'.`);
     if (id < 0 || id > 255) throw refuse("Value is outside the 'octet' value range.");
-    if (needed > 1 && !(ArrayBuffer.isView(args[1]) || bytesOf(args[1]))) throw refuse("parameter 2 is not of type 'ArrayBuffer'.");
+    if (needed > 1 && !(ArrayBuffer.isView(args[1]) || bytesOf(args[1])))
+      throw refuse("parameter 2 is not of type 'ArrayBuffer'.");
     return id;
   };
 
@@ -300,6 +308,6 @@ if (browserlabLine.claim("HID")) {
   addEventListener.call(globalThis, "pageshow", (/** @type {PageTransitionEvent} */ { persisted }) => {
     if (!(persisted && hid)) return;
     for (const key of [...byKey.keys()]) disconnect(key);
-    tell({ type: "hello" });
+    tell({ type: "back" });
   });
 }
