@@ -5,6 +5,9 @@
 >>> tab.snapshot()
 """
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from browserlab.annotations.model import Annotation
 from browserlab.api.default import configure, default_lab, open
 from browserlab.api.lab import Lab
@@ -58,6 +61,10 @@ from browserlab.interact.targets import by
 from browserlab.page.pictures import Screenshot
 from browserlab.page.site_data import Login
 
+if TYPE_CHECKING:
+    from browserlab.workflows.run import Run
+    from browserlab.workflows.workflow import Workflow
+
 __version__ = "0.1.0"
 
 __all__ = [
@@ -98,6 +105,7 @@ __all__ = [
     "Report",
     "ReportDescriptor",
     "Response",
+    "Run",
     "Screenshot",
     "ScriptError",
     "SettingsError",
@@ -110,6 +118,7 @@ __all__ = [
     "TooLargeError",
     "UnsupportedError",
     "VirtualDevice",
+    "Workflow",
     "acting_as",
     "by",
     "configure",
@@ -117,3 +126,14 @@ __all__ = [
     "open",
     "read_file",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Workflows are loaded on first use."""
+    if name not in ("Run", "Workflow"):
+        raise AttributeError(f"module 'browserlab' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"browserlab.workflows.{name.lower()}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -55,6 +55,9 @@ class BrowserlabError(Exception):
     partial: "pd.DataFrame | None" = None
     """The rows that a paging call had collected when it failed."""
 
+    came_after_input = False
+    """Whether a refusal came only when the page had had the input."""
+
     def __init__(self, *args: object) -> None:
         super().__init__(*(scrub(each) if isinstance(each, str) else each for each in args))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from browserlab.errors import InvalidArgumentError, StorageError
 from browserlab.files import save_file
 
-KINDS = ("screenshots", "downloads", "uploads", "annotations", "chats")
+KINDS = ("screenshots", "downloads", "uploads", "annotations", "chats", "runs")
 
 
 def usage(home: Path) -> list[tuple[str, int, int]]:

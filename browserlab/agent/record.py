@@ -1,6 +1,5 @@
 """A tool as a record, made from a typed function."""
 
-import ast
 import contextlib
 import functools
 import inspect
@@ -117,10 +116,8 @@ def _target(given: object) -> object:
             return float(point[1]), float(point[2])
         if not re.match(r"\s*(bl\.)?by\(", given):
             return given
-        with contextlib.suppress(SyntaxError, ValueError, MemoryError, RecursionError):
-            call = ast.parse(given.strip()[:2000], mode="eval").body
-            if isinstance(call, ast.Call) and not call.args:
-                given = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+        with contextlib.suppress(TypeError, ValueError):
+            return targets.parsed_by(given)
     match given:
         case [int() | float() as x, int() | float() as y] | {"x": int() | float() as x, "y": int() | float() as y}:
             return x, y

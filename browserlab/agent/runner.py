@@ -3,7 +3,7 @@
 import asyncio
 import difflib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from browserlab import loop
@@ -35,8 +35,8 @@ class _Kept:
 
 
 class Runner:
-    def __init__(self, desk: Desk, tools: Mapping[str, Tool]) -> None:
-        self.desk, self.tools = desk, tools
+    def __init__(self, desk: Desk, tools: Callable[[], Mapping[str, Tool]]) -> None:
+        self.desk, self._tools = desk, tools
         self._kept: dict[tuple[str, str], _Kept] = {}
         self._knows_secrets = False
 
@@ -80,16 +80,17 @@ class Runner:
         return answer
 
     def _understand(self, name: object, arguments: object) -> tuple[Tool, Json]:
+        tools = self._tools()
         try:
-            if not isinstance(name, str) or name not in self.tools:
-                near = difflib.get_close_matches(str(name)[:100], self.tools, 1, 0.75)
-                hint = f"Did you mean {self.tools[near[0]].usage}? " if near else ""
-                raise InvalidArgumentError(f"no tool is named {name!r:.100}. {hint}There are {', '.join(self.tools)}.")
-            given = self.tools[name].validate(_as_object(arguments, self.tools[name]))
+            if not isinstance(name, str) or name not in tools:
+                near = difflib.get_close_matches(str(name)[:100], tools, 1, 0.75)
+                hint = f"Did you mean {tools[near[0]].usage}? " if near else ""
+                raise InvalidArgumentError(f"no tool is named {name!r:.100}. {hint}There are {', '.join(tools)}.")
+            given = tools[name].validate(_as_object(arguments, tools[name]))
         except InvalidArgumentError:
             with audited(self.desk.lab, Call("tool", {"name": str(name)}, verb="call the tool")):
                 raise
-        return self.tools[name], given
+        return tools[name], given
 
     async def learn_secrets(self) -> None:
         """A page may repeat a password that an earlier kernel has filled in."""

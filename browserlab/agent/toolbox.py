@@ -46,9 +46,18 @@ class Tools:
     """
 
     def __init__(self, lab: LabState, groups: Groups = None) -> None:
-        self.records = chosen(groups)
-        self._runner = Runner(Desk(lab), self.records)
+        self._own = chosen(groups)
+        self._runner = Runner(Desk(lab), lambda: self.records)
         self.aio = AsyncTools(self._runner)
+
+    @property
+    def records(self) -> dict[str, Tool]:
+        """With the tool that runs workflows, each saved one is a tool too."""
+        if "browser_workflow_run" not in self._own:
+            return self._own
+        from browserlab.agent.saved_tools import saved_tools
+
+        return self._own | saved_tools(self._runner.desk.lab)
 
     @property
     def names(self) -> list[str]:

@@ -28,7 +28,10 @@ _DOING = {
     "downloads": "Looking at the downloads", "extension_setup": "Asking for your own browser",
     "continue_in_lab": "Moving to the lab's browser", "devices": "Looking at the devices",
     "device_traffic": "Looking at the devices' traffic", "device_send": "Sending a report to a device",
-    "device_mock": "Making up a device",
+    "device_mock": "Making up a device", "workflows": "Looking at the workflows", "workflow_run": "Running a workflow",
+    "workflow_generate": "Writing a workflow", "workflow_record": "Asking you to show it",
+    "explore_start": "Beginning to explore", "explore_act": "Trying a step", "explore_extract": "Reading the page",
+    "explore_ask": "Asking you", "explore_check": "Checking the result", "explore_finish": "Saving the workflow",
 }  # fmt: skip
 
 

@@ -5,9 +5,9 @@ import importlib
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
+from browserlab.api.running import Running
 from browserlab.api.tab import Tab
 from browserlab.controller.gate import READ, Call, audited
-from browserlab.controller.lab import LabOperations
 from browserlab.controller.permission import permit
 from browserlab.files import FilePath
 from browserlab.loop import on_core
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class AsyncLab(LabOperations):
+class AsyncLab(Running):
     """A Lab's methods, to be awaited from any event loop.
 
     >>> tab = await lab.aio.open("example.com")

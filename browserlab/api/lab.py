@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
-from browserlab import stored
+from browserlab import loop, stored
 from browserlab.agent.transcript import Chats
 from browserlab.api.annotations import Annotations
 from browserlab.api.async_lab import AsyncLab
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
     from browserlab.agent.toolbox import Groups, Tools
     from browserlab.api.agent import Agent, Chat
+    from browserlab.api.workflows import Workflows
 
 
 class AgentOptions(TypedDict, total=False):
@@ -64,6 +65,7 @@ class Options(TypedDict, total=False):
     bridge_port: int
     policy: Policy | None
     approve: Approver | None
+    schedules: bool
 
 
 class Lab:
@@ -81,6 +83,7 @@ class Lab:
     idle_timeout=600     seconds after the last tool call until an agent's tabs and browser are closed
     user_browser, bridge_port   which browser "user" means; the first port that the extension looks at
     policy, approve      what agents and workflows may do, and the function that is asked
+    schedules=True       whether it fires the state folder's schedules
 
     >>> with bl.Lab(profile="work") as lab:
     ...     frame = lab.open("example.com/orders").table()
@@ -88,11 +91,13 @@ class Lab:
 
     def __init__(self, home: str | os.PathLike[str] | None = None, **options: Unpack[Options]) -> None:
         folder = resolve_home(home)
-        settings = {name: value for name, value in options.items() if name not in ("policy", "approve")}
+        settings = {name: value for name, value in options.items() if name not in ("policy", "approve", "schedules")}
         self._audit = Audit(folder)
         self._state = LabState(folder, SettingsStore(folder, settings), self._audit, Tab, NotebookOrTerminal())
         self.aio = AsyncLab(self._state)
         self.configure(**options)
+        if self._state.fires_schedules and (folder / "schedules.json").exists():
+            loop.call(lambda: loop.spawn(self.aio._keep_schedules()))
         self._owner = os.getpid()
         _labs[:] = [*(lab for lab in _labs if not lab.closed), self]
 
@@ -151,6 +156,13 @@ class Lab:
         """Real and virtual HID devices."""
         return Devices(self._state)
 
+    @property
+    def workflows(self) -> "Workflows":
+        """The saved workflows, their runs and their schedules."""
+        from browserlab.api.workflows import Workflows
+
+        return Workflows(self._state)
+
     def tools(self, groups: "Groups" = None) -> "Tools":
         """Tools for a model. `groups` names groups or single tools; "all" is every one.
 
@@ -199,7 +211,7 @@ class Lab:
         return pd.DataFrame(rows, columns=["id", "title", "site", "entries"])
 
     def stored(self) -> "pd.DataFrame":
-        """How many screenshots, downloads, uploads, annotations and chats the state folder holds, and their bytes."""
+        """How many screenshots, downloads, uploads, annotations, chats and runs the state folder holds, and their bytes."""
         import pandas as pd
 
         return pd.DataFrame(stored.usage(self.home), columns=["kind", "count", "bytes"])
@@ -212,6 +224,7 @@ class Lab:
         settings: dict[str, Any] = dict(options)
         policy = settings.pop("policy", self._state.policy) or Policy()
         approve = settings.pop("approve", self._state.approve)
+        self._state.fires_schedules = bool(settings.pop("schedules", self._state.fires_schedules))
         if not isinstance(policy, Policy):
             raise InvalidArgumentError(f"policy={policy!r} is not a policy. Make one with bl.Policy(...).")
         if not (approve is None or callable(approve)):
@@ -225,6 +238,9 @@ class Lab:
     tabs = blocking(AsyncLab.tabs)
     search = blocking(AsyncLab.search)
     map = blocking(AsyncLab.map)
+    run = blocking(AsyncLab.run)
+    resume = blocking(AsyncLab.resume)
+    schedule = blocking(AsyncLab.schedule)
     confirm = blocking(AsyncLab.confirm)
     ask = blocking(AsyncLab.ask)
     timeline = blocking(AsyncLab.timeline)

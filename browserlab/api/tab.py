@@ -13,6 +13,7 @@ from browserlab.controller.tab_state import TabState
 if TYPE_CHECKING:
     import pandas as pd
 
+    from browserlab.api.workflows import Recording
     from browserlab.ui.inspector import Inspector
     from browserlab.ui.live_view import LiveView
 
@@ -143,6 +144,17 @@ class Tab:
 
     eval = blocking(AsyncTab.eval)
     cdp = blocking(AsyncTab.cdp)
+
+    def record(self, name: str = "recording") -> "Recording":
+        """Record what a person, your code or an agent does in the tab and its popups, as a workflow.
+
+        >>> with tab.record() as recording:
+        ...     tab.hand_over("Show the chore once")
+        >>> recording.workflow.parameterize().save("chore.json")
+        """
+        from browserlab.api.workflows import Recording
+
+        return Recording(self._state, name)
 
     def view(self) -> "LiveView":
         """The live view, as a widget to place in a layout. The tab as a cell's value shows the same.

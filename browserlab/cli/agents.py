@@ -71,6 +71,6 @@ def skill() -> None:
 def unattended(options: Options) -> Iterator[Lab]:
     """A Lab for a server: it never asks on the terminal, and closes when it is told to end."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with Lab(**options) as lab, contextlib.suppress(KeyboardInterrupt):
+    with Lab(**Options(schedules=False) | options) as lab, contextlib.suppress(KeyboardInterrupt):
         lab._state.own_front_end = Nobody()
         yield lab

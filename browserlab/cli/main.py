@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from browserlab import __version__
-from browserlab.cli import audit, secrets, settings
+from browserlab.cli import audit, secrets, settings, workflows
 from browserlab.cli.agents import mcp, skill
 from browserlab.cli.doctor import doctor
 from browserlab.cli.extension import extension, serve
@@ -30,12 +30,15 @@ app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pre
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
 app.command()(scrape)
 app.command()(read)
+app.command()(workflows.run)
 app.command()(mcp)
 app.command()(skill)
 app.command()(extension)
 app.command()(serve)
 app.command()(doctor)
 app.command()(stored)
+app.add_typer(workflows.workflows, name="workflows")
+app.add_typer(workflows.schedule, name="schedule")
 app.add_typer(audit.app, name="audit")
 app.add_typer(secrets.app, name="secrets")
 app.add_typer(settings.app, name="settings")

@@ -46,7 +46,7 @@ class Refusals:
 async def obtain_approval(lab: "LabState", request: Request, tab: "TabState | None", node: Node | None) -> None:
     """Only an explicit yes returns."""
     control = lab.policy.confirmed_name(request)
-    subject = urls.origin(request.url), request.script or control or (request.action, request.target)
+    subject = urls.origin(request.url), request.reason or request.script or control or (request.action, request.target)
     if subject in lab.refusals:
         raise DeniedError("it was not approved before, and that stands. Do not try another way: tell the person.")
     if lab.approve is None:
@@ -70,14 +70,19 @@ async def _ask_person(
     settings = lab.settings.current()
     facts = {"Target": request.target, "Where": redact_url(request.url), "Script": request.script}
     facts["Where"] = None if request.url == "about:blank" else facts["Where"]
-    facts["Text"] = request.text
+    facts["Steps" if request.reason else "Text"] = request.text
     facts["Sets off"] = control if control != request.name else None
+    facts["Asked by"] = request.reason and f"{'an' if request.actor == 'agent' else 'a'} {request.actor}"
     facts["Files"] = ", ".join(map(str, request.files))
     who, what = (
         "An agent" if request.actor == "agent" else "A workflow",
         _DOING.get(request.action, request.action.replace("_", " ")),
     )
-    question = Question(f"{who} asks to {what}", {k: v for k, v in facts.items() if v}, seconds=settings.answer_timeout)
+    question = Question(
+        request.reason or f"{who} asks to {what}",
+        {k: v for k, v in facts.items() if v},
+        seconds=settings.answer_timeout,
+    )
     if (
         tab
         and lab.front_end.is_present()

@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import contextvars
 import dataclasses
+import functools
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
@@ -27,6 +29,9 @@ if TYPE_CHECKING:
     from browserlab.controller.tab_state import TabState
 
 T = TypeVar("T")
+
+is_inner_call = contextvars.ContextVar("is_inner_call", default=False)
+"""Whether the current call is a part of another, such as turning a table's page, and so no step of a recording."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,8 @@ class Call:
     """False for a part of an action that is on record, such as a person's pointer moving."""
     browser: str = "lab"
     """For the record of a call that has no tab."""
+    given: dict[str, Any] = field(default_factory=dict)
+    """For the recorder, the arguments that the audit log does not get as they are."""
     found: Node | None = None
     approved: object = None
 
@@ -95,6 +102,8 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
     with audited(tab.lab, call, tab) if call.recorded else contextlib.nullcontext():
         if not call.outlives_tab:
             tab.check_open()
+        if tab.witnesses and call.recorded and not is_inner_call.get():
+            act = functools.partial(_witnessed, tab, act)
         settings = tab.lab.settings.current()
         seconds = seconds_of(call.timeout, settings.timeout)
         filtering = frame_filter.set(tab.lab.boundary.shows if is_bound() else None)
@@ -154,6 +163,14 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
             if call.effect.writes and gone.started:
                 raise
             raise NotYet(gone) from None
+
+
+async def _witnessed(tab: "TabState", act: Callable[[Call], Awaitable[T]], call: Call) -> T:
+    async with contextlib.AsyncExitStack() as stack:
+        for witness in list(tab.witnesses):
+            await stack.enter_async_context(witness(call))
+        result = await act(call)
+    return result
 
 
 async def _find(tab: "TabState", call: Call) -> Node | None:

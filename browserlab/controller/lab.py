@@ -142,7 +142,7 @@ class LabOperations:
 
     @on_core
     async def clear_stored(self, *kinds: str) -> None:
-        """Delete all stored "screenshots", "downloads", "uploads", "annotations" or "chats".
+        """Delete all stored "screenshots", "downloads", "uploads", "annotations", "chats" or "runs".
 
         >>> lab.clear_stored("screenshots", "downloads")
         """

@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from browserlab.api.tab import Tab
+    from browserlab.workflows.state import WorkflowState
 
 Approver = Callable[[Request], bool]
 
@@ -80,6 +81,9 @@ class LabState:
         self.blocked_engines: dict[str, float] = {}
         """When each search engine, by its URL, last blocked a search."""
         self.unfinished_map: Callable[[], pd.DataFrame] | None = None
+        self.workflows: WorkflowState | None = None
+        self.fires_schedules = True
+        self.before_closing: list[Callable[[], Awaitable[None]]] = []
         self.is_closed = False
         self._tab_numbers = itertools.count(1)
         self._has_many_tabs = False
@@ -128,6 +132,8 @@ class LabState:
                 self._resting = await browser.rest()
 
     async def close(self) -> None:
+        while self.before_closing:
+            await self.before_closing.pop()()
         self.is_closed = True
         async with self._changing_browser:
             if resting := self._resting:

@@ -126,6 +126,7 @@ class AsyncDialog:
         # A prompt may be asking for a password, so its answer is not recorded.
         arguments = {"answer": answer, "message": self._dialog.message}
         call = Call("dialog", arguments, WRITE, timeout, verb=f"{answer} the dialog")
+        call.given["text"] = text
         call.texts = (self._dialog.message,) if answer == "accept" else ()
         return await gate(self._tab, call, act)
 

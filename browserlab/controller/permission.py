@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import TYPE_CHECKING
 
 from browserlab import urls
@@ -109,11 +109,22 @@ async def on_leash(tab: "TabState", call: "Call") -> AsyncIterator[None]:
     else:
         if not page.is_closed and (moves or call.destination is None):
             await tab.lab.boundary.examine(page)
-            tab.lab.boundary.check(page.url)
+            with _after_input():
+                tab.lab.boundary.check(page.url)
         if not (moves and leash.stopped and leash.stopped[0] in frames):
             return
     assert leash.stopped
-    raise DeniedError(f"it led to a page that was not loaded: {leash.stopped[1].args[0]}") from None
+    with _after_input():
+        raise DeniedError(f"it led to a page that was not loaded: {leash.stopped[1].args[0]}") from None
+
+
+@contextlib.contextmanager
+def _after_input() -> Iterator[None]:
+    try:
+        yield
+    except DeniedError as error:
+        error.came_after_input = True
+        raise
 
 
 async def _controls_worked(tab: "TabState", call: "Call") -> tuple[str, ...]:

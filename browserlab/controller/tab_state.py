@@ -1,7 +1,9 @@
 """What a Lab knows about one of its tabs."""
 
 import asyncio
+import contextlib
 import functools
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from browserlab.controller.boundary import Leash
@@ -45,6 +47,8 @@ class TabState:
         """Whether code or a person has used it."""
         self.driven: Signal[Call] = Signal()
         """An agent or a workflow is about to act."""
+        self.witnesses: list[Callable[[Call], contextlib.AbstractAsyncContextManager[None]]] = []
+        """Each is entered around the act of each call."""
         self.marks: dict[str, int] = {}
         self.harvest: Harvest | None = None
         """The rows of a paging call that has not come to its end."""

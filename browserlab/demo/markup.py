@@ -90,9 +90,16 @@ def receipt(order: Order, *, wrapped: bool) -> str:
 
 
 def news(posts: Sequence[tuple[str, str]]) -> str:
-    shown = "".join(f"<article><h2>{escape(title)}</h2><p>{escape(text)}</p></article>" for title, text in posts)
+    shown = "".join(
+        f'<article><h2>{escape(title)}</h2><p>{escape(text)}</p><form method="post"><button name="remove" value="{at}">Remove</button></form></article>'
+        for at, (title, text) in enumerate(posts)
+    )
     return f"""<form class="card" method="post"><h1>Shop news</h1><label>Title <input name="title" required></label>
 <label>Text <input name="text"></label><button>Publish</button></form>{shown}"""
+
+
+def account(user: str) -> str:
+    return f'<div class="card"><h1>Account</h1><p>Signed in as <b id="user">{escape(user)}</b>.</p></div>'
 
 
 def _alert(problem: str) -> str:

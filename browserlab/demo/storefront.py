@@ -27,7 +27,7 @@ class Shop(Server):
     def __init__(self) -> None:
         self.orders = past_orders()
         self.news: list[tuple[str, str]] = []
-        self._sessions: set[str] = set()
+        self._sessions: dict[str, str] = {}
         super().__init__(self._answer)
 
     def __enter__(self) -> Self:
@@ -59,20 +59,27 @@ class Shop(Server):
             case ["guide"]:
                 return page("How to brew loose tea", markup.GUIDE)
             case ["login"] if request.fields.get("password") == self.password:
-                self._sessions.add(session := secrets.token_hex(16))
+                self._sessions[session := secrets.token_hex(16)] = request.fields.get("username", "")
                 return Reply(
                     status=303, headers={"Location": "/orders", "Set-Cookie": f"steep={session}; HttpOnly; Path=/"}
                 )
             case ["login"]:
                 return page("Sign in", markup.login_form("That password is wrong." if request.method == "POST" else ""))
             case ["logout"]:
-                self._sessions.discard(request.cookies.get("steep", ""))
+                self._sessions.pop(request.cookies.get("steep", ""), None)
                 return Reply(status=303, headers={"Location": "/"})
-            case ["orders" | "orders.csv" | "order" | "news"] if not signed_in:
+            case ["orders" | "orders.csv" | "order" | "news" | "account"] if not signed_in:
                 return Reply(status=303, headers={"Location": "/login"})
             case ["orders"]:
-                orders, number, count = _page_of(self.orders, request, 10)
-                return page("Orders", markup.order_table(orders) + markup.pager("/orders", number, count))
+                town = request.fields.get("town")
+                orders, number, count = _page_of(
+                    [each for each in self.orders if town in (None, each.town)], request, 10
+                )
+                return page(
+                    "Orders",
+                    markup.order_table(orders)
+                    + markup.pager("/orders", number, count, **({"town": town} if town else {})),
+                )
             case ["orders.csv"]:
                 return Reply(self._export(), kind="text/csv", headers={"Content-Disposition": "attachment"})
             case ["order"] if request.method == "POST" and (order := self._place(request.fields)):
@@ -80,8 +87,12 @@ class Shop(Server):
             case ["order"]:
                 problem = "Give a product, a quantity and a town." if request.method == "POST" else ""
                 return page("New order", markup.order_form(request.fields.get("product", ""), problem))
+            case ["account"]:
+                return page("Account", markup.account(self._sessions[request.cookies["steep"]]))
             case ["news"]:
-                if request.method == "POST":
+                if "remove" in request.fields:
+                    self.news = [each for at, each in enumerate(self.news) if str(at) != request.fields["remove"]]
+                elif request.method == "POST":
                     self.news.insert(0, (request.fields.get("title", ""), request.fields.get("text", "")))
                 return page("Shop news", markup.news(self.news))
         return page("Not found", "<h1>There is no such page</h1>", 404)

@@ -11,7 +11,7 @@ from browserlab import display
 from browserlab.errors import BrowserlabError, InvalidArgumentError, NavigationError
 from browserlab.extract.batches import Batch, Harvest, check_count
 from browserlab.extract.records import json_rows, parse_json
-from browserlab.extract.sheets import arrange_sheet, csv_rows, excel_rows
+from browserlab.extract.sheets import Cells, arrange_sheet, csv_rows, excel_rows
 from browserlab.files import FilePath, load_file, save_file
 from browserlab.guard.redaction import redact_url
 from browserlab.loop import warn
@@ -96,20 +96,12 @@ class Response:
         return frame
 
     def _rows(self, options: FrameOptions) -> Batch:
-        for start, words in _OTHER_FILES.items():
-            if self.data.startswith(start):
-                raise InvalidArgumentError(words)
-        if self.data.startswith(b"PK\x03\x04"):
+        if self._is_workbook():
             cells, warnings = excel_rows(self.data, options.get("sheet"))
             batch = arrange_sheet(cells, options.get("header"))
             batch.warnings += warnings
             return batch
-        self._refuse_page()
-        text = self._decoded(options.get("encoding"))
-        if not text.strip():
-            raise InvalidArgumentError("it is empty. Check the address, and that the tab is logged in.")
-        if "\0" in text:
-            raise InvalidArgumentError('it is not text. If it is UTF-16, pass encoding="utf-16-le".')
+        text = self._sheet_text(options.get("encoding"))
         said = f"{self.headers.get('content-type', '')} {self._name}".lower()
         if "json" in said or (not re.search(r"[ct]sv", said) and re.match(r'\s*(\{|\[\s*[][{"\d])', text)):
             return json_rows(parse_json(text), options.get("key"))
@@ -117,6 +109,21 @@ class Response:
         batch = arrange_sheet(cells, options.get("header"))
         batch.language = _language_of_file(self._language, delimiter)
         return batch
+
+    def _is_workbook(self) -> bool:
+        for start, words in _OTHER_FILES.items():
+            if self.data.startswith(start):
+                raise InvalidArgumentError(words)
+        return self.data.startswith(b"PK\x03\x04")
+
+    def _sheet_text(self, encoding: str | None) -> str:
+        self._refuse_page()
+        text = self._decoded(encoding)
+        if not text.strip():
+            raise InvalidArgumentError("it is empty. Check the address, and that the tab is logged in.")
+        if "\0" in text:
+            raise InvalidArgumentError('it is not text. If it is UTF-16, pass encoding="utf-16-le".')
+        return text
 
     def _decoded(self, encoding: str | None) -> str:
         import webencodings
@@ -160,6 +167,21 @@ def _language_of_file(language: str | None, delimiter: str) -> str | None:
     from browserlab.extract.locales import conventions_of
 
     return language if delimiter == {",": ";", ".": ","}.get(conventions_of(language).decimal or "") else None
+
+
+def read_cells(path: FilePath) -> Cells:
+    """A CSV or Excel file's lines as they stand."""
+    file = Response("", 200, {}, load_file(path, limit=MAX_BYTES))
+    try:
+        if file._is_workbook():
+            cells, warnings = excel_rows(file.data, None)
+            for each in warnings:
+                warn(each.replace("Pass sheet=", "Pass bl.read_file(path, sheet=...)"))
+            return cells
+        return csv_rows(file._sheet_text(None), None)[0] if file.data.strip() else []
+    except InvalidArgumentError as error:
+        remedy = "Save it as CSV in UTF-8, or pass bl.read_file(path, raw=True, encoding=...)."
+        raise InvalidArgumentError(f"{path} cannot be read: {error.args[0].partition('. ')[0]}. {remedy}") from None
 
 
 def read_file(path: FilePath, **options: Unpack[FrameOptions]) -> "pd.DataFrame":

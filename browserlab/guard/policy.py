@@ -60,6 +60,8 @@ class Request:
     """The names of the controls that it may set off, such as the button that Enter stands for."""
     text: str | None = None
     """What it types, chooses or agrees to, unless that is secret."""
+    reason: str | None = None
+    """What a workflow asks, in its own words."""
 
 
 @dataclass(frozen=True, kw_only=True)

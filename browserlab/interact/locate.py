@@ -77,6 +77,10 @@ async def nodes_of(refs: Refs, frame: Frame, records: list[Record]) -> list[Node
     return [Node(frame, each[0], element_of(refs.name(frame, each[0]), each, placement)) for each in records]
 
 
+def is_ref(target: str) -> bool:
+    return bool(_REF.fullmatch(target))
+
+
 def _is_coordinate(value: object) -> bool:
     return isinstance(value, numbers.Real) and math.isfinite(value)
 

@@ -31,6 +31,7 @@ async def search(page: Page, scope: Scope, by: By) -> tuple[int, list[tuple[Fram
 def plain_query(by: By, within: int | None) -> Json:
     """A description without its words."""
     given = {"role": by.role and by.role.strip().lower(), "css": by.css, "testId": by.test_id}
+    given |= {"after": by.after, "before": by.before, "beside": by.beside}
     return {"within": within} | {key: value for key, value in given.items() if value is not None}
 
 

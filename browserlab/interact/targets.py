@@ -1,9 +1,11 @@
 """The ways to name an element."""
 
+import ast
 import json
 import numbers
 import re
 from dataclasses import dataclass, fields
+from typing import Any
 
 from browserlab.errors import InvalidArgumentError
 from browserlab.interact.elements import Element
@@ -22,6 +24,9 @@ class By:
     label: Words | None = None
     test_id: str | None = None
     css: str | None = None
+    after: str | None = None
+    before: str | None = None
+    beside: str | None = None
     within: "Target | None" = None
     nth: int | None = None
 
@@ -29,7 +34,7 @@ class By:
         for key, words in self.words().items():
             if not isinstance(words, str | re.Pattern):
                 raise InvalidArgumentError(f"{key}={words!r} is not text. Pass a string or a regular expression.")
-        for key in ("role", "test_id", "css"):
+        for key in ("role", "test_id", "css", "after", "before", "beside"):
             if not isinstance(getattr(self, key), str | None):
                 raise InvalidArgumentError(f"{key}={getattr(self, key)!r} is not text. Pass a string.")
         if not isinstance(self.nth, numbers.Integral | None):
@@ -55,19 +60,52 @@ def by(
     label: Words | None = None,
     test_id: str | None = None,
     css: str | None = None,
+    after: str | None = None,
+    before: str | None = None,
+    beside: str | None = None,
     within: Target | None = None,
     nth: int | None = None,
 ) -> By:
     """Name an element by what the snapshot shows, in any frame.
 
     Names, texts and labels match whole, ignoring case and extra spaces, or take a regular expression.
+    `after` and `before` are a text right next to it, and `beside` one in its row or card.
 
     >>> tab.click(bl.by(role="button", name="Sign in"))
     >>> tab.click(bl.by(name=re.compile("^Delete"), within="#orders", nth=0))
     """
     if all(part is None for part in (role, name, text, label, test_id, css)):
         raise InvalidArgumentError("bl.by needs one of role=, name=, text=, label=, test_id= or css=.")
-    return By(role=role, name=name, text=text, label=label, test_id=test_id, css=css, within=within, nth=nth)
+    return By(
+        role=role,
+        name=name,
+        text=text,
+        label=label,
+        test_id=test_id,
+        css=css,
+        after=after,
+        before=before,
+        beside=beside,
+        within=within,
+        nth=nth,
+    )
+
+
+def parsed_by(written: str) -> By:
+    """The reverse of a description's `repr`, without running it. ValueError or TypeError if it is none."""
+
+    def value(node: ast.expr) -> Any:
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("by", "bl.by") and not node.args:
+            return by(**{str(each.arg): value(each.value) for each in node.keywords})
+        return ast.literal_eval(node)
+
+    try:
+        parsed = value(ast.parse(written.strip()[:2000], mode="eval").body)
+    except (SyntaxError, MemoryError, RecursionError):
+        parsed = None
+    if not isinstance(parsed, By):
+        raise TypeError(written)
+    return parsed
 
 
 def describe_target(target: object) -> str:

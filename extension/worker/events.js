@@ -75,9 +75,10 @@ const EVENTS = {
     tab.dialog = { frameId: isShown ? (frameId ?? tab.frames.mainId) : "", isRoutine };
     return { type, isUsers: !isRoutine, ...(isShown ? { message, defaultPrompt } : { message: "" }) };
   },
-  "Page.javascriptDialogClosed"(_, { tab }) {
+  "Page.javascriptDialogClosed"({ result }, { tab }) {
+    const isShown = tab.dialog?.frameId;
     tab.dialog = null;
-    return {};
+    return isShown ? { result } : {};
   },
   "Page.screencastFrame"({ data, metadata, sessionId }, session) {
     const skip = () => session.offer("Page.screencastFrameAck", { sessionId });

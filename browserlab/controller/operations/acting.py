@@ -97,7 +97,16 @@ class Acting(Operations):
                 await dragging.drag(tab.hands, call.node, goal, force=force)
 
         return await self._input(
-            Call("drag", {"destination": describe_target(destination)}, INPUT, timeout, source), send, expect
+            Call(
+                "drag",
+                {"destination": describe_target(destination)},
+                INPUT,
+                timeout,
+                source,
+                given={"destination": destination},
+            ),
+            send,
+            expect,
         )
 
     @on_core

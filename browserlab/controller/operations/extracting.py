@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from browserlab import deadline
-from browserlab.controller.gate import READ, Call, checking, gate
+from browserlab.controller.gate import READ, Call, checking, gate, is_inner_call
 from browserlab.controller.operations import Operations
 from browserlab.controller.paging import Pager, Reader
 from browserlab.deadline import NotYet
@@ -142,6 +142,14 @@ class Extracting(Operations):
         with checking(tab, call):
             wanted = parse_fields(fields)
         call.arguments["fields"] = [each.spec for each in wanted.values()]
+        call.given = {
+            "target": item,
+            "fields": fields
+            if isinstance(fields, Mapping)
+            else {str(name): each.spec for name, each in wanted.items()}
+            if fields
+            else None,
+        }
 
         async def read() -> Batch:
             return await read_items(tab.page, tab.refs, item, wanted, marks=next is not None or scroll)
@@ -226,16 +234,21 @@ class Extracting(Operations):
         with checking(self._tab, call):
             check_count("limit", harvest.limit)
             check_locale(harvest.locale)
+        call.given |= {"next": pager.next, "scroll": pager.scroll, "limit": harvest.limit}
+        call.given |= {"raw": harvest.raw, "locale": harvest.locale}
         reading = await gate(self._tab, call, first)
         harvest.url = self._tab.page.url
         harvest.batches.append(reading)
         if reading.rows and (pager.next is not None or pager.scroll):
             self._tab.harvest = harvest
+            inner = is_inner_call.set(True)
             try:
                 await pager.collect(reading, progress=progress)
             except BrowserlabError as error:
                 error.partial, _ = await asyncio.to_thread(harvest.to_frame)
                 raise
+            finally:
+                is_inner_call.reset(inner)
             self._tab.harvest = None
         return await _finish(harvest)
 

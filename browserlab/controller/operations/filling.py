@@ -64,6 +64,7 @@ class Filling(Operations):
             "type", {"text": REDACTED, "clear": clear, "submit": submit}, INPUT, timeout, target, verb="type into"
         )
         call.keys, call.texts = "Enter" if submit else None, (str(text),)
+        call.given["text"] = text.isoformat() if isinstance(text, datetime.date | datetime.time) else str(text)
         return await self._input(call, send, expect, task_passed=not submit)
 
     @on_core

@@ -89,7 +89,9 @@ class Waiting(Operations):
             name: describe_target(arguments[name]) for name in ("target", "gone") if name in arguments
         }
         try:
-            call = Call("wait", recorded, READ if js is None else WRITE, timeout, verb="finish waiting", script=js)
+            call = Call(
+                "wait", recorded, READ if js is None else WRITE, timeout, verb="finish waiting", script=js, given=given
+            )
             return await gate(self._tab, call, act)
         except (DeadlineError, NotActionableError, ScriptError) as error:
             if required or "threw SyntaxError" in str(error):
@@ -123,6 +125,13 @@ class Waiting(Operations):
         }
         await gate(
             self._tab,
-            Call("expect", arguments, READ, timeout, verb=f"confirm {describe_target(target)}"),
+            Call(
+                "expect",
+                arguments,
+                READ,
+                timeout,
+                verb=f"confirm {describe_target(target)}",
+                given=given | {"target": target, "value": value},
+            ),
             lambda _: Expectation(text, value, count, state).check(self._tab.page, self._tab.refs, target),
         )

@@ -5,6 +5,7 @@
  * @typedef {object} Query
  * @property {number | null} within
  * @property {string} [role] @property {string} [css] @property {string} [testId]
+ * @property {string} [after] @property {string} [before] @property {string} [beside]
  * @property {Wording} [name] @property {Wording} [text] @property {Wording} [label]
  */
 
@@ -104,12 +105,14 @@ function findElements(query) {
   const rank = found.reduce((best, each) => Math.min(best, each.rank), UNSEEN);
   found = found.filter((each) => each.rank === rank);
   if (query.text) found = innermost(found);
+  for (const position of /** @type {const} */ (["after", "before", "beside"]))
+    if (query[position] !== undefined) found = anchored(found, query, position);
   const byWordsAlone = !query.role && !query.css && !query.text && query.testId === undefined;
   const controls = found.filter((each) => CONTROL_ROLES.has(each.role));
   // "Sign in" means the button, not also the heading over it; a label means its field, not also the form.
   const chosen = byWordsAlone && controls.length ? controls : found;
   return JSON.stringify({
-    rank,
+    rank: found.length ? rank : UNSEEN,
     control: byWordsAlone && controls.length > 0,
     records: chosen.map((each) => recordOf(each.element)),
   });

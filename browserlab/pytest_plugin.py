@@ -1,0 +1,62 @@
+"""The `lab` and `tab` fixtures. A test that fails leaves a screenshot of each tab, and the timeline."""
+
+import contextlib
+import re
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+import browserlab as bl
+
+_OWN_LAB = pytest.StashKey[bl.Lab]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("browserlab")
+    group.addoption("--browserlab-output", default="browserlab-failures", help="The folder for what failures leave.")
+    group.addoption("--browserlab-window", action="store_true", help="Show the browser's window.")
+
+
+@pytest.fixture
+def lab_options() -> dict[str, Any]:
+    """The arguments of `bl.Lab`. Override this fixture to change them."""
+    return {}
+
+
+@pytest.fixture
+def lab(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory, lab_options: dict[str, Any]
+) -> Iterator[bl.Lab]:
+    """A Lab with a browser and a state folder of the test's own."""
+    own: dict[str, Any] = {"home": tmp_path_factory.mktemp("browserlab")}
+    own |= {"headless": False} if request.config.getoption("browserlab_window") else {}
+    with bl.Lab(**own | lab_options) as request.node.stash[_OWN_LAB]:
+        yield request.node.stash[_OWN_LAB]
+
+
+@pytest.fixture
+def tab(lab: bl.Lab) -> bl.Tab:
+    """A blank tab of `lab`."""
+    return lab.open()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if report.failed and report.when != "teardown" and (own := item.stash.get(_OWN_LAB, None)):
+        output = item.config.invocation_params.dir / item.config.getoption("browserlab_output")
+        folder = output / re.sub(r"[^\w-]+", "-", item.nodeid).strip("-")[-150:]
+        report.sections.append(("browserlab", "\n".join(map(str, _keep_evidence(own, folder)))))
+    return report
+
+
+def _keep_evidence(own: bl.Lab, folder: Path) -> Iterator[Path]:
+    from browserlab.cli.output import Format, render
+    from browserlab.files import save_file
+
+    yield save_file(folder / "timeline.csv", render(own.timeline(), Format.csv).encode(errors="replace"))
+    for each in own.tabs():
+        with contextlib.suppress(bl.BrowserlabError):
+            yield each.screenshot().save(folder / f"{each.id}.png")

@@ -1,0 +1,111 @@
+"""Does an action step, or an extract step, on a tab."""
+
+import asyncio
+import secrets
+from pathlib import Path
+from typing import Any
+
+from browserlab import urls
+from browserlab.controller.outcome import Outcome
+from browserlab.controller.questions import Question
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import InvalidArgumentError, NavigationError, NotFoundError
+from browserlab.guard.vault import Secret, bound_origin
+from browserlab.interact.elements import Element
+from browserlab.interact.targets import Target
+from browserlab.workflows.actions import ACTIONS
+from browserlab.workflows.asking import answer_to
+from browserlab.workflows.finding import Finder
+from browserlab.workflows.parameters import Parameter
+from browserlab.workflows.steps import Act, Extract
+from browserlab.workflows.values import Variables, as_text, css_escaped, filled, filled_url, resolved
+
+
+def arguments_of(step: Act, variables: Variables) -> tuple[list[Any], dict[str, Any]]:
+    """The value and the options, as the tab's method takes them."""
+    options = resolved(step.options, variables)
+    options = {key: tuple(each) if key in ("position", "size") else each for key, each in options.items()}
+    if step.value is None:
+        return [], options
+    if step.action == "eval":
+        return [step.value, *options.pop("args", ())], options
+    if step.action == "fetch":
+        return [filled_url(str(step.value), variables)], options
+    value = resolved(step.value, variables)
+    if step.action == "check":
+        return [Parameter(name="value", type="boolean").taken(value)], options
+    is_several = isinstance(value, list) and step.action in ("select", "upload")
+    return [[*map(as_text, value)] if is_several else as_text(value)], options
+
+
+async def act(
+    tab: TabState, step: Act, targets: list[Target], given: tuple[list[Any], dict[str, Any]], folder: Path
+) -> Any:
+    """Returns the value for the step's variable."""
+    values, options = given
+    options = options | ({"timeout": step.timeout} if step.timeout is not None else {})
+    if step.action == "dialog":
+        await tab.page.until(lambda: tab.page.dialogs.open, at_most=step.timeout or tab.page.settings.timeout)
+        if not (dialog := tab.public.dialog):
+            raise NotFoundError("no dialog is open. Check the step before.")
+        await (dialog.aio.accept(*values) if options.get("accept", True) else dialog.aio.dismiss())
+        return dialog.message
+    if ACTIONS[step.action].target_by_keyword and targets:
+        targets, options = [], options | {"target": targets[0]}
+    try:
+        result = await getattr(tab.public.aio, step.action)(*targets, *values, **options)
+    except (TypeError, AttributeError) as error:
+        raise InvalidArgumentError(f"an option of {step.action} is missing or of the wrong type ({error}).") from error
+    if step.action in ("screenshot", "pdf"):
+        path = folder / f"{step.action}-{secrets.token_hex(3)}.{'pdf' if step.action == 'pdf' else 'png'}"
+        return str(await asyncio.to_thread(result.save, path))
+    if step.action == "fetch":
+        result._refuse_failure()
+        return result.json() if "json" in result.headers.get("content-type", "") else result.text
+    if not isinstance(result, Outcome):
+        return result if step.action == "eval" else None
+    check_status(result, "the input was sent, but ")
+    return str(await result.download.aio.wait(timeout=step.timeout)) if result.download else result.value
+
+
+def check_status(outcome: Outcome, opening: str = "") -> None:
+    if outcome.status and outcome.status >= 400:
+        raise NavigationError(f"{opening}the server answered {outcome.status}.", outcome.status)
+
+
+async def ensure_secret(tab: TabState, name: str) -> None:
+    """A login that this machine does not have is asked for, and kept until the kernel ends."""
+    lab = tab.lab
+    if name in await asyncio.to_thread(lab.vault.all) or not lab.front_end.is_present():
+        return
+    origin = bound_origin(urls.origin(tab.page.url))
+    question = Question(f"A workflow needs the password for {name}", {"Site": origin}, wants_text=True, masked=True)
+    if password := await answer_to(lab, question, required=True):
+        await asyncio.to_thread(lab.vault.put, Secret(name, origin, "", password, False))
+
+
+async def extract(tab: TabState, step: Extract, finder: Finder, element: Element | None, variables: Variables) -> Any:
+    aio, timeout = tab.public.aio, step.timeout
+    paging: dict[str, Any] = {"next": step.next and finder.plain(step.next), "scroll": step.scroll, "limit": step.limit}
+    paging |= {"raw": step.raw, "locale": step.locale, "progress": False, "timeout": timeout}
+    match step.what:
+        case "list":
+            assert step.target
+            fields = {
+                name: [filled(each, variables, css_escaped) for each in spec]
+                if isinstance(spec, list)
+                else filled(spec, variables, css_escaped)
+                for name, spec in (step.fields or {}).items()
+            }
+            return await aio.scrape(finder.plain(step.target), fields or None, **paging)  # type: ignore[arg-type]
+        case "table":
+            return await aio.table(finder.plain(step.target) if step.target and step.next else element, **paging)
+        case "value":
+            assert element
+            return (await aio.inspect(element, timeout=timeout)).value
+        case "article":
+            return (await aio.read(element, timeout=timeout)).markdown
+        case "text":
+            return await aio.text(element, timeout=timeout)
+    await aio.state(timeout=timeout)  # It passes the policy.
+    return tab.page.url if step.what == "url" else await tab.page.read_title()

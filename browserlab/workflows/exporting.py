@@ -1,0 +1,219 @@
+"""A workflow as Python: a notebook's cells, or a pytest test."""
+
+import json
+import pprint
+import re
+import textwrap
+from typing import Any
+
+from browserlab.workflows import steps as model
+from browserlab.workflows.actions import ACTIONS
+from browserlab.workflows.parameters import given_values
+from browserlab.workflows.python_values import Names, NotPlain, string
+from browserlab.workflows.values import names_in
+from browserlab.workflows.words import step_words
+from browserlab.workflows.workflow import Workflow
+
+
+def cells_of(workflow: Workflow, params: dict[str, Any] | None) -> list[str]:
+    imports, *blocks = _Writer(workflow).blocks(params)
+    return [f"{imports}\n\ntab = bl.open()\nlab = bl.default_lab()", *blocks]
+
+
+def notebook_of(workflow: Workflow, params: dict[str, Any] | None) -> str:
+    title = re.sub(r"[\\`*_\[\]<>$&]", r"\\\g<0>", f"{workflow.name}\n\n{workflow.description}".strip())
+    cells: list[dict[str, Any]] = [{"cell_type": "markdown", "source": f"# {title}"}]
+    cells += [
+        {"cell_type": "code", "execution_count": None, "outputs": [], "source": each}
+        for each in cells_of(workflow, params)
+    ]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    numbered = [each | {"id": f"cell-{at}", "metadata": {}} for at, each in enumerate(cells)]
+    return json.dumps(
+        {"cells": numbered, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}, indent=1
+    )
+
+
+def pytest_of(workflow: Workflow, params: dict[str, Any] | None) -> str:
+    imports, *blocks = _Writer(workflow).blocks(params)
+    body = "\n".join(line and f"    {line}" for line in "\n\n".join(blocks).split("\n"))
+    return f"{imports}\n\n\ndef test_{Names().of(workflow.name).rstrip('_')}(lab, tab):\n{body}\n"
+
+
+def _call(function: str, *arguments: str | None, **named: str | None) -> str:
+    written = [*filter(None, arguments), *(f"{key}={each}" for key, each in named.items() if each is not None)]
+    return f"{function}({', '.join(written)})"
+
+
+class _Writer:
+    def __init__(self, workflow: Workflow) -> None:
+        self._workflow, self._names = workflow, Names()
+        self._tables: set[str] = set()
+
+    def blocks(self, params: dict[str, Any] | None) -> list[str]:
+        """The imports, the parameters, and the steps from each navigation to the next."""
+        workflow, names = self._workflow, self._names
+        given, opening = given_values(workflow.parameters, params), []
+        for each in workflow.parameters:
+            value = next((v for v in (given.get(each.name), each.default, each.example) if v is not None), None)
+            code = (
+                self._variable(each.name)
+                if each.is_confidential or value is None
+                else pprint.pformat(value, width=1000)
+            )
+            opening.append(
+                f"{names.of(each.name)} = {string(value) if isinstance(value, str) and not each.is_confidential else code}"
+            )
+        checks = [model.Assert(kind="assert", **each.to_dict()) for each in workflow.success]
+        steps: list[model.Step] = [*workflow.setup, *workflow.steps, *checks]
+        if any(getattr(step, "action", None) == "switch_tab" for _, _, step in model.numbered(steps)):
+            opening.append("tabs, earlier = [tab], lab.tabs()")
+        blocks = [opening]
+        for step in steps:
+            blocks += [[]] * (isinstance(step, model.Navigate) or len(blocks) == 1)
+            blocks[-1] = blocks[-1] + self._top_level(step)
+        imports = "\n".join(sorted(names.imports, reverse=True))
+        return [f"{imports}\n\nimport browserlab as bl".strip(), *("\n".join(each) for each in blocks if each)]
+
+    def _variable(self, name: str, *, required: bool = True) -> str:
+        self._names.imports.add("import os")
+        key = string(Names().of(name).upper().rstrip("_"))
+        return f"os.environ[{key}]" if required else f"os.environ.get({key})"
+
+    def _top_level(self, step: model.Step) -> list[str]:
+        try:
+            return self._lines(step)
+        except NotPlain:
+            every = [each for _, _, each in model.numbered([step])]
+            own = [name for each in every if (name := getattr(each, "name", None))]
+            used = sorted(set().union(*map(model.references, every)) - set(own))
+            lists = self._tables | {each.name for each in self._workflow.parameters if each.type == "list"}
+            parameters = [{"name": name} | ({"type": "list"} if name in lists else {}) for name in used]
+            content = pprint.pformat(
+                {"name": "part", "parameters": parameters, "steps": [step.to_dict()]}, width=110, sort_dicts=False
+            )
+            values = ", ".join(f"{string(name)}: {self._names.of(name)}" for name in used)
+            lines = [
+                "run = lab.run(",
+                *textwrap.indent(f"{content},", "    ").split("\n"),
+                f"    params={{{values}}},",
+                "    tab=tab,",
+                ")",
+            ]
+            outputs = [each.name for each in every if not isinstance(each, model.Loop) and getattr(each, "name", None)]  # type: ignore[union-attr]
+            kept = [f"{self._names.of(str(name))} = run.outputs.get({string(str(name))})" for name in outputs]
+            return [f"# {ascii(step_words(step))[1:-1]}", *lines, "assert run.ok, run.error", *kept]
+
+    def _block(self, steps: list[model.Step]) -> list[str]:
+        return [f"    {line}" for step in steps for line in self._lines(step)] or ["    pass"]
+
+    def _lines(self, step: model.Step) -> list[str]:
+        names, timeout = self._names, None if step.timeout is None else f"{step.timeout:g}"
+        if step.retries or step.on_error != "stop":
+            raise NotPlain
+        match step:
+            case model.Navigate():
+                return [_call("tab.goto", names.text(step.url, is_url=True), timeout=timeout)]
+            case model.Act():
+                return self._action(step, timeout)
+            case model.Extract():
+                return [f"{names.of(step.name)} = {self._extraction(step)}"]
+            case model.Wait() | model.Assert():
+                return self._checks(step, timeout)
+            case model.Ask():
+                return [f"{names.of(step.name)} = lab.ask({names.text(step.question, as_text=True)})"]
+            case model.Approve():
+                return [
+                    f"if not lab.confirm({names.text(step.reason)}):",
+                    '    raise bl.DeniedError("it was not approved.")',
+                ]
+            case model.Loop(over=str(over)):
+                source = names.text(over) + '.to_dict("records")' * bool(names_in(over) & self._tables)
+                return [f"for {names.of(step.name)} in {source}:", *self._block(step.steps)]
+            case model.Branch():
+                otherwise = ["else:", *self._block(step.otherwise)] if step.otherwise else []
+                return [f"if {self._test(step.condition)}:", *self._block(step.then), *otherwise]
+        raise NotPlain
+
+    def _action(self, step: model.Act, timeout: str | None) -> list[str]:
+        names, options = self._names, dict(step.options)
+        target = step.target and names.target(step.target)
+        value = None if step.value is None else names.value(step.value)
+        if step.action == "switch_tab":
+            return self._switch(step)
+        if step.action == "dialog":
+            return [_call("tab.dialog.accept", value) if options.get("accept", True) else "tab.dialog.dismiss()"]
+        if step.action in ("fetch", "screenshot", "pdf") or (step.name and step.action != "eval"):
+            raise NotPlain
+        arguments = [step.destination and names.target(step.destination), value]
+        if step.action == "eval":
+            arguments = [string(str(step.value)), *map(names.value, options.pop("args", ()))]  # type: ignore[arg-type]
+        named = {key: names.value(each) for key, each in options.items()} | {"timeout": timeout}
+        if ACTIONS[step.action].target_by_keyword:
+            target, named["target"] = None, target
+        line = _call(f"tab.{step.action}", target, *arguments, **named)
+        if step.action != "login" or names_in(step.value):
+            return [f"{names.of(step.name)} = {line}" if step.name else line]
+        password = self._variable(f"password {step.value}", required=False)
+        return [
+            f"if {value} not in lab.secrets:",
+            f"    lab.secrets.add({value}, origin=tab.url, password={password}, persist=False)",
+            line,
+        ]
+
+    def _switch(self, step: model.Act) -> list[str]:
+        if not isinstance(step.value, int):
+            raise NotPlain
+        return ["tabs += [each for each in lab.tabs() if each not in earlier + tabs]", f"tab = tabs[{step.value - 1}]"]
+
+    def _extraction(self, step: model.Extract) -> str:
+        names = self._names
+        target = step.target and names.target(step.target)
+        if step.what not in ("table", "list"):
+            simple = {"text": _call("tab.text", target), "value": f"tab.inspect({target}).value"}
+            return (simple | {"article": f"{_call('tab.read', target)}.markdown"}).get(step.what, f"tab.{step.what}")
+        if names_in(step.fields):
+            raise NotPlain
+        self._tables.add(step.name)
+        paging = {key: repr(each) for key in ("scroll", "limit", "raw", "locale") if (each := getattr(step, key))}
+        fields = names.value(step.fields) if step.fields else None
+        method = "tab.table" if step.what == "table" else "tab.scrape"
+        return _call(method, target, fields, next=step.next and names.target(step.next), **paging)
+
+    def _waits(self, condition: model.Condition) -> dict[str, str | None]:
+        names = self._names
+        return {
+            "text": names.text(condition.text, as_text=True) if condition.text and not condition.target else None,
+            "gone": condition.gone and names.target(condition.gone),
+            "url": condition.url and names.text(condition.url, is_url=True),
+            "js": condition.js and string(condition.js),
+        }
+
+    def _checks(self, step: model.Wait | model.Assert, timeout: str | None) -> list[str]:
+        if step.variable:
+            raise NotPlain
+        names, waits = self._names, self._waits(step)
+        waits |= {key: repr(each) for key in ("seconds", "load", "network_idle") if (each := getattr(step, key, None))}
+        lines = [_call("tab.wait", **waits, timeout=timeout)] if any(waits.values()) else []
+        if step.target:
+            facts = {
+                key: names.text(each, as_text=True)
+                for key in ("text", "value", "state")
+                if (each := getattr(step, key)) is not None
+            }
+            count = None if step.count is None else names.value(step.count)
+            lines.append(_call("tab.expect", names.target(step.target), **facts, count=count, timeout=timeout))
+        return lines
+
+    def _test(self, condition: model.Condition) -> str:
+        facts = (condition.text, condition.value, condition.count, condition.state)
+        if condition.variable or (condition.target and any(each is not None for each in facts)):
+            raise NotPlain
+        target, seconds = condition.target and self._names.target(condition.target), condition.timeout
+        return _call(
+            "tab.wait",
+            target=target,
+            **self._waits(condition),
+            required="False",
+            timeout=f"{0.5 if seconds is None else seconds:g}",
+        )

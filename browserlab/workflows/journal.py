@@ -1,0 +1,131 @@
+"""A run's file: a line that says what is to be done, then a line for each thing that happens to a row."""
+
+import dataclasses
+import datetime as dt
+import json
+import os
+import re
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from browserlab.errors import NotFoundError, StorageError
+from browserlab.files import load_file, save_file
+from browserlab.known_secrets import scrub_json
+
+Json = dict[str, Any]
+
+FORMAT = 1
+_MAX_BYTES = 1 << 30
+
+
+@dataclass
+class RowState:
+    status: str = "pending"
+    """Or "running", "done", "failed", "denied", "skipped" or "in doubt"."""
+    wrote: bool = False
+    """Whether a step that may write has begun."""
+    step: str | None = None
+    error: str | None = None
+    screenshot: str | None = None
+    notes: list[str] = field(default_factory=list)
+    outputs: Json = field(default_factory=dict)
+
+
+class Journal:
+    """Whoever runs it holds its lock, which the system lets go of if they are killed."""
+
+    def __init__(self, path: Path, plan: Json) -> None:
+        self.path, self.plan = path, plan
+        self.id, self.folder = path.stem, path.with_suffix("")
+        self.rows = [RowState() for _ in plan["rows"]]
+        self.end: Json | None = None
+        self._lock = filelock.FileLock(path.with_suffix(".lock"), thread_local=False)
+
+    @classmethod
+    def create(cls, home: Path, plan: Json) -> "Journal":
+        now = dt.datetime.now(dt.UTC)
+        path = home / "runs" / f"{now:%Y%m%d-%H%M%S}-{now.microsecond // 1000:03}{secrets.token_hex(2)}.jsonl"
+        journal = cls(path, {"format": FORMAT, "started": now.isoformat(timespec="seconds")} | plan)
+        journal.claim()
+        save_file(path, _line(journal.plan), private=True)
+        return journal
+
+    @classmethod
+    def load(cls, home: Path, run_id: str) -> "Journal":
+        path = home / "runs" / f"{run_id}.jsonl"
+        if not (re.fullmatch(r"[\w-]+", str(run_id)) and path.exists()):
+            raise NotFoundError(f"no run has the id {run_id!r:.60}. lab.workflows.runs() lists them.")
+        try:
+            plan = json.loads(load_file(path, limit=_MAX_BYTES).partition(b"\n")[0])
+            if plan["format"] > FORMAT:
+                raise StorageError(f"{path} was written by a newer browserlab. Upgrade to use it.")
+            journal = cls(path, plan)
+        except (ValueError, KeyError, TypeError):
+            raise StorageError(f"{path} is damaged. Restore it, or move it away.") from None
+        journal.catch_up()
+        return journal
+
+    def catch_up(self) -> None:
+        # After the last line end there is nothing, or a line that a kill has cut short.
+        for line in load_file(self.path, limit=_MAX_BYTES).split(b"\n")[1:-1]:
+            try:
+                self._apply(json.loads(line))
+            except (ValueError, KeyError, TypeError, IndexError):
+                raise StorageError(f"{self.path} is damaged, so which rows are done is unknown. Restore it.") from None
+
+    def claim(self) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if self._lock.is_locked:
+                raise filelock.Timeout(self.id)
+            self._lock.acquire(blocking=False)
+            if self.path.exists():
+                os.truncate(self.path, self.path.read_bytes().rindex(b"\n") + 1)
+        except filelock.Timeout:
+            raise StorageError(f"the run {self.id} is still going on. Wait for it, or stop it.") from None
+        except OSError as error:
+            raise StorageError(f"{self.path} cannot be written ({error.strerror}). Check its folder.") from None
+
+    def release(self) -> None:
+        self._lock.release()
+
+    @property
+    def is_claimed(self) -> bool:
+        try:
+            with filelock.FileLock(self._lock.lock_file, blocking=False):
+                return False
+        except filelock.Timeout:
+            return True
+
+    def write(self, event: Json) -> None:
+        """It is on the disk when this returns."""
+        try:
+            with self.path.open("ab") as file:
+                file.write(line := _line(event))
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise StorageError(f"{self.path} cannot be written ({error.strerror}). Free some space.") from None
+        self._apply(json.loads(line))
+
+    def set_row(self, index: int, state: RowState) -> None:
+        self.write({"row": index} | {key: value for key, value in dataclasses.asdict(state).items() if value})
+
+    def _apply(self, event: Json) -> None:
+        if "row" in event:
+            self.rows[event["row"]] = RowState(**{key: value for key, value in event.items() if key != "row"})
+        else:
+            self.end = event["end"]
+
+
+def _line(content: Json) -> bytes:
+    return json.dumps(scrub_json(content), default=str).encode() + b"\n"
+
+
+def run_ids(home: Path) -> list[str]:
+    """Newest first."""
+    return sorted((each.stem for each in (home / "runs").glob("*.jsonl")), reverse=True)

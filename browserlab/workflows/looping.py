@@ -1,0 +1,72 @@
+"""The elements of a list in turn, though acting on one may reload the page or take it off the list."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import TYPE_CHECKING, Any
+
+from browserlab.controller.gate import Call, gate
+from browserlab.deadline import NotYet
+from browserlab.errors import NotFoundError, StaleRefError, TooLargeError
+from browserlab.interact.elements import Element, Node
+from browserlab.workflows.finding import Finder
+from browserlab.workflows.steps import Loop
+
+if TYPE_CHECKING:
+    from browserlab.workflows.stage import Stage
+
+Known = tuple[str, str | None]
+"""What an item is known again by: its text, and where it leads."""
+
+_APPEARING_SECONDS = 2
+
+
+async def elements_in_turn(
+    stage: "Stage", finder: Callable[[], Finder], step: Loop
+) -> AsyncIterator[tuple[Element, dict[str, Any]]]:
+    """Those that match when it begins, each once, with its text, url and number."""
+    target = step.each
+    assert target
+
+    async def look(_: Call) -> list[tuple[Node, Known]]:
+        nodes = await finder().every(target)
+        if len(nodes) > step.limit:
+            raise TooLargeError(f"{len(nodes):,} elements match, and the loop's limit is {step.limit:,}.")
+        if not nodes:
+            raise NotYet(NotFoundError("the list is empty."))
+        return [
+            (each, (await each.frame.run("visibleText", each.id) or each.element.name, each.element.url))
+            for each in nodes
+        ]
+
+    try:
+        first = await gate(stage.tab, Call("find", timeout=step.timeout or _APPEARING_SECONDS, recorded=False), look)
+    except NotFoundError:
+        return
+    identities = [known for _, known in first]
+    for at, (node, known) in enumerate(first):
+
+        async def again(call: Call, at: int = at, node: Node = node, known: Known = known) -> Element:
+            if await _is_unchanged(stage, node, known):
+                return node.element
+            twins = [each for each, own in await look(call) if own == known]
+            # Of twins, as many as have gone or changed were the earlier ones.
+            place = identities[:at].count(known) - (identities.count(known) - len(twins))
+            if not 0 <= place < len(twins) or len(twins) > identities.count(known):
+                raise NotYet(
+                    NotFoundError(
+                        f"item {at + 1}, {known[0]!r:.80}, is no longer on the page. End each turn on the list."
+                    )
+                )
+            return twins[place].element
+
+        element = await gate(stage.tab, Call("find", timeout=step.timeout, recorded=False), again)
+        yield element, {"text": known[0], "url": known[1], "number": at + 1}
+
+
+async def _is_unchanged(stage: "Stage", node: Node, known: Known) -> bool:
+    """A framework may give a row's element to the next row."""
+    try:
+        frame, element_id = stage.tab.refs.resolve(node.element.ref)
+    except StaleRefError:
+        return False
+    text = await frame.run("visibleText", element_id)
+    return text is not None and (text or node.element.name) == known[0]

@@ -1,0 +1,103 @@
+"""The rows that a workflow runs for, from a DataFrame, a list of dicts, or a file as people save it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from browserlab.errors import InvalidArgumentError, TooLargeError
+from browserlab.extract.batches import Batch, Harvest
+from browserlab.extract.payload import read_cells
+from browserlab.loop import warn
+from browserlab.workflows.parameters import Parameter, folded_name
+from browserlab.workflows.values import as_text
+
+MAX_ROWS = 100_000
+_HEADER_WITHIN = 30
+
+Numbered = list[tuple[int, list[Any]]]
+
+
+def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Each row's values by parameter. All are checked before any runs. `known` has what is given for every row."""
+    by_name = {folded_name(each.name): each for each in parameters}
+    is_file = isinstance(given, str | os.PathLike)
+    header, body = _of_file(given, by_name) if is_file else _of_table(given)
+    if len(body) > MAX_ROWS:
+        raise TooLargeError(f"there are {len(body):,} rows, and the limit is {MAX_ROWS:,}. Run them in parts.")
+    if not body:
+        raise InvalidArgumentError("there are no rows under the column names. Check the file or the filter.")
+    places: dict[str, int] = {}
+    for at, heading in enumerate(header):
+        if (parameter := by_name.get(folded_name(heading))) and places.setdefault(parameter.name, at) != at:
+            raise InvalidArgumentError(f"two columns are named {parameter.name!r}. Remove or rename one.")
+    unmatched = [each for each in parameters if each.name not in places and each.name not in known]
+    missing = [each.name for each in unmatched if each.default is None or not places]
+    if missing or not places:
+        wanted = ", ".join(missing or [each.name for each in parameters]) or "any parameter, since it has none"
+        raise InvalidArgumentError(
+            f"no column is named for {wanted}. The columns are: {', '.join(map(as_text, header))}."
+        )
+    unused = [as_text(each) for at, each in enumerate(header) if at not in places.values() and as_text(each)]
+    if unmatched and unused:
+        warn(f"No column is named {unmatched[0].name!r}, so it has its default. These are unused: {', '.join(unused)}.")
+    rows: list[dict[str, Any]] = [{} for _ in body]
+    for parameter in (each for each in parameters if each.name in places):
+        cells = [row[places[parameter.name]] for _, row in body]
+        if is_file and parameter.type in ("number", "integer", "date"):
+            cells = typed_column(cells)
+        for row, (number, _), cell in zip(rows, body, cells, strict=True):
+            if as_text(cell) == "" and (parameter.default is not None or parameter.name in known):
+                continue
+            try:
+                row[parameter.name] = parameter.taken(cell)
+            except InvalidArgumentError as error:
+                raise InvalidArgumentError(
+                    f"in row {number}, {error.args[0]}. Correct it; no row has been run."
+                ) from None
+    return rows
+
+
+def _of_table(given: Any) -> tuple[list[Any], Numbered]:
+    if hasattr(given, "columns") and hasattr(given, "itertuples"):
+        header, rows = list(given.columns), map(list, given.itertuples(index=False, name=None))
+    elif isinstance(given, list | tuple) and all(isinstance(each, Mapping) for each in given):
+        header = list({key: None for each in given for key in each})
+        rows = map(list, ([each.get(key) for key in header] for each in given))
+    else:
+        raise InvalidArgumentError("rows= takes a DataFrame, a list of dicts, or the path of a CSV or Excel file.")
+    return header, [(at, row) for at, row in enumerate(rows, 1) if any(map(as_text, row))]
+
+
+def _of_file(path: Any, by_name: Mapping[str, Parameter]) -> tuple[list[Any], Numbered]:
+    """The header is the line that names the most parameters, so that whatever stands above it is a title."""
+    cells = read_cells(path)
+    lines = [(number, row) for number, row in enumerate(cells, 1) if any(map(as_text, row))]
+    if not lines:
+        raise InvalidArgumentError(f"{path} is empty. Give it a line of column names, and a line for each row.")
+    scores = [len({folded_name(cell) for cell in row} & by_name.keys()) for _, row in lines[:_HEADER_WITHIN]]
+    at = scores.index(max(scores)) if any(scores) else next((n for n, (_, row) in enumerate(lines) if len(row) > 1), 0)
+    header = lines[at][1]
+    width = max(n + 1 for n, cell in enumerate(header) if as_text(cell))
+    body = [(number, row) for number, row in lines[at + 1 :] if width == 1 or row != header]
+    for n, (number, row) in enumerate(body):
+        if any(map(as_text, row[width:])):
+            words = "Put quotes around values that hold the delimiter, or give each column a name."
+            raise InvalidArgumentError(f"row {number} has more values than the header has names. {words}")
+        is_set_apart = n == len(body) - 1 and n > 0 and number > body[n - 1][0] + 1
+        is_remark = sum(map(bool, map(as_text, row))) == 1 and (len(row) < width or is_set_apart)
+        if (is_remark and width > 1) or str(row[0]).startswith("# ") or _is_total(row, n == len(body) - 1 > 0):
+            raise InvalidArgumentError(f"row {number} looks like a note or a total. Remove it, or pass a DataFrame.")
+    return header[:width], [(number, [*row, *[""] * width][:width]) for number, row in body]
+
+
+def _is_total(row: list[Any], is_last: bool) -> bool:
+    return is_last and as_text(row[0]).rstrip(":").casefold() in ("total", "totals", "sum", "grand total")
+
+
+def typed_column(cells: list[Any]) -> list[Any]:
+    """As a table's column is read. One that can be read two ways stays text, which its parameter then refuses."""
+    batch = Batch(["value"], [[each] for each in cells])
+    frame, warnings = Harvest("", None, False, batches=[batch]).to_frame()
+    if warnings and not all(as_text(each).isdecimal() for each in cells):
+        raise InvalidArgumentError(f"{warnings[0]} Or pass rows=bl.read_file(path, locale=...).")
+    return list(frame["value"])

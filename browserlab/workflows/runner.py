@@ -1,0 +1,234 @@
+"""Runs a workflow for each of its rows, and keeps each row's status as it goes."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from browserlab import urls
+from browserlab.controller.lab_state import LabState
+from browserlab.controller.tab_state import TabState
+from browserlab.deadline import Deadline
+from browserlab.errors import (
+    BrowserlabError,
+    DeadlineError,
+    DeniedError,
+    StorageError,
+)
+from browserlab.files import save_file
+from browserlab.guard.policy import acting_as
+from browserlab.interact.portraits import portrait
+from browserlab.known_secrets import REDACTED
+from browserlab.progress import Progress as Bar
+from browserlab.workflows import asking, conditions
+from browserlab.workflows.journal import Journal, RowState
+from browserlab.workflows.performer import Performer, Progress
+from browserlab.workflows.run import stored
+from browserlab.workflows.stage import Stage
+from browserlab.workflows.steps import numbered, references
+from browserlab.workflows.values import as_text, filled_url
+from browserlab.workflows.workflow import Workflow
+
+InDoubt = Literal["ask", "skip", "retry"]
+
+FAILURES_IN_A_ROW = 3
+_DONE_IF_SECONDS = 2
+_FINISHED = ("done", "skipped", "denied")
+
+
+@dataclass(frozen=True)
+class Options:
+    in_doubt: InDoubt = "ask"
+    try_first: bool = False
+    progress: bool = True
+
+
+class Runner:
+    """`values` are each row's, with those that its file withholds."""
+
+    def __init__(
+        self,
+        lab: LabState,
+        journal: Journal,
+        values: list[dict[str, Any]],
+        options: Options,
+        changed: Callable[[], None],
+    ) -> None:
+        self.journal = journal
+        self.progress: Progress | None = None
+        self._lab, self._values, self._options, self._changed = lab, values, options, changed
+        self._workflow = Workflow.from_dict(journal.plan["workflow"])
+        self._set_up_for: dict[str, Any] | None = None
+        self._from_setup: dict[str, Any] = {}
+        self._task: asyncio.Task[None] | None = None
+        self._is_stopping = False
+        self._ended = asyncio.Event()
+
+    async def run(self, take_tab: Callable[[], Awaitable[TabState]]) -> None:
+        """However it ends, the journal says so and is released."""
+        end: dict[str, Any] = {"status": "stopped"}
+        try:
+            with acting_as("workflow"):
+                self._task = asyncio.create_task(self._all_rows(take_tab))
+            await self._task
+            statuses = {row.status for row in self.journal.rows} - {"done", "skipped"}
+            end["status"] = "failed" if statuses - {"denied", "pending"} else "denied" if statuses else "done"
+        except BrowserlabError as error:
+            end = {"status": "denied" if isinstance(error, DeniedError) else "failed", "error": str(error)}
+        except asyncio.CancelledError:
+            if not self._is_stopping:
+                raise
+        finally:
+            with contextlib.suppress(StorageError):
+                self.journal.write({"end": end})
+            self.journal.end, self.progress = end, None
+            self.journal.release()
+            self._ended.set()
+            self._changed()
+
+    def stop(self) -> None:
+        self._is_stopping = True
+        if self._task and not (self.progress and self.progress.is_writing):
+            self._task.cancel()
+
+    async def ended(self, timeout: float | None = None) -> None:
+        try:
+            await asyncio.wait_for(self._ended.wait(), timeout)
+        except TimeoutError:
+            raise DeadlineError(f"the run has not ended within {timeout:g} s. Wait again, or stop it.") from None
+
+    def _step_began(self) -> None:
+        if self._is_stopping:
+            raise asyncio.CancelledError
+        self._changed()
+
+    async def _all_rows(self, take_tab: Callable[[], Awaitable[TabState]]) -> None:
+        workflow, rows, options = self._workflow, self.journal.rows, self._options
+        due = [at for at, row in enumerate(rows) if row.status not in _FINISHED]
+        if workflow.approval.batch is not None and len(due) > workflow.approval.batch:
+            await asking.approve(self._lab, f"Run {workflow.name} for {len(due):,} rows?")
+        if not due:
+            return
+        subflows = {name: Workflow.from_dict(each) for name, each in self.journal.plan["subflows"].items()}
+        stage = Stage(await take_tab(), self.journal.folder, subflows, guards_site=workflow.approval.leaving_site)
+        failures = 0
+        with contextlib.closing(stage), Bar("rows", len(due), shown=options.progress and len(due) > 1) as bar:
+            for count, at in enumerate(due):
+                if count == 1 and options.try_first:
+                    if failures:
+                        return
+                    await asking.approve(
+                        self._lab, f"The first row is done. Run the other {len(due) - 1:,}?", stage.tab
+                    )
+                await self._row(stage, at)
+                failures = 0 if rows[at].status in ("done", "skipped") else failures + 1
+                if failures == FAILURES_IN_A_ROW or (failures and stage.first.page.is_closed):
+                    return
+                bar.show(count + 1)
+
+    async def _row(self, stage: Stage, at: int) -> None:
+        earlier, state = self.journal.rows[at], RowState("running")
+
+        async def save(**changes: Any) -> None:
+            writing = asyncio.ensure_future(asyncio.to_thread(self.journal.set_row, at, replace(state, **changes)))
+            try:
+                await asyncio.shield(writing)
+            finally:  # A line that came after the run's end would be taken for the truth.
+                await asyncio.wait([writing])
+
+        async def before_writing() -> None:
+            if not (is_setup or self.journal.rows[at].wrote):
+                await save(wrote=True)
+
+        progress = self.progress = Progress(before_writing, self._step_began)
+        performer = Performer(stage, self._workflow, self._values[at], progress)
+        is_setup, is_doubtful, state.notes = True, earlier.wrote, progress.notes
+        try:
+            await stage.next_row()
+            await self._set_up(performer)
+            if is_doubtful and (status := await self._settled(stage, performer, at)):
+                return await save(status=status, wrote=True, error=_DOUBT if status == "in doubt" else None)
+            is_setup, is_doubtful, progress.writes = False, False, 0
+            await save()
+            await performer.main_part()
+            progress.is_writing = True  # Nothing is left to stop.
+            await stage.settle()
+            await save(status="done", outputs=self._outputs(performer))
+        except BrowserlabError as error:
+            if isinstance(error, StorageError) and str(self.journal.path) in str(error):
+                raise
+            self._set_up_for = None if is_setup else self._set_up_for
+            status = (
+                "in doubt" if is_doubtful else "denied" if isinstance(error, DeniedError) and not is_setup else "failed"
+            )
+            state.step, state.error, state.outputs = (
+                progress.step,
+                self._masked(str(error), at),
+                self._outputs(performer),
+            )
+            state.wrote = is_doubtful or (not is_setup and progress.writes > 0)
+            await save(status=status, screenshot=await self._picture(stage.tab, at))
+            if is_setup:
+                raise
+        finally:
+            self.progress = None
+        return None
+
+    async def _set_up(self, performer: Performer) -> None:
+        used = {name for _, _, step in numbered(self._workflow.setup) for name in references(step)}
+        values = {name: value for name, value in performer.variables.items() if name in used}
+        if values != self._set_up_for:
+            await performer.do(self._workflow.setup, "setup ")
+            self._set_up_for, self._from_setup = values, {name: performer.variables[name] for name in performer.outputs}
+        performer.variables |= self._from_setup
+
+    async def _settled(self, stage: Stage, performer: Performer, at: int) -> str | None:
+        """The status of a row that may have written, or None if it is to be run again."""
+        assert self.progress
+        notes, is_done = self.progress.notes, await self._is_done(stage, performer)
+        if is_done is not None:
+            notes.append(f"Row {at + 1} was in doubt, and done_if found it {'done' if is_done else 'not done'}.")
+            return "done" if is_done else None
+        verdict: str | None = self._options.in_doubt
+        if verdict == "ask":
+            facts = {name: as_text(value)[:200] for name, value in self.journal.plan["rows"][at].items()}
+            text = f"Row {at + 1} of {self._workflow.name} may have been done already."
+            verdict = await asking.choice(self._lab, text, ["skip", "retry"], facts)
+        if verdict:
+            notes.append(f"Row {at + 1} was in doubt, and was {'skipped' if verdict == 'skip' else 'run again'}.")
+        return {"skip": "skipped", "retry": None}.get(verdict or "", "in doubt")
+
+    async def _is_done(self, stage: Stage, performer: Performer) -> bool | None:
+        """None if it cannot be told, as on an error page or a login page."""
+        if (check := self._workflow.done_if) is None:
+            return None
+        with contextlib.suppress(BrowserlabError):
+            if check.navigate:
+                url = urls.complete(filled_url(check.navigate, performer.variables))
+                outcome = await stage.goto(url, None)
+                if (outcome.status or 0) >= 400 or urlsplit(outcome.url).path.rstrip("/") != urlsplit(url).path.rstrip(
+                    "/"
+                ):
+                    return None
+            return await conditions.holds(stage.tab, performer.finder, check, performer.variables, _DONE_IF_SECONDS)
+        return None
+
+    def _masked(self, text: str, at: int) -> str:
+        for secret in filter(None, map(self._values[at].get, self.journal.plan["withheld"])):
+            text = text.replace(secret, REDACTED)
+        return text
+
+    def _outputs(self, performer: Performer) -> dict[str, Any]:
+        return {name: stored(value) for name, value in performer.outputs.items()}
+
+    async def _picture(self, tab: TabState, at: int) -> str | None:
+        with contextlib.suppress(BrowserlabError, TimeoutError), acting_as("code"):
+            async with Deadline(10, step=10):
+                if not tab.page.is_closed and (shot := await portrait(tab.page, tab.refs, None, margin=0)):
+                    return save_file(self.journal.folder / f"row-{at + 1}.png", shot.data, private=True).name
+        return None
+
+
+_DOUBT = 'It may have been done already. Look, then resume with in_doubt="skip" or "retry".'

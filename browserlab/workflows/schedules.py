@@ -1,0 +1,144 @@
+"""Schedules in the state folder. Any Lab on it may fire one, and a claim under a lock lets only one of them."""
+
+import datetime as dt
+import re
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import filelock
+
+from browserlab.errors import InvalidArgumentError, NotFoundError, StorageError
+from browserlab.files import load_versioned, locked, save_versioned
+
+FORMAT = 1
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_DAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
+
+@dataclass
+class Schedule:
+    """When a saved workflow runs. `next` is in ISO form.
+
+    >>> lab.schedule("check-stock", cron="0 9 * * 1-5").next
+    """
+
+    name: str
+    workflow: str
+    every: float | None = None
+    cron: str | None = None
+    timezone: str | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    rows: str | None = None
+    profile: str | None = None
+    """Only a Lab on the same profile fires it, since it may need that profile's logins."""
+    next: str = ""
+    last_run: str | None = None
+    last_error: str | None = None
+
+    def advance(self, now: dt.datetime) -> None:
+        """Times that were missed count as one."""
+        moments = [each.get_next_fire_time(None, now + dt.timedelta(milliseconds=1)) for each in self._triggers(now)]
+        if not any(moments):
+            raise InvalidArgumentError(f"cron={self.cron!r} never comes. Check its day and month.")
+        self.next = min(filter(None, moments)).isoformat()
+
+    def _triggers(self, now: dt.datetime) -> list[Any]:
+        from apscheduler.triggers.cron import CronTrigger
+        from apscheduler.triggers.interval import IntervalTrigger
+
+        if self.every:
+            start = dt.datetime.fromisoformat(self.next) if self.next else now
+            return [IntervalTrigger(seconds=self.every, start_date=start.astimezone(dt.UTC), timezone="UTC")]
+        try:
+            minute, hour, day, month, weekday = str(self.cron).split()
+            # In cron, Sunday is 0, and a date and a weekday each count by themselves. APScheduler differs in both.
+            days = [(day, "*"), ("*", weekday)] if "*" not in (day[0], weekday[0]) else [(day, weekday)]
+            common = {"minute": minute, "hour": hour, "month": month, "timezone": self.timezone}
+            return [CronTrigger(day=date, day_of_week=_weekdays(named), **common) for date, named in days]
+        except KeyError:
+            raise InvalidArgumentError(
+                f'timezone={self.timezone!r} is unknown. Use one such as "Europe/Berlin".'
+            ) from None
+        except (ValueError, IndexError):
+            words = 'Give minute, hour, day, month and weekday, such as "0 9 * * 1-5".'
+            raise InvalidArgumentError(f"cron={self.cron!r} is not understood. {words}") from None
+
+
+def _weekdays(field: str) -> str:
+    days = []
+    for part in field.lower().split(","):
+        span, _, step = part.partition("/")
+        ends = (
+            [0, 6]
+            if span == "*"
+            else [int(each) if each.isdecimal() else _DAYS.index(each) for each in span.split("-")]
+        )
+        days += [_DAYS[at] for at in range(ends[0], (ends[-1] or 7 * (ends[0] > 0)) + 1, int(step or 1))]
+    return ",".join(days)
+
+
+def seconds_in(every: float | str | dt.timedelta) -> float:
+    if isinstance(every, dt.timedelta):
+        every = every.total_seconds()
+    found = re.fullmatch(
+        r"(\d+\.?\d*) *(s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?|d|days?|w|weeks?)?", str(every).strip()
+    )
+    seconds = float(found[1]) * _UNITS[(found[2] or "s")[0]] if found else 0
+    if not 1 <= seconds <= 366 * _UNITS["d"]:
+        raise InvalidArgumentError(f'every={every!r} is not a second to a year. Pass seconds, or text such as "15m".')
+    return seconds
+
+
+class Schedules:
+    def __init__(self, home: Path) -> None:
+        self.path = home / "schedules.json"
+
+    def all(self) -> list[Schedule]:
+        try:
+            return (
+                [Schedule(**each) for each in load_versioned(self.path, FORMAT)["schedules"]]
+                if self.path.exists()
+                else []
+            )
+        except (KeyError, TypeError):
+            raise StorageError(f"{self.path} is damaged. Restore it, or move it away.") from None
+
+    def put(self, schedule: Schedule) -> None:
+        self._change(lambda every: [*(each for each in every if each.name != schedule.name), schedule])
+
+    def remove(self, name: str) -> None:
+        if name not in (names := [each.name for each in self.all()]):
+            raise NotFoundError(f"no schedule is named {name!r:.80}. There are: {', '.join(names) or 'none'}.")
+        self._change(lambda every: [each for each in every if each.name != name])
+
+    def note(self, name: str, **fields: Any) -> None:
+        self._change(lambda every: [Schedule(**asdict(each) | fields) if each.name == name else each for each in every])
+
+    def claim_due(self, profile: str | None) -> list[tuple[Schedule, filelock.BaseFileLock]]:
+        """Each comes with a lock to release after its run. A time that comes while that is held is passed over."""
+        now, claimed = dt.datetime.now(dt.UTC), []
+
+        def is_due(schedule: Schedule) -> bool:
+            return schedule.profile == profile and dt.datetime.fromisoformat(schedule.next) <= now
+
+        def claim(every: list[Schedule]) -> list[Schedule]:
+            for schedule in filter(is_due, every):
+                schedule.advance(now)
+                path = self.path.with_name("runs") / f".schedule-{quote(schedule.name, safe='')[:200]}.lock"
+                try:
+                    (lock := filelock.FileLock(path, thread_local=False)).acquire(blocking=False)
+                    claimed.append((schedule, lock))
+                except filelock.Timeout:
+                    continue
+            return every
+
+        if any(map(is_due, self.all())):
+            self._change(claim)
+        return claimed
+
+    def _change(self, change: Callable[[list[Schedule]], list[Schedule]]) -> None:
+        with locked(self.path):
+            save_versioned(self.path, FORMAT, {"schedules": [asdict(each) for each in change(self.all())]})

@@ -1,0 +1,65 @@
+"""The tabs that a run works in."""
+
+import contextlib
+from pathlib import Path
+from typing import Any
+
+from browserlab.controller.outcome import Outcome
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError
+from browserlab.page.page import Page
+from browserlab.workflows.workflow import Workflow
+
+_QUIET_SECONDS, _SETTLING_SECONDS = 0.05, 5
+
+
+class Stage:
+    """Tab 1 is its own. Popups follow, in the order that they open in a row."""
+
+    def __init__(self, tab: TabState, folder: Path, subflows: dict[str, Workflow], *, guards_site: bool) -> None:
+        self.lab, self.folder, self.subflows, self.guards_site = tab.lab, folder, subflows, guards_site
+        self.first = self.tab = tab
+        self.origins: list[str] = []
+        self.is_unsettled = False
+        """Whether there has been input since the page's requests were last waited for."""
+        self._tabs = [tab]
+        self._stops = [tab.page.popup_opened.connect(self._opened)]
+
+    async def goto(self, url: str, timeout: float | None) -> Outcome:
+        await self.settle()
+        return await self.tab.public.aio.goto(url, timeout=timeout)
+
+    async def settle(self) -> None:
+        """Leaving a page would cut off a request that its last click has begun."""
+        if self.is_unsettled and not self.tab.page.is_closed:
+            with contextlib.suppress(BrowserlabError):
+                await self.tab.public.aio.wait(network_idle=_QUIET_SECONDS, required=False, timeout=_SETTLING_SECONDS)
+        self.is_unsettled = False
+
+    async def switch(self, number: Any, timeout: float | None) -> None:
+        if not (str(number).isdecimal() and int(number) > 0):
+            raise InvalidArgumentError(f"{number!r:.40} is no tab's number. The first is 1, and popups follow.")
+        page, number = self._tabs[0].page, int(number)
+        if not await page.until(lambda: len(self._tabs) >= number, at_most=timeout or page.settings.timeout):
+            raise NotFoundError(f"no tab {number} has opened. Check the step before.")
+        self.tab = self._tabs[number - 1]
+        self.lab.activate(self.tab)
+
+    async def next_row(self) -> None:
+        """A row begins in tab 1, without what the one before left open."""
+        first, *popups = self._tabs
+        self.tab, self._tabs = first, [first]
+        for each in popups:
+            await each.public.aio.close()
+        if dialog := first.public.dialog:
+            await dialog.aio.dismiss()
+
+    def close(self) -> None:
+        for stop in self._stops:
+            stop()
+
+    def _opened(self, page: Page) -> None:
+        if tab := self.lab.tabs.get(page):
+            self._tabs.append(tab)
+            self._stops.append(page.popup_opened.connect(self._opened))
+            self._tabs[0].page.notify()

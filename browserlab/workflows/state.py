@@ -1,0 +1,235 @@
+"""What a Lab knows of workflows: its runs, its schedules' clock, and what is being recorded."""
+
+import asyncio
+import contextlib
+import datetime as dt
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import filelock
+
+from browserlab import known_secrets, loop
+from browserlab.controller.lab_state import LabState
+from browserlab.controller.questions import FrontEnd, Nobody, front_end_override
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import BrowserlabError, InvalidArgumentError
+from browserlab.events import Signal, log
+from browserlab.workflows.journal import Journal
+from browserlab.workflows.parameters import completed, given_values
+from browserlab.workflows.rows import read_rows
+from browserlab.workflows.run import Run
+from browserlab.workflows.runner import Options, Runner
+from browserlab.workflows.schedules import Schedule, Schedules
+from browserlab.workflows.store import Store
+from browserlab.workflows.workflow import Workflow
+
+if TYPE_CHECKING:
+    from browserlab.workflows.exploring import Exploration
+    from browserlab.workflows.recorder import Recorder
+
+Given = Workflow | Mapping[str, Any] | str | os.PathLike[str]
+"""A workflow, its content, its file, or its name in the store."""
+
+_TICK_SECONDS = 0.5
+
+
+class WorkflowState:
+    def __init__(self, lab: LabState) -> None:
+        self.lab, self.store, self.schedules = lab, Store(lab.home), Schedules(lab.home)
+        self.running: dict[str, Runner] = {}
+        self.recorders: list[Recorder] = []
+        self.exploration: Exploration | None = None
+        self.changed: Signal[None] = Signal()
+        """The store, the runs, or what is being recorded."""
+        self.stepped: Signal[None] = Signal()
+        self.panel: FrontEnd = Nobody()
+        """Whom a run in the background asks."""
+        self._spare: list[TabState] = []
+        self._clock: asyncio.Task[None] | None = None
+        lab.before_closing.append(self._close)
+
+    def workflow(self, given: Given) -> Workflow:
+        if isinstance(given, Workflow):
+            return Workflow.from_dict(given.to_dict())  # Its fields may have been changed by hand.
+        if isinstance(given, Mapping):
+            return Workflow.from_dict(dict(given))
+        if not isinstance(given, str | os.PathLike):
+            raise InvalidArgumentError("pass a bl.Workflow, a dict, a file's path, or a saved workflow's name.")
+        if isinstance(given, os.PathLike) or given.lower().endswith(".json") or os.sep in given:
+            return Workflow.load(given)
+        return self.store.get(given)
+
+    def planned(
+        self, given: Given, params: Mapping[str, Any] | None, rows: Any, browser: str
+    ) -> tuple[Journal, list[dict[str, Any]]]:
+        """Not on the core's loop. All is checked before the run's file is made."""
+        workflow = self.workflow(given)
+        subflows = {name: each.to_dict() for name, each in self.store.subflows(workflow).items()}
+        known, own = _values(workflow, params, rows)
+        values = [completed(workflow.parameters, known | each) for each in own]
+        withheld = [each.name for each in workflow.parameters if each.is_confidential]
+        kept = [{name: value for name, value in each.items() if name not in withheld} for each in (known, *own)]
+        plan = {"workflow": workflow.to_dict(), "subflows": subflows, "browser": browser, "withheld": withheld}
+        return Journal.create(self.lab.home, plan | {"params": kept[0], "rows": kept[1:]}), values
+
+    def reopened(
+        self, run_id: str, params: Mapping[str, Any] | None, rows: Any
+    ) -> tuple[Journal, list[dict[str, Any]]]:
+        """Not on the core's loop."""
+        journal = Journal.load(self.lab.home, run_id)
+        plan, workflow = journal.plan, Workflow.from_dict(journal.plan["workflow"])
+        known = given_values(workflow.parameters, params)
+        again = (
+            read_rows(rows, workflow.parameters, plan["params"] | known)
+            if rows is not None
+            else [{}] * len(plan["rows"])
+        )
+        if len(again) != len(plan["rows"]) or any(
+            a.get(k, v) != v for a, b in zip(again, plan["rows"], strict=True) for k, v in b.items()
+        ):
+            raise InvalidArgumentError("those are not the rows that the run began with. Pass the same, or start anew.")
+        if missing := [name for name in plan["withheld"] if name not in known | again[0]]:
+            raise InvalidArgumentError(f"a run's file does not keep {missing[0]}. Give it again, in params= or rows=.")
+        values = [
+            completed(workflow.parameters, plan["params"] | known | a | b)
+            for a, b in zip(again, plan["rows"], strict=True)
+        ]
+        journal.claim()
+        journal.catch_up()  # Another kernel may have gone on with it meanwhile.
+        journal.write({"end": None})
+        return journal, values
+
+    async def start(
+        self,
+        planned: tuple[Journal, list[dict[str, Any]]],
+        options: Options,
+        tab: TabState | None = None,
+        *,
+        asks: FrontEnd | None = None,
+    ) -> Run:
+        """With `asks` it goes on in the background, and its questions go there."""
+        journal = planned[0]
+        runner = self.running[journal.id] = Runner(self.lab, *planned, options, lambda: self.stepped.emit(None))
+        own: list[TabState] = []
+
+        async def take_tab() -> TabState:
+            workflow = Workflow.from_dict(journal.plan["workflow"])
+            if tab:
+                return tab
+            if (workflow.setup or workflow.steps)[0].kind in ("action", "extract", "assert") and self.lab.recent:
+                return self.lab.recent[-1]
+            own.append(await self._own_tab(journal.plan["browser"]))
+            return own[0]
+
+        async def go() -> None:
+            if asks:
+                front_end_override.set(asks)
+            try:
+                await runner.run(take_tab)
+            finally:
+                del self.running[journal.id]
+                self._spare += own
+                self.changed.emit(None)
+
+        self.changed.emit(None)
+        if asks:
+            loop.spawn(go())
+            await asyncio.sleep(0)
+        else:
+            await go()
+        return Run(journal, runner)
+
+    def run_of(self, run_id: str) -> Run:
+        runner = self.running.get(run_id)
+        return Run(runner.journal, runner) if runner else Run(Journal.load(self.lab.home, run_id))
+
+    def add_schedule(self, given: Given, schedule: Schedule) -> str:
+        """Not on the core's loop. What would fail each time fails now."""
+        workflow = self.workflow(given)
+        if not isinstance(schedule.rows, str | os.PathLike | None):
+            raise InvalidArgumentError("a schedule's rows= is a file's path, which is read at each run.")
+        schedule.rows = schedule.rows and str(Path(schedule.rows).expanduser().resolve())
+        schedule.params, own = _values(workflow, schedule.params, schedule.rows)
+        completed(workflow.parameters, schedule.params | own[0])
+        if secret := [
+            each.name for each in workflow.parameters if each.is_confidential and each.name in schedule.params
+        ]:
+            raise InvalidArgumentError(
+                f'a schedule keeps no secret. Make {secret[0]} a stored login, of "type": "secret".'
+            )
+        schedule.name, schedule.workflow = schedule.name or workflow.name, workflow.name
+        schedule.advance(dt.datetime.now(dt.UTC))
+        self.store.save(workflow)
+        self.schedules.put(schedule)
+        return schedule.name
+
+    def keep_time(self) -> None:
+        if self._clock is None and self.lab.fires_schedules and not self.lab.is_closed:
+            self._clock = loop.spawn(self._tick())
+
+    async def _own_tab(self, browser: str) -> TabState:
+        """An earlier run's tab stays open, to be looked at, until the next run takes it."""
+        browser = self.lab.browser_named(browser)
+        self._spare = [each for each in self._spare if not each.page.is_closed]
+        for tab in self._spare:
+            is_current = browser != "lab" or tab.page.browser.options == self.lab.launch_options()
+            if tab.browser_name == browser and is_current and not tab.is_claimed and not tab.page.crashed:
+                self._spare.remove(tab)
+                await tab.public.aio.goto("about:blank") if not tab.page.dialogs.open and browser == "lab" else None
+                self.lab.activate(tab)
+                return tab
+        tab = await self.lab.new_tab(browser)
+        tab.is_agents = False  # Or it would be put away under a run that waits for long.
+        return tab
+
+    async def _tick(self) -> None:
+        problem = None
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            try:
+                for claim in await asyncio.to_thread(self.schedules.claim_due, self.lab.settings.current().profile):
+                    loop.spawn(self._fire(*claim))
+            except BrowserlabError as error:
+                if problem != (problem := str(error)):
+                    log.warning("Schedules are not being run. %s", error)
+
+    async def _fire(self, schedule: Schedule, lock: filelock.BaseFileLock) -> None:
+        try:
+            planned = await asyncio.to_thread(self.planned, schedule.workflow, schedule.params, schedule.rows, "lab")
+            run = await self.start(planned, Options(progress=False), asks=Nobody())
+            await asyncio.to_thread(self.schedules.note, schedule.name, last_run=run.id, last_error=None)
+            assert run._runner
+            await run._runner.ended()
+            failure = None if run.ok else run.error or run.status
+        except BrowserlabError as error:
+            failure = str(error)
+        finally:
+            lock.release()
+        with contextlib.suppress(BrowserlabError):
+            if failure:
+                await asyncio.to_thread(self.schedules.note, schedule.name, last_error=failure)
+
+    async def _close(self) -> None:
+        if self._clock:
+            self._clock.cancel()
+        runners = list(self.running.values())
+        for runner in runners:
+            runner.stop()
+        await asyncio.gather(*(each.ended(5) for each in runners), return_exceptions=True)
+
+
+def _values(
+    workflow: Workflow, params: Mapping[str, Any] | None, rows: Any
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    known = given_values(workflow.parameters, params)
+    own = [{}] if rows is None else read_rows(rows, workflow.parameters, known)
+    for each in workflow.parameters:
+        known_secrets.remember(known.get(each.name, "") if each.is_confidential else "")
+    return known, own
+
+
+def state_of(lab: LabState) -> WorkflowState:
+    lab.workflows = lab.workflows or WorkflowState(lab)
+    return lab.workflows

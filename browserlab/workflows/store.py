@@ -1,0 +1,87 @@
+"""Saved workflows: a folder for each name, and a plain workflow file for each revision."""
+
+import difflib
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError, StorageError
+from browserlab.events import log
+from browserlab.files import locked
+from browserlab.workflows.steps import Subflow, numbered
+from browserlab.workflows.workflow import Workflow
+
+MAX_SUBFLOW_DEPTH = 5
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self._root = home / "workflows"
+
+    def save(self, workflow: Workflow, after: int | None = None) -> int:
+        folder = self._folder(workflow.name)
+        with locked(folder):
+            latest = max(self._revisions(folder), default=0)
+            if after not in (None, latest):
+                raise StorageError(f"{workflow.name!r} is at revision {latest}, not {after}. Load it, and change that.")
+            if latest and self.get(workflow.name).to_dict() == workflow.to_dict():
+                return latest
+            workflow.save(folder / f"{latest + 1}.json")
+            return latest + 1
+
+    def get(self, name: str, revision: int | None = None) -> Workflow:
+        revisions = self.revisions(name)
+        if revision is not None and revision not in revisions:
+            raise NotFoundError(f"{name!r} has no revision {revision!r}. Its latest is {revisions[-1]}.")
+        return Workflow.load(self._folder(name) / f"{revision or revisions[-1]}.json")
+
+    def revisions(self, name: str) -> list[int]:
+        if found := self._revisions(self._folder(name)):
+            return found
+        names = [each.name for each, _ in self.all()]
+        listed = ", ".join(difflib.get_close_matches(str(name), names, 3) or names[:20]) or "none"
+        raise NotFoundError(f"no saved workflow is named {name!r:.80}. There are: {listed}.")
+
+    def all(self) -> Iterator[tuple[Workflow, int]]:
+        """Each at its latest revision. One that cannot be read does not hide the others."""
+        for folder in sorted(self._root.glob("*/")):
+            try:
+                if revisions := self._revisions(folder):
+                    yield Workflow.load(folder / f"{revisions[-1]}.json"), revisions[-1]
+            except BrowserlabError as error:
+                log.warning("%s", error)
+
+    def delete(self, name: str) -> None:
+        with locked(folder := self._folder(name)):
+            self.revisions(name)
+            shutil.rmtree(folder)
+
+    def subflows(self, workflow: Workflow) -> dict[str, Workflow]:
+        """All that it calls, at any depth."""
+        found: dict[str, Workflow] = {}
+        visited: set[tuple[str, int]] = set()
+
+        def visit(caller: Workflow, path: list[str]) -> None:
+            for _, _, step in (*numbered(caller.setup), *numbered(caller.steps)):
+                if not isinstance(step, Subflow):
+                    continue
+                chain = " → ".join([*path, step.workflow])
+                if step.workflow.casefold() in map(str.casefold, path):
+                    raise InvalidArgumentError(f"its subflows call each other in a cycle: {chain}. Use a loop.")
+                if len(path) > MAX_SUBFLOW_DEPTH:
+                    raise InvalidArgumentError(f"subflows may be {MAX_SUBFLOW_DEPTH} deep: {chain}.")
+                if (step.workflow, len(path)) not in visited:
+                    visited.add((step.workflow, len(path)))
+                    found[step.workflow] = found.get(step.workflow) or self.get(step.workflow)
+                    visit(found[step.workflow], [*path, step.workflow])
+
+        visit(workflow, [workflow.name])
+        return found
+
+    def _folder(self, name: str) -> Path:
+        """Some file systems ignore case, so names do."""
+        return self._root / (quote(str(name).casefold(), safe="").replace(".", "%2E")[:240] or "%")
+
+    def _revisions(self, folder: Path) -> list[int]:
+        return sorted(int(each.stem) for each in folder.glob("*.json") if each.stem.isdecimal())

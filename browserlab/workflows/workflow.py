@@ -1,0 +1,240 @@
+"""A workflow, and its file."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+import pydantic
+from pydantic import Field, model_validator
+
+from browserlab import display
+from browserlab.errors import InvalidArgumentError, NotFoundError, StorageError
+from browserlab.files import FilePath, load_file, save_file
+from browserlab.known_secrets import scrub_json
+from browserlab.workflows import validation
+from browserlab.workflows.parameters import Parameter
+from browserlab.workflows.steps import Condition, Part, Step, numbered
+from browserlab.workflows.words import condition_words, step_words
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT = 1
+MAX_BYTES = 2 << 20
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+class DoneIf(Condition):
+    """Whether a row has been done already."""
+
+    navigate: str | None = Field(None, description="The page to look on.")
+
+
+class Approval(Part):
+    """What needs a yes, beyond the Lab's policy and the approve steps."""
+
+    writes: bool = Field(False, description="Each step that may write.")
+    batch: int | None = Field(None, ge=0, description="A run of more rows than this, once.")
+    leaving_site: bool = Field(False, description="Each origin other than the first, once.")
+
+
+class Workflow(Part):
+    """Steps that run again without a model. Its file is JSON, and runs no Python.
+
+    >>> workflow = bl.Workflow.load("add-customers.json")
+    >>> lab.run(workflow, params={"site": "https://example.com"}, rows="customers.csv")
+    """
+
+    schema_: str | None = Field(None, alias="$schema")
+    format: Literal[1] = 1
+    name: str = Field(pattern=r"^[^\s/\\][^/\\\n]{0,79}$")
+    description: str = ""
+    parameters: list[Parameter] = []
+    setup: list[Step] = Field([], description="Such as a login: run first, and again only if a value in it changes.")
+    steps: list[Step] = Field(min_length=1)
+    success: list[Condition] = Field([], description="What must hold after the steps.")
+    done_if: DoneIf | None = None
+    approval: Approval = Approval.model_construct()
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> Self:
+        validation.check_whole(self)
+        return self
+
+    @classmethod
+    def from_dict(cls, content: Any, source: str = "the workflow") -> "Workflow":
+        """From what a file holds. An error names the step.
+
+        >>> bl.Workflow.from_dict({"name": "look", "steps": [{"kind": "navigate", "url": "example.com"}]})
+        """
+        if not isinstance(content, dict):
+            raise InvalidArgumentError(f"{source} is no workflow: that is a JSON object with a name and steps.")
+        if isinstance(version := content.get("format"), int) and version > FORMAT:
+            raise StorageError(f"{source} was written by a newer browserlab. Upgrade to use it.")
+        try:
+            validation.check_depth(content)
+            return cls.model_validate(content)
+        except ValueError as error:
+            words = validation.explained(error) if isinstance(error, pydantic.ValidationError) else error
+            raise InvalidArgumentError(f"{source} is not valid: {words}{'.' * (str(words)[-1] != '?')}") from None
+
+    @classmethod
+    def load(cls, path: FilePath) -> "Workflow":
+        """Read a file.
+
+        >>> bl.Workflow.load("add-customers.json")
+        """
+        try:
+            content = json.loads(load_file(path, limit=MAX_BYTES), object_pairs_hook=_without_repeats)
+        except (ValueError, RecursionError) as error:
+            raise InvalidArgumentError(f"{path} is not JSON in UTF-8 ({error}). Correct it there.") from None
+        return cls.from_dict(content, f"the file {path}")
+
+    @classmethod
+    def from_audit(cls, records: "pd.DataFrame", name: str = "from-audit") -> "Workflow":
+        """What succeeded in some rows of `lab.audit.to_frame()`. Text that the log has masked becomes a parameter.
+
+        >>> bl.Workflow.from_audit(lab.audit.to_frame().tail(20)).to_cells()
+        """
+        from browserlab.workflows.from_audit import workflow_of
+
+        if not {"action", "arguments", "outcome", "seq"} <= set(getattr(records, "columns", ())):
+            raise InvalidArgumentError("from_audit takes rows of lab.audit.to_frame(), with all their columns.")
+        return workflow_of(records.to_dict("records"), name)  # type: ignore[arg-type]
+
+    @classmethod
+    def check_name(cls, name: str) -> None:
+        """InvalidArgumentError unless a workflow can have that name.
+
+        >>> bl.Workflow.check_name("add-customer")
+        """
+        cls.from_dict({"name": name, "steps": [{"kind": "navigate", "url": "about:blank"}]})
+
+    @classmethod
+    def template(cls, name: str) -> "Workflow":
+        """One of the six that `lab.workflows.templates()` lists. They run against `demo.shop()`, and are to be adapted.
+
+        >>> bl.Workflow.template("collect-data")
+        """
+        if name not in (names := template_names()):
+            raise NotFoundError(f"no template is named {name!r:.60}. There are {', '.join(names)}.")
+        return cls.load(TEMPLATES / f"{name}.json")
+
+    @classmethod
+    def json_schema(cls) -> dict[str, Any]:
+        """The JSON Schema of the file, for an editor.
+
+        >>> bl.Workflow.json_schema()["required"]
+        """
+        return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | cls.model_json_schema()
+
+    def to_dict(self) -> dict[str, Any]:
+        """As its file has it.
+
+        >>> workflow.to_dict()["steps"][0]
+        """
+        return {"format": FORMAT} | dict(scrub_json(_kind_first(super().to_dict())))
+
+    def save(self, path: FilePath) -> Path:
+        """Write its file. `lab.workflows.save` keeps it by name instead.
+
+        >>> workflow.save("add-customers.json")
+        """
+        text = json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n"
+        return save_file(path, text.encode(errors="backslashreplace"))
+
+    def changed(self, **fields: Any) -> "Workflow":
+        """A copy with other fields, written as in the file.
+
+        >>> workflow.changed(name="add-groups", success=[{"text": "was added"}])
+        """
+        return self.from_dict(self.to_dict() | fields)
+
+    def parameterize(self, values: dict[str, Any] | None = None, /, **named: Any) -> "Workflow":
+        """A copy in which values that were typed, chosen or visited are parameters.
+
+        With no arguments, each typed or chosen value becomes one, named after its field.
+
+        >>> recording.workflow.parameterize(customer="Ada", site="http://localhost:8000")
+        """
+        from browserlab.workflows.generalizing import parameterized
+
+        return self.from_dict(parameterized(self.to_dict(), (values or {}) | named))
+
+    def to_cells(self, params: dict[str, Any] | None = None) -> list[str]:
+        """Python that does the same, as a notebook's cells. `params` go before the defaults and the examples.
+
+        >>> print(*workflow.to_cells(), sep="\\n\\n")
+        """
+        from browserlab.workflows.exporting import cells_of
+
+        return cells_of(self, params)
+
+    def to_notebook(self, path: FilePath, params: dict[str, Any] | None = None) -> Path:
+        """Write those cells as a notebook, which nbval can run as a test.
+
+        >>> workflow.to_notebook("add-customer.ipynb", {"customer": "Ada"})
+        """
+        from browserlab.workflows.exporting import notebook_of
+
+        return save_file(path, notebook_of(self, params).encode())
+
+    def to_pytest(self, path: FilePath, params: dict[str, Any] | None = None) -> Path:
+        """Write a test that uses browserlab's `lab` and `tab` fixtures.
+
+        >>> workflow.to_pytest("test_add_customer.py")
+        """
+        from browserlab.workflows.exporting import pytest_of
+
+        return save_file(path, pytest_of(self, params).encode())
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Its steps in plain words.
+
+        >>> workflow.to_frame()
+        """
+        import pandas as pd
+
+        return pd.DataFrame([(number, words) for number, _, words in self.outline()], columns=["step", "words"])
+
+    def outline(self) -> list[tuple[str, int, str]]:
+        """Each step's number, depth and words.
+
+        >>> workflow.outline()[0]
+        """
+        steps = [*numbered(self.setup, "setup "), *numbered(self.steps)]
+        checks = [
+            (f"success {at}", 0, f"Check that {condition_words(each)}") for at, each in enumerate(self.success, 1)
+        ]
+        return [(number, depth, step_words(step)) for number, depth, step in steps] + checks
+
+    def __repr__(self) -> str:
+        return (
+            f"<Workflow {self.name}({', '.join(each.name for each in self.parameters)}): {len(self.outline())} steps>"
+        )
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        rows = [(number, "\u2003" * depth + words) for number, depth, words in self.outline()]
+        facts = {"parameters": ", ".join(each.name for each in self.parameters)}
+        return display.fact_line(self.name, facts) + display.table(("Step", self.description), rows)
+
+
+def template_names() -> list[str]:
+    return sorted(each.stem for each in TEMPLATES.glob("*.json"))
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(content := dict(pairs)) < len(pairs):
+        names = [name for name, _ in pairs]
+        raise ValueError(f"{next(name for name in content if names.count(name) > 1)!r} is there twice in one object")
+    return content
+
+
+def _kind_first(content: Any) -> Any:
+    if isinstance(content, list):
+        return [_kind_first(each) for each in content]
+    if not isinstance(content, dict):
+        return content
+    return {key: _kind_first(content[key]) for key in sorted(content, key=lambda key: key != "kind")}

@@ -1,0 +1,86 @@
+// The ways in which a workflow can find an element again. Each is tried here, while the page is as it was.
+
+const LONGEST_WAY = 120;
+const ANCHORS_TRIED = 8;
+
+/** @param {number} id */
+function waysOf(id) {
+  const element = elementOf(id);
+  if (!element) return null;
+  const [, shown, name] = recordOf(element);
+  // Whether a plain element counts as clickable depends on what is known of its listeners.
+  const role = /^(generic|none|clickable)$/.test(shown) || QUIET_ROLES.has(shown) ? undefined : shown;
+  const fits = (/** @type {string | null | undefined} */ text) =>
+    text && text.length <= LONGEST_WAY ? text : undefined;
+  const said = (/** @type {string | undefined} */ text) => (text ? { any: [text], fold: true } : undefined);
+  /** @param {Partial<Query>} query @returns {(Element | null)[]} */
+  const matches = (query) =>
+    JSON.parse(findElements({ within: null, role, ...query })).records.map((/** @type {[number]} */ [each]) =>
+      elementOf(each),
+    );
+  const isIt = (/** @type {Element | null} */ each) =>
+    each === element || (!role && !!each && (isWithin(each, element) || isWithin(element, each)));
+  const isOnly = (/** @type {Partial<Query>} */ query) =>
+    ((found) => found.length === 1 && isIt(found[0]))(matches(query));
+
+  const isField = takesText(element) || matchesCss(element, "input, select");
+  const label = fits(anchorWords(labelTextsOf(element)[0] ?? ""));
+  /** @type {Record<string, any>} */
+  const ways = {
+    role,
+    name: role && fits(name),
+    label: label === name ? undefined : label,
+    test_id: fits(TEST_IDS.map((each) => attr(element, each)).find(Boolean)),
+    text: isField || (role && name) ? undefined : fits(oneLine(shownText(element))),
+    css: selectorThroughShadows(element).replace(":not(* *)", "").replaceAll(SHADOW_STEP, " "),
+  };
+  const [first] = [
+    ["name", said(ways.name)],
+    ["label", said(ways.label)],
+    ["testId", ways.test_id],
+    ["text", said(ways.text)],
+  ].filter(([, each]) => each);
+  const query = first ? { [first[0]]: first[1] } : null;
+  const twins = query ? matches(query) : [];
+  if (twins.length > 1) {
+    const beside = textsAround(element, twins).find((text) => isOnly({ ...query, beside: text }));
+    if (beside) ways.anchor = { text: beside, position: "beside" };
+    else if (twins.some(isIt)) Object.assign(ways, { nth: twins.findIndex(isIt), of: twins.length });
+  } else if (role && (isField || !query)) {
+    const position = /^(checkbox|radio)$/.test(role) ? "before" : "after";
+    const nodes = nodesInOrder(document.documentElement);
+    const near =
+      position === "after" ? nodes.slice(0, nodes.indexOf(element)).reverse() : nodes.slice(nodes.indexOf(element));
+    const text = textsOf(near.slice(0, 50))
+      .slice(0, 3)
+      .find((each) => isOnly({ [position]: each }));
+    const beside = text || query ? null : textsAround(element, matches({})).find((each) => isOnly({ beside: each }));
+    if (text) ways.anchor = { text, position };
+    else if (beside) ways.anchor = { text: beside, position: "beside" };
+  }
+  return JSON.parse(JSON.stringify(ways));
+}
+
+/** @param {Node[]} nodes */
+function textsOf(nodes) {
+  const texts = nodes.flatMap((each) => (each instanceof Text ? anchorWords(each.data) : []));
+  return [...new Set(texts)].filter((each) => each && each.length <= LONGEST_WAY);
+}
+
+/** Those of the largest part that holds it and no twin. Words come before figures, which change. @param {Element} element @param {(Element | null)[]} twins */
+function textsAround(element, twins) {
+  const shared = new Set(
+    twins.filter((each) => each && !isWithin(each, element) && !isWithin(element, each)).flatMap(lineageOf),
+  );
+  const part = lineageOf(element).findLast((each) => !shared.has(each));
+  const texts = part ? textsOf(nodesInOrder(part).filter((each) => !isWithin(parentOf(each), element))) : [];
+  return texts.sort((a, b) => Number(/\p{L}/u.test(b)) - Number(/\p{L}/u.test(a))).slice(0, ANCHORS_TRIED);
+}
+
+/** What the recorder must know of a field before anything is typed into it. @param {number} id */
+function secrecyOfField(id) {
+  const field = controlMeant(id, takesText);
+  if (!field) return null;
+  const isOnce = /one-time|cc-/.test(attr(field, "autocomplete") ?? "");
+  return { ...secrecyOf(field), isOnce, isLogin: isSecretField(field) && findLoginFields().password === idOf(field) };
+}
