@@ -211,7 +211,7 @@ class Lab:
         return pd.DataFrame(rows, columns=["id", "title", "site", "entries"])
 
     def stored(self) -> "pd.DataFrame":
-        """How many screenshots, downloads, uploads, annotations, chats and runs the state folder holds, and their bytes."""
+        """The count and bytes of the screenshots, downloads, uploads, annotations, chats and runs that are kept."""
         import pandas as pd
 
         return pd.DataFrame(stored.usage(self.home), columns=["kind", "count", "bytes"])

@@ -35,7 +35,7 @@ class Running(LabOperations):
     ) -> "Run":
         """Run a workflow, its file, or a saved one by name. The policy binds it. A failure is in the result.
 
-        rows        a DataFrame, a list of dicts, or a CSV or Excel file: it runs for each, with its columns as parameters
+        rows        a DataFrame, a list of dicts, or a CSV or Excel file: it runs for each, with columns as parameters
         tab         where to run it; by default in a tab of its own, in `browser`
         try_first   run one row, then ask whether to go on
         background  return at once; its questions appear in `lab.workflows`

@@ -101,14 +101,21 @@ def _rows(
     return tab.scrape(item, fields or None, **options) if item else tab.table(table, **options)
 
 
+def own_options(profile: str | None, timeout: float | None) -> Options:
+    """For a Lab that ends with its command, and so must begin no scheduled run."""
+    options = Options(schedules=False)
+    if profile is not None:
+        options["profile"] = profile
+    if timeout is not None:
+        options["timeout"] = timeout
+    return options
+
+
 @contextlib.contextmanager
 def _opened(url: str, output: Path | None, profile: str | None, timeout: float | None) -> Iterator[Tab]:
     if output:
         check_writable(output)
-    options: Options = {} if profile is None else {"profile": profile}
-    if timeout is not None:
-        options["timeout"] = timeout
-    with warnings.catch_warnings(), Lab(**options) as lab:
+    with warnings.catch_warnings(), Lab(**own_options(profile, timeout)) as lab:
         warnings.simplefilter("always", BrowserlabWarning)
         warnings.showwarning = lambda message, *_, **__: typer.echo(f"Warning: {message}", err=True)
         tab = lab.open()

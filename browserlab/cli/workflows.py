@@ -11,7 +11,7 @@ from browserlab import loop
 from browserlab.api.lab import Lab, Options
 from browserlab.cli.agents import Allow, Confirm, unattended
 from browserlab.cli.output import Format, render
-from browserlab.cli.pages import Output, Profile, Timeout
+from browserlab.cli.pages import Output, Profile, Timeout, own_options
 from browserlab.errors import InvalidArgumentError
 from browserlab.files import check_writable, save_file
 from browserlab.guard.policy import Policy
@@ -45,13 +45,10 @@ def run(
         raise InvalidArgumentError("name a workflow, or give --resume with a run's id.")
     if output:
         check_writable(output)
-    with Lab(**_options(allow, confirm, files, profile, timeout), schedules=False) as lab:
+    with Lab(**_options(allow, confirm, files, profile, timeout)) as lab:
         given: dict[str, Any] = {"params": _pairs(param), "rows": rows}
-        result = (
-            lab.resume(resume, in_doubt=in_doubt, **given)
-            if resume
-            else lab.run(workflow or "", try_first=try_first, **given)
-        )  # type: ignore[arg-type]
+        given |= {"in_doubt": in_doubt} if resume else {"try_first": try_first}
+        result = lab.resume(resume, **given) if resume else lab.run(workflow or "", **given)
     for line in (f"{repr(result)[1:-1]}. Its id is {result.id}.", *result.notes):
         typer.echo(line, err=True)
     if not result.ok:
@@ -63,12 +60,7 @@ def run(
 
 
 def _options(allow: Allow, confirm: Confirm, files: Files, profile: Profile, timeout: Timeout) -> Options:
-    given = {
-        "policy": Policy(allow=allow, confirm=confirm or (), files=files or ()),
-        "profile": profile,
-        "timeout": timeout,
-    }
-    return Options(**{name: value for name, value in given.items() if value is not None})  # type: ignore[typeddict-item]
+    return own_options(profile, timeout) | {"policy": Policy(allow=allow, confirm=confirm or (), files=files or ())}
 
 
 def _pairs(params: Params) -> dict[str, str]:
@@ -78,7 +70,7 @@ def _pairs(params: Params) -> dict[str, str]:
 
 
 def _lab(profile: Profile = None) -> Lab:
-    return Lab(schedules=False, **Options(profile=profile) if profile else {})
+    return Lab(**own_options(profile, None))
 
 
 def _print(frame: Any) -> None:

@@ -170,7 +170,7 @@ async def _witnessed(tab: "TabState", act: Callable[[Call], Awaitable[T]], call:
         for witness in list(tab.witnesses):
             await stack.enter_async_context(witness(call))
         result = await act(call)
-    return result
+    return result  # noqa: RET504 (mypy takes an exit stack to swallow errors.)
 
 
 async def _find(tab: "TabState", call: Call) -> Node | None:

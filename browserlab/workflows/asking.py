@@ -58,7 +58,7 @@ async def pick(tab: TabState, words: str, doubt: Uncertain) -> Node:
         facts[str(number)] = node.element.description + (f" in {around!r}" if around and len(nodes) > 1 else "")
     shot = await portrait(tab.page, tab.refs, nodes[0] if len(nodes) == 1 else None, margin=90, framed=True)
     text = f"{words}: {'is this the element?' if len(nodes) == 1 else 'which is it? Answer with its number.'}"
-    typed = await answer_to(lab, Question(text, facts, shot and shot.data, wants_text=len(nodes) > 1))
+    typed = await answer_to(lab, Question(text, facts, shot.data if shot else None, wants_text=len(nodes) > 1))
     if typed and (len(nodes) == 1 or typed.strip() in facts):
         return nodes[0 if len(nodes) == 1 else int(typed) - 1]
     raise doubt

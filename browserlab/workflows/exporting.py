@@ -56,14 +56,11 @@ class _Writer:
         given, opening = given_values(workflow.parameters, params), []
         for each in workflow.parameters:
             value = next((v for v in (given.get(each.name), each.default, each.example) if v is not None), None)
-            code = (
-                self._variable(each.name)
-                if each.is_confidential or value is None
-                else pprint.pformat(value, width=1000)
-            )
-            opening.append(
-                f"{names.of(each.name)} = {string(value) if isinstance(value, str) and not each.is_confidential else code}"
-            )
+            if each.is_confidential or value is None:
+                code = self._variable(each.name)
+            else:
+                code = string(value) if isinstance(value, str) else repr(value)
+            opening.append(f"{names.of(each.name)} = {code}")
         checks = [model.Assert(kind="assert", **each.to_dict()) for each in workflow.success]
         steps: list[model.Step] = [*workflow.setup, *workflow.steps, *checks]
         if any(getattr(step, "action", None) == "switch_tab" for _, _, step in model.numbered(steps)):
@@ -137,7 +134,7 @@ class _Writer:
 
     def _action(self, step: model.Act, timeout: str | None) -> list[str]:
         names, options = self._names, dict(step.options)
-        target = step.target and names.target(step.target)
+        target = names.optional(step.target)
         value = None if step.value is None else names.value(step.value)
         if step.action == "switch_tab":
             return self._switch(step)
@@ -145,7 +142,7 @@ class _Writer:
             return [_call("tab.dialog.accept", value) if options.get("accept", True) else "tab.dialog.dismiss()"]
         if step.action in ("fetch", "screenshot", "pdf") or (step.name and step.action != "eval"):
             raise NotPlain
-        arguments = [step.destination and names.target(step.destination), value]
+        arguments = [names.optional(step.destination), value]
         if step.action == "eval":
             arguments = [string(str(step.value)), *map(names.value, options.pop("args", ()))]  # type: ignore[arg-type]
         named = {key: names.value(each) for key, each in options.items()} | {"timeout": timeout}
@@ -168,7 +165,7 @@ class _Writer:
 
     def _extraction(self, step: model.Extract) -> str:
         names = self._names
-        target = step.target and names.target(step.target)
+        target = names.optional(step.target)
         if step.what not in ("table", "list"):
             simple = {"text": _call("tab.text", target), "value": f"tab.inspect({target}).value"}
             return (simple | {"article": f"{_call('tab.read', target)}.markdown"}).get(step.what, f"tab.{step.what}")
@@ -178,13 +175,13 @@ class _Writer:
         paging = {key: repr(each) for key in ("scroll", "limit", "raw", "locale") if (each := getattr(step, key))}
         fields = names.value(step.fields) if step.fields else None
         method = "tab.table" if step.what == "table" else "tab.scrape"
-        return _call(method, target, fields, next=step.next and names.target(step.next), **paging)
+        return _call(method, target, fields, next=names.optional(step.next), **paging)
 
     def _waits(self, condition: model.Condition) -> dict[str, str | None]:
         names = self._names
         return {
             "text": names.text(condition.text, as_text=True) if condition.text and not condition.target else None,
-            "gone": condition.gone and names.target(condition.gone),
+            "gone": names.optional(condition.gone),
             "url": condition.url and names.text(condition.url, is_url=True),
             "js": condition.js and string(condition.js),
         }
@@ -209,7 +206,7 @@ class _Writer:
         facts = (condition.text, condition.value, condition.count, condition.state)
         if condition.variable or (condition.target and any(each is not None for each in facts)):
             raise NotPlain
-        target, seconds = condition.target and self._names.target(condition.target), condition.timeout
+        target, seconds = self._names.optional(condition.target), condition.timeout
         return _call(
             "tab.wait",
             target=target,

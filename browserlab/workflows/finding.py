@@ -1,9 +1,9 @@
 """Finds a step's element by the ways that its target gives, and never by a guess."""
 
+import dataclasses
 import re
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -33,14 +33,14 @@ class Uncertain(AmbiguousTargetError):
         self.nodes = nodes
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Found:
     node: Node
     note: str | None = None
 
 
 def ways_of(target: Target, variables: Variables, within: Element | By | None = None) -> dict[str, By]:
-    """By what each is called. If some depend on a variable, the others describe the recorded row's element, not this."""
+    """By what each is called. If some depend on a variable, the others describe another row's element."""
     texts = {key: getattr(target, key) for key in ("name", "label", "test_id", "text", "css")}
     anchor, shared = target.anchor, {"within": within}
     if anchor and anchor.position == "beside":
@@ -95,8 +95,8 @@ class Finder:
         """Its first way, for a call that looks for it again on each page."""
         if target.item:
             return self._item(target.item)
-        way = next(iter(ways_of(target, self._variables, target.within and self.plain(target.within)).values()))
-        return By(**vars(way) | {"nth": target.nth})
+        within = self.plain(target.within) if target.within else None
+        return dataclasses.replace(next(iter(ways_of(target, self._variables, within).values())), nth=target.nth)
 
     def _item(self, name: str) -> Element:
         if name not in self._items:
@@ -104,7 +104,7 @@ class Finder:
         return self._items[name]
 
     async def _ways(self, target: Target, is_late: bool = True) -> list[tuple[str, By]]:
-        within = target.within and (await self._certain(target.within, False, is_late)).node.element
+        within = (await self._certain(target.within, False, is_late)).node.element if target.within else None
         return list(ways_of(target, self._variables, within).items())
 
     async def _certain(self, target: Target, hidden_too: bool, is_late: bool) -> Found:

@@ -25,7 +25,8 @@ _ROLES = re.compile(
 
 
 def workflow_of(records: Iterable[Mapping[str, Any]], name: str) -> Workflow:
-    draft, tabs, current = Draft(), {}, 1
+    draft, current = Draft(), 1
+    tabs: dict[str, int] = {}
     for record in (each for each in records if each["outcome"] == "ok" and each["actor"] != "page"):
         try:
             step = _step(record, draft)

@@ -33,7 +33,7 @@ class Parameter(Part):
     )
     description: str = ""
     default: JsonValue = None
-    example: JsonValue = Field(None, description="What was typed when it was recorded. A run never uses it.")
+    example: JsonValue = Field(default=None, description="What was typed when it was recorded. A run never uses it.")
     choices: list[str] | None = None
 
     @model_validator(mode="after")

@@ -66,6 +66,9 @@ class Names:
         )
         return f'f"{"".join(inner)}"'
 
+    def optional(self, target: Target | None) -> str | None:
+        return self.target(target) if target else None
+
     def target(self, target: Target) -> str:
         """By its first way."""
         if target.point:

@@ -68,9 +68,8 @@ class Recorder:
                 f"These calls are not in the recording: {', '.join(sorted(self.left_out))}. Add steps if it needs them."
             )
         for name in sorted(self._secrets.unsaved):
-            loop.warn(
-                f"The workflow has a password by the name {name!r} only. Keep it with lab.secrets.add({name!r}, origin=...)."
-            )
+            remedy = f"Keep it with lab.secrets.add({name!r}, origin=...)."
+            loop.warn(f"The workflow has a password by its name only. {remedy}")
 
     def add(self, tab: TabState, step: Json, element: object = None, *, is_login: bool = False, url: str = "") -> None:
         if tab is not self.tab and tab in self._tabs:
@@ -160,9 +159,9 @@ class Recorder:
         element = (frame.document, told["id"]) if target else None
         if target is None and name != "press":
             self.left_out.add(name)
-        elif name == "type" and is_confidential(told["field"]):
+        elif target and name == "type" and is_confidential(told["field"]):
             self._add_secret(tab, frame, target, told["field"], element, None)
-        elif name == "upload":
+        elif target and name == "upload":
             self.add(
                 tab,
                 action(name, target, self.draft.parameter(field_name(target), description="A file's path")),

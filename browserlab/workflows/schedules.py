@@ -119,7 +119,8 @@ class Schedules:
 
     def claim_due(self, profile: str | None) -> list[tuple[Schedule, filelock.BaseFileLock]]:
         """Each comes with a lock to release after its run. A time that comes while that is held is passed over."""
-        now, claimed = dt.datetime.now(dt.UTC), []
+        now = dt.datetime.now(dt.UTC)
+        claimed: list[tuple[Schedule, filelock.BaseFileLock]] = []
 
         def is_due(schedule: Schedule) -> bool:
             return schedule.profile == profile and dt.datetime.fromisoformat(schedule.next) <= now

@@ -80,16 +80,11 @@ async def reading_step(tab: TabState, call: Call, draft: Draft, name: str) -> Js
         given[key] = target_like(given[key]) if is_many else await _lasting(tab, given[key])
         if key == "target" and not is_many and ("text" in given or call.action == "table"):
             given[key] = by_place(given[key])
+    fields: Json = draft.said(given) | {key: given[key] for key in ["js"] if key in given}
     if call.action in ("table", "scrape"):
-        return {"kind": "extract", "name": name, "what": "table" if call.action == "table" else "list"} | draft.said(
-            given
-        )
-    given |= {key: True for key in ("load", "network_idle") if key in given}
-    return (
-        {"kind": "wait" if call.action == "wait" else "assert"}
-        | draft.said(given)
-        | {key: given[key] for key in ["js"] if key in given}
-    )
+        return {"kind": "extract", "name": name, "what": "table" if call.action == "table" else "list"} | fields
+    fields |= {key: True for key in ("load", "network_idle") if key in given}
+    return {"kind": "wait" if call.action == "wait" else "assert"} | fields
 
 
 def by_place(target: Json) -> Json:

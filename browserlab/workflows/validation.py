@@ -87,7 +87,8 @@ def _place(location: Iterable[int | str]) -> str:
         if not (parts and isinstance(parts[0], int)):
             rest.append(str(part))
         elif part in ("steps", "setup", "then", "else") and not rest:
-            number += f"{'.' * bool(number)}{ {'setup': 'setup ', 'else': 'else.'}.get(str(part), '') }{int(parts.pop(0)) + 1}"
+            joint = "." * bool(number) + {"setup": "setup ", "else": "else."}.get(str(part), "")
+            number += f"{joint}{int(parts.pop(0)) + 1}"
             parts = parts[1:]  # The step's kind.
         else:
             rest.append(f"{part} {int(parts.pop(0)) + 1}")

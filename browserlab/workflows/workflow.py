@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import pydantic
 from pydantic import Field, model_validator
+from pydantic.json_schema import GenerateJsonSchema
 
 from browserlab import display
 from browserlab.errors import InvalidArgumentError, NotFoundError, StorageError
@@ -22,6 +23,11 @@ if TYPE_CHECKING:
 FORMAT = 1
 MAX_BYTES = 2 << 20
 TEMPLATES = Path(__file__).with_name("templates")
+
+
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
 
 
 class DoneIf(Condition):
@@ -49,7 +55,7 @@ class Workflow(Part):
     format: Literal[1] = 1
     name: str = Field(pattern=r"^[^\s/\\][^/\\\n]{0,79}$")
     description: str = ""
-    parameters: list[Parameter] = []
+    parameters: list[Parameter] = Field([])
     setup: list[Step] = Field([], description="Such as a login: run first, and again only if a value in it changes.")
     steps: list[Step] = Field(min_length=1)
     success: list[Condition] = Field([], description="What must hold after the steps.")
@@ -126,7 +132,10 @@ class Workflow(Part):
 
         >>> bl.Workflow.json_schema()["required"]
         """
-        return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | cls.model_json_schema()
+        schema = cls.model_json_schema(schema_generator=_Untitled)
+        schema["$defs"]["Target"] = {"anyOf": [{"type": "string", "description": "CSS"}, schema["$defs"]["Target"]]}
+        schema["description"] = "A browserlab workflow."
+        return {"$schema": _Untitled.schema_dialect} | schema
 
     def to_dict(self) -> dict[str, Any]:
         """As its file has it.

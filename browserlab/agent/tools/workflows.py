@@ -178,8 +178,8 @@ async def explore_finish(
     drop: list[Count] | None = None,
     abandon: bool = False,
 ) -> Reply:
-    """Save it, after approval. summary restates the task; parameters maps names to values that you entered; drop has the
-    numbers of steps that were detours."""
+    """Save it, after approval. summary restates the task; parameters maps names to values that you entered; drop has
+    the numbers of steps that were detours."""
     if abandon:
         await _exploration(turn).abandon()
         return Reply("Nothing was saved.")

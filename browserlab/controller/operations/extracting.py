@@ -83,6 +83,7 @@ class Extracting(Operations):
 
         arguments = {} if target is None else {"target": describe_target(target)}
         call = Call("table", arguments, READ, timeout, verb=f"read the table {arguments.get('target', '')}".strip())
+        call.given = {"target": target}
         return await self._collect(call, first, Pager(tab, harvest, read, next, scroll, timeout), progress=progress)
 
     @on_core
@@ -142,14 +143,8 @@ class Extracting(Operations):
         with checking(tab, call):
             wanted = parse_fields(fields)
         call.arguments["fields"] = [each.spec for each in wanted.values()]
-        call.given = {
-            "target": item,
-            "fields": fields
-            if isinstance(fields, Mapping)
-            else {str(name): each.spec for name, each in wanted.items()}
-            if fields
-            else None,
-        }
+        specs = fields if isinstance(fields, Mapping) else {str(name): each.spec for name, each in wanted.items()}
+        call.given = {"target": item, "fields": specs if fields else None}
 
         async def read() -> Batch:
             return await read_items(tab.page, tab.refs, item, wanted, marks=next is not None or scroll)

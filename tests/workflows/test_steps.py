@@ -1,0 +1,155 @@
+import json
+
+import pytest
+
+import browserlab as bl
+from browserlab.workflows.actions import ACTIONS
+from tests.workflows.steps import button, do, flow, go, read
+
+AWKWARD = """a'"]); alert(1) // ${name} \\ <b>&"""
+
+
+def test_a_value_is_data_in_a_field_a_selector_and_a_script(run, site):
+    url = site.page(f"""<input id=a><p>wrong</p><p>right</p>
+    <script>document.querySelectorAll("p")[1].dataset.k = {json.dumps(AWKWARD)}</script>""")
+    steps = [
+        do("type", "#a", "${name}"),
+        read("typed", "#a", what="value"),
+        read("found", 'p[data-k="${name}"]'),
+        do("eval", value="(given) => [given, `${1 + 1}`]", options={"args": ["${name}"]}, name="script"),
+    ]
+    result = run(flow(go(url), *steps, parameters=["name"]), {"name": AWKWARD})
+    assert result.outputs == {"typed": AWKWARD, "found": "right", "script": [AWKWARD, "2"]}
+
+
+def test_every_action_runs(lab, run, site, tmp_path):
+    (tmp_path / "a.txt").write_text("a")
+    lab.configure(policy=bl.Policy(files=[tmp_path], eval=True))
+    lab.secrets.add("desk", origin=site.url, username="clerk", password="sesame-1", persist=False)
+    url = site.page(f"""<title>t</title><input id=user autocomplete=username><input type=password id=key>
+    <input id=tick type=checkbox><select><option>a<option>b</select><input type=file id=file>
+    <button id=ask onclick="log.push(prompt())" onmouseenter="log.push('in')">Ask</button>
+    <p id=from draggable=true>from</p><p id=to ondragover="return false" ondrop="log.push('drop')">to</p>
+    <p id=pad onmousedown="log.push('down')" onmouseup="log.push('up')">pad</p>
+    <a href="{site.page("<title>popup</title>")}" target=_blank>More</a><p style="height:3000px">
+    <script>log = []; onkeydown = (event) => event.key == "F2" && log.push("F2")</script>""")
+    facts = "[log, user.value, key.value.length, tick.checked, file.files[0].name, scrollY, innerWidth]"
+    steps = [
+        go(site.page("first")), go(url), do("back"), do("forward"), do("reload"), do("activate"),
+        do("login", value="desk"), do("type", "#user", "s", options={"clear": False}), do("check", "#tick"),
+        do("select", "select", "b"), do("upload", "#file", str(tmp_path / "a.txt")), do("press", value="F2"),
+        do("hover", "#ask"), do("click", "#ask"), do("dialog", value="yes"), do("drag", "#from", destination="#to"),
+        do("mouse_move", "#pad"), do("mouse_down"), do("mouse_up"), do("highlight", "#pad", options={"seconds": 0.1}),
+        do("click", "a", options={"expect": "popup"}), do("switch_tab", value=2), read("popup", what="title"),
+        do("resize_window", options={"width": 700, "height": 500}), do("close"), do("switch_tab", value=1),
+        do("emulate", options={"size": [800, 600]}), do("scroll", options={"dy": 100}),
+        do("eval", value=facts, name="facts"), do("screenshot", name="picture"), do("pdf", name="paper"),
+        do("fetch", value=site.add("[1]", headers={"Content-Type": "application/json"}), name="data"),
+    ]  # fmt: skip
+    assert {each.get("action") for each in steps} == {*ACTIONS, None} - {"hand_over"}
+    result = run(flow(*steps), tab=lab.open())
+    assert result["facts"] == [["F2", "in", "yes", "drop", "down", "up"], "clerks", 8, True, "a.txt", 100, 800]
+    assert (result["popup"], result["data"]) == ("popup", [1])
+    assert [open(result[each], "rb").read(4) for each in ("picture", "paper")] == [b"\x89PNG", b"%PDF"]  # noqa: SIM115
+    run(flow(go(url), do("hand_over", value="Look")), status="denied")
+
+
+def test_an_answer_and_what_was_read_become_variables(run, site, person):
+    asked = person("4711", "hush-hush").asked
+    steps = [
+        go(site.page("<h1>Desk 7</h1><input id=a><input id=b>")),
+        read("desk", "h1"),
+        {"kind": "ask", "question": "The number of ${desk}?", "name": "number"},
+        {"kind": "ask", "question": "Code?", "name": "code", "masked": True},
+        do("type", "#a", "${desk}/${number}"),
+        do("type", "#b", "${code}"),
+        {"kind": "assert", "target": "#a", "value": "Desk 7/4711"},
+        {"kind": "assert", "target": "#b", "value": "${code}"},
+    ]
+    assert run(flow(*steps)).outputs == {"desk": "Desk 7", "number": "4711"}
+    assert [(each.text, each.masked) for each in asked] == [("The number of Desk 7?", False), ("Code?", True)]
+
+
+def test_loops_go_over_a_parameter_and_over_rows_and_branches_choose(run, site):
+    url = site.page("<table><tr><th>Item<th>Stock<tr><td>Mug<td>3<tr><td>Pot<td>1,200</table><input>")
+    note = do("type", "input", "${tag}:${row.Item} ", options={"clear": False})
+    branch = {"kind": "branch", "if": {"variable": "row.Stock", "above": 10}, "then": [note]}
+    inner = {"kind": "loop", "over": "stock", "as": "row", "steps": [branch]}
+    steps = [go(url), read("stock", what="table"), {"kind": "loop", "over": "tags", "as": "tag", "steps": [inner]}]
+    workflow = flow(*steps, read("typed", "input", what="value"), parameters=[{"name": "tags", "type": "list"}])
+    result = run(workflow, {"tags": ["a", "b"]})
+    assert (result["typed"], result["stock"]["Stock"].tolist()) == ("a:Pot b:Pot ", [3, 1200])
+
+
+def test_a_loop_over_elements_takes_each_once_though_they_leave_the_list(run, site):
+    items = "".join(f"<li>{each} <button onclick='this.parentNode.remove()'>Done</button>" for each in "abbc")
+    body = [read("seen", {"item": "item"}), do("click", button("Done") | {"within": {"item": "item"}})]
+    result = run(flow(go(site.page(items)), {"kind": "loop", "each": "li", "steps": body}, success=[{"gone": "li"}]))
+    assert result["seen"] == ["a Done", "b Done", "b Done", "c Done"]
+
+
+def test_a_loop_that_is_too_long_fails_before_its_first_turn(run, ledger):
+    loop = {"kind": "loop", "over": "all", "as": "name", "limit": 2, "steps": ledger.workflow().to_dict()["steps"]}
+    failed = run(flow(loop, parameters=[{"name": "all", "type": "list"}]), {"all": [1, 2, 3]}, "failed")
+    assert ("limit is 2" in failed.error, ledger.names) == (True, [])
+
+
+def test_a_subflow_gives_its_results_and_its_failure_to_its_parent(lab, run, site):
+    url = site.page("<h1>Seven</h1>")
+    check = {"text": "${word}", "timeout": 0.2}
+    lab.workflows.save(flow(go(url), read("head", "h1"), name="inner", parameters=["word"], success=[check]))
+    call = {"kind": "subflow", "workflow": "inner", "params": {"word": "${word}"}, "name": "got"}
+    parent = flow(call, {"kind": "assert", "variable": "got.head", "equals": "Seven"}, parameters=["word"])
+    run(parent, {"word": "Seven"})
+    assert run(parent, {"word": "Eight"}, "failed").step.startswith("1.success 1. Check that the page shows")
+
+
+def test_subflows_in_a_cycle_or_too_deep_are_refused_before_they_run(lab):
+    for at in range(7):
+        lab.workflows.save(flow({"kind": "subflow", "workflow": f"w{at + 1}"}, name=f"w{at}"))
+    lab.workflows.save(flow({"kind": "subflow", "workflow": "w5"}, name="w7"))
+    with pytest.raises(bl.InvalidArgumentError, match="cycle: w5 → w6 → w7 → w5"):
+        lab.run("w5")
+    with pytest.raises(bl.InvalidArgumentError, match="5 deep"):
+        lab.run("w0")
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ({"text": "Team 10"}, True), ({"text": "${team}"}, False), ({"url": "/route"}, True), ({"url": "/x"}, False),
+        ({"target": "p", "count": 2}, True), ({"target": "p", "count": 1}, False), ({"gone": "p"}, False),
+        ({"target": "input", "state": "disabled"}, True), ({"target": "input", "value": "a"}, False),
+        ({"variable": "team", "contains": "team"}, True), ({"variable": "team", "equals": "Team"}, False),
+    ],
+)  # fmt: skip
+def test_success_is_really_checked(run, site, condition, holds):
+    steps = [go(site.page("<p>Team 10<p><input disabled>"))]
+    workflow = flow(*steps, parameters=["team"], success=[condition | ({} if holds else {"timeout": 0.2})])
+    run(workflow, {"team": "Team 1"}, "done" if holds else "failed")
+
+
+def test_a_wait_step_waits(run, site):
+    url = site.page("<script>setTimeout(() => document.write('<h1>Late</h1>'), 300)</script>")
+    waits = [{"kind": "wait", "text": "Late"}, {"kind": "wait", "seconds": 0.01}]
+    assert run(flow(go(url), *waits, read("all")))["all"] == "Late"
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({}, "it needs count"),
+        ({"cuont": 1}, "Did you mean 'count'"),
+        ({"count": "1.5"}, "count must be a whole number"),
+        ({"count": 1, "day": "03/04/2026"}, "day must be a date"),
+        ({"count": 1, "size": "XL"}, "one of S, M"),
+    ],
+)
+def test_parameters_are_checked_before_anything_runs(lab, given, words):
+    parameters = [
+        {"name": "count", "type": "integer"},
+        {"name": "day", "type": "date", "default": "2026-01-01"},
+        {"name": "size", "choices": ["S", "M"], "default": "S"},
+    ]
+    with pytest.raises(bl.InvalidArgumentError, match=words):
+        lab.run(flow(go("about:blank"), parameters=parameters), given)
