@@ -1,10 +1,12 @@
 """Stored passwords that this process has seen, and their removal from any text, however a page has spelled them."""
 
 import base64
+import contextlib
 import html.entities
 import itertools
 import json
 import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -13,6 +15,7 @@ REDACTED = "[redacted]"
 _IN_BASE64 = {"+": "(?:[-+ ]|%(?:25)*2B)", "/": r"(?:_|\\?/|%(?:25)*2F)"}
 
 _values: set[str] = set()
+_brief: set[str] = set()
 _pattern: re.Pattern[str] | None = None
 
 
@@ -22,10 +25,32 @@ def is_distinctive(value: str) -> bool:
 
 
 def remember(value: str) -> None:
-    global _pattern
+    _brief.discard(value)
     if is_distinctive(value) and value not in _values:
         _values.add(value)
-        _pattern = re.compile("|".join(map(_spellings, sorted(_values, key=len, reverse=True))), re.I)
+        _compile()
+
+
+@contextlib.contextmanager
+def remembered(values: Iterable[str]) -> Iterator[None]:
+    """For a while only, since every text is searched for each, and a table may hold thousands."""
+    added = set(values) - _values
+    for each in added:
+        remember(each)
+    _brief.update(added)
+    try:
+        yield
+    finally:
+        if forgotten := added & _brief:
+            _brief.difference_update(forgotten)
+            _values.difference_update(forgotten)
+            _compile()
+
+
+def _compile() -> None:
+    global _pattern
+    spellings = "|".join(map(_spellings, sorted(_values, key=len, reverse=True)))
+    _pattern = re.compile(spellings, re.I) if spellings else None
 
 
 def any_known() -> bool:

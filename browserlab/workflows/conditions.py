@@ -86,6 +86,7 @@ def _compare(condition: Condition, variables: Variables) -> None:
         raise ExpectationError(f"it is not so that {words}: it is {as_text(value)!r:.200}.")
 
 
+_BY_LOCALE = 'A step that extracts a table or a list takes that as "locale".'
 _COMPARING = ("variable", "equals", "contains", "above", "below")
 
 
@@ -93,7 +94,7 @@ def _number(value: Any) -> float:
     """Rows count as their number."""
     if isinstance(value, list):
         return len(value)
-    number = value if isinstance(value, int | float) else typed_column([as_text(value)])[0]
+    number = value if isinstance(value, int | float) else typed_column("value", [as_text(value)], _BY_LOCALE)[0]
     if not isinstance(number, numbers.Real) and not as_text(number).isdecimal():
         raise InvalidArgumentError(f"{as_text(value)!r:.60} is not a number. Extract the number alone.")
     return float(number)

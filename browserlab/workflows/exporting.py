@@ -149,12 +149,13 @@ class _Writer:
         if ACTIONS[step.action].target_by_keyword:
             target, named["target"] = None, target
         line = _call(f"tab.{step.action}", target, *arguments, **named)
-        if step.action != "login" or names_in(step.value):
+        if step.action != "login":
             return [f"{names.of(step.name)} = {line}" if step.name else line]
         password = self._variable(f"password {step.value}", required=False)
+        user = None if step.target else self._variable(f"username {step.value}")
         return [
             f"if {value} not in lab.secrets:",
-            f"    lab.secrets.add({value}, origin=tab.url, password={password}, persist=False)",
+            _call("    lab.secrets.add", value, origin="tab.url", username=user, password=password, persist="False"),
             line,
         ]
 

@@ -12,10 +12,10 @@ from browserlab import loop, urls
 from browserlab.controller.boundary import place_of
 from browserlab.controller.gate import Call
 from browserlab.controller.tab_state import TabState
+from browserlab.deadline import Deadline
 from browserlab.errors import BrowserlabError
 from browserlab.events import Unsubscribe
 from browserlab.interact.entry import is_confidential
-from browserlab.interact.frame_owners import unless_stuck
 from browserlab.page.frames import Frame, Move
 from browserlab.workflows import transcribing
 from browserlab.workflows.actions import ACTIONS
@@ -26,6 +26,7 @@ from browserlab.workflows.state import WorkflowState
 
 # A navigation or a popup this soon after some input is taken for its effect.
 _EFFECT_SECONDS = 5
+_SWITCHING_SECONDS = 5
 _NOT_STEPS = ("eval", "fetch")
 
 
@@ -102,8 +103,9 @@ class Recorder:
         await asyncio.gather(*(self._switch(frame) for tab in self._tabs for frame in tab.page.frames))
 
     async def _switch(self, frame: Frame) -> None:
-        with contextlib.suppress(BrowserlabError):
-            await unless_stuck(frame.run("setRecording", self._is_on))
+        with contextlib.suppress(BrowserlabError, TimeoutError):
+            async with Deadline(_SWITCHING_SECONDS, step=_SWITCHING_SECONDS):
+                await frame.run("setRecording", self._is_on)
 
     def _opened(self, popup: TabState) -> None:
         self._expect("popup")

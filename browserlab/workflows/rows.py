@@ -44,7 +44,7 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
     for parameter in (each for each in parameters if each.name in places):
         cells = [row[places[parameter.name]] for _, row in body]
         if is_file and parameter.type in ("number", "integer", "date"):
-            cells = typed_column(cells)
+            cells = typed_column(parameter.name, cells, "That is, rows=bl.read_file(path, locale=...).")
         for row, (number, _), cell in zip(rows, body, cells, strict=True):
             if as_text(cell) == "" and (parameter.default is not None or parameter.name in known):
                 continue
@@ -94,10 +94,10 @@ def _is_total(row: list[Any], is_last: bool) -> bool:
     return is_last and as_text(row[0]).rstrip(":").casefold() in ("total", "totals", "sum", "grand total")
 
 
-def typed_column(cells: list[Any]) -> list[Any]:
-    """As a table's column is read. One that can be read two ways stays text, which its parameter then refuses."""
-    batch = Batch(["value"], [[each] for each in cells])
+def typed_column(name: str, cells: list[Any], remedy: str) -> list[Any]:
+    """As a table's column is read. One that can be read two ways is refused."""
+    batch = Batch([name], [[each] for each in cells])
     frame, warnings = Harvest("", None, False, batches=[batch]).to_frame()
     if warnings and not all(as_text(each).isdecimal() for each in cells):
-        raise InvalidArgumentError(f"{warnings[0]} Or pass rows=bl.read_file(path, locale=...).")
-    return list(frame["value"])
+        raise InvalidArgumentError(f"{warnings[0].replace(' stays text', '')} {remedy}")
+    return list(frame[name])

@@ -20,7 +20,7 @@ from browserlab.errors import (
 from browserlab.files import save_file
 from browserlab.guard.policy import acting_as
 from browserlab.interact.portraits import portrait
-from browserlab.known_secrets import REDACTED
+from browserlab.known_secrets import REDACTED, remembered
 from browserlab.progress import Progress as Bar
 from browserlab.workflows import asking, conditions
 from browserlab.workflows.journal import Journal, RowState
@@ -122,7 +122,8 @@ class Runner:
                     await asking.approve(
                         self._lab, f"The first row is done. Run the other {len(due) - 1:,}?", stage.tab
                     )
-                await self._row(stage, at)
+                with remembered(self._withheld(at)):
+                    await self._row(stage, at)
                 failures = 0 if rows[at].status in ("done", "skipped") else failures + 1
                 if failures == FAILURES_IN_A_ROW or (failures and stage.first.page.is_closed):
                     return
@@ -160,14 +161,10 @@ class Runner:
             if isinstance(error, StorageError) and str(self.journal.path) in str(error):
                 raise
             self._set_up_for = None if is_setup else self._set_up_for
-            status = (
-                "in doubt" if is_doubtful else "denied" if isinstance(error, DeniedError) and not is_setup else "failed"
-            )
-            state.step, state.error, state.outputs = (
-                progress.step,
-                self._masked(str(error), at),
-                self._outputs(performer),
-            )
+            is_denied = isinstance(error, DeniedError) and not is_setup
+            status = "in doubt" if is_doubtful else "denied" if is_denied else "failed"
+            state.step, state.error = progress.step, self._masked(str(error), at)
+            state.outputs = self._outputs(performer)
             state.wrote = is_doubtful or (not is_setup and progress.writes > 0)
             await save(status=status, screenshot=await self._picture(stage.tab, at))
             if is_setup:
@@ -208,15 +205,17 @@ class Runner:
             if check.navigate:
                 url = urls.complete(filled_url(check.navigate, performer.variables))
                 outcome = await stage.goto(url, None)
-                if (outcome.status or 0) >= 400 or urlsplit(outcome.url).path.rstrip("/") != urlsplit(url).path.rstrip(
-                    "/"
-                ):
+                paths = {urlsplit(each).path.rstrip("/") for each in (url, outcome.url)}
+                if (outcome.status or 0) >= 400 or len(paths) > 1:
                     return None
             return await conditions.holds(stage.tab, performer.finder, check, performer.variables, _DONE_IF_SECONDS)
         return None
 
+    def _withheld(self, at: int) -> list[str]:
+        return list(filter(None, map(self._values[at].get, self.journal.plan["withheld"])))
+
     def _masked(self, text: str, at: int) -> str:
-        for secret in filter(None, map(self._values[at].get, self.journal.plan["withheld"])):
+        for secret in self._withheld(at):
             text = text.replace(secret, REDACTED)
         return text
 

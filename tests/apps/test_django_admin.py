@@ -1,12 +1,15 @@
 import contextlib
 import sqlite3
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 import browserlab as bl
+from tests.everyday import until
 from tests.servers import free_port, start_server
+from tests.site import LOOPBACK_ONLY
 
 
 @pytest.fixture
@@ -49,3 +52,35 @@ def test_log_in_then_add_and_edit_a_row(lab, admin):
     assert query("select name from auth_group g join auth_user_groups on g.id = group_id") == [("Packers",)]
     assert tab.table()["Username"].tolist() == ["admin", "clerk"]
     assert "sesame-" not in lab.audit.to_frame().query(f"tab == {tab.id!r}").to_csv()
+
+
+@pytest.mark.filterwarnings("ignore:The workflow has a password")
+def test_a_recorded_flow_adds_50_rows_once_each_though_it_is_killed(new_lab, admin, tmp_path):
+    url, query = admin
+    tab = (lab := new_lab()).open(url)
+    with tab.record() as recording:
+        tab.type(bl.by(label="Username:"), "admin")
+        tab.type(bl.by(label="Password:"), "sesame-1", submit=True)
+        tab.goto(f"{url}auth/group/add/")
+        tab.type(bl.by(label="Name:"), "Shown once")
+        tab.click(bl.by(role="button", name="Save"))
+        tab.wait(text="Shown once")
+    done_if = {"navigate": f"{url}auth/group/?q=${{group}}", "target": {"role": "link", "name": "${group}"}}
+    workflow = recording.workflow.parameterize(group="Shown once").changed(done_if=done_if)
+    (tmp_path / "groups.csv").write_text("Group\n" + "".join(f"Team {at}\n" for at in range(50)), encoding="utf-8-sig")
+    script = f"""import browserlab as bl
+lab = bl.Lab({str(lab.home)!r}, args=[{LOOPBACK_ONLY!r}], timeout=20)
+lab.secrets.add("127.0.0.1 admin", origin={url!r}, password="sesame-1", persist=False)
+lab.run({str(workflow.save(tmp_path / "flow.json"))!r}, rows={str(tmp_path / "groups.csv")!r})"""
+
+    def teams():
+        return [name for (name,) in query("select name from auth_group where name like 'Team%' order by id")]
+
+    with subprocess.Popen([sys.executable, "-c", script]) as kernel:
+        until(lambda: len(teams()) >= 15 or kernel.poll() is not None)
+        kernel.kill()
+    killed = lab.workflows.runs().iloc[0]
+    assert (killed["status"], killed["done"] < 50) == ("interrupted", True)
+    run = lab.resume(killed["id"])
+    assert (run.counts(), teams()) == ({"done": 50}, [f"Team {at}" for at in range(50)])
+    assert query("select count(*) from django_admin_log") == [(51,)]

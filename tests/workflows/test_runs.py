@@ -143,7 +143,7 @@ def test_a_run_in_the_background_stops_after_its_write_and_resumes(lab, ledger):
         lab.resume(result.id)
     with pytest.raises(bl.DeadlineError):
         result.wait(timeout=0.01)
-    threading.Timer(0.2, release.set).start()
+    threading.Thread(target=lambda: until(lambda: result._runner._is_stopping) and release.set()).start()
     assert result.stop().status == "stopped"
     assert (lab.resume(result.id, background=True).wait().ok, ledger.names) == (True, ["a", "b", "c"])
 

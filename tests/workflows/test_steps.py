@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,8 @@ from tests.workflows.steps import button, do, flow, go, read
 AWKWARD = """a'"]); alert(1) // ${name} \\ <b>&"""
 
 
-def test_a_value_is_data_in_a_field_a_selector_and_a_script(run, site):
+def test_a_value_is_data_in_a_field_a_selector_and_a_script(lab, run, site):
+    lab.configure(policy=bl.Policy(eval=True))
     url = site.page(f"""<input id=a><p>wrong</p><p>right</p>
     <script>document.querySelectorAll("p")[1].dataset.k = {json.dumps(AWKWARD)}</script>""")
     steps = [
@@ -32,11 +34,11 @@ def test_every_action_runs(lab, run, site, tmp_path):
     <p id=from draggable=true>from</p><p id=to ondragover="return false" ondrop="log.push('drop')">to</p>
     <p id=pad onmousedown="log.push('down')" onmouseup="log.push('up')">pad</p>
     <a href="{site.page("<title>popup</title>")}" target=_blank>More</a><p style="height:3000px">
-    <script>log = []; onkeydown = (event) => event.key == "F2" && log.push("F2")</script>""")
-    facts = "[log, user.value, key.value.length, tick.checked, file.files[0].name, scrollY, innerWidth]"
+    <script>log = []; onkeydown = (event) => void (event.key == "F2" && log.push("F2"))</script>""")
+    facts = "[log, user.value, tick.checked, file.files[0].name, scrollY, innerWidth]"
     steps = [
-        go(site.page("first")), go(url), do("back"), do("forward"), do("reload"), do("activate"),
-        do("login", value="desk"), do("type", "#user", "s", options={"clear": False}), do("check", "#tick"),
+        go(url), do("login", value="desk"), read("user", "#user", what="value"), go(site.page("other")), do("back"),
+        do("forward"), go(f"{url}?"), do("reload"), do("activate"), do("type", "#user", "typed"), do("check", "#tick"),
         do("select", "select", "b"), do("upload", "#file", str(tmp_path / "a.txt")), do("press", value="F2"),
         do("hover", "#ask"), do("click", "#ask"), do("dialog", value="yes"), do("drag", "#from", destination="#to"),
         do("mouse_move", "#pad"), do("mouse_down"), do("mouse_up"), do("highlight", "#pad", options={"seconds": 0.1}),
@@ -48,23 +50,22 @@ def test_every_action_runs(lab, run, site, tmp_path):
     ]  # fmt: skip
     assert {each.get("action") for each in steps} == {*ACTIONS, None} - {"hand_over"}
     result = run(flow(*steps), tab=lab.open())
-    assert result["facts"] == [["F2", "in", "yes", "drop", "down", "up"], "clerks", 8, True, "a.txt", 100, 800]
-    assert (result["popup"], result["data"]) == ("popup", [1])
-    assert [open(result[each], "rb").read(4) for each in ("picture", "paper")] == [b"\x89PNG", b"%PDF"]  # noqa: SIM115
+    assert result["facts"] == [["F2", "in", "yes", "drop", "down", "up"], "typed", True, "a.txt", 100, 800]
+    assert (result["user"], result["popup"], result["data"]) == ("clerk", "popup", [1])
+    assert [Path(result[each]).read_bytes()[:4] for each in ("picture", "paper")] == [b"\x89PNG", b"%PDF"]
     run(flow(go(url), do("hand_over", value="Look")), status="denied")
 
 
 def test_an_answer_and_what_was_read_become_variables(run, site, person):
     asked = person("4711", "hush-hush").asked
     steps = [
-        go(site.page("<h1>Desk 7</h1><input id=a><input id=b>")),
+        go(site.page('<h1>Desk 7</h1><input id=a><input id=b oninput="a.value += value.length" maxlength=9>')),
         read("desk", "h1"),
         {"kind": "ask", "question": "The number of ${desk}?", "name": "number"},
         {"kind": "ask", "question": "Code?", "name": "code", "masked": True},
         do("type", "#a", "${desk}/${number}"),
         do("type", "#b", "${code}"),
-        {"kind": "assert", "target": "#a", "value": "Desk 7/4711"},
-        {"kind": "assert", "target": "#b", "value": "${code}"},
+        {"kind": "assert", "target": "#a", "value": "Desk 7/4711123456789"},
     ]
     assert run(flow(*steps)).outputs == {"desk": "Desk 7", "number": "4711"}
     assert [(each.text, each.masked) for each in asked] == [("The number of Desk 7?", False), ("Code?", True)]
@@ -75,7 +76,11 @@ def test_loops_go_over_a_parameter_and_over_rows_and_branches_choose(run, site):
     note = do("type", "input", "${tag}:${row.Item} ", options={"clear": False})
     branch = {"kind": "branch", "if": {"variable": "row.Stock", "above": 10}, "then": [note]}
     inner = {"kind": "loop", "over": "stock", "as": "row", "steps": [branch]}
-    steps = [go(url), read("stock", what="table"), {"kind": "loop", "over": "tags", "as": "tag", "steps": [inner]}]
+    steps = [
+        go(url),
+        read("stock", what="table", locale="en"),
+        {"kind": "loop", "over": "tags", "as": "tag", "steps": [inner]},
+    ]
     workflow = flow(*steps, read("typed", "input", what="value"), parameters=[{"name": "tags", "type": "list"}])
     result = run(workflow, {"tags": ["a", "b"]})
     assert (result["typed"], result["stock"]["Stock"].tolist()) == ("a:Pot b:Pot ", [3, 1200])

@@ -1,0 +1,83 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import browserlab as bl
+from tests.site import LOOPBACK_ONLY
+from tests.workflows.steps import button, do, flow, go, read
+
+AWKWARD = """a'"{b} \\ ${c} #"""
+
+
+def run_pytest(folder, *arguments, **variables):
+    own = os.environ | {"BROWSERLAB_ARGS": json.dumps([LOOPBACK_ONLY])} | variables
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
+    return subprocess.run(command, cwd=folder, env=own, capture_output=True, text=True, check=False)
+
+
+def test_cells_read_as_if_they_had_been_written(ledger):
+    assert ledger.workflow(success=[{"text": "saved"}]).to_cells({"name": "Ada"})[1:] == [
+        'name = "Ada"',
+        f'tab.goto("{ledger.url}")\ntab.type(bl.by(label="Name"), name)\n'
+        'tab.click(bl.by(role="button", name="Save"))\ntab.wait(text="saved")',
+    ]
+
+
+def test_exported_cells_pass_under_nbval_and_the_test_under_pytest(shop, tmp_path):
+    order = bl.Workflow.template("fill-form").to_dict()
+    rest = [
+        go("${site}/?q=${product}"),
+        read("found", "li.product", what="list", fields={"name": "h3"}),
+        go("${site}/news"),
+        {"kind": "loop", "over": "found", "steps": [do("type", {"label": "Title"}, "${item.name} ${town}", options={"submit": True})]},
+        {"kind": "loop", "each": "article", "steps": [do("hover", button("Remove") | {"within": {"item": "item"}})]},
+    ]  # fmt: skip
+    workflow = bl.Workflow.from_dict(order | {"steps": [*order["steps"], *rest], "success": [{"text": "Mug"}]})
+    params = {"site": shop.url, "login": "shop", "product": "Mug", "town": AWKWARD}
+    workflow.to_notebook(tmp_path / "order.ipynb", params)
+    workflow.to_pytest(tmp_path / "test_order.py", params)
+    result = run_pytest(
+        tmp_path, "--nbval-lax", "--nbval-current-env", USERNAME_LOGIN="a", PASSWORD_LOGIN=shop.password
+    )
+    assert result.returncode == 0, result.stdout
+    assert [each.town for each in shop.orders[-2:]] == [AWKWARD] * 2
+    assert (len(shop.news), shop.news[-1][0]) == (8, f"Mug {AWKWARD}")
+
+
+def test_a_stretch_of_the_audit_log_becomes_a_workflow(new_lab, ledger):
+    tab = (lab := new_lab()).open(ledger.url)
+    with pytest.raises(bl.NotFoundError):
+        tab.click("#none", timeout=0)
+    tab.type(bl.by(label="Name"), AWKWARD)
+    tab.click(tab.find("Save")[0].ref)
+    tab.wait(text="saved")
+    workflow = bl.Workflow.from_audit(lab.audit.to_frame())
+    assert workflow.to_cells()[-1].endswith('tab.click(bl.by(role="button", name="Save"))\ntab.wait(text="saved")')
+    assert (lab.run(workflow).ok, ledger.names) == (True, [AWKWARD] * 2)
+
+
+def test_a_password_that_the_log_has_masked_is_a_parameter(lab, show):
+    show("<label>Password <input type=password></label>").type(bl.by(label="Password"), "sesame-1")
+    cells = bl.Workflow.from_audit(lab.audit.to_frame().tail(1)).to_cells()
+    assert cells[1] == 'password = os.environ["PASSWORD"]'
+
+
+def test_text_in_a_workflow_stays_text_in_its_code():
+    text = '"""\nimport os #\u2028\\'
+    steps = [go(text), do("type", {"name": text}, f"{text}${{a b}}", retries=1), {"kind": "approve", "reason": text}]
+    for cell in flow(*steps, name='a"""', parameters=[{"name": "a b", "default": text}]).to_cells():
+        assert "os" not in compile(cell, "cell", "exec").co_names
+
+
+def test_the_fixtures_leave_a_screenshot_and_the_timeline_of_a_failure(site, tmp_path):
+    (tmp_path / "test_own.py").write_text(f"""
+def test_good(tab): tab.goto({site.page("<p>Hello")!r})
+def test_bad(tab): tab.goto({site.page("<p>Hello")!r}), tab.expect("p", text="Bye", timeout=0)
+""")
+    assert "1 failed, 1 passed" in run_pytest(tmp_path).stdout
+    (folder,) = (tmp_path / "browserlab-failures").iterdir()
+    assert (folder.name, sorted(each.suffix for each in folder.iterdir())) == ("test_own-py-test_bad", [".csv", ".png"])
+    assert "expect" in (folder / "timeline.csv").read_text()

@@ -1,0 +1,81 @@
+import datetime as dt
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import browserlab as bl
+from tests.workflows.steps import flow, go
+
+PARAMETERS = ["code", "full name", {"name": "price", "type": "number"}]
+CLEAN = 'code,full name,price\n00417,Zoë,19.9\n00424,"Lee, Bo",1200.5\n'
+WANTED = [["00417", "Zoë", 19.9], ["00424", "Lee, Bo", 1200.5]]
+
+
+@pytest.fixture
+def rows_of(new_lab, tmp_path):
+    """The rows that a run would have. It is denied before any browser starts."""
+
+    def rows_of(rows, encoding="utf-8", parameters=PARAMETERS):
+        if isinstance(rows, str):
+            (tmp_path / "rows.csv").write_bytes(rows.encode(encoding))
+            rows = tmp_path / "rows.csv"
+        run = new_lab().run(flow(go("about:blank"), parameters=parameters, approval={"batch": 0}), rows=rows)
+        return run.to_frame().iloc[:, 2:-3].to_numpy().tolist()
+
+    return rows_of
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CLEAN, "utf-8"),
+        (CLEAN, "utf-8-sig"),
+        (CLEAN.replace("\n", "\r\n"), "utf-16"),
+        ("code;full name;price\n00417;Zoë;19,9\n00424;Lee, Bo;1.200,5\n", "utf-8"),
+        ("code\tfull name\tprice\n00417\tZoë\t19.9\n00424\tLee, Bo\t1200.5", "utf-8"),
+        (CLEAN.replace("\n", "\n\n,,\n"), "utf-8"),
+        (f"Customers of March\n\n{CLEAN}", "utf-8"),
+        (f"sep=,\n{CLEAN}", "utf-8"),
+        (CLEAN.replace("code,full name,price", "CODE, Full_Name ,Price"), "utf-8"),
+        ('price,remark,full name,code\n19.9,a,Zoë,00417\n1200.5,b,"Lee, Bo",00424\n', "utf-8"),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_clean_rows(rows_of, text, encoding):
+    assert rows_of(text, encoding) == WANTED
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "is empty"),
+        ("code,full name,price\n", "no rows"),
+        (CLEAN.replace("price", "cost"), "no column is named for price. The columns are: code, full name, cost"),
+        (CLEAN.replace("19.9", "free"), "in row 2, price must be a number"),
+        (CLEAN.replace('"', ""), "row 3 has more values"),
+        (CLEAN + "Total,,1220.4\n", "row 4 looks like a note or a total"),
+        ("code,Code,full name,price\n1,2,a,3\n", "two columns are named 'code'"),
+        ("code;full name;price\n1;a;1.200\n", "Column 'price': '1.200' can be read two ways"),
+        ("code,full name,price\n" + "1,a,1\n" * 100_001, "limit is 100,000"),
+    ],
+    ids=range(9),
+)
+def test_a_file_that_is_not_clear_is_refused_with_its_cause(rows_of, text, words):
+    with pytest.raises(bl.BrowserlabError, match=words):
+        rows_of(text)
+
+
+def test_an_excel_file_keeps_the_zeros_that_it_shows(rows_of, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Customers"], [], ["Code", "Full name", "Price"], [417, "Zoë", 19.9], ["00424", "Lee, Bo", 1200.5]):
+        book.active.append(row)
+    book.active["A4"].number_format = "00000"
+    book.save(tmp_path / "rows.xlsx")
+    assert rows_of(tmp_path / "rows.xlsx") == WANTED
+
+
+def test_a_frame_s_values_are_typed_as_a_person_would(rows_of):
+    frame = pd.DataFrame(
+        {"a": [3.0, None], "b": [dt.datetime(2026, 3, 4), pd.NaT], "c": [2**60, 1], "d": [True, False]}
+    )
+    assert rows_of(frame, parameters="abcd") == [["3", "2026-03-04", str(2**60), "true"], ["", "", "1", "false"]]

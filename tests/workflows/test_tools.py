@@ -1,0 +1,92 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import browserlab as bl
+from tests.agent.conftest import call, restrict  # noqa: F401
+from tests.everyday import until
+from tests.workflows.steps import flow, go, read
+from tests.workflows.test_recorder import Hands
+
+
+@pytest.fixture
+def tools(lab):
+    return lab.tools(["default", "workflows"])
+
+
+def test_what_worked_in_exploring_is_saved_and_becomes_a_tool(lab, tools, call, person, ledger):  # noqa: F811
+    asked = person("The name changes.", True).asked
+    call("open", url=ledger.url)
+    call("explore_start", name="Add entry", goal="Add an entry")
+    call("explore_act", action="hover", target="button")
+    call("explore_act", action="click", target="e999999", error="not_found")
+    call("explore_act", action="type", target="input", value="Ada")
+    call("click", target="button")
+    assert "no check has passed" in call("explore_finish", summary="x", error="invalid_argument")["message"]
+    assert call("explore_extract", name="said", target="p")["text"] == "It is saved."
+    assert "4. Click the button" in call("explore_check", text="saved")["text"]
+    assert "ask the person" in call("explore_finish", summary="x", error="invalid_argument")["message"]
+    assert "The name changes." in call("explore_ask", question="What changes?")["text"]
+    call("explore_finish", summary="Adds one entry.", parameters={"name": "Ada"}, drop=[2])
+    assert "Save the workflow Add entry? Adds one entry." in str(vars(asked[-1]))
+    assert lab.workflows["Add entry"].to_frame()["words"].tolist()[1:] == [
+        'Type "${name}" into the field "Name"',
+        'Click the button "Save"',
+        'Read the text of the paragraph "p" as said',
+        'Check that the page shows "saved"',
+    ]
+    assert call("workflows")["text"] == "Add entry(name): Adds one entry."
+    assert "workflow_add_entry" in tools.names
+    assert "said: It is saved." in tools.call("workflow_add_entry", {"name": "Bo"})["text"]
+    assert tools.call("workflow_add_entry", {})["error"] == "invalid_argument"
+    call("workflow_run", name="Add entry", rows=[{"name": "Cy"}])
+    assert ledger.names == ["Ada", "Bo", "Cy"]
+
+
+def test_a_check_must_really_pass_after_the_last_action(new_lab, ledger):
+    lab = new_lab(timeout=3, approve=lambda request: True)
+    tools = lab.tools("all")
+    lab.open(ledger.url)
+    steps = [
+        ("start", {"name": "a", "goal": "b"}, True), ("check", {"text": "never"}, False), ("check", {"url": "/"}, False),
+        ("finish", {"summary": "c"}, False), ("check", {"text": "Name"}, True),
+        ("act", {"action": "click", "target": "button"}, True), ("finish", {"summary": "c"}, False),
+        ("finish", {"summary": "c", "abandon": True}, True), ("check", {"text": "saved"}, False),
+    ]  # fmt: skip
+    assert [tools.call(f"browser_explore_{name}", given)["ok"] for name, given, _ in steps] == [ok for *_, ok in steps]
+    assert list(lab.workflows) == []
+
+
+def test_a_written_workflow_is_saved_only_after_approval_with_its_targets_shown(lab, call, restrict, ledger):  # noqa: F811
+    call("open", url=ledger.url)
+    restrict(False)
+    content = ledger.workflow().to_dict()
+    assert (
+        "step 1" in call("workflow_generate", workflow=content | {"steps": [{}]}, error="invalid_argument")["message"]
+    )
+    call("workflow_generate", workflow=content, error="denied")
+    assert list(lab.workflows) == []
+    asked = restrict(True)
+    call("workflow_generate", workflow=content)
+    assert (list(lab.workflows), '3. Click the button "Save"' in asked[0].text) == (["chore"], True)
+    assert lab.audit.to_frame().query("action == 'highlight'")["element"].iloc[-1].startswith('button "Save"')
+
+
+def test_an_agent_has_the_person_show_a_task(lab, call, person, ledger):  # noqa: F811
+    person(True)
+    call("open", url=ledger.url)
+    tab = lab.active
+    with ThreadPoolExecutor() as pool:
+        recorded = pool.submit(call, "workflow_record", name="shown", summary="Add one")
+        until(lambda: tab._state.hold.is_taken)
+        Hands(tab).click("input")
+        Hands(tab).keys(*"Ada", "Enter")
+        until(lambda: ledger.names)
+        bl.loop.call(tab._state.hold.release)
+        assert recorded.result()["text"] == "shown is saved, with the parameters: name."
+
+
+def test_a_failed_run_is_an_answer_and_an_agent_names_no_file(lab, call, site, tmp_path):  # noqa: F811
+    lab.workflows.save(flow(go(site.add("no", status=500)), read("a")))
+    assert "The server answered 500" in call("workflow_run", name="chore", error="failed")["text"]
+    call("workflow_run", name=str(flow(go("about:blank")).save(tmp_path / "a.json")), error="not_found")
