@@ -108,3 +108,21 @@ def test_an_agent_waits_for_the_person_and_a_watcher_sends_nothing(taken, site):
     book.finish(1)
     book.click(200, 100)
     assert book.value("tab.eval('order')") == "person agent"
+
+
+def test_what_a_person_does_in_the_live_view_is_recorded(taken):
+    book = taken(f"""<input aria-label=Town {at(200, 100)}><button {at(600, 100)} onclick="window.sent = 1">Send</button>
+        <select {at(200, 400)} id=tea aria-label=Tea><option>Green<option>Black</select>""")
+    book.value("repr(recording := tab.record())")
+    book.click(200, 100)
+    book.page.keyboard.type("Graz")
+    book.click(200, 400)
+    book.page.get_by_role("option", name="Black").click()
+    holds(book, "tea.value == 'Black'")
+    book.click(600, 100)
+    holds(book, "window.sent")
+    assert [each for each in book.value("list(recording.stop().to_frame().words)")[1:] if "Wait" not in each] == [
+        'Type "Graz" into the field "Town"',
+        'Choose "Black" from the list "Tea"',
+        'Click the button "Send"',
+    ]

@@ -22,17 +22,17 @@ def test_what_worked_in_exploring_is_saved_and_becomes_a_tool(lab, tools, call, 
     call("explore_act", action="click", target="e999999", error="not_found")
     call("explore_act", action="type", target="input", value="Ada")
     call("click", target="button")
-    assert "no check has passed" in call("explore_finish", summary="x", error="invalid_argument")["message"]
+    assert "No check has passed" in call("explore_finish", summary="x", error="invalid_argument")["message"]
     assert call("explore_extract", name="said", target="p")["text"] == "It is saved."
     assert "4. Click the button" in call("explore_check", text="saved")["text"]
-    assert "ask the person" in call("explore_finish", summary="x", error="invalid_argument")["message"]
+    assert "Ask the person" in call("explore_finish", summary="x", error="invalid_argument")["message"]
     assert "The name changes." in call("explore_ask", question="What changes?")["text"]
     call("explore_finish", summary="Adds one entry.", parameters={"name": "Ada"}, drop=[2])
     assert "Save the workflow Add entry? Adds one entry." in str(vars(asked[-1]))
     assert lab.workflows["Add entry"].to_frame()["words"].tolist()[1:] == [
         'Type "${name}" into the field "Name"',
         'Click the button "Save"',
-        'Read the text of the paragraph "p" as said',
+        'Read the text of the element "p" as said',
         'Check that the page shows "saved"',
     ]
     assert call("workflows")["text"] == "Add entry(name): Adds one entry."
