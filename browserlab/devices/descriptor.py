@@ -19,16 +19,30 @@ Bytes = bytes | bytearray | memoryview | str | Iterable[int]
 """Text is hex."""
 
 _COLUMNS = ["kind", "report_id", "field", "bit", "size", "count", "minimum", "maximum"]
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|(?P<unclosed>\Z))", re.DOTALL)
+_ARRAY = re.compile(r"(?:[^{}=]*=)?\s*\{([^{}]*)\}[\s;]*")
 
 
 def as_bytes(data: Bytes) -> bytes:
-    """Hex may have spaces, commas, colons and 0x, as people paste it."""
+    """Hex may have spaces, commas, colons and 0x, as people paste it, or be a C array with its comments."""
+    words = _hex_words(data) if isinstance(data, str) else []
     with contextlib.suppress(TypeError, ValueError):
         if isinstance(data, str):
-            words = (re.sub("^0[xX](.)$", r"0\1", each) for each in re.split(r"[\s,:]+", data))
-            return b"".join(bytes.fromhex(each.lower().removeprefix("0x")) for each in words)
+            return b"".join(map(bytes.fromhex, words))
         return bytes(data if isinstance(data, bytes | bytearray | memoryview) else list(data))
     raise InvalidArgumentError(f'{data!r:.60} is not bytes. Pass bytes, numbers of 0 to 255, or hex such as "01 ff".')
+
+
+def _hex_words(text: str) -> list[str]:
+    text = _COMMENT.sub(lambda found: "/*" if found["unclosed"] == "" else " ", text).lower()
+    array = _ARRAY.fullmatch(text)
+    words = re.split(r"[\s,:]+", array[1] if array else text)
+    if array or any(each.startswith("0x") for each in words):
+        # Firmware writes "0x95, 64" for a count of 64, which as hex would be 100.
+        if unclear := next((each for each in words if re.fullmatch("[1-9][0-9]+", each)), None):
+            raise InvalidArgumentError(f"the number {unclear:.20} may be decimal or hex. Write every byte with 0x.")
+        words = [each.zfill(2) if each.isdigit() else each for each in words]
+    return [each[2:].zfill(2) if each.startswith("0x") and each[2:] else each for each in words]
 
 
 class ReportDescriptor:

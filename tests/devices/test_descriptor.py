@@ -78,10 +78,26 @@ def test_a_malformed_descriptor_is_an_error_with_its_offset(data, offset, words)
     assert raised.value.offset == offset
 
 
+def test_a_c_array_is_taken_from_firmware_with_its_comments():
+    source = """static const uint8_t descriptor[] = {
+        0x05, 0x01,  // Usage Page (Generic Desktop), 0x99 {
+        0xA1, 1,     /* Collection
+                        (Application) */
+        0xC0,
+    };"""
+    assert bl.ReportDescriptor(source).data == bytes.fromhex("0501a101c0")
+
+
+@pytest.mark.parametrize("text", ["0x95, 64", "{95, 64}"])
+def test_a_number_that_may_be_decimal_is_not_read_as_hex(text):
+    with pytest.raises(bl.InvalidArgumentError, match="may be decimal or hex"):
+        bl.ReportDescriptor(text)
+
+
 def test_hex_is_taken_as_people_paste_it():
     for pasted in ("0x5, 0x01,\n0xA1, 0x1, 0xc0,", "05:01:a1:01:c0", "0501A101C0", [5, 1, 0xA1, 1, 0xC0]):
         assert bl.ReportDescriptor(pasted).data == bytes.fromhex("0501a101c0")
-    for wrong in ("05 1", "descriptor.bin", 5, [256]):
+    for wrong in ("05 1", "05 01 /* a1", "descriptor.bin", 5, [256]):
         with pytest.raises(bl.InvalidArgumentError, match="is not bytes"):
             bl.ReportDescriptor(wrong)
 
