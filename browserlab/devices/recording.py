@@ -50,6 +50,8 @@ class DeviceRecording:
             device, began, reports = content["device"], _number(content, "began", _LATEST), content["reports"]
             vendor_id, product_id = (int(_number(device, name, 0xFFFF, int)) for name in ("vendor_id", "product_id"))
             own = cls(ReportDescriptor(device["descriptor"]), str(device["name"] or ""), vendor_id, product_id)
+            if not isinstance(reports, list):
+                raise TypeError("its reports are not a list")
             for at, each in enumerate(reports, 1):
                 place = f"report {at}"
                 if (way := (each["direction"], each["kind"])) not in _WAYS:
@@ -64,7 +66,8 @@ class DeviceRecording:
         except (KeyError, TypeError, ValueError) as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).partition(". ")[0]
             raise StorageError(
-                f"{path} is no device recording, or is damaged in {place}: {cause:.120}. Mend it, or record again."
+                f"the file {path} is no device recording, or is damaged in {place}: {cause:.120}. "
+                "Mend it, or record again."
             ) from None
         return own
 

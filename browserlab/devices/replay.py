@@ -5,8 +5,7 @@ import collections
 from collections.abc import Sequence
 
 from browserlab.devices.traffic import Report, Source, masked
-from browserlab.devices.virtual import VirtualDevice
-from browserlab.errors import DeviceError
+from browserlab.devices.virtual import Unanswered, VirtualDevice
 
 Key = tuple[str, int | None, bytes | None]
 
@@ -54,7 +53,9 @@ class ReplayedDevice(VirtualDevice):
         if not places:
             self.misses.append(request)
             asked = request.summary[4:] if request.direction == "out" else f"such read of feature {request.report_id}"
-            raise DeviceError(f"the recording holds no {asked}. Record again, with this request.")
+            raise Unanswered(
+                f"the recording holds no {asked}, so {self.name} does not answer. Record again, with this request."
+            )
         return self._play(places[min(bisect.bisect(places, self._place), len(places) - 1)])
 
     def _play(self, place: int) -> bytes:

@@ -26,6 +26,10 @@ _KEPT_ERRORS = 100
 _numbers = itertools.count(1)
 
 
+class Unanswered(DeviceError):
+    """From a handler of our own, so its words are shown without a traceback."""
+
+
 class VirtualWire(Wire):
     is_strict = is_prompt = True
 
@@ -101,7 +105,9 @@ class VirtualWire(Wire):
         try:
             return function(*arguments)
         except BaseException as error:  # sys.exit() or pytest.fail() would end the device's thread.
-            failure = DeviceError(f"the {event} handler of {self.identity} raised {type(error).__name__}: {error}")
+            is_own = isinstance(error, Unanswered)
+            cause = f"the {event} handler of {self.identity} raised {type(error).__name__}: {error}"
+            failure = DeviceError(error.args[0] if is_own else cause)
             failure.__cause__ = error
             self.errors[:] = [*self.errors[1 - _KEPT_ERRORS :], error]
             frames = traceback.extract_tb(error.__traceback__)
@@ -109,8 +115,11 @@ class VirtualWire(Wire):
             self.post(lambda: self.failed.emit(failure))
             # The same fault at 1,000 reports a second would flood the notebook.
             if sum(repr(each) == repr(error) for each in self.errors) == 1:
-                shown = scrub(f"{failure}\n{''.join(traceback.format_list(frames[1:]))}".rstrip())
-                warnings.warn_explicit(shown, BrowserlabWarning, place.filename, place.lineno or 0)
+                if is_own:
+                    loop.warn(str(failure))
+                else:
+                    shown = scrub(f"{failure}\n{''.join(traceback.format_list(frames[1:]))}".rstrip())
+                    warnings.warn_explicit(shown, BrowserlabWarning, place.filename, place.lineno or 0)
             raise failure from error
 
 
@@ -204,7 +213,7 @@ class VirtualDevice(Device):
         >>> pad.impair()  # Sound again.
         """
         if not all(isinstance(each, int | float) and 0 <= each <= 1 for each in (loss, corruption)):
-            raise InvalidArgumentError("loss= and corruption= are shares of 0 to 1, such as 0.1.")
+            raise InvalidArgumentError("pass loss= and corruption= as shares of 0 to 1, such as 0.1.")
         wire = self._wire
         wire.delay, wire.loss, wire.corruption = deadline.seconds_of(delay, 0, "delay"), loss, corruption
         wire.chance.seed(seed)

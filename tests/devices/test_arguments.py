@@ -71,3 +71,6 @@ def test_an_edited_recording_is_read_or_its_fault_is_named(tmp_path):
     for change in ({"report_id": 999}, {"report_id": 1.5}, {"time": 1e300}, {"data": "zz"}, {"kind": "output"}):
         with pytest.raises(bl.StorageError, match="in report 2"):
             edited(**change)
+    path.write_text(json.dumps(content | {"reports": {}}))
+    with pytest.raises(bl.StorageError, match="not a list"):
+        bl.DeviceRecording.load(path)

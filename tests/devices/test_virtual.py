@@ -117,7 +117,7 @@ def test_a_saved_recording_replays_and_reports_what_it_does_not_hold(tmp_path):
     assert [replay.request(2, each).data[1] for each in ([1], [2, 70], [1], [1])] == [40, 70, 70, 70]
     replay.set_feature(3, [2])
     assert replay.get_feature(3)[0] == 4
-    with pytest.warns(bl.BrowserlabWarning, match="holds no"):
+    with pytest.warns(bl.BrowserlabWarning, match="holds no") as shown:
         for miss in (
             lambda: replay.request(2, [2, 71]),
             lambda: replay.set_feature(3, [3]),
@@ -126,6 +126,8 @@ def test_a_saved_recording_replays_and_reports_what_it_does_not_hold(tmp_path):
             with pytest.raises(bl.DeviceError, match="recording holds no"):
                 miss()
     assert [each.data for each in replay.misses] == [b"\2G", b"\3", b""]
+    words = "The recording holds no output 2: 02 47, so Steep Pad does not answer. Record again, with this request."
+    assert words in [str(each.message) for each in shown]
 
 
 def test_two_recordings_differ_by_what_was_added_removed_and_changed():
