@@ -1,9 +1,11 @@
 """The WebHID bridge."""
 
 import time
+from unittest import mock
 
 import browserlab as bl
 from browserlab import loop
+from browserlab.webhid.bridge import Bridge
 from tests.benchmarks.timing import Row, race
 from tests.devices.samples import PAGE, UNNUMBERED, echoing
 
@@ -62,3 +64,15 @@ def bench_device_stream(load):
         1.05,
         "s",
     )
+
+
+def bench_device_hooks(load):
+    """What a page that uses no device pays for the hooks, which are in each of its documents."""
+    hooked, _ = load("<p>Plain", alone=True)
+    with mock.patch.object(Bridge, "install"):
+        bare, _ = load("<p>Plain", alone=True)
+    ours, theirs = race(lambda: hooked.goto(hooked.url), lambda: bare.goto(bare.url), rounds=100)
+    assert [each.eval("typeof browserlabDevices") for each in (hooked, bare)] == ["function", "undefined"]
+    hooked.close()
+    bare.close()
+    yield Row("Load a one-line page, against a tab without the device hooks", ours, theirs, None)
