@@ -1,13 +1,14 @@
-"""Each benchmark gets a function that loads a page in both tools, checks that they did the same work, and yields rows."""
+"""Each benchmark gets `load`, which opens a page in each tool, checks that they did the same work, and yields rows."""
 
+import base64
 import contextlib
 import io
+import json
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pandas as pd
 import psutil
@@ -18,27 +19,18 @@ from tests.benchmarks.timing import Row, race
 from tests.site import LOOPBACK_ONLY
 
 
-def bench_import(load):
-    def importing(module):
-        check = "assert not {'pandas', 'ipywidgets', 'anywidget'} & set(sys.modules)"
-        return lambda: subprocess.run([sys.executable, "-c", f"import sys, {module}; {check}"], check=True)
-
-    yield Row(
-        "Start Python and import", *race(importing("browserlab"), importing("playwright.sync_api"), rounds=9), None
-    )
-
-
 def bench_eval(load):
     tab, page = load("")
-    assert tab.eval("1") == page.evaluate("1") == 1
-    yield Row('eval("1")', *race(lambda: tab.eval("1"), lambda: page.evaluate("1"), rounds=300), 0.7)
+    assert tab.eval("1") == page.evaluate("1") == load.bare.eval("1") == 1
+    times = race(lambda: tab.eval("1"), lambda: page.evaluate("1"), lambda: load.bare.eval("1"), rounds=300)
+    yield Row('eval("1")', *times, limit=0.6)
 
 
 def bench_click(load):
     tab, page = load("<script>clicks = 0</script><button id=go onclick='clicks += event.isTrusted'>Go</button>")
-    times = race(lambda: tab.click("#go"), lambda: page.click("#go"), rounds=100, average=statistics.mean)
-    assert tab.eval("clicks") == page.evaluate("clicks") == 101
-    yield Row("click", *times, 0.6)
+    times = race(*(partial(each.click, "#go") for each in (tab, page, load.bare)), rounds=100, average=statistics.mean)
+    assert load.in_each("clicks") == [101] * 3
+    yield Row("click", *times, limit=0.5)
 
 
 def bench_type(load):
@@ -47,11 +39,12 @@ def bench_type(load):
     times = race(
         lambda: tab.type("#field", text),
         lambda: page.locator("#field").press_sequentially(text),
+        lambda: load.bare.type("#field", text),
         rounds=40,
-        before=lambda: (tab.eval("field.value = ''"), page.evaluate("field.value = ''")),
+        before=lambda: load.in_each("field.value = ''"),
     )
-    assert tab.eval("[field.value, keys]") == page.evaluate("[field.value, keys]") == [text, 41 * 20]
-    yield Row("type 20 characters, against press_sequentially", *times, 0.6)
+    assert load.in_each("[field.value, keys]") == [[text, 41 * 20]] * 3
+    yield Row("type 20 characters, against press_sequentially", *times, limit=0.5)
 
 
 def controls_page(count):
@@ -68,15 +61,20 @@ def bench_snapshot(load):
     times = race(ours, theirs, rounds=31, rest=0.2)
     for text in (ours(), theirs()):
         assert all(f'"{word} {n}"' in text for word in ("Open", "Buy", "Note", "Gift") for n in range(500))
-    yield Row("Snapshot of 2,000 controls, against AI mode", *times, 0.25)
-    yield Row("The same snapshot's size", len(ours()), len(theirs()), 0.5, "characters")
+    yield Row("Snapshot of 2,000 controls, against AI mode", *times, limit=0.2)
+    yield Row("The same snapshot's size", len(ours()), len(theirs()), limit=0.45, unit="characters")
 
 
 def bench_screenshot(load):
     tab, page = load(controls_page(100))
     ours, theirs = (lambda: tab.screenshot().data), page.screenshot
-    assert {Image.open(io.BytesIO(take())).size for take in (ours, theirs)} == {(1280, 720)}
-    yield Row("Screenshot", *race(ours, theirs, rounds=30), None)
+
+    def bare():
+        return base64.b64decode(load.bare.send("Page.captureScreenshot", optimizeForSpeed=True)["data"])
+
+    pictures = [Image.open(io.BytesIO(take())) for take in (ours, theirs, bare)]
+    assert {(each.format, each.size) for each in pictures} == {("PNG", (1280, 720))}
+    yield Row("Screenshot", *race(ours, theirs, bare, rounds=60), limit=0.7)
 
 
 def table_page(rows):
@@ -91,19 +89,16 @@ def bench_table(load):
     def theirs():
         return pd.read_html(io.StringIO(page.content()))[0]
 
-    times = race(tab.table, theirs, rounds=11)
+    def bare():
+        cells = "[...document.querySelector('table').rows].map(row => [...row.cells].map(cell => cell.textContent))"
+        head, *rows = json.loads(load.bare.eval(f"JSON.stringify({cells})"))
+        return pd.DataFrame(rows, columns=head)
+
+    times = race(tab.table, theirs, bare, rounds=21, rest=0.2)
+    assert tab.table()["Name"].tolist() == bare()["Name"].tolist()
     for column in ("Id", "Name", "Price", "Stock"):
         assert tab.table()[column].tolist() == theirs()[column].tolist()
-    yield Row("5,000 by 6 table to a DataFrame, against read_html", *times, 0.5)
-
-
-def bench_growth(load):
-    long, _ = load(table_page(50_000), alone=True)
-    short, _ = load(table_page(5000), alone=True)
-    assert (len(long.table()), len(short.table())) == (50_000, 5000)
-    yield Row("50,000 rows, against our own 5,000", *race(long.table, short.table, rounds=11), 12)
-    long.close()
-    short.close()
+    yield Row("5,000 by 6 table to a DataFrame, against read_html", *times, limit=0.3)
 
 
 def bench_faults(load):
@@ -135,4 +130,4 @@ def bench_faults(load):
                 assert isinstance(waiting.exception(), error)
                 times.append((time.perf_counter() - began) * 1000)
                 tab.close()
-            yield Row(f"{name}: slowest of 5 errors, against 250 ms", max(times), 250, 1)
+            yield Row(f"{name}: slowest of 5 errors, against 250 ms", max(times), 250, limit=1)

@@ -3,7 +3,7 @@
 import random
 import statistics
 import time
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 
 @dataclass(frozen=True)
@@ -11,7 +11,9 @@ class Row:
     operation: str
     ours: float
     theirs: float
-    limit: float | None
+    bare: float | None = None
+    _: KW_ONLY
+    limit: float | None = None
     unit: str = "ms"
 
     @property
@@ -24,13 +26,14 @@ class Row:
 
     def __str__(self):
         digits = 2 if self.ours < 10 else 0
-        figures = " | ".join(f"{value:,.{digits}f} {self.unit}" for value in (self.ours, self.theirs))
+        values = (self.ours, self.theirs, self.bare)
+        figures = " | ".join("" if value is None else f"{value:,.{digits}f} {self.unit}" for value in values)
         return (
             f"| {self.operation} | {figures} | {self.ratio:.2f} | {self.limit or ''}{' SHORT' if self.short else ''} |"
         )
 
 
-def race(*contenders, rounds, average=statistics.median, before=lambda: None, rest=0):
+def race(*contenders, rounds, average=statistics.median, before=lambda: None, after_each=lambda: None, rest=0):
     """Milliseconds for each contender, after one round to warm up.
 
     The order is random and a pause of up to a frame comes first: a click's time depends on where in a frame it starts.
@@ -44,4 +47,5 @@ def race(*contenders, rounds, average=statistics.median, before=lambda: None, re
             began = time.perf_counter()
             contender()
             times[contender].append((time.perf_counter() - began) * 1000)
+            after_each()
     return [average(each[1:]) for each in times.values()]
