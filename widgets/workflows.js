@@ -1,185 +1,157 @@
-// Workflows: the saved ones and the templates, one's steps and form, the runs that are going on, and the history.
+// Workflows: the saved ones and the templates, one's steps and form, and their runs.
 
 import { questionCard } from "./card.js";
+import { icon } from "./icons.js";
 import { button, frame, h, Link } from "./link.js";
+import { valuesForm } from "./workflow-form.js";
+import { keepChildren, liveRuns, pastRuns } from "./workflow-runs.js";
 
-const FIELD_TYPES = { number: "number", integer: "number", date: "date" };
-const COLOURS = { done: "good", running: "", failed: "bad", denied: "bad", unreadable: "bad" };
+/** @typedef {{name: string, template: boolean, description: string, parameters: import("./workflow-form.js").Parameter[], steps: [string, number, string][]}} Sheet */
 
-/** @param {Record<string, any>} parameter */
-function parameterField({ type, masked, choices, hint, default: value }) {
-  const options = choices ?? (type === "boolean" && ["true", "false"]);
-  if (options)
-    return h("select", {}, ...["", ...options].map((each) => h("option", { selected: each === value }, each)));
-  if (type === "list") return h("textarea", { rows: 2, placeholder: hint || "One to a line" }, value);
-  const kind = masked ? "password" : (Reflect.get(FIELD_TYPES, type) ?? "text");
-  return h("input", { type: kind, step: "any", value, placeholder: hint, autocomplete: "off" });
-}
+/** @param {{name: string, template: boolean}} workflow */
+const sheetKey = ({ name, template }) => `${template ? "templates" : "saved"}/${name}`;
 
-/** @param {Record<string, any>} workflow @param {boolean} template @param {Link} link */
-function workflowSheet({ name, description, parameters, steps }, template, link) {
-  /** @type {[string, HTMLInputElement][]} */
-  const fields = parameters.map((/** @type {any} */ each) => [each.name, parameterField(each)]);
-  const rows = h("input", { placeholder: "The path of a CSV or Excel file, if any" });
+/** @param {Sheet} workflow @param {Link} link @param {import("./workflow-runs.js").Start} start */
+function workflowSheet({ name, template, description, parameters, steps }, link, start) {
   const tryFirst = h("input", { type: "checkbox" });
-  const run = button("Run", () => {
-    const params = Object.fromEntries(fields.map(([key, field]) => [key, field.value]));
-    link.problem.replaceChildren();
-    link.send("run", { name, template, params, rows: rows.value, tryFirst: tryFirst.checked });
+  const remove = button("Delete", () => {
+    if (remove.textContent !== "Delete") link.send("delete", { name });
+    remove.textContent = "Really delete";
   });
-  run.classList.add("bl-primary");
-  const sure = button("Delete for good", () => link.send("delete", { name }));
-  sure.hidden = true;
-  const other = template
-    ? button("Save a copy", () => link.send("copy", { name }))
-    : button("Delete", () => sure.toggleAttribute("hidden"));
-  /** @param {[string, number, string]} step */
-  const line = ([number, depth, words]) =>
-    h("li", { style: `margin-left: ${depth * 1.2}em` }, h("small", {}, number), h("span", {}, words));
-  /** @param {[string, HTMLElement]} field */
-  const labelled = ([label, field]) => h("label", {}, h("span", {}, label), field);
-  return [
-    h("h4", {}, name),
-    h("p", { class: "bl-faint" }, description),
-    h("ol", { "aria-label": "Steps" }, ...steps.map(line)),
-    h("div", { class: "bl-form" }, ...fields.map(labelled), fields.length ? labelled(["Rows", rows]) : ""),
-    h(
-      "div",
-      { class: "bl-row" },
-      run,
-      fields.length ? h("label", {}, tryFirst, "Try one row first") : "",
-      h("span", { class: "bl-grow" }),
-      sure,
-      other,
-    ),
-  ];
+  remove.addEventListener("blur", () => remove.replaceChildren("Delete"));
+  const form = valuesForm(
+    parameters,
+    link.problem,
+    (values) => start("run", { name, template, ...values, tryFirst: tryFirst.checked }),
+    h("button", { class: "bl-primary" }, "Run"),
+    parameters.length ? h("label", {}, tryFirst, "Try one row first") : "",
+    h("span", { class: "bl-gap" }),
+    template ? button("Save a copy", () => link.send("copy", { name })) : remove,
+  );
+  const lines = steps.map(([number, depth, words]) =>
+    h("li", {}, h("small", {}, number), h("span", { style: `padding-left: ${depth * 1.2}em` }, words)),
+  );
+  return h(
+    "section",
+    { "aria-label": name },
+    h("div", {}, h("h4", {}, name), h("div", { class: "bl-faint" }, description)),
+    h("ol", { "aria-label": "Steps", tabindex: 0 }, ...lines),
+    form,
+  );
 }
 
-/** @param {Record<string, any>} run @param {Link} link */
-function pastRun({ id, name, started, status, rows, done, error }, link) {
-  const state = h("span", { class: "bl-health", "data-colour": Reflect.get(COLOURS, status) ?? "warn" }, status);
-  const resume = /^(failed|stopped|interrupted)$/.test(status)
-    ? button(`Resume ${name}`, () => link.send("resume", { id }), "Resume")
-    : "";
-  const when = started && new Date(started).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-  const cells = [state, name, `${done} of ${rows}`, when, resume].map((each) => h("td", {}, each));
-  const cause = error ? [h("tr", {}, h("td", { colspan: 5, class: "bl-cause bl-faint" }, error))] : [];
-  return [h("tr", { title: id }, ...cells), ...cause];
-}
+/** The list, and the sheet of the one that is chosen. @param {Link} link @param {import("./workflow-runs.js").Start} start */
+function workflowShelf(link, start) {
+  const [saved, templates] = ["Saved", "Templates"].map((name) => h("div", { role: "group", "aria-label": name }));
+  const list = h("nav", { "aria-label": "Workflows" }, h("small", {}, "Saved"), saved, h("small", {}, "Templates"));
+  list.append(templates);
+  const stand = h("div", { class: "bl-sheet" });
+  /** @type {Sheet[]} */
+  let every = [];
+  /** @type {Sheet | undefined} */
+  let current;
 
-/** A run keeps its element while it goes on, or Stop could not be pressed. @param {Link} link */
-function liveRuns(link) {
-  const element = h("div");
-  /** @type {Map<string, {line: HTMLElement, bar: HTMLProgressElement, words: HTMLElement}>} */
-  const shown = new Map();
-  /** @param {Record<string, any>[]} runs */
-  function update(runs) {
-    for (const [id, { line }] of shown) if (!runs.some((each) => each.id === id) && shown.delete(id)) line.remove();
-    for (const { id, name, step, rows, ended } of runs) {
-      if (!shown.has(id)) {
-        const [bar, words] = [
-          h("progress", { "aria-label": `Progress of ${name}` }),
-          h("span", { class: "bl-grow bl-faint" }),
-        ];
-        const line = h(
-          "div",
-          { class: "bl-bar" },
-          h("b", {}, name),
-          bar,
-          words,
-          button("Stop", () => link.send("stop", { id })),
-        );
-        shown.set(id, { line, bar, words });
-        element.append(line);
-      }
-      const own = shown.get(id);
-      if (own && rows > 1) Object.assign(own.bar, { max: rows, value: ended });
-      own?.words.replaceChildren(`${rows > 1 ? `Row ${Math.min(rows, ended + 1)} of ${rows} · ` : ""}${step ?? ""}`);
-    }
+  /** @param {string} [key] */
+  function choose(key) {
+    current = every.find((each) => sheetKey(each) === key) ?? every[0];
+    for (const each of list.querySelectorAll("button"))
+      each.ariaCurrent = String(each.dataset.key === sheetKey(current));
+    keepChildren(
+      stand,
+      [current],
+      (each) => JSON.stringify(each),
+      (each) => workflowSheet(each, link, start),
+    );
   }
-  return { element, update };
+  /** @param {Sheet} workflow */
+  function choice(workflow) {
+    const own = button(workflow.name, () => {
+      link.problem.replaceChildren();
+      choose(sheetKey(workflow));
+    });
+    return Object.assign(own, { title: workflow.name });
+  }
+  /** @param {{saved: Sheet[], templates: Sheet[]}} listing */
+  function update(listing) {
+    const own = listing.saved.map((each) => ({ ...each, template: false }));
+    const given = listing.templates.map((each) => ({ ...each, template: true }));
+    keepChildren(saved, own, sheetKey, choice);
+    keepChildren(templates, given, sheetKey, choice);
+    every = [...own, ...given];
+    choose(current && sheetKey(current));
+  }
+  link.on("choose", ({ name, run }) => {
+    choose(sheetKey({ name, template: false }));
+    if (!run) return;
+    // Not with what was typed for an earlier run. If it needs values, the form says which.
+    const form = stand.querySelector("form");
+    form?.reset();
+    form?.requestSubmit();
+  });
+  return { element: h("div", { class: "bl-columns" }, list, stand), update };
 }
 
 /** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
 function render({ model, el }) {
   const link = new Link(model);
-  const [list, sheet, cards, history, runs] = [
-    h("nav", { "aria-label": "Workflows" }),
-    h("section"),
-    h("div"),
-    h("tbody"),
-    liveRuns(link),
-  ];
-  const [doing, abandon] = [
-    h("span", { class: "bl-grow", role: "status" }),
-    button("Abandon", () => link.send("abandon")),
-  ];
-  const banner = h("div", { class: "bl-bar bl-exploring", hidden: true }, doing, abandon);
-  /** @type {Record<string, Record<string, any>[]>} */
-  let groups = { saved: [], templates: [] };
-  let [chosen, drawn, runsAtOnce] = ["", "", false];
-
-  function draw() {
-    const every = Object.entries(groups).flatMap(([group, own]) =>
-      own.map((each) => ({ key: `${group}/${each.name}`, group, each })),
-    );
-    const current = every.find(({ key }) => key.toLowerCase() === chosen.toLowerCase()) ?? every[0];
-    if (!current) return;
-    /** @param {(typeof every)[0]} entry */
-    const choice = (entry) => {
-      const own = button(entry.each.name, () => {
-        chosen = entry.key;
-        draw();
-      });
-      own.ariaPressed = String(entry === current);
-      return own;
-    };
-    const part = (/** @type {string} */ group) => every.filter((each) => each.group === group).map(choice);
-    list.replaceChildren(
-      h("small", {}, groups.saved.length ? "Saved" : "None is saved yet"),
-      ...part("saved"),
-      h("small", {}, "Templates"),
-      ...part("templates"),
-    );
-    // What has been typed into the form stays.
-    if (drawn !== JSON.stringify(current))
-      sheet.replaceChildren(...workflowSheet(current.each, current.group === "templates", link));
-    drawn = JSON.stringify(current);
-    if (runsAtOnce && current.key.toLowerCase() !== chosen.toLowerCase())
-      link.problem.replaceChildren(`No saved workflow is named ${chosen.slice(6)}.`);
-    else if (runsAtOnce && current.each.parameters.every((/** @type {any} */ each) => each.default))
-      link.send("run", { name: current.each.name, params: {} });
-    runsAtOnce = false;
+  let isStarting = false;
+  /** @type {string[]} */
+  let running = [];
+  /** A second press must not do a chore twice. @param {string} type @param {{name?: string}} content */
+  function start(type, content) {
+    if (isStarting) return;
+    if (running.includes(content.name ?? ""))
+      return link.problem.replaceChildren(`${content.name} is running already.`);
+    isStarting = true;
+    link.problem.replaceChildren();
+    link.send(type, content);
   }
+  const [shelf, runs, history] = [workflowShelf(link, start), liveRuns(link), pastRuns(link, start)];
+  const [cards, doing] = [h("div", { "aria-live": "polite" }), h("span", { class: "bl-grow", role: "status" })];
+  const abandon = button("Abandon", () => link.send("abandon"));
+  const banner = h("div", { class: "bl-bar bl-exploring", hidden: true }, doing, abandon);
+  const activity = h("div", { class: "bl-activity", tabindex: -1 }, link.problem, runs.element, cards);
+  const refresh = button("Refresh", () => link.send("hello"), icon("reload"));
+  const heading = h("div", { class: "bl-bar bl-heading" }, h("small", { class: "bl-grow" }, "History"), refresh);
+  const root = frame("bl-workflows", banner, shelf.element, activity, heading, history.element);
 
-  link.on("workflows", ({ saved, templates, history: past }) => {
-    groups = { saved, templates };
-    draw();
-    history.replaceChildren(...past.flatMap((/** @type {object} */ each) => pastRun(each, link)));
+  /** Where a change takes the focused element away, the focus stays in the widget. @param {string} type @param {(message: any) => void} change */
+  function redrawOn(type, change) {
+    link.on(type, (message) => {
+      const hadFocus = root.contains(document.activeElement);
+      change(message);
+      if (hadFocus && !root.contains(document.activeElement)) activity.focus({ preventScroll: true });
+    });
+  }
+  redrawOn("workflows", (listing) => {
+    shelf.update(listing);
+    history.update(listing.history);
   });
-  link.on("progress", (now) => {
+  redrawOn("progress", (now) => {
     runs.update(now.runs);
-    [banner.hidden, doing.textContent, abandon.hidden] = [!now.banner, now.banner, !now.exploring];
+    running = now.runs.map((/** @type {{name: string}} */ { name }) => name);
+    [banner.hidden, abandon.hidden] = [!now.banner, !now.exploring];
+    if (doing.textContent !== now.banner) doing.textContent = now.banner;
   });
-  link.on("question", (question) => cards.replaceChildren(questionCard(question, link).element));
-  link.on("verdict", () => cards.replaceChildren());
-  const past = h("div", { class: "bl-scroll" }, h("table", { "aria-label": "History" }, history));
-  el.append(
-    frame(
-      "bl-workflows",
-      banner,
+  redrawOn("question", (question) => {
+    keepChildren(
       cards,
-      runs.element,
-      link.problem,
-      h("div", { class: "bl-columns" }, list, sheet),
-      past,
-    ),
-  );
-  // From the side panel's /run. One that needs values is shown with its form.
-  el.addEventListener("bl-run", (event) => {
-    [chosen, runsAtOnce] = [`saved/${/** @type {CustomEvent} */ (event).detail}`, true];
+      [question],
+      ({ id }) => id,
+      () => questionCard(question, link).element,
+    );
+  });
+  redrawOn("verdict", () => cards.replaceChildren());
+  link.on("heard", () => {
+    isStarting = false;
+  });
+  el.append(root);
+  // From the side panel: when its line is back, on which an answer may have been lost, and for /run.
+  el.addEventListener("bl-refresh", () => {
+    isStarting = false;
     link.send("hello");
   });
+  el.addEventListener("bl-run", (event) => link.send("find", { name: /** @type {CustomEvent} */ (event).detail }));
   link.send("hello");
   return () => link.close();
 }

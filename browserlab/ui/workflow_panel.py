@@ -1,26 +1,33 @@
 """The saved workflows and the templates, to read and to run, with their runs."""
 
 import asyncio
+import contextlib
+import itertools
 import weakref
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from browserlab import display, loop
 from browserlab.cdp.session import Json
 from browserlab.controller.lab_state import LabState
-from browserlab.controller.questions import Question
+from browserlab.controller.questions import Nobody, Question
 from browserlab.controller.tab_state import TabState
-from browserlab.known_secrets import scrub_json
-from browserlab.ui import question_card
+from browserlab.errors import DeniedError
+from browserlab.ui import question_card, workflow_reports
 from browserlab.ui.widget import Widget, module, stylesheet
-from browserlab.workflows.operations import AsyncWorkflows, history
+from browserlab.workflows.operations import AsyncWorkflows
 from browserlab.workflows.runner import Options
 from browserlab.workflows.state import state_of
-from browserlab.workflows.values import as_text
-from browserlab.workflows.workflow import Workflow, template_names
+from browserlab.workflows.workflow import Workflow
 
-_HISTORY = 12
+if TYPE_CHECKING:
+    from browserlab.api.tab import Tab
+
 _REPORT_SECONDS = 0.1
+# A widget that has not drawn itself by then has no front end, as under nbconvert.
+_APPEARING_SECONDS = 10.0
 
-_panels: "weakref.WeakKeyDictionary[LabState, WorkflowPanel]" = weakref.WeakKeyDictionary()
+_panels: "weakref.WeakKeyDictionary[LabState, dict[str, WorkflowPanel]]" = weakref.WeakKeyDictionary()
 
 
 class WorkflowPanel(Widget):
@@ -33,6 +40,7 @@ class WorkflowPanel(Widget):
         super().__init__()
         self._lab, self._state, self._workflows, self._browser = lab, state_of(lab), AsyncWorkflows(lab), browser
         self._questions: list[Question] = []
+        self._saved: list[Json] | None = None
         self._is_due = False
         self._listing = asyncio.Lock()
         loop.core_loop().call_soon_threadsafe(self._start)
@@ -42,22 +50,25 @@ class WorkflowPanel(Widget):
         return {"text/plain": "<Saved workflows>", "text/html": display.table(("Workflow", ""), rows)}
 
     def is_present(self) -> bool:
-        return self.has_appeared
+        """Also while it is being drawn, which the next cell does not wait for."""
+        return self.comm is not None and bool(self._heard or self._still_id)
 
     def pose(self, question: Question) -> None:
         self._questions.append(question)
         question.settled.connect(lambda _: self._settled(question))
-        if len(self._questions) == 1:
-            self._tell_question()
+        self._tell_question()
+        if not self._heard:
+            loop.core_loop().call_later(_APPEARING_SECONDS, lambda: self._heard or Nobody().pose(question))
 
     def offer(self, tab: TabState, nobody: Question) -> None:
         self.pose(nobody)
 
     def _start(self) -> None:
         state = self._state
-        state.panel = self if self._browser == "lab" else state.panel
+        if self._browser == "lab":
+            state.panel = self
         self._subscriptions += [
-            state.changed.connect(lambda _: loop.spawn(self._on_hello("", {}))),
+            state.changed.connect(lambda _: loop.spawn(self._list())),
             state.stepped.connect(lambda _: self._report_soon()),
         ]
 
@@ -71,50 +82,66 @@ class WorkflowPanel(Widget):
     def _report_soon(self) -> None:
         if not self._is_due:
             self._is_due = True
-            asyncio.get_running_loop().call_later(_REPORT_SECONDS, self._report)
+            loop.core_loop().call_later(_REPORT_SECONDS, self._report)
 
     def _report(self) -> None:
-        state, self._is_due = self._state, False
-        runs = [
-            {"id": run_id, "name": each.journal.plan["workflow"]["name"], "step": each.progress and each.progress.step}
-            | {
-                "rows": len(each.journal.rows),
-                "ended": sum(row.status not in ("pending", "running") for row in each.journal.rows),
-            }
-            for run_id, each in state.running.items()
-        ]
-        banner, exploration = None, state.exploration
-        if state.recorders:
-            count = len(state.recorders[-1].draft.takes)
-            doing = f"An agent is exploring: {exploration.goal}" if exploration else "Recording"
-            banner = f"{doing} · {count} step{'s' * (count != 1)} so far"
-        self.send({"type": "progress", "runs": runs, "banner": banner, "exploring": bool(exploration)})
+        self._is_due = False
+        self.send({"type": "progress"} | workflow_reports.progress(self._state))
+
+    async def _list(self) -> None:
+        async with self._listing:
+            listing = await asyncio.to_thread(workflow_reports.listing, self._state)
+            self._report()
+            self.send({"type": "workflows"} | listing)
+        if self._saved not in (None, listing["saved"]):
+            self._refresh_still()
+        self._saved = listing["saved"]
 
     async def _on_hello(self, view: str, _: Json) -> None:
-        async with self._listing:
-            self.send({"type": "workflows"} | await asyncio.to_thread(self._listed))
-        self._report()
-        if view:
-            self._tell_question()
+        await self._list()
+        self._tell_question()
 
-    def _listed(self) -> Json:
-        names = ("id", "name", "started", "status", "rows", "done", "error")
-        listed = {
-            "saved": [_told(each) for each, _ in self._state.store.all()],
-            "templates": [_told(Workflow.template(name)) for name in template_names()],
-            "history": [dict(zip(names, each, strict=True)) for each in history(self._lab, _HISTORY)],
-        }
-        return dict(scrub_json(listed))
+    async def _on_find(self, view: str, message: Json) -> None:
+        workflow = await self._workflows.get(message["name"])
+        await self._list()
+        self.send({"type": "choose", "name": workflow.name, "run": True, "to": view})
 
-    async def _on_run(self, _: str, message: Json) -> None:
-        name, rows = message["name"], message.get("rows", "").strip() or None
-        workflow = Workflow.template(name) if message.get("template") else await self._workflows.get(name)
-        params = {key: value for key, value in message["params"].items() if value != ""}
-        options = Options(try_first=message.get("tryFirst") is True, progress=False)
-        await self._workflows.run(workflow, params, rows, None, self._browser, options, asks=self)
+    async def _on_details(self, view: str, message: Json) -> None:
+        details = await asyncio.to_thread(workflow_reports.details, self._state, message["id"])
+        self.send({"type": "details", "to": view} | details)
 
-    async def _on_resume(self, _: str, message: Json) -> None:
-        await self._workflows.resume(message["id"], None, None, None, Options(progress=False), asks=self)
+    async def _on_run(self, view: str, message: Json) -> None:
+        with self._starting(view):
+            name = message["name"]
+            workflow = Workflow.template(name) if message.get("template") else await self._workflows.get(name)
+            options = Options(try_first=message.get("tryFirst") is True, progress=False)
+            tab = await self._tab_for(workflow, message)
+            await self._workflows.run(workflow, *_values(message), tab, self._browser, options, asks=self)
+
+    async def _on_resume(self, view: str, message: Json) -> None:
+        with self._starting(view):
+            run = await self._workflows.get_run(message["id"])
+            tab = await self._tab_for(Workflow.from_dict(run._journal.plan["workflow"]), message)
+            await self._workflows.resume(run, *_values(message), tab, Options(progress=False), asks=self)
+
+    @contextlib.contextmanager
+    def _starting(self, view: str) -> Iterator[None]:
+        """The view starts nothing more until it hears how this went."""
+        try:
+            yield
+        finally:
+            self._report()
+            self.send({"type": "heard", "to": view})
+
+    async def _tab_for(self, workflow: Workflow, message: Json) -> "Tab | None":
+        """In the side panel, one that begins on an open page gets the tab beside it, and never the Lab's last."""
+        if self._browser == "lab" or (workflow.setup or workflow.steps)[0].kind not in ("action", "extract", "assert"):
+            return None
+        if not message.get("tab"):
+            raise DeniedError(
+                f'{workflow.name} begins on this tab, whose site is not allowed. Press "Allow this site".'
+            )
+        return (await self._lab.extension.join(message["tab"])).public
 
     def _on_stop(self, _: str, message: Json) -> None:
         if runner := self._state.running.get(message["id"]):
@@ -123,8 +150,14 @@ class WorkflowPanel(Widget):
     async def _on_delete(self, _: str, message: Json) -> None:
         await self._workflows.delete(message["name"])
 
-    async def _on_copy(self, _: str, message: Json) -> None:
-        await self._workflows.save(Workflow.template(message["name"]))
+    async def _on_copy(self, view: str, message: Json) -> None:
+        """Under a free name, since an earlier copy may have been adapted."""
+        template = Workflow.template(message["name"])
+        taken = await asyncio.to_thread(lambda: {each.name.casefold() for each, _ in self._state.store.all()})
+        names = itertools.chain([template.name], (f"{template.name}-{number}" for number in itertools.count(2)))
+        await self._workflows.save(template, name=(name := next(each for each in names if each not in taken)))
+        await self._list()
+        self.send({"type": "choose", "name": name, "to": view})
 
     async def _on_abandon(self, _: str, __: Json) -> None:
         if exploration := self._state.exploration:
@@ -135,21 +168,14 @@ class WorkflowPanel(Widget):
             question_card.answer(self._questions[0], message)
 
 
-def _told(workflow: Workflow) -> Json:
-    parameters = [
-        {"name": each.name, "type": each.type, "masked": each.is_confidential, "choices": each.choices}
-        | {"default": as_text(each.default), "hint": each.description or as_text(each.example)}
-        for each in workflow.parameters
-    ]
-    return {
-        "name": workflow.name,
-        "description": workflow.description,
-        "parameters": parameters,
-        "steps": workflow.outline(),
-    }
+def _values(message: Json) -> tuple[Json, str | None]:
+    """A form's parameters and its file of rows. A file manager copies a path in quotes."""
+    params = {name: value for name, value in message.get("params", {}).items() if value != ""}
+    return params, message.get("rows", "").strip().strip('"') or None
 
 
-def panel_of(lab: LabState) -> WorkflowPanel:
-    if lab not in _panels or _panels[lab].comm is None:
-        _panels[lab] = WorkflowPanel(lab)
-    return _panels[lab]
+def panel_of(lab: LabState, browser: str = "lab") -> WorkflowPanel:
+    own = _panels.setdefault(lab, {})
+    if browser not in own or own[browser].comm is None:
+        own[browser] = WorkflowPanel(lab, browser)
+    return own[browser]
