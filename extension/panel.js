@@ -1,6 +1,8 @@
-// The side panel: the notebook's chat widget, about the tab beside it.
+// The side panel: the notebook's chat widget, about the tab beside it, and its workflows.
 
 import { currentTab } from "./current-tab.js";
+import { panelTabs } from "./panel-tabs.js";
+import { WorkflowsTab } from "./panel-workflows.js";
 import chat from "./widgets/chat.js";
 import { button, frame, h } from "./widgets/link.js";
 import { RemoteModel } from "./widgets/remote.js";
@@ -10,6 +12,9 @@ const [place, stage, notice] = [h("b", { class: "bl-grow" }), h("div", { class: 
 const annotate = button("Annotate", () => send({ kind: "annotate", on: annotate.ariaPressed !== "true" }));
 const onward = button("Continue in the lab's browser", () => send({ kind: "continue" }));
 const allow = button("Allow this site", () => changeGrants({ sites: [...grants.sites, String(place.textContent)] }));
+const chatPage = h("div", { class: "stage" }, notice, stage);
+const workflows = new WorkflowsTab((message) => port.postMessage({ ...message, tabId }));
+const tabs = panelTabs({ Chat: chatPage, Workflows: workflows.element });
 let tabId = -1;
 /** @type {{kernel: number, chat: string, model: RemoteModel, close: () => void} | null} */
 let shown = null;
@@ -31,9 +36,20 @@ function send(message) {
   port.postMessage({ ...message, tabId, kernel: shown?.kernel, chat: shown?.chat });
 }
 
+/** /workflows and /run name never reach the model. @param {Record<string, any>} said */
+function fromChat(said) {
+  const command = said.type === "say" && /^\/(?:workflows|run(?:\s+(.+))?)$/is.exec(said.text.trim());
+  if (!command) return send({ kind: "chat", message: said });
+  tabs.select("Workflows", true);
+  if (command[1]) workflows.run(command[1]);
+}
+
 /** @param {Record<string, any>} told */
-function hear({ kind, kernel, chat: id, message, text, on }) {
+function hear(told) {
+  const { kind, kernel, chat: id, message, text, on, chats } = told;
   if (kind === "ready") follow();
+  if (kind === "watching" && !chats && !shown && !workflows.shown) tabs.select("Workflows");
+  workflows.hear(told);
   if (shown && shown.kernel !== kernel) return;
   if (kind === "hide" && shown) {
     clear();
@@ -41,7 +57,7 @@ function hear({ kind, kernel, chat: id, message, text, on }) {
   }
   if (kind === "show" && shown?.chat !== id) {
     clear();
-    const model = new RemoteModel((said) => send({ kind: "chat", message: said }));
+    const model = new RemoteModel(fromChat);
     shown = { kernel, chat: id, model, close: () => {} };
     shown.close = chat.render({ model, el: stage });
   }
@@ -71,9 +87,11 @@ async function follow() {
       : "The agent cannot see this tab.";
   }
   send({ kind: "follow" });
+  workflows.follow(ports);
 }
 
-document.body.append(frame("bl-panel", h("div", { class: "bl-bar" }, place, allow, annotate, onward), notice, stage));
+const header = h("div", { class: "bl-bar" }, place, allow, annotate, onward);
+document.body.append(frame("bl-panel", header, tabs.element, chatPage, workflows.element));
 chrome.tabs.onActivated.addListener(follow);
 chrome.tabs.onUpdated.addListener((_, { url }) => url && follow());
 chrome.storage.session.onChanged.addListener(follow);

@@ -10,6 +10,7 @@ from browserlab.controller.extension import AsyncExtension, Invitation
 from browserlab.controller.gate import Call, audited
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.permission import permit
+from browserlab.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from browserlab.api.lab import AgentOptions
@@ -56,15 +57,20 @@ class Extension:
     use = blocking(AsyncExtension.use)
     revoke = blocking(AsyncExtension.revoke)
 
-    def serve(self, model: Any, **options: "Unpack[AgentOptions]") -> None:
-        """Answer the extension's side panel with an agent, until the Lab closes. The options are `lab.agent`'s.
+    def serve(self, model: Any = None, **options: "Unpack[AgentOptions]") -> None:
+        """Answer the extension's side panel until the Lab closes: its workflows and, with a model, its chat.
+
+        The options are `lab.agent`'s.
 
         >>> lab.extension.serve("openai:gpt-5")
         """
         from browserlab.agent import conversation
         from browserlab.ui.side_panel import SidePanels
 
-        loop.run(SidePanels(self._lab, conversation.Setup(model, **options)).start())
+        if model is None and any(options.values()):
+            raise InvalidArgumentError("those options are for the chat, which needs a model. Name one.")
+        setup = None if model is None else conversation.Setup(model, **options)
+        loop.run(SidePanels(self._lab, setup).start())
 
     @loop.on_core
     async def _invite(self) -> Invitation:

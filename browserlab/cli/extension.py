@@ -24,14 +24,16 @@ def extension(
 
 
 def serve(
-    model: Annotated[str, typer.Option(help='A pydantic-ai model, such as "openai:gpt-5".')],
+    model: Annotated[
+        str | None, typer.Option(help='For the chat: a pydantic-ai model, such as "openai:gpt-5".')
+    ] = None,
     base_url: Annotated[str | None, typer.Option(help="A server that speaks OpenAI's protocol.")] = None,
     api_key: Annotated[str | None, typer.Option(envvar="BROWSERLAB_API_KEY", help="For --base-url.")] = None,
     allow: Allow = None,
     read_only: ReadOnly = False,
     confirm: Confirm = None,
 ) -> None:
-    """Run the agent of the extension's side panel, without a notebook."""
+    """Answer the extension's side panel, with its workflows and its chat, without a notebook."""
     options: Options = {"policy": Policy(allow=allow, read_only=read_only, confirm=confirm or ())}
     with unattended(options) as lab:
         lab.extension.serve(model, base_url=base_url, api_key=api_key if base_url else None)

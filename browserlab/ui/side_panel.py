@@ -1,4 +1,4 @@
-"""The kernel's end of the extension's side panel: a chat for each site."""
+"""The kernel's end of the extension's side panel: a chat for each site, and the workflows."""
 
 import asyncio
 import dataclasses
@@ -12,8 +12,10 @@ from browserlab.cdp.session import Json
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, DeniedError
+from browserlab.events import Unsubscribe
 from browserlab.guard.policy import acting_as
 from browserlab.ui.chat import ChatPanel
+from browserlab.ui.workflow_panel import panel_of
 
 _PLACE = "The tab in use is the one that the person is looking at, in their own browser. Look at it first."
 
@@ -27,11 +29,21 @@ class _Panel:
         self.browser.connection.root.send("Browserlab.toPanel", {"panel": self.id, "kind": kind} | fields)
 
 
+_watching: dict[_Panel, Unsubscribe] = {}
+"""The panels that show the workflows. They go on doing so when the agent is replaced."""
+
+
+def _tab_id(panel: _Panel, said: Json) -> str:
+    return f"{panel.browser.name[5:]}:{said['tabId']}"
+
+
 class SidePanels:
-    def __init__(self, lab: LabState, setup: Setup) -> None:
-        """Not on the core's loop. A model that cannot be used fails here."""
-        self._lab, self._setup = lab, dataclasses.replace(setup, instructions=f"{_PLACE}\n\n{setup.instructions}")
-        self._conversation()
+    def __init__(self, lab: LabState, setup: Setup | None) -> None:
+        """Not on the core's loop. A model that cannot be used fails here. Without one there is no chat."""
+        self._lab = lab
+        self._setup = setup and dataclasses.replace(setup, instructions=f"{_PLACE}\n\n{setup.instructions}")
+        if setup:
+            self._conversation()
         self._chats: dict[tuple[str, str], ChatPanel] = {}
         self._showing: dict[_Panel, ChatPanel] = {}
         self._in_order = asyncio.Lock()
@@ -46,9 +58,13 @@ class SidePanels:
             browser.connection.root.send("Browserlab.toPanel", {"kind": "ready"})
 
     def _conversation(self) -> Conversation:
+        assert self._setup
         return Conversation(self._lab, self._setup, chats=Chats(self._lab.home))
 
     async def _hear(self, panel: _Panel, said: Json) -> None:
+        self._hear_workflows(panel, said)
+        if not self._setup or said["kind"] in ("watch", "workflows"):
+            return
         try:
             with acting_as("person"):
                 if said["kind"] == "continue":
@@ -61,6 +77,20 @@ class SidePanels:
             panel.tell("notice", text=str(error))
             if said.get("message", {}).get("type") == "say":
                 panel.tell("chat", chat=said.get("chat"), message=said["message"] | {"type": "unsent"})
+
+    def _hear_workflows(self, panel: _Panel, said: Json) -> None:
+        match said:
+            case {"kind": "closed"} if panel in _watching:
+                _watching.pop(panel)()
+            case {"kind": "watch"}:
+                if is_new := panel not in _watching:
+                    sent = panel_of(self._lab, panel.browser.name).sent
+                    _watching[panel] = sent.connect(lambda each: panel.tell("workflows", message=each[0]))
+                    panel.browser.connection.closed.connect(lambda _: self._hear_workflows(panel, {"kind": "closed"}))
+                panel.tell("watching", chats=bool(self._setup), anew=is_new)
+            case {"kind": "workflows", "message": dict(message)}:
+                beside = _tab_id(panel, said) if "tabId" in said else None
+                panel_of(self._lab, panel.browser.name).hear(message | {"tab": beside})
 
     async def _handle(self, panel: _Panel, said: Json) -> None:
         chat = self._showing.get(panel)
@@ -93,7 +123,7 @@ class SidePanels:
     async def _tab(self, panel: _Panel, said: Json) -> TabState:
         if "tabId" not in said:
             raise DeniedError('The site is not allowed. Press "Allow this site".')
-        return await self._lab.extension.join(f"{panel.browser.name[5:]}:{said['tabId']}")
+        return await self._lab.extension.join(_tab_id(panel, said))
 
     async def _chat_in(self, panel: _Panel, tab: TabState) -> None:
         if chat := self._showing.get(panel):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import browserlab as bl
 from browserlab.browsers import extension_folder
 from tests.agent.scripted import ScriptedServer
 from tests.everyday import until
+from tests.workflows.steps import Ledger, flow, read
 
 
 def open_panel(user):
@@ -58,6 +60,38 @@ def test_a_person_chats_about_their_tab_approves_annotates_and_moves_on(lab, use
     panel.click(bl.by(name="Allow this site"))
     panel.wait(target=bl.by(label="Message"))
     assert "Press it" not in panel.text() + str(panel.inspect(bl.by(name="Saved chats")).options)
+
+
+def test_workflows_run_in_the_users_browser_without_a_model_and_from_the_chat(lab, user, site):
+    ledger = Ledger(site)
+    lab.workflows.save(ledger.workflow({"kind": "approve", "reason": "Is ${name} right?"}, name="add"))
+    lab.workflows.save(flow(read("heading", "h1"), name="look"))
+    lab.extension.serve()
+    user.switch("Allow input")
+    panel = open_panel(user)
+    panel.type(bl.by(role="textbox", name="name"), "Ann", submit=True)
+    panel.wait(text="Is Ann right?")
+    assert (ledger.names, [each._state.browser_name for each in lab.tabs()]) == (["Ann"], ["user:chrome"])
+    panel.reload()
+    panel.click(bl.by(name="Approve"))
+    panel.expect(".bl-health", text="done")
+
+    script = ScriptedServer(site, [])
+    lab.extension.serve("script", base_url=script.url)
+    user.hands.tab("own").cdp("Page.bringToFront")
+    panel.reload()
+    say(panel, "/run missing")
+    panel.wait(text="no saved workflow is named 'missing'")
+    panel.press("ArrowLeft")
+    say(panel, "/run Look")
+    panel.click(bl.by(role="button", name=re.compile("done.*look")))
+    panel.wait(text="heading: Own tab")
+    panel.click(bl.by(role="tab", name="Chat"))
+    say(panel, "/workflows")
+    panel.click(bl.by(name="Delete"))
+    panel.click(bl.by(name="Really delete"))
+    until(lambda: list(lab.workflows) == ["add"])
+    assert not script.requests
 
 
 def test_the_command_serves_the_panel_without_a_notebook(lab, user, site):
