@@ -86,8 +86,8 @@ async function follow() {
       ? "No agent is listening. Run browserlab serve --model NAME, or lab.extension.serve(model) in a notebook."
       : "The agent cannot see this tab.";
   }
+  workflows.follow(ports); // First, so that /run works as soon as there is a chat.
   send({ kind: "follow" });
-  workflows.follow(ports);
 }
 
 const header = h("div", { class: "bl-bar" }, place, allow, annotate, onward);

@@ -34,7 +34,7 @@ function parameterField({ name, type = "text", masked, required, choices, value 
  */
 export function valuesForm(parameters, problem, start, ...controls) {
   const fields = parameters.map((each) => ({ ...each, field: parameterField(each) }));
-  const rows = h("input", { placeholder: "Optional: the path of a CSV or Excel file", spellcheck: "false" });
+  const rows = h("input", { placeholder: "A CSV or Excel file, if any", spellcheck: "false" });
 
   /** @param {Event} event */
   function onsubmit(event) {
@@ -51,7 +51,7 @@ export function valuesForm(parameters, problem, start, ...controls) {
         rows: rows.value,
       });
     }
-    const names = wrong.map(({ name }) => name).join(", ");
+    const names = new Intl.ListFormat("en").format(wrong.map(({ name }) => name));
     problem.replaceChildren(garbled.length ? `Correct ${names}.` : `Fill in ${names}, or give a file of rows.`);
     wrong[0].field.focus();
   }

@@ -11,6 +11,11 @@ import { keepChildren, liveRuns, pastRuns } from "./workflow-runs.js";
 /** @param {{name: string, template: boolean}} workflow */
 const sheetKey = ({ name, template }) => `${template ? "templates" : "saved"}/${name}`;
 
+/** A variable is set off by its look, in place of the file's braces. @param {string} words */
+function withVariables(words) {
+  return words.split(/(?<!\$)\$\{([^}]+)\}/).map((part, at) => (at % 2 ? h("var", {}, part) : part));
+}
+
 /** @param {Sheet} workflow @param {Link} link @param {import("./workflow-runs.js").Start} start */
 function workflowSheet({ name, template, description, parameters, steps }, link, start) {
   const tryFirst = h("input", { type: "checkbox" });
@@ -29,7 +34,12 @@ function workflowSheet({ name, template, description, parameters, steps }, link,
     template ? button("Save a copy", () => link.send("copy", { name })) : remove,
   );
   const lines = steps.map(([number, depth, words]) =>
-    h("li", {}, h("small", {}, number), h("span", { style: `padding-left: ${depth * 1.2}em` }, words)),
+    h(
+      "li",
+      {},
+      h("small", {}, number),
+      h("span", { style: `padding-left: ${depth * 1.2}em` }, ...withVariables(words)),
+    ),
   );
   return h(
     "section",

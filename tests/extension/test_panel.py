@@ -78,7 +78,8 @@ def test_workflows_run_in_the_users_browser_without_a_model_and_from_the_chat(la
 
     script = ScriptedServer(site, [])
     lab.extension.serve("script", base_url=script.url)
-    user.hands.tab("own").cdp("Page.bringToFront")
+    lab.tabs()[0].close()
+    lab.open(site.page("<h1>The lab's last tab</h1>"))
     panel.reload()
     say(panel, "/run missing")
     panel.wait(text="no saved workflow is named 'missing'")

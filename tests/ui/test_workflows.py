@@ -46,7 +46,7 @@ def test_a_person_fills_the_form_answers_and_reads_the_result(notebook, site, ju
     expect(sheet.get_by_role("listitem").first).to_contain_text(f"Go to {page}")
 
     book.button("Run").click()
-    expect(problem).to_have_text("Fill in count, password, or give a file of rows.")
+    expect(problem).to_have_text("Fill in count and password, or give a file of rows.")
     book.page.keyboard.type("1e\n")
     expect(problem).to_have_text("Correct count.")
     expect(sheet.get_by_label("password")).to_have_attribute("type", "password")
