@@ -32,7 +32,10 @@ _IN_TOOL_TERMS = [
 
 
 class Answer(dict[str, Any]):
-    """A tool's answer, as JSON values. A screenshot's picture is beside them in `image`, as PNG bytes."""
+    """A tool's answer, as JSON values. A screenshot's picture is beside them in `image`, as PNG bytes.
+
+    >>> tools.call("browser_screenshot", {}).image
+    """
 
     image: bytes | None = None
 

@@ -33,7 +33,10 @@ selectors or tools: name things as the page does. If the task is unclear, ask on
 
 @dataclass
 class Usage:
-    """What a task or a chat has cost."""
+    """What a task or a chat has cost.
+
+    >>> agent.usage.steps
+    """
 
     steps: int = 0
     requests: int = 0

@@ -61,17 +61,26 @@ class Tools:
 
     @property
     def names(self) -> list[str]:
-        """Of the tools that a model is told of."""
+        """Of the tools that a model is told of.
+
+        >>> lab.tools("all").names
+        """
         return list(self.records)
 
     @property
     def frames(self) -> "dict[str, pd.DataFrame]":
-        """The whole of each table that a tool has read, by the name in its answer."""
+        """The whole of each table that a tool has read, by the name in its answer.
+
+        >>> list(tools.frames.values())[-1]
+        """
         return self._runner.desk.frames
 
     @property
     def guide(self) -> str:
-        """A short system prompt on how to use them."""
+        """A short system prompt on how to use them.
+
+        >>> messages = [{"role": "system", "content": tools.guide}]
+        """
         return guide()
 
     def call(self, name: str, arguments: Mapping[str, Any] | str | None = None) -> Answer:

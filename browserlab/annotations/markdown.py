@@ -25,6 +25,10 @@ def to_markdown(annotations: Iterable[Annotation]) -> str:
 
 
 def from_markdown(text: str) -> list[Annotation]:
+    """The annotations in text that `to_markdown` gave. They are not stored.
+
+    >>> lab.annotations.from_markdown(text)[0].selector
+    """
     version = _VERSION.search(text)
     if not version:
         raise StorageError("that is not Markdown from annotations.to_markdown(): its format line is missing.")

@@ -17,7 +17,11 @@ MAX_NOTE = 20_000
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Annotation:
-    """A note, and the element that it is about as it was then."""
+    """A note, and the element that it is about as it was then.
+
+    >>> annotation = lab.annotations[1]
+    >>> annotation.note, annotation.selector
+    """
 
     number: int
     note: str
@@ -49,12 +53,19 @@ class Annotation:
 
     @property
     def description(self) -> str:
+        """The element in a few words: button "Pay".
+
+        >>> annotation.description
+        """
         words, kind = self.name or self.text, self.tag if self.role in ("generic", "none") else self.role
         return f"{kind} {quoted(words, 60)}" if words else kind
 
     @property
     def line(self) -> str:
-        """On one line, for a model."""
+        """On one line, for a model.
+
+        >>> print(annotation.line)
+        """
         note, selector = (json.dumps(each, ensure_ascii=False) for each in (self.note, self.selector))
         line = (
             f"#{self.number} {self.status}: {note} on {self.description} at {selector} in {self.frame_url or self.url}"
@@ -62,10 +73,18 @@ class Annotation:
         return " ".join(line.splitlines())
 
     def to_dict(self) -> dict[str, Any]:
+        """Its fields by name.
+
+        >>> annotation.to_dict()["selector"]
+        """
         return dataclasses.asdict(self)
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Annotation":
+        """From what `to_dict` gave.
+
+        >>> bl.Annotation.from_dict(annotation.to_dict())
+        """
         given: dict[str, Any] = values | {"box": tuple(values["box"])}
         return cls(**given)
 

@@ -21,17 +21,26 @@ class _Talker:
 
     @property
     def usage(self) -> Usage:
-        """Steps, requests and tokens: of the latest task, or of a chat since it was opened."""
+        """Steps, requests and tokens: of the latest task, or of a chat since it was opened.
+
+        >>> agent.usage.input_tokens
+        """
         return self._conversation.usage
 
     @property
     def frames(self) -> "dict[str, pd.DataFrame]":
-        """The whole of each table that it has read."""
+        """The whole of each table that it has read.
+
+        >>> list(agent.frames.values())[-1]
+        """
         return self._conversation.tools.frames
 
     @property
     def steps(self) -> list[str]:
-        """What it has done, in plain words."""
+        """What it has done, in plain words.
+
+        >>> agent.steps[-1]
+        """
         return [each["text"] for each in self._conversation.transcript.entries if each["kind"] == "step"]
 
 
@@ -102,7 +111,10 @@ class Chat(_Talker):
 
     @property
     def id(self) -> str:
-        """What `lab.chat(model, resume=...)` takes."""
+        """What `lab.chat(model, resume=...)` takes.
+
+        >>> lab.chat(model, resume=chat.id)
+        """
         return self._conversation.transcript.id
 
     send = blocking(AsyncChat.send)

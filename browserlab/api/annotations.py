@@ -34,7 +34,10 @@ class Annotations:
     compare = blocking(AsyncAnnotations.compare)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each. Pictures are given by their paths, and `gone` says that the element was missing."""
+        """A row for each. Pictures are given by their paths, and `gone` says that the element was missing.
+
+        >>> lab.annotations.to_frame().query("status == 'submitted'")
+        """
         import pandas as pd
 
         frame = pd.DataFrame([each.to_dict() for each in self], columns=list(Annotation.__annotations__))
@@ -43,17 +46,26 @@ class Annotations:
         return frame.assign(gone=frame["number"].isin(self.aio.gone))
 
     def to_markdown(self) -> str:
-        """Text to put in an issue. `from_markdown` gives the same annotations back."""
+        """Text to put in an issue. `from_markdown` gives the same annotations back.
+
+        >>> print(lab.annotations.to_markdown())
+        """
         return markdown.to_markdown(self)
 
     from_markdown = staticmethod(markdown.from_markdown)
 
     def to_lines(self) -> str:
-        """A line for each, to give to a model."""
+        """A line for each, to give to a model.
+
+        >>> print(lab.annotations.to_lines())
+        """
         return "\n".join(each.line for each in self)
 
     def view(self) -> "AnnotationList":
-        """The list as a widget, to place in a layout."""
+        """The list as a widget, to place in a layout.
+
+        >>> ipywidgets.HBox([tab.view(), lab.annotations.view()])
+        """
         from browserlab.ui.annotation_list import list_of
 
         return list_of(self.aio)

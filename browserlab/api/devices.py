@@ -84,7 +84,10 @@ class Hid:
 
     @property
     def chooser(self) -> Chooser | None:
-        """The page's request for a device, while it waits for a person or for `choose`."""
+        """The page's request for a device, while it waits for a person or for `choose`.
+
+        >>> tab.hid.choose(tab.hid.chooser.devices[0])
+        """
         return self._tab.hid.chooser
 
     def on_chooser(self, handler: Handler) -> Handler:

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Setup(Invitation):
-    """The `folder` to load and the `pairing_code` to paste. As a cell's value it shows the steps."""
+    """The `folder` to load and the `pairing_code` to paste. As a cell's value it shows the steps.
+
+    >>> lab.extension.setup().folder
+    """
 
     _extension: AsyncExtension = field(compare=False)
 

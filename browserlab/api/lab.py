@@ -103,62 +103,98 @@ class Lab:
 
     @property
     def home(self) -> Path:
-        """The state folder: settings, named profiles and the audit log."""
+        """The state folder: settings, named profiles and the audit log.
+
+        >>> lab.home / "downloads"
+        """
         return self._state.home
 
     @property
     def settings(self) -> SettingsStore:
-        """Each setting with where it came from; also saves, exports and imports them."""
+        """Each setting with where it came from; also saves, exports and imports them.
+
+        >>> lab.settings.save(timeout=30)
+        """
         return self._state.settings
 
     @property
     def audit(self) -> Audit:
-        """The record of every call: `lab.audit.to_frame()`, `lab.audit.verify()`."""
+        """The record of every call: `lab.audit.to_frame()`, `lab.audit.verify()`.
+
+        >>> lab.audit.to_frame().tail()
+        """
         return self._audit
 
     @property
     def browser(self) -> Browser | None:
-        """The browser that new tabs open in, with its `brand`, `version` and `pid`. None before the first tab."""
+        """The browser that new tabs open in, with its `brand`, `version` and `pid`. None before the first tab.
+
+        >>> lab.browser.version
+        """
         return self._state.browser
 
     @property
     def active(self) -> Tab | None:
-        """The open tab that was last opened or activated."""
+        """The open tab that was last opened or activated.
+
+        >>> lab.active.snapshot()
+        """
         return next((tab.public for tab in reversed(self._state.recent)), None)
 
     @property
     def partial(self) -> "pd.DataFrame | None":
-        """The rows that `map` had collected when it failed or was interrupted."""
+        """The rows that `map` had collected when it failed or was interrupted.
+
+        >>> lab.partial.to_csv("so-far.csv")
+        """
         return self._state.unfinished_map() if self._state.unfinished_map else None
 
     @property
     def closed(self) -> bool:
-        """Whether `close` has been called."""
+        """Whether `close` has been called.
+
+        >>> assert not lab.closed
+        """
         return self._state.is_closed
 
     @property
     def annotations(self) -> Annotations:
-        """The notes that are pinned to elements, on every tab."""
+        """The notes that are pinned to elements, on every tab.
+
+        >>> lab.annotations.to_frame()
+        """
         return Annotations(self._state.annotations)
 
     @property
     def secrets(self) -> Secrets:
-        """Logins that `tab.login` fills by name."""
+        """Logins that `tab.login` fills by name.
+
+        >>> lab.secrets.add("shop", origin="https://shop.example.com", username="ann")
+        """
         return Secrets(self._state.secrets)
 
     @property
     def extension(self) -> Extension:
-        """The way into your everyday browser."""
+        """The way into your everyday browser.
+
+        >>> lab.extension.setup()
+        """
         return Extension(self._state)
 
     @property
     def devices(self) -> Devices:
-        """Real and virtual HID devices."""
+        """Real and virtual HID devices.
+
+        >>> lab.devices.list()
+        """
         return Devices(self._state)
 
     @property
     def workflows(self) -> "Workflows":
-        """The saved workflows, their runs and their schedules."""
+        """The saved workflows, their runs and their schedules.
+
+        >>> lab.workflows.runs()
+        """
         from browserlab.api.workflows import Workflows
 
         return Workflows(self._state)
@@ -211,7 +247,10 @@ class Lab:
         return pd.DataFrame(rows, columns=["id", "title", "site", "entries"])
 
     def stored(self) -> "pd.DataFrame":
-        """The count and bytes of the screenshots, downloads, uploads, annotations, chats and runs that are kept."""
+        """The count and bytes of the screenshots, downloads, uploads, annotations, chats and runs that are kept.
+
+        >>> lab.stored().set_index("kind").bytes
+        """
         import pandas as pd
 
         return pd.DataFrame(stored.usage(self.home), columns=["kind", "count", "bytes"])

@@ -15,12 +15,24 @@ class _LikeADict:
     remove: Any
 
     def keys(self) -> list[str]:
+        """The names, as a list.
+
+        >>> tab.storage.keys()
+        """
         return list(self.to_dict())
 
     def values(self) -> list[str]:
+        """The values, as a list.
+
+        >>> tab.storage.values()
+        """
         return list(self.to_dict().values())
 
     def items(self) -> list[tuple[str, str]]:
+        """Each name with its value, as a list.
+
+        >>> tab.cookies.items()
+        """
         return list(self.to_dict().items())
 
     def __getitem__(self, key: str) -> str:
@@ -54,10 +66,18 @@ class Storage(_LikeADict):
 
     @property
     def local(self) -> "Storage":
+        """The localStorage, which `tab.storage` is too.
+
+        >>> tab.storage.local.get("theme")
+        """
         return Storage(self.aio.local)
 
     @property
     def session(self) -> "Storage":
+        """The sessionStorage.
+
+        >>> tab.storage.session.get("step")
+        """
         return Storage(self.aio.session)
 
     get = blocking(AsyncStorage.get)

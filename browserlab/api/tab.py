@@ -31,54 +31,84 @@ class Tab:
 
     @property
     def id(self) -> str:
-        """The tab's id in its Lab and in the audit log, such as "t1"."""
+        """The tab's id in its Lab and in the audit log, such as "t1".
+
+        >>> lab.tab(tab.id)
+        """
         return self._state.id
 
     @property
     def name(self) -> str | None:
-        """The name that it was opened under."""
+        """The name that it was opened under.
+
+        >>> [tab.name for tab in lab.tabs()]
+        """
         return self._state.name
 
     @property
     def url(self) -> str:
-        """The address that it shows."""
+        """The address that it shows.
+
+        >>> assert tab.url.endswith("/cart")
+        """
         return self._state.page.url
 
     @property
     def title(self) -> str:
-        """The page's title."""
+        """The page's title.
+
+        >>> lab.map(lambda tab: {"title": tab.title}, urls)
+        """
         return loop.run(self._state.page.read_title())
 
     @property
     def closed(self) -> bool:
-        """Whether the tab, or its browser, has been closed."""
+        """Whether the tab, or its browser, has been closed.
+
+        >>> assert not tab.closed
+        """
         return self._state.page.is_closed
 
     @property
     def dialog(self) -> Dialog | None:
-        """The confirm or prompt that is waiting for an answer, if any."""
+        """The confirm or prompt that is waiting for an answer, if any.
+
+        >>> tab.dialog.accept()
+        """
         dialog = self._state.page.dialogs.open
         return Dialog(self._state, dialog) if dialog and not self.closed else None
 
     @property
     def partial(self) -> "pd.DataFrame | None":
-        """The rows that `table` or `scrape` had collected when it failed or was interrupted between pages."""
+        """The rows that `table` or `scrape` had collected when it failed or was interrupted between pages.
+
+        >>> tab.partial.to_csv("so-far.csv")
+        """
         harvest = self._state.harvest
         return harvest.to_frame()[0] if harvest else None
 
     @property
     def storage(self) -> Storage:
-        """The page's localStorage, like a dict; `tab.storage.session` is its sessionStorage."""
+        """The page's localStorage, like a dict; `tab.storage.session` is its sessionStorage.
+
+        >>> tab.storage["theme"] = "dark"
+        """
         return Storage(self.aio.storage)
 
     @property
     def cookies(self) -> Cookies:
-        """The site's cookies, like a dict."""
+        """The site's cookies, like a dict.
+
+        >>> tab.cookies.get("consent")
+        """
         return Cookies(self.aio.cookies)
 
     @property
     def hid(self) -> Hid:
-        """The devices that its pages may use, and their traffic."""
+        """The devices that its pages may use, and their traffic.
+
+        >>> tab.hid.attach(pad)
+        """
         return Hid(self._state)
 
     goto = blocking(AsyncTab.goto)

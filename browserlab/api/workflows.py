@@ -80,7 +80,10 @@ class Recording:
 
     @property
     def workflow(self) -> Workflow:
-        """What has been recorded so far."""
+        """What has been recorded so far.
+
+        >>> recording.workflow.save("chore.json")
+        """
         return loop.call(lambda: self._recorder.draft.workflow(self._name))
 
     def stop(self) -> Workflow:

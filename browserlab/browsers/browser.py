@@ -43,7 +43,10 @@ class Resting:
 
 
 class Browser:
-    """A browser that was launched or attached to. Each `acquire` is matched by one `release`."""
+    """A browser that was launched or attached to. Each `acquire` is matched by one `release`.
+
+    >>> lab.browser.brand, lab.browser.version
+    """
 
     name = "lab"
     is_everyday = False

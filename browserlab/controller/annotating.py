@@ -30,7 +30,10 @@ _MARGIN = 24
 
 @dataclass(frozen=True, repr=False)
 class BeforeAfter:
-    """An annotated element's pictures. `after` is None if the element is no longer there."""
+    """An annotated element's pictures. `after` is None if the element is no longer there.
+
+    >>> lab.annotations.compare(1).after.save("fixed.png")
+    """
 
     annotation: Annotation
     before: Screenshot | None
@@ -87,7 +90,10 @@ class AsyncAnnotations:
 
     @on_core
     async def edit(self, number: int, note: str) -> Annotation:
-        """Replace a note."""
+        """Replace a note.
+
+        >>> lab.annotations.edit(1, "Too small, too")
+        """
         with audited(self._lab, Call("annotation_edit", {"number": number}, verb="edit the annotation")):
             annotation = self.store.save(dataclasses.replace(self.store.get(number), note=check_note(note)))
         self.changed.emit(None)
@@ -95,7 +101,10 @@ class AsyncAnnotations:
 
     @on_core
     async def delete(self, *numbers: int) -> None:
-        """Delete annotations, with their pictures."""
+        """Delete annotations, with their pictures.
+
+        >>> lab.annotations.delete(2, 3)
+        """
         with audited(self._lab, Call("annotation_delete", {"numbers": numbers}, verb="delete annotations")):
             for annotation in [self.store.get(number) for number in numbers]:
                 self.store.delete(annotation.number)
@@ -103,22 +112,34 @@ class AsyncAnnotations:
 
     @on_core
     async def clear(self) -> None:
-        """Delete them all. Numbers start again at 1."""
+        """Delete them all. Numbers start again at 1.
+
+        >>> lab.annotations.clear()
+        """
         await self.delete(*(each.number for each in self.store.all()))
 
     @on_core
     async def submit(self, *numbers: int) -> None:
-        """Mark some, or every draft, as ready to be acted on."""
+        """Mark some, or every draft, as ready to be acted on.
+
+        >>> lab.annotations.submit()
+        """
         await self._set_status("submitted", numbers or self._numbers("draft"))
 
     @on_core
     async def retract(self, *numbers: int) -> None:
-        """Make some, or all that are submitted, drafts again."""
+        """Make some, or all that are submitted, drafts again.
+
+        >>> lab.annotations.retract(2)
+        """
         await self._set_status("draft", numbers or self._numbers("submitted"))
 
     @on_core
     async def resolve(self, number: int, *, timeout: float | None = None) -> BeforeAfter:
-        """Mark one as fixed, and show it before and after. The new picture needs its page to be open in a tab."""
+        """Mark one as fixed, and show it before and after. The new picture needs its page to be open in a tab.
+
+        >>> lab.annotations.resolve(1)
+        """
         shown = self._tab_showing(self.store.get(number))
         result = await self.compare(number, timeout=timeout) if shown else self._pictures(number)
         await self._set_status("resolved", [number])

@@ -43,38 +43,64 @@ class Download:
 
     @property
     def name(self) -> str:
-        """The name that the site gives it."""
+        """The name that the site gives it.
+
+        >>> download.name
+        """
         return self._transfer.name
 
     @property
     def url(self) -> str:
+        """The address that it comes from.
+
+        >>> download.url
+        """
         return self._transfer.url
 
     @property
     def state(self) -> str:
-        """One of "running", "completed" and "failed"."""
+        """One of "running", "completed" and "failed".
+
+        >>> download.state
+        """
         return self._transfer.state
 
     @property
     def size(self) -> int:
-        """Bytes so far."""
+        """Bytes so far.
+
+        >>> download.size
+        """
         return self._transfer.size
 
     @property
     def path(self) -> Path:
-        """Where it is, once it is whole."""
+        """Where it is, once it is whole.
+
+        >>> download.path.read_text()
+        """
         return self.wait()
 
     @property
     def aio(self) -> "AsyncDownload":
+        """Its `wait`, to be awaited.
+
+        >>> await download.aio.wait()
+        """
         return AsyncDownload(self._tab, self._transfer)
 
     def wait(self, *, timeout: float | None = None) -> Path:
-        """Wait until it is whole, and return its path. `timeout` is how long it may make no progress."""
+        """Wait until it is whole, and return its path. `timeout` is how long it may make no progress.
+
+        >>> download.wait(timeout=60)
+        """
         return loop.run(self.aio.wait(timeout=timeout))
 
     def save(self, path: FilePath) -> Path:
-        """Copy it to a file, or into a folder."""
+        """Copy it to a file, or into a folder.
+
+        >>> download.save("orders.csv")
+        """
         source, target = self.path, Path(path).expanduser()
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -85,7 +111,10 @@ class Download:
             ) from None
 
     def to_frame(self, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
-        """A CSV, Excel or JSON file as a DataFrame. It takes the options of `Response.to_frame`."""
+        """A CSV, Excel or JSON file as a DataFrame. It takes the options of `Response.to_frame`.
+
+        >>> download.to_frame(locale="de")
+        """
         path, language = self.path, loop.run(self._language())
         frame = Response(path.as_uri(), 200, {}, load_file(path, limit=MAX_BYTES), language).to_frame(**options)
         frame.attrs["url"] = redact_url(self.url)[:2000]
@@ -119,9 +148,16 @@ class AsyncDownload:
 
 
 class Downloads(list[Download]):
-    """A list of downloads that converts to a DataFrame."""
+    """A list of downloads that converts to a DataFrame.
+
+    >>> tab.downloads(wait=True)[-1].path
+    """
 
     def to_frame(self) -> "pd.DataFrame":
+        """A row for each.
+
+        >>> tab.downloads().to_frame()
+        """
         import pandas as pd
 
         rows = [(each.name, each.state, each.size, each._transfer.path, redact_url(each.url)) for each in self]

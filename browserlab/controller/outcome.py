@@ -56,6 +56,10 @@ class Outcome:
         return display.fact_line("Done", self._facts())
 
     def to_frame(self) -> "pd.DataFrame":
+        """One row, with a column for each field.
+
+        >>> tab.click("#pay").to_frame()
+        """
         import pandas as pd
 
         return pd.DataFrame([vars(self)])
@@ -73,28 +77,48 @@ class Dialog:
 
     @property
     def kind(self) -> str:
-        """One of "alert", "confirm", "prompt" and "beforeunload"."""
+        """One of "alert", "confirm", "prompt" and "beforeunload".
+
+        >>> tab.dialog.kind
+        """
         return self._dialog.kind
 
     @property
     def message(self) -> str:
+        """What it says.
+
+        >>> assert tab.dialog.message == "Delete it?"
+        """
         return self._dialog.message
 
     @property
     def default(self) -> str:
-        """The text that a prompt offers."""
+        """The text that a prompt offers.
+
+        >>> tab.dialog.accept(tab.dialog.default.upper())
+        """
         return self._dialog.default
 
     @property
     def aio(self) -> "AsyncDialog":
+        """Its methods, to be awaited.
+
+        >>> await tab.dialog.aio.accept()
+        """
         return AsyncDialog(self._tab, self._dialog)
 
     def accept(self, text: str | None = None, *, timeout: float | None = None) -> Outcome:
-        """Press OK, with `text` as a prompt's answer."""
+        """Press OK, with `text` as a prompt's answer.
+
+        >>> tab.dialog.accept("Ada")
+        """
         return loop.run(self.aio.accept(text, timeout=timeout))
 
     def dismiss(self, *, timeout: float | None = None) -> Outcome:
-        """Press Cancel."""
+        """Press Cancel.
+
+        >>> tab.dialog.dismiss()
+        """
         return loop.run(self.aio.dismiss(timeout=timeout))
 
     def __repr__(self) -> str:

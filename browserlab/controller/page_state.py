@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class PageState:
-    """Where a tab stands. What only the page can say is None while it cannot answer."""
+    """Where a tab stands. What only the page can say is None while it cannot answer.
+
+    >>> tab.state().can_go_back
+    """
 
     url: str
     title: str
@@ -46,6 +49,10 @@ class PageState:
         return display.fact_table("Page state", self._facts())
 
     def to_frame(self) -> "pd.DataFrame":
+        """One row, with secrets masked in its addresses.
+
+        >>> tab.state().to_frame()
+        """
         import pandas as pd
 
         return pd.DataFrame(

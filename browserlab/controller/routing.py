@@ -23,7 +23,11 @@ class _InForce:
         raise NotImplementedError
 
     def stop(self) -> None:
-        """End it. Stopping it again does nothing."""
+        """End it. Stopping it again does nothing.
+
+        >>> route = tab.block(type="image")
+        >>> route.stop()
+        """
         loop.run(self.astop())
 
     def __enter__(self) -> Self:
@@ -40,7 +44,11 @@ class _InForce:
 
 
 class Route(_InForce):
-    """A rule for a tab's requests. It holds until `stop()`, `tab.unroute()` or the end of its `with` block."""
+    """A rule for a tab's requests. It holds until `stop()`, `tab.unroute()` or the end of its `with` block.
+
+    >>> with tab.mock("/api/stock", json={"left": 0}):
+    ...     tab.reload()
+    """
 
     def __init__(self, tab: "TabState", rule: Rule, words: str, missed: list[str] | None = None) -> None:
         self.missed = [] if missed is None else missed
@@ -49,7 +57,10 @@ class Route(_InForce):
 
     @property
     def hits(self) -> int:
-        """How many requests it has answered or blocked."""
+        """How many requests it has answered or blocked.
+
+        >>> assert route.hits == 1
+        """
         return self._rule.hits
 
     @loop.on_core
@@ -65,7 +76,11 @@ class Route(_InForce):
 
 
 class HarRecording(_InForce):
-    """A tab's traffic being recorded. The file is written by `stop()`, at the end of a `with` block or of the tab."""
+    """A tab's traffic being recorded. The file is written by `stop()`, at the end of a `with` block or of the tab.
+
+    >>> with tab.record_har("shop.har"):
+    ...     tab.reload()
+    """
 
     def __init__(self, tab: "TabState", path: FilePath) -> None:
         self.path = Path(path).expanduser().resolve()

@@ -26,7 +26,10 @@ _running: "Configurator | None" = None
 
 
 class Configurator(Server):
-    """The configurator's site, at `url`."""
+    """The configurator's site, at `url`.
+
+    >>> tab = bl.open(demo.configurator().url)
+    """
 
     def __init__(self) -> None:
         super().__init__(_answer)

@@ -63,6 +63,10 @@ class Server:
         threading.Thread(target=self._server.serve_forever, args=[0.1], name="browserlab-demo", daemon=True).start()
 
     def close(self) -> None:
+        """Stop serving.
+
+        >>> demo.shop().close()
+        """
         self.closed = True
         self._server.shutdown()
         self._server.server_close()

@@ -20,7 +20,11 @@ _running: "Shop | None" = None
 
 
 class Shop(Server):
-    """A shop of its own, at `url`. Any user name signs in with `password`."""
+    """A shop of its own, at `url`. Any user name signs in with `password`.
+
+    >>> with demo.Shop() as shop:
+    ...     orders = bl.open(f"{shop.url}/shop/teas").table()
+    """
 
     password = "green-tea-75"
 

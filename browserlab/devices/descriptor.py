@@ -57,7 +57,10 @@ class ReportDescriptor:
 
     @functools.cached_property
     def is_numbered(self) -> bool:
-        """Whether its reports have ids. If not, the one id is 0."""
+        """Whether its reports have ids. If not, the one id is 0.
+
+        >>> device.descriptor.is_numbered
+        """
         return any(report_id for _, report_id in self._reports)
 
     def collections(self) -> list[dict[str, Any]]:

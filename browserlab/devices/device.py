@@ -195,42 +195,66 @@ class Device:
 
     @property
     def id(self) -> str:
-        """As `lab.devices.list()` has it."""
+        """As `lab.devices.list()` has it.
+
+        >>> lab.devices.open(device.id)
+        """
         return self._wire.identity.id
 
     @property
     def name(self) -> str:
-        """The product's name."""
+        """The product's name.
+
+        >>> device.name
+        """
         return self._wire.identity.name
 
     @property
     def vendor_id(self) -> int:
-        """Its USB vendor id."""
+        """Its USB vendor id.
+
+        >>> hex(device.vendor_id)
+        """
         return self._wire.identity.vendor_id
 
     @property
     def product_id(self) -> int:
-        """Its USB product id."""
+        """Its USB product id.
+
+        >>> hex(device.product_id)
+        """
         return self._wire.identity.product_id
 
     @property
     def serial(self) -> str:
-        """Its serial number, which may be empty."""
+        """Its serial number, which may be empty.
+
+        >>> lab.devices.open(serial=device.serial)
+        """
         return self._wire.identity.serial
 
     @property
     def descriptor(self) -> ReportDescriptor:
-        """What it says about its reports."""
+        """What it says about its reports.
+
+        >>> device.descriptor.to_frame()
+        """
         return self._wire.known
 
     @property
     def connected(self) -> bool:
-        """Whether it is plugged in."""
+        """Whether it is plugged in.
+
+        >>> assert device.connected
+        """
         return self._wire.is_connected
 
     @property
     def dropped(self) -> int:
-        """How many input reports went unread for so long that they had to make room."""
+        """How many input reports went unread for so long that they had to make room.
+
+        >>> assert device.dropped == 0
+        """
         return self.aio._dropped
 
     open = blocking(AsyncDevice.open)

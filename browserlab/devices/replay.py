@@ -16,6 +16,9 @@ class ReplayedDevice(VirtualDevice):
 
     One that was recorded several times gets its answers in turn, and then the last again. A feature report is known
     by the one of its id that was sent before it, since many devices take a command that way and hand back its result.
+
+    >>> replay = bl.DeviceRecording.load("apply.json").replay()
+    >>> replay.misses
     """
 
     def __init__(self, source: Source, reports: Sequence[Report]) -> None:

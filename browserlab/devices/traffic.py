@@ -54,17 +54,26 @@ class Report(NamedTuple):
 
     @property
     def api(self) -> str:
-        """ "hid", "serial" or "usb"."""
+        """ "hid", "serial" or "usb".
+
+        >>> report.api
+        """
         return self.source.api
 
     @property
     def device(self) -> str:
-        """The device's name."""
+        """The device's name.
+
+        >>> report.device
+        """
         return self.source.label
 
     @property
     def fields(self) -> dict[str, Any]:
-        """The data by name, as far as the descriptor tells."""
+        """The data by name, as far as the descriptor tells.
+
+        >>> device.read().fields["x"]
+        """
         if self.source.descriptor:
             with contextlib.suppress(InvalidArgumentError):  # Devices send what they have not declared.
                 return self.source.descriptor.decode(self.kind, self.report_id, self.data)  # type: ignore[arg-type]
@@ -75,7 +84,10 @@ class Report(NamedTuple):
 
     @property
     def summary(self) -> str:
-        """On one line."""
+        """On one line.
+
+        >>> print(device.read().summary)
+        """
         kind = self.kind if self.report_id is None else f"{self.kind} {self.report_id}"
         return f"{self.direction} {kind}: {masked(self).data[:64].hex(' ')}{' ...' * (len(self.data) > 64)}"
 

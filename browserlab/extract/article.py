@@ -15,11 +15,21 @@ _SHOWN = 20_000
 
 
 class Link(NamedTuple):
+    """A link of an article.
+
+    >>> [link.url for link in tab.read().links]
+    """
+
     text: str
     url: str
 
 
 class Heading(NamedTuple):
+    """A heading of an article.
+
+    >>> [heading.text for heading in tab.read().outline if heading.level == 2]
+    """
+
     level: int
     text: str
 
@@ -45,19 +55,32 @@ class Article:
 
     @property
     def author(self) -> str | None:
+        """Who wrote it, if the page says.
+
+        >>> tab.read().author
+        """
         return self.meta.get("author")
 
     @property
     def date(self) -> str | None:
-        """The day that it was published, as "2026-02-14"."""
+        """The day that it was published, as "2026-02-14".
+
+        >>> tab.read().date
+        """
         return self.meta.get("date")
 
     def save(self, path: FilePath) -> Path:
-        """Write the Markdown to a file."""
+        """Write the Markdown to a file.
+
+        >>> tab.read().save("article.md")
+        """
         return save_file(path, f"{self.markdown}\n".encode())
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row, as `lab.map` collects them."""
+        """One row, as `lab.map` collects them.
+
+        >>> lab.map(lambda tab: tab.read().to_frame(), urls)
+        """
         import pandas as pd
 
         return pd.DataFrame([{"title": self.title, "author": self.author, "date": self.date, "text": self.text}])

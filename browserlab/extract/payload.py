@@ -54,19 +54,33 @@ class Response:
 
     @property
     def ok(self) -> bool:
+        """Whether the status is below 400.
+
+        >>> assert tab.fetch("/api/stock").ok
+        """
         return self.status < 400
 
     @property
     def text(self) -> str:
+        """The body, in the encoding that it states, or else in UTF-8.
+
+        >>> tab.fetch("/robots.txt").text
+        """
         return self._decoded(None)
 
     def json(self) -> Any:
-        """The body as JSON values."""
+        """The body as JSON values.
+
+        >>> tab.fetch("/api/stock").json()["left"]
+        """
         self._refuse_page()
         return parse_json(self.text)
 
     def save(self, path: FilePath) -> Path:
-        """Write the body to a file."""
+        """Write the body to a file.
+
+        >>> tab.fetch("/invoice.pdf").save("invoice.pdf")
+        """
         self._refuse_failure()
         return save_file(path, self.data)
 
@@ -78,6 +92,8 @@ class Response:
         delimiter, encoding  of a CSV file
         sheet                of a workbook, by name or position
         key                  the path to the rows in JSON, such as "data.items"
+
+        >>> tab.fetch("/api/orders").to_frame(key="data.items")
         """
         try:
             if unknown := options.keys() - FrameOptions.__annotations__.keys():

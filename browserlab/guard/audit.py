@@ -24,8 +24,8 @@ _COLUMNS = (
 class AuditLog:
     """Every call and navigation of every Lab that shares a state folder, on a SHA-256 chain.
 
-    lab.audit.to_frame()
-    lab.audit.verify().ok
+    >>> lab.audit.to_frame()
+    >>> lab.audit.verify().ok
     """
 
     def __init__(self, home: Path) -> None:
@@ -78,7 +78,10 @@ class AuditLog:
 
     @property
     def head(self) -> str:
-        """The hash of the newest record. Note it somewhere else, and give it to `verify` later."""
+        """The hash of the newest record. Note it somewhere else, and give it to `verify` later.
+
+        >>> noted = lab.audit.head
+        """
         try:
             return read_tail(day_files(self.folder)).link.hash
         except OSError as error:
@@ -87,8 +90,8 @@ class AuditLog:
     def verify(self, head: str | None = None) -> Verification:
         """Check the whole chain. Given a head noted earlier, also catch a cut or rewritten tail.
 
-        noted = lab.audit.head
-        lab.audit.verify(head=noted).ok
+        >>> noted = lab.audit.head
+        >>> lab.audit.verify(head=noted).ok
         """
         if head is not None and not (isinstance(head, str) and re.fullmatch(r"\s*[0-9a-fA-F]{64}\s*", head)):
             raise InvalidArgumentError("that is not a head hash. Pass all 64 hexadecimal digits of lab.audit.head.")
@@ -100,7 +103,7 @@ class AuditLog:
     def to_frame(self) -> "pd.DataFrame":
         """One row a record, oldest first, with times in UTC. It does not verify them.
 
-        lab.audit.to_frame().query("outcome != 'ok'")
+        >>> lab.audit.to_frame().query("outcome != 'ok'")
         """
         import pandas as pd
 

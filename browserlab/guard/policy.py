@@ -44,7 +44,10 @@ def acting_as(actor: Actor) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Request:
-    """A call as the policy sees it, and as `approve(request)` receives it."""
+    """A call as the policy sees it, and as `approve(request)` receives it.
+
+    >>> bl.Lab(approve=lambda request: request.action == "click" and request.name == "Publish")
+    """
 
     actor: Actor
     action: str

@@ -23,8 +23,8 @@ class Line(NamedTuple):
 class Verification:
     """Whether the audit log's chain is whole and, if not, where it first breaks.
 
-    result = lab.audit.verify()
-    result.ok, result.kind, result.file, result.line
+    >>> result = lab.audit.verify()
+    >>> result.ok, result.kind, result.file, result.line
     """
 
     records: int
@@ -40,7 +40,10 @@ class Verification:
 
     @property
     def ok(self) -> bool:
-        """Whether the chain is whole."""
+        """Whether the chain is whole.
+
+        >>> assert lab.audit.verify().ok
+        """
         return self.kind is None
 
     def __bool__(self) -> bool:

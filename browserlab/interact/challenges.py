@@ -39,7 +39,11 @@ _WALL_LENGTH = 900
 
 @dataclass(frozen=True)
 class Challenge:
-    """A check for robots that the page is showing."""
+    """A check for robots that the page is showing.
+
+    >>> if tab.snapshot().challenge:
+    ...     tab.hand_over("Solve the check, then hand back")
+    """
 
     kind: Kind
     evidence: str

@@ -24,7 +24,11 @@ _SHOWN_WORDS = 200
 
 
 class Box(NamedTuple):
-    """A rectangle in the CSS pixels of the tab's viewport."""
+    """A rectangle in the CSS pixels of the tab's viewport.
+
+    >>> box = tab.inspect("#map").box
+    >>> tab.click((box.x + 10, box.y + 10))
+    """
 
     x: float
     y: float
@@ -86,14 +90,20 @@ class Element:
 
     @property
     def description(self) -> str:
-        """As errors name it: button "Pay" (e14)."""
+        """As errors name it: button "Pay" (e14).
+
+        >>> tab.inspect("#pay").description
+        """
         words = self.name or self.text
         kind = self.tag if self.role in ("generic", "none") else self.role
         return f"{kind} {quoted(words, 80)} ({self.ref})" if words else f"{kind} ({self.ref})"
 
     @property
     def is_control(self) -> bool:
-        """Whether it can be used, as a heading or a landmark cannot."""
+        """Whether it can be used, as a heading or a landmark cannot.
+
+        >>> [element for element in tab.snapshot().elements if element.is_control]
+        """
         return self.role in _CONTROL_ROLES
 
     def _facts(self) -> dict[str, Any]:
@@ -108,13 +118,24 @@ class Element:
         return display.fact_table(self.description, {key: facts[key] for key in ("value", "states", "tag", "options")})
 
     def to_frame(self) -> "pd.DataFrame":
+        """One row, with the columns of a snapshot's frame.
+
+        >>> tab.inspect("#pay").to_frame()
+        """
         return Elements([self]).to_frame()
 
 
 class Elements(list[Element]):
-    """A list of elements that shows as an outline, and converts to a DataFrame."""
+    """A list of elements that shows as an outline, and converts to a DataFrame.
+
+    >>> tab.find("checkout").to_frame()
+    """
 
     def to_frame(self) -> "pd.DataFrame":
+        """A row for each, with its box.
+
+        >>> tab.snapshot().elements.to_frame()
+        """
         import pandas as pd
 
         columns = ["ref", "role", "name", "value", "states", "context", "text", "url", "tag", *Box._fields]

@@ -81,7 +81,10 @@ class Snapshot:
 
     @functools.cached_property
     def text(self) -> str:
-        """The outline: a line for each landmark, heading, control and run of text."""
+        """The outline: a line for each landmark, heading, control and run of text.
+
+        >>> print(tab.snapshot().text)
+        """
         lines = [
             "  " * depth + (line_of(ref, record) if record and ref else f"{kind}: {words}" if words else kind)
             for depth, kind, words, ref, record, _ in self._plain_lines
@@ -94,15 +97,24 @@ class Snapshot:
 
     @functools.cached_property
     def elements(self) -> Elements:
-        """Everything that has a ref, with its box."""
+        """Everything that has a ref, with its box.
+
+        >>> tab.click(tab.snapshot().elements[0])
+        """
         return Elements(line.element for line in self._lines if line.record)
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each element."""
+        """One row for each element.
+
+        >>> tab.snapshot().to_frame().query("role == 'link'")
+        """
         return self.elements.to_frame()
 
     def diff(self, earlier: "Snapshot") -> "SnapshotDiff":
-        """What has been added, removed and changed since an earlier snapshot."""
+        """What has been added, removed and changed since an earlier snapshot.
+
+        >>> tab.snapshot().diff(earlier).added
+        """
         if not isinstance(earlier, Snapshot):
             raise InvalidArgumentError(f"diff takes an earlier snapshot, not a {type(earlier).__name__}.")
         before = {line.ref: line for line in earlier._lines if line.record}
@@ -133,7 +145,10 @@ class Snapshot:
 
 @dataclass(frozen=True, repr=False)
 class SnapshotDiff:
-    """How two snapshots differ. It is false if they do not."""
+    """How two snapshots differ. It is false if they do not.
+
+    >>> print(tab.snapshot().diff(earlier).text)
+    """
 
     added: Elements
     removed: Elements
@@ -142,7 +157,10 @@ class SnapshotDiff:
     """A line for each difference, runs of text included: + added, - removed, ~ changed."""
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each element that differs, with a `change` column."""
+        """One row for each element that differs, with a `change` column.
+
+        >>> tab.snapshot().diff(earlier).to_frame()
+        """
         frame = Elements(self.added + self.removed + self.changed).to_frame()
         kinds = ("added", "removed", "changed")
         frame.insert(0, "change", [kind for kind in kinds for _ in getattr(self, kind)])

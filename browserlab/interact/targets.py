@@ -16,7 +16,11 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class By:
-    """A description of an element. Make one with `bl.by`."""
+    """A description of an element. Make one with `bl.by`.
+
+    >>> pay = bl.by(role="button", name="Pay")
+    >>> tab.click(pay)
+    """
 
     role: str | None = None
     name: Words | None = None

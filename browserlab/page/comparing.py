@@ -18,7 +18,7 @@ _MARK = (216, 27, 96)
 
 @dataclass(frozen=True, repr=False)
 class ScreenshotDiff:
-    """It is false if nothing has changed.
+    """How two screenshots differ. It is false if nothing has changed.
 
     >>> assert tab.screenshot().diff("baseline.png").share < 0.001
     """
@@ -30,6 +30,10 @@ class ScreenshotDiff:
     picture: Screenshot
 
     def to_frame(self) -> "pd.DataFrame":
+        """A row for each region that has changed.
+
+        >>> tab.screenshot().diff("baseline.png").to_frame()
+        """
         import pandas as pd
 
         return pd.DataFrame(self.regions, columns=["x", "y", "width", "height"])

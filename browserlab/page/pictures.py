@@ -37,18 +37,27 @@ class Screenshot:
 
     @property
     def size(self) -> tuple[int, int]:
-        """Width and height in pixels."""
+        """Width and height in pixels.
+
+        >>> width, height = tab.screenshot().size
+        """
         return struct.unpack(">II", self.data[16:24])
 
     def to_image(self) -> "Image":
-        """As a Pillow image."""
+        """As a Pillow image.
+
+        >>> tab.screenshot().to_image().convert("L")
+        """
         from PIL import PngImagePlugin
 
         # Not Image.open, which takes a long page for an attack.
         return PngImagePlugin.PngImageFile(io.BytesIO(self.data)).convert("RGB")
 
     def save(self, path: FilePath) -> Path:
-        """Write it in the format that the name ends in: .png, .jpg or .webp."""
+        """Write it in the format that the name ends in: .png, .jpg or .webp.
+
+        >>> tab.screenshot("#chart").save("chart.png")
+        """
         suffix = Path(path).suffix.lower()
         if suffix in (".png", ""):
             return save_file(path, self.data)
@@ -105,6 +114,10 @@ class Pdf:
     data: bytes
 
     def save(self, path: FilePath) -> Path:
+        """Write it to a file.
+
+        >>> tab.pdf().save("page.pdf")
+        """
         return save_file(path, self.data)
 
     def __repr__(self) -> str:

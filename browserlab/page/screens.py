@@ -55,7 +55,10 @@ PRESETS: dict[str, tuple[int, int, float, str | None]] = {
 
 @dataclass(frozen=True, repr=False)
 class Screen:
-    """What a tab emulates. None is the Lab's or the browser's own."""
+    """What a tab emulates. None is the Lab's or the browser's own.
+
+    >>> tab.emulate("iPhone 15 Pro").size
+    """
 
     device: str | None = None
     size: tuple[int, int] | None = None

@@ -74,7 +74,11 @@ def _no_storage() -> InvalidArgumentError:
 
 @dataclass(frozen=True, repr=False)
 class Login:
-    """A site's cookies and stored values. Whoever has it is logged in, so it never shows them."""
+    """A site's cookies and stored values. Whoever has it is logged in, so it never shows them.
+
+    >>> login = tab.save_login()
+    >>> lab.open().restore_login(login)
+    """
 
     url: str
     cookies: list[Json]
@@ -82,11 +86,18 @@ class Login:
     session: dict[str, str]
 
     def save(self, path: FilePath) -> Path:
-        """Write it to a file that only its owner can read."""
+        """Write it to a file that only its owner can read.
+
+        >>> tab.save_login().save("shop.login")
+        """
         return save_file(path, json.dumps({"format": LOGIN_FORMAT} | vars(self)).encode(), private=True)
 
     @classmethod
     def load(cls, path: FilePath) -> "Login":
+        """Read what `save` wrote.
+
+        >>> tab.restore_login(bl.Login.load("shop.login"))
+        """
         data = load_file(path, limit=_MAX_LOGIN_BYTES)
         try:
             stored = json.loads(data)

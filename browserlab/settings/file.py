@@ -23,7 +23,10 @@ _MAX_BYTES = 1_000_000
 
 @dataclass(frozen=True, repr=False)
 class ImportPreview:
-    """What an import changes in the settings file. `changes` maps a name to its old and new value, secrets hidden."""
+    """What an import changes in the settings file. `changes` maps a name to its old and new value, secrets hidden.
+
+    >>> lab.settings.import_("team.toml").changes
+    """
 
     changes: Mapping[str, tuple[Any, Any]]
     applied: bool = False

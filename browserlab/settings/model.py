@@ -16,7 +16,7 @@ from browserlab.settings.masking import SENSITIVE, masked
 class Settings(BaseModel):
     """The values in force for one call.
 
-    lab.settings.current().timeout
+    >>> lab.settings.current().timeout
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)

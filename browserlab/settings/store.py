@@ -20,9 +20,9 @@ _TICK_NS = 20_000_000
 class SettingsStore:
     """Arguments over BROWSERLAB_* variables over settings.toml. A change applies from the next call.
 
-    lab.settings                        # every value, with its source
-    lab.settings.configure(timeout=30)  # for this Lab
-    lab.settings.save(headless=False)   # for every Lab, from now on
+    >>> lab.settings                        # every value, with its source
+    >>> lab.settings.configure(timeout=30)  # for this Lab
+    >>> lab.settings.save(headless=False)   # for every Lab, from now on
     """
 
     def __init__(self, home: Path, arguments: Mapping[str, Any]) -> None:
@@ -36,11 +36,17 @@ class SettingsStore:
 
     @property
     def path(self) -> Path:
-        """The settings file, which need not exist."""
+        """The settings file, which need not exist.
+
+        >>> lab.settings.path.read_text()
+        """
         return self._file.path
 
     def current(self) -> Settings:
-        """The values in force: the same object for as long as none of them changes."""
+        """The values in force: the same object for as long as none of them changes.
+
+        >>> lab.settings.current().timeout
+        """
         with self._lock:
             try:
                 status = os.stat(self._file.path)  # noqa: PTH116 - pathlib doubles its cost.
@@ -57,7 +63,10 @@ class SettingsStore:
             return self._settings
 
     def sources(self) -> dict[str, str]:
-        """Where each value comes from: "argument", a variable's name, "settings.toml" or "default"."""
+        """Where each value comes from: "argument", a variable's name, "settings.toml" or "default".
+
+        >>> lab.settings.sources()["timeout"]
+        """
         with self._lock:
             self.current()
             return dict(self._sources)
@@ -65,7 +74,7 @@ class SettingsStore:
     def configure(self, **arguments: Any) -> None:
         """Change settings for this Lab alone. If one value is bad, none changes.
 
-        lab.settings.configure(timeout=30, viewport="1920x1080")
+        >>> lab.settings.configure(timeout=30, viewport="1920x1080")
         """
         checked = validated(arguments, "an argument")
         with self._lock:
@@ -74,28 +83,28 @@ class SettingsStore:
     def save(self, **values: Any) -> None:
         """Write settings to the file. Arguments and variables still come first.
 
-        lab.settings.save(profile="work")
+        >>> lab.settings.save(profile="work")
         """
         self._file.save(values)
 
     def unset(self, *names: str) -> None:
         """Take settings out of the file.
 
-        lab.settings.unset("profile", "proxy")
+        >>> lab.settings.unset("profile", "proxy")
         """
         self._file.unset(*names)
 
     def export(self, path: str | os.PathLike[str] | None = None) -> str:
         """The values in force as TOML, without secrets; also written to `path`, if given.
 
-        lab.settings.export("team.toml")
+        >>> lab.settings.export("team.toml")
         """
         return self._file.export(self.current(), path)
 
     def import_(self, path: str | os.PathLike[str], *, apply: bool = False) -> ImportPreview:
         """Show what a file would change; with `apply=True`, change it and keep a backup.
 
-        lab.settings.import_("team.toml", apply=True)
+        >>> lab.settings.import_("team.toml", apply=True)
         """
         return self._file.import_(path, apply=apply)
 

@@ -26,7 +26,11 @@ _PREVIEW_ROWS = 8
 
 
 class Inspector(Widget):
-    """`code` is the line of Python that it shows, and `frame` has the rows of the fields that were picked."""
+    """A widget to pick elements in. `code` is the line of Python that it shows, and `frame` has the picked rows.
+
+    >>> inspector = tab.inspector()
+    >>> print(inspector.code)
+    """
 
     _esm = module("inspector")
     _css = stylesheet("inspector")

@@ -33,17 +33,26 @@ class Run:
 
     @property
     def id(self) -> str:
-        """For `lab.resume`."""
+        """For `lab.resume`.
+
+        >>> lab.resume(run.id)
+        """
         return self._journal.id
 
     @property
     def name(self) -> str:
-        """The workflow's name."""
+        """The workflow's name.
+
+        >>> lab.workflows.get(run.name)
+        """
         return str(self._journal.plan["workflow"]["name"])
 
     @property
     def status(self) -> str:
-        """ "running", "done", "failed", "denied", "stopped", or "interrupted" if it was killed."""
+        """ "running", "done", "failed", "denied", "stopped", or "interrupted" if it was killed.
+
+        >>> run.status
+        """
         journal = self._journal
         if journal.end is None and not self._runner:
             is_claimed = journal.is_claimed
@@ -54,33 +63,51 @@ class Run:
 
     @property
     def ok(self) -> bool:
-        """Whether it has ended with every row done, or skipped on request."""
+        """Whether it has ended with every row done, or skipped on request.
+
+        >>> assert run.ok, run.error
+        """
         return self.status == "done"
 
     @property
     def step(self) -> str | None:
-        """The step at which the first row failed, by its number and in words."""
+        """The step at which the first row failed, by its number and in words.
+
+        >>> print(run.step, run.error)
+        """
         return self._failure.step
 
     @property
     def error(self) -> str | None:
-        """Why that row failed, or why the run did not go on."""
+        """Why that row failed, or why the run did not go on.
+
+        >>> assert run.ok, run.error
+        """
         return self._failure.error or (self._journal.end or {}).get("error")
 
     @property
     def screenshot(self) -> Screenshot | None:
-        """The page when that row failed, without its secret fields."""
+        """The page when that row failed, without its secret fields.
+
+        >>> run.screenshot.save("failed.png")
+        """
         path = self._failure.screenshot and self._journal.folder / self._failure.screenshot
         return Screenshot(path.read_bytes()) if isinstance(path, Path) and path.exists() else None
 
     @property
     def notes(self) -> list[str]:
-        """What is worth knowing, such as that an element was found another way."""
+        """What is worth knowing, such as that an element was found another way.
+
+        >>> run.notes
+        """
         return list(dict.fromkeys(note for row in self._journal.rows for note in row.notes))
 
     @property
     def outputs(self) -> dict[str, Any]:
-        """What was extracted and answered, by name. Of several rows, tables are joined and other values listed."""
+        """What was extracted and answered, by name. Of several rows, tables are joined and other values listed.
+
+        >>> run.outputs["total"]
+        """
         import pandas as pd
 
         rows, outputs = self._journal.rows, {}

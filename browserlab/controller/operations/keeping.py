@@ -33,35 +33,53 @@ class AsyncStorage:
 
     @on_core
     async def to_dict(self, *, timeout: float | None = None) -> dict[str, str]:
-        """Every key with its value."""
+        """Every key with its value.
+
+        >>> tab.storage.to_dict()
+        """
         call = Call("storage_get", {"area": self._area}, READ, timeout, verb=f"read {self._area}Storage")
         return await gate(self._tab, call, lambda _: site_data.read_storage(self._tab.page, self._area))
 
     @on_core
     async def get(self, key: str, default: str | None = None, *, timeout: float | None = None) -> str | None:
-        """One key's value."""
+        """One key's value.
+
+        >>> tab.storage.get("theme", "light")
+        """
         return (await self.to_dict(timeout=timeout)).get(key, default)
 
     @on_core
     async def set(self, key: str, value: Any, *, timeout: float | None = None) -> None:
-        """Store text as it is, and anything else as JSON."""
+        """Store text as it is, and anything else as JSON.
+
+        >>> tab.storage.set("cart", ["kettle"])
+        """
         await self._write(
             "set", {str(key): value if isinstance(value, str) else json.dumps(value, default=str)}, timeout
         )
 
     @on_core
     async def remove(self, key: str, *, timeout: float | None = None) -> None:
-        """Remove a key, if it is there."""
+        """Remove a key, if it is there.
+
+        >>> tab.storage.remove("cart")
+        """
         await self._write("remove", {str(key): None}, timeout)
 
     @on_core
     async def clear(self, *, timeout: float | None = None) -> None:
-        """Remove every key of the page's origin."""
+        """Remove every key of the page's origin.
+
+        >>> tab.storage.clear()
+        """
         await self._write("clear", {}, timeout)
 
     @on_core
     async def to_frame(self, *, reveal: bool = False, timeout: float | None = None) -> "pd.DataFrame":
-        """Keys and values. What looks secret is masked, unless `reveal=True`."""
+        """Keys and values. What looks secret is masked, unless `reveal=True`.
+
+        >>> tab.storage.to_frame(reveal=True)
+        """
         import pandas as pd
 
         rows = [
@@ -84,19 +102,28 @@ class AsyncCookies:
 
     @on_core
     async def get(self, name: str, default: str | None = None, *, timeout: float | None = None) -> str | None:
-        """The value of the site's cookie of that name, HttpOnly or not."""
+        """The value of the site's cookie of that name, HttpOnly or not.
+
+        >>> tab.cookies.get("consent", "no")
+        """
         return (await self.to_dict(timeout=timeout)).get(name, default)
 
     @on_core
     async def to_dict(self, *, timeout: float | None = None) -> dict[str, str]:
-        """The site's cookies by name, as `requests` and `httpx` take them."""
+        """The site's cookies by name, as `requests` and `httpx` take them.
+
+        >>> httpx.get(url, cookies=tab.cookies.to_dict())
+        """
         return {cookie["name"]: cookie["value"] for cookie in await self._read(False, timeout)}
 
     @on_core
     async def to_frame(
         self, *, all_sites: bool = False, reveal: bool = False, timeout: float | None = None
     ) -> "pd.DataFrame":
-        """The site's cookies, or all of the browser's. Values are masked, unless `reveal=True`."""
+        """The site's cookies, or all of the browser's. Values are masked, unless `reveal=True`.
+
+        >>> tab.cookies.to_frame(all_sites=True)
+        """
         import pandas as pd
 
         names = {"httpOnly": "http_only", "sameSite": "same_site"}
@@ -121,7 +148,10 @@ class AsyncCookies:
         same_site: str | None = None,
         timeout: float | None = None,
     ) -> None:
-        """Set a cookie for the tab's site, or for `url`. `expires` is a datetime or a Unix time."""
+        """Set a cookie for the tab's site, or for `url`. `expires` is a datetime or a Unix time.
+
+        >>> tab.cookies.set("consent", "yes", same_site="Lax")
+        """
         page = self._tab.page
 
         async def act(call: Call) -> None:
@@ -144,12 +174,18 @@ class AsyncCookies:
 
     @on_core
     async def remove(self, name: str, *, timeout: float | None = None) -> None:
-        """Remove the site's cookies of that name."""
+        """Remove the site's cookies of that name.
+
+        >>> tab.cookies.remove("consent")
+        """
         await self._remove(Call("cookies_remove", {"names": [name]}, WRITE, timeout), name, all_sites=False)
 
     @on_core
     async def clear(self, *, all_sites: bool = False, timeout: float | None = None) -> None:
-        """Remove the site's cookies, or all of the browser's."""
+        """Remove the site's cookies, or all of the browser's.
+
+        >>> tab.cookies.clear(all_sites=True)
+        """
         await self._remove(Call("cookies_clear", {"all_sites": all_sites}, WRITE, timeout), None, all_sites=all_sites)
 
     async def _remove(self, call: Call, name: str | None, *, all_sites: bool) -> None:
