@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE := node_modules/.bin
 
-.PHONY: lab test lint format bench setup system
+.PHONY: lab test lint format bench soak setup system
 
 lab: setup
 	$(BIN)/browserlab lab
@@ -30,6 +30,9 @@ format: setup node_modules/.installed
 bench: setup
 	@$(BIN)/python -m compileall -q browserlab
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+soak: setup
+	$(BIN)/python -m tests.soak $(OPTIONS)
 
 setup: system .venv/.installed
 

@@ -1,0 +1,58 @@
+"""What the kernel holds, and what goes wrong in it where no caller sees."""
+
+import asyncio
+import faulthandler
+import gc
+import logging
+import signal
+import sys
+import threading
+import traceback
+import warnings
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+import browserlab as bl
+from browserlab import loop
+from browserlab.page.page import Page
+from tests.soak.journal import Writer
+
+
+def report_strays(folder: Path, journal: Writer) -> None:
+    """Also, SIGUSR1 writes every thread's stack, for a hang."""
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            journal.add("stray", text=self.format(record))
+
+    def unhandled(event: Any) -> None:
+        journal.add("stray", text="".join(traceback.format_exception(event.exc_value)))
+
+    for name in ("browserlab", "asyncio", "py.warnings"):
+        logging.getLogger(name).addHandler(Handler(logging.WARNING))
+    logging.captureWarnings(True)
+    # Twenty tabs and a popup earn this advice.
+    warnings.filterwarnings("ignore", r"\d+ tabs are open", bl.BrowserlabWarning)
+    sys.unraisablehook = threading.excepthook = unhandled
+    faulthandler.register(signal.SIGUSR1, (folder / "stacks").open("w"))
+
+
+def holdings() -> dict[str, Any]:
+    gc.collect()
+    kernel, tasks = psutil.Process(), loop.call(lambda: asyncio.all_tasks() - {asyncio.current_task()})
+    return {
+        "memory": kernel.memory_info().rss / 2**20,
+        "blocks": sys.getallocatedblocks(),
+        "descriptors": kernel.num_fds(),
+        "tasks": sorted(task.get_coro().__qualname__ for task in tasks),
+        "threads": sorted(thread.name for thread in threading.enumerate()),
+        "closed_tabs": sum(type(each) is Page and each.is_closed for each in gc.get_objects()),
+    }
+
+
+def of_running(lab: bl.Lab) -> dict[str, Any]:
+    tabs = lab.tabs()
+    windows = [each for each in tabs[0].cdp("Target.getTargets")["targetInfos"] if each["type"] == "page"]
+    return holdings() | {"tabs": len(tabs), "windows": len(windows), "head": lab.audit.head}

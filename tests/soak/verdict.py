@@ -1,0 +1,106 @@
+"""The criteria, each judged from what the conductor found."""
+
+import collections
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from browserlab.guard.audit import AuditLog
+from tests.soak.conductor import Findings, Size
+from tests.soak.journal import Entry
+
+MEMORY_GROWTH = 0.03
+# What a call may say when that has been killed under it.
+_EXCUSES = {"renderers": {"TabCrashedError"}, "browser": {"BrowserGoneError"}}
+# A process takes a moment to die, and a page that starts to load in that moment may still be given to it.
+_DYING_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Row:
+    criterion: str
+    measured: str
+    holds: bool
+
+    def __str__(self) -> str:
+        return f"| {self.criterion} | {self.measured} | {'ok' if self.holds else 'FAILED'} |"
+
+
+def surprises(found: Findings) -> list[str]:
+    """Failed steps that no kill explains, and what was logged or warned of in the background."""
+    failures = [each for each in found.journal.of("failure") if not _is_excused(each, found.faults)]
+    texts = [f"{each['name']}, after {each['seconds']:.1f} s: {each['error']}: {each['text']}" for each in failures]
+    return texts + [each["text"] for each in found.journal.of("stray")]
+
+
+def judge(found: Findings, size: Size, home: Path) -> Iterator[Row]:
+    yield from _work(found, size)
+    yield from _leftovers(found, size)
+    yield _memory(found.censuses)
+    yield _audit(found, home)
+
+
+def _is_excused(failure: Entry, faults: list[Entry]) -> bool:
+    return any(
+        failure["error"] in _EXCUSES.get(fault["kind"], ())
+        and fault["began"] <= failure["time"]
+        and failure["loaded_at"] <= fault["ended"] + _DYING_SECONDS
+        for fault in faults
+    )
+
+
+def _work(found: Findings, size: Size) -> Iterator[Row]:
+    actions, navigations, repairs = (len(found.journal.of(kind)) for kind in ("action", "navigation", "repair"))
+    done = f"{actions} actions, {navigations} navigations, {repairs} loads to open or restore a tab"
+    yield Row("Checked steps", done, actions >= size.actions and navigations >= size.navigations)
+    struck: collections.Counter[str] = collections.Counter()
+    for fault in found.faults:
+        struck[fault["kind"]] += fault["count"]
+    slowest = max(each.get("seconds", 0) for each in found.journal.entries)
+    stopping = max((each.get("seconds", 0) for each in found.faults), default=0)
+    faults = f"{struck['interrupt']} interrupts, {struck['renderers']} renderers and {struck['browser']} browsers killed"
+    yield Row("Every kind of fault", faults, len(+struck) == 3)
+    times = f"slowest step {slowest:.1f} s, slowest interrupt {stopping:.1f} s"
+    late = [each for each in found.journal.of("failure") if each["error"] == "DeadlineError"]
+    yield Row("No hang", f"{len(late)} deadlines passed; {times}", not late)
+    errors = dict(collections.Counter(each["error"] for each in found.journal.of("failure")))
+    unexplained = len(surprises(found))
+    yield Row("Only a kill's own error", f"{errors}, {unexplained} unexplained or stray", not unexplained)
+
+
+def _leftovers(found: Findings, size: Size) -> Iterator[Row]:
+    before, after, censuses = found.before, found.after, found.censuses
+    shapes = {(each["browsers"], each["tabs"], each["windows"]) for each in censuses}
+    yield Row("Browsers, tabs and windows after each leg", str(sorted(shapes)), shapes == {(1, size.tabs, size.tabs)})
+    yield Row("No process left", f"{after['processes']} of {found.processes_seen} seen", not after["processes"])
+    yield Row("No profile or temporary file left", str(after["files"]), not after["files"])
+    yield Row("No task left", str(after["tasks"]), not after["tasks"])
+    # asyncio keeps its pool's few workers for as long as the loop lives.
+    threads = [name for name in after["threads"] if not name.startswith("asyncio_")]
+    extra = list((collections.Counter(threads) - collections.Counter(before["threads"])).elements())
+    yield Row("No thread left", f"{extra}, and {len(after['threads']) - len(threads)} of asyncio's pool", not extra)
+    descriptors = f"{before['descriptors']} before, {after['descriptors']} after"
+    yield Row("No descriptor left", descriptors, after["descriptors"] <= before["descriptors"])
+    kept = max(each["closed_tabs"] for each in censuses)
+    yield Row("Closed tabs are freed", f"at most {kept} in memory", kept <= size.tabs)
+
+
+def _memory(censuses: list[Entry]) -> Row:
+    """The first quarter is the warm-up."""
+    quarter = max(1, len(censuses) // 4)
+    parts = censuses[quarter : 2 * quarter], censuses[-quarter:]
+    early, late = (statistics.median(each["memory"] for each in part) for part in parts)
+    blocks = " to ".join(f"{statistics.median(each['blocks'] for each in part):,.0f}" for part in parts)
+    measured = f"{early:.1f} MiB in the second quarter, {late:.1f} in the last ({late / early - 1:+.1%}); {blocks} blocks"
+    return Row(f"Kernel memory grows under {MEMORY_GROWTH:.0%}", measured, late <= early * (1 + MEMORY_GROWTH))
+
+
+def _audit(found: Findings, home: Path) -> Row:
+    log = AuditLog(home)
+    records = log.to_frame()
+    is_whole = log.verify().ok and {each["head"] for each in found.censuses} <= set(records["hash"])
+    steps = collections.Counter(each["record"] for each in found.journal.entries if "record" in each)
+    missing = steps - collections.Counter(records.query("outcome == 'ok'")["action"])
+    measured = f"{len(records)} records, {'verified' if is_whole else 'broken'}, {missing.total()} steps without one"
+    return Row("Audit chain whole", measured, is_whole and not missing)
