@@ -33,6 +33,7 @@ BrowserlabError
 BrowserlabWarning is the category of every warning.
 """
 
+import re
 from typing import TYPE_CHECKING
 
 from browserlab.known_secrets import scrub
@@ -68,7 +69,10 @@ class BrowserlabError(Exception):
 
     def __str__(self) -> str:
         cause = super().__str__()
-        return f"Cannot {scrub(self.attempt)}: {cause}" if self.attempt else cause[:1].upper() + cause[1:]
+        if self.attempt:
+            return f"Cannot {scrub(self.attempt)}: {cause}"
+        # A path or an argument at the start keeps its spelling.
+        return cause[0].upper() + cause[1:] if re.match(r"[a-z'-]+[,:]? ", cause) else cause
 
 
 class InvalidArgumentError(BrowserlabError, ValueError):

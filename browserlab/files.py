@@ -59,12 +59,18 @@ def save_versioned(path: Path, version: int, content: dict[str, Any]) -> None:
 
 def load_versioned(path: Path, version: int) -> dict[str, Any]:
     try:
-        content: dict[str, Any] = json.loads(load_file(path, limit=_LARGEST_OWN))
-        if content["format"] > version:
-            raise StorageError(f"{path} was written by a newer browserlab. Upgrade to use it.")
-    except (ValueError, KeyError, TypeError):
-        raise StorageError(f"{path} is damaged. Restore it, or move it away.") from None
+        content = json.loads(load_file(path, limit=_LARGEST_OWN))
+    except (ValueError, RecursionError) as error:
+        raise StorageError(f"{path} is damaged: it is not JSON ({error}). Restore it, or move it away.") from None
+    if not isinstance(content, dict) or not isinstance(content.get("format"), int):
+        raise StorageError(f'{path} is damaged, or is not browserlab\'s: it has no "format" number. Check the path.')
+    refuse_newer(path, content["format"], version)
     return content
+
+
+def refuse_newer(source: object, found: int, known: int) -> None:
+    if found > known:
+        raise StorageError(f"{source} was written by a newer browserlab. Upgrade to use it.")
 
 
 @contextlib.contextmanager

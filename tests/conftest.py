@@ -3,10 +3,12 @@ import logging
 import os
 import signal
 
+import keyring
 import pytest
 
 import browserlab as bl
 from tests.everyday import paired_lab
+from tests.keyrings import KeyringInMemory
 from tests.site import LOOPBACK_ONLY, Site
 
 # docs/extension.md lists why.
@@ -100,6 +102,12 @@ def new_lab(tmp_path):
     yield make
     for lab in labs:
         lab.close()
+
+
+@pytest.fixture
+def system_keyring(monkeypatch):
+    monkeypatch.setattr(keyring.core, "_keyring_backend", KeyringInMemory())
+    return keyring.get_keyring()
 
 
 @pytest.fixture

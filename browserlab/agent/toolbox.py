@@ -93,7 +93,7 @@ class Tools:
     def functions(self, *, aio: bool = False) -> list[Callable[..., Any]]:
         """A typed, documented function for each: blocking, or with `aio=True` to be awaited.
 
-        >>> for function in tools.functions(): chat.register_tool(function)
+        >>> by_name = {function.__name__: function for function in tools.functions()}
         """
         return [_function(each, self, aio) for each in self.records.values()]
 

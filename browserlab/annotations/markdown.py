@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from browserlab.annotations.model import FORMAT, Annotation
 from browserlab.errors import StorageError
+from browserlab.files import refuse_newer
 
 _FENCED = re.compile(r"^(`{3,})(note|json)\n(.*?)\n\1$", re.M | re.S)
 _VERSION = re.compile(r"<!-- browserlab annotations, format (\d+) -->")
@@ -32,8 +33,7 @@ def from_markdown(text: str) -> list[Annotation]:
     version = _VERSION.search(text)
     if not version:
         raise StorageError("that is not Markdown from annotations.to_markdown(): its format line is missing.")
-    if int(version[1]) > FORMAT:
-        raise StorageError("those annotations were written by a newer browserlab. Upgrade to read them.")
+    refuse_newer("that Markdown", int(version[1]), FORMAT)
     annotations, note = [], ""
     for _, kind, content in _FENCED.findall(text[version.end() :].replace("\r\n", "\n")):
         if kind == "note":

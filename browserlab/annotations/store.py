@@ -2,12 +2,11 @@
 
 import contextlib
 import dataclasses
-import json
 from pathlib import Path
 
 from browserlab.annotations.model import FORMAT, Annotation
 from browserlab.errors import NotFoundError, StorageError
-from browserlab.files import load_file, save_file
+from browserlab.files import load_versioned, save_file, save_versioned
 
 
 class AnnotationStore:
@@ -38,8 +37,7 @@ class AnnotationStore:
         return self.save(dataclasses.replace(annotation, number=number, picture=name))
 
     def save(self, annotation: Annotation) -> Annotation:
-        data = json.dumps({"format": FORMAT} | annotation.to_dict(), indent=1).encode()
-        save_file(self._path(annotation.number), data, private=True)
+        save_versioned(self._path(annotation.number), FORMAT, annotation.to_dict())
         return annotation
 
     def save_picture(self, number: int, when: str, data: bytes) -> str:
@@ -72,10 +70,9 @@ class AnnotationStore:
 
 
 def _parse(path: Path) -> Annotation:
+    values = load_versioned(path, FORMAT)
+    del values["format"]
     try:
-        values = json.loads(load_file(path, limit=1 << 20))
-        if values.pop("format") > FORMAT:
-            raise StorageError(f"{path} was written by a newer browserlab. Upgrade to read it.")
         return Annotation.from_dict(values)
     except (ValueError, KeyError, TypeError, AttributeError):
         raise StorageError(f"{path} is not an annotation. Mend it, or move it away.") from None

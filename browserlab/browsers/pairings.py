@@ -46,7 +46,7 @@ class Pairings:
 
     def remove(self, name: str | None) -> None:
         with locked(self._path):
-            self._save([] if name is None else [each for each in self.all() if each.name != name])
+            self._save([each for each in self.all() if name not in (None, each.name)])
 
     def _save(self, pairings: list[Pairing]) -> None:
         save_versioned(self._path, FORMAT, {"pairings": list(map(dataclasses.asdict, pairings))})

@@ -154,8 +154,9 @@ class LabOperations:
 
     @on_core
     async def close(self) -> None:
-        """Close the tabs and the browser. A browser that was joined with `connect=` keeps running, and your
-        everyday one keeps its tabs too.
+        """Close the tabs and the browser.
+
+        A browser that was joined with `connect=` keeps running, and your everyday one keeps its tabs too.
 
         >>> lab.close()
         """

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from browserlab import known_secrets, urls
 from browserlab.errors import InvalidArgumentError, NotFoundError, StorageError
-from browserlab.files import load_versioned, locked, save_versioned
+from browserlab.files import load_versioned, locked, refuse_newer, save_versioned
 from browserlab.guard import places
 
 if TYPE_CHECKING:
@@ -66,8 +66,7 @@ class Vault:
             with _explained():
                 texts = [keyring.get_password(self._service, name) for name in names]
             for fields in map(json.loads, filter(None, texts)):
-                if fields.pop("format") > FORMAT:
-                    raise StorageError("a secret in the keyring comes from a newer browserlab. Upgrade to use it.")
+                refuse_newer("a secret in the keyring", fields.pop("format"), FORMAT)
                 stored[fields["name"]] = Secret(**fields)
                 known_secrets.remember(fields["password"])
         return stored | self._in_memory

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from browserlab.cdp.session import Json
 from browserlab.errors import StorageError
+from browserlab.files import refuse_newer
 from browserlab.guard.redaction import redact_url
 from browserlab.guard.traffic import Scrubber, clean_body, clean_url, is_secret_header
 from browserlab.page.routes import Answer, Request
@@ -107,8 +108,7 @@ class Replay:
         )
         try:
             log = json.loads(data)["log"]
-            if log.get("_format", FORMAT) > FORMAT:
-                raise StorageError(f"{name} was written by a newer browserlab. Upgrade to replay it.")
+            refuse_newer(name, log.get("_format", FORMAT), FORMAT)
             for entry in log["entries"]:
                 request, response = entry["request"], entry["response"]
                 if response["status"] >= 200:

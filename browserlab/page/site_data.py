@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError, StorageError, TooLargeError, UnsupportedError
-from browserlab.files import FilePath, load_file, save_file
+from browserlab.files import FilePath, load_file, refuse_newer, save_file
 
 if TYPE_CHECKING:
     from browserlab.page.page import Page
@@ -101,8 +101,7 @@ class Login:
         data = load_file(path, limit=_MAX_LOGIN_BYTES)
         try:
             stored = json.loads(data)
-            if stored["format"] > LOGIN_FORMAT:
-                raise StorageError(f"{path} was written by a newer browserlab. Upgrade to use it.")
+            refuse_newer(path, stored["format"], LOGIN_FORMAT)
             cookies = [each | {key: each[key] for key in ("name", "session", "expires")} for each in stored["cookies"]]
             return cls(str(stored["url"]), cookies, dict(stored["local"]), dict(stored["session"]))
         except (ValueError, KeyError, TypeError):

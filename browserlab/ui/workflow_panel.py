@@ -58,10 +58,14 @@ class WorkflowPanel(Widget):
         question.settled.connect(lambda _: self._settled(question))
         self._tell_question()
         if not self._heard:
-            loop.core_loop().call_later(_APPEARING_SECONDS, lambda: self._heard or Nobody().pose(question))
+            loop.core_loop().call_later(_APPEARING_SECONDS, self._give_up_unless_drawn, question)
 
     def offer(self, tab: TabState, nobody: Question) -> None:
         self.pose(nobody)
+
+    def _give_up_unless_drawn(self, question: Question) -> None:
+        if not self._heard:
+            Nobody().pose(question)
 
     def _start(self) -> None:
         state = self._state

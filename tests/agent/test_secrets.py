@@ -6,11 +6,9 @@ import json
 import re
 from urllib.parse import parse_qs, quote, quote_plus
 
-import keyring
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from keyring.backend import KeyringBackend
 from PIL import Image
 from typer.testing import CliRunner
 
@@ -49,30 +47,6 @@ def leaks(text):
     spellings = [SENTINEL, quote(SENTINEL), quote_plus(SENTINEL)]
     spellings += [base64.b64encode(f"{lead}{SENTINEL}".encode()).decode()[8:-4] for lead in ("", "a:", "b")]
     return [each for each in [*spellings, "s3nt", "Xv9"] if each in text]
-
-
-class KeyringInMemory(KeyringBackend):
-    """Stands in for the system's, which a build machine does not have."""
-
-    priority = 0  # Or keyring would choose it by itself.
-
-    def __init__(self):
-        self.priority, self.kept = 5, {}
-
-    def get_password(self, service, username):
-        return self.kept.get((service, username))
-
-    def set_password(self, service, username, password):
-        self.kept[service, username] = password
-
-    def delete_password(self, service, username):
-        del self.kept[service, username]
-
-
-@pytest.fixture
-def system_keyring(monkeypatch):
-    monkeypatch.setattr(keyring.core, "_keyring_backend", KeyringInMemory())
-    return keyring.get_keyring()
 
 
 @pytest.fixture

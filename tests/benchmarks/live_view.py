@@ -96,7 +96,9 @@ def bench_input_to_frame(load):
 
     loop.run(measure())
     tab.close()
-    yield Row("A person's press to its frame, against polling screenshots", *map(statistics.mean, times.values()), limit=0.65)
+    yield Row(
+        "A person's press to its frame, against polling screenshots", *map(statistics.mean, times.values()), limit=0.65
+    )
 
 
 def bench_lag(load):

@@ -85,7 +85,14 @@ def test_stored_files_are_counted_and_cleared_by_kind(new_lab, site):
     tab.click("a", expect="download").download.wait()
     lab.annotations.add(tab, "a")
     stored = lab.stored().set_index("kind")
-    assert stored["count"].to_dict() == {"screenshots": 0, "downloads": 1, "uploads": 0, "annotations": 1, "chats": 0}
+    assert stored["count"].to_dict() == {
+        "screenshots": 0,
+        "downloads": 1,
+        "uploads": 0,
+        "annotations": 1,
+        "chats": 0,
+        "runs": 0,
+    }
     assert stored.loc["downloads", "bytes"] == 5
     with pytest.raises(bl.InvalidArgumentError, match="any of screenshots"):
         lab.clear_stored("audit")

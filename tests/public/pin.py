@@ -3,8 +3,10 @@
 An entry is a name with its parameters, as a signature has them. Commands and tools are written in the same way.
 """
 
+import enum
 import json
 import sys
+import typing
 from pathlib import Path
 
 import typer.main
@@ -88,9 +90,9 @@ def _commands(name, command):
     options = [each for each in command.params if each.param_type_name == "option"]
     flags = [words(each, flag) for each in options for flag in (*each.opts, *each.secondary_opts)]
     yield f"$ {name}", [*arguments, "*", *flags]
-    for each in command.params:
-        for choice in getattr(each.type, "choices", ()):
-            yield f"$ {name}: {each.name} takes {getattr(choice, 'value', choice)}", []
+    for parameter, hint in typing.get_type_hints(command.callback or type).items():
+        for choices in (each for each in (hint, *typing.get_args(hint)) if isinstance(each, enum.EnumType)):
+            yield from ((f"$ {name}: {parameter} takes {each.value}", []) for each in choices)
     for word, inner in getattr(command, "commands", {}).items():
         yield from _commands(f"{name} {word}", inner)
 

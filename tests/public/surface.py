@@ -31,7 +31,6 @@ INTERNAL = {
     "Schedule": {"advance"},
     "Screen": {"changed"},
     "Tools": {"records"},
-    "VirtualDevice": {"state"},
     "Workflow": {"schema_"},
 }
 EVERYWHERE_INTERNAL = {"astop", "model_config"}

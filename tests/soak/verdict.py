@@ -59,7 +59,9 @@ def _work(found: Findings, size: Size) -> Iterator[Row]:
         struck[fault["kind"]] += fault["count"]
     slowest = max(each.get("seconds", 0) for each in found.journal.entries)
     stopping = max((each.get("seconds", 0) for each in found.faults), default=0)
-    faults = f"{struck['interrupt']} interrupts, {struck['renderers']} renderers and {struck['browser']} browsers killed"
+    faults = (
+        f"{struck['interrupt']} interrupts, {struck['renderers']} renderers and {struck['browser']} browsers killed"
+    )
     yield Row("Every kind of fault", faults, len(+struck) == 3)
     times = f"slowest step {slowest:.1f} s, slowest interrupt {stopping:.1f} s"
     late = [each for each in found.journal.of("failure") if each["error"] == "DeadlineError"]
@@ -92,7 +94,9 @@ def _memory(censuses: list[Entry]) -> Row:
     parts = censuses[quarter : 2 * quarter], censuses[-quarter:]
     early, late = (statistics.median(each["memory"] for each in part) for part in parts)
     blocks = " to ".join(f"{statistics.median(each['blocks'] for each in part):,.0f}" for part in parts)
-    measured = f"{early:.1f} MiB in the second quarter, {late:.1f} in the last ({late / early - 1:+.1%}); {blocks} blocks"
+    measured = (
+        f"{early:.1f} MiB in the second quarter, {late:.1f} in the last ({late / early - 1:+.1%}); {blocks} blocks"
+    )
     return Row(f"Kernel memory grows under {MEMORY_GROWTH:.0%}", measured, late <= early * (1 + MEMORY_GROWTH))
 
 

@@ -73,7 +73,7 @@ class Navigating(Operations):
     async def activate(self, *, timeout: float | None = None) -> None:
         """Bring the tab's window to the front, and make it `lab.active`. A tab works just as well without.
 
-        >>> lab.tabs()[0].activate()
+        >>> tab.activate()
         """
 
         async def act(_: Call) -> None:

@@ -1,0 +1,1 @@
+{"format": 1, "url": "http://127.0.0.1:33303/route1", "cookies": [{"name": "sid", "value": "sample-cookie", "domain": "127.0.0.1", "path": "/", "expires": -1, "size": 16, "httpOnly": true, "secure": false, "session": true, "priority": "Medium", "sourceScheme": "NonSecure", "sourcePort": 33303}], "local": {"cart": "3"}, "session": {"step": "two"}}
