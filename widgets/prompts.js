@@ -17,7 +17,7 @@ export class Prompts {
       (event) => event.key === "Escape" && this.shownDialog === "null" && this.close(),
     );
     link.on("list", (list) => takeover.active && this.showList(list));
-    link.on("chooser", ({ multiple }) => takeover.active && this.showChooser(multiple));
+    link.on("chooser", ({ multiple, limit }) => takeover.active && this.showChooser(multiple, limit));
   }
 
   /** @param {string} name @param {...(Node | string)} children */
@@ -71,11 +71,15 @@ export class Prompts {
     list.focus({ preventScroll: true });
   }
 
-  /** @param {boolean} multiple */
-  showChooser(multiple) {
+  /** @param {boolean} multiple @param {number} limit in bytes */
+  showChooser(multiple, limit) {
+    const problem = h("div", { class: "bl-problem", role: "alert" });
     const field = h("input", { type: "file", multiple, "aria-label": "Files for the page" });
     field.addEventListener("change", async () => {
-      for (const file of field.files ?? []) {
+      const files = [...(field.files ?? [])];
+      if (files.reduce((sum, file) => sum + file.size, 0) > limit)
+        return problem.replaceChildren(`That passes the limit of ${limit >> 20} MiB. Use tab.upload.`);
+      for (const file of files) {
         for (let at = 0; at === 0 || at < file.size; at += PIECE_BYTES) {
           const bytes = new Uint8Array(await file.slice(at, at + PIECE_BYTES).arrayBuffer());
           this.takeover.send("file", {
@@ -91,6 +95,7 @@ export class Prompts {
       "Choose files",
       h("p", {}, "The page asks for a file."),
       field,
+      problem,
       h(
         "div",
         { class: "bl-row" },

@@ -81,7 +81,8 @@ class Takeover:
     def _chooser_opened(self, session: Session, event: Json) -> None:
         if self._tab.hold.is_taken and "backendNodeId" in event:
             self._chooser, self._files = (session, event["frameId"], event["backendNodeId"]), {}
-            self.needs.emit({"type": "chooser", "multiple": event["mode"] == "selectMultiple"})
+            multiple = event["mode"] == "selectMultiple"
+            self.needs.emit({"type": "chooser", "multiple": multiple, "limit": MAX_UPLOAD_BYTES})
 
     async def _send_all(self) -> None:
         with acting_as("person"):

@@ -81,7 +81,11 @@ def test_wheel_drags_lists_and_file_choosers(taken, tmp_path):
     holds(book, "tea.value == 'Black'")
 
     (tmp_path / "résumé.txt").write_text("tea" * 400_000)
+    with (tmp_path / "large").open("wb") as large:
+        large.truncate((100 << 20) + 1)
     book.click(600, 250)
+    book.output(0).get_by_label("Files for the page").set_input_files(tmp_path / "large")
+    expect(book.output(0)).to_contain_text("limit of 100 MiB")
     book.output(0).get_by_label("Files for the page").set_input_files(tmp_path / "résumé.txt")
     holds(book, "file.files[0]?.name == 'résumé.txt'")
     assert book.value("tab.eval('file.files[0].text()') == 'tea' * 400_000")
