@@ -20,6 +20,7 @@ MAX_PIXELS = 120_000_000
 _UNDRAWN_SECONDS = 0.25
 _FRAMES_SECONDS = 3
 _RETAKES = 2
+_PNG: Json = {"format": "png", "optimizeForSpeed": True}
 _PAPERS = {"a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27), "letter": (8.5, 11), "legal": (8.5, 14)}
 
 
@@ -27,29 +28,14 @@ async def capture(
     page: "Page", box: Rectangle | None = None, *, full_page: bool = False
 ) -> tuple[Screenshot, Rectangle]:
     """The viewport, a box in it or the whole page; and what the picture covers, in the viewport's coordinates."""
-    params: Json = {"format": "png", "optimizeForSpeed": True}
     await _let_frames_draw(page)
-    view = await page.frames.main.run("describeScreen")
-    across, down = view["offset"]
-    area: Rectangle = (across, down, view["width"], view["height"])
+    describing = page.frames.main.run("describeScreen")
     if box or full_page:
-        x, y, width, height = box or (-view["left"], -view["top"], view["pageWidth"], view["pageHeight"])
-        left, top = max(0, math.floor(x + view["left"])), max(0, math.floor(y + view["top"]))
-        width, height = (
-            max(1, math.ceil(x + view["left"] + width) - left),
-            max(1, math.ceil(y + view["top"] + height) - top),
-        )
-        area = (left - view["left"], top - view["top"], width, height)
-        if width * height * view["ratio"] ** 2 > MAX_PIXELS:
-            raise TooLargeError(
-                f"{width}×{height} passes the limit of {MAX_PIXELS // 10**6} megapixels. Take a part, or use tab.pdf()."
-            )
-        fits = 0 <= area[0] - across <= view["width"] - width and 0 <= area[1] - down <= view["height"] - height
-        params |= {
-            "clip": {"x": left, "y": top, "width": width, "height": height, "scale": 1},
-            "captureBeyondViewport": not fits,
-        }
-    data = await _shoot(page, params)
+        area, params = _clipped(await describing, box)
+        data = await _shoot(page, params)
+    else:
+        data, view = await asyncio.gather(_shoot(page, params := _PNG), describing)
+        area = (view["offset"][0], view["offset"][1], view["width"], view["height"])
     # A frame that has just been scrolled into sight may still be painting, of which no event tells.
     for _ in range(_RETAKES if box and len(page.sessions) > 1 else 0):
         before, data = data, await _shoot(page, params)
@@ -57,6 +43,22 @@ async def capture(
             break
     picture = Screenshot(base64.b64decode(data))
     return Screenshot(picture.data, picture.size[0] / area[2], area[:2]), area
+
+
+def _clipped(view: Json, box: Rectangle | None) -> tuple[Rectangle, Json]:
+    """A box, or else the whole page, in whole pixels; and how to ask for it."""
+    x, y, width, height = box or (-view["left"], -view["top"], view["pageWidth"], view["pageHeight"])
+    left, top = max(0, math.floor(x + view["left"])), max(0, math.floor(y + view["top"]))
+    width = max(1, math.ceil(x + view["left"] + width) - left)
+    height = max(1, math.ceil(y + view["top"] + height) - top)
+    if width * height * view["ratio"] ** 2 > MAX_PIXELS:
+        raise TooLargeError(
+            f"{width}×{height} passes the limit of {MAX_PIXELS // 10**6} megapixels. Take a part, or use tab.pdf()."
+        )
+    area, (across, down) = (left - view["left"], top - view["top"], width, height), view["offset"]
+    fits = 0 <= area[0] - across <= view["width"] - width and 0 <= area[1] - down <= view["height"] - height
+    clip = {"x": left, "y": top, "width": width, "height": height, "scale": 1}
+    return area, _PNG | {"clip": clip, "captureBeyondViewport": not fits}
 
 
 async def still(page: "Page") -> bytes:
