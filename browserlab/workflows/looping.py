@@ -8,7 +8,7 @@ from browserlab.deadline import NotYet
 from browserlab.errors import NotFoundError, StaleRefError, TooLargeError
 from browserlab.interact.elements import Element, Node
 from browserlab.workflows.finding import Finder
-from browserlab.workflows.steps import Loop
+from browserlab.workflows.steps import Loop, items_in, numbered
 
 if TYPE_CHECKING:
     from browserlab.workflows.stage import Stage
@@ -30,18 +30,23 @@ async def elements_in_turn(
         nodes = await finder().every(target)
         if len(nodes) > step.limit:
             raise TooLargeError(f"{len(nodes):,} elements match, and the loop's limit is {step.limit:,}.")
-        if not nodes:
-            raise NotYet(NotFoundError("the list is empty."))
         return [
             (each, (await each.frame.run("visibleText", each.id) or each.element.name, each.element.url))
             for each in nodes
         ]
 
+    async def appear(call: Call) -> list[tuple[Node, Known]]:
+        if found := await look(call):
+            return found
+        raise NotYet(NotFoundError("the list is empty."))
+
     try:
-        first = await gate(stage.tab, Call("find", timeout=step.timeout or _APPEARING_SECONDS, recorded=False), look)
+        first = await gate(stage.tab, Call("find", timeout=step.timeout or _APPEARING_SECONDS, recorded=False), appear)
     except NotFoundError:
         return
     identities = [known for _, known in first]
+    # Steps that use only an item's text or address may leave the list for good.
+    is_needed = any(step.name in items_in(each) for _, _, each in numbered(step.steps))
     for at, (node, known) in enumerate(first):
 
         async def again(call: Call, at: int = at, node: Node = node, known: Known = known) -> Element:
@@ -58,7 +63,8 @@ async def elements_in_turn(
                 )
             return twins[place].element
 
-        element = await gate(stage.tab, Call("find", timeout=step.timeout, recorded=False), again)
+        call = Call("find", timeout=step.timeout, recorded=False, verb="go on with the loop")
+        element = await gate(stage.tab, call, again) if is_needed else node.element
         yield element, {"text": known[0], "url": known[1], "number": at + 1}
 
 

@@ -195,10 +195,12 @@ class Performer:
 
     async def _loop(self, step: model.Loop, number: str) -> None:
         if step.each:
+            own_step = self._progress.step
             async for element, value in elements_in_turn(self._stage, lambda: self.finder, step):
                 with self._in_loop(step.name, value):
                     self._items[step.name] = element
                     await self.do(step.steps, f"{number}.")
+                self._progress.step = own_step
             return
         values = resolved(step.over, self.variables)
         if not isinstance(values, list):

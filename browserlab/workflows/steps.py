@@ -107,6 +107,12 @@ class Navigate(Common):
     kind: Literal["navigate"]
     url: str = Field(min_length=1)
 
+    @model_validator(mode="after")
+    def _names_its_site(self) -> Self:
+        if self.url.startswith(("/", "./", "../", "?", "#")):
+            raise ValueError("its url needs the site too, such as https://example.com/new or ${site}/new")
+        return self
+
 
 class Act(Common):
     kind: Literal["action"]
@@ -241,9 +247,14 @@ def references(part: Part) -> set[str]:
     if own.get("action") == "eval":
         del own["value"]
     names = names_in(own) | ({variable.strip("${}").partition(".")[0]} if (variable := own.get("variable")) else set())
-    for target in (each for each in vars(part).values() if isinstance(each, Target)):
-        names |= {each.item for each in _lineage(target) if each.item}
-    return names | (references(part.condition) if isinstance(part, Branch) else set())
+    return names | items_in(part) | (references(part.condition) if isinstance(part, Branch) else set())
+
+
+def items_in(part: Part) -> set[str]:
+    """The loops' elements that its own targets are, or lie within."""
+    targets = (each for each in vars(part).values() if isinstance(each, Target))
+    names = {each.item for target in targets for each in _lineage(target) if each.item}
+    return names | (items_in(part.condition) if isinstance(part, Branch) else set())
 
 
 def _lineage(target: Target | None) -> Iterator[Target]:

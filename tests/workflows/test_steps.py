@@ -158,3 +158,17 @@ def test_parameters_are_checked_before_anything_runs(lab, given, words):
     ]
     with pytest.raises(bl.InvalidArgumentError, match=words):
         lab.run(flow(go("about:blank"), parameters=parameters), given)
+
+
+def test_a_loop_over_links_visits_each_without_coming_back(run, site):
+    links = "".join(f"<a href={site.page(f'<h1>{each}</h1>')}>Open</a>" for each in ("Mug", "Pot"))
+    loop = {"kind": "loop", "each": "a", "steps": [go("${item.url}"), read("name", "h1")]}
+    assert run(flow(go(site.page(links)), loop))["name"] == ["Mug", "Pot"]
+
+
+def test_a_loop_that_has_lost_its_list_says_so(run, site):
+    links = f"<a href={site.page('Gone')}>Open</a>" * 2
+    loop = {"kind": "loop", "each": "a", "timeout": 1.5, "steps": [do("click", {"item": "item"})]}
+    result = run(flow(go(site.page(links)), loop), status="failed")
+    assert result.step.startswith("2. For each item")
+    assert "item 2, 'Open', is no longer on the page. End each turn on the list." in result.error
