@@ -9,22 +9,26 @@ from browserlab import urls
 from browserlab.controller.outcome import Outcome
 from browserlab.controller.questions import Question
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import InvalidArgumentError, NavigationError, NotFoundError
+from browserlab.errors import DialogOpenError, InvalidArgumentError, NavigationError, NotFoundError
 from browserlab.guard.vault import Secret, bound_origin
 from browserlab.interact.elements import Element
 from browserlab.interact.targets import Target
-from browserlab.workflows.actions import ACTIONS
+from browserlab.workflows.actions import ACTIONS, FLAGS
 from browserlab.workflows.asking import answer_to
 from browserlab.workflows.finding import Finder
 from browserlab.workflows.parameters import Parameter
 from browserlab.workflows.steps import Act, Extract
 from browserlab.workflows.values import Variables, as_text, css_escaped, filled, filled_url, resolved
 
+DIALOG_ANSWERS = 'The action "dialog" accepts it, or with "options": {"accept": false} dismisses it.'
+
 
 def arguments_of(step: Act, variables: Variables) -> tuple[list[Any], dict[str, Any]]:
     """The value and the options, as the tab's method takes them."""
     options = resolved(step.options, variables)
     options = {key: tuple(each) if key in ("position", "size") else each for key, each in options.items()}
+    # Any text is true to Python, so a cell's "no" would submit.
+    options |= {key: _truth(key, options[key]) for key in FLAGS & options.keys() if options[key] is not None}
     if step.value is None:
         return [], options
     if step.action == "eval":
@@ -33,9 +37,13 @@ def arguments_of(step: Act, variables: Variables) -> tuple[list[Any], dict[str, 
         return [filled_url(str(step.value), variables)], options
     value = resolved(step.value, variables)
     if step.action == "check":
-        return [Parameter(name="value", type="boolean").taken(value)], options
+        return [_truth("value", value)], options
     is_several = isinstance(value, list) and step.action in ("select", "upload")
     return [[*map(as_text, value)] if is_several else as_text(value)], options
+
+
+def _truth(name: str, given: Any) -> bool:
+    return bool(Parameter(name=name, type="boolean").taken(given))
 
 
 async def act(
@@ -48,6 +56,8 @@ async def act(
         await tab.page.until(lambda: tab.page.dialogs.open, at_most=step.timeout or tab.page.settings.timeout)
         if not (dialog := tab.public.dialog):
             raise NotFoundError("no dialog is open. Check the step before.")
+        if values and dialog.kind != "prompt":
+            raise InvalidArgumentError(f"a {dialog.kind} dialog takes no value. {DIALOG_ANSWERS}")
         await (dialog.aio.accept(*values) if options.get("accept", True) else dialog.aio.dismiss())
         return dialog.message
     if ACTIONS[step.action].target_by_keyword and targets:
@@ -66,6 +76,13 @@ async def act(
         return result if step.action == "eval" else None
     check_status(result, "the input was sent, but ")
     return str(await result.download.aio.wait(timeout=step.timeout)) if result.download else result.value
+
+
+def unanswered(tab: TabState) -> DialogOpenError | None:
+    """If a dialog is open, the error in a workflow's terms."""
+    if not (dialog := tab.public.dialog):
+        return None
+    return DialogOpenError(f"no step answers the {dialog.kind} dialog {dialog.message!r:.200}. {DIALOG_ANSWERS}")
 
 
 def check_status(outcome: Outcome, opening: str = "") -> None:

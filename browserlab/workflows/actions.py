@@ -21,6 +21,10 @@ class Action:
 
 
 _SCREEN = "size pixel_ratio touch mobile landscape zoom color_scheme locale timezone user_agent reset"
+FLAGS = frozenset(
+    ("accept", "background", "clear", "force", "full_page", "hard", "landscape", "mobile", "reset", "submit", "touch")
+)
+"""The options that are yes or no."""
 
 ACTIONS = {
     "click": Action("Click {target}", "needed", options="button count modifiers position force expect", writes=True),

@@ -33,6 +33,8 @@ async def answer_to(lab: LabState, question: Question, *, required: bool = False
         call.arguments["verdict"] = verdict = (await ask(lab.front_end, question)).verdict
         if verdict in ("answered", "approved"):
             return question.answer or "" if question.wants_text else "yes"
+        if required and verdict == "nobody to ask" and question.wants_text:
+            raise DeniedError("there is nobody to ask. Run it in a notebook or a terminal, or use a parameter.")
         if required:
             raise DeniedError("it was declined." if verdict == "denied" else refusal(question))
         return None

@@ -45,6 +45,15 @@ def _call(function: str, *arguments: str | None, **named: str | None) -> str:
     return f"{function}({', '.join(written)})"
 
 
+def _with_their_dialogs(steps: list[model.Step]) -> list[list[model.Step]]:
+    """A run must answer the dialog that it opens, so the two cannot be parted."""
+    groups: list[list[model.Step]] = []
+    for step in steps:
+        groups += [[]] * (not groups or getattr(step, "action", None) != "dialog")
+        groups[-1].append(step)
+    return groups
+
+
 class _Writer:
     def __init__(self, workflow: Workflow) -> None:
         self._workflow, self._names = workflow, Names()
@@ -66,9 +75,9 @@ class _Writer:
         if any(getattr(step, "action", None) == "switch_tab" for _, _, step in model.numbered(steps)):
             opening.append("tabs, earlier = [tab], lab.tabs()")
         blocks = [opening]
-        for step in steps:
-            blocks += [[]] * (isinstance(step, model.Navigate) or len(blocks) == 1)
-            blocks[-1] = blocks[-1] + self._top_level(step)
+        for group in _with_their_dialogs(steps):
+            blocks += [[]] * (isinstance(group[0], model.Navigate) or len(blocks) == 1)
+            blocks[-1] = blocks[-1] + self._top_level(group)
         imports = "\n".join(sorted(names.imports, reverse=True))
         return [f"{imports}\n\nimport browserlab as bl".strip(), *("\n".join(each) for each in blocks if each)]
 
@@ -77,17 +86,19 @@ class _Writer:
         key = string(Names().of(name).upper().rstrip("_"))
         return f"os.environ[{key}]" if required else f"os.environ.get({key})"
 
-    def _top_level(self, step: model.Step) -> list[str]:
+    def _top_level(self, steps: list[model.Step]) -> list[str]:
         try:
-            return self._lines(step)
+            return [line for step in steps for line in self._lines(step)]
         except NotPlain:
-            every = [each for _, _, each in model.numbered([step])]
+            every = [each for _, _, each in model.numbered(steps)]
             own = [name for each in every if (name := getattr(each, "name", None))]
             used = sorted(set().union(*map(model.references, every)) - set(own))
             lists = self._tables | {each.name for each in self._workflow.parameters if each.type == "list"}
             parameters = [{"name": name} | ({"type": "list"} if name in lists else {}) for name in used]
             content = pprint.pformat(
-                {"name": "part", "parameters": parameters, "steps": [step.to_dict()]}, width=110, sort_dicts=False
+                {"name": "part", "parameters": parameters, "steps": [each.to_dict() for each in steps]},
+                width=110,
+                sort_dicts=False,
             )
             values = ", ".join(f"{string(name)}: {self._names.of(name)}" for name in used)
             lines = [
@@ -99,7 +110,7 @@ class _Writer:
             ]
             outputs = [each.name for each in every if not isinstance(each, model.Loop) and getattr(each, "name", None)]  # type: ignore[union-attr]
             kept = [f"{self._names.of(str(name))} = run.outputs.get({string(str(name))})" for name in outputs]
-            return [f"# {ascii(step_words(step))[1:-1]}", *lines, "assert run.ok, run.error", *kept]
+            return [f"# {ascii(step_words(steps[0]))[1:-1]}", *lines, "assert run.ok, run.error", *kept]
 
     def _block(self, steps: list[model.Step]) -> list[str]:
         return [f"    {line}" for step in steps for line in self._lines(step)] or ["    pass"]

@@ -12,6 +12,7 @@ from browserlab.errors import (
     AmbiguousTargetError,
     BrowserlabError,
     DeniedError,
+    DialogOpenError,
     InvalidArgumentError,
     NotActionableError,
     NotFoundError,
@@ -91,6 +92,8 @@ class Performer:
             except (DeniedError, TooLargeError):
                 raise
             except BrowserlabError as error:
+                if isinstance(error, DialogOpenError) and (own := acting.unanswered(self._stage.tab)):
+                    error.args = own.args
                 may_repeat, verdict = progress.writes == writes, step.on_error
                 if may_repeat and (tries := tries + 1) <= step.retries:
                     await asyncio.sleep(_RETRY_PAUSE)

@@ -22,7 +22,7 @@ from browserlab.guard.policy import acting_as
 from browserlab.interact.portraits import portrait
 from browserlab.known_secrets import REDACTED, remembered
 from browserlab.progress import Progress as Bar
-from browserlab.workflows import asking, conditions
+from browserlab.workflows import acting, asking, conditions
 from browserlab.workflows.journal import Journal, RowState
 from browserlab.workflows.performer import Performer, Progress
 from browserlab.workflows.run import stored
@@ -156,6 +156,8 @@ class Runner:
             await performer.main_part()
             progress.is_writing = True  # Nothing is left to stop.
             await stage.settle()
+            if waiting := acting.unanswered(stage.tab):  # The last click has not had its effect.
+                raise waiting
             await save(status="done", outputs=self._outputs(performer))
         except BrowserlabError as error:
             if isinstance(error, StorageError) and str(self.journal.path) in str(error):

@@ -138,7 +138,7 @@ class Act(Common):
     @property
     def may_write(self) -> bool:
         options = self.options
-        sends = self.action == "type" and (options.get("submit") or options.get("clear") is False)
+        sends = self.action == "type" and (options.get("submit") or options.get("clear", True) is not True)
         posts = self.action == "fetch" and bool(
             {"json", "data"} & set(options) or options.get("method", "GET") != "GET"
         )

@@ -172,3 +172,28 @@ def test_a_loop_that_has_lost_its_list_says_so(run, site):
     result = run(flow(go(site.page(links)), loop), status="failed")
     assert result.step.startswith("2. For each item")
     assert "item 2, 'Open', is no longer on the page. End each turn on the list." in result.error
+
+
+CONFIRMING = "<title>open</title><button onclick=\"document.title = confirm('Sure?')\">Drop</button>"
+
+
+@pytest.mark.parametrize(
+    ("last", "words"),
+    [
+        ([], "No step answers the confirm dialog 'Sure?'"),
+        ([read("said", "button")], "No step answers the confirm dialog 'Sure?'"),
+        ([do("dialog", value="dismiss")], "A confirm dialog takes no value"),
+    ],
+)
+def test_a_dialog_without_a_clear_answer_fails_the_row(lab, run, site, last, words):
+    tab = lab.open()
+    result = run(flow(go(site.page(CONFIRMING)), do("click", "button"), *last), status="failed", tab=tab)
+    assert words in result.error
+    assert tab.dialog.message == "Sure?"
+    tab.close()
+
+
+def test_a_cell_s_no_is_no_in_an_option(run, site):
+    answer = do("dialog", options={"accept": "${sure}"})
+    steps = [go(site.page(CONFIRMING)), do("click", "button"), answer, do("eval", value="document.title", name="said")]
+    assert run(flow(*steps, parameters=["sure"]), rows=[{"sure": "no"}, {"sure": "Yes"}])["said"] == ["false", "true"]
