@@ -21,8 +21,10 @@ from browserlab.workflows.words import target_words
 
 # A page that is still filling in gets this share of the time, at most 2 s, for the first way to work.
 _PATIENCE, _MOST_PATIENCE = 0.3, 2.0
-# Only an id without a number in it, or a field's name, is an identity. Classes and places pass from element to element.
-_IDENTITY = re.compile(r'#[^\W\d][^\s\d.:>\[]*|\w*\[name="(?:[^"\\]|\\.)+"\]')
+# Only an id or a field's name without a number is an identity. Classes and places pass from element to element.
+_FIELD_NAME = re.compile(r'\w*\[name="(?:[^"\\\d]|\\\D)+"\]')
+_IDENTITY = re.compile(rf"#[^\W\d][^\s\d.:>\[]*|{_FIELD_NAME.pattern}")
+_WORDS = re.compile(r"[A-Z][\w ]*")
 
 
 class Uncertain(AmbiguousTargetError):
@@ -79,7 +81,7 @@ class Finder:
         try:
             return await gate(self._tab, call, attempt)
         except (NotFoundError, Uncertain) as error:
-            error.attempt = f"find {target_words(target)}"
+            error.attempt = f"find {filled(target_words(target), self._variables)}"
             raise
 
     async def every(self, target: Target) -> list[Node]:
@@ -121,9 +123,13 @@ class Finder:
             for at, (kind, way) in enumerate(ways if is_late else ways[:1]):
                 if not (nodes := await matches(way)):
                     continue
-                later = [(k, each) for k, each in ways[at + 1 :] if k == "test_id" or len(nodes) > 1]
+                if not (is_late or target.frame is None or target.frame in map(frame_path, nodes)):
+                    continue  # Its own frame may still be loading.
+                is_placed = kind in ("after", "before") and _FIELD_NAME.fullmatch(target.css or "")
+                must_agree = "css" if is_placed else "test_id"
+                later = [(k, each) for k, each in ways[at + 1 :] if k == must_agree or len(nodes) > 1]
                 others = {k: await matches(each) for k, each in later if self._is_firm(target, k, None)}
-                verdict = self._chosen(target, nodes, others)
+                verdict = self._chosen(target, nodes, others, (kind, must_agree))
                 if isinstance(verdict, Node) and (not at or self._is_firm(target, kind, verdict)):
                     note = f"Found {target_words(target)} by {_WAYS[kind]}, as {verdict.element.description}."
                     return Found(verdict, re.sub(r" \(e\d+\)\.$", ".", note) if at else None)
@@ -140,6 +146,9 @@ class Finder:
             raise doubt
         if doubt or time_limit.remaining > 0.3:
             raise deadline.NotYet(doubt or NotFoundError("nothing matches. Look at the page."))
+        if target == Target(css=target.css or "*") and _WORDS.fullmatch(target.css or ""):
+            remedy = f'For what the element says, write {{"name": "{target.css}"}}.'
+            raise deadline.NotYet(NotFoundError(f"nothing matches it as CSS. {remedy}"))
         time_limit.next_step(NotFoundError("nothing matches. Look at the page."))
         raise deadline.NotYet(NotFoundError(await explain_miss(page, refs, ways[0][1])))
 
@@ -151,7 +160,9 @@ class Finder:
             return bool(_IDENTITY.fullmatch(target.css or ""))
         return kind not in ("after", "before") or not (node and node.element.name and (target.name or target.text))
 
-    def _chosen(self, target: Target, nodes: list[Node], others: dict[str, list[Node]]) -> Node | Uncertain:
+    def _chosen(
+        self, target: Target, nodes: list[Node], others: dict[str, list[Node]], agreeing: tuple[str, str]
+    ) -> Node | Uncertain:
         def keys(among: list[Node]) -> set[object]:
             return {(each.frame, each.id) for each in among}
 
@@ -165,8 +176,9 @@ class Finder:
             )
         for kind, found in others.items():
             common = [each for each in nodes if (each.frame, each.id) in keys(found)]
-            if kind == "test_id" and len(found) == 1 and not common:
-                return Uncertain("its name and its test id lead to different elements.", [*nodes, *found])
+            if kind == agreeing[1] and len(found) == 1 and not common:
+                ways = " and ".join(_WAYS[each] for each in agreeing)
+                return Uncertain(f"{ways} lead to different elements.", [*nodes, *found])
             nodes = common or nodes
         listed = ", ".join(each.element.description for each in nodes[:8])
         return (

@@ -6,27 +6,23 @@ from typing import Any
 from urllib.parse import quote, quote_plus
 
 from browserlab.errors import InvalidArgumentError
-from browserlab.workflows.values import as_text, literal, pieces
+from browserlab.workflows.values import as_text, literal, names_in, pieces, resolved
 
 Json = dict[str, Any]
 
 _ENTERED = ("type", "select", "upload", "dialog")
+_DISTINCTIVE = re.compile(r"[^\W\d].{2}|.{5}", re.S)
 
 
 def parameterized(content: Json, wanted: Mapping[str, Any]) -> Json:
     parameters = content.setdefault("parameters", [])
-    for step in () if wanted else _steps(content["steps"]):
-        value = step.get("value")
-        if step.get("action") in _ENTERED and isinstance(value, str) and value and "${" not in value:
-            name = free_name(field_name(step.get("target") or {}), parameters)
-            parameters.append({"name": name, "example": value})
-            step["value"] = f"${{{name}}}"
+    if not wanted:
+        _name_all(content)
     texts = {name: as_text(value) for name, value in wanted.items()}
     if len(set(texts.values())) < len(texts) or "" in texts.values():
         raise InvalidArgumentError("each parameter needs a value of its own to be told by. Record with distinct ones.")
     for name, text in sorted(texts.items(), key=lambda each: -len(each[1])):
-        checks = [*content.get("success", ()), *filter(None, [content.get("done_if")])]
-        parts = [*_steps(content.get("setup", [])), *_steps(content["steps"]), *checks]
+        parts = [*_steps(content.get("setup", [])), *_steps(content["steps"]), *_checks(content)]
         if not sum(_replace(part, f"${{{name}}}", text) for part in parts):
             entered = [repr(each["value"]) for each in parts if each.get("action") in _ENTERED and "value" in each]
             raise InvalidArgumentError(
@@ -36,8 +32,56 @@ def parameterized(content: Json, wanted: Mapping[str, Any]) -> Json:
     return content
 
 
+def _name_all(content: Json) -> None:
+    """A tick or an option keeps what was recorded as its default. What was typed must be given."""
+    parameters, steps = content["parameters"], list(_steps(content["steps"]))
+    entered = [each.get("value") for each in steps if each.get("action") in _ENTERED]
+
+    def reference(name: str, **facts: Any) -> str:
+        parameters.append({"name": (name := free_name(name, parameters))} | facts)
+        return f"${{{name}}}"
+
+    for at, step in enumerate(steps):
+        action, target, value = step.get("action"), step.get("target") or {}, step.get("value")
+        if names_in(value):
+            continue
+        if target.get("role") == "radio" and action in ("check", "click"):
+            if target.get("name") and not names_in(target) and "nth" not in target:
+                option = resolved(target["name"], {})
+                _replace(step, reference(_group_name(target), default=option), option)
+        elif action == "check":
+            step["value"] = reference(field_name(target), type="boolean", default=True if value is None else value)
+        elif action == "select" and isinstance(value, list):
+            step["value"] = reference(field_name(target), type="list", default=resolved(value, {}))
+        elif action in _ENTERED and isinstance(value, str) and value:
+            text = resolved(value, {})
+            step["value"] = reference(field_name(target), example=text)
+            # A figure or a short word may stand in a later step by chance.
+            if action == "type" and entered.count(value) == 1 and _DISTINCTIVE.search(text):
+                for later in (*steps[at + 1 :], *_checks(content)):
+                    if later.get("action") != "login":
+                        _replace(later, step["value"], text, in_paths=False)
+
+
+def _checks(content: Json) -> list[Json]:
+    return [*content.get("success", ()), *filter(None, [content.get("done_if")])]
+
+
+def _group_name(radio: Json) -> str:
+    anchor = radio.get("anchor", {})
+    return _as_name(anchor["text"] if anchor.get("position") == "beside" else _sent_as(radio) or "option")
+
+
+def _sent_as(target: Json) -> str | None:
+    return found[1] if (found := re.search(r'\[name="([^"]+)"\]', target.get("css", ""))) else None
+
+
 def field_name(target: Json) -> str:
-    said = target.get("label") or target.get("name") or target.get("anchor", {}).get("text") or "value"
+    anchor = target.get("anchor", {}).get("text")
+    return _as_name(target.get("label") or target.get("name") or anchor or _sent_as(target) or "value")
+
+
+def _as_name(said: str) -> str:
     return re.sub(r"\W+", "_", said.lower()).strip("_")[:40] or "value"
 
 
@@ -54,11 +98,13 @@ def _steps(steps: list[Json]) -> Iterator[Json]:
             yield from _steps(step.get(key, []))
 
 
-def _replace(part: Json, reference: str, text: str) -> bool:
+def _replace(part: Json, reference: str, text: str, *, in_paths: bool = True) -> bool:
     """An entry or a name must be the value whole. In a message or an address it may be a word among others."""
     before = repr(part)
     if part.get("action") in (*_ENTERED, "login") or "kind" not in part or part["kind"] in ("assert", "wait"):
         part |= {"value": reference} if part.get("value") == literal(text) else {}
+    if part.get("action") == "select" and isinstance(part["value"], list):
+        part["value"] = [reference if each == literal(text) else each for each in part["value"]]
     for target in filter(None, map(part.get, ("target", "destination", "gone"))):
         is_field = part.get("action") in ("type", "select", "login")
         named = [] if is_field else [(target, "name"), (target, "text"), (target, "label")]
@@ -71,6 +117,7 @@ def _replace(part: Json, reference: str, text: str) -> bool:
         whole = (
             f"^{re.escape(text.rstrip('/'))}" if "://" in text else f"(?<=[^/]/)(?:{spellings})|(?<==)(?:{spellings})"
         )
+        whole = whole if in_paths else f"(?<==)(?:{spellings})"
         part[key] = _substituted(part[key], f"(?:{whole})(?=$|[/?&#])", reference)
     return repr(part) != before
 

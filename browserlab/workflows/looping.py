@@ -63,7 +63,7 @@ async def elements_in_turn(
                 )
             return twins[place].element
 
-        call = Call("find", timeout=step.timeout, recorded=False, verb="go on with the loop")
+        call = Call("find", timeout=step.timeout, recorded=False)
         element = await gate(stage.tab, call, again) if is_needed else node.element
         yield element, {"text": known[0], "url": known[1], "number": at + 1}
 

@@ -5,6 +5,7 @@ import difflib
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
@@ -52,13 +53,20 @@ class Parameter(Part):
     def taken(self, given: Any) -> Any:
         """The value as its type has it, in JSON's types."""
         text = as_text(given)
+        if self.default == "" and not text.strip() and self.type in ("text", "number", "integer", "date"):
+            return text if self.type == "text" else ""
         try:
             value = self._converted(given, text.strip()) if self.type != "text" else text
         except (ValueError, KeyError, OverflowError):
-            raise InvalidArgumentError(f"{self.name} must be {_EXPECTED[self.type]}, not {text!r:.60}") from None
-        if self.choices and as_text(value) not in self.choices:
+            is_blank = not text.strip() and self.type != "secret"
+            given = 'empty, unless it has "default": ""' if is_blank else f"{text!r:.60}"
+            raise InvalidArgumentError(f"{self.name} must be {_EXPECTED[self.type]}, not {given}") from None
+        if not self.choices or as_text(value) in self.choices:
+            return value
+        alike = [each for each in self.choices if each.casefold() == text.strip().casefold()]
+        if self.type != "text" or len(alike) != 1:
             raise InvalidArgumentError(f"{self.name} must be one of {', '.join(self.choices)}, not {text!r:.60}")
-        return value
+        return alike[0]
 
     def _converted(self, given: Any, text: str) -> Any:
         match self.type:
@@ -83,6 +91,8 @@ def listed(given: Any, text: str) -> list[Any]:
     """Text is JSON, or an item to a line."""
     if isinstance(given, str):
         return list(json.loads(text)) if text.startswith("[") else [*filter(None, map(str.strip, text.splitlines()))]
+    if given is None or (isinstance(given, float) and math.isnan(given)):
+        return []
     if isinstance(given, Mapping) or not hasattr(given, "__iter__"):
         raise ValueError(text)
     items = given.to_dict("records") if hasattr(given, "columns") else list(given)
@@ -91,7 +101,7 @@ def listed(given: Any, text: str) -> list[Any]:
 
 def folded_name(name: object) -> str:
     """As a column's heading is compared."""
-    return re.sub(r"[\s_-]+", "", str(name)).casefold()
+    return re.sub(r"[\s_-]+|[\s:*?]+$", "", unicodedata.normalize("NFKC", str(name))).casefold()
 
 
 def given_values(parameters: Sequence[Parameter], given: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
     unmatched = [each for each in parameters if each.name not in places and each.name not in known]
     missing = [each.name for each in unmatched if each.default is None or not places]
     if missing or not places:
-        wanted = ", ".join(missing or [each.name for each in parameters]) or "any parameter, since it has none"
+        wanted = ", ".join(missing) or " or ".join(each.name for each in parameters) or "any parameter, as it has none"
         raise InvalidArgumentError(
             f"no column is named for {wanted}. The columns are: {', '.join(map(as_text, header))}."
         )
@@ -44,9 +44,12 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
     for parameter in (each for each in parameters if each.name in places):
         cells = [row[places[parameter.name]] for _, row in body]
         if is_file and parameter.type in ("number", "integer", "date"):
-            cells = typed_column(parameter.name, cells, "That is, rows=bl.read_file(path, locale=...).")
+            typed = typed_column(parameter.name, cells, "Or correct the file, or pass bl.read_file(path, locale=...).")
+            # A table reads "n/a" as missing, which here would pass for the default.
+            cells = [own if as_text(own) else cell for own, cell in zip(typed, cells, strict=True)]
         for row, (number, _), cell in zip(rows, body, cells, strict=True):
-            if as_text(cell) == "" and (parameter.default is not None or parameter.name in known):
+            is_unticked = parameter.type == "boolean" and not isinstance(given, list | tuple)
+            if as_text(cell) == "" and not is_unticked and (parameter.default is not None or parameter.name in known):
                 continue
             try:
                 row[parameter.name] = parameter.taken(cell)
@@ -58,7 +61,15 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
 
 
 def _of_table(given: Any) -> tuple[list[Any], Numbered]:
+    if isinstance(given, Mapping) and all(isinstance(each, list | tuple) for each in given.values()):
+        if len(set(map(len, given.values()))) > 1:
+            raise InvalidArgumentError("the columns of rows= differ in length. Give each a value for every row.")
+        given = [dict(zip(given, row, strict=True)) for row in zip(*given.values(), strict=True)]
+    given = given.to_frame() if hasattr(given, "to_frame") else given
     if hasattr(given, "columns") and hasattr(given, "itertuples"):
+        # What groupby and set_index have moved into the index still looks like a column.
+        levels = [name for name in given.index.names if name is not None and name not in given.columns]
+        given = given.reset_index(levels) if levels else given
         header, rows = list(given.columns), map(list, given.itertuples(index=False, name=None))
     elif isinstance(given, list | tuple) and all(isinstance(each, Mapping) for each in given):
         header = list({key: None for each in given for key in each})

@@ -10,7 +10,9 @@ from browserlab.interact.locate import is_ref, locate_all
 from browserlab.interact.targets import By
 from browserlab.workflows.actions import ACTIONS
 from browserlab.workflows.draft import Draft, Json, action
-from browserlab.workflows.finding import frame_path
+from browserlab.workflows.finding import frame_path, ways_of
+from browserlab.workflows.steps import Target
+from browserlab.workflows.values import names_in
 
 INPUTS = (
     *("click", "hover", "drag", "scroll", "mouse_move", "mouse_down", "mouse_up", "type", "press", "check", "select"),
@@ -65,9 +67,25 @@ async def input_step(tab: TabState, call: Call, draft: Draft) -> Json:
     value = values.get(name, several[0] if len(several) == 1 else several or None)
     arguments["accept"] = arguments.get("answer") != "dismiss"
     step = action(name, draft.said(target), draft.said(value), **draft.said(own_options(name, arguments)))
+    if call.found and "target" in step:
+        step["target"] = await _apart_from_twins(tab, call.found, step["target"])
     if name == "drag":
         step["destination"] = draft.said(await _lasting(tab, arguments["destination"]))
     return step
+
+
+async def _apart_from_twins(tab: TabState, node: Node, target: Json) -> Json:
+    """A page script sees one frame only, and the same form may be in another."""
+    if "point" in target or names_in(target) or len(list(tab.page.frames)) == 1:
+        return target
+    way, *_ = ways_of(Target(**target), {}).values()
+    twins = await locate_all(tab.page, tab.refs, way)
+    elsewhere = {frame_path(each) for each in twins if each.frame is not node.frame}
+    places = [(each.frame, each.id) for each in twins]
+    if frame_path(node) not in elsewhere or (node.frame, node.id) not in places:
+        return target | ({"frame": frame_path(node)} if elsewhere else {})
+    target = {key: each for key, each in target.items() if key != "frame"}
+    return target | {"nth": places.index((node.frame, node.id)), "of": len(twins)}
 
 
 async def reading_step(tab: TabState, call: Call, draft: Draft, name: str) -> Json:

@@ -162,7 +162,7 @@ class Workflow(Part):
     def parameterize(self, values: dict[str, Any] | None = None, /, **named: Any) -> "Workflow":
         """A copy in which values that were typed, chosen or visited are parameters.
 
-        With no arguments, each typed or chosen value becomes one, named after its field.
+        With no arguments, each value that was typed, chosen or ticked becomes one, named after its field.
 
         >>> recording.workflow.parameterize(customer="Ada", site="http://localhost:8000")
         """

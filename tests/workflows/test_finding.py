@@ -53,6 +53,17 @@ def test_the_next_way_is_tried_and_the_run_says_so(clicked, html, target, way):
             "Cannot find",
         ),
         ("<button>Safe</button>", button("Save"), "Safe"),
+        ("<button>Save</button>", "Save", 'write {"name": "Save"}'),
+        (
+            "<p>Pot <input name=amount_0>",
+            {"role": "textbox", "anchor": {"text": "Mug"}, "css": 'input[name="amount_0"]'},
+            "only its CSS matches",
+        ),
+        (
+            "<h2>Address</h2><input name=street><input name=town>",
+            {"role": "textbox", "anchor": {"text": "Address"}, "css": 'input[name="town"]'},
+            "its anchor and its CSS lead to different elements",
+        ),
     ],
 )
 def test_it_never_guesses(lab, clicked, html, target, words):
@@ -71,4 +82,4 @@ def test_a_person_settles_an_uncertain_match(clicked, person):
 def test_a_row_s_own_element_is_not_taken_for_the_recorded_one(run, site):
     target = {"role": "link", "name": "${who}", "css": "#ada"}
     steps = [go(site.page("<a href=# id=ada>Ada</a>")), do("click", target, timeout=0.5)]
-    run(flow(*steps, parameters=["who"]), {"who": "Bob"}, "failed")
+    assert 'the link "Bob"' in run(flow(*steps, parameters=["who"]), {"who": "Bob"}, "failed").error

@@ -142,3 +142,16 @@ def test_entered_values_become_parameters():
 
 def test_its_words_are_text_in_a_notebook():
     assert "<img" not in flow(go("<img src=x>"), name="<img>", description="<img>")._repr_html_()
+
+
+def test_what_was_typed_is_followed_into_later_steps_unless_it_may_be_there_by_chance():
+    workflow = flow(
+        do("type", {"label": "Name"}, "new"),
+        do("type", {"label": "Amount"}, "1"),
+        go("http://h/new?q=new&page=1"),
+        success=[{"text": "1 record, new, was added"}],
+    )
+    assert workflow.parameterize().to_frame()["words"].tolist()[2:] == [
+        "Go to http://h/new?q=${name}&page=1",
+        'Check that the page shows "1 record, ${name}, was added"',
+    ]

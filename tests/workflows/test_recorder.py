@@ -1,4 +1,5 @@
 import json
+from urllib.parse import parse_qs
 
 import pytest
 
@@ -187,3 +188,45 @@ def test_a_token_in_an_address_becomes_a_parameter(lab, site):
 def test_an_empty_recording_says_so(lab):
     with pytest.raises(bl.InvalidArgumentError, match="Nothing has been recorded"):
         lab.open().record().stop()
+
+
+CHOICES = [
+    "<p><label>Name <input name=name id=a{id}></label>",
+    "<div><label><input type=radio name=plan value=1 id=b{id}> Free</label>"
+    "<label><input type=radio name=plan value=2 id=c{id}> Pro</label></div>",
+    "<p><label><input type=checkbox name=news id=d{id}> Newsletter</label>",
+    "<p><label>Tags <select multiple name=tags id=e{id}><option>a<option>b<option>c</select></label>",
+    "<p><input name=code id=f{id}>",
+]
+
+
+def test_ticks_options_and_unlabelled_fields_follow_each_row(lab, run, site, tmp_path):
+    sent = []
+
+    def done(request):
+        sent.append(request.path.partition("?")[2])
+        request.reply(f"{parse_qs(sent[-1])['name'][0]} was added")
+
+    def form(fields, id):
+        site.page(f"<form action={site.route(done)}>{''.join(fields).format(id=id)}<button>Save</button>", "/choices")
+
+    form(CHOICES, "x")
+    tab = lab.open(f"{site.url}/choices")
+    with tab.record() as recording:
+        tab.type("#ax", "Ada"), tab.check("#cx"), tab.check("#dx"), tab.select("#ex", ["a", "b"]), tab.type("#fx", "7")
+        tab.click("button"), tab.wait(text="Ada was added")
+    form(CHOICES[::-1], "y")
+    (tmp_path / "rows.csv").write_text('Name,Plan,Newsletter,Tags,Code\nBo,Free,,c,01\nCy,Pro,x,"b\nc",02\n')
+    run(recording.workflow.parameterize(), rows=tmp_path / "rows.csv")
+    assert sent[1:] == ["code=01&tags=c&plan=1&name=Bo", "code=02&tags=b&tags=c&news=on&plan=2&name=Cy"]
+
+
+def test_one_form_in_the_page_and_in_two_frames_is_told_apart(lab, run, site):
+    field = "<label>Name <input></label>"
+    tab = lab.open(site.page(field + f"<iframe src={site.page(field)}></iframe>" * 2))
+    fields = [bl.by(label="Name", nth=at) for at in range(3)]
+    with tab.record() as recording:
+        for each, text in zip(fields, "abc", strict=True):
+            tab.type(each, text)
+    run(recording.workflow.parameterize(), {"name": "x", "name_2": "y", "name_3": "z"}, tab=tab)
+    assert [tab.inspect(each).value for each in fields] == ["x", "y", "z"]

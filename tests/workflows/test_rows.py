@@ -52,13 +52,14 @@ def test_a_file_as_people_save_it_gives_the_clean_rows(rows_of, text, encoding):
         ("code,full name,price\n", "no rows"),
         (CLEAN.replace("price", "cost"), "no column is named for price. The columns are: code, full name, cost"),
         (CLEAN.replace("19.9", "free"), "in row 2, price must be a number"),
+        (CLEAN.replace("19.9", "n/a"), "in row 2, price must be a number such as 19.9, not 'n/a'"),
         (CLEAN.replace('"', ""), "row 3 has more values"),
         (CLEAN + "Total,,1220.4\n", "row 4 looks like a note or a total"),
         ("code,Code,full name,price\n1,2,a,3\n", "two columns are named 'code'"),
         ("code;full name;price\n1;a;1.200\n", "Column 'price': '1.200' can be read two ways"),
         ("code,full name,price\n" + "1,a,1\n" * 100_001, "limit is 100,000"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_that_is_not_clear_is_refused_with_its_cause(rows_of, text, words):
     with pytest.raises(bl.BrowserlabError, match=words):
@@ -79,3 +80,27 @@ def test_a_frame_s_values_are_typed_as_a_person_would(rows_of):
         {"a": [3.0, None], "b": [dt.datetime(2026, 3, 4), pd.NaT], "c": [2**60, 1], "d": [True, False]}
     )
     assert rows_of(frame, parameters="abcd") == [["3", "2026-03-04", str(2**60), "true"], ["", "", "1", "false"]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        pd.Series(["a", "b"], name="code"),
+        pd.DataFrame({"code": ["a", "b"], "other": [1, 2]}).set_index("code"),
+        {"code": ["a", "b"]},
+        "Code:\na\nb\n",
+    ],
+    ids=["series", "index", "columns", "heading as a label"],
+)
+def test_a_column_may_come_in_any_usual_shape(rows_of, rows):
+    assert rows_of(rows, parameters=["code"]) == [["a"], ["b"]]
+
+
+def test_an_empty_cell_is_no_tick_and_leaves_an_optional_date_empty(rows_of):
+    text = "plan,news,born\npro,x,2001-02-23\nFree,,\n"
+    parameters = [{"name": "plan", "choices": ["Free", "Pro"]}, {"name": "news", "type": "boolean", "default": True}]
+    born = {"name": "born", "type": "date"}
+    with pytest.raises(bl.InvalidArgumentError, match=r'row 3, born .* not empty, unless it has "default": ""'):
+        rows_of(text, parameters=[*parameters, born])
+    rows = rows_of(text, parameters=[*parameters, born | {"default": ""}])
+    assert (rows[0], rows[1][:2], pd.isna(rows[1][2])) == (["Pro", True, "2001-02-23"], ["Free", False], True)

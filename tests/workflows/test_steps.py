@@ -171,10 +171,10 @@ def test_a_loop_that_has_lost_its_list_says_so(run, site):
     loop = {"kind": "loop", "each": "a", "timeout": 1.5, "steps": [do("click", {"item": "item"})]}
     result = run(flow(go(site.page(links)), loop), status="failed")
     assert result.step.startswith("2. For each item")
-    assert "item 2, 'Open', is no longer on the page. End each turn on the list." in result.error
+    assert "Item 2, 'Open', is no longer on the page. End each turn on the list." in result.error
 
 
-CONFIRMING = "<title>open</title><button onclick=\"document.title = confirm('Sure?')\">Drop</button>"
+CONFIRMING = "<p id=said>Nothing</p><button onclick=\"said.textContent = confirm('Sure?')\">Drop</button>"
 
 
 @pytest.mark.parametrize(
@@ -195,5 +195,5 @@ def test_a_dialog_without_a_clear_answer_fails_the_row(lab, run, site, last, wor
 
 def test_a_cell_s_no_is_no_in_an_option(run, site):
     answer = do("dialog", options={"accept": "${sure}"})
-    steps = [go(site.page(CONFIRMING)), do("click", "button"), answer, do("eval", value="document.title", name="said")]
+    steps = [go(site.page(CONFIRMING)), do("click", "button"), answer, read("said", "p")]
     assert run(flow(*steps, parameters=["sure"]), rows=[{"sure": "no"}, {"sure": "Yes"}])["said"] == ["false", "true"]

@@ -25,6 +25,7 @@ function waysOf(id) {
 
   const isField = takesText(element) || matchesCss(element, "input, select");
   const label = fits(anchorWords(labelTextsOf(element)[0] ?? ""));
+  const sentAs = selectorByName(element);
   /** @type {Record<string, any>} */
   const ways = {
     role,
@@ -32,7 +33,7 @@ function waysOf(id) {
     label: label === name ? undefined : label,
     test_id: fits(TEST_IDS.map((each) => attr(element, each)).find(Boolean)),
     text: isField || (role && name) ? undefined : fits(oneLine(shownText(element))),
-    css: selectorThroughShadows(element).replace(":not(* *)", "").replaceAll(SHADOW_STEP, " "),
+    css: sentAs ?? selectorThroughShadows(element).replace(":not(* *)", "").replaceAll(SHADOW_STEP, " "),
   };
   const [first] = [
     ["name", said(ways.name)],
@@ -54,11 +55,23 @@ function waysOf(id) {
     const text = textsOf(near.slice(0, 50))
       .slice(0, 3)
       .find((each) => isOnly({ [position]: each }));
-    const beside = text || query ? null : textsAround(element, matches({})).find((each) => isOnly({ beside: each }));
+    const beside = text || query || sentAs ? null : textsAround(element, matches({})).find((each) => isOnly({ beside: each }));
     if (text) ways.anchor = { text, position };
     else if (beside) ways.anchor = { text: beside, position: "beside" };
   }
   return JSON.parse(JSON.stringify(ways));
+}
+
+/** The name that a field is sent under outlasts its id. One with a number in it is only a place in a list. @param {Element} element */
+function selectorByName(element) {
+  const [name, value] = [attr(element, "name") ?? "", attr(element, "value") ?? ""];
+  if (!matchesCss(element, "input, select, textarea") || rootOf(element) !== document) return undefined;
+  if (!/^[^\d"\\\n]+$/.test(name)) return undefined;
+  const own = `${tagOf(element)}[name="${name}"]`;
+  const isOption = matchesCss(element, "[type=radio], [type=checkbox]");
+  return [own, ...(isOption ? [`${own}[value="${CSS.escape(value)}"]`] : [])].find(
+    (css) => document.querySelectorAll(css).length === 1 && matchesCss(element, css),
+  );
 }
 
 /** @param {Node[]} nodes */
