@@ -2,11 +2,13 @@
 
 import difflib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import pydantic
 
-from browserlab.workflows.steps import Loop, Part, Step, inner_lists, numbered, references
+from browserlab.workflows.actions import ACTIONS
+from browserlab.workflows.parameters import Parameter
+from browserlab.workflows.steps import Anchor, Condition, Loop, Part, Step, Target, inner_lists, numbered, references
 
 if TYPE_CHECKING:
     from browserlab.workflows.workflow import Workflow
@@ -15,6 +17,14 @@ MAX_STEPS = 1000
 MAX_NESTING = 8
 _MAX_JSON_DEPTH = 40
 _KINDS = "navigate, action, extract, wait, assert, ask, approve, loop, branch or subflow"
+_STEPS: dict[str, type[Part]] = {
+    get_args(each.model_fields["kind"].annotation)[0]: each for each in get_args(get_args(Step)[0])
+}
+_OTHER_WORDS = {
+    "goto": "navigate", "open": "navigate", "fill": "type", "expect": "assert", "if": "branch", "foreach": "loop",
+    "selector": "target css", "comment": "note description", "description": "note", "text": "value",
+    "params": "parameters", "message": "reason question",
+}  # fmt: skip
 
 
 def check_depth(content: Any) -> None:
@@ -74,10 +84,45 @@ def explained(error: pydantic.ValidationError) -> str:
             "missing": "it is missing",
             "union_tag_invalid": f"its kind must be {_KINDS}",
             "union_tag_not_found": f"it needs a kind: {_KINDS}",
-            "string_pattern_mismatch": "a name has 1 to 80 characters, and none of $ { } . /",
+            "model_attributes_type": "it must be an object, in braces",
+            "model_type": "it must be an object, in braces",
+            "string_pattern_mismatch": "a name is one line of 1 to 80 characters, with no space first and none of "
+            + ("/ and \\ in it" if each["loc"] == ("name",) else "$, {, } and . in it"),
         }.get(each["type"], words[:1].lower() + words[1:])
+        words += f". {remedy}" if (remedy := _remedy(each["type"], each["loc"], each["input"])) else ""
         problems.append(": ".join(filter(None, (_place(each["loc"]), words))))
     return "; ".join(dict.fromkeys(problems))
+
+
+def _remedy(problem: str, location: tuple[int | str, ...], given: Any) -> str | None:
+    """For a slip of the hand, or the word that another tool has for it."""
+    field = str(location[-1]) if location else ""
+    if problem == "extra_forbidden":
+        fields = _fields_at(location[:-1])
+        usual = [each for each in _OTHER_WORDS.get(field.lower(), "").split() if each in fields]
+        near = usual or difflib.get_close_matches(field.lower(), fields, 1)
+        return f"Write {near[0]}" if near else f"There are: {', '.join(fields)}" if fields else None
+    is_kind = problem == "union_tag_invalid"
+    if is_kind or (problem == "literal_error" and field == "action"):
+        word = str(given.get("kind") if is_kind else given).lower()
+        word = _OTHER_WORDS.get(word, word)
+        if word in ACTIONS:
+            return f'Write "kind": "action", "action": "{word}"'
+        return f'Write "kind": "{word}"' if word in _STEPS else None
+    if problem == "string_type" and field == "over":
+        return 'Give it as ${name}, and put the items in a parameter with "type": "list"'
+    return None
+
+
+def _fields_at(location: tuple[int | str, ...]) -> list[str]:
+    from browserlab.workflows.workflow import Approval, DoneIf, Workflow
+
+    parts: dict[str, type[Part]] = {"parameters": Parameter, "anchor": Anchor, "approval": Approval, "done_if": DoneIf}
+    parts |= _STEPS | dict.fromkeys(("if", "success"), Condition)
+    parts |= dict.fromkeys(("target", "destination", "gone", "within", "each", "next"), Target)
+    last = next((each for each in reversed(location) if isinstance(each, str)), None)
+    part = parts.get(last) if last else Workflow
+    return [field.alias or name for name, field in part.model_fields.items()] if part else []
 
 
 def _place(location: Iterable[int | str]) -> str:
