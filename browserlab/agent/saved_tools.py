@@ -3,6 +3,7 @@
 import inspect
 import keyword
 import re
+import unicodedata
 from typing import Any, Literal
 
 from browserlab.agent.desk import Turn
@@ -25,7 +26,11 @@ def saved_tools(lab: LabState) -> dict[str, Tool]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_") or "value"
+    """Models take names in ASCII only."""
+    letters = "".join(
+        each for each in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(each)
+    )
+    return re.sub(r"[^a-z0-9]+", "_", letters).strip("_") or "value"
 
 
 def _free(name: str, taken: Any) -> str:
@@ -53,6 +58,12 @@ def _work(workflow: Workflow) -> Any:
             turn, workflow.name, {names[key]: each for key, each in given.items() if each is not None}
         )
 
-    work.__doc__ = f"Run the saved workflow {workflow.name}. {workflow.description}"[:500]
+    told = [
+        f"{own}: {each.description or each.name}."
+        for own, each in zip(names, workflow.parameters, strict=True)
+        if each.description or not each.name.isascii()
+    ]
+    about = f"Run the saved workflow {workflow.name}. {workflow.description}"[:500]
+    work.__doc__ = " ".join([about.strip(), *told])[:1000]
     work.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return work

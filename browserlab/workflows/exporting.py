@@ -7,7 +7,7 @@ import textwrap
 from typing import Any
 
 from browserlab.workflows import steps as model
-from browserlab.workflows.actions import ACTIONS
+from browserlab.workflows.actions import ACTIONS, FLAGS
 from browserlab.workflows.parameters import given_values
 from browserlab.workflows.python_values import Names, NotPlain, string
 from browserlab.workflows.values import names_in
@@ -67,7 +67,11 @@ class _Writer:
             value = next((v for v in (given.get(each.name), each.default, each.example) if v is not None), None)
             if each.is_confidential or value is None:
                 code = self._variable(each.name)
+                if each.type in ("number", "integer", "boolean", "list"):
+                    names.imports.add("import json")
+                    code = f"json.loads({code})"
             else:
+                value = each.taken(value)
                 code = string(value) if isinstance(value, str) else repr(value)
             opening.append(f"{names.of(each.name)} = {code}")
         checks = [model.Assert(kind="assert", **each.to_dict()) for each in workflow.success]
@@ -78,7 +82,7 @@ class _Writer:
         for group in _with_their_dialogs(steps):
             blocks += [[]] * (isinstance(group[0], model.Navigate) or len(blocks) == 1)
             blocks[-1] = blocks[-1] + self._top_level(group)
-        imports = "\n".join(sorted(names.imports, reverse=True))
+        imports = "\n".join(sorted(names.imports, key=lambda line: (line.startswith("from"), line)))
         return [f"{imports}\n\nimport browserlab as bl".strip(), *("\n".join(each) for each in blocks if each)]
 
     def _variable(self, name: str, *, required: bool = True) -> str:
@@ -128,6 +132,9 @@ class _Writer:
                 return [f"{names.of(step.name)} = {self._extraction(step)}"]
             case model.Wait() | model.Assert():
                 return self._checks(step, timeout)
+            case model.Ask(masked=True):
+                names.imports.add("import getpass")
+                return [f"{names.of(step.name)} = getpass.getpass({names.text(step.question, as_text=True)})"]
             case model.Ask():
                 return [f"{names.of(step.name)} = lab.ask({names.text(step.question, as_text=True)})"]
             case model.Approve():
@@ -147,6 +154,9 @@ class _Writer:
         names, options = self._names, dict(step.options)
         target = names.optional(step.target)
         value = None if step.value is None else names.value(step.value)
+        truths = [options[key] for key in FLAGS & options.keys()] + [step.value] * (step.action == "check")
+        if not all(map(self._is_truth, truths)) or (step.action == "dialog" and names_in(options)):
+            raise NotPlain
         if step.action == "switch_tab":
             return self._switch(step)
         if step.action == "dialog":
@@ -169,6 +179,11 @@ class _Writer:
             _call("    lab.secrets.add", value, origin="tab.url", username=user, password=password, persist="False"),
             line,
         ]
+
+    def _is_truth(self, value: Any) -> bool:
+        """Whether Python reads it as a run does, to which the text "no" is false."""
+        flags = [f"${{{each.name}}}" for each in self._workflow.parameters if each.type == "boolean"]
+        return isinstance(value, bool | None) or value in flags
 
     def _switch(self, step: model.Act) -> list[str]:
         if not isinstance(step.value, int):

@@ -2,13 +2,13 @@
 
 import json
 import keyword
-import re
+import unicodedata
 from typing import Any
 
 from browserlab.workflows.steps import Target
 from browserlab.workflows.values import names_in, pieces, place_in_url
 
-_TAKEN = {"bl", "lab", "tab", "tabs", "earlier", "each", "os", "quote", "run", "str", "len"}
+_TAKEN = {"bl", "lab", "tab", "tabs", "earlier", "each", "os", "json", "getpass", "quote", "run", "str", "len"}
 
 
 class NotPlain(Exception):
@@ -27,8 +27,11 @@ class Names:
 
     def of(self, name: str) -> str:
         if name not in self._known:
-            own = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_") or "value"
-            own = f"value_{own}" if own[0].isdigit() else own
+            # Python reads a name in this form, so two that differ only before it would be one.
+            letters = unicodedata.normalize("NFKC", name.lower())
+            own = "_".join("".join(each if f"a{each}".isidentifier() else " " for each in letters).split())
+            own = own.strip("_") or "value"
+            own = f"value_{own}" if not own.isidentifier() else own
             while keyword.iskeyword(own) or own in _TAKEN or own in self._known.values():
                 own += "_"
             self._known[name] = own
@@ -49,6 +52,8 @@ class Names:
         parts, before = [], ""
         for piece, is_reference in (each for each in pieces(template) if each[0]):
             code = self.reference(piece) if is_reference else piece
+            if is_url and not is_reference and piece.startswith("/") and before == "x" and parts[0][1]:
+                parts[0] = (f"{parts[0][0]}.rstrip('/')", True)
             if is_reference and is_url and place_in_url(before) == "rest":
                 self.imports.add("from urllib.parse import quote")
                 code = f"quote(str({code}), safe='')"

@@ -15,6 +15,8 @@ from browserlab.files import load_versioned, locked, save_versioned
 
 FORMAT = 1
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_SPAN = re.compile(r"(\d+\.?\d*) *(s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?|d|days?|w|weeks?)(?![a-z]) *")
+_NICKNAMES = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
 _DAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 
@@ -53,7 +55,7 @@ class Schedule:
             start = dt.datetime.fromisoformat(self.next) if self.next else now
             return [IntervalTrigger(seconds=self.every, start_date=start.astimezone(dt.UTC), timezone="UTC")]
         try:
-            minute, hour, day, month, weekday = str(self.cron).split()
+            minute, hour, day, month, weekday = _NICKNAMES.get(str(self.cron), str(self.cron)).split()
             # In cron, Sunday is 0, and a date and a weekday each count by themselves. APScheduler differs in both.
             days = [(day, "*"), ("*", weekday)] if "*" not in (day[0], weekday[0]) else [(day, weekday)]
             common = {"minute": minute, "hour": hour, "month": month, "timezone": self.timezone}
@@ -83,10 +85,9 @@ def _weekdays(field: str) -> str:
 def seconds_in(every: float | str | dt.timedelta) -> float:
     if isinstance(every, dt.timedelta):
         every = every.total_seconds()
-    found = re.fullmatch(
-        r"(\d+\.?\d*) *(s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?|d|days?|w|weeks?)?", str(every).strip()
-    )
-    seconds = float(found[1]) * _UNITS[(found[2] or "s")[0]] if found else 0
+    text = re.sub(r"^[\d.]+$", r"\g<0>s", str(every).strip())
+    spans = _SPAN.findall(text) if not _SPAN.sub("", text) else []
+    seconds = sum(float(count) * _UNITS[unit[0]] for count, unit in spans)
     if not 1 <= seconds <= 366 * _UNITS["d"]:
         raise InvalidArgumentError(f'every={every!r} is not a second to a year. Pass seconds, or text such as "15m".')
     return seconds

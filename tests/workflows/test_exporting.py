@@ -81,3 +81,24 @@ def test_bad(tab): tab.goto({site.page("<p>Hello")!r}), tab.expect("p", text="By
     (folder,) = (tmp_path / "browserlab-failures").iterdir()
     assert (folder.name, sorted(each.suffix for each in folder.iterdir())) == ("test_own-py-test_bad", [".csv", ".png"])
     assert "expect" in (folder / "timeline.csv").read_text()
+
+
+def test_exported_code_reads_its_values_as_a_run_does(lab, site, monkeypatch):
+    site.page("<input id=a><input type=checkbox id=b checked><input type=checkbox id=c checked>", "/exported")
+    parameters = ["site", "名前", {"name": "größen", "type": "list"}, {"name": "ticked", "type": "boolean"}]
+    loop = {"kind": "loop", "over": "größen", "steps": [do("type", "#a", "${名前}${item};", options={"clear": False})]}
+    steps = [go("${site}/exported"), loop, do("check", "#b", "${ticked}"), do("check", "#c", "no")]
+    imports, *cells = flow(*steps, parameters=parameters).to_cells({"site": f"{site.url}/", "名前": "x"})
+    monkeypatch.setenv("GRÖSSEN", '["S", "XL"]')
+    monkeypatch.setenv("TICKED", "false")
+    tab = lab.open()
+    exec("\n".join([imports.partition("tab =")[0], *cells]), {"lab": lab, "tab": tab})
+    assert '名前 = "x"' in cells[0]
+    assert tab.eval("[location.pathname, a.value, b.checked, c.checked]") == ["/exported", "xS;xXL;", False, False]
+
+
+def test_a_step_that_stays_a_run_keeps_the_answer_to_its_dialog(lab, show):
+    tab = show("<button onclick=\"document.title = confirm('Sure?')\">Drop</button>")
+    _, *cells = flow(do("click", "button", retries=1), do("dialog")).to_cells()
+    exec("\n".join(cells), {"lab": lab, "tab": tab})
+    assert tab.eval("document.title") == "true"

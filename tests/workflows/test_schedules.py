@@ -75,6 +75,8 @@ def test_cron_counts_weekdays_from_sunday(new_lab, cron, weekdays):
     [
         ({}, "either every="),
         ({"every": "soon"}, "not a second to a year"),
+        ({"every": "5ms"}, "not a second to a year"),
+        ({"every": "1h30"}, "not a second to a year"),
         ({"every": 0}, "not a second to a year"),
         ({"cron": "9 * *"}, "not understood"),
         ({"cron": "0 0 30 2 *"}, "never comes"),
@@ -88,3 +90,13 @@ def test_what_could_never_run_is_refused_at_once(new_lab, options, words):
     with pytest.raises(bl.InvalidArgumentError, match=words):
         (lab := new_lab()).schedule(workflow, **{"params": {"name": "a"}} | options)
     assert (list(lab.workflows), len(lab.workflows.schedules())) == ([], 0)
+
+
+@pytest.mark.parametrize(("every", "seconds"), [("1h30m", 5400), ("2 days 1 hour", 176_400), ("90", 90), (1.5, 1.5)])
+def test_an_interval_is_read_as_people_write_it(new_lab, every, seconds):
+    assert new_lab(schedules=False).schedule(flow(go("a")), every=every).every == seconds
+
+
+def test_cron_takes_its_nicknames(new_lab):
+    due = new_lab(schedules=False).schedule(flow(go("a")), cron="@monthly", timezone="UTC").next
+    assert due.endswith("-01T00:00:00+00:00")

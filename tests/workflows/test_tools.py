@@ -90,3 +90,11 @@ def test_a_failed_run_is_an_answer_and_an_agent_names_no_file(lab, call, site, t
     lab.workflows.save(flow(go(site.add("no", status=500)), read("a")))
     assert "The server answered 500" in call("workflow_run", name="chore", error="failed")["text"]
     call("workflow_run", name=str(flow(go("about:blank")).save(tmp_path / "a.json")), error="not_found")
+
+
+def test_a_saved_workflow_s_tool_says_what_each_argument_is(new_lab):
+    parameters = ["Größe", "名前", {"name": "code", "description": "As on the box"}]
+    (lab := new_lab()).workflows.save(flow(go("a"), name="Prüfen", parameters=parameters))
+    (tool,) = (each for each in lab.tools(["workflows"]).anthropic() if each["name"] == "workflow_prufen")
+    assert tool["input_schema"]["required"] == ["grosse", "value", "code"]
+    assert tool["description"].endswith("grosse: Größe. value: 名前. code: As on the box.")

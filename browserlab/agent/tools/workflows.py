@@ -59,7 +59,8 @@ async def workflow_run(
     browser = turn.browser or (turn.chosen.browser_name if turn.chosen else "lab")
     run = await AsyncWorkflows(turn.lab).run(workflow, params, rows, None, browser, Options())
     lines = [repr(run)[1:-1], *run.notes]
-    lines += [f"Step {run.step}: {run.error} Do not run it again: tell the person."] * (not run.ok)
+    place = f"Step {run.step}: " if run.step else ""
+    lines += [f"{place}{run.error} Do not run it again: tell the person."] * (not run.ok)
     for output, value in (await asyncio.to_thread(lambda: run.outputs)).items():
         is_table = hasattr(value, "columns")
         lines.append(
