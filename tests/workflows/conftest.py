@@ -6,7 +6,10 @@ from tests.workflows.steps import Ledger, Person
 
 @pytest.fixture
 def lab(lab):
+    # The Lab and the site are shared, and a Lab refuses to log in where any earlier test's workflow ran a script.
+    lab._state.scripted_origins.clear()
     yield lab
+    lab._state.scripted_origins.clear()
     lab.configure(policy=None, approve=None)
     for name in lab.secrets:
         lab.secrets.delete(name)
