@@ -1,5 +1,6 @@
 """`browserlab run`, `browserlab workflows` and `browserlab schedule`."""
 
+import io
 import json
 import time
 from pathlib import Path
@@ -11,7 +12,7 @@ from browserlab import loop
 from browserlab.api.lab import Lab, Options
 from browserlab.cli.agents import Allow, Confirm, unattended
 from browserlab.cli.output import Format, render
-from browserlab.cli.pages import Output, Profile, Timeout, own_options
+from browserlab.cli.pages import Output, Profile, Timeout, _write, own_options
 from browserlab.errors import InvalidArgumentError
 from browserlab.files import check_writable, save_file
 from browserlab.guard.policy import Policy
@@ -20,6 +21,9 @@ Params = Annotated[list[str] | None, typer.Option("--param", "-p", help="NAME=VA
 Rows = Annotated[Path | None, typer.Option(help="A CSV or Excel file to run it for each row of.")]
 Files = Annotated[list[Path] | None, typer.Option(help="A folder that it may upload from.")]
 Name = Annotated[str, typer.Argument(help="A saved workflow's name.")]
+FileOrName = Annotated[str, typer.Argument(help="A workflow's file, or a saved one's name.")]
+
+_ENDINGS = (*Format, "xlsx")
 
 workflows = typer.Typer(help="List, show, import, export and delete saved workflows.")
 schedule = typer.Typer(help="Run saved workflows by interval or by cron.")
@@ -43,6 +47,9 @@ def run(
     """Run a workflow. It exits with 1 unless all is done. With no terminal to ask on, an approval is a denial."""
     if (workflow is None) == (resume is None):
         raise InvalidArgumentError("name a workflow, or give --resume with a run's id.")
+    ending = (output.suffix[1:].lower() if output else "") or "csv"
+    if ending not in _ENDINGS:
+        raise InvalidArgumentError(f"it cannot write .{ending}. End the name in .{', .'.join(_ENDINGS)}.")
     if output:
         check_writable(output)
     with Lab(**_options(allow, confirm, files, profile, timeout)) as lab:
@@ -52,11 +59,37 @@ def run(
     for line in (f"{repr(result)[1:-1]}. Its id is {result.id}.", *result.notes):
         typer.echo(line, err=True)
     if not result.ok:
-        typer.echo(f"{result.step or 'It stopped'}: {result.error}", err=True)
-    form = Format.__members__.get(output.suffix[1:] if output else "", Format.csv)
-    text = render(result[table] if table and result.ok else result.to_frame(), form)
-    save_file(output, text.encode()) if output else typer.echo(text, nl=False)
+        typer.echo(": ".join(filter(None, (result.step, result.error))), err=True)
+    if "in doubt" in result.counts():
+        typer.echo(f"That is: browserlab run --resume {result.id} --in-doubt skip", err=True)
+    tables = {name: each for name, each in result.outputs.items() if hasattr(each, "columns")} if table else {}
+    frame = tables[table] if result.ok and table in tables else result.to_frame()
+    if output and ending == "xlsx":
+        save_file(output, _workbook(frame))
+    else:
+        _write(render(frame, Format(ending)), output)
+    if table and result.ok and table not in tables:
+        known = ", ".join(tables) or "none"
+        raise InvalidArgumentError(f"the run is done, but read no table named {table!r}. It has: {known}.")
     raise typer.Exit(not result.ok)
+
+
+def _workbook(frame: Any) -> bytes:
+    """A page's text stays text, though it begins as a formula does."""
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    from browserlab.workflows.values import as_text
+
+    sheet = (book := openpyxl.Workbook()).worksheets[0]
+    for line, row in enumerate([frame.columns, *frame.astype(object).itertuples(index=False)], 1):
+        for column, value in enumerate(row, 1):
+            if (text := as_text(value)) and isinstance(value, int | float):
+                sheet.cell(line, column, value)
+            elif text:
+                sheet.cell(line, column, ILLEGAL_CHARACTERS_RE.sub("", text)).data_type = "s"
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def _options(allow: Allow, confirm: Confirm, files: Files, profile: Profile, timeout: Timeout) -> Options:
@@ -90,9 +123,13 @@ def list_workflows() -> None:
 
 
 @workflows.command()
-def show(name: Name, revision: int | None = None) -> None:
+def show(name: FileOrName, revision: int | None = None) -> None:
     """A workflow's steps in plain words."""
-    for number, depth, words in _lab().workflows.get(name, revision=revision).outline():
+    from browserlab.workflows.workflow import Workflow
+
+    is_file = name.lower().endswith(".json") or Path(name).name != name
+    workflow = Workflow.load(name) if is_file else _lab().workflows.get(name, revision=revision)
+    for number, depth, words in workflow.outline():
         typer.echo(f"{'  ' * depth}{number}. {words}")
 
 
@@ -152,7 +189,7 @@ def list_schedules() -> None:
 
 @schedule.command()
 def add(
-    workflow: Annotated[str, typer.Argument(help="A workflow's file, or a saved one's name.")],
+    workflow: FileOrName,
     every: Annotated[str | None, typer.Option(help="Such as 15m or 2h.")] = None,
     cron: Annotated[str | None, typer.Option(help='Such as "0 9 * * 1-5".')] = None,
     timezone: str | None = None,

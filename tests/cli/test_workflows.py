@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pytest
 from typer.testing import CliRunner
 
@@ -46,3 +47,15 @@ def test_a_run_gives_its_rows_and_with_nobody_to_ask_is_denied(command, site, tm
         [["done", "'=1+1"], ["done", "b"]],
         ["=1+1", "b"],
     )
+
+
+def test_the_output_is_what_its_ending_says_and_is_kept_though_the_table_is_misnamed(command, site, tmp_path):
+    (ledger := Ledger(site)).workflow().save(file := tmp_path / "a.json")
+    assert command("workflows", "show", file).stdout.startswith(f"1. Go to {ledger.url}")
+    refused = command("run", file, "-p", "name=a", "-o", tmp_path / "out.pdf", code=1)
+    assert ("cannot write .pdf" in refused.stderr, ledger.names) == (True, [])
+    (rows := tmp_path / "rows.csv").write_text("Name\n=1+1\n")
+    misnamed = command("run", file, "--rows", rows, "-o", tmp_path / "out.XLSX", "--table", "prices", code=1)
+    assert "is done, but read no table named 'prices'" in misnamed.stderr
+    row = openpyxl.load_workbook(tmp_path / "out.XLSX").active[2]
+    assert [(each.value, each.data_type) for each in row[:3]] == [(1, "n"), ("done", "s"), ("=1+1", "s")]
