@@ -87,6 +87,8 @@ class Exploration:
 
     async def finish(self, summary: str, parameters: Mapping[str, str], drop: Sequence[int]) -> tuple[Workflow, int]:
         lab, tab, draft = self._state.lab, self.recorder.tab, Draft()
+        if unknown := [at for at in drop if not 1 <= at <= len(self.recorder.draft.takes)]:
+            raise InvalidArgumentError(f"there is no step {unknown[0]} to drop. The steps are:\n{self.listed()}")
         draft.takes = [each for at, each in enumerate(self.recorder.draft.takes, 1) if at not in drop]
         draft.parameters = self.recorder.draft.parameters
         last_input = max(

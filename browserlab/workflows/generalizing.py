@@ -19,17 +19,34 @@ def parameterized(content: Json, wanted: Mapping[str, Any]) -> Json:
     if not wanted:
         _name_all(content)
     texts = {name: as_text(value) for name, value in wanted.items()}
-    if len(set(texts.values())) < len(texts) or "" in texts.values():
+    others = [text for text in texts.values() if text not in ("true", "false")]
+    if len(set(others)) < len(others) or "" in others:
         raise InvalidArgumentError("each parameter needs a value of its own to be told by. Record with distinct ones.")
+    entered = [
+        each for each in _steps([*content.get("setup", []), *content["steps"]]) if each.get("action") in _ENTERED
+    ]
+    shown = ", ".join(repr(each["value"]).replace("$${", "${") for each in entered if "value" in each) or "nothing"
+    facts: dict[str, Json] = {name: {"example": text} for name, text in texts.items()}
     for name, text in sorted(texts.items(), key=lambda each: -len(each[1])):
         parts = [*_steps(content.get("setup", [])), *_steps(content["steps"]), *_checks(content)]
-        if not sum(_replace(part, f"${{{name}}}", text) for part in parts):
-            entered = [repr(each["value"]) for each in parts if each.get("action") in _ENTERED and "value" in each]
-            raise InvalidArgumentError(
-                f"no step has {text!r:.60}. What was entered is: {', '.join(entered) or 'nothing'}."
-            )
-    parameters += [{"name": name, "example": text} for name, text in texts.items()]
+        if sum(_replace(part, f"${{{name}}}", text) for part in parts):
+            continue
+        if not (tick := _tick_for(name, text, parts)):
+            raise InvalidArgumentError(f"no step has {text!r:.60}. What was entered is: {shown}.")
+        tick["value"], facts[name] = f"${{{name}}}", {"type": "boolean", "example": text == "true"}
+    parameters += [{"name": name} | each for name, each in facts.items()]
     return content
+
+
+def _tick_for(name: str, text: str, parts: list[Json]) -> Json | None:
+    """The step that sets a checkbox so: the only one, or the one that is labelled as the parameter is named."""
+    boxes = [each for each in parts if each.get("action") == "check" and each["target"].get("role") != "radio"]
+    boxes = [each for each in boxes if as_text(each.get("value", True)) == text]
+    named = [each for each in boxes if field_name(each["target"]) == _as_name(name)]
+    if len(named or boxes) > 1:
+        names = ", ".join(field_name(each["target"]) for each in boxes)
+        raise InvalidArgumentError(f"{name} could be any of several checkboxes. Name it as one of them: {names}.")
+    return next(iter(named or boxes), None)
 
 
 def _name_all(content: Json) -> None:

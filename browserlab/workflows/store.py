@@ -9,6 +9,7 @@ from urllib.parse import quote
 from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError, StorageError
 from browserlab.events import log
 from browserlab.files import locked
+from browserlab.workflows.parameters import folded_name
 from browserlab.workflows.steps import Subflow, numbered
 from browserlab.workflows.workflow import Workflow
 
@@ -75,6 +76,7 @@ class Store:
                     visited.add((step.workflow, len(path)))
                     found[step.workflow] = found.get(step.workflow) or self.get(step.workflow)
                     visit(found[step.workflow], [*path, step.workflow])
+                _check_params(step, found[step.workflow])
 
         visit(workflow, [workflow.name])
         return found
@@ -85,3 +87,13 @@ class Store:
 
     def _revisions(self, folder: Path) -> list[int]:
         return sorted(int(each.stem) for each in folder.glob("*.json") if each.stem.isdecimal())
+
+
+def _check_params(step: Subflow, called: Workflow) -> None:
+    """Found only at its turn, a slip would fail a row that earlier steps have half done."""
+    own, given = {folded_name(each.name): each for each in called.parameters}, set(map(folded_name, step.params))
+    if unknown := [name for name in step.params if folded_name(name) not in own]:
+        names = ", ".join(each.name for each in called.parameters) or "none"
+        raise InvalidArgumentError(f"the subflow {called.name} has no parameter {unknown[0]!r}. It has: {names}.")
+    if missing := [each.name for key, each in own.items() if key not in given and each.default is None]:
+        raise InvalidArgumentError(f'the subflow {called.name} needs {", ".join(missing)}, in its step\'s "params".')

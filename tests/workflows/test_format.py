@@ -163,3 +163,11 @@ def test_what_was_typed_is_followed_into_later_steps_unless_it_may_be_there_by_c
         "Go to http://h/new?q=${name}&page=1",
         'Check that the page shows "1 record, ${name}, was added"',
     ]
+
+
+def test_a_tick_becomes_the_parameter_that_is_named_after_it():
+    workflow = flow(*(do("check", {"role": "checkbox", "name": each}, True) for each in ("Gift", "Express", "Insured")))
+    values = [each.value for each in workflow.parameterize(insured=True, gift=True).steps]
+    assert values == ["${gift}", True, "${insured}"]
+    with pytest.raises(bl.InvalidArgumentError, match="Name it as one of them: gift, express, insured"):
+        workflow.parameterize(wrapped=True)

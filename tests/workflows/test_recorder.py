@@ -230,3 +230,14 @@ def test_one_form_in_the_page_and_in_two_frames_is_told_apart(lab, run, site):
             tab.type(each, text)
     run(recording.workflow.parameterize(), {"name": "x", "name_2": "y", "name_3": "z"}, tab=tab)
     assert [tab.inspect(each).value for each in fields] == ["x", "y", "z"]
+
+
+def test_a_button_is_not_placed_by_the_text_that_was_typed_before_it(show):
+    tab = show("<div contenteditable role=textbox aria-label=Body></div><input type=button value=Save>")
+    with tab.record() as recording:
+        tab.type("div", "Hello"), tab.click("input")
+    assert recording.workflow.parameterize().steps[-1].target.to_dict() == {
+        "role": "button",
+        "name": "Save",
+        "css": "input",
+    }

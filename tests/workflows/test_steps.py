@@ -197,3 +197,11 @@ def test_a_cell_s_no_is_no_in_an_option(run, site):
     answer = do("dialog", options={"accept": "${sure}"})
     steps = [go(site.page(CONFIRMING)), do("click", "button"), answer, read("said", "p")]
     assert run(flow(*steps, parameters=["sure"]), rows=[{"sure": "no"}, {"sure": "Yes"}])["said"] == ["false", "true"]
+
+
+@pytest.mark.parametrize(("params", "words"), [({}, "add needs name"), ({"nme": "a"}, "add has no parameter 'nme'")])
+def test_a_subflow_s_parameters_are_checked_before_anything_is_written(lab, ledger, params, words):
+    lab.workflows.save(ledger.workflow(name="add"))
+    with pytest.raises(bl.InvalidArgumentError, match=words):
+        lab.run(ledger.workflow({"kind": "subflow", "workflow": "add", "params": params}), {"name": "a"})
+    assert ledger.names == []

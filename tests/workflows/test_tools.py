@@ -98,3 +98,12 @@ def test_a_saved_workflow_s_tool_says_what_each_argument_is(new_lab):
     (tool,) = (each for each in lab.tools(["workflows"]).anthropic() if each["name"] == "workflow_prufen")
     assert tool["input_schema"]["required"] == ["grosse", "value", "code"]
     assert tool["description"].endswith("grosse: Größe. value: 名前. code: As on the box.")
+
+
+def test_a_step_that_is_not_there_cannot_be_dropped(new_lab, ledger):
+    tools = (lab := new_lab(approve=lambda request: True)).tools("all")
+    lab.open(ledger.url)
+    tools.call("browser_explore_start", {"name": "a", "goal": "b"})
+    tools.call("browser_explore_check", {"text": "Name"})
+    assert "no step 9 to drop" in tools.call("browser_explore_finish", {"summary": "c", "drop": [9]})["message"]
+    assert list(lab.workflows) == []

@@ -23,7 +23,7 @@ function waysOf(id) {
   const isOnly = (/** @type {Partial<Query>} */ query) =>
     ((found) => found.length === 1 && isIt(found[0]))(matches(query));
 
-  const isField = takesText(element) || matchesCss(element, "input, select");
+  const isField = takesText(element) || (role !== "button" && matchesCss(element, "input, select"));
   const label = fits(anchorWords(labelTextsOf(element)[0] ?? ""));
   const sentAs = selectorByName(element);
   /** @type {Record<string, any>} */
