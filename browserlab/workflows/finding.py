@@ -146,7 +146,7 @@ class Finder:
             raise doubt
         if doubt or time_limit.remaining > 0.3:
             raise deadline.NotYet(doubt or NotFoundError("nothing matches. Look at the page."))
-        if target == Target(css=target.css or "*") and _WORDS.fullmatch(target.css or ""):
+        if target.to_dict().keys() == {"css"} and _WORDS.fullmatch(target.css or ""):
             remedy = f'For what the element says, write {{"name": "{target.css}"}}.'
             raise deadline.NotYet(NotFoundError(f"nothing matches it as CSS. {remedy}"))
         time_limit.next_step(NotFoundError("nothing matches. Look at the page."))

@@ -49,7 +49,8 @@ class Names:
         return self.text(value) if isinstance(value, str) else repr(value)
 
     def text(self, template: str, *, is_url: bool = False, as_text: bool = False) -> str:
-        parts, before = [], ""
+        parts: list[tuple[str, bool]] = []
+        before = ""
         for piece, is_reference in (each for each in pieces(template) if each[0]):
             code = self.reference(piece) if is_reference else piece
             if is_url and not is_reference and piece.startswith("/") and before == "x" and parts[0][1]:
