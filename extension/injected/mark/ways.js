@@ -55,7 +55,8 @@ function waysOf(id) {
     const text = textsOf(near.slice(0, 50))
       .slice(0, 3)
       .find((each) => isOnly({ [position]: each }));
-    const beside = text || query || sentAs ? null : textsAround(element, matches({})).find((each) => isOnly({ beside: each }));
+    const beside =
+      text || query || sentAs ? null : textsAround(element, matches({})).find((each) => isOnly({ beside: each }));
     if (text) ways.anchor = { text, position };
     else if (beside) ways.anchor = { text: beside, position: "beside" };
   }
