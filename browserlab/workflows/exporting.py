@@ -7,7 +7,7 @@ import textwrap
 from typing import Any
 
 from browserlab.workflows import steps as model
-from browserlab.workflows.actions import ACTIONS
+from browserlab.workflows.actions import ACTIONS, FLAGS
 from browserlab.workflows.parameters import given_values
 from browserlab.workflows.python_values import Names, NotPlain, string
 from browserlab.workflows.values import names_in
@@ -45,6 +45,15 @@ def _call(function: str, *arguments: str | None, **named: str | None) -> str:
     return f"{function}({', '.join(written)})"
 
 
+def _with_their_dialogs(steps: list[model.Step]) -> list[list[model.Step]]:
+    """A run must answer the dialog that it opens, so the two cannot be parted."""
+    groups: list[list[model.Step]] = []
+    for step in steps:
+        groups += [[]] * (not groups or getattr(step, "action", None) != "dialog")
+        groups[-1].append(step)
+    return groups
+
+
 class _Writer:
     def __init__(self, workflow: Workflow) -> None:
         self._workflow, self._names = workflow, Names()
@@ -58,7 +67,11 @@ class _Writer:
             value = next((v for v in (given.get(each.name), each.default, each.example) if v is not None), None)
             if each.is_confidential or value is None:
                 code = self._variable(each.name)
+                if each.type in ("number", "integer", "boolean", "list"):
+                    names.imports.add("import json")
+                    code = f"json.loads({code})"
             else:
+                value = each.taken(value)
                 code = string(value) if isinstance(value, str) else repr(value)
             opening.append(f"{names.of(each.name)} = {code}")
         checks = [model.Assert(kind="assert", **each.to_dict()) for each in workflow.success]
@@ -66,10 +79,10 @@ class _Writer:
         if any(getattr(step, "action", None) == "switch_tab" for _, _, step in model.numbered(steps)):
             opening.append("tabs, earlier = [tab], lab.tabs()")
         blocks = [opening]
-        for step in steps:
-            blocks += [[]] * (isinstance(step, model.Navigate) or len(blocks) == 1)
-            blocks[-1] = blocks[-1] + self._top_level(step)
-        imports = "\n".join(sorted(names.imports, reverse=True))
+        for group in _with_their_dialogs(steps):
+            blocks += [[]] * (isinstance(group[0], model.Navigate) or len(blocks) == 1)
+            blocks[-1] = blocks[-1] + self._top_level(group)
+        imports = "\n".join(sorted(names.imports, key=lambda line: (line.startswith("from"), line)))
         return [f"{imports}\n\nimport browserlab as bl".strip(), *("\n".join(each) for each in blocks if each)]
 
     def _variable(self, name: str, *, required: bool = True) -> str:
@@ -77,17 +90,19 @@ class _Writer:
         key = string(Names().of(name).upper().rstrip("_"))
         return f"os.environ[{key}]" if required else f"os.environ.get({key})"
 
-    def _top_level(self, step: model.Step) -> list[str]:
+    def _top_level(self, steps: list[model.Step]) -> list[str]:
         try:
-            return self._lines(step)
+            return [line for step in steps for line in self._lines(step)]
         except NotPlain:
-            every = [each for _, _, each in model.numbered([step])]
+            every = [each for _, _, each in model.numbered(steps)]
             own = [name for each in every if (name := getattr(each, "name", None))]
             used = sorted(set().union(*map(model.references, every)) - set(own))
             lists = self._tables | {each.name for each in self._workflow.parameters if each.type == "list"}
             parameters = [{"name": name} | ({"type": "list"} if name in lists else {}) for name in used]
             content = pprint.pformat(
-                {"name": "part", "parameters": parameters, "steps": [step.to_dict()]}, width=110, sort_dicts=False
+                {"name": "part", "parameters": parameters, "steps": [each.to_dict() for each in steps]},
+                width=110,
+                sort_dicts=False,
             )
             values = ", ".join(f"{string(name)}: {self._names.of(name)}" for name in used)
             lines = [
@@ -99,7 +114,7 @@ class _Writer:
             ]
             outputs = [each.name for each in every if not isinstance(each, model.Loop) and getattr(each, "name", None)]  # type: ignore[union-attr]
             kept = [f"{self._names.of(str(name))} = run.outputs.get({string(str(name))})" for name in outputs]
-            return [f"# {ascii(step_words(step))[1:-1]}", *lines, "assert run.ok, run.error", *kept]
+            return [f"# {ascii(step_words(steps[0]))[1:-1]}", *lines, "assert run.ok, run.error", *kept]
 
     def _block(self, steps: list[model.Step]) -> list[str]:
         return [f"    {line}" for step in steps for line in self._lines(step)] or ["    pass"]
@@ -117,6 +132,9 @@ class _Writer:
                 return [f"{names.of(step.name)} = {self._extraction(step)}"]
             case model.Wait() | model.Assert():
                 return self._checks(step, timeout)
+            case model.Ask(masked=True):
+                names.imports.add("import getpass")
+                return [f"{names.of(step.name)} = getpass.getpass({names.text(step.question, as_text=True)})"]
             case model.Ask():
                 return [f"{names.of(step.name)} = lab.ask({names.text(step.question, as_text=True)})"]
             case model.Approve():
@@ -136,6 +154,9 @@ class _Writer:
         names, options = self._names, dict(step.options)
         target = names.optional(step.target)
         value = None if step.value is None else names.value(step.value)
+        truths = [options[key] for key in FLAGS & options.keys()] + [step.value] * (step.action == "check")
+        if not all(map(self._is_truth, truths)) or (step.action == "dialog" and names_in(options)):
+            raise NotPlain
         if step.action == "switch_tab":
             return self._switch(step)
         if step.action == "dialog":
@@ -158,6 +179,11 @@ class _Writer:
             _call("    lab.secrets.add", value, origin="tab.url", username=user, password=password, persist="False"),
             line,
         ]
+
+    def _is_truth(self, value: Any) -> bool:
+        """Whether Python reads it as a run does, to which the text "no" is false."""
+        flags = [f"${{{each.name}}}" for each in self._workflow.parameters if each.type == "boolean"]
+        return isinstance(value, bool | None) or value in flags
 
     def _switch(self, step: model.Act) -> list[str]:
         if not isinstance(step.value, int):

@@ -12,6 +12,7 @@ from browserlab.errors import (
     AmbiguousTargetError,
     BrowserlabError,
     DeniedError,
+    DialogOpenError,
     InvalidArgumentError,
     NotActionableError,
     NotFoundError,
@@ -91,6 +92,8 @@ class Performer:
             except (DeniedError, TooLargeError):
                 raise
             except BrowserlabError as error:
+                if isinstance(error, DialogOpenError) and (own := acting.unanswered(self._stage.tab)):
+                    error.args = own.args
                 may_repeat, verdict = progress.writes == writes, step.on_error
                 if may_repeat and (tries := tries + 1) <= step.retries:
                     await asyncio.sleep(_RETRY_PAUSE)
@@ -195,10 +198,12 @@ class Performer:
 
     async def _loop(self, step: model.Loop, number: str) -> None:
         if step.each:
+            own_step = self._progress.step
             async for element, value in elements_in_turn(self._stage, lambda: self.finder, step):
                 with self._in_loop(step.name, value):
                     self._items[step.name] = element
                     await self.do(step.steps, f"{number}.")
+                self._progress.step = own_step
             return
         values = resolved(step.over, self.variables)
         if not isinstance(values, list):

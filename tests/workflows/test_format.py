@@ -42,6 +42,14 @@ def test_a_file_comes_back_as_it_was_written(tmp_path, encoding):
         ({"kind": "python", "code": "1"}, "step 2: its kind must be navigate"),
         ({"url": "a"}, "step 2: it needs a kind"),
         (go("a", ulr="b"), "step 2, ulr: there is no such field"),
+        (go("a", comment="b"), "comment: there is no such field. Write note"),
+        (do("click", {"selector": "a"}), "target.selector: there is no such field. Write css"),
+        (do("click", {"xpath": "a"}), "There are: role, name, label"),
+        ({"kind": "click", "target": "a"}, 'Write "kind": "action", "action": "click"'),
+        (do("goto", value="a"), 'Write "kind": "navigate"'),
+        ({"kind": "loop", "over": ["a"], "steps": [go("a")]}, "put the items in a parameter"),
+        (go("/new"), "step 2: its url needs the site too"),
+        ("click", "step 2: it must be an object"),
         (do("click"), "step 2: click needs a target"),
         (do("clik", "a"), "step 2, action: input should be 'click'"),
         (do("click", {}), "step 2, target: it needs one of role"),
@@ -142,3 +150,24 @@ def test_entered_values_become_parameters():
 
 def test_its_words_are_text_in_a_notebook():
     assert "<img" not in flow(go("<img src=x>"), name="<img>", description="<img>")._repr_html_()
+
+
+def test_what_was_typed_is_followed_into_later_steps_unless_it_may_be_there_by_chance():
+    workflow = flow(
+        do("type", {"label": "Name"}, "new"),
+        do("type", {"label": "Amount"}, "1"),
+        go("http://h/new?q=new&page=1"),
+        success=[{"text": "1 record, new, was added"}],
+    )
+    assert workflow.parameterize().to_frame()["words"].tolist()[2:] == [
+        "Go to http://h/new?q=${name}&page=1",
+        'Check that the page shows "1 record, ${name}, was added"',
+    ]
+
+
+def test_a_tick_becomes_the_parameter_that_is_named_after_it():
+    workflow = flow(*(do("check", {"role": "checkbox", "name": each}, True) for each in ("Gift", "Express", "Insured")))
+    values = [each.value for each in workflow.parameterize(insured=True, gift=True).steps]
+    assert values == ["${gift}", True, "${insured}"]
+    with pytest.raises(bl.InvalidArgumentError, match="Name it as one of them: gift, express, insured"):
+        workflow.parameterize(wrapped=True)

@@ -158,3 +158,50 @@ def test_parameters_are_checked_before_anything_runs(lab, given, words):
     ]
     with pytest.raises(bl.InvalidArgumentError, match=words):
         lab.run(flow(go("about:blank"), parameters=parameters), given)
+
+
+def test_a_loop_over_links_visits_each_without_coming_back(run, site):
+    links = "".join(f"<a href={site.page(f'<h1>{each}</h1>')}>Open</a>" for each in ("Mug", "Pot"))
+    loop = {"kind": "loop", "each": "a", "steps": [go("${item.url}"), read("name", "h1")]}
+    assert run(flow(go(site.page(links)), loop))["name"] == ["Mug", "Pot"]
+
+
+def test_a_loop_that_has_lost_its_list_says_so(run, site):
+    links = f"<a href={site.page('Gone')}>Open</a>" * 2
+    loop = {"kind": "loop", "each": "a", "timeout": 1.5, "steps": [do("click", {"item": "item"})]}
+    result = run(flow(go(site.page(links)), loop), status="failed")
+    assert result.step.startswith("2. For each item")
+    assert "Item 2, 'Open', is no longer on the page. End each turn on the list." in result.error
+
+
+CONFIRMING = "<p id=said>Nothing</p><button onclick=\"said.textContent = confirm('Sure?')\">Drop</button>"
+
+
+@pytest.mark.parametrize(
+    ("last", "words"),
+    [
+        ([], "No step answers the confirm dialog 'Sure?'"),
+        ([read("said", "button")], "No step answers the confirm dialog 'Sure?'"),
+        ([do("dialog", value="dismiss")], "A confirm dialog takes no value"),
+    ],
+)
+def test_a_dialog_without_a_clear_answer_fails_the_row(lab, run, site, last, words):
+    tab = lab.open()
+    result = run(flow(go(site.page(CONFIRMING)), do("click", "button"), *last), status="failed", tab=tab)
+    assert words in result.error
+    assert tab.dialog.message == "Sure?"
+    tab.close()
+
+
+def test_a_cell_s_no_is_no_in_an_option(run, site):
+    answer = do("dialog", options={"accept": "${sure}"})
+    steps = [go(site.page(CONFIRMING)), do("click", "button"), answer, read("said", "p")]
+    assert run(flow(*steps, parameters=["sure"]), rows=[{"sure": "no"}, {"sure": "Yes"}])["said"] == ["false", "true"]
+
+
+@pytest.mark.parametrize(("params", "words"), [({}, "add needs name"), ({"nme": "a"}, "add has no parameter 'nme'")])
+def test_a_subflow_s_parameters_are_checked_before_anything_is_written(lab, ledger, params, words):
+    lab.workflows.save(ledger.workflow(name="add"))
+    with pytest.raises(bl.InvalidArgumentError, match=words):
+        lab.run(ledger.workflow({"kind": "subflow", "workflow": "add", "params": params}), {"name": "a"})
+    assert ledger.names == []
