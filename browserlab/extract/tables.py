@@ -85,9 +85,14 @@ async def read_table(table: Found, options: TableOptions) -> Batch:
     if swept:  # Its elements are recycled, so they say nothing of its rows.
         batch.marks = [(-1, mark[1]) for mark in batch.marks]
     if reply["stated"] > len(grid.rows) and not options.marks and options.limit is None:
+        stated = reply["stated"] - sum(map(grid.kinds.count, "hl"))
         batch.warnings.append(
-            f"The table says that it has {reply['stated']:,} rows, and shows {len(batch.rows):,}. "
-            "Pass next= or scroll=True."
+            f"The table says that it has {stated:,} rows, and shows {len(batch.rows):,}. Pass next= or scroll=True."
+        )
+    if reply["holed"]:
+        batch.warnings.append(
+            f"In {reply['holed']:,} of the rows the grid left cells undrawn, which are NA. "
+            "If it is slow, pass a longer timeout=."
         )
     return batch
 

@@ -78,7 +78,7 @@ class Extracting(Operations):
                 deadline.current().next_step()
                 if why := await rest.obstacle(tab.page, tab.refs):
                     raise why
-                batch.warnings.append("The table has no rows.")
+                batch.warnings.append("The table has no rows. If the page draws some outside of it, use tab.scrape.")
             return batch
 
         arguments = {} if target is None else {"target": describe_target(target)}

@@ -3,6 +3,8 @@
 /**
  * @typedef {object} GridRow
  * @property {Element} element
+ * @property {number} [index] Its place among all rows, in a grid that states it.
+ * @property {Element[]} [parts] All its elements, if pinned columns split it.
  * @property {string[]} cells @property {string[]} links
  * @property {string} [more] Plain rows that follow it, as `plainStretchesOf` gives them.
  * @property {"head" | "labels" | "wide" | "foot" | "body"} kind "labels" has only header cells; "wide" has one cell, which spans.
@@ -10,7 +12,8 @@
 
 const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
 const ARIA_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader], td, th";
-const FILTER_ROW = "thead > tr:not(:first-child):has(select, input:not([type=checkbox]))";
+const FILTER_FIELD = "select, input:not([type=checkbox])";
+const FILTER_ROW = `thead > tr:not(:first-child):has(${FILTER_FIELD})`;
 const MAX_COLUMNS = 2000;
 
 /** The descendants that match and are not part of a table inside. @param {Element} root @param {string} css @returns {Element[]} */
@@ -32,6 +35,16 @@ function takesSlot(element) {
   return element.checkVisibility() || (getComputedStyle(element).display === "contents" && isShown(element));
 }
 
+/** Whether a row of fields closes the group of a grid's header rows. @param {Element} row @param {GridRow | undefined} above @param {Element | undefined} below */
+function isFilterRow(row, above, below) {
+  if (above?.kind !== "labels" || row instanceof HTMLTableRowElement) return false;
+  const group = row.parentElement;
+  if (above.element.parentElement !== group || below?.parentElement === group) return false;
+  const fields = queryWithin(row, FILTER_FIELD);
+  // With no row below, it may as well be a table's only row.
+  return fields.some((field) => below || /filter|search/i.test(nameOf(field, roleOf(field))));
+}
+
 /** @param {Element} table @param {boolean} withLinks @param {boolean} inBulk Whether rows may come as `more`. */
 function gridOf(table, withLinks, inBulk = false) {
   /** @type {GridRow[]} */
@@ -42,10 +55,15 @@ function gridOf(table, withLinks, inBulk = false) {
   let hanging = [];
   /** @type {Element | null} */
   let group = null;
+  const filters = new Set();
   const [elements, stretches] = [rowsOf(table), inBulk ? plainStretchesOf(table) : null];
   for (let at = 0; at < elements.length; at++) {
     const element = elements[at];
-    if (!takesSlot(element) || (at > 0 && at < 4 && matchesCss(element, FILTER_ROW))) continue;
+    if (!takesSlot(element)) continue;
+    if ((at > 0 && at < 4 && matchesCss(element, FILTER_ROW)) || isFilterRow(element, rows.at(-1), elements[at + 1])) {
+      filters.add(attr(element, "aria-rowindex") ?? element);
+      continue;
+    }
     if (element.parentElement !== group) [group, hanging] = [element.parentElement, []]; // A span ends with its row group.
     /** @type {GridRow} */
     const row = { element, cells: [], links: [], kind: "body" };
@@ -75,7 +93,9 @@ function gridOf(table, withLinks, inBulk = false) {
       else if (text) values++;
     }
     const section = group && tagOf(group);
-    if (alone && count === 1 && widest > 1) row.kind = "wide";
+    // One heading over some of the columns is a group's, whose neighbours are not drawn.
+    if (alone && count === 1 && widest > 1 && !(labels && widest < Number(attr(table, "aria-colcount"))))
+      row.kind = "wide";
     else if (section === "thead" || section === "tfoot") row.kind = section === "thead" ? "head" : "foot";
     else if (labels && !values) row.kind = "labels";
     const stretch = stretches?.get(at);
@@ -83,7 +103,7 @@ function gridOf(table, withLinks, inBulk = false) {
     rows.push(row);
   }
   for (const column of collapsedColumns(table)) begun[column] = false;
-  return { rows, begun };
+  return { rows, begun, filters: filters.size };
 }
 
 /** Columns spanned, rows spanned, and the stated column from 1. @param {Element} cell */
@@ -115,13 +135,30 @@ function inStatedOrder(rows) {
   if (!rows.length || !rows.every((row) => attr(row.element, "aria-rowindex") || row.kind !== "body")) return rows;
   /** @type {Map<number, GridRow>} */
   const byIndex = new Map();
+  const pinned = pinnedRows(rows.filter((row) => row.kind === "body"));
   rows.forEach((row, position) => {
-    const index = Number(
-      attr(row.element, "aria-rowindex") ?? (position && row.kind === "foot" ? 1e12 : -1e6) + position,
-    );
+    const stated = pinned.get(row) ?? attr(row.element, "aria-rowindex");
+    const index = Number(stated ?? (position && row.kind === "foot" ? 1e12 : -1e6) + position);
+    if (stated !== null) row.index = index;
     mergeRow(byIndex, row.kind === "head" || row.kind === "labels" ? index - 1e6 : index, row);
   });
   return [...byIndex].sort(([a], [b]) => a - b).map(([, row]) => row);
+}
+
+/** A place for each row that is pinned above or below what scrolls. Those are often numbered by themselves. @param {GridRow[]} body */
+function pinnedRows(body) {
+  /** @type {Map<GridRow, number>} */
+  const places = new Map();
+  const around = lineageOf(body[body.length >> 1]?.element ?? null);
+  const box = around.slice(1).find((each) => /auto|scroll/.test(getComputedStyle(each).overflowY));
+  if (!box || body.every((row) => isWithin(row.element, box))) return places;
+  const { top, bottom } = rectOf(box);
+  const levelled = Map.groupBy(body, (row) => Math.round(boundsOf(row.element).top));
+  for (const [level, parts] of levelled) {
+    if (parts.some((row) => isWithin(row.element, box)) || (level >= top - 1 && level < bottom - 1)) continue;
+    for (const row of parts) places.set(row, level < top ? Math.round(level - top) : 1e9 + Math.round(level - bottom));
+  }
+  return places;
 }
 
 /** @param {Map<number, GridRow>} rows @param {number} key @param {GridRow} row */
@@ -131,6 +168,7 @@ function mergeRow(rows, key, row) {
   const cells = ownParts(row.element, ARIA_CELLS);
   const beside =
     known.element !== row.element && isAttached(known.element) && !cells.some((cell) => attr(cell, "aria-colindex"));
+  known.parts = [...(known.parts ?? [known.element]), row.element];
   const shift = beside && attr(row.element, "aria-rowindex") ? known.cells.length : 0;
   row.cells.forEach((text, column) => {
     known.cells[column + shift] = text || (known.cells[column + shift] ?? "");

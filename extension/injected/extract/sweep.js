@@ -1,44 +1,51 @@
-// Reads a virtualised grid, which holds only the rows in view, by scrolling through it. The kernel asks for each step.
+// Reads a virtualised grid, which holds only the rows and columns in view, by scrolling through it.
+// The kernel asks for each step.
 
 /**
  * @typedef {object} Sweep
- * @property {Element} scroller @property {[number, number]} origin Where it was scrolled to before.
- * @property {Map<number, GridRow>} rows @property {boolean[]} begun @property {GridRow[]} head
+ * @property {Element} scroller @property {Element | undefined} side What scrolls the columns.
+ * @property {[number, number]} origin Where those were scrolled to before.
+ * @property {boolean} deep Whether rows are missing, and not only columns.
+ * @property {number} width How many cells a whole row has.
+ * @property {number} heading The way across: 1 or -1. It turns at each side, so no step is spent on going back.
+ * @property {number} crossings How often the rows in view have been crossed.
+ * @property {Map<number, GridRow>} rows @property {Map<number, GridRow>} head @property {boolean[]} begun
+ * @property {number} filters How many rows of filter fields were left out.
  */
 /** @type {WeakMap<Element, Sweep>} */
 const sweeps = new WeakMap();
 
-/** @param {GridRow[]} rows */
-const filledRows = (rows) => rows.filter((row) => row.kind === "body" && row.cells.some(Boolean));
+/** How long what may simply be absent gets to be drawn, in milliseconds. */
+const DRAWING_TIME = 400;
+const FILLING_FRAMES = 3;
 
-/** What scrolls a table, if the table has more rows or columns than it holds. @param {Element} table @param {GridRow[]} rows */
-function virtualScroller(table, rows) {
-  const body = filledRows(rows);
-  if (!body.length || body.length > 2000) return null;
-  const scroller = scrollerOf(body[0].element);
-  const narrow = Number(attr(table, "aria-colcount")) > body[0].cells.filter(() => true).length;
-  if (narrow && sideScroller(body[0].element)) return scroller;
-  if (scroller.scrollHeight <= scroller.clientHeight + 1) return null;
-  const rects = rows.filter((row) => row.cells.some(Boolean)).map((row) => boundsOf(row.element));
-  const filled = rects.reduce((sum, rect) => sum + rect.height, 0);
-  // Room is kept for the missing rows, by the table or by a wrapper that holds nothing else.
-  const length = textContentOf(table).length;
-  const holders = lineageOf(body[0].element).filter(
-    (each) => isWithin(each, scroller) && !matchesCss(each, "html, body") && textContentOf(each).length <= length + 50,
-  );
-  const room = Math.max(0, ...holders.map((each) => (each === scroller ? each.scrollHeight : rectOf(each).height)));
-  const spare = room - filled - 4 * rects.length;
-  const promised = Number(attr(table, "aria-rowcount")) > rows.length;
-  return spare > (promised ? 10 : Math.max(100, (2 * filled) / rects.length)) && room > scroller.clientHeight
-    ? scroller
-    : null;
-}
+/** @param {Element} side */
+const forwardIn = (side) => (getComputedStyle(side).direction === "rtl" ? -1 : 1);
 
-/** @param {Element} row */
-function sideScroller(row) {
-  return lineageOf(row).find(
-    (each) => each.scrollWidth > each.clientWidth + 1 && /auto|scroll/.test(getComputedStyle(each).overflowX),
-  );
+/** @param {Element} table */
+function beginSweep(table) {
+  const rows = inStatedOrder(gridOf(table, false).rows);
+  const row = typicalRow(filledRows(rows));
+  const scroller = scrollerOf(row?.element ?? table);
+  const width = Number(attr(table, "aria-colcount"));
+  const side = row && width ? sideScroller(row) : undefined;
+  const deep = !row || lacksRows(table, rows);
+  sweeps.set(table, {
+    scroller,
+    side,
+    origin: [side?.scrollLeft ?? 0, scroller.scrollTop],
+    deep,
+    width: width > 0 ? width : Infinity,
+    heading: side ? forwardIn(side) : 1,
+    crossings: 0,
+    rows: new Map(),
+    head: new Map(),
+    begun: [],
+    filters: 0,
+  });
+  if (side) jumpTo(side, { left: 0 });
+  if (scroller === document.scrollingElement) scrollToElement(table, "start");
+  else jumpTo(scroller, { top: 0 });
 }
 
 /**
@@ -47,48 +54,66 @@ function sideScroller(row) {
  */
 async function sweepTable(request) {
   const table = elementOf(request.id);
-  if (!table) return "null";
-  if (request.start) {
-    const { rows } = gridOf(table, false);
-    const scroller = scrollerOf(filledRows(rows)[0]?.element ?? table);
-    sweeps.set(table, {
-      scroller,
-      origin: [scroller.scrollLeft, scroller.scrollTop],
-      rows: new Map(),
-      begun: [],
-      head: [],
-    });
-    if (scroller === document.scrollingElement) scrollToElement(table, "start");
-    else scroller.scrollTo({ top: 0, behavior: "instant" });
-  }
-  const sweep = sweeps.get(table);
+  if (table && request.start) beginSweep(table);
+  const sweep = table && sweeps.get(table);
   if (!sweep) return "null";
-  const { scroller } = sweep;
-  const body = await takeInView(table, sweep, request);
-  const side = body.length && attr(table, "aria-colcount") ? sideScroller(body[0].element) : null;
-  for (let left = 0; side && left < side.scrollWidth; left += side.clientWidth * 0.7) {
-    side.scrollTo({ left, behavior: "instant" });
-    await takeInView(table, sweep, request);
-  }
-  const before = scroller.scrollTop;
-  const port = portOf(scroller);
-  const reach = Math.max(...body.map((row) => boundsOf(row.element).top)) - port.top;
-  const past =
-    scroller === document.scrollingElement && rectOf(table).bottom < port.bottom && !attr(table, "aria-rowcount");
-  if (!past && sweep.rows.size < (request.limit ?? Infinity)) {
-    scroller.scrollBy({ top: Math.max(reach, (port.bottom - port.top) / 2), behavior: "instant" });
-  }
-  if (scroller.scrollTop > before) return JSON.stringify({ progress: sweep.rows.size });
-  scroller.scrollTo({ left: sweep.origin[0], top: sweep.origin[1], behavior: "instant" });
+  const { body, view } = await takeInView(table, sweep, request);
+  const wantsMore = sweep.rows.size < (request.limit ?? Infinity);
+  if (goAcross(sweep, body) || (wantsMore && goDown(table, sweep, body, view)))
+    return JSON.stringify({ progress: sweep.rows.size });
+  if (sweep.side) jumpTo(sweep.side, { left: sweep.origin[0] });
+  jumpTo(sweep.scroller, { top: sweep.origin[1] });
   sweeps.delete(table);
-  const rows = [...sweep.head, ...[...sweep.rows].sort(([a], [b]) => a - b).map(([, row]) => row)];
-  return tableReply(table, { rows, begun: sweep.begun }, request, false);
+  const [head, rows] = [sweep.head, sweep.rows].map((each) =>
+    [...each].sort(([a], [b]) => a - b).map(([, row]) => row),
+  );
+  const widest = rows.reduce((most, row) => Math.max(most, slotsOf(row)), 0);
+  const holed = sweep.side ? rows.slice(0, request.limit ?? Infinity).filter((row) => slotsOf(row) < widest).length : 0;
+  return tableReply(table, { ...sweep, rows: [...head, ...rows], holed }, request, false);
 }
 
-/** Waits until rows have been drawn for the place that is in view, and notes them. @param {Element} table @param {Sweep} sweep @param {TableRequest & {patience: number}} request */
+/** Scrolls sideways while rows in view lack cells. A second crossing, for what the first missed, takes short steps. @param {Sweep} sweep @param {GridRow[]} body */
+function goAcross(sweep, body) {
+  const { side } = sweep;
+  const partial = typicalRow(body.filter((row) => slotsOf(row) < sweep.width));
+  while (side && partial && sweep.crossings < 2) {
+    const before = side.scrollLeft;
+    const step = sweep.crossings ? side.clientWidth / 4 : sideStep(partial, side, sweep.heading);
+    jumpTo(side, { left: before + sweep.heading * step });
+    if (Math.abs(side.scrollLeft - before) >= 1) return true;
+    sweep.heading *= -1;
+    // The stated count may take in hidden columns.
+    if (++sweep.crossings === 2) sweep.width = sweep.begun.filter(Boolean).length;
+  }
+  if (side && !partial) {
+    // The next rows are crossed from the side that is nearer.
+    const [ahead, span] = [Math.abs(side.scrollLeft), side.scrollWidth - side.clientWidth];
+    sweep.heading = forwardIn(side) * (ahead < span / 2 ? 1 : -1);
+    jumpTo(side, { left: -sweep.heading * side.scrollWidth });
+  }
+  sweep.crossings = 0;
+  return false;
+}
+
+/** @param {Element} table @param {Sweep} sweep @param {GridRow[]} body @param {Edges} view */
+function goDown(table, { scroller, deep }, body, view) {
+  const past =
+    scroller === document.scrollingElement && rectOf(table).bottom < view.bottom && !attr(table, "aria-rowcount");
+  if (past || !deep) return false;
+  const before = scroller.scrollTop;
+  const { end, height } = body.length ? depthOf(body, scroller, view) : { end: view.top, height: 0 };
+  jumpTo(scroller, { top: before + Math.max(end - height - view.top, (view.bottom - view.top) / 2) });
+  return scroller.scrollTop > before;
+}
+
+/**
+ * Waits until rows and cells have been drawn for the place that is in view, and notes them.
+ * @param {Element} table @param {Sweep} sweep @param {TableRequest & {patience: number}} request
+ */
 async function takeInView(table, sweep, { links, patience }) {
-  const { scroller } = sweep;
+  const { scroller, side } = sweep;
   const began = performance.now();
+  let [drawn, drawnAt, stillFrames] = [0, began, 0];
   for (;;) {
     await nextFrame();
     await nextTask();
@@ -97,45 +122,49 @@ async function takeInView(table, sweep, { links, patience }) {
     const body = filledRows(rows).filter(
       (row) => !row.cells.every((text) => !text || /^(loading|\.\.\.|…)/i.test(text)),
     );
-    const port = portOf(scroller);
-    const isBehind = !body
-      .map((row) => boundsOf(row.element))
-      .some((at) => at.bottom > port.top && at.top < port.bottom);
-    const owesRows = isBehind || attr(table, "aria-rowcount") || sweep.rows.size > body.length;
-    if (!fillsPort(body, table, scroller) && performance.now() - began < (owesRows ? patience : 400)) continue;
-    Object.assign(sweep.begun, grid.begun);
-    rows
-      .filter((row) => row.kind === "head" || row.kind === "labels")
-      .forEach((row, index) => {
-        sweep.head[index] = { ...row, cells: Object.assign(sweep.head[index]?.cells ?? [], row.cells) };
-      });
-    const origin = port.top - scroller.scrollTop;
-    for (const row of body) {
-      const place = Math.round(boundsOf(row.element).top - origin);
-      const stated = attr(row.element, "aria-rowindex");
-      const key = stated
-        ? Number(stated)
-        : ([0, 1, -1, 2, -2].map((slip) => place + slip).find((each) => sweep.rows.has(each)) ?? place);
-      const known = sweep.rows.get(key);
-      sweep.rows.set(
-        key,
-        known
-          ? { ...row, cells: Object.assign(known.cells, row.cells), links: Object.assign(known.links, row.links) }
-          : row,
-      );
+    const view = viewOf(scroller, rows);
+    const [now, count] = [
+      performance.now(),
+      body.reduce((sum, row) => sum + slotsOf(row) + row.cells.filter(Boolean).length, 0),
+    ];
+    if (count === drawn) stillFrames++;
+    else [drawn, drawnAt, stillFrames] = [count, now, 0];
+    if (now - began < patience) {
+      if (!body.length || isBusy(table) || (sweep.deep && !fillsView(body, table, scroller, view))) {
+        const isBehind = !body.some((row) =>
+          showsIn(boundsOf(row.element), { ...view, left: -Infinity, right: Infinity }),
+        );
+        const owesRows = isBehind || attr(table, "aria-rowcount") || sweep.rows.size > body.length;
+        if (owesRows || now - began < DRAWING_TIME) continue;
+      }
+      // Grids draw the cells of a few rows in each frame. If no row has its cells, they are surely still to come.
+      const short = side ? body.filter((row) => slotsOf(row) < sweep.width && !spansView(row, side)) : [];
+      if (short.length && (short.length === body.length || now - drawnAt < DRAWING_TIME)) continue;
+      // What a cell holds may come a frame or two after the cell.
+      if (stillFrames < FILLING_FRAMES && body.some((row) => row.cells.includes(""))) continue;
     }
-    return body;
+    Object.assign(sweep.begun, grid.begun);
+    sweep.filters = Math.max(sweep.filters, grid.filters);
+    rows.filter(isHeadRow).forEach((row, at) => {
+      noteRow(sweep.head, row.index ?? at, row);
+    });
+    const origin = portOf(scroller).top - scroller.scrollTop;
+    const noted = body.map((row) => {
+      const place = Math.round(boundsOf(row.element).top - origin);
+      const near = [0, 1, -1, 2, -2].map((slip) => place + slip).find((each) => sweep.rows.has(each));
+      return noteRow(sweep.rows, row.index ?? near ?? place, row);
+    });
+    return { body: noted, view };
   }
 }
 
-/** Whether rows lie without a gap over all of the table that is in view. @param {GridRow[]} body @param {Element} table @param {Element} scroller */
-function fillsPort(body, table, scroller) {
-  if (!body.length || isBusy(table)) return false;
-  const rects = body.map((row) => boundsOf(row.element)).sort((a, b) => a.top - b.top);
-  const port = scroller === document.scrollingElement ? overlap(portOf(scroller), rectOf(table)) : portOf(scroller);
-  const height = rects[0].height;
-  const atEnd = scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 1;
-  let reached = port.top + (scroller.scrollTop < 1 || port.top > portOf(scroller).top ? 150 : height / 2);
-  for (const { top, bottom } of rects) if (top <= reached + height / 2) reached = Math.max(reached, bottom);
-  return reached >= port.bottom - (atEnd ? height * 0.9 : height);
+/** Joins a row with what is known of it. A cell that is there but still empty takes nothing away. @param {Map<number, GridRow>} rows @param {number} key @param {GridRow} row */
+function noteRow(rows, key, row) {
+  const known = rows.get(key);
+  known?.cells.forEach((text, column) => {
+    row.cells[column] ||= text;
+    row.links[column] ||= known.links[column];
+  });
+  rows.set(key, row);
+  return row;
 }

@@ -66,11 +66,10 @@ function readTable(request) {
   if (!table) return "null";
   const grid = gridOf(table, request.links, !request.marks);
   const rows = inStatedOrder(grid.rows);
-  const scroller = rows.some((row) => row.more) ? null : virtualScroller(table, rows);
-  return tableReply(table, { ...grid, rows }, request, !!scroller);
+  return tableReply(table, { ...grid, rows }, request, !rows.some((row) => row.more) && isVirtual(table, rows));
 }
 
-/** @param {Element} table @param {{rows: GridRow[], begun: boolean[]}} grid @param {TableRequest} request @param {boolean} virtual */
+/** @param {Element} table @param {{rows: GridRow[], begun: boolean[], filters: number, holed?: number}} grid @param {TableRequest} request @param {boolean} virtual */
 function tableReply(table, grid, request, virtual) {
   const header = detachedHeader(table);
   const lent = header ? gridOf(header, false).rows.map((row) => ({ ...row, kind: /** @type {const} */ ("head") })) : [];
@@ -100,7 +99,8 @@ function tableReply(table, grid, request, virtual) {
     marks: request.marks ? marksOf(rows.map((row) => row.element)) : null,
     bold: !!first && !!second && isBold(first.element) && !isBold(second.element),
     caption: nameOf(table, "table"),
-    stated: Number(attr(table, "aria-rowcount")) || 0,
+    stated: (Number(attr(table, "aria-rowcount")) || 0) - grid.filters,
+    holed: grid.holed ?? 0,
     language: languageOf(table),
     busy: isBusy(table),
     virtual,

@@ -1,0 +1,60 @@
+import pandas as pd
+import pytest
+
+import browserlab as bl
+from tests.frames import rows
+
+
+def figures(count):
+    return [[row * 100 + column for column in range(12)] for row in range(count)]
+
+
+@pytest.fixture
+def grid(lab, site):
+    return lambda options: lab.open(f"{site.url}/wide-grid.html?{options}")
+
+
+@pytest.mark.parametrize(("options", "count"), [("rows=16", 16), ("rows=20&kept", 20), ("rows=3", 3)])
+def test_a_grid_that_draws_its_cells_bit_by_bit_is_read_whole(grid, options, count):
+    tab = grid(options)
+    assert rows(tab.table()) == [[f"C{column}" for column in range(12)], *figures(count)]
+    assert tab.eval("[grid.scrollLeft, grid.scrollTop]") == [0, 0]
+
+
+def test_groups_of_columns_are_joined_and_a_row_of_filters_is_left_out(grid):
+    names = ["C0", *(f"{'Early' if column < 6 else 'Late'} C{column}" for column in range(1, 12))]
+    assert rows(grid("rows=9&groups&filters").table()) == [names, *figures(9)]
+
+
+def test_a_cell_that_is_never_drawn_is_missing_with_a_warning(grid):
+    with pytest.warns(bl.BrowserlabWarning, match="In 1 of the rows"):
+        frame = grid("rows=3&hole").table()
+    assert pd.isna(frame.loc[1, "C7"])
+    assert frame.isna().sum().sum() == 1
+
+
+def row(index, *cells, role="gridcell"):
+    return f"<div role=row aria-rowindex={index}>{''.join(f'<span role={role}>{each}</span> ' for each in cells)}</div>"
+
+
+HEAD = row(1, "Tea", "Tins", role="columnheader")
+
+
+def test_pinned_rows_that_are_numbered_by_themselves_replace_no_others(show):
+    body = row(2, "Green", 3) + row(3, "Black", 5) + row(4, "White", 1)
+    tab = show(
+        f"<div role=grid>{HEAD}<div>{row(2, 'Best', 8)}</div>"
+        f"<div style='overflow:auto'>{body}</div><div>{row(2, 'Worst', 0)}</div></div>"
+    )
+    assert tab.table()["Tea"].tolist() == ["Best", "Green", "Black", "White", "Worst"]
+
+
+def test_the_only_row_of_a_grid_is_not_taken_for_filters(show):
+    tab = show(f"<div role=grid>{HEAD}{row(2, '<input value=Green>', '<input value=3>')}</div>")
+    assert rows(tab.table()) == [["Tea", "Tins"], ["Green", 3]]
+
+
+def test_the_stated_number_of_rows_is_told_without_the_header(show):
+    tab = show(f"<div role=grid aria-rowcount=31>{HEAD}{row(2, 'Green', 3)}{row(3, 'Black', 5)}</div>")
+    with pytest.warns(bl.BrowserlabWarning, match="has 30 rows, and shows 2"):
+        tab.table()
