@@ -135,9 +135,12 @@ const maskedFields = new WeakSet();
 /** Whether a field's value must never leave the page. @param {Element} element */
 function isSecretField(element) {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
+  const purpose = attr(element, "autocomplete") ?? "";
+  // Lists of suggestions say "new-password" to keep the browser's own suggestions away.
+  const isDecoy = purpose === "new-password" && attr(element, "role") === "combobox";
   const masked =
     element.type === "password" ||
-    /password|one-time-code|cc-number|cc-csc/i.test(attr(element, "autocomplete") ?? "") ||
+    (!isDecoy && /password|one-time-code|cc-number|cc-csc/i.test(purpose)) ||
     /(?<![a-z])(pass(word|wd|phrase|code)|pwd)/i.test(`${element.name} ${element.id}`) ||
     getComputedStyle(element).getPropertyValue("-webkit-text-security") !== "none";
   if (masked && !/^(checkbox|radio|submit|button|reset|image)$/.test(element.type)) maskedFields.add(element);

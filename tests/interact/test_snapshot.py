@@ -241,3 +241,52 @@ def test_a_later_snapshot_finds_a_new_listener_and_a_new_closed_root(show):
         "bare.addEventListener('click', () => 0); host.attachShadow({mode: 'closed'}).innerHTML = '<button>In</button>'"
     )
     assert outline(tab) == 'clickable "Bare"\nbutton "In"'
+
+
+def test_what_only_wraps_or_labels_a_control_is_not_clickable(show):
+    tab = show(
+        "<div onclick=0><div role=tab>Teas</div></div>"
+        "<div style='cursor:text' onclick=0><input aria-label=Town><i aria-hidden=true>Town</i><button>Open</button></div>"
+        "<div><div id=size onclick=0>Size</div><div role=combobox aria-labelledby=size>\u200b</div></div>"
+        "<div onclick=0>Kettle <button>Drop</button></div>"
+    )
+    assert outline(tab).split("\n") == [
+        'tab "Teas"',
+        'textbox "Town"',
+        'button "Open"',
+        "text: Size",
+        'combobox "Size"',
+        'clickable "Kettle Drop"',
+        '  button "Drop"',
+    ]
+
+
+def test_a_grid_whose_every_part_listens_keeps_its_rows_and_tells_its_order(show):
+    tab = show(
+        "<div role=grid><div role=row onclick=0><b role=columnheader aria-sort=descending onclick=0>Tea</b></div>"
+        "<div role=row onclick=0><i role=gridcell onclick=0>Green</i> <i role=gridcell onclick=0>3</i></div></div>"
+    )
+    assert outline(tab).split("\n") == [
+        "grid",
+        "  row",
+        '    clickable "Tea" descending',
+        "  row",
+        '    clickable "Green"',
+        '    clickable "3"',
+    ]
+
+
+def test_a_combobox_that_only_wards_off_autofill_is_not_secret(show):
+    tab = show(
+        "<input aria-label=A role=combobox autocomplete=new-password value=Graz>"
+        "<input aria-label=B autocomplete=new-password value=hush>"
+        "<input aria-label=C role=combobox autocomplete=new-password type=password value=hush>"
+        "<input aria-label=D role=combobox autocomplete=current-password value=hush>"
+    )
+    assert [each.value for each in tab.snapshot().elements] == ["Graz", None, None, None]
+
+
+def test_marks_that_say_nothing_need_not_be_written(show):
+    tab = show("<label>* Name : <input id=f></label><button>get \u200b/api\u200b/teas</button>")
+    assert tab.inspect(bl.by(label="Name")).tag == "input"
+    assert tab.inspect("button").name == "get /api/teas"

@@ -75,7 +75,7 @@ function wordsOf({ element, role, text }, kind, anyRole) {
   if (kind === "text")
     return text !== null && /\S/.test(text) ? [oneLine(text)].filter((each) => each.length <= MAX_MATCHED_TEXT) : [];
   if (kind === "label")
-    return labelTextsOf(element).flatMap((label) => [label, label.replace(/\s*[:：*]+[\s*]*$/, "")]);
+    return labelTextsOf(element).flatMap((label) => [label, label.replace(/^\*\s*|\s*[:：*]+[\s*]*$/g, "")]);
   const inSnapshot = CONTROL_ROLES.has(role) || CONTAINER_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role);
   return anyRole || inSnapshot || isLabelled(element) ? [nameOf(element, role)] : [];
 }
@@ -110,12 +110,20 @@ function findElements(query) {
   const byWordsAlone = !query.role && !query.css && !query.text && query.testId === undefined;
   const controls = found.filter((each) => CONTROL_ROLES.has(each.role));
   // "Sign in" means the button, not also the heading over it; a label means its field, not also the form.
-  const chosen = byWordsAlone && controls.length ? controls : found;
+  const chosen = byWordsAlone && controls.length ? withoutPopups(controls) : found;
   return JSON.stringify({
     rank: found.length ? rank : UNSEEN,
     control: byWordsAlone && controls.length > 0,
     records: chosen.map((each) => recordOf(each.element)),
   });
+}
+
+/** An open list bears the name of its combobox, which is what the name means. @param {Candidate[]} controls */
+function withoutPopups(controls) {
+  const comboboxes = controls.filter((each) => each.role === "combobox");
+  /** @type {Set<Element>} */
+  const popups = new Set(comboboxes.flatMap(({ element }) => referencedBy(element, "aria-controls")));
+  return controls.filter((each) => each.role !== "listbox" || !popups.has(each.element));
 }
 
 /** Text belongs to the smallest element that holds it all, or to the control that it labels. @param {Candidate[]} found */

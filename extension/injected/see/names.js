@@ -38,11 +38,11 @@ function referencedBy(element, name) {
   return ids.map((id) => rootOf(element).getElementById(id)).filter((each) => each !== null);
 }
 
-/** Icon fonts draw private-use characters, which say nothing. @param {string} text */
+/** Icon fonts draw private-use characters, which say nothing; nor does a space of no width. @param {string} text */
 function tidyName(text) {
   if (PLAIN_WORDS.test(text)) return text;
   return text
-    .replace(/[\ue000-\uf8ff]/g, "")
+    .replace(/[\ue000-\uf8ff\u200b]/g, "")
     .replace(/[ \t\r\n\f]+/g, " ")
     .trim()
     .toWellFormed();
@@ -216,5 +216,5 @@ function currentValue(element, role) {
   }
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (role === "listbox") return oneLine(queryWithin(element, "[aria-selected=true]").map(shownText).join(", "));
-  return /^(textbox|searchbox|combobox)$/.test(role) ? shownText(element) : null;
+  return /^(textbox|searchbox|combobox|spinbutton)$/.test(role) ? shownText(element).replace(/^\u200b+$/, "") : null;
 }

@@ -188,7 +188,7 @@ class Outliner {
     const quiet =
       place.quiet ||
       role === "img" ||
-      /box$/.test(role) ||
+      /box$|^spinbutton$/.test(role) ||
       (role === "button" && name.length <= MAX_SHOWN_NAME) ||
       !ownText;
     const inner = { ...place, quiet, depth: place.depth + Number(!left) };

@@ -17,6 +17,8 @@ const ARIA_STATES =
 const pressListeners = new WeakSet();
 const PASSIVE_ROLES = new Set([...QUIET_ROLES, ...setOf("img row cell gridcell columnheader rowheader")]);
 const ANY_CONTROL = "a[href], button, input, select, textarea, summary, [role=button], [role=link], [contenteditable]";
+const ANY_WIDGET = [ANY_CONTROL, ...[...CONTROL_ROLES].map((role) => `[role=${role}]`)].join();
+const DRAWN_FIELD = "[role=combobox], [role=textbox], [role=slider], [role=spinbutton]";
 
 /** @param {null} _ @param {...(Node | undefined)} nodes */
 function adoptListeners(_, ...nodes) {
@@ -47,12 +49,39 @@ function isClickable(element, style, parent) {
   const controls = queryWithin(element, ANY_CONTROL);
   const text = oneLine(textContentOf(element));
   if (controls.length === 1 && oneLine(textContentOf(controls[0])) === text) return false; // Only a wrapper.
+  if (onlyWraps(element) || labelsField(element)) return false;
   if (pointer) return true;
   // Whatever is large, or holds several things to click, listens on their behalf.
   const inner = queryWithin(element, "*");
   if (text.length > 300 || controls.length > 2 || shadowOf(element)) return false;
   return !inner.some(
     (each) => pressListeners.has(each) && !controls.includes(each) && oneLine(textContentOf(each)) === text,
+  );
+}
+
+/** Whether all that it shows belongs to controls inside it, as with a field's frame or a row of cells that listen. @param {Element} element */
+function onlyWraps(element) {
+  let wraps = false;
+  /** @param {Node} node @returns {boolean} */
+  const showsMore = (node) => {
+    if (node instanceof Text) return /[^\s\p{P}\u200b]/u.test(node.data);
+    if (!(node instanceof Element) || !isShown(node)) return false;
+    const isCell = pressListeners.has(node) && matchesCss(node, "[role=gridcell], [role=columnheader], [role=row]");
+    if (isCell || matchesCss(node, ANY_WIDGET) || (node instanceof HTMLLabelElement && node.control)) {
+      wraps = true;
+      return false;
+    }
+    if (attr(node, "aria-hidden") === "true") return false;
+    return /^(img|video|canvas)$/.test(tagOf(node)) || childrenOf(node).some(showsMore);
+  };
+  return !childrenOf(element).some(showsMore) && wraps;
+}
+
+/** Whether it stands for a <label>, which cannot name a field that the page draws. @param {Element} element */
+function labelsField(element) {
+  const [id, parent] = [attr(element, "id"), parentOf(element)];
+  return (
+    !!id && !!parent && queryWithin(parent, `:is(${DRAWN_FIELD})[aria-labelledby~="${CSS.escape(id)}"]`).length > 0
   );
 }
 
@@ -100,6 +129,11 @@ function statesOf(element, role, focus) {
       const state = value === "mixed" ? value : value === "false" ? name === "expanded" && "collapsed" : value && name;
       if (state && !states.includes(state)) states.push(state);
     }
+  }
+  if (role === "clickable" || role === "columnheader") {
+    const header = Element.prototype.closest.call(element, "[aria-sort]");
+    const order = header && textContentOf(element).trim() && attr(header, "aria-sort");
+    if (order === "ascending" || order === "descending") states.push(order);
   }
   return states;
 }
