@@ -29,6 +29,7 @@ _PROBLEMS = {
 # These do not pass with time.
 _MISTAKES = {
     "not a field": "it takes no text. Name a text field, or use click, check, select or upload.",
+    "a cell": "the cell has no field open. Open its editor with click(target, count=2), then type into that.",
     "not checkable": "it is not a checkbox, radio button or switch. Use click.",
     "not a list": "it is not a list to select from. Click it, then click the option.",
 }

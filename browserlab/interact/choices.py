@@ -1,8 +1,7 @@
-"""Checkboxes and lists."""
+"""Checkboxes and native lists."""
 
 import contextlib
 import difflib
-import functools
 from collections.abc import Sequence
 
 from browserlab import deadline
@@ -14,8 +13,6 @@ from browserlab.interact.actionability import aim, checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.elements import Node
 from browserlab.interact.hands import Hands
-from browserlab.interact.locate import locate
-from browserlab.interact.targets import Target, by
 
 
 async def set_checked(hands: Hands, node: Node, wanted: bool, *, force: bool) -> None:
@@ -65,7 +62,7 @@ async def choose(hands: Hands, node: Node, listing: Json, wanted: Sequence[str],
     if not force:
         await aim(hands, Node(node.frame, listing["id"], node.element), enabled=True)
     options = listing["options"]
-    indexes = sorted({_option_index(options, each) for each in wanted})
+    indexes = sorted({option_index(options, each) for each in wanted})
     labels = [options[index]["label"] for index in indexes]
     deadline.current().next_step()
     with contextlib.suppress(*PAGE_MOVED_ON):
@@ -77,31 +74,17 @@ async def choose(hands: Hands, node: Node, listing: Json, wanted: Sequence[str],
     return ", ".join(labels)
 
 
-async def choose_drawn(hands: Hands, node: Node, listing: Json, wanted: Sequence[str], *, force: bool) -> str:
-    """Use a list that the page draws itself as a person does: open it, then click the option."""
-    is_open = listing["open"]
-    for label in wanted:
-        option = by(role="option", name=label, within=node.element if listing["listbox"] else None)
-        if not is_open:
-            await deadline.current().retry(functools.partial(pointing.click, hands, node, force=force))
-        # Input has been sent, so from here on only each step is retried, never the call.
-        await deadline.current().retry(functools.partial(_click_option, hands, option, force))
-        with contextlib.suppress(*PAGE_MOVED_ON):
-            is_open = (await node.frame.run("examineSelect", node.id)).get("open")
-    return ", ".join(wanted)
-
-
-async def _click_option(hands: Hands, option: Target, force: bool) -> None:
-    await pointing.click(hands, await locate(hands.page, hands.refs, option), force=force)
-
-
-def _option_index(options: list[Json], wanted: str) -> int:
+def options_named(options: list[Json], wanted: str) -> list[int]:
     folded = " ".join(wanted.split()).casefold()
     by_value = [index for index, option in enumerate(options) if option["value"] == wanted]
     by_label = [index for index, option in enumerate(options) if option["label"] == wanted]
     loosely = [index for index, option in enumerate(options) if option["label"].casefold() == folded]
     # What a person sees wins: in a list of months, the option labelled "1" may have the value "0".
-    matches = by_label or by_value or loosely
+    return by_label or by_value or loosely
+
+
+def option_index(options: list[Json], wanted: str) -> int:
+    matches = options_named(options, wanted)
     if not matches:
         labels = [option["label"] for option in options]
         offered = difflib.get_close_matches(wanted, labels, 12, 0) if len(labels) > 12 else labels

@@ -13,12 +13,13 @@ from browserlab.controller.outcome import Outcome
 from browserlab.errors import InvalidArgumentError
 from browserlab.guard.policy import is_bound
 from browserlab.guard.redaction import REDACTED
-from browserlab.interact import choices, uploads
+from browserlab.interact import choices, steppers, uploads
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON, Expected
 from browserlab.interact.entry import Entry, is_confidential
 from browserlab.interact.focus import focused
 from browserlab.interact.keys import combination, named_key
+from browserlab.interact.popups import DrawnList
 from browserlab.interact.targets import Target
 from browserlab.loop import on_core
 
@@ -53,7 +54,10 @@ class Filling(Operations):
             words = _as_text(text, field["type"])
             # A row of one-character boxes is a code.
             call.arguments["text"] = REDACTED if is_confidential(field) or field["maxLength"] == 1 else words
-            value = await Entry(hands, call.node.frame, field, force).fill(words, clear=clear)
+            if "steppers" in field:
+                value = await steppers.fill(hands, call.node.frame, field, words, force=force)
+            else:
+                value = await Entry(hands, call.node.frame, field, force).fill(words, clear=clear)
             if submit:
                 with contextlib.suppress(*PAGE_MOVED_ON):
                     await call.node.frame.run("disarmKeys")
@@ -139,7 +143,7 @@ class Filling(Operations):
             listing = await checked(hands, call.node.frame, "examineSelect", call.node.id)
             if "options" in listing:
                 return await choices.choose(hands, call.node, listing, wanted, force=force)
-            return await choices.choose_drawn(hands, call.node, listing, wanted, force=force)
+            return await DrawnList(hands, call.node, listing["id"], force).choose(wanted)
 
         return await self._input(
             Call("select", {"option": option}, INPUT, timeout, target, verb="select from", texts=tuple(wanted)),

@@ -16,7 +16,7 @@ async function examineCheckable(id) {
   };
 }
 
-/** A native list with its options, or only whether a list that the page draws itself is open. @param {number} id */
+/** A native list with its options, or only the id of one that the page draws itself. @param {number} id */
 function examineSelect(id) {
   const list = controlMeant(id, (each) => each instanceof HTMLSelectElement);
   if (list instanceof HTMLSelectElement) {
@@ -29,9 +29,7 @@ function examineSelect(id) {
     return { id: idOf(list), multiple: list.multiple, options };
   }
   const drawn = controlMeant(id, (each) => matchesCss(each, "[role=combobox], [role=listbox], [aria-haspopup]"));
-  if (!drawn) return { problem: elementOf(id) ? "not a list" : "gone" };
-  const listbox = attr(drawn, "role") === "listbox";
-  return { listbox, open: listbox || attr(drawn, "aria-expanded") === "true" };
+  return drawn ? { id: idOf(drawn) } : { problem: elementOf(id) ? "not a list" : "gone" };
 }
 
 /** Chromium draws a list's popup outside the page, where input cannot reach. @param {{id: number, indexes: number[]}} request */

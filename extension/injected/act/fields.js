@@ -45,10 +45,29 @@ function secrecyOf(field) {
   return { secret: isSecretField(field), hints: [...named, ...labels].filter(Boolean) };
 }
 
+/** What is no text field may be a slider that the page draws, or the parts of a date or time. @param {Element} element */
+function examineNonField(element) {
+  /** @param {Element} each */
+  const steps = (each) => matchesCss(each, "[role=slider], [role=spinbutton]:not(input)") && isShown(each);
+  const steppers = steps(element) ? [element] : findWithin(element, steps);
+  const inParts = attr(element, "role") === "group" && steppers.every((each) => attr(each, "role") === "spinbutton");
+  if (steppers.length === 1 || (steppers.length && inParts)) {
+    const labels = (attr(element, "aria-labelledby") ?? "").split(" ").map((id) => rootOf(element).getElementById(id));
+    const hints = [...secrecyOf(element).hints, ...labels.map((label) => label?.textContent).filter(Boolean)];
+    const slides = steppers.length === 1 && !takesText(steppers[0]);
+    const type = slides ? "slider" : "parts";
+    return { id: idOf(element), steppers: steppers.map(idOf), type, secret: false, hints, maxLength: null };
+  }
+  return { problem: lineageOf(element).some((each) => attr(each, "role") === "gridcell") ? "a cell" : "not a field" };
+}
+
 /** @param {number} id */
 function examineField(id) {
   const field = controlMeant(id, takesText);
-  if (!field) return { problem: elementOf(id) ? "not a field" : "gone" };
+  if (!field || matchesCss(field, "[role=spinbutton]:not(input)")) {
+    const element = field ?? elementOf(id);
+    return element ? examineNonField(element) : { problem: "gone" };
+  }
   const input = /** @type {HTMLInputElement} */ (field);
   const type = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.type : "rich";
   const secrecy = secrecyOf(field);
