@@ -69,6 +69,28 @@ def test_too_much_markup_is_not_read(show):
         tab.read()
 
 
+def test_too_wide_a_table_is_refused(show):
+    tab = show(f"<table>{('<tr>' + '<td>1' * 2000) * 2}</table>")
+    assert tab.table().shape == (2, 2000)
+    tab.eval("document.querySelector('tr').insertCell().append('lost')")
+    with pytest.raises(bl.TooLargeError, match="2,000 columns"):
+        tab.table()
+
+
+def test_too_long_a_grid_is_refused_before_it_is_scrolled_through(show):
+    tab = show("""<div role=grid id=grid style='height:200px;overflow:auto'>
+        <div id=room style='height:5000000px;position:relative'></div></div><script>
+        (grid.onscroll = () => room.innerHTML = Array.from({length: 12}, (_, at) => {
+            const row = Math.floor(grid.scrollTop / 20) + at;
+            return `<div role=row style='position:absolute;height:20px;top:${row * 20}px'>
+                <span role=gridcell>${row}</span> <span role=gridcell>tea</span></div>`;
+        }).join(''))()</script>""")
+    with pytest.raises(bl.TooLargeError, match="200,000 rows"):
+        tab.table()
+    assert tab.eval("grid.scrollTop") < 1000
+    assert tab.table(limit=30).iloc[:, 0].tolist() == list(range(30))
+
+
 def test_too_large_a_viewport_and_too_long_a_password_are_refused(lab, show):
     with pytest.raises(bl.InvalidArgumentError, match="1 to 10,000"):
         show("Tea").emulate(size=(10_001, 600))
@@ -82,7 +104,7 @@ def test_the_extension_refuses_what_it_cannot_carry_and_goes_on(lab, site, hollo
     with pytest.raises(bl.TooLargeError, match="32 MiB"):
         tab.upload("input", hollow(32 * MIB + 1))
     with pytest.raises(bl.UnsupportedError, match="48 MiB"):
-        tab.cdp("Runtime.evaluate", expression="'x'.repeat(49 << 20)", timeout=120)
+        tab.eval("'€'.repeat(17 << 20)", timeout=120)
     assert tab.eval("1 + 1") == 2
 
 

@@ -1,5 +1,6 @@
 """Finds a page's tables, in any frame, and reads them as text."""
 
+import math
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -131,9 +132,9 @@ async def _sweep(table: Found, request: Json, limit: int | None) -> Json:
         time_limit.next_step()
         patience = 1000 * min(3, time_limit.step_remaining / 2)
         reply = await _run(table, "sweepTable", request | {"start": start, "limit": limit, "patience": patience})
-        if "progress" not in reply:
+        if "expected" not in reply:
             return reply
-        if reply["progress"] > MAX_SWEPT_ROWS:
+        if min(reply["expected"], limit or math.inf) > MAX_SWEPT_ROWS:
             raise TooLargeError(
                 f"the grid passes the limit of {MAX_SWEPT_ROWS:,} rows. Pass limit=, or fetch its data."
             )
@@ -144,4 +145,6 @@ async def _run(table: Found, script: str, request: Json) -> Json:
     reply: Json | None = await table.frame.run(script, request)
     if reply is None:
         raise DocumentGone("the page keeps replacing the table. Wait for it to settle.", started=False)
+    if limit := reply.get("columnLimit"):
+        raise TooLargeError(f"the table passes the limit of {limit:,} columns. Read a part of it with tab.scrape.")
     return reply

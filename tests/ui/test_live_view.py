@@ -141,6 +141,9 @@ def test_the_toolbar_steers_the_tab_and_the_view_follows_the_active_one(notebook
         with book.page.expect_download() as download:
             book.button(name).click()
         assert download.value.path().read_bytes().startswith(start)
+    book.value("__import__('os').truncate(tab.downloads()[0].wait(), (200 << 20) + 1)")
+    book.button("Fetch rows.csv").click()
+    expect(view.get_by_role("alert")).to_contain_text("200 MiB")
 
     view.get_by_label("Address").fill("http://127.0.0.1:1/")
     view.get_by_label("Address").press("Enter")

@@ -57,7 +57,7 @@ function gridOf(table, withLinks, inBulk = false) {
   let group = null;
   const filters = new Set();
   const [elements, stretches] = [rowsOf(table), inBulk ? plainStretchesOf(table) : null];
-  for (let at = 0; at < elements.length; at++) {
+  for (let at = 0; at < elements.length && begun.length <= MAX_COLUMNS; at++) {
     const element = elements[at];
     if (!takesSlot(element)) continue;
     if ((at > 0 && at < 4 && matchesCss(element, FILTER_ROW)) || isFilterRow(element, rows.at(-1), elements[at + 1])) {
@@ -109,7 +109,7 @@ function gridOf(table, withLinks, inBulk = false) {
 /** Columns spanned, rows spanned, and the stated column from 1. @param {Element} cell */
 function spansOf(cell) {
   /** @param {string} name */
-  const stated = (name) => Math.min(Math.max(0, Number.parseInt(attr(cell, name) ?? "", 10) || 0), MAX_COLUMNS);
+  const stated = (name) => Math.min(Math.max(0, Number.parseInt(attr(cell, name) ?? "", 10) || 0), MAX_COLUMNS + 1);
   if (cell instanceof HTMLTableCellElement) return [cell.colSpan, cell.rowSpan || Infinity, stated("aria-colindex")];
   return [stated("aria-colspan") || 1, stated("aria-rowspan") || 1, stated("aria-colindex")];
 }

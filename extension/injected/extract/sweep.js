@@ -49,7 +49,7 @@ function beginSweep(table) {
 }
 
 /**
- * Reads what is in view and scrolls on. Gives the number of rows so far, or the table once it is whole.
+ * Reads what is in view and scrolls on. Gives the number of rows to expect, or the table once it is whole.
  * @param {TableRequest & {start: boolean, limit: number | null, patience: number}} request
  */
 async function sweepTable(request) {
@@ -60,7 +60,7 @@ async function sweepTable(request) {
   const { body, view } = await takeInView(table, sweep, request);
   const wantsMore = sweep.rows.size < (request.limit ?? Infinity);
   if (goAcross(sweep, body) || (wantsMore && goDown(table, sweep, body, view)))
-    return JSON.stringify({ progress: sweep.rows.size });
+    return JSON.stringify({ expected: Math.max(sweep.rows.size, roomFor(table, sweep, body)) });
   if (sweep.side) jumpTo(sweep.side, { left: sweep.origin[0] });
   jumpTo(sweep.scroller, { top: sweep.origin[1] });
   sweeps.delete(table);
@@ -70,6 +70,13 @@ async function sweepTable(request) {
   const widest = rows.reduce((most, row) => Math.max(most, slotsOf(row)), 0);
   const holed = sweep.side ? rows.slice(0, request.limit ?? Infinity).filter((row) => slotsOf(row) < widest).length : 0;
   return tableReply(table, { ...sweep, rows: [...head, ...rows], holed }, request, false);
+}
+
+/** How many rows like those in view the grid keeps room for. @param {Element} table @param {Sweep} sweep @param {GridRow[]} body */
+function roomFor(table, { scroller, deep }, body) {
+  const room = scroller === document.scrollingElement ? rectOf(table).height : scroller.scrollHeight;
+  const height = body.reduce((sum, row) => sum + boundsOf(row.element).height, 0) / body.length;
+  return deep && height >= 1 ? Math.floor(room / height) : 0;
 }
 
 /** Scrolls sideways while rows in view lack cells. A second crossing, for what the first missed, takes short steps. @param {Sweep} sweep @param {GridRow[]} body */

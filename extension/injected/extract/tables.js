@@ -71,6 +71,8 @@ function readTable(request) {
 
 /** @param {Element} table @param {{rows: GridRow[], begun: boolean[], filters: number, holed?: number}} grid @param {TableRequest} request @param {boolean} virtual */
 function tableReply(table, grid, request, virtual) {
+  const span = Math.max(grid.begun.length, (virtual && Number(attr(table, "aria-colcount"))) || 0);
+  if (span > MAX_COLUMNS) return JSON.stringify({ columnLimit: MAX_COLUMNS });
   const header = detachedHeader(table);
   const lent = header ? gridOf(header, false).rows.map((row) => ({ ...row, kind: /** @type {const} */ ("head") })) : [];
   const rows = [...lent, ...grid.rows];
