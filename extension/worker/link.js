@@ -64,7 +64,7 @@ export class Link {
       [id, sessionId] = [Number(message.id), String(message.sessionId ?? "")];
       const result = (await this.run(sessionId, String(message.method), Object(message.params))) ?? {};
       text = JSON.stringify({ id, sessionId, result });
-      if (text.length > LARGEST)
+      if (3 * text.length > LARGEST && new Blob([text]).size > LARGEST)
         throw new Refusal("the answer passes the extension's limit of 48 MiB. Take it in parts.", "unsupported");
     } catch (error) {
       // The news of why a tab was detached comes later, and says more.
