@@ -74,7 +74,7 @@ async def drag(seat: Seat) -> None:
 
 async def scroll(seat: Seat) -> None:
     await seat.do.eval("scrollTo(0, 0)")
-    await seat.do.scroll("down", amount := seat.chance.randint(100, 900))
+    await seat.do.scroll(dy=(amount := seat.chance.randint(100, 900)))
     same(await seat.do.eval("scrollY"), amount)
 
 

@@ -4,6 +4,7 @@ import asyncio
 import faulthandler
 import gc
 import logging
+import re
 import signal
 import sys
 import threading
@@ -45,11 +46,17 @@ def holdings() -> dict[str, Any]:
     return {
         "memory": kernel.memory_info().rss / 2**20,
         "blocks": sys.getallocatedblocks(),
-        "descriptors": kernel.num_fds(),
+        "descriptors": _descriptors(),
         "tasks": sorted(task.get_coro().__qualname__ for task in tasks),
         "threads": sorted(thread.name for thread in threading.enumerate()),
         "closed_tabs": sum(type(each) is Page and each.is_closed for each in gc.get_objects()),
     }
+
+
+def _descriptors() -> list[str]:
+    """What each is open to, with no number for a socket or a pipe."""
+    links = [str(each.readlink()) for each in Path("/proc/self/fd").iterdir() if each.exists()]
+    return sorted(re.sub(r":\[\d+]", "", link) for link in links)
 
 
 def of_running(lab: bl.Lab) -> dict[str, Any]:

@@ -78,12 +78,14 @@ def _leftovers(found: Findings, size: Size) -> Iterator[Row]:
     yield Row("No process left", f"{after['processes']} of {found.processes_seen} seen", not after["processes"])
     yield Row("No profile or temporary file left", str(after["files"]), not after["files"])
     yield Row("No task left", str(after["tasks"]), not after["tasks"])
-    # asyncio keeps its pool's few workers for as long as the loop lives.
-    threads = [name for name in after["threads"] if not name.startswith("asyncio_")]
+    # A loop keeps its pool's few workers for as long as it lives.
+    threads = [name for name in after["threads"] if not name.startswith(("asyncio_", "uvloop_"))]
     extra = list((collections.Counter(threads) - collections.Counter(before["threads"])).elements())
-    yield Row("No thread left", f"{extra}, and {len(after['threads']) - len(threads)} of asyncio's pool", not extra)
-    descriptors = f"{before['descriptors']} before, {after['descriptors']} after"
-    yield Row("No descriptor left", descriptors, after["descriptors"] <= before["descriptors"])
+    yield Row("No thread left", f"{extra}, and {len(after['threads']) - len(threads)} of the loop's pool", not extra)
+    still_open = list(
+        (collections.Counter(after["descriptors"]) - collections.Counter(before["descriptors"])).elements()
+    )
+    yield Row("No descriptor left", str(still_open), not still_open)
     kept = max(each["closed_tabs"] for each in censuses)
     yield Row("Closed tabs are freed", f"at most {kept} in memory", kept <= size.tabs)
 
