@@ -2,6 +2,7 @@
 
 import http.server
 import itertools
+import sys
 import threading
 from pathlib import Path
 
@@ -44,6 +45,10 @@ class Site:
 
         class Server(http.server.ThreadingHTTPServer):
             request_queue_size = 128
+
+            def handle_error(self, *args):
+                if not isinstance(sys.exception(), ConnectionError):  # Browsers hang up as they please.
+                    super().handle_error(*args)
 
         self._server = Server(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"

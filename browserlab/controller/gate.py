@@ -14,7 +14,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.controller.permission import check_place, on_leash, permit_at, standing
 from browserlab.deadline import Deadline, NotYet, seconds_of
-from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, InvalidArgumentError, NavigationError
+from browserlab.errors import (
+    BrowserlabError,
+    DeadlineError,
+    DeniedError,
+    InvalidArgumentError,
+    NavigationError,
+    NotFoundError,
+)
 from browserlab.guard.policy import current_actor, is_bound
 from browserlab.guard.redaction import redact_url
 from browserlab.interact.elements import Node
@@ -29,6 +36,8 @@ if TYPE_CHECKING:
     from browserlab.controller.tab_state import TabState
 
 T = TypeVar("T")
+
+_CRASHED_FRAME = " A frame of the page has crashed: tab.reload() revives it."
 
 is_inner_call = contextvars.ContextVar("is_inner_call", default=False)
 """Whether the current call is a part of another, such as turning a table's page, and so no step of a recording."""
@@ -116,10 +125,13 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
             if call.script is not None:
                 spawn(tab.page.free())
             raise
-        except BrowserlabError:
+        except BrowserlabError as error:
+            _mention_crashed_frame(tab, error)
             raise
         except TimeoutError:
-            raise await _explain_timeout(tab, time_limit) from None
+            explained = await _explain_timeout(tab, time_limit)
+            _mention_crashed_frame(tab, explained)
+            raise explained from None
         finally:
             frame_filter.reset(filtering)
 
@@ -230,6 +242,12 @@ def _attempted(call: Call) -> str:
     if call.found:
         return f"{verb} {call.found.element.description}"
     return verb if call.target is None else f"{verb} {describe_target(call.target)}"
+
+
+def _mention_crashed_frame(tab: "TabState", error: BrowserlabError) -> None:
+    """Searches pass over such a frame, so what was missed may be in it."""
+    if isinstance(error, NotFoundError | DeadlineError) and tab.page.has_crashed_frame:
+        error.args = (str(error.args[0]).removesuffix(_CRASHED_FRAME) + _CRASHED_FRAME,)
 
 
 async def _explain_timeout(tab: "TabState", time_limit: Deadline) -> BrowserlabError:

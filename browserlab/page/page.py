@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import weakref
 from collections.abc import Callable
 from typing import Literal
 from urllib.parse import unquote
@@ -47,6 +48,7 @@ class Page:
         self.opener = opener
         self.title = ""
         self.crashed = False
+        self._crashed_frames: weakref.WeakSet[Session] = weakref.WeakSet()
         self.sessions: list[Session] = []
         self.session_added: Signal[Session] = Signal()
         self.worker_added: Signal[Session] = Signal()
@@ -173,6 +175,10 @@ class Page:
         while not self.is_closed:
             await self._changed.wait()
 
+    @property
+    def has_crashed_frame(self) -> bool:
+        return any(frame.session in self._crashed_frames for frame in self.frames)
+
     def revive(self) -> None:
         """Let commands through again, since a navigation gives a crashed tab a new renderer."""
         if self.crashed:
@@ -213,9 +219,11 @@ class Page:
             self.crashed = True
             self.block(lambda: TabCrashedError("the tab crashed. tab.reload() or tab.goto(url) revives it."))
         else:
+            self._crashed_frames.add(session)
             session.block(lambda: DocumentGone("the frame crashed. Reload the tab."))
 
     def _reloaded(self, session: Session) -> None:
+        self._crashed_frames.discard(session)
         session.block(None)
         if session is self.session:
             self.revive()

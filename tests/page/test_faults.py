@@ -2,11 +2,13 @@
 
 import asyncio
 import concurrent.futures
+from functools import partial
 
 import psutil
 import pytest
 
 import browserlab as bl
+from browserlab import loop
 
 FOR_EVER = "new Promise(() => { window.waiting = true })"
 
@@ -22,6 +24,10 @@ def pending():
             return future
 
         yield start
+
+
+async def crash(session):
+    await session.send("Page.crash")
 
 
 def kill_renderers(lab):
@@ -43,6 +49,23 @@ def test_a_crashed_renderer_fails_pending_and_later_calls_until_it_is_revived(ne
     tab.goto(url) if revive == "goto" else tab.reload()
     tab.click("button")
     assert tab.eval("[hit.id, innerWidth]") == ["hit", 1280]
+
+
+def test_a_miss_says_that_a_frame_has_crashed(new_lab, site):
+    frame = site.cross_site("<button>Go</button><table><tr><th>Tea<th>Tins<tr><td>Green<td>3</table>")
+    tab, go = new_lab().open(site.page(f"<iframe src={frame}></iframe>")), bl.by(name="Go")
+    tab.click(go)
+    with pytest.raises(bl.BrowserlabError):
+        loop.run(crash(tab._state.page.sessions[1]))
+    assert "unreadable" in tab.snapshot().text
+    for call in (partial(tab.click, go), partial(tab.wait, text="Green"), tab.table):
+        with pytest.raises(bl.BrowserlabError, match="frame of the page has crashed"):
+            call(timeout=0.5)
+    tab.reload()
+    tab.click(go)
+    with pytest.raises(bl.NotFoundError) as miss:
+        tab.click("a", timeout=0)
+    assert "crashed" not in str(miss.value)
 
 
 def test_a_killed_browser_fails_its_calls_and_the_next_open_starts_another(new_lab, site, pending):

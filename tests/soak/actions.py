@@ -31,7 +31,7 @@ async def click_ref(seat: Seat) -> None:
 
 async def click_in_frame(seat: Seat) -> None:
     await seat.do.eval("window.heard = null")
-    await seat.do.click(bl.by(role="button", name="Framed"))
+    await seat.do.click(bl.by(role="button", name="Framed"), timeout=10)
     await seat.do.wait(js="window.heard !== null")
     same(await seat.do.eval("heard"), seat.number)
 

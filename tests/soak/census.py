@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from IPython import get_ipython
 
 import browserlab as bl
 from browserlab import loop
@@ -40,6 +41,11 @@ def report_strays(folder: Path, journal: Writer) -> None:
     faulthandler.register(signal.SIGUSR1, (folder / "stacks").open("w"))
 
 
+def open_channel() -> None:
+    """ipykernel keeps a socket for each thread that has sent anything, for as long as that thread lives."""
+    loop.call(lambda: get_ipython().kernel.iopub_thread.schedule(lambda: None))
+
+
 def holdings() -> dict[str, Any]:
     gc.collect()
     kernel, tasks = psutil.Process(), loop.call(lambda: asyncio.all_tasks() - {asyncio.current_task()})
@@ -62,4 +68,5 @@ def _descriptors() -> list[str]:
 def of_running(lab: bl.Lab) -> dict[str, Any]:
     tabs = lab.tabs()
     windows = [each for each in tabs[0].cdp("Target.getTargets")["targetInfos"] if each["type"] == "page"]
-    return holdings() | {"tabs": len(tabs), "windows": len(windows), "head": lab.audit.head}
+    records = sum(each.read_bytes().count(b"\n") for each in lab.audit.folder.glob("*.jsonl"))
+    return holdings() | {"tabs": len(tabs), "windows": len(windows), "head": lab.audit.head, "records": records}

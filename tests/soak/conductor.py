@@ -52,7 +52,8 @@ class Conductor:
             "work.show(colour)",
             "from tests.soak import census, workload\n"
             f"work = workload.Workload({str(folder)!r}, {[site.url, site.other_url]}, "
-            f"seed={size.seed}, tabs={size.tabs}, navigating={share})",
+            f"seed={size.seed}, tabs={size.tabs}, navigating={share})\n"
+            "census.open_channel()",
             "work.run()",
             "await work.run_awaiting()",
             "work.restore()",

@@ -1,18 +1,20 @@
 """The criteria, each judged from what the conductor found."""
 
 import collections
+import re
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from browserlab.controller.timeline import MAX_ACTIONS
 from browserlab.guard.audit import AuditLog
 from tests.soak.conductor import Findings, Size
 from tests.soak.journal import Entry
 
 MEMORY_GROWTH = 0.03
 # What a call may say when that has been killed under it.
-_EXCUSES = {"renderers": {"TabCrashedError"}, "browser": {"BrowserGoneError"}}
+_EXCUSES = {"renderers": "TabCrashedError|NotFoundError.*frame of the page has crashed", "browser": "BrowserGoneError"}
 # A process takes a moment to die, and a page that starts to load in that moment may still be given to it.
 _DYING_SECONDS = 1.0
 
@@ -43,7 +45,8 @@ def judge(found: Findings, size: Size, home: Path) -> Iterator[Row]:
 
 def _is_excused(failure: Entry, faults: list[Entry]) -> bool:
     return any(
-        failure["error"] in _EXCUSES.get(fault["kind"], ())
+        fault["kind"] in _EXCUSES
+        and re.match(_EXCUSES[fault["kind"]], f"{failure['error']}: {failure['text']}")
         and fault["began"] <= failure["time"]
         and failure["loaded_at"] <= fault["ended"] + _DYING_SECONDS
         for fault in faults
@@ -91,15 +94,16 @@ def _leftovers(found: Findings, size: Size) -> Iterator[Row]:
 
 
 def _memory(censuses: list[Entry]) -> Row:
-    """The first quarter is the warm-up."""
-    quarter = max(1, len(censuses) // 4)
-    parts = censuses[quarter : 2 * quarter], censuses[-quarter:]
+    """The warm-up lasts until the timeline, which keeps the latest actions, is full."""
+    criterion = f"Kernel memory grows under {MEMORY_GROWTH:.0%}"
+    warm = [each for each in censuses if each["records"] >= MAX_ACTIONS]
+    if len(warm) < 6:
+        return Row(criterion, "too short a run to tell", False)
+    parts = warm[:3], warm[-3:]
     early, late = (statistics.median(each["memory"] for each in part) for part in parts)
     blocks = " to ".join(f"{statistics.median(each['blocks'] for each in part):,.0f}" for part in parts)
-    measured = (
-        f"{early:.1f} MiB in the second quarter, {late:.1f} in the last ({late / early - 1:+.1%}); {blocks} blocks"
-    )
-    return Row(f"Kernel memory grows under {MEMORY_GROWTH:.0%}", measured, late <= early * (1 + MEMORY_GROWTH))
+    measured = f"{early:.1f} MiB after the warm-up, {late:.1f} at the end ({late / early - 1:+.1%}); {blocks} blocks"
+    return Row(criterion, measured, late <= early * (1 + MEMORY_GROWTH))
 
 
 def _audit(found: Findings, home: Path) -> Row:
