@@ -82,12 +82,14 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture
 def lab(request):
-    """A Lab whose browser is shared between tests. Tabs that a test opens are closed after it."""
+    """A Lab whose browser is shared between tests. The tabs and devices that a test adds go after it."""
     shared_lab = request.getfixturevalue(getattr(request, "param", "shared_lab"))
     yield shared_lab
     for tab in shared_lab.tabs():
         if tab.name != "shown":
             tab.close()
+    for device in list(shared_lab._state.devices.virtual):
+        shared_lab.devices.remove(device)
 
 
 @pytest.fixture

@@ -12,8 +12,6 @@ def tab(lab, show):
     tab.hid.on_chooser(None)
     lab.configure(policy=None, approve=None)
     lab._state.devices.decoders.clear()
-    for each in list(lab._state.devices.virtual):
-        lab.devices.remove(each)
 
 
 @pytest.fixture

@@ -54,7 +54,8 @@ def native_lab(folder, origin, descriptors=(HID_DESCRIPTOR,), args=()):
         preferences = profile_folder(folder / "home", "chromium", "native") / "data/Default/Preferences"
         preferences.parent.mkdir(parents=True, exist_ok=True)
         preferences.write_text(json.dumps(_grants(origin, len(descriptors))))
-        args = [LOOPBACK_ONLY, *args]
+        # Under umockdev, the fork that would become the network's process sometimes deadlocks, and no page loads.
+        args = [LOOPBACK_ONLY, "--enable-features=NetworkServiceInProcess2", *args]
         yield stack.enter_context(bl.Lab(folder / "home", executable=wrapper, profile="native", args=args, timeout=20))
 
 
