@@ -58,3 +58,24 @@ def test_the_stated_number_of_rows_is_told_without_the_header(show):
     tab = show(f"<div role=grid aria-rowcount=31>{HEAD}{row(2, 'Green', 3)}{row(3, 'Black', 5)}</div>")
     with pytest.warns(bl.BrowserlabWarning, match="has 30 rows, and shows 2"):
         tab.table()
+
+
+ESTIMATING = """<div role=grid><div role=row><span role=columnheader>Tea</span> <span role=columnheader>Tins</span></div>
+<div id=port style='height:200px; overflow:auto; overflow-anchor:none'><div id=room style='box-sizing:border-box'></div></div>
+</div><script>
+function draw() {
+  const top = port.scrollTop, end = port.scrollHeight - 200;
+  const first = top && Math.round(top / end * 80);
+  room.style.height = HEIGHT + 'px';
+  room.style.paddingTop = top + 'px';
+  room.innerHTML = Array.from({length: 10}, (_, at) => `<div role=row style='height:20px'>
+    <span role=gridcell>Tea ${first + at}</span> <span role=gridcell>3</span></div>`).join('');
+}
+port.onscroll = draw; draw();
+</script>"""
+
+
+@pytest.mark.parametrize("height", [1400, 1800, 2400])
+def test_a_grid_that_misjudges_the_room_for_its_rows_loses_and_repeats_none(show, height):
+    page = ESTIMATING.replace("HEIGHT", str(height))
+    assert show(page).table()["Tea"].tolist() == [f"Tea {row}" for row in range(90)]

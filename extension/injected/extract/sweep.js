@@ -11,13 +11,18 @@
  * @property {number} crossings How often the rows in view have been crossed.
  * @property {Map<number, GridRow>} rows @property {Map<number, GridRow>} head @property {boolean[]} begun
  * @property {number} filters How many rows of filter fields were left out.
+ * @property {number} drift What to add to a row's place, in a grid that only estimates the room above its rows.
+ * @property {{top: number, rows: Placed[]}} last The scroll position and the rows of the step before.
+ * @property {number} retreats How often in succession a step was halved, for want of a row that the last one had.
  */
+/** @typedef {[place: number, row: GridRow]} Placed */
 /** @type {WeakMap<Element, Sweep>} */
 const sweeps = new WeakMap();
 
 /** How long what may simply be absent gets to be drawn, in milliseconds. */
 const DRAWING_TIME = 400;
 const FILLING_FRAMES = 3;
+const MOST_RETREATS = 3;
 
 /** @param {Element} side */
 const forwardIn = (side) => (getComputedStyle(side).direction === "rtl" ? -1 : 1);
@@ -42,6 +47,9 @@ function beginSweep(table) {
     head: new Map(),
     begun: [],
     filters: 0,
+    drift: 0,
+    last: { top: 0, rows: [] },
+    retreats: 0,
   });
   if (side) jumpTo(side, { left: 0 });
   if (scroller === document.scrollingElement) scrollToElement(table, "start");
@@ -156,13 +164,42 @@ async function takeInView(table, sweep, { links, patience }) {
       noteRow(sweep.head, row.index ?? at, row);
     });
     const origin = portOf(scroller).top - scroller.scrollTop;
-    const noted = body.map((row) => {
-      const place = Math.round(boundsOf(row.element).top - origin);
-      const near = [0, 1, -1, 2, -2].map((slip) => place + slip).find((each) => sweep.rows.has(each));
-      return noteRow(sweep.rows, row.index ?? near ?? place, row);
-    });
-    return { body: noted, view };
+    /** @type {Placed[]} */
+    const placed = body.map((row) => [Math.round(boundsOf(row.element).top - origin), row]);
+    const drift = body.some((row) => row.index === undefined) ? driftOf(sweep, placed) : sweep.drift;
+    // If short steps find no known row either, the cells keep changing, and places are all there is to go by.
+    if (drift === undefined && scroller.scrollTop > sweep.last.top && sweep.retreats < MOST_RETREATS) {
+      sweep.retreats++;
+      jumpTo(scroller, { top: (sweep.last.top + scroller.scrollTop) / 2 });
+      continue;
+    }
+    if (drift !== undefined) [sweep.drift, sweep.retreats] = [drift, 0];
+    for (const each of placed) each[0] = knownPlace(sweep, each[0] + sweep.drift);
+    sweep.last = { top: scroller.scrollTop, rows: placed };
+    return { body: placed.map(([place, row]) => noteRow(sweep.rows, row.index ?? place, row)), view };
   }
+}
+
+/** Rounding lets a row's place slip a little. @param {Sweep} sweep @param {number} place */
+function knownPlace(sweep, place) {
+  return [0, 1, -1, 2, -2].map((slip) => place + slip).find((each) => sweep.rows.has(each)) ?? place;
+}
+
+/** The least change of places that lays the rows in view on those that are known, if any does. @param {Sweep} sweep @param {Placed[]} placed */
+function driftOf(sweep, placed) {
+  /** @param {GridRow} row @param {GridRow} other */
+  const agree = (row, other) => row.cells.every((text, at) => !text || !other.cells[at] || text === other.cells[at]);
+  /** @param {number} drift */
+  const fits = (drift) =>
+    placed.reduce((votes, [place, row]) => {
+      const known = sweep.rows.get(knownPlace(sweep, place + drift));
+      return known ? votes + (agree(row, known) ? 1 : -1) : votes;
+    }, 0) > 0;
+  if (!sweep.last.rows.length || fits(sweep.drift)) return sweep.drift;
+  const drifts = placed.flatMap(([place, row]) =>
+    sweep.last.rows.filter(([, known]) => agree(row, known)).map(([before]) => before - place),
+  );
+  return [...new Set(drifts)].sort((a, b) => Math.abs(a - sweep.drift) - Math.abs(b - sweep.drift)).find(fits);
 }
 
 /** Joins a row with what is known of it. A cell that is there but still empty takes nothing away. @param {Map<number, GridRow>} rows @param {number} key @param {GridRow} row */
