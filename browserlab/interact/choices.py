@@ -74,6 +74,12 @@ async def choose(hands: Hands, node: Node, listing: Json, wanted: Sequence[str],
     return ", ".join(labels)
 
 
+def labels_of(listing: Json, wanted: Sequence[str]) -> list[str]:
+    """With a label in place of each value that a native list knows."""
+    options = listing["options"]
+    return [options[found[0]]["label"] if (found := options_named(options, each)) else each for each in wanted]
+
+
 def options_named(options: list[Json], wanted: str) -> list[int]:
     folded = " ".join(wanted.split()).casefold()
     by_value = [index for index, option in enumerate(options) if option["value"] == wanted]

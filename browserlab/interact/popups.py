@@ -44,8 +44,8 @@ class DrawnList:
         try:
             for each in wanted:
                 self._leafed = self._typed = False
-                if not (await self._survey())["open"]:
-                    await retry(functools.partial(pointing.click, self.hands, self.node, force=self.force))
+                if not (survey := await self._survey())["open"]:
+                    await retry(functools.partial(self._open, survey["frame"]))
                 labels.append(await retry(functools.partial(self._pick, each)))
         except (NotFoundError, NotActionableError, AmbiguousTargetError):
             await self._close()
@@ -54,6 +54,15 @@ class DrawnList:
             await self._drop_others(labels)
         await self._close()
         return ", ".join(labels)
+
+    async def _open(self, frame_id: int | None) -> None:
+        """The tags of what is chosen may lie over the whole field. A click on the box around both opens it too."""
+        try:
+            await pointing.click(self.hands, self.node, force=self.force)
+        except NotYet as refusal:
+            if frame_id is None or getattr(refusal.error, "reason", None) != "covered":
+                raise
+            await pointing.click(self.hands, Node(self.node.frame, frame_id, self.node.element))
 
     async def _survey(self) -> Json:
         deadline.current().next_step(deadline.current().cause)
@@ -79,14 +88,15 @@ class DrawnList:
         """Scroll through a list that draws only what is in view; then type into one that filters."""
         frame = self.node.frame
         if survey["options"] and not self._leafed:
-            for screen in range(_SCREENS_BEFORE_TYPING if survey["editable"] else _MOST_SCREENS):
-                if not await frame.run("leafThroughList", {"id": self.id, "start": not screen}):
+            for screen in range(_SCREENS_BEFORE_TYPING if survey["filter"] else _MOST_SCREENS):
+                request = {"id": self.id, "start": not screen, "more": not survey["filter"]}
+                if not await frame.run("leafThroughList", request):
                     break
                 self._leafed, survey = True, await self._survey()
                 if options_named(survey["options"], wanted):
                     return survey
-        if survey["editable"] and not self._typed:
-            text_field = await checked(self.hands, frame, "examineField", self.id)
+        if survey["filter"] and not self._typed:
+            text_field = await checked(self.hands, frame, "examineField", survey["filter"])
             await Entry(self.hands, frame, text_field, force=True).fill(wanted, clear=True)
             self._typed, survey = True, await self._survey()
         return survey
@@ -116,3 +126,4 @@ class DrawnList:
         with contextlib.suppress(*PAGE_MOVED_ON):
             if await self.node.frame.run("staysOpen", self.id):
                 await self.hands.keyboard.press(named_key("Escape"))
+            await self.node.frame.run("listAtRest", self.id)

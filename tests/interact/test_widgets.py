@@ -82,3 +82,35 @@ def test_a_date_that_does_not_fit_the_parts_is_an_error(form):
 def test_typing_into_a_closed_cell_says_how_to_open_it(show):
     with pytest.raises(bl.NotActionableError, match="count=2"):
         show("<div role=gridcell id=f>3</div>").type("#f", "4")
+
+
+@pytest.fixture
+def lists(lab, site):
+    return lab.open(f"{site.url}/lists.html")
+
+
+def test_options_in_a_slot_are_chosen_though_tags_cover_the_field(lists):
+    assert lists.select(bl.by(label="Extras"), ["Sugar", "Lemon"]).value == "Sugar, Lemon"
+    assert lists.eval("extras.chosen") == ["Sugar", "Lemon"]
+    assert "option" not in [each.role for each in lists.snapshot().elements]
+
+
+@pytest.mark.parametrize(("wanted", "label"), [("Maker 47", "Maker 47"), ("m1", "Maker 1")])
+def test_a_hidden_list_is_chosen_from_through_its_double_and_the_search_field_of_that(lists, wanted, label):
+    assert lists.select(bl.by(label="Maker"), wanted).value == lists.eval("maker.textContent") == label
+
+
+def test_the_label_of_a_hidden_list_is_the_context_of_its_double(lists):
+    assert 'hint="maker" context="Maker"' in lists.snapshot().text
+
+
+def test_a_hidden_list_is_not_taken_for_a_neighbour_with_its_own_name(show):
+    tab = show("<select id=f hidden><option>Oak</select><div role=combobox aria-label=Other>Pick</div>")
+    with pytest.raises(bl.NotActionableError) as refusal:
+        tab.select("#f", "Oak", timeout=0)
+    assert refusal.value.reason == "hidden"
+
+
+def test_a_list_that_loads_more_at_its_end_is_scrolled_there(lists):
+    lists.select(bl.by(label="Year"), "2025")
+    assert lists.eval("year.textContent") == "2025"

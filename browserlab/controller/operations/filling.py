@@ -16,6 +16,7 @@ from browserlab.guard.redaction import REDACTED
 from browserlab.interact import choices, steppers, uploads
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON, Expected
+from browserlab.interact.elements import Node
 from browserlab.interact.entry import Entry, is_confidential
 from browserlab.interact.focus import focused
 from browserlab.interact.keys import combination, named_key
@@ -141,6 +142,9 @@ class Filling(Operations):
 
         async def send(call: Call) -> str:
             listing = await checked(hands, call.node.frame, "examineSelect", call.node.id)
+            if listing.get("double") and not force:
+                drawn = Node(call.node.frame, listing["double"], call.node.element)
+                return await DrawnList(hands, drawn, drawn.id, force).choose(choices.labels_of(listing, wanted))
             if "options" in listing:
                 return await choices.choose(hands, call.node, listing, wanted, force=force)
             return await DrawnList(hands, call.node, listing["id"], force).choose(wanted)

@@ -16,6 +16,19 @@ async function examineCheckable(id) {
   };
 }
 
+/** The list that a page draws beside a native one that it has put out of sight. It has no label of its own. @param {HTMLSelectElement} list */
+function doubleOf(list) {
+  if (isShown(list) && attr(list, "aria-hidden") !== "true" && rectOf(list).width > 2) return null;
+  for (const beside of [list.nextElementSibling, list.previousElementSibling]) {
+    if (!beside || queryWithin(beside, "label, select").length) continue;
+    const drawn = [beside, ...queryWithin(beside, "*")].find((each) => attr(each, "role") === "combobox");
+    if (!drawn || !isShown(drawn) || attr(drawn, "aria-label") !== attr(list, "aria-label")) continue;
+    const labels = [...labelsOf(drawn), ...referencedBy(drawn, "aria-labelledby")];
+    if (labels.every((label) => isWithin(label, beside) || labelsOf(list).some((own) => own === label))) return drawn;
+  }
+  return null;
+}
+
 /** A native list with its options, or only the id of one that the page draws itself. @param {number} id */
 function examineSelect(id) {
   const list = controlMeant(id, (each) => each instanceof HTMLSelectElement);
@@ -26,7 +39,8 @@ function examineSelect(id) {
       selected: option.selected,
       disabled: option.matches(":disabled"),
     }));
-    return { id: idOf(list), multiple: list.multiple, options };
+    const double = doubleOf(list);
+    return { id: idOf(list), multiple: list.multiple, options, double: double && idOf(double) };
   }
   const drawn = controlMeant(id, (each) => matchesCss(each, "[role=combobox], [role=listbox], [aria-haspopup]"));
   return drawn ? { id: idOf(drawn) } : { problem: elementOf(id) ? "not a list" : "gone" };

@@ -11,6 +11,13 @@ function popupOf(list) {
   return sized && !isWithin(list, sized) ? sized : null;
 }
 
+/** The matches that are drawn in an element, which takes in what its slots are given. @param {Element} holder @param {string} css @returns {Element[]} */
+function drawnWithin(holder, css) {
+  return childrenOf(holder).flatMap((child) =>
+    child instanceof Element ? [...(matchesCss(child, css) ? [child] : []), ...drawnWithin(child, css)] : [],
+  );
+}
+
 /** Options by their role or, in a popup whose shown ones have none, its blocks of text. @param {Element | null} list @param {Element | null} popup */
 function drawnOptions(list, popup) {
   /** @param {Element} each */
@@ -20,9 +27,9 @@ function drawnOptions(list, popup) {
   };
   const hasMenu = popup || (list && /^(menu|true)$/.test(attr(list, "aria-haspopup") ?? ""));
   const css = hasMenu ? `[role=option], [role=treeitem], ${MENU_ITEMS}` : "[role=option]";
-  const stated = deepQuery(popup ?? document, css, true).filter(isSeen);
+  const stated = (popup ? drawnWithin(popup, css) : deepQuery(document, css, true)).filter(isSeen);
   if (stated.length || !popup) return stated.map((element) => ({ element, label: nameOf(element, "option") }));
-  const blocks = deepQuery(popup, "*", true)
+  const blocks = drawnWithin(popup, "*")
     .filter((each) => childrenOf(each).some((child) => child instanceof Text && child.data.trim()) && isSeen(each))
     .map((each) => lineageOf(each).find((around) => getComputedStyle(around).display !== "inline") ?? each);
   return [...new Set(blocks)].map((element) => ({ element, label: oneLine(shownText(element)) }));
@@ -37,12 +44,37 @@ function displayedChoices(list, popup) {
   return new Set([...lines, ...lines.flatMap((line) => line.split(", "))].map(oneLine));
 }
 
+/** The field that narrows a list's options: the list itself, one in it or in its popup, or one that controls that. @param {Element} list @param {Element | null} popup */
+function filterOf(list, popup) {
+  const tied = popup
+    ? drawnWithin(parentOf(parentOf(popup) ?? popup) ?? popup, "input").filter(
+        (each) => isWithin(each, popup) || referencedBy(each, "aria-controls").some((named) => named === popup),
+      )
+    : [];
+  return [list, ...drawnWithin(list, "input"), ...tied].find(
+    (each) =>
+      takesText(each) &&
+      isShown(each) &&
+      !matchesCss(each, "[readonly], :disabled, [role=option] *, [aria-hidden=true]"),
+  );
+}
+
+/** The box that a list's field fills, and shares with the tags of its choices. @param {Element} list */
+function frameOf(list) {
+  const frame = parentOf(list);
+  if (!frame) return null;
+  const [inner, outer] = [rectOf(list), rectOf(frame)];
+  return outer.height <= inner.height + 20 && outer.width <= inner.width + 100 ? frame : null;
+}
+
 /** @param {number} id */
 function surveyList(id) {
   const list = elementOf(id);
   const popup = list && popupOf(list);
   const found = drawnOptions(list, popup);
-  const multiple = found.some(({ element }) => element.closest("[aria-multiselectable=true]"));
+  const multiple = found.some(({ element }) =>
+    lineageOf(element).some((each) => attr(each, "aria-multiselectable") === "true"),
+  );
   const displayed = list ? displayedChoices(list, popup) : new Set();
   const options = found.map(({ element, label }) => {
     const own = lineageOf(element).slice(0, attr(element, "role") ? 1 : 2);
@@ -59,11 +91,13 @@ function surveyList(id) {
     };
   });
   const expanded = !!list && attr(list, "aria-expanded") === "true";
+  const [filter, frame] = list ? [filterOf(list, popup), frameOf(list)] : [];
   return {
     options,
     multiple,
     open: expanded || (!!list && popup === list),
-    editable: !!list && takesText(list) && !matchesCss(list, "[readonly]"),
+    filter: filter ? idOf(filter) : null,
+    frame: frame ? idOf(frame) : null,
   };
 }
 
@@ -79,8 +113,22 @@ async function staysOpen(id) {
   return isOpen();
 }
 
-/** Shows the start of a list that draws only the options in view, or its next part. False if there is none. @param {{id: number, start: boolean}} request */
-async function leafThroughList({ id, start }) {
+/** Resolves once a closed list has stopped fading, or soon. Until then it covers what is below. @param {number} id */
+async function listAtRest(id) {
+  const list = elementOf(id);
+  const fades = () =>
+    lineageOf(list && popupOf(list)).some(
+      (each) => !isWithin(list, each) && each.getAnimations().some(({ playState }) => playState === "running"),
+    );
+  for (let frame = 0; frame < 30 && fades(); frame++) await nextFrame();
+}
+
+/**
+ * Shows the start of a list that draws only the options in view, or its next part. False if there is none.
+ * With `more`, a list that draws all it has is left at its end, where it may load more.
+ * @param {{id: number, start: boolean, more: boolean}} request
+ */
+async function leafThroughList({ id, start, more }) {
   const list = elementOf(id);
   const popup = list && popupOf(list);
   const options = drawnOptions(list, popup).map(({ element }) => element);
@@ -90,7 +138,11 @@ async function leafThroughList({ id, start }) {
     .filter((each) => each === list || !isWithin(list, each))
     .find((each) => each.scrollHeight > each.clientHeight + 1 && getComputedStyle(each).overflowY !== "visible");
   const [first, last] = [options[0], options[options.length - 1]].map(rectOf);
-  if (!scroller || last.bottom - first.top > scroller.scrollHeight - 2 * first.height) return false;
+  if (!scroller) return false;
+  if (last.bottom - first.top > scroller.scrollHeight - 2 * first.height) {
+    if (more) jumpTo(scroller, { top: scroller.scrollHeight });
+    return false;
+  }
   const before = scroller.scrollTop;
   jumpTo(scroller, { top: start ? 0 : before + scroller.clientHeight * 0.9 });
   if (scroller.scrollTop === before) return start;

@@ -211,7 +211,9 @@ class Outliner {
     const lost = !shown || (isStyledByLabel(control) && isThrownOut(control, getComputedStyle(control)));
     const standsIn = lost && standInLabel(control) === label;
     if (standsIn && place.seen) this.leaf(control, roleOf(control), style, place, label);
-    const named = (standsIn || shown) && !isLabelled(control);
+    // The words of a list that is hidden from readers are all that names the one that is drawn for it.
+    const unspoken = control instanceof HTMLSelectElement && attr(control, "aria-hidden") === "true";
+    const named = (standsIn || shown) && !unspoken && !isLabelled(control);
     this.children(label, style, { ...place, quiet: place.quiet || named });
   }
 
