@@ -14,6 +14,7 @@ from browserlab.interact.elements import Element, Elements, Placement, Record, e
 if TYPE_CHECKING:
     import pandas as pd
 
+_MOST_TOLD_COVERED = 3
 _SHOWN_LINES = 60
 _SHOWN_LINES_IN_HTML = 1000
 
@@ -122,7 +123,7 @@ class Snapshot:
         changed = [line for ref, line in now.items() if ref in before and _gist(line) != _gist(before[ref])]
         removed, added = _only_in(earlier._lines, self._lines), _only_in(self._lines, earlier._lines)
         lines = [f"- {line.text}" for line in removed] + [f"+ {line.text}" for line in added]
-        lines += [_change(before[line.ref], line) for line in changed]
+        lines += _changes([(before[line.ref], line) for line in changed])
         added_, removed_, changed_ = (
             Elements(line.element for line in each if line.record) for each in (added, removed, changed)
         )
@@ -176,10 +177,28 @@ class SnapshotDiff:
         return display.text_block(repr(self))
 
 
-def _gist(line: Line) -> object:
+def _gist(line: Line, *, states: bool = True) -> object:
     """What counts as a change: not the box, which a scroll moves."""
     assert line.record
-    return line.record[1:5], (line.record[7] or {}).get("options")
+    return line.record[1 : 5 if states else 4], (line.record[7] or {}).get("options")
+
+
+def _changes(pairs: list[tuple[Line, Line]]) -> list[str]:
+    """A dialog covers every control behind it, which is told in one line."""
+    lines = []
+    veiled: dict[str, list[tuple[Line, Line]]] = {"now": [], "no longer": []}
+    for old, new in pairs:
+        was, is_ = old.element, new.element
+        if {*was.states} ^ {*is_.states} == {"covered"} and _gist(old, states=False) == _gist(new, states=False):
+            veiled["now" if "covered" in is_.states else "no longer"].append((old, new))
+        else:
+            lines.append(_change(old, new))
+    for when, group in veiled.items():
+        if len(group) > _MOST_TOLD_COVERED:
+            lines.append(f"~ {len(group)} controls are {when} covered")
+        else:
+            lines += [_change(old, new) for old, new in group]
+    return lines
 
 
 def _change(old: Line, new: Line) -> str:

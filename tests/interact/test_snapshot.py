@@ -290,3 +290,21 @@ def test_marks_that_say_nothing_need_not_be_written(show):
     tab = show("<label>* Name : <input id=f></label><button>get \u200b/api\u200b/teas</button>")
     assert tab.inspect(bl.by(label="Name")).tag == "input"
     assert tab.inspect("button").name == "get /api/teas"
+
+
+def test_a_diff_tells_of_many_covered_controls_in_one_line(show):
+    tab = show("<button>Tea</button>" * 5 + "<input id=town aria-label=Town><div id=veil></div>")
+    before = tab.snapshot()
+    tab.eval("veil.style = 'position:fixed; inset:0'; town.value = 'Graz'")
+    after = tab.snapshot()
+    town, rest = after.diff(before).text.split("\n")
+    assert ('value="Graz"' in town, rest) == (True, "~ 5 controls are now covered")
+    assert len(after.diff(before).changed) == 6
+    assert before.diff(after).text.endswith("~ 5 controls are no longer covered")
+
+
+def test_the_parts_of_a_control_and_the_grips_between_cells_are_no_controls(show):
+    tab = show("""<div role=radio aria-checked=false><span style='cursor:pointer'>Large</span></div>
+        <div role=grid><div role=row><span role=gridcell>Tea</span><span id=grip style='padding:3px'></span></div></div>
+        <script>grip.addEventListener('mousedown', () => {})</script>""")
+    assert [each.role for each in tab.snapshot().elements if each.is_control] == ["radio"]

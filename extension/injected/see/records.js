@@ -18,6 +18,9 @@ const pressListeners = new WeakSet();
 const PASSIVE_ROLES = new Set([...QUIET_ROLES, ...setOf("img row cell gridcell columnheader rowheader")]);
 const ANY_CONTROL = "a[href], button, input, select, textarea, summary, [role=button], [role=link], [contenteditable]";
 const ANY_WIDGET = [ANY_CONTROL, ...[...CONTROL_ROLES].map((role) => `[role=${role}]`)].join();
+/** A click on any part of these is a click on the whole. */
+const WHOLE_CONTROL = `a[href], button, [role=button], [role=link], [role=option], [role=tab], [role^=menuitem],
+  [role=radio], [role=checkbox], [role=switch], [role=slider]`;
 const DRAWN_FIELD = "[role=combobox], [role=textbox], [role=slider], [role=spinbutton]";
 
 /** @param {null} _ @param {...(Node | undefined)} nodes */
@@ -40,11 +43,9 @@ function isClickable(element, style, parent) {
   if (!(pointer || listens || offered) || /^(html|body|ul|ol|tbody|table|form|main|dialog|pre)$/.test(tag))
     return false;
   if (element instanceof HTMLLabelElement && element.control) return false;
-  if (
-    lineageOf(parent).some((each) =>
-      matchesCss(each, "a[href], button, [role=button], [role=link], [role=option], [role=tab], [role=menuitem]"),
-    )
-  )
+  if (lineageOf(parent).some((each) => matchesCss(each, WHOLE_CONTROL))) return false;
+  // A grid repeats the grips that resize its columns between the cells of every row.
+  if (!pointer && !offered && matchesCss(element, "[role=gridcell] + :empty:not([role], img, [aria-label], [title])"))
     return false;
   const controls = queryWithin(element, ANY_CONTROL);
   const text = oneLine(textContentOf(element));
