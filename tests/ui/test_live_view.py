@@ -90,6 +90,20 @@ def test_a_view_that_draws_nothing_is_sent_two_frames(notebook, site):
     book.shows(RED)
 
 
+def test_the_end_of_an_animation_is_shown_without_waiting_for_the_idle_check(notebook, site):
+    # The check for a broken stream would bring the frame too, seconds later.
+    never_idle = "from browserlab.ui import frame_feed\nframe_feed._QUIET_SECONDS = 600"
+    flicker = "for (let n = 0; n < 20; n++) document.body.style.background = `rgb(${n},99,99)`, await new Promise(requestAnimationFrame)"
+    endings = [GREEN, BLUE] * 5
+    bursts = [f"tab.eval({f'async () => {{ {flicker}; {paint(colour)} }}'!r})" for colour in endings]
+    book = notebook(f"{never_idle}\n{opening(site.page(red_page('')))}", *bursts)
+    book.run(0)
+    book.shows(RED)
+    for index, colour in enumerate(endings, 1):
+        book.run(index)
+        book.shows(colour)
+
+
 def test_a_saved_notebook_shows_a_still_picture_after_a_restart(notebook, site):
     book = notebook(opening(site.page("<title>Red</title><body style='background:rgb(200,0,0)'>")))
     book.run(0)
