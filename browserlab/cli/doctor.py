@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib.metadata
+import importlib.util
 import tempfile
 import textwrap
 from collections.abc import Callable
@@ -30,6 +31,7 @@ def doctor() -> None:
         _report("Browser", _browser),
         _report("JupyterLab", _jupyterlab),
     ]
+    _report("Agents", _agents, failure="optional")
     _report("libhidapi", _hidapi, failure="optional")
     if not all(required):
         raise typer.Exit(1)
@@ -94,6 +96,12 @@ def _jupyterlab() -> str:
         return importlib.metadata.version("jupyterlab")
     except importlib.metadata.PackageNotFoundError:
         raise _Missing("it is not installed. Run `pip install jupyterlab`.") from None
+
+
+def _agents() -> str:
+    if not all(map(importlib.util.find_spec, ("pydantic_ai", "mcp"))):
+        raise _Missing('the extra for agents, the chat and MCP is missing. Run `pip install "browserlab[agent]"`.')
+    return "the extra is installed"
 
 
 def _hidapi() -> str:

@@ -31,6 +31,14 @@ def test_a_machine_that_lacks_only_libhidapi_passes(examine, monkeypatch):
     assert "optional  libhidapi: The library libhidapi is not installed" in result.output
 
 
+def test_a_missing_agent_extra_is_named_with_its_command_and_is_no_failure(examine, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pydantic_ai", None)
+    result = examine()
+    assert result.exit_code == 0, result.output
+    assert "optional  Agents:" in result.output
+    assert 'pip install "browserlab[agent]"' in result.output
+
+
 def test_a_browser_that_does_not_start_is_quoted_with_a_remedy(examine, broken_browser):
     result = examine(BROWSERLAB_EXECUTABLE=broken_browser)
     assert result.exit_code == 1
