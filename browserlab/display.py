@@ -16,7 +16,8 @@ def escape(text: str) -> str:
 
 def text_block(text: str, *, wrap: bool = False) -> str:
     """Preformatted text that scrolls when it is long."""
-    style = "max-height:28em;overflow:auto;margin:0;line-height:1.4" + ";white-space:pre-wrap" * wrap
+    # JupyterLab would break lines in the middle of a word.
+    style = "max-height:28em;overflow:auto;margin:0;line-height:1.4;word-break:normal" + ";white-space:pre-wrap" * wrap
     return f'<pre {_PLAIN} style="{style}">{escape(text)}</pre>'
 
 

@@ -23,7 +23,7 @@ class Shop(Server):
     """A shop of its own, at `url`. Any user name signs in with `password`.
 
     >>> with demo.Shop() as shop:
-    ...     orders = bl.open(f"{shop.url}/shop/teas").table()
+    ...     times = bl.open(f"{shop.url}/guide").table()
     """
 
     password = "green-tea-75"
