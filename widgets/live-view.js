@@ -107,16 +107,21 @@ function render({ model, el }) {
     button("Forward", () => link.send("history", { by: 1 }), icon("forward")),
     button("Reload", () => link.send("history", { by: 0 }), icon("reload")),
     address,
-    holder,
-    annotator,
-    button("Screenshot", () => link.send("screenshot"), icon("camera")),
-    button("Dock beside the notebook", () => dock.toggle(), icon("dock")),
-    button(
-      "Full screen",
-      () => (document.fullscreenElement ? document.exitFullscreen() : widget.requestFullscreen()),
-      icon("expand"),
+    // In a narrow view these go to a second line together, which leaves the first to the address.
+    h(
+      "div",
+      { class: "bl-row" },
+      holder,
+      annotator,
+      button("Screenshot", () => link.send("screenshot"), icon("camera")),
+      button("Dock beside the notebook", () => dock.toggle(), icon("dock")),
+      button(
+        "Full screen",
+        () => (document.fullscreenElement ? document.exitFullscreen() : widget.requestFullscreen()),
+        icon("expand"),
+      ),
+      button("View options", () => options.element.toggleAttribute("hidden"), icon("options")),
     ),
-    button("View options", () => options.element.toggleAttribute("hidden"), icon("options")),
   );
   const footer = h("div", { class: "bl-bar bl-footer" }, latest, light.element);
   const widget = frame(
