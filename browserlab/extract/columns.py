@@ -18,7 +18,16 @@ _DASHES = frozenset({"-", "--", "---", "–", "—", "―", "−", "‒", "－"}
 # These mean "no value" only among numbers or dates: NA is also Namibia.
 _NO_VALUE = re.compile(r"(?i)[-.…?]+|n/?a|n\.\s?[ad]\.?|#n/a|nan|null|none|k\.\s?a\.|n/d|[$€£¥]\s*-")
 _KINDS = {int: "integer", float: "float", bool: "boolean", dt.datetime: "date"}
-_TICKS = {"☑": True, "☐": False}
+_TICKS = {
+    "☑": True,
+    "☐": False,
+    "True": True,
+    "False": False,
+    "true": True,
+    "false": False,
+    "TRUE": True,
+    "FALSE": False,
+}
 _MARKS = str.maketrans(
     dict.fromkeys("−–‒—‐‑﹣", "-")
     | dict.fromkeys("\u00a0\u2007\u2009\u200a\u202f\u3000", " ")

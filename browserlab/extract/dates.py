@@ -17,6 +17,8 @@ _TIME = re.compile(
     r"\s*(?:(?P<half>[ap])\.?m\.?|uhr|h)?\s*(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?)?$",
     re.I,
 )
+_BARE_HOUR = re.compile(r"(?<=\s)(\d\d?)(?=\s*[ap]\.?m\b)", re.I)
+_NAMED_HOUR = re.compile(r"(?<=\s)(?:12 )?(?:(noon)|midnight)\b", re.I)
 _HALF_FIRST = re.compile(r"\s*(?:(上午|午前|오전)|(下午|午後|오후))\s*([\d:]+)$")
 _YEAR_FIRST = re.compile(
     r"(\d{4})\s*(?:([-/.])\s*(\d\d?)\2\s*(\d\d?)\.?|[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일号]?)"
@@ -82,6 +84,7 @@ def _parse(text: str, locale: Locale | None) -> _Parts | None:
             moment = dt.datetime.fromisoformat(text)
             return _Parts({"any": moment.date()}, moment.time()) if _date(*moment.timetuple()[:3]) else None
         text = _HALF_FIRST.sub(lambda said: f" {said[3]} {'pm' if said[2] else 'am'}", text)
+        text = _NAMED_HOUR.sub(lambda said: "12:00" if said[1] else "0:00", _BARE_HOUR.sub(r"\1:00", text))
         clock = _TIME.search(text)
         time = _time(clock) if clock else dt.time()
     except ValueError:
