@@ -35,6 +35,7 @@ _NEXT_SECONDS = 0.5
 _SCROLL_SECONDS = 2.0
 _FILLING_SECONDS = 0.6
 _ONWARD = By(name=re.compile(r"(?i)^\W*(next|older|(load|show) more|weiter|suivant|siguiente|下一页|次へ)\b|^[›»→]$"))
+_SECOND = By(name=re.compile(r"^\D*2\D*$"))
 # A server that answers every page number with its last page would never end.
 _MOST_EQUAL_PAGES = 3
 
@@ -50,6 +51,7 @@ class Pager:
     _visited: set[str] = field(default_factory=set)
     _seen: set[int] = field(default_factory=set)
     _equal_pages: int = 0
+    _numbered: bool = False
     _filling: tuple[int, float] = (0, 0)
 
     async def collect(self, reading: Batch, *, progress: bool) -> None:
@@ -107,6 +109,9 @@ class Pager:
             if len(self.harvest.batches) == 1:
                 raise
             nodes = []
+        if self._numbered or (len(nodes) > 1 and _is_fixed(target)):
+            numbers = await _page_numbers(nodes)
+            nodes = numbers if numbers or self._numbered else nodes
         live = [node for node in nodes if not await node.frame.run("isSpent", node.id)]
         if not live:
             # It may be drawn after the rows, or be disabled while they load.
@@ -115,6 +120,7 @@ class Pager:
                 raise NotYet(DeadlineError("the page is still loading. Pass a longer timeout=."))
             if not nodes and len(self.harvest.batches) == 1:
                 why, onward = await explain_miss(page, refs, target), await locate_all(page, refs, _ONWARD)
+                onward = onward or await _page_numbers(await locate_all(page, refs, _SECOND))
                 if "Did you mean" in why or onward:
                     hint = f" The page has {onward[0].element.description}." if onward else ""
                     self.harvest.warnings.append(f"Only one page was read, since for next= {why}{hint}")
@@ -126,7 +132,11 @@ class Pager:
                 f"{len(live)} different elements match: {listed}. Name only the one for the next page."
             )
         element = live[0].element
-        if not isinstance(target, By) and str(getattr(target, "ref", target)) == element.ref:
+        is_ref = not isinstance(target, By) and str(getattr(target, "ref", target)) == element.ref
+        if (is_ref or _is_fixed(target)) and await _page_numbers(live[:1]):
+            words = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), element.name or element.text or "", count=1)
+            self.next, self._numbered = By(role=element.role, name=words) if element.name else By(text=words), True
+        elif is_ref:
             # A ref dies with its page, and the control's words do not.
             self.next = By(role=element.role, name=element.name) if element.name else By(text=element.text or "")
         leads_back = (
@@ -237,3 +247,13 @@ class Pager:
         """Equal rows are another page only if something else on it differs, such as its number."""
         text = await (reading.frame or self.tab.page.frames.main).run("visibleText")
         return hash((text, repr(reading.rows)))
+
+
+def _is_fixed(target: Target) -> bool:
+    """Whether it spells out a number, and so cannot mean the next page on every page."""
+    words = (target.name, target.text) if isinstance(target, By) else ()
+    return any(isinstance(each, str) and re.search(r"\d", each) for each in words)
+
+
+async def _page_numbers(nodes: list[Node]) -> list[Node]:
+    return [node for node in nodes if await node.frame.run("isPageNumber", node.id)]

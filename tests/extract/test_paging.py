@@ -111,3 +111,25 @@ def test_an_interrupt_leaves_the_rows_so_far(lab, site):
 def test_a_misspelt_next_is_warned_of(lab, site, target):
     with pytest.warns(bl.BrowserlabWarning, match="Only one page"):
         lab.open(served(site)).table(next=target, progress=False)
+
+
+NUMBERED = """<table><thead><tr><th>Id<th>Tea<tbody id=list></table><p id=pager></p><script>
+function turn(page) {
+  list.innerHTML = [2, 5].map(id => `<tr><td><a href='#record'>${id}</a><td>Tea ${page}`).join('');
+  pager.innerHTML = [1, 2, 3, 4].map(n => n == page ? `<b>${n}</b>` : `<a href=# onclick='turn(${n})'>${n}</a>`).join('');
+}
+turn(1);
+</script>"""
+
+
+@pytest.mark.parametrize("as_ref", [False, True])
+def test_a_pager_of_numbers_is_counted_through_and_numbers_in_rows_are_left_alone(show, as_ref):
+    tab = show(NUMBERED)
+    frame = tab.table(next=tab.inspect("#pager a:first-of-type") if as_ref else bl.by(name="2"))
+    assert frame["Tea"].tolist() == [f"Tea {page}" for page in (1, 1, 2, 2, 3, 3, 4, 4)]
+    assert "record" not in tab.url
+
+
+def test_a_missing_next_is_warned_of_where_pages_have_numbers(show):
+    with pytest.warns(bl.BrowserlabWarning, match='Only one page.*link "2"'):
+        show(NUMBERED).table(next=bl.by(name="Onward"))

@@ -50,6 +50,26 @@ function isSpent(id) {
   );
 }
 
+/** Whether a control shows only a number, and stands right after the number before it. @param {number} id */
+function isPageNumber(id) {
+  const element = elementOf(id);
+  if (!element || !/^\D{0,12}\d+$/.test(oneLine(textContentOf(element)))) return false;
+  /** @param {Node} node @returns {{node: Node, number: number}[]} */
+  const numbersIn = (node) => {
+    if (node instanceof Text)
+      return (node.data.match(/\d+/g) ?? []).map((digits) => ({ node, number: Number(digits) }));
+    return node instanceof Element ? childrenOf(node).flatMap(numbersIn) : [];
+  };
+  const [own] = numbersIn(element);
+  const words = textContentOf(element).trim();
+  const pager = lineageOf(element).find((each) => textContentOf(each).trim() !== words);
+  if (!own || !pager) return false;
+  // A row of data may have such neighbours too, but then it has other words as well.
+  if (matchesCss(pager, "tr, [role=row]") && /\p{L}/u.test(textContentOf(pager))) return false;
+  const numbers = numbersIn(pager);
+  return numbers[numbers.findIndex(({ node }) => node === own.node) - 1]?.number === own.number - 1;
+}
+
 /** @param {Element} element */
 function scrollerOf(element) {
   /** @param {Element} each */
