@@ -80,6 +80,7 @@ class Navigation:
                 await self._page.until(lambda: len(self._page.downloads.all) > downloads)
                 return
             if reply.get("errorText") == "net::ERR_ABORTED":
+                await self._page.rule_out_crash()
                 raise load_error(url, "net::ERR_ABORTED", None)
             await self._page.until(lambda: self._moves > moves)
         await self.arrive(state)
@@ -134,7 +135,10 @@ class Navigation:
         self._asked.discard(frame.id)
         if url := self.pending(frame):
             deadline.current().cause = _no_answer(url)
+            aborts = self._aborts
             await self._page.until(lambda: not self.pending(frame))
+            if self._aborts > aborts:
+                await self._page.rule_out_crash()
 
     async def _travel(self, method: str, params: Json, url: str) -> None:
         async with self._commanding(url):
@@ -148,6 +152,8 @@ class Navigation:
                 await self._page.until(lambda: self._moves > moves or self._aborts > aborts or (same_page and moved))
             finally:
                 stop()
+            if self._aborts > aborts:
+                await self._page.rule_out_crash()
         await self.arrive(None)
 
     @contextlib.asynccontextmanager

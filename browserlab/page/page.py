@@ -153,6 +153,12 @@ class Page:
             probes[probe].send("Runtime.evaluate", {"expression": "0"})
         return "stopped"
 
+    async def rule_out_crash(self) -> None:
+        """When a renderer dies, Chromium first calls off its load and only then tells why."""
+        await asyncio.wait([self.session.send("Runtime.evaluate", {"expression": "0"})], timeout=_PATIENCE)
+        if self.crashed:
+            self.check()
+
     async def close(self, *, or_detach: bool = True) -> None:
         """The extension refuses to close a tab that is the user's."""
         try:

@@ -51,6 +51,15 @@ def test_a_crashed_renderer_fails_pending_and_later_calls_until_it_is_revived(ne
     assert tab.eval("[hit.id, innerWidth]") == ["hit", 1280]
 
 
+@pytest.mark.parametrize("way", ["goto", "reload", "click"])
+def test_a_renderer_that_dies_while_the_server_is_asked_is_reported_as_a_crash(new_lab, site, way):
+    lab, url = new_lab(), site.page("<a href=?again>Again</a>")
+    tab = lab.open(url)
+    site.route(lambda _: (kill_renderers(lab), site.stopping.wait()), url.removeprefix(site.url))
+    with pytest.raises(bl.TabCrashedError):
+        {"goto": lambda: tab.goto(f"{url}?again"), "reload": tab.reload, "click": lambda: tab.click("a")}[way]()
+
+
 def test_a_miss_says_that_a_frame_has_crashed(new_lab, site):
     frame = site.cross_site("<button>Go</button><table><tr><th>Tea<th>Tins<tr><td>Green<td>3</table>")
     tab, go = new_lab().open(site.page(f"<iframe src={frame}></iframe>")), bl.by(name="Go")
