@@ -148,7 +148,9 @@ def needs_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise UnsupportedError(f'{error.name} is missing. Install it with pip install "browserlab[agent]".') from None
+        raise UnsupportedError(
+            f'the package {error.name} is missing. Install it with pip install "browserlab[agent]".'
+        ) from None
 
 
 def _function(tool: Tool, tools: Tools, aio: bool) -> Callable[..., Any]:

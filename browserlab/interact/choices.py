@@ -14,6 +14,8 @@ from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.elements import Node
 from browserlab.interact.hands import Hands
 
+_LISTED = 12
+
 
 async def set_checked(hands: Hands, node: Node, wanted: bool, *, force: bool) -> None:
     control = await checked(hands, node.frame, "examineCheckable", node.id)
@@ -93,7 +95,9 @@ def option_index(options: list[Json], wanted: str) -> int:
     matches = options_named(options, wanted)
     if not matches:
         labels = [option["label"] for option in options]
-        offered = difflib.get_close_matches(wanted, labels, 12, 0) if len(labels) > 12 else labels
+        offered = str(labels)
+        if len(labels) > _LISTED:
+            offered = f"{difflib.get_close_matches(wanted, labels, _LISTED, 0)} and {len(labels) - _LISTED} more"
         raise NotYet(NotFoundError(f"it has no option {wanted!r}. Use a label or a value; it offers {offered}."))
     if len(values := {options[index]["value"] for index in matches}) > 1:
         raise AmbiguousTargetError(f"several options are labelled {wanted!r}. Name one by its value: {sorted(values)}.")

@@ -90,10 +90,12 @@ async def _shoot(page: "Page", params: Json) -> str:
 
     stops = [page.frames.moved.connect(give_up)]
     try:
-        # A tab behind its own popup draws nothing, and so gives no picture, unless it is being watched.
-        if not (await asyncio.wait([shot], timeout=_UNDRAWN_SECONDS))[0] and not page.screencast.is_running:
-            stops.append(page.screencast.watch(lambda _: None, rate=1, quality=1))
-        return str((await shot)["data"])
+        clip = params.get("clip")
+        with page.screencast.clipped(clip["width"], clip["height"]) if clip else contextlib.nullcontext():
+            # A tab behind its own popup draws nothing, and so gives no picture, unless it is being watched.
+            if not (await asyncio.wait([shot], timeout=_UNDRAWN_SECONDS))[0] and not page.screencast.is_running:
+                stops.append(page.screencast.watch(lambda _: None, rate=1, quality=1))
+            return str((await shot)["data"])
     except ProtocolError as error:
         raise deadline.NotYet(error) from None
     finally:

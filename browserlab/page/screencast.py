@@ -2,8 +2,10 @@
 
 import asyncio
 import base64
+import contextlib
+import io
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
     from browserlab.page.page import Page
 
 _LARGEST = 1920
+# Frames of a clipped screenshot may still come this long after it, even after a good one.
+_CLIP_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,9 @@ class Screencast:
         self._shots: Signal[Shot] = Signal()
         self._wishes: dict[object, tuple[float, int]] = {}
         self._next_ack = 0.0
+        self._clipping = 0
+        self._clips: set[tuple[float, float]] = set()
+        self._clips_until = 0.0
         page.session.on("Page.screencastFrame", self._arrived)
         page.session.on("Inspector.targetReloadedAfterCrash", lambda _: self._configure())
 
@@ -53,6 +60,20 @@ class Screencast:
                 self._configure()
 
         return stop
+
+    @contextlib.contextmanager
+    def clipped(self, width: float, height: float) -> Iterator[None]:
+        """For a screenshot of a part, the browser streams that part, which no watcher should get."""
+        self._clipping += 1
+        if self.latest and (width, height) != (self.latest.width, self.latest.height):
+            self._clips.add((width, height))
+        try:
+            yield
+        finally:
+            self._clipping -= 1
+            self._clips_until = time.monotonic() + _CLIP_SECONDS
+            if self._wishes:
+                self._configure()
 
     def _configure(self) -> None:
         session = self._page.session
@@ -75,7 +96,19 @@ class Screencast:
         )
         screen = event["metadata"]
         scale = screen["pageScaleFactor"] or 1
-        self.latest = Shot(
-            base64.b64decode(event["data"]), screen["deviceWidth"] / scale, screen["deviceHeight"] / scale, now
-        )
-        self._shots.emit(self.latest)
+        size = screen["deviceWidth"] / scale, screen["deviceHeight"] / scale
+        shot = Shot(base64.b64decode(event["data"]), *size, now)
+        if not self._clipping and now > self._clips_until:
+            self._clips.clear()
+        elif self._clipping or size in self._clips or _is_misshapen(shot):
+            return
+        self.latest = shot
+        self._shots.emit(shot)
+
+
+def _is_misshapen(shot: Shot) -> bool:
+    """On the way back from a clip, a frame may have the page's size in its metadata and still show the clip."""
+    from PIL import Image
+
+    width, height = Image.open(io.BytesIO(shot.jpeg)).size
+    return abs(width * shot.height / height - shot.width) > 0.02 * shot.width

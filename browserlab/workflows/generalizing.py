@@ -10,6 +10,7 @@ from browserlab.workflows.values import as_text, literal, names_in, pieces, reso
 
 Json = dict[str, Any]
 
+_LONGEST_NAME = 40
 _ENTERED = ("type", "select", "upload", "dialog")
 _DISTINCTIVE = re.compile(r"[^\W\d].{2}|.{5}", re.S)
 
@@ -99,7 +100,12 @@ def field_name(target: Json) -> str:
 
 
 def _as_name(said: str) -> str:
-    return re.sub(r"\W+", "_", said.lower()).strip("_")[:40] or "value"
+    """A label that goes on to explain itself gives its first sentence, in whole words."""
+    words = re.sub(r"\W+", "_", said.lower()).strip("_")
+    if len(words) > _LONGEST_NAME:
+        first = re.sub(r"\W+", "_", re.split(r"[.:?(]\s", said.lower())[0]).strip("_") or words
+        words = first if len(first) <= _LONGEST_NAME else first[: _LONGEST_NAME + 1].rsplit("_", 1)[0]
+    return words[:_LONGEST_NAME] or "value"
 
 
 def free_name(name: str, parameters: list[Json]) -> str:

@@ -69,6 +69,11 @@ def test_a_target_or_the_whole_page_leaves_nothing_out(show, site):
     assert tab.text("ol") == "Warm\nPour\nslowly"
 
 
+def test_a_line_break_in_the_source_is_a_space_unless_the_page_shows_it(show):
+    tab = show("<p>It costs 5\n    - or less.</p><p style='white-space:pre-line'>One\nTwo</p>")
+    assert tab.read("body").markdown.splitlines() == ["It costs 5 - or less.", "", "One  ", "Two"]
+
+
 def test_the_composed_page_is_read(show):
     text = "Hive notes", "Bees dance to share directions.", "The angle of the dance follows the sun."
     assert show("/cases/read-shadow-article.html").read().markdown == "# " + "\n\n".join(text)

@@ -102,3 +102,9 @@ def test_an_upload_that_cannot_work_says_why_and_the_page_stays(show, files):
     with pytest.raises(bl.InputError, match="no file chooser"):
         tab.upload("p", files[0], timeout=1)
     assert tab.url.startswith("http")
+
+
+def test_a_miss_in_a_long_list_says_that_not_every_option_is_named(show):
+    tab = show("<select id=f>" + "".join(f"<option>Tea {n}" for n in range(20)))
+    with pytest.raises(bl.NotFoundError, match=r"'Tea \d+'\] and 8 more"):
+        tab.select("#f", "Samovar", timeout=0)

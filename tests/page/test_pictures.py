@@ -1,7 +1,11 @@
+import io
+import queue
+
 import pytest
 from PIL import Image
 
 import browserlab as bl
+from browserlab import loop
 
 PAGE = "<body style='margin:0;height:3000px'><div id=red style='position:absolute;top:2000px;left:50px;width:200px;height:100px;background:red'></div><button>Go</button>"
 
@@ -45,3 +49,18 @@ def test_a_pdf_has_the_paper_that_was_asked_for(show, tmp_path):
     data = show("<h1>Report</h1>").pdf(paper="Letter", landscape=True).save(tmp_path / "a.pdf").read_bytes()
     assert data.startswith(b"%PDF")
     assert b"/MediaBox [0 0 792 612]" in data
+
+
+def test_a_clipped_picture_does_not_show_in_the_live_stream(show):
+    tab, shots = show(PAGE), queue.Queue()
+    stop = loop.call(lambda: tab._state.page.screencast.watch(shots.put))
+    shots.get(timeout=30)
+    for _ in range(3):
+        tab.screenshot("button")
+        tab.screenshot(full_page=True)
+    tab.eval("document.body.style.background = 'black'")
+    frames = []
+    while not frames or frames[-1].convert("L").getpixel((5, frames[-1].height - 1)) > 10:
+        frames.append(Image.open(io.BytesIO(shots.get(timeout=30).jpeg)))
+    loop.call(stop)
+    assert {frame.size for frame in frames} == {(1280, 720)}

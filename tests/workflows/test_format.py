@@ -130,6 +130,18 @@ def test_text_is_never_read_for_names(text):
     assert filled(literal(text), {}) == filled("${a}", {"a": text}) == text
 
 
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("Available tags. Choose tags by selecting them and then the arrow.", "available_tags"),
+        ("The street and house number to which we should deliver", "the_street_and_house_number_to_which_we"),
+    ],
+)
+def test_a_long_label_gives_a_parameter_of_whole_words(label, name):
+    workflow = flow(go("http://h:1/"), do("type", {"role": "textbox", "name": label}, "Ada L"))
+    assert workflow.parameterize().parameters[0].name == name
+
+
 def test_entered_values_become_parameters():
     workflow = flow(
         go("http://h:1/find?q=Ada+L"),

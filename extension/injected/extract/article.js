@@ -62,9 +62,8 @@ function shownMarkup(id) {
       if (child instanceof Element) visit(child, depth + 1, inCode || own === "pre");
       else if (child instanceof Text && visible && style.fontSize !== "0px") {
         const text = escapeHtml(child.data);
-        parts.push(
-          style.whiteSpaceCollapse === "collapse" || inCode || own === "pre" ? text : text.replaceAll("\n", "<br>"),
-        );
+        if (inCode || own === "pre") parts.push(text);
+        else parts.push(text.replaceAll("\n", style.whiteSpaceCollapse === "collapse" ? " " : "<br>"));
       }
     }
     if (marked && !VOID_TAGS.test(tag)) parts.push(`</${tag}>`);
