@@ -8,7 +8,6 @@ import functools
 import os
 import sys
 import threading
-import time
 import warnings
 from collections.abc import Callable, Coroutine, Iterator
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -30,8 +29,6 @@ while_waiting: list[Callable[[], object]] = []
 
 # A waiting thread notices Interrupt only when it wakes.
 _SLICE = 0.1
-# The loop polls for this long after a call starts. Waking from sleep for the reply adds a tenth to a short call.
-_AWAKE = 0.0025
 
 _loop: asyncio.AbstractEventLoop | None = None
 _starting = threading.Lock()
@@ -221,13 +218,6 @@ class _Job(Generic[T]):
     def _start(self, coroutine: Coroutine[Any, Any, T], wake: Callable[[], None]) -> None:
         self._task = self._loop.create_task(self._run(coroutine, wake))
         _tasks.add(self._task)
-        if hasattr(os, "sched_yield"):
-            self._loop.call_soon(self._stay_awake, time.perf_counter() + _AWAKE)
-
-    def _stay_awake(self, until: float) -> None:
-        if not self._task.done() and time.perf_counter() < until:
-            os.sched_yield()
-            self._loop.call_soon(self._stay_awake, until)
 
     async def _run(self, coroutine: Coroutine[Any, Any, T], wake: Callable[[], None]) -> None:
         try:
