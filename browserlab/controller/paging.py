@@ -133,12 +133,13 @@ class Pager:
             )
         element = live[0].element
         is_ref = not isinstance(target, By) and str(getattr(target, "ref", target)) == element.ref
-        if (is_ref or _is_fixed(target)) and await _page_numbers(live[:1]):
-            words = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), element.name or element.text or "", count=1)
-            self.next, self._numbered = By(role=element.role, name=words) if element.name else By(text=words), True
-        elif is_ref:
-            # A ref dies with its page, and the control's words do not.
-            self.next = By(role=element.role, name=element.name) if element.name else By(text=element.text or "")
+        words = element.name or element.text or ""
+        counts_on = (is_ref or _is_fixed(target)) and await _page_numbers(live[:1])
+        if counts_on:
+            self._numbered = True
+            words = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), words, count=1)
+        if counts_on or is_ref:  # A ref dies with its page, and the control's words do not.
+            self.next = By(role=element.role, name=words) if element.name else By(text=words)
         leads_back = (
             element.url in self._visited and element.url != live[0].frame.url and "#" not in (element.url or "")
         )

@@ -101,11 +101,15 @@ def field_name(target: Json) -> str:
 
 def _as_name(said: str) -> str:
     """A label that goes on to explain itself gives its first sentence, in whole words."""
-    words = re.sub(r"\W+", "_", said.lower()).strip("_")
+    words = _joined(said)
     if len(words) > _LONGEST_NAME:
-        first = re.sub(r"\W+", "_", re.split(r"[.:?(]\s", said.lower())[0]).strip("_") or words
+        first = _joined(re.split(r"[.:?(]\s", said)[0]) or words
         words = first if len(first) <= _LONGEST_NAME else first[: _LONGEST_NAME + 1].rsplit("_", 1)[0]
     return words[:_LONGEST_NAME] or "value"
+
+
+def _joined(said: str) -> str:
+    return re.sub(r"\W+", "_", said.lower()).strip("_")
 
 
 def free_name(name: str, parameters: list[Json]) -> str:
