@@ -198,7 +198,7 @@ class DirectScripts:
             if isolated:
                 await self._session.send("Page.createIsolatedWorld", {"frameId": frame_id, "worldName": _WORLD})
             else:
-                await self._session.send("Runtime.evaluate", {"expression": "0"})
+                await self._session.probe()
         if key not in self._worlds:
             raise DocumentGone(started=False)
         return self._worlds[key]

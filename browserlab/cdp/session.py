@@ -50,6 +50,10 @@ class Session:
             self._pending[number] = (method, future, urgent)
         return future
 
+    def probe(self) -> asyncio.Future[Json]:
+        """A command that does nothing, and that the renderer answers once it has dealt with all before it."""
+        return self.send("Runtime.evaluate", {"expression": "0"})
+
     def on(self, event: str, listener: Callable[[Json], object]) -> Unsubscribe:
         return self._signals[event].connect(listener)
 

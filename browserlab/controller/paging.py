@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import dataclasses
-import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -18,7 +17,7 @@ from browserlab.errors import (
     NavigationError,
     StaleRefError,
 )
-from browserlab.extract import rest
+from browserlab.extract import next_controls, rest
 from browserlab.extract.batches import Batch, Harvest
 from browserlab.extract.turnover import is_redrawn, new_rows
 from browserlab.interact.elements import Node
@@ -34,8 +33,6 @@ Reader = Callable[[], Awaitable[Batch]]
 _NEXT_SECONDS = 0.5
 _SCROLL_SECONDS = 2.0
 _FILLING_SECONDS = 0.6
-_ONWARD = By(name=re.compile(r"(?i)^\W*(next|older|(load|show) more|weiter|suivant|siguiente|下一页|次へ)\b|^[›»→]$"))
-_SECOND = By(name=re.compile(r"^\D*2\D*$"))
 # A server that answers every page number with its last page would never end.
 _MOST_EQUAL_PAGES = 3
 
@@ -109,8 +106,8 @@ class Pager:
             if len(self.harvest.batches) == 1:
                 raise
             nodes = []
-        if self._numbered or (len(nodes) > 1 and _is_fixed(target)):
-            numbers = await _page_numbers(nodes)
+        if self._numbered or (len(nodes) > 1 and next_controls.spells_number(target)):
+            numbers = await next_controls.page_numbers(nodes)
             nodes = numbers if numbers or self._numbered else nodes
         live = [node for node in nodes if not await node.frame.run("isSpent", node.id)]
         if not live:
@@ -119,8 +116,7 @@ class Pager:
             if (expecting or time.monotonic() - since < _NEXT_SECONDS) and not rest.is_last_try():
                 raise NotYet(DeadlineError("the page is still loading. Pass a longer timeout=."))
             if not nodes and len(self.harvest.batches) == 1:
-                why, onward = await explain_miss(page, refs, target), await locate_all(page, refs, _ONWARD)
-                onward = onward or await _page_numbers(await locate_all(page, refs, _SECOND))
+                why, onward = await explain_miss(page, refs, target), await next_controls.likely(page, refs)
                 if "Did you mean" in why or onward:
                     hint = f" The page has {onward[0].element.description}." if onward else ""
                     self.harvest.warnings.append(f"Only one page was read, since for next= {why}{hint}")
@@ -133,13 +129,11 @@ class Pager:
             )
         element = live[0].element
         is_ref = not isinstance(target, By) and str(getattr(target, "ref", target)) == element.ref
-        words = element.name or element.text or ""
-        counts_on = (is_ref or _is_fixed(target)) and await _page_numbers(live[:1])
-        if counts_on:
-            self._numbered = True
-            words = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), words, count=1)
-        if counts_on or is_ref:  # A ref dies with its page, and the control's words do not.
-            self.next = By(role=element.role, name=words) if element.name else By(text=words)
+        if is_ref or next_controls.spells_number(target):
+            counts_on = bool(await next_controls.page_numbers(live[:1]))
+            self._numbered |= counts_on
+            if counts_on or is_ref:
+                self.next = next_controls.on_next_page(element, counts_on=counts_on)
         leads_back = (
             element.url in self._visited and element.url != live[0].frame.url and "#" not in (element.url or "")
         )
@@ -248,13 +242,3 @@ class Pager:
         """Equal rows are another page only if something else on it differs, such as its number."""
         text = await (reading.frame or self.tab.page.frames.main).run("visibleText")
         return hash((text, repr(reading.rows)))
-
-
-def _is_fixed(target: Target) -> bool:
-    """Whether it spells out a number, and so cannot mean the next page on every page."""
-    words = (target.name, target.text) if isinstance(target, By) else ()
-    return any(isinstance(each, str) and re.search(r"\d", each) for each in words)
-
-
-async def _page_numbers(nodes: list[Node]) -> list[Node]:
-    return [node for node in nodes if await node.frame.run("isPageNumber", node.id)]

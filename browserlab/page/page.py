@@ -141,7 +141,7 @@ class Page:
         """Stop a script that keeps a renderer from answering, if there is one. The page keeps its state."""
         if self.navigation.awaits_server():
             return None  # Chromium holds commands back until a navigation commits, so silence means nothing.
-        probes = {session.send("Runtime.evaluate", {"expression": "0"}): session for session in self.sessions}
+        probes = {session.probe(): session for session in self.sessions}
         _, silent = await asyncio.wait(probes, timeout=_PATIENCE) if probes else ((), set())
         if not silent:
             return None
@@ -150,12 +150,12 @@ class Page:
         for probe in silent:
             probes[probe].send("Runtime.terminateExecution")
             # If the script has just ended by itself, the next one is stopped instead. Let that be ours.
-            probes[probe].send("Runtime.evaluate", {"expression": "0"})
+            probes[probe].probe()
         return "stopped"
 
     async def rule_out_crash(self) -> None:
         """When a renderer dies, Chromium first calls off its load and only then tells why."""
-        await asyncio.wait([self.session.send("Runtime.evaluate", {"expression": "0"})], timeout=_PATIENCE)
+        await asyncio.wait([self.session.probe()], timeout=_PATIENCE)
         if self.crashed:
             self.check()
 

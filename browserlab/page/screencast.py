@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _LARGEST = 1920
 # Frames of a clipped screenshot may still come this long after it, even after a good one.
 _CLIP_SECONDS = 2
+_BURST_GAP_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Screencast:
         self._shots: Signal[Shot] = Signal()
         self._wishes: dict[object, tuple[float, int]] = {}
         self._next_ack = 0.0
+        self._after_burst: asyncio.TimerHandle | None = None
         self._clipping = 0
         self._clips: set[tuple[float, float]] = set()
         self._clips_until = 0.0
@@ -77,6 +79,8 @@ class Screencast:
 
     def _configure(self) -> None:
         session = self._page.session
+        if self._after_burst:
+            self._after_burst.cancel()
         session.send("Page.stopScreencast", urgent=True)
         if self._wishes:
             quality = max(quality for _, quality in self._wishes.values())
@@ -90,7 +94,8 @@ class Screencast:
             return
         # The browser makes no more than a few frames ahead of its acknowledgements, so they set the rate.
         now, receipt = time.monotonic(), {"sessionId": event["sessionId"]}
-        self._next_ack = max(now, self._next_ack + 1 / max(rate for rate, _ in self._wishes.values()))
+        interval = 1 / max(rate for rate, _ in self._wishes.values())
+        self._next_ack = max(now, self._next_ack + interval)
         asyncio.get_running_loop().call_later(
             self._next_ack - now, lambda: self._page.session.send("Page.screencastFrameAck", receipt, urgent=True)
         )
@@ -102,8 +107,16 @@ class Screencast:
             self._clips.clear()
         elif self._clipping or size in self._clips or _is_misshapen(shot):
             return
+        self._follow_burst(shot, _BURST_GAP_SECONDS + interval)
         self.latest = shot
         self._shots.emit(shot)
+
+    def _follow_burst(self, shot: Shot, gap: float) -> None:
+        """Chromium drops a frame while earlier ones are unacknowledged, even a burst's last. So that is asked for."""
+        if self.latest and shot.time - self.latest.time < gap and shot.jpeg != self.latest.jpeg:
+            if self._after_burst:
+                self._after_burst.cancel()
+            self._after_burst = asyncio.get_running_loop().call_later(gap, self._configure)
 
 
 def _is_misshapen(shot: Shot) -> bool:

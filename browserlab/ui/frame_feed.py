@@ -16,8 +16,6 @@ _LEASE_SECONDS = 7.0
 _TICK_SECONDS = 1.0
 # A page at rest sends no frames, and nor does a broken stream. So after this long one is asked for.
 _QUIET_SECONDS = 2.0
-# Chromium drops a frame while earlier ones are unacknowledged, even the last of a burst. So that one is asked for too.
-_BURST_GAP_SECONDS = 0.15
 
 
 class FrameFeed:
@@ -31,7 +29,6 @@ class FrameFeed:
         self._on_tick = on_tick
         self._stop: Unsubscribe | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._after_burst: asyncio.TimerHandle | None = None
         self._unsent: Shot | None = None
         self._latest: Shot | None = None
         self._sent = self._acknowledged = 0
@@ -78,17 +75,10 @@ class FrameFeed:
     def _watch(self) -> None:
         if self._stop:
             self._stop()
-        if self._after_burst:
-            self._after_burst.cancel()
         watched = self.viewers and not self.page.is_closed
         self._stop = self.page.screencast.watch(self._offer, rate=self.rate, quality=self.quality) if watched else None
 
     def _offer(self, shot: Shot) -> None:
-        gap = _BURST_GAP_SECONDS + 1 / self.rate
-        if self._latest and shot.time - self._heard_at < gap and shot.jpeg != self._latest.jpeg:
-            if self._after_burst:
-                self._after_burst.cancel()
-            self._after_burst = asyncio.get_running_loop().call_later(gap, self._watch)
         self._heard_at = shot.time
         if self._latest is None or shot.jpeg != self._latest.jpeg:
             self._unsent = self._latest = shot
@@ -111,7 +101,7 @@ class FrameFeed:
         if self.viewers:
             if now - self._heard_at > _QUIET_SECONDS:
                 self._watch()
-            self.page.session.send("Runtime.evaluate", {"expression": "0"}).add_done_callback(self._answered)
+            self.page.session.probe().add_done_callback(self._answered)
             self._on_tick()
 
     def _answered(self, reply: asyncio.Future[Json]) -> None:
