@@ -29,17 +29,17 @@ Event = tuple[float, str, str]
 class Timeline:
     def __init__(self) -> None:
         self.actions: collections.deque[tuple[float, Mapping[str, Any]]] = collections.deque(maxlen=MAX_ACTIONS)
-        self._open: dict[str, tuple[Page, Traffic]] = {}
-        self._openers: dict[str, str] = {}
-        self._closed: collections.deque[tuple[str, list[Event]]] = collections.deque(maxlen=_CLOSED_TABS_KEPT)
+        self._open: dict[str, tuple[str, Page, Traffic]] = {}
+        """By tab: its opener's id, or else its own, and what holds its events."""
+        self._closed: collections.deque[tuple[str, str, list[Event]]] = collections.deque(maxlen=_CLOSED_TABS_KEPT)
 
     def add_action(self, record: Mapping[str, Any]) -> None:
         self.actions.append((time.time() - record["duration"], record))
 
     def follow(self, tab_id: str, page: Page, traffic: Traffic) -> None:
-        self._openers[tab_id] = next((name for name, each in self._open.items() if each[0] is page.opener), tab_id)
-        self._open[tab_id] = page, traffic
-        page.closed.connect(lambda _: self._closed.append((tab_id, list(_events(*self._open.pop(tab_id))))))
+        opener = next((name for name, each in self._open.items() if each[1] is page.opener), tab_id)
+        self._open[tab_id] = opener, page, traffic
+        page.closed.connect(lambda _: self._closed.append(_told(tab_id, *self._open.pop(tab_id))))
 
     def rows(self) -> list[list[Any]]:
         """An event goes to the latest action on its tab that had begun by then, and that could have caused it."""
@@ -50,15 +50,19 @@ class Timeline:
             rows.append([step, began, *who, "action", record["error"] or record["outcome"], 0.0])
             if record["action"] not in _LOOKING and record["actor"] != "page":
                 causes[record["tab"]].append(rows[-1])
-        for tab, events in [*self._closed, *((tab, list(_events(*logs))) for tab, logs in self._open.items())]:
+        for tab, opener, events in [*self._closed, *(_told(tab, *rest) for tab, rest in self._open.items())]:
             for moment, kind, detail in events:
                 # Before anything is done in a popup, its events follow from what opened it.
-                for own in (causes[tab], causes[self._openers[tab]]):
+                for own in (causes[tab], causes[opener]):
                     if at := bisect.bisect(own, moment, key=lambda row: row[1]):
                         step, began, _, *who = own[at - 1][:6]
                         rows.append([step, moment, tab, *who, kind, redact_string(detail), round(moment - began, 3)])
                         break
         return sorted(rows, key=lambda row: row[:2])
+
+
+def _told(tab_id: str, opener: str, page: Page, traffic: Traffic) -> tuple[str, str, list[Event]]:
+    return tab_id, opener, list(_events(page, traffic))
 
 
 def _events(page: Page, traffic: Traffic) -> Iterator[Event]:

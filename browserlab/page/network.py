@@ -7,11 +7,12 @@ import contextlib
 import itertools
 import re
 import time
+import weakref
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from browserlab.cdp.session import Json, Session
-from browserlab.errors import BrowserlabError, NotFoundError, ProtocolError
+from browserlab.errors import BrowserlabError, NotFoundError, ProtocolError, TabClosedError
 from browserlab.loop import spawn
 from browserlab.page.journal import Journal
 
@@ -52,8 +53,8 @@ class Exchange:
     """The address of the document that it is for."""
     clock: float = 0
     """When it began, on the browser's own clock."""
-    origin: tuple[Session, str] | None = None
-    """Whom to ask for the body, and under which id."""
+    origin: tuple[weakref.ref[Session], str] | None = None
+    """Whom to ask for the body, and under which id. A log must not keep the sessions of past frames alive."""
 
 
 class Network:
@@ -85,11 +86,11 @@ class Network:
     async def body_of(self, exchange: Exchange) -> str | bytes:
         if exchange.body is not None:
             return exchange.body
-        if exchange.origin:
-            session, request = exchange.origin
-            with contextlib.suppress(ProtocolError):
-                reply = await session.send("Network.getResponseBody", {"requestId": request})
+        if exchange.origin and (session := exchange.origin[0]()):
+            with contextlib.suppress(ProtocolError, TabClosedError):  # The session may be a frame's, which has gone.
+                reply = await session.send("Network.getResponseBody", {"requestId": exchange.origin[1]})
                 return base64.b64decode(reply["body"]) if reply["base64Encoded"] else str(reply["body"])
+        self._page.check()
         raise NotFoundError("the browser no longer has that body. Get it again with tab.fetch(url).")
 
     def _follow(self, session: Session) -> None:
@@ -141,7 +142,7 @@ class Network:
 
     def _finished(self, session: Session, event: Json) -> None:
         if exchange := self._end(event):
-            exchange.origin = (session, event["requestId"])
+            exchange.origin = (weakref.ref(session), event["requestId"])
             if _TEXTUAL.search(exchange.mime or "") and exchange.size <= _COPIED_BYTES.get(exchange.type, -1):
                 self._copying.add(task := spawn(self._copy(exchange)))
                 task.add_done_callback(self._copying.discard)

@@ -121,3 +121,12 @@ def test_websocket_frames_are_rows(load):
         ["hi", b"hi"],
     )
     assert set(log["url"]) == {url}
+
+
+def test_a_body_that_went_with_its_frame_is_not_blamed_on_the_tab(load, site):
+    sheet = site.add("p { color: red }", "/framed.css", headers={"Content-Type": "text/css"})
+    tab = load(f"<iframe src='{site.cross_site(f'<link rel=stylesheet href={sheet}>')}'></iframe>")
+    assert tab.response("framed.css").text == "p { color: red }"
+    tab.goto(site.page(""))
+    with pytest.raises(bl.NotFoundError, match="no longer has that body"):
+        tab.response("framed.css")
