@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _SHORT = 4000
 _GLANCE_SECONDS = 3
 _SETTLING_SECONDS = 1.0
+# A dialog may open only when its backdrop has faded in.
+_FADE_MILLISECONDS = 500
 
 
 def of_snapshot(snapshot: Snapshot) -> Reply:
@@ -39,7 +41,7 @@ async def glance(turn: Turn, *, viewport: bool = False, settle: bool = False) ->
         if settle:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_SETTLING_SECONDS):
-                    await tab.page.frames.main.run("nextFrame")
+                    await tab.page.frames.main.run("afterFades", _FADE_MILLISECONDS)
                     while tab.page.activity.awaits_data(_SETTLING_SECONDS):
                         await asyncio.sleep(0.02)
         return await take_snapshot(tab.page, tab.refs, viewport=viewport)

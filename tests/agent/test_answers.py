@@ -81,3 +81,17 @@ def test_an_allowed_path_is_said_to_open_its_whole_origin():
 def test_a_model_that_gives_no_table_is_quoted(lab):
     with pytest.raises(bl.AgentError, match="said: I was denied"):
         lab.agent(demo.script("I was denied")).run("List them", frame=True)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "box.hidden = false, box.animate({opacity: [0, 1]}, {delay: 20000, duration: 100, fill: 'backwards'})",
+        "veil.animate({opacity: [0, 0.5]}, 300).finished.then(() => box.hidden = false)",
+    ],
+    ids=["itself", "after its backdrop"],
+)
+def test_a_dialog_that_fades_in_is_told_with_its_text(call, site, opening):
+    page = f'<button onclick="{opening}">Delete</button><p id=veil><div id=box role=dialog hidden><p>Really?</div>'
+    call("open", url=site.page(page))
+    assert "+ text: Really?" in call("click", target="button")["text"]

@@ -52,7 +52,7 @@ function sightOf(element, style, outer, display = style.display) {
     };
   }
   if (sight.folded === "static" && position !== "static") sight = { ...sight, folded: "positioned" };
-  if (style.opacity === "0") sight = { ...sight, faded: true };
+  if (style.opacity === "0" && !isFadingIn(element)) sight = { ...sight, faded: true };
   if (hasAttributes(element) && matchesCss(element, "[inert], [aria-disabled='true' i]")) {
     sight = {
       ...sight,
