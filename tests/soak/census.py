@@ -18,6 +18,7 @@ from IPython import get_ipython
 
 import browserlab as bl
 from browserlab import loop
+from browserlab.guard.day_files import read_lines
 from browserlab.page.page import Page
 from tests.soak.journal import Writer
 
@@ -68,5 +69,6 @@ def _descriptors() -> list[str]:
 def of_running(lab: bl.Lab) -> dict[str, Any]:
     tabs = lab.tabs()
     windows = [each for each in tabs[0].cdp("Target.getTargets")["targetInfos"] if each["type"] == "page"]
-    records = sum(each.read_bytes().count(b"\n") for each in lab.audit.folder.glob("*.jsonl"))
+    # Line by line: read whole, the growing log would stay in the heap and count as the kernel's growth.
+    records = sum(1 for _ in read_lines(lab.audit.folder))
     return holdings() | {"tabs": len(tabs), "windows": len(windows), "head": lab.audit.head, "records": records}
