@@ -26,6 +26,16 @@ def test_groups_of_columns_are_joined_and_a_row_of_filters_is_left_out(grid):
     assert rows(grid("rows=9&groups&filters").table()) == [names, *figures(9)]
 
 
+def test_groups_that_hold_their_headings_are_joined_too(show):
+    def group(title, *parts):
+        return f"<div role=columngroup aria-title={title}><b>{title}</b><div>{''.join(parts)}</div></div>"
+
+    name, first, second = (f"<div role=columnheader>{each}</div>" for each in ("Name", "Q1", "Q2"))
+    head = name + group(2030, first) + group(2031, group("Spring", first), second)
+    tab = show(f"<div role=grid><div role=row>{head}</div>{row(2, 'Lamp', 1, 2, 3)}</div>")
+    assert rows(tab.table()) == [["Name", "2030 Q1", "2031 Spring Q1", "2031 Q2"], ["Lamp", 1, 2, 3]]
+
+
 def test_a_cell_that_is_never_drawn_is_missing_with_a_warning(grid):
     with pytest.warns(bl.BrowserlabWarning, match="In 1 of the rows"):
         frame = grid("rows=3&hole").table()

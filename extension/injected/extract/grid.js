@@ -75,7 +75,8 @@ function gridOf(table, withLinks, inBulk = false) {
     for (const cell of element instanceof HTMLTableRowElement ? element.cells : ownParts(element, ARIA_CELLS)) {
       const shown = cell.checkVisibility({ visibilityProperty: true });
       if (!shown && !takesSlot(cell)) continue;
-      const text = shown || isShown(cell) ? cellText(cell) : "";
+      const own = shown || isShown(cell) ? cellText(cell) : "";
+      const text = rows.length || cell.parentNode === element ? own : underGroups(cell, own);
       const link = withLinks ? linkIn(cell) : "";
       const [across, down, index] = cell.hasAttributes() ? spansOf(cell) : [1, 1, 0];
       if (index) column = index - 1;
@@ -104,6 +105,13 @@ function gridOf(table, withLinks, inBulk = false) {
   }
   for (const column of collapsedColumns(table)) begun[column] = false;
   return { rows, begun, filters: filters.size };
+}
+
+/** A heading, after the titles of the groups that it is nested in. @param {Element} cell @param {string} text */
+function underGroups(cell, text) {
+  const groups = lineageOf(cell).filter((each) => attr(each, "role") === "columngroup");
+  const titles = groups.map((each) => attr(each, "aria-title") ?? attr(each, "aria-label")).reverse();
+  return [...titles, text].filter(Boolean).join(" ");
 }
 
 /** Columns spanned, rows spanned, and the stated column from 1. @param {Element} cell */
