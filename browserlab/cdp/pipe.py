@@ -24,6 +24,8 @@ class PipeTransport(Transport):
         _ends.update((self._socket, self.far_end))
         self._incoming: list[bytes] = []
         self._outgoing = bytearray()
+        # `recv` would take a whole chunk from the heap for each small message, and shrink it.
+        self._buffer = memoryview(bytearray(_CHUNK))
         self._closed = False
         self._on_message: Callable[[bytes], None] = lambda _: None
         self._on_close: Callable[[], None] = lambda: None
@@ -63,7 +65,7 @@ class PipeTransport(Transport):
 
     def _read(self) -> None:
         try:
-            data = self._socket.recv(_CHUNK)
+            data = bytes(self._buffer[: self._socket.recv_into(self._buffer)])
         except BlockingIOError:
             return
         except OSError:
