@@ -81,6 +81,7 @@ function render({ model, el }) {
   );
   const options = optionsRow(link, stage, glow);
   let annotating = false;
+  let isNew = true;
 
   /** @param {boolean} on */
   function hold(on) {
@@ -166,6 +167,9 @@ function render({ model, el }) {
     [everyday.hidden, everyday.textContent] = [!status.everyday, `${status.everyday} your browser`];
     banner.hidden = !status.reason;
     holder.title = advice;
+    // The notebook has scrolled on to the next cell, and the view that a hand-over shows grows upwards from there.
+    if (isNew && status.reason) tabs.scrollIntoView({ block: "nearest" });
+    isNew = false;
   });
   el.append(widget);
   dock.resume();

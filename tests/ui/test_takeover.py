@@ -130,3 +130,17 @@ def test_what_a_person_does_in_the_live_view_is_recorded(taken):
         'Choose "Black" from the list "Tea"',
         'Click the button "Send"',
     ]
+
+
+def test_a_hand_over_shows_its_button_though_the_notebook_has_moved_on(notebook, site):
+    tall = "\n".join(["pass"] * 25)
+    book = notebook(opening(site.page(red_page("")), tall), tall, "tab.hand_over('Your turn')", "1", tall, tall)
+    book.run(0)
+    book.cell(2).evaluate("cell => cell.scrollIntoView({block: 'center'})")
+    book.cell(2).get_by_role("textbox").click()
+    book.page.keyboard.press("Shift+Enter")
+    expect(book.output(2)).to_contain_text("Your turn")
+    book.shows(RED)
+    book.page.wait_for_timeout(1500)  # JupyterLab goes on following its active cell for a while.
+    expect(book.button("Hand back")).to_be_in_viewport()
+    book.button("Hand back").click()
