@@ -2,6 +2,9 @@
 
 import { button, frame, h } from "./link.js";
 
+/** @param {string} word */
+const capitalized = (word) => word[0].toUpperCase() + word.slice(1);
+
 /** @param {Record<string, string>} values */
 export function copyRows(values) {
   return Object.entries(values).map(([name, value]) => {
@@ -17,7 +20,8 @@ export function copyRows(values) {
 }
 
 /** @param {Record<string, any>} question As the kernel tells it. @param {import("./link.js").Link} link */
-export function questionCard({ id, text, facts, copies, picture, typed, masked, handOver, seconds, verdict }, link) {
+export function questionCard(question, link) {
+  const { id, text, facts, copies, picture, typed, options, masked, handOver, seconds, verdict } = question;
   const field = h("input", {
     "aria-label": "Answer",
     type: masked ? "password" : "text",
@@ -35,8 +39,10 @@ export function questionCard({ id, text, facts, copies, picture, typed, masked, 
     clock.replaceChildren(left > 0 ? `${left} s left to answer` : "");
     if (left <= 0) clearInterval(timer);
   }, 500);
-  const no = handOver ? "" : button("Deny", () => link.send("answer", { id, yes: false }));
-  const choices = h("div", { class: "bl-row" }, field, yes, no, clock);
+  const no = handOver ? "" : button(options.length ? "Cancel" : "Deny", () => link.send("answer", { id, yes: false }));
+  /** @param {string} word */
+  const option = (word) => button(capitalized(word), () => link.send("answer", { id, yes: true, text: word }));
+  const choices = h("div", { class: "bl-row" }, ...(options.length ? options.map(option) : [field, yes]), no, clock);
   const details = h(
     "dl",
     {},
@@ -52,7 +58,7 @@ export function questionCard({ id, text, facts, copies, picture, typed, masked, 
   function settle(outcome) {
     clearInterval(timer);
     element.dataset.verdict = outcome;
-    choices.replaceChildren(h("b", { role: "status" }, outcome[0].toUpperCase() + outcome.slice(1)));
+    choices.replaceChildren(h("b", { role: "status" }, capitalized(outcome)));
   }
   if (verdict) settle(verdict);
   return { element, settle };

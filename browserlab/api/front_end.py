@@ -29,7 +29,8 @@ class NotebookOrTerminal:
             return QuestionCard(question)
 
         facts = "".join(f"  {name}: {value!r}\n" for name, value in (question.facts | question.copies).items())
-        last = "Answer:" if question.wants_text else "Then press Enter." if question.hands_over else "Approve? [y/N]"
+        answer = f"Answer {' or '.join(question.options)}:" if question.options else "Answer:"
+        last = answer if question.wants_text else "Then press Enter." if question.hands_over else "Approve? [y/N]"
         # A notebook keeps what a prompt says.
         is_kept = question.copies and running_kernel()
         _show_or_prompt(question, show, None if is_kept else f"{question.text}\n{facts}{last} ")

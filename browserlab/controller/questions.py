@@ -18,6 +18,8 @@ class Question:
     facts: dict[str, str] = field(default_factory=dict)
     picture: bytes | None = None
     wants_text: bool = False
+    options: tuple[str, ...] = ()
+    """The only texts that answer it, if there are few."""
     copies: dict[str, str] = field(default_factory=dict, repr=False)
     """Values for the person to copy, which are never saved."""
     masked: bool = False

@@ -77,7 +77,7 @@ def order_form(chosen: str, problem: str) -> str:
         f'<option value="{each.code}"{" selected" * (each.code == chosen)}>{each.name}' for each in PRODUCTS
     )
     return f"""<form class="card" method="post"><h1>New order</h1>{_alert(problem)}
-<label>Product <select name="product">{options}</select></label>
+<label>Product <select name="product" required><option value="">Choose one{options}</select></label>
 <label>Quantity <input name="quantity" type="number" min="1" max="999" value="1" required></label>
 <label>Town <input name="town" required></label>
 <label class="tick"><input type="checkbox" name="wrap"> Gift wrap</label><button>Place order</button></form>"""

@@ -58,7 +58,8 @@ async def locate_all(page: Page, refs: Refs, target: Target, *, hidden_too: bool
     if isinstance(target, tuple | list) and len(target) == 2 and all(map(_is_coordinate, target)):
         return [await _pointed(page, refs, (float(target[0]), float(target[1])))]
     raise InvalidArgumentError(
-        f'a {type(target).__name__} is not a target. Pass a ref such as "e12", a CSS selector, bl.by(...) or (x, y).'
+        f"a value of type {type(target).__name__} is not a target. "
+        'Pass a ref such as "e12", a CSS selector, bl.by(...) or (x, y).'
     )
 
 

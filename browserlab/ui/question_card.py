@@ -47,6 +47,7 @@ def told(question: Question) -> Json:
         "copies": {} if question.verdict else question.copies,
         "picture": question.picture and display.data_url(question.picture),
         "typed": question.wants_text,
+        "options": question.options,
         "masked": question.masked,
         "handOver": question.hands_over,
         "seconds": question.asked_at + question.seconds - time.monotonic(),

@@ -132,7 +132,10 @@ class WorkflowPanel(Widget):
     def _starting(self, view: str) -> Iterator[None]:
         """The view starts nothing more until it hears how this went."""
         try:
-            yield
+            with loop.collected_warnings() as warnings:
+                yield
+            if warnings:
+                self.send({"type": "problem", "text": " ".join(warnings), "to": view})
         finally:
             self._report()
             self.send({"type": "heard", "to": view})

@@ -88,7 +88,7 @@ def _sheet(workflow: Workflow) -> Json:
             "required": each.default is None,
             "choices": each.choices,
             "value": as_text(each.default if each.default is None else each.taken(each.default)),
-            "hint": each.description or as_text(each.example),
+            "hint": each.description or (as_text(each.example) and f"Such as {as_text(each.example)}"),
         }
         for each in workflow.parameters
     ]

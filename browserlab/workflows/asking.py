@@ -40,13 +40,14 @@ async def answer_to(lab: LabState, question: Question, *, required: bool = False
         return None
 
 
-async def choice(lab: LabState, text: str, options: list[str], facts: dict[str, str]) -> str | None:
-    """One of the options, by its word or its first letters."""
-    typed = await answer_to(
-        lab, Question(f"{text} Answer {', '.join(options[:-1])} or {options[-1]}.", facts, wants_text=True)
-    )
-    fitting = [each for each in options if typed and each.startswith(typed.strip().lower())]
-    return fitting[0] if len(fitting) == 1 else None
+async def choice(
+    lab: LabState, text: str, options: list[str], facts: dict[str, str], picture: bytes | None = None
+) -> str | None:
+    """One of the options. A terminal takes its first letters too, and asks again after a slip."""
+    while typed := await answer_to(lab, Question(text, facts, picture, wants_text=True, options=tuple(options))):
+        if len(fitting := [each for each in options if each.startswith(typed.strip().lower())]) == 1:
+            return fitting[0]
+    return None
 
 
 async def pick(tab: TabState, words: str, doubt: Uncertain) -> Node:
@@ -59,8 +60,11 @@ async def pick(tab: TabState, words: str, doubt: Uncertain) -> Node:
         around = await node.frame.run("contextAmong", {"id": node.id, "ids": [each.id for each in nodes]})
         facts[str(number)] = node.element.description + (f" in {around!r}" if around and len(nodes) > 1 else "")
     shot = await portrait(tab.page, tab.refs, nodes[0] if len(nodes) == 1 else None, margin=90, framed=True)
-    text = f"{words}: {'is this the element?' if len(nodes) == 1 else 'which is it? Answer with its number.'}"
-    typed = await answer_to(lab, Question(text, facts, shot.data if shot else None, wants_text=len(nodes) > 1))
-    if typed and (len(nodes) == 1 or typed.strip() in facts):
-        return nodes[0 if len(nodes) == 1 else int(typed) - 1]
+    text = f"{words}: {'is this the element?' if len(nodes) == 1 else 'which is it?'}"
+    picture = shot.data if shot else None
+    if len(nodes) == 1:
+        if await answer_to(lab, Question(text, facts, picture)):
+            return nodes[0]
+    elif chosen := await choice(lab, text, list(facts), facts, picture):
+        return nodes[int(chosen) - 1]
     raise doubt

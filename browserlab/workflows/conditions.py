@@ -5,7 +5,14 @@ import re
 from typing import Any
 
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import DeadlineError, ExpectationError, InvalidArgumentError, NotActionableError, NotFoundError
+from browserlab.errors import (
+    DeadlineError,
+    ExpectationError,
+    InvalidArgumentError,
+    NeverAppearedError,
+    NotActionableError,
+    NotFoundError,
+)
 from browserlab.workflows.finding import Finder
 from browserlab.workflows.rows import typed_column
 from browserlab.workflows.steps import Condition
@@ -27,7 +34,11 @@ async def confirm(
         part = filled_url(condition.url, variables) if is_whole else filled_url(f"x/{condition.url}", variables)[2:]
         await aio.wait(url=part, timeout=timeout)
     if condition.text and not condition.target:
-        await aio.wait(text=_shown(condition.text, variables), timeout=timeout)
+        try:
+            await aio.wait(text=(sought := _shown(condition.text, variables)), timeout=timeout)
+        except NeverAppearedError as error:
+            error.args = (error.args[0].replace(repr(sought), repr(filled(condition.text, variables))),)
+            raise
     if target := condition.target:
         facts: dict[str, Any] = {"text": condition.text, "value": condition.value, "state": condition.state}
         facts = {name: filled(each, variables) for name, each in facts.items() if each is not None}

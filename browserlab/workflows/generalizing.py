@@ -12,6 +12,7 @@ Json = dict[str, Any]
 
 _LONGEST_NAME = 40
 _ENTERED = ("type", "select", "upload", "dialog")
+_PRESET = "A field that keeps its preset value is not recorded."
 _DISTINCTIVE = re.compile(r"[^\W\d].{2}|.{5}", re.S)
 
 
@@ -33,7 +34,7 @@ def parameterized(content: Json, wanted: Mapping[str, Any]) -> Json:
         if sum(_replace(part, f"${{{name}}}", text) for part in parts):
             continue
         if not (tick := _tick_for(name, text, parts)):
-            raise InvalidArgumentError(f"no step has {text!r:.60}. What was entered is: {shown}.")
+            raise InvalidArgumentError(f"no step has {text!r:.60}. What was entered is: {shown}. {_PRESET}")
         tick["value"], facts[name] = f"${{{name}}}", {"type": "boolean", "example": text == "true"}
     parameters += [{"name": name} | each for name, each in facts.items()]
     return content

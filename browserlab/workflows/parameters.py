@@ -106,7 +106,9 @@ def folded_name(name: object) -> str:
 
 def given_values(parameters: Sequence[Parameter], given: Mapping[str, Any] | None) -> dict[str, Any]:
     if not isinstance(given, Mapping | None):
-        raise InvalidArgumentError('params= takes a dict, such as {"site": "https://example.com"}.')
+        raise InvalidArgumentError(
+            'params= takes a dict, such as {"site": "https://example.com"}. A table or a file goes in rows=.'
+        )
     by_name, values = {folded_name(each.name): each for each in parameters}, {}
     for name, value in (given or {}).items():
         if (parameter := by_name.get(folded_name(name))) is None:
@@ -121,5 +123,7 @@ def given_values(parameters: Sequence[Parameter], given: Mapping[str, Any] | Non
 def completed(parameters: Sequence[Parameter], values: Mapping[str, Any]) -> dict[str, Any]:
     """With the defaults."""
     if missing := [each.name for each in parameters if each.name not in values and each.default is None]:
-        raise InvalidArgumentError(f"it needs {', '.join(missing)}. Give each in params=, or as a column of rows=.")
+        raise InvalidArgumentError(
+            f"it needs {', '.join(missing)}. Give each in params= (-p in a terminal), or as a column of the rows."
+        )
     return {each.name: values[each.name] if each.name in values else each.taken(each.default) for each in parameters}

@@ -48,6 +48,8 @@ class Progress:
     step: str | None = None
     writes: int = 0
     is_writing: bool = False
+    ends_in_write: bool = False
+    """Whether no step has begun since one that may write."""
     count: int = 0
     notes: list[str] = field(default_factory=list)
 
@@ -77,6 +79,7 @@ class Performer:
     def _announce(self, number: str, words: str) -> None:
         progress = self._progress
         progress.step, progress.count = f"{number}. {words}", progress.count + 1
+        progress.ends_in_write = False
         if progress.count > MAX_STEPS_RUN:
             raise TooLargeError(f"the row passes the limit of {MAX_STEPS_RUN:,} steps. Use rows in place of loops.")
         progress.changed()
@@ -188,6 +191,7 @@ class Performer:
         progress = self._progress
         await progress.before_writing()
         progress.writes, progress.is_writing = progress.writes + 1, True
+        progress.ends_in_write = True
         try:
             yield
         except _UNSENT as error:

@@ -13,6 +13,8 @@ from browserlab.workflows.values import as_text
 
 MAX_ROWS = 100_000
 _HEADER_WITHIN = 30
+# The failed rows of a run's own frame may be given to the next run.
+_OF_A_RUN = ("row", "status", "step", "error", "notes")
 
 Numbered = list[tuple[int, list[Any]]]
 
@@ -37,9 +39,10 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
         raise InvalidArgumentError(
             f"no column is named for {wanted}. The columns are: {', '.join(map(as_text, header))}."
         )
-    unused = [as_text(each) for at, each in enumerate(header) if at not in places.values() and as_text(each)]
-    if unmatched and unused:
-        warn(f"No column is named {unmatched[0].name!r}, so it has its default. These are unused: {', '.join(unused)}.")
+    others = [as_text(each) for at, each in enumerate(header) if at not in places.values()]
+    if unused := [each for each in others if each and each not in _OF_A_RUN]:
+        default = f" No column is named {unmatched[0].name!r}, so it has its default." if unmatched else ""
+        warn(f"These columns match no parameter, so they have no effect: {', '.join(unused):.300}.{default}")
     rows: list[dict[str, Any]] = [{} for _ in body]
     for parameter in (each for each in parameters if each.name in places):
         cells = [row[places[parameter.name]] for _, row in body]

@@ -158,6 +158,8 @@ class Runner:
             await stage.settle()
             if waiting := acting.unanswered(stage.tab):  # The last click has not had its effect.
                 raise waiting
+            if progress.ends_in_write and (objection := await stage.objection()):
+                raise objection
             await save(status="done", outputs=self._outputs(performer))
         except BrowserlabError as error:
             if isinstance(error, StorageError) and str(self.journal.path) in str(error):
@@ -165,7 +167,10 @@ class Runner:
             self._set_up_for = None if is_setup else self._set_up_for
             is_denied = isinstance(error, DeniedError) and not is_setup
             status = "in doubt" if is_doubtful else "denied" if is_denied else "failed"
-            state.step, state.error = progress.step, self._masked(str(error), at)
+            # What was waited for in vain is only the consequence.
+            objection = await stage.objection() if isinstance(error, conditions.UNMET) else None
+            cause = f"{objection} {error}" if objection else str(error)
+            state.step, state.error = progress.step, self._masked(cause, at)
             state.outputs = self._outputs(performer)
             state.wrote = is_doubtful or (not is_setup and progress.writes > 0)
             await save(status=status, screenshot=await self._picture(stage.tab, at))

@@ -6,11 +6,16 @@ from typing import Any
 
 from browserlab.controller.outcome import Outcome
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError
+from browserlab.deadline import Deadline
+from browserlab.errors import BrowserlabError, InputError, InvalidArgumentError, NotFoundError
+from browserlab.interact.entry import is_confidential
+from browserlab.interact.focus import focused
+from browserlab.interact.locate import node_of
 from browserlab.page.page import Page
 from browserlab.workflows.workflow import Workflow
 
 _QUIET_SECONDS, _SETTLING_SECONDS = 0.05, 5
+_ASKING_SECONDS = 2
 
 
 class Stage:
@@ -35,6 +40,19 @@ class Stage:
             with contextlib.suppress(BrowserlabError):
                 await self.tab.public.aio.wait(network_idle=_QUIET_SECONDS, required=False, timeout=_SETTLING_SECONDS)
         self.is_unsettled = False
+
+    async def objection(self) -> InputError | None:
+        """Why the browser has just held back a form, if it has. It gives the focus to the field at fault."""
+        with contextlib.suppress(BrowserlabError, TimeoutError):
+            async with Deadline(_ASKING_SECONDS, step=_ASKING_SECONDS):
+                frame, field = await focused(self.tab.page)
+                if field and field["objection"] and (node := await node_of(self.tab.refs, frame, field["id"])):
+                    said = (
+                        "" if is_confidential(field) else f": {field['objection'][:200]!r}"
+                    )  # It may quote the value.
+                    words = f"the form was not sent, as {node.element.description} is invalid{said}. Correct its value."
+                    return InputError(words)
+        return None
 
     async def switch(self, number: Any, timeout: float | None) -> None:
         if not (str(number).isdecimal() and int(number) > 0):

@@ -56,7 +56,9 @@ class WorkflowState:
         if isinstance(given, Mapping):
             return Workflow.from_dict(dict(given))
         if not isinstance(given, str | os.PathLike):
-            raise InvalidArgumentError("pass a bl.Workflow, a dict, a file's path, or a saved workflow's name.")
+            raise InvalidArgumentError(
+                "pass a bl.Workflow, such as recording.workflow, a dict, a file's path, or a saved workflow's name."
+            )
         if isinstance(given, os.PathLike) or given.lower().endswith(".json") or os.sep in given:
             return Workflow.load(given)
         return self.store.get(given)
@@ -89,7 +91,10 @@ class WorkflowState:
         if len(again) != len(plan["rows"]) or any(
             a.get(k, v) != v for a, b in zip(again, plan["rows"], strict=True) for k, v in b.items()
         ):
-            raise InvalidArgumentError("those are not the rows that the run began with. Pass the same, or start anew.")
+            raise InvalidArgumentError(
+                "those are not the rows that the run began with. Pass the same. Give corrected rows to a new run, "
+                "without those that are done: run.to_frame().query(\"status != 'done'\") has the others."
+            )
         if missing := [name for name in plan["withheld"] if name not in known | again[0]]:
             raise InvalidArgumentError(f"a run's file does not keep {missing[0]}. Give it again, in params= or rows=.")
         values = [

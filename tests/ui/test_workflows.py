@@ -127,3 +127,19 @@ def test_templates_are_copied_and_the_banner_follows_recording_and_exploring(not
     expect(banner).to_contain_text(f"An agent is exploring: {HOSTILE}")
     book.button("Abandon").click()
     expect(banner).to_be_hidden()
+
+
+def test_the_panel_names_an_unused_column_and_offers_choices_as_buttons(notebook, site, tmp_path):
+    (rows := tmp_path / "rows.csv").write_text("name,colour\nAnn,red\n")
+    missing = flow(go(site.add("no", status=404), on_error="ask"), parameters=[{"name": "name", "example": "Bea"}])
+    book = notebook(opening(site.page(""), f"{saving(missing)}\nlab.workflows"))
+    book.run(0)
+    panel = book.output(0)
+    book.button("chore").click()
+    expect(panel.get_by_label("name", exact=True)).to_have_attribute("placeholder", "Such as Bea")
+    panel.get_by_label("File of rows").fill(str(rows))
+    book.button("Run").click()
+    expect(panel.get_by_role("alert")).to_contain_text("no effect: colour")
+    expect(panel.locator(".bl-question").get_by_role("button")).to_have_text(["Retry", "Skip", "Stop", "Cancel"])
+    book.button("Skip").click()
+    expect(past_run(book, "chore").first).to_contain_text("done")

@@ -7,6 +7,8 @@ import pytest
 import browserlab as bl
 from tests.workflows.steps import flow, go
 
+pytestmark = pytest.mark.filterwarnings("ignore:These columns match no parameter")
+
 PARAMETERS = ["code", "full name", {"name": "price", "type": "number"}]
 CLEAN = 'code,full name,price\n00417,Zoë,19.9\n00424,"Lee, Bo",1200.5\n'
 WANTED = [["00417", "Zoë", 19.9], ["00424", "Lee, Bo", 1200.5]]
@@ -104,3 +106,10 @@ def test_an_empty_cell_is_no_tick_and_leaves_an_optional_date_empty(rows_of):
         rows_of(text, parameters=[*parameters, born])
     rows = rows_of(text, parameters=[*parameters, born | {"default": ""}])
     assert (rows[0], rows[1][:2], pd.isna(rows[1][2])) == (["Pro", True, "2001-02-23"], ["Free", False], True)
+
+
+def test_a_column_that_has_no_effect_is_named(rows_of):
+    with pytest.warns(bl.BrowserlabWarning, match="no effect: Product.$"):
+        assert rows_of("Product,code\nMug,7\n", parameters=["code"]) == [["7"]]
+    with pytest.warns(bl.BrowserlabWarning, match="no effect: sise. No column is named 'size'"):
+        assert rows_of("code,sise\n7,L\n", parameters=["code", {"name": "size", "default": "S"}]) == [["7"]]

@@ -47,7 +47,53 @@ def test_a_write_that_may_have_happened_is_not_repeated(run, ledger, person):
     asked = person("retry").asked
     result = run(ledger.workflow(click={"retries": 3, "on_error": "ask"}), {"name": "a"}, "failed")
     assert (ledger.names, "500" in result.error) == (["a"], True)
-    assert asked[0].text == "A step failed, and may have taken effect. Answer skip or stop."
+    assert (asked[0].text, asked[0].options) == ("A step failed, and may have taken effect.", ("skip", "stop"))
+
+
+def test_a_mistyped_choice_is_asked_for_again(run, site, person):
+    asked = person("s", "skpi", "sk").asked
+    result = run(flow(go(site.add("no", status=404), on_error="ask")))
+    assert (len(asked), result.notes[0][:19]) == (3, "Step 1 was skipped.")
+
+
+@pytest.mark.parametrize(
+    ("options", "checks"),
+    [({}, []), ({"expect": "navigation"}, []), ({}, [{"kind": "wait", "text": "${count} sent", "timeout": 0.3}])],
+    ids=["unchecked", "expecting a page", "expecting a text"],
+)
+def test_a_form_that_the_browser_holds_back_fails_its_row_with_the_reason(run, site, options, checks):
+    page = site.page("<form><label>Count <input type=number min=1></label><button>Send</button></form>")
+    steps = [go(page), do("type", "input", "${count}"), do("click", "button", options=options, timeout=1), *checks]
+    error = run(flow(*steps, parameters=["count"]), {"count": 0}, "failed").error
+    assert error.startswith('The form was not sent, as spinbutton "Count"')
+    assert "greater than or equal to 1" in error
+    assert ("does not show '0 sent'" in error) == bool(checks)
+
+
+def test_a_secret_field_that_holds_its_form_back_is_not_quoted(run, site):
+    page = site.page("<form><input name=api_token type=email><button>Send</button></form>")
+    error = run(flow(go(page), do("type", "input", "Zq7"), do("click", "button")), None, "failed").error
+    assert ("is invalid" in error, "Zq7" in error) == (True, False)
+
+
+def test_a_form_that_is_emptied_once_sent_was_not_held_back(run, site):
+    emptying = "event.preventDefault(); item.value = ''; item.focus(); this.checkValidity()"
+    page = site.page(f'<form onsubmit="{emptying}"><input id=item required><button>Add</button></form>')
+    assert run(flow(go(page), do("type", "input", "Milk"), do("click", "button"))).ok
+
+
+def test_a_workflow_may_check_that_a_form_is_held_back(run, site):
+    page = site.page("<form><input required><button>Send</button></form>")
+    assert run(flow(go(page), do("click", "button"), {"kind": "assert", "target": "input:invalid"})).ok
+
+
+def test_corrected_rows_go_to_a_new_run(lab, run, ledger):
+    ledger.before_answer = lambda name: name == "b" and 500
+    first = run(ledger.workflow(), None, "failed", rows=names("a", "b"))
+    with pytest.raises(bl.InvalidArgumentError, match="corrected rows to a new run"):
+        lab.resume(first, rows=names("a", "c"))
+    run(ledger.workflow(), rows=first.to_frame().query("status != 'done'").assign(name="c"))
+    assert ledger.names == ["a", "b", "c"]
 
 
 def test_a_loop_that_has_written_is_not_retried(run, ledger):

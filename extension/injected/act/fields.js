@@ -88,7 +88,7 @@ function examineField(id) {
 /** What has the keyboard in this frame. It is a child frame's owner if the keyboard is in there. */
 function focusedElement() {
   const active = deepActiveElement();
-  return active && { id: idOf(active), ...secrecyOf(active) };
+  return active && { id: idOf(active), ...secrecyOf(active), objection: objectionTo(active) };
 }
 
 /** @param {number} id */
