@@ -29,7 +29,11 @@ _STILL_SECONDS = 3
 # A person who has closed the notebook's page does not hold the tab for ever.
 _ABANDONED_SECONDS = 120
 
+# ipywidgets keeps a widget until it is closed, and a view keeps its tab with all its logs.
+_ENDED_KEPT = 3
+
 _views: dict[TabState, "LiveView"] = {}
+_ended: collections.deque["LiveView"] = collections.deque()
 
 
 class LiveView(Toolbar, Widget):
@@ -70,7 +74,12 @@ class LiveView(Toolbar, Widget):
         self._switch(self._home, anew=True)
 
     def _stop(self) -> None:
+        if self.has_ended:
+            return
         self.has_ended = True
+        _ended.append(self)
+        if len(_ended) > _ENDED_KEPT:
+            _ended.popleft().close()  # Its cell goes on to show its still.
         if _views.get(self._home) is self:
             del _views[self._home]
         self._feed.close()

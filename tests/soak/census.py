@@ -69,6 +69,5 @@ def _descriptors() -> list[str]:
 def of_running(lab: bl.Lab) -> dict[str, Any]:
     tabs = lab.tabs()
     windows = [each for each in tabs[0].cdp("Target.getTargets")["targetInfos"] if each["type"] == "page"]
-    # Line by line: read whole, the growing log would stay in the heap and count as the kernel's growth.
     records = sum(1 for _ in read_lines(lab.audit.folder))
     return holdings() | {"tabs": len(tabs), "windows": len(windows), "head": lab.audit.head, "records": records}

@@ -49,7 +49,7 @@ class Conductor:
         self._journal, self._chance = self.findings.journal, random.Random(size.seed)
         share = size.navigations / (size.actions + size.navigations)
         cells = [
-            "work.show(colour)",
+            "display(work.show(colour))",  # As a value, IPython would keep the tab in Out.
             "from tests.soak import census, workload\n"
             f"work = workload.Workload({str(folder)!r}, {[site.url, site.other_url]}, "
             f"seed={size.seed}, tabs={size.tabs}, navigating={share})\n"

@@ -232,3 +232,18 @@ def test_the_lab_command_gives_a_writable_copy_of_the_tutorials(jupyter):
     tour = jupyter.folder / "01-tour.ipynb"
     assert "browserlab" in json.loads(tour.read_text())["cells"][0]["source"][0]
     assert tour.stat().st_mode & 0o200
+
+
+def test_views_of_closed_tabs_give_way_to_their_stills_and_free_the_tabs(notebook, site):
+    url = site.page(red_page(""))
+    pages = "gc.collect() * 0 + sum(type(each).__name__ == 'Page' for each in gc.get_objects())"
+    book = notebook(
+        opening(url, "import gc\ndisplay(tab)"),
+        f"for _ in range(6):\n    tab.close()\n    display(tab := bl.open({url!r}))",
+    )
+    book.run(0)
+    book.shows(RED)
+    book.run(1)
+    expect(book.output(0).locator(".bl-live")).to_have_count(0)
+    expect(book.output(0).locator("img")).to_be_visible()
+    book.until(f"{pages} == 4")
