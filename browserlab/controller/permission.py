@@ -149,5 +149,5 @@ async def _check_no_secret(tab: "TabState", url: str) -> None:
             if other is not tab and urls.origin(place_of(frame)) != urls.origin(url):
                 continue
             answers = not (other.page.dialogs.open or other.page.crashed)
-            if frame.document.holds_secret or (answers and await unless_stuck(frame.run("holdsFilledSecret"))):
+            if frame.document.holds_secret or (answers and await unless_stuck(frame.run, "holdsFilledSecret")):
                 raise DeniedError("the page holds a filled secret, so no script may run on it. Use the other tools.")

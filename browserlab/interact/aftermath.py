@@ -88,6 +88,9 @@ class Aftermath:
                 await self._follow()
         for popup in self.popups:
             await self._await_popup(popup)
+        if any(popup.is_closed for popup in self.popups):
+            with contextlib.suppress(DialogOpenError, TabClosedError):
+                self._page.check()  # It may have gone with the browser, and not closed itself.
 
     def _came(self) -> bool:
         return bool(

@@ -13,6 +13,7 @@ from browserlab.interact.elements import Placement
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 _FRAME_SECONDS = 2.0
@@ -52,14 +53,14 @@ async def frame_in(page: Page, parent: Frame, element_id: int) -> Frame | None:
     return None
 
 
-async def unless_stuck(work: Awaitable[T]) -> T | None:
+async def unless_stuck(read: Callable[[S], Awaitable[T]], subject: S) -> T | None:
     """The result of reading a child frame, or None if it is going away or does not answer.
 
     An advertisement that hangs must not keep the rest of the page from being read.
     """
     with contextlib.suppress(DocumentGone, TimeoutError):
         async with asyncio.timeout(min(_FRAME_SECONDS, deadline.current().step_remaining / 2)):
-            return await work
+            return await read(subject)
     return None
 
 
@@ -72,12 +73,12 @@ async def in_shown_frames(
     if not children:
         return []
     owners = dict(
-        zip(await asyncio.gather(*(unless_stuck(owner_id(each)) for each in children)), children, strict=True)
+        zip(await asyncio.gather(*(unless_stuck(owner_id, each) for each in children)), children, strict=True)
     )
     shown = await parent.run("shownInOrder", {"ids": list(owners), "within": within})
 
     async def branch(frame: Frame) -> list[tuple[Frame, T]]:
         return [(frame, await read(frame)), *await in_shown_frames(page, read, frame)]
 
-    branches = await asyncio.gather(*(unless_stuck(branch(owners[owner])) for owner in shown))
+    branches = await asyncio.gather(*(unless_stuck(branch, owners[owner]) for owner in shown))
     return [each for found in branches for each in found or ()]

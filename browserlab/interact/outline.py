@@ -68,7 +68,7 @@ async def _read(page: Page, frame: Frame, request: Json) -> _Outline:
             return await _read(page, child, request | {"within": None})
 
         outline.inner = dict(
-            zip(owners, await asyncio.gather(*(unless_stuck(read_child(each)) for each in owners)), strict=True)
+            zip(owners, await asyncio.gather(*(unless_stuck(read_child, each) for each in owners)), strict=True)
         )
     return outline
 

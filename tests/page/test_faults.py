@@ -2,6 +2,9 @@
 
 import asyncio
 import concurrent.futures
+import gc
+import itertools
+import time
 from functools import partial
 
 import psutil
@@ -150,3 +153,35 @@ def test_reads_try_again_when_the_document_is_replaced_under_them(show, site):
     while not tab.url.endswith("?8"):
         tab.snapshot()
     assert tab.wait(target=bl.by(name="Stay"))
+
+
+def test_a_browser_that_dies_while_a_popup_loads_fails_the_click(new_lab, site):
+    lab = new_lab()
+
+    def kill(request):
+        time.sleep(0.5)  # Until the click has only the popup left to wait for.
+        psutil.Process(lab.browser.pid).kill()
+
+    tab = lab.open(site.page(f"<a href={site.route(kill)} target=_blank>Go</a>"))
+    with pytest.raises(bl.BrowserGoneError):
+        tab.click("a", expect="popup", timeout=60)
+
+
+def test_reading_frames_leaves_nothing_unawaited_wherever_it_is_cancelled(lab, site, recwarn):
+    tab = lab.open(site.page("<iframe srcdoc='<iframe srcdoc=Deep></iframe>'></iframe>" * 2))
+
+    async def cancel_at_each_turn(call):
+        for turn in itertools.count():
+            task, begun = asyncio.create_task(call()), set()
+            # As the frames' readers are made, before they have run.
+            while not task.done() and len(begun) <= turn:
+                await asyncio.sleep(0)
+                begun |= {each for each in asyncio.all_tasks() if each.get_coro().__name__ == "unless_stuck"}
+            if not task.cancel():
+                return turn
+            await asyncio.wait([task])
+
+    for call in (tab.aio.snapshot, partial(tab.aio.wait, text="Deep")):
+        assert loop.run(cancel_at_each_turn(call)) > 1
+    gc.collect()
+    assert [str(each.message) for each in recwarn if "never awaited" in str(each.message)] == []
