@@ -198,12 +198,14 @@ def element_of(ref: str, record: Record, placement: Placement | None = None) -> 
     )
 
 
-def line_of(ref: str, record: Record) -> str:
+def line_of(role: str, name: str, ref: str, ending: str) -> str:
     """An element's line in a snapshot."""
-    _, role, name, value, states, _, _, details = record
-    line = f"{role} {quoted(name)} [{ref}]" if name else f"{role} [{ref}]"
-    if value:
-        line += f" value={quoted(value)}"
+    return f"{role} {quoted(name)} [{ref}]{ending}" if name else f"{role} [{ref}]{ending}"
+
+
+def ending_of(role: str, value: str | None, states: str, details: dict[str, Any] | None) -> str:
+    """What that line says after the ref."""
+    line = f" value={quoted(value)}" if value else ""
     if states:
         line += f" {states}"
     if not details or (role == "link" and len(details) == 1):

@@ -9,10 +9,10 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.interact.challenges import Challenge, recognise
 from browserlab.interact.discovery import discover, is_discovered
-from browserlab.interact.elements import Node, Placement, Record, conceal
+from browserlab.interact.elements import Node, Placement, conceal
 from browserlab.interact.frame_owners import frame_in, placement_of, unless_stuck
 from browserlab.interact.refs import Refs
-from browserlab.interact.snapshot import Boxes, PlainLine, Snapshot
+from browserlab.interact.snapshot import LINE_LENGTH, Boxes, Shape, Snapshot
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 
@@ -35,11 +35,11 @@ async def take_snapshot(
 
     async def attempt() -> Snapshot:
         outline = await _read(page, frame, request)
-        lines: list[PlainLine] = []
-        beyond = _flatten(outline, refs, lines, 0, covered=False)
+        values: list[Any] = []
+        beyond = _flatten(outline, refs, values, 0, covered=False)
         title = page.title if within and frame.parent else outline.reply.get("title", "")
-        challenge = _challenge(outline, lines, partial=bool(within or viewport))
-        return Snapshot(page.url, title, challenge, beyond, tuple(lines))
+        challenge = _challenge(outline, values, partial=bool(within or viewport))
+        return Snapshot(page.url, title, challenge, beyond, tuple(values))
 
     if is_discovered(frame):
         # As a rule there is nothing new, and the page can find that out while its outline is taken in here.
@@ -78,48 +78,57 @@ def _items(reply: Json) -> Iterator[tuple[Any, ...]]:
     return zip(*[iter(reply["items"])] * 5, strict=True)
 
 
-def _flatten(outline: _Outline, refs: Refs, lines: list[PlainLine], indent: int, *, covered: bool) -> int:
-    """Add an outline's lines, and return how many controls were left out."""
-    frame, beyond = outline.frame, int(outline.reply["beyond"])
-    name, boxes = refs.namer(frame), Boxes(outline.reply["boxes"], outline.placement)
-    shapes, origin, box = outline.reply["shapes"], outline.reply["origin"], -1
-    for depth, kind, said, own, url in _items(outline.reply):
+def _flatten(outline: _Outline, refs: Refs, values: list[Any], indent: int, *, covered: bool) -> int:
+    """Add an outline's lines, end to end, and return how many controls were left out."""
+    reply = outline.reply
+    name, boxes = refs.namer(outline.frame), Boxes(reply["boxes"], outline.placement)
+    shapes = [Shape._make([*each, boxes]) for each in reply["shapes"]]
+    if covered:
+        shapes = [_with_state(each, "covered") for each in shapes]
+    beyond, origin, box = int(reply["beyond"]), reply["origin"], -1
+    for depth, kind, said, own, url in _items(reply):
         if type(kind) is str:
             if said or kind == "row":
-                ref = name(own) if own else None
-                lines.append((indent + depth, kind, said, ref, None, None))
+                values += indent + depth, kind, said, name(own) if own else None, None, None, 0
             continue
-        role, value, states, tag, details = shapes[kind]
-        if url:
-            details = {"url": origin + url if url[0] == "/" else url}
-        record: Record = [own, role, said, value, states, box := box + 1, tag, details]
-        if value:
-            conceal(record)
-        if covered and "covered" not in record[4]:
-            record[4] = f"{record[4]} covered".strip()
-        lines.append((indent + depth, role, said, name(own), record, boxes))
+        role, inner = (shape := shapes[kind]).role, None
+        if shape.value:
+            shape = _concealed(shape, said)
         if role == "iframe":
-            if inner := outline.inner.get(own):
-                record[7] = {
-                    "url": inner.frame.url if inner.frame.url.startswith("http") else (record[7] or {}).get("url")
-                }
-                if not inner.frame.document.failure:
-                    beyond += _flatten(inner, refs, lines, indent + depth + 1, covered="covered" in record[4])
-                    continue
-            record[4] = f"{record[4]} unreadable".strip()
+            shape, inner = _framed(shape, outline.inner.get(own))
+        address = (origin + url if url[0] == "/" else url) if url else None
+        values += indent + depth, role, said, name(own), shape, address, (box := box + 1)
+        if inner:
+            beyond += _flatten(inner, refs, values, indent + depth + 1, covered="covered" in shape.states)
     return beyond
 
 
-def _challenge(outline: _Outline, lines: list[PlainLine], *, partial: bool) -> Challenge | None:
+def _with_state(shape: Shape, state: str) -> Shape:
+    return shape if state in shape.states else shape._replace(states=f"{shape.states} {state}".strip())
+
+
+def _concealed(shape: Shape, name: str) -> Shape:
+    conceal(record := shape.record(name))
+    return shape._replace(value=record[3], states=record[4], details=record[7])
+
+
+def _framed(shape: Shape, inner: _Outline | None) -> tuple[Shape, _Outline | None]:
+    """An <iframe>'s shape, and its outline if it can be read."""
+    if inner and inner.frame.url.startswith("http"):
+        shape = shape._replace(details={"url": inner.frame.url})
+    return (shape, inner) if inner and not inner.frame.document.failure else (_with_state(shape, "unreadable"), None)
+
+
+def _challenge(outline: _Outline, values: list[Any], *, partial: bool) -> Challenge | None:
     title = outline.reply.get("title", "")
+    depths, kinds, words, _, shapes = (values[at::LINE_LENGTH] for at in range(5))
     # A part of a long page is short without being a wall.
-    whole = " ".join(line[2] for line in lines[:200]) if not partial or outline.reply["brief"] else "… " * 1000
+    whole = " ".join(words[:200]) if not partial or outline.reply["brief"] else "… " * 1000
     frames, passages = [], [f"{title} {whole}"]
-    for start in [at for at, line in enumerate(lines) if line[1] in ("iframe", "dialog", "alertdialog")]:
-        depth, kind, _, _, record, _ = lines[start]
-        if kind == "iframe" and record:
-            frames.append((record[7] or {}).get("url") or "")
+    for start in [at for at, kind in enumerate(kinds) if kind in ("iframe", "dialog", "alertdialog")]:
+        if kinds[start] == "iframe":
+            frames.append((shapes[start].details or {}).get("url") or "")
         else:
-            end = next((at for at in range(start + 1, len(lines)) if lines[at][0] <= depth), len(lines))
-            passages.append(" ".join(line[2] for line in lines[start:end]))
+            end = next((at for at in range(start + 1, len(depths)) if depths[at] <= depths[start]), len(depths))
+            passages.append(" ".join(words[start:end]))
     return recognise(title, outline.reply["signs"], frames, passages)

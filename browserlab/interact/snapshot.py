@@ -3,13 +3,15 @@
 import collections
 import functools
 import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from browserlab import display
+from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError
 from browserlab.interact.challenges import Challenge
-from browserlab.interact.elements import Element, Elements, Placement, Record, element_of, line_of, quoted
+from browserlab.interact.elements import Element, Elements, Placement, Record, element_of, ending_of, line_of, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,8 +34,28 @@ class Boxes:
         return list(zip(*([each / 10 for each in itertools.accumulate(steps[at::4])] for at in range(4)), strict=True))
 
 
-PlainLine = tuple[int, str, str, str | None, Record | None, Boxes | None]
-"""A Line's values. Thousands are made for each snapshot, and a named tuple takes three times as long."""
+class Shape(NamedTuple):
+    """The part of a record that an element has in common with others in its frame."""
+
+    role: str
+    value: str | None
+    states: str
+    tag: str
+    details: Json | None
+    boxes: Boxes
+
+    def record(self, name: str, url: str | None = None, box: int = 0) -> Record:
+        return [0, self.role, name, self.value, self.states, box, self.tag, {"url": url} if url else self.details]
+
+
+PlainLine = tuple[int, str, str, str | None, Shape | None, str | None, int]
+"""Depth, kind, words and ref; then an element's shape, its address if it is a link, and the number of its box."""
+LINE_LENGTH = 7
+
+
+def plain_lines(values: Sequence[Any]) -> Iterator[PlainLine]:
+    """Lines are kept end to end: with an object for each, garbage collection would outgrow the page."""
+    return zip(*[iter(values)] * LINE_LENGTH, strict=True)
 
 
 class Line(NamedTuple):
@@ -45,10 +67,18 @@ class Line(NamedTuple):
     record: Record | None
     boxes: Boxes | None
 
+    @classmethod
+    def of(cls, plain: PlainLine) -> "Line":
+        depth, kind, words, ref, shape, url, box = plain
+        return cls(
+            depth, kind, words, ref, shape.record(words, url, box) if shape else None, shape.boxes if shape else None
+        )
+
     @property
     def text(self) -> str:
         if self.record and self.ref:
-            return line_of(self.ref, self.record)
+            _, _, _, value, states, _, _, details = self.record
+            return line_of(self.kind, self.words, self.ref, ending_of(self.kind, value, states, details))
         return f"{self.kind}: {self.words}" if self.words else self.kind
 
     @property
@@ -74,11 +104,11 @@ class Snapshot:
     """The check for robots that the page shows, if any."""
     beyond: int
     """How many controls `viewport=True` left out."""
-    _plain_lines: tuple[PlainLine, ...]
+    _values: tuple[Any, ...]
 
     @functools.cached_property
     def _lines(self) -> tuple[Line, ...]:
-        return tuple(map(Line._make, self._plain_lines))
+        return tuple(map(Line.of, plain_lines(self._values)))
 
     @functools.cached_property
     def text(self) -> str:
@@ -86,10 +116,14 @@ class Snapshot:
 
         >>> print(tab.snapshot().text)
         """
-        lines = [
-            "  " * depth + (line_of(ref, record) if record and ref else f"{kind}: {words}" if words else kind)
-            for depth, kind, words, ref, record, _ in self._plain_lines
-        ]
+        lines, endings = [], dict[int, str]()
+        for depth, kind, words, ref, shape, _, _ in plain_lines(self._values):
+            if shape and ref:
+                if (ending := endings.get(id(shape))) is None:
+                    ending = endings[id(shape)] = ending_of(kind, shape.value, shape.states, shape.details)
+                lines.append("  " * depth + line_of(kind, words, ref, ending))
+            else:
+                lines.append("  " * depth + (f"{kind}: {words}" if words else kind))
         if self.challenge:
             lines.insert(0, f"challenge: {self.challenge}")
         if self.beyond:

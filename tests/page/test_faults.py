@@ -3,7 +3,6 @@
 import asyncio
 import concurrent.futures
 import gc
-import itertools
 import time
 from functools import partial
 
@@ -171,15 +170,16 @@ def test_reading_frames_leaves_nothing_unawaited_wherever_it_is_cancelled(lab, s
     tab = lab.open(site.page("<iframe srcdoc='<iframe srcdoc=Deep></iframe>'></iframe>" * 2))
 
     async def cancel_at_each_turn(call):
-        for turn in itertools.count():
+        for turn in range(100):
             task, begun = asyncio.create_task(call()), set()
             # As the frames' readers are made, before they have run.
             while not task.done() and len(begun) <= turn:
                 await asyncio.sleep(0)
                 begun |= {each for each in asyncio.all_tasks() if each.get_coro().__name__ == "unless_stuck"}
             if not task.cancel():
-                return turn
+                break
             await asyncio.wait([task])
+        return turn
 
     for call in (tab.aio.snapshot, partial(tab.aio.wait, text="Deep")):
         assert loop.run(cancel_at_each_turn(call)) > 1
