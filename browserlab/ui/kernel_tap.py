@@ -1,7 +1,7 @@
 """Hears a widget's messages while a cell is running. This is the one place that uses ipykernel's private parts.
 
 ipykernel keeps a widget's messages waiting behind a busy cell. So the callback that receives from its shell socket is
-wrapped, and looks at each message before passing it on unchanged. On ipykernel 7 that callback has a thread of its
+wrapped, and looks at each message before the kernel does. On ipykernel 7 that callback has a thread of its
 own. On 6 it runs only when the main thread lets it: in an `await`, in one of browserlab's own waits, or in a signal's
 handler, which interrupts a cell's Python code and its sleeps. Windows has no such signal.
 Without ipykernel, or with one that is built otherwise, widgets get their messages in the ordinary way.
@@ -24,7 +24,7 @@ from browserlab.events import log
 Listener = Callable[[Any], object]
 
 listeners: dict[str, Listener] = {}
-"""By comm id. Each gets a custom message's content, on any thread, and gets it again later from the kernel."""
+"""By comm id. Each gets a custom message's content, on any thread, and may get it again from the kernel."""
 
 _busy = threading.Event()
 _always_hears = threading.Event()
@@ -68,11 +68,17 @@ def install() -> None:
 
 
 def _wrap(kernel: Any, stream: Any) -> None:
-    forward = stream._recv_callback
+    forward, has_turned = stream._recv_callback, threading.Event()
+    has_turned.set()
 
     def receive(frames: list[Any]) -> Any:
         try:
-            _overhear(kernel.session, frames)
+            if _overhear(kernel.session, frames) and _busy.is_set():
+                # Ours would pile up while a cell blocks the kernel's loop, and at 2,000 ipykernel 7 stops receiving.
+                if not has_turned.is_set():
+                    return None
+                has_turned.clear()
+                kernel.io_loop.add_callback(has_turned.set)
         except Exception:  # noqa: BLE001 - whatever goes wrong here, the kernel must get its message.
             log.debug("A shell message could not be read", exc_info=True)
         return forward(frames)
@@ -80,16 +86,19 @@ def _wrap(kernel: Any, stream: Any) -> None:
     stream.on_recv(receive, copy=False)
 
 
-def _overhear(session: Any, frames: list[Any]) -> None:
+def _overhear(session: Any, frames: list[Any]) -> bool:
+    """Whether it was for one of the listeners."""
     _, parts = session.feed_identities(frames, copy=False)
     if b"comm_msg" not in parts[1].bytes:
-        return
+        return False
     # This checks the signature. With content=True it would also record it, and the kernel would refuse a repeat.
     message = session.deserialize(parts, content=False, copy=False)
     content = session.unpack(message["content"])
     listener = listeners.get(content.get("comm_id"))
     if listener and message["header"]["msg_type"] == "comm_msg" and content["data"].get("method") == "custom":
         listener(content["data"]["content"])
+        return True
+    return False
 
 
 def _let_messages_in(stream: Any) -> None:

@@ -106,3 +106,26 @@ def test_silence_denies_and_input_is_the_fallback(notebook):
     book.output(1).locator(".jp-Stdin-input").press_sequentially("y\n")
     book.finish(1)
     expect(book.output(1)).to_contain_text("True")
+
+
+def test_a_long_cell_hears_more_messages_than_the_kernel_can_keep_waiting(notebook, site):
+    page = red_page(f"<button {at(200, 100)} onclick='{paint(GREEN)}'>A</button>")
+    book = notebook(opening(site.page(page)), "print('began', flush=True)\ntime.sleep(600)")
+    book.run(0)
+    book.shows(RED)
+    [comm] = book.value("list(bl.ui.kernel_tap.listeners)")
+    book.start(1)
+    expect(book.output(1)).to_contain_text("began")
+    book.page.evaluate(
+        """id => {
+          const comm = jupyterapp.shell.currentWidget.sessionContext.session.kernel._comms.get(id);
+          for (let serial = 1; serial <= 2500; serial++)
+            comm.send({method: "custom", content: {type: "drawn", view: "other", serial, number: 0}});
+        }""",
+        comm,
+    )
+    book.take_over()
+    book.click(200, 100)
+    book.shows(GREEN)
+    book.kernel("interrupt")
+    assert book.page.evaluate("async () => (await runs[1]).content.ename") == "KeyboardInterrupt"
