@@ -54,6 +54,7 @@ def test_log_in_then_add_and_edit_a_row(lab, admin):
     assert "sesame-" not in lab.audit.to_frame().query(f"tab == {tab.id!r}").to_csv()
 
 
+@pytest.mark.timeout(600)
 @pytest.mark.filterwarnings("ignore:The workflow has a password")
 def test_a_recorded_flow_adds_50_rows_once_each_though_it_is_killed(new_lab, admin, tmp_path):
     url, query = admin
@@ -77,7 +78,8 @@ lab.run({str(workflow.save(tmp_path / "flow.json"))!r}, rows={str(tmp_path / "gr
         return [name for (name,) in query("select name from auth_group where name like 'Team%' order by id")]
 
     with subprocess.Popen([sys.executable, "-c", script]) as kernel:
-        until(lambda: len(teams()) >= 15 or kernel.poll() is not None)
+        for count in range(1, 16):  # Each row gets its own time, however slow the machine.
+            until(lambda count=count: len(teams()) >= count or kernel.poll() is not None)
         kernel.kill()
     killed = lab.workflows.runs().iloc[0]
     assert (killed["status"], killed["done"] < 50) == ("interrupted", True)
