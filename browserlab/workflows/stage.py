@@ -47,9 +47,8 @@ class Stage:
             async with Deadline(_ASKING_SECONDS, step=_ASKING_SECONDS):
                 frame, field = await focused(self.tab.page)
                 if field and field["objection"] and (node := await node_of(self.tab.refs, frame, field["id"])):
-                    said = (
-                        "" if is_confidential(field) else f": {field['objection'][:200]!r}"
-                    )  # It may quote the value.
+                    # The browser's words may quote the value.
+                    said = "" if is_confidential(field) else f": {field['objection'][:200]!r}"
                     words = f"the form was not sent, as {node.element.description} is invalid{said}. Correct its value."
                     return InputError(words)
         return None
