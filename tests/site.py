@@ -9,6 +9,9 @@ from pathlib import Path
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 # Each of these loads a page of the browser's own for every window, which only costs time.
 NO_PRELOADING = "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup"
+BUSY = """<script>
+function work(ms) { for (const end = Date.now() + ms; Date.now() < end;); document.body.append("Ready") }
+</script><body>"""
 PAGES = Path(__file__).parent / "pages"
 
 

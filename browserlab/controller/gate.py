@@ -42,6 +42,12 @@ _CRASHED_FRAME = " A frame of the page has crashed: tab.reload() revives it."
 is_inner_call = contextvars.ContextVar("is_inner_call", default=False)
 """Whether the current call is a part of another, such as turning a table's page, and so no step of a recording."""
 
+_is_deciding = contextvars.ContextVar("is_deciding", default=False)
+
+
+class Unanswered(DeadlineError):
+    """It could not be told whether a condition holds."""
+
 
 @dataclass(frozen=True)
 class Effect:
@@ -115,9 +121,11 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
             act = functools.partial(_witnessed, tab, act)
         settings = tab.lab.settings.current()
         seconds = seconds_of(call.timeout, settings.timeout)
+        needs_answer = _is_deciding.get() and call.script is None  # A script may take its time on purpose.
+        step = max(seconds, settings.timeout) if needs_answer else seconds or settings.timeout
         filtering = frame_filter.set(tab.lab.boundary.shows if is_bound() else None)
         try:
-            async with Deadline(seconds, step=seconds or settings.timeout) as time_limit:
+            async with Deadline(seconds, step=step) as time_limit:
                 if settings is not tab.page.settings:
                     await tab.page.apply(settings)
                 return await time_limit.retry(lambda: _attempt(tab, call, act, time_limit))
@@ -130,10 +138,25 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
             raise
         except TimeoutError:
             explained = await _explain_timeout(tab, time_limit)
+            if needs_answer:
+                explained = Unanswered(f"the page gave no answer within {step:g} s. Try again, or reload it.")
             _mention_crashed_frame(tab, explained)
             raise explained from None
         finally:
             frame_filter.reset(filtering)
+
+
+@contextlib.contextmanager
+def deciding() -> Iterator[None]:
+    """For calls whose failure is taken as "no". A page that is slow to answer has not said no.
+
+    However short their timeout, each look at the page gets the usual one, and then raises Unanswered.
+    """
+    token = _is_deciding.set(True)
+    try:
+        yield
+    finally:
+        _is_deciding.reset(token)
 
 
 async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]], time_limit: Deadline) -> T:

@@ -31,9 +31,8 @@ async def search(
                 words = f"it blocked a search, and is cooling down for {rest_of_cooldown:.0f} s more (search_cooldown)."
                 failures[engine.label] = NoRowsError(words, "blocked")
                 continue
-            frame = await _ask(
-                tab, engine, query, limit, min(settings.timeout if timeout is None else timeout, share / 2)
-            )
+            seconds = min(timeout or settings.timeout, share / 2)
+            frame = await _ask(tab, engine, query, limit, seconds, once=timeout == 0)
         except NoRowsError as error:
             failures[engine.label] = error
             if error.reason == "blocked":
@@ -46,7 +45,9 @@ async def search(
     raise NoRowsError(f"no engine gave results.\n{said}", next(iter(failures.values())).reason)
 
 
-async def _ask(tab: TabState, engine: Engine, query: str, limit: int | None, seconds: float) -> "pd.DataFrame":
+async def _ask(
+    tab: TabState, engine: Engine, query: str, limit: int | None, seconds: float, *, once: bool
+) -> "pd.DataFrame":
     aio, seconds = tab.public.aio, max(seconds, 0.1)
     try:
         await aio.goto(engine.address(query), wait_until="domcontentloaded", timeout=seconds)
@@ -55,7 +56,7 @@ async def _ask(tab: TabState, engine: Engine, query: str, limit: int | None, sec
         why = await gate(tab, look, lambda _: rest.obstacle(tab.page, tab.refs))
         hopeless = why is not None and (why.reason == "blocked" or (tab.page.frames.main.document.status or 0) >= 400)
         with muted():
-            frame = await aio.scrape(engine.item, engine.fields, raw=True, timeout=0 if hopeless else seconds)
+            frame = await aio.scrape(engine.item, engine.fields, raw=True, timeout=0 if once or hopeless else seconds)
     except (NavigationError, DeadlineError) as error:
         if getattr(error, "status", None) in rest.BLOCKING_STATUSES:
             raise NoRowsError(f"the page is blocked: {error.args[0]}", "blocked") from None

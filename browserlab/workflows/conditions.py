@@ -4,6 +4,7 @@ import numbers
 import re
 from typing import Any
 
+from browserlab.controller.gate import Unanswered, deciding
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import (
     DeadlineError,
@@ -60,7 +61,10 @@ async def confirm(
 
 async def holds(tab: TabState, finder: Finder, condition: Condition, variables: Variables, usual: float) -> bool:
     try:
-        await confirm(tab, finder, condition, variables, usual if condition.timeout is None else condition.timeout)
+        with deciding():
+            await confirm(tab, finder, condition, variables, usual if condition.timeout is None else condition.timeout)
+    except Unanswered:
+        raise
     except UNMET:
         return False
     return True

@@ -74,8 +74,14 @@ class Finder:
         began = time.monotonic()
 
         async def attempt(_: Call) -> Found:
-            patience = min(_MOST_PATIENCE, _PATIENCE * deadline.current().seconds)
-            return await self._certain(target, hidden_too, time.monotonic() - began >= patience)
+            time_limit = deadline.current()
+            if time.monotonic() - began < min(_MOST_PATIENCE, _PATIENCE * time_limit.seconds):
+                try:
+                    return await self._certain(target, hidden_too, False)
+                except deadline.NotYet:
+                    if time_limit.remaining > 0:
+                        raise
+            return await self._certain(target, hidden_too, True)
 
         call = Call("find", timeout=timeout, recorded=False)
         try:

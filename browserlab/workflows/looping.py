@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Callable
 from typing import TYPE_CHECKING, Any
 
-from browserlab.controller.gate import Call, gate
+from browserlab.controller.gate import Call, deciding, gate
 from browserlab.deadline import NotYet
 from browserlab.errors import NotFoundError, StaleRefError, TooLargeError
 from browserlab.interact.elements import Element, Node
@@ -41,7 +41,9 @@ async def elements_in_turn(
         raise NotYet(NotFoundError("the list is empty."))
 
     try:
-        first = await gate(stage.tab, Call("find", timeout=step.timeout or _APPEARING_SECONDS, recorded=False), appear)
+        with deciding():
+            call = Call("find", timeout=step.timeout or _APPEARING_SECONDS, recorded=False)
+            first = await gate(stage.tab, call, appear)
     except NotFoundError:
         return
     identities = [known for _, known in first]

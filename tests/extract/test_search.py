@@ -69,7 +69,7 @@ def test_a_blocked_engine_cools_down_and_the_next_is_tried(new_lab, site):
 
 
 def test_an_engine_that_hangs_leaves_the_next_its_share_of_the_budget(new_lab, site):
-    lab = new_lab(search_budget=8, timeout=500)
+    lab = new_lab(search_budget=20, timeout=500)
     with pytest.warns(bl.BrowserlabWarning, match="not loaded"):
         assert (
             len(lab.search("tea", engine=[{"url": site.hanging() + "?{query}", "item": "li"}, engine(site, HITS)])) == 3
@@ -87,7 +87,7 @@ def test_an_engine_that_hangs_leaves_the_next_its_share_of_the_budget(new_lab, s
 )
 def test_an_empty_result_names_its_cause(lab, site, html, status, reason):
     with pytest.raises(bl.NoRowsError, match=reason.replace("_", " ")) as caught:
-        lab.search("tea", engine=engine(site, html, status), timeout=1)
+        lab.search("tea", engine=engine(site, html, status), timeout=0)
     assert caught.value.reason == reason
 
 

@@ -4,6 +4,7 @@ import time
 import pytest
 
 import browserlab as bl
+from tests.site import BUSY
 
 CHANGES = """<p id=spinner>Loading…</p><p id=result hidden>Order <b>placed</b></p><script>function change() {
     spinner.remove(); result.hidden = false; window.state = {done: []}; history.pushState(0, '', '/orders/7') }</script>"""
@@ -64,10 +65,25 @@ def test_load_and_a_pause_longer_than_the_timeout(show, site):
     assert tab.eval("window.passed") is True
 
 
+def test_a_short_probe_hears_a_busy_page_out(show):
+    tab = show(BUSY)
+    tab.eval("setTimeout(work, 0, 1500)")
+    assert tab.wait(text="Ready", required=False, timeout=0.3) is True
+    assert tab.wait(js="new Promise(() => {})", required=False, timeout=0.3) is False
+
+
+def test_a_page_that_never_answers_a_probe_has_not_said_no(new_lab, site):
+    tab = (lab := new_lab()).open(site.page("<p>Ready"))
+    tab.eval("setTimeout(() => { for (;;); })")
+    lab.configure(timeout=1)
+    with pytest.raises(bl.DeadlineError, match="gave no answer"):
+        tab.wait(text="Absent", required=False, timeout=0.5)
+
+
 def test_a_wait_that_fails_says_what_is_the_case(show):
     tab = show(CHANGES)
     with pytest.raises(bl.NotFoundError, match="does not show 'Paid'"):
-        tab.wait(text="Paid", timeout=1)
+        tab.wait(text="Paid", timeout=0)
     with pytest.raises(bl.NotActionableError, match="there, but hidden"):
         tab.wait(target="#result", timeout=0)
     with pytest.raises(bl.ScriptError, match="SyntaxError"):

@@ -5,6 +5,7 @@ import pytest
 
 import browserlab as bl
 from browserlab.workflows.actions import ACTIONS
+from tests.site import BUSY
 from tests.workflows.steps import button, do, flow, go, read
 
 AWKWARD = """a'"]); alert(1) // ${name} \\ <b>&"""
@@ -101,7 +102,7 @@ def test_a_loop_that_is_too_long_fails_before_its_first_turn(run, ledger):
 
 def test_a_subflow_gives_its_results_and_its_failure_to_its_parent(lab, run, site):
     url = site.page("<h1>Seven</h1>")
-    check = {"text": "${word}", "timeout": 0.2}
+    check = {"text": "${word}", "timeout": 0}
     lab.workflows.save(flow(go(url), read("head", "h1"), name="inner", parameters=["word"], success=[check]))
     call = {"kind": "subflow", "workflow": "inner", "params": {"word": "${word}"}, "name": "got"}
     parent = flow(call, {"kind": "assert", "variable": "got.head", "equals": "Seven"}, parameters=["word"])
@@ -130,8 +131,15 @@ def test_subflows_in_a_cycle_or_too_deep_are_refused_before_they_run(lab):
 )  # fmt: skip
 def test_success_is_really_checked(run, site, condition, holds):
     steps = [go(site.page("<p>Team 10<p><input disabled>"))]
-    workflow = flow(*steps, parameters=["team"], success=[condition | ({} if holds else {"timeout": 0.2})])
+    workflow = flow(*steps, parameters=["team"], success=[condition | ({} if holds else {"timeout": 0})])
     run(workflow, {"team": "Team 1"}, "done" if holds else "failed")
+
+
+def test_a_branch_is_not_decided_while_the_page_is_busy(lab, run, site):
+    tab = lab.open(site.page(BUSY))
+    tab.eval("setTimeout(work, 0, 2500)")
+    branch = {"kind": "branch", "if": {"text": "Ready"}, "then": [read("said", "body")]}
+    assert run(flow(branch), tab=tab).outputs == {"said": "Ready"}
 
 
 def test_a_wait_step_waits(run, site):
@@ -168,7 +176,7 @@ def test_a_loop_over_links_visits_each_without_coming_back(run, site):
 
 def test_a_loop_that_has_lost_its_list_says_so(run, site):
     links = f"<a href={site.page('Gone')}>Open</a>" * 2
-    loop = {"kind": "loop", "each": "a", "timeout": 1.5, "steps": [do("click", {"item": "item"})]}
+    loop = {"kind": "loop", "each": "a", "timeout": 0, "steps": [do("click", {"item": "item"})]}
     result = run(flow(go(site.page(links)), loop), status="failed")
     assert result.step.startswith("2. For each item")
     assert "Item 2, 'Open', is no longer on the page. End each turn on the list." in result.error

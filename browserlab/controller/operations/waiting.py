@@ -1,11 +1,12 @@
 """Waits and assertions. They hold no lock."""
 
+import contextlib
 import math
 from typing import get_args
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
-from browserlab.controller.gate import READ, WRITE, Call, gate
+from browserlab.controller.gate import READ, WRITE, Call, Unanswered, deciding, gate
 from browserlab.controller.operations import Operations
 from browserlab.errors import DeadlineError, InvalidArgumentError, NotActionableError, ScriptError
 from browserlab.guard.redaction import REDACTED
@@ -92,9 +93,10 @@ class Waiting(Operations):
             call = Call(
                 "wait", recorded, READ if js is None else WRITE, timeout, verb="finish waiting", script=js, given=given
             )
-            return await gate(self._tab, call, act)
+            with contextlib.nullcontext() if required else deciding():
+                return await gate(self._tab, call, act)
         except (DeadlineError, NotActionableError, ScriptError) as error:
-            if required or "threw SyntaxError" in str(error):
+            if required or isinstance(error, Unanswered) or "threw SyntaxError" in str(error):
                 raise
             return False
 
