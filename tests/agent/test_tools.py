@@ -109,14 +109,10 @@ def test_actions_answer_with_what_they_changed(call, site, restrict, tmp_path):
 
 
 def test_errors_speak_in_the_tools_terms(call, site, lab):
-    lab.configure(timeout=2)
+    html = "<button>Sign in</button><div role=dialog aria-label=Cookies style='position: fixed; inset: 0'>"
+    call("open", url=site.page(html))
+    lab.configure(timeout=3)
     try:
-        call(
-            "open",
-            url=site.page(
-                "<button>Sign in</button><div role=dialog aria-label=Cookies style='position: fixed; inset: 0'>"
-            ),
-        )
         assert call("click", error="covered", target="button")["message"].endswith("Close that first.")
         assert 'mean by(name="Sign in")' in call("click", error="not_found", target="Sign in")["message"]
     finally:

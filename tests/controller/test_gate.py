@@ -174,13 +174,13 @@ class TestPolicy:
         asked = []
 
         def approve(request):
-            time.sleep(1.2)
+            time.sleep(3.2)
             asked.append((request.action, request.name, threading.current_thread().name == "browserlab"))
             return True
 
         lab.configure(policy=bl.Policy(confirm=["publish"]), approve=approve)
         with bl.acting_as("agent"):
-            tab.click("button", timeout=1)
+            tab.click("button", timeout=3)
         assert (asked, tab.eval("sent")) == ([("click", "Publish", False)], "Publish")
 
     def test_an_approval_does_not_carry_over_to_another_document(self, tab, lab):

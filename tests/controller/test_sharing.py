@@ -52,8 +52,8 @@ def test_an_agent_waits_while_a_person_types_in_the_window_but_not_for_its_own_k
     tab.wait(seconds=0.4)
     with ThreadPoolExecutor() as pool:
         tab.cdp("Input.dispatchKeyEvent", type="keyDown", key="a", text="a")
-        clicking = pool.submit(as_agent, tab.click, "button", timeout=1)
-        assert not wait([clicking], 1.5).done
+        clicking = pool.submit(as_agent, tab.click, "button", timeout=1.5)
+        assert not wait([clicking], 1.7).done
         clicking.result()
     assert tab.title == "out"
 

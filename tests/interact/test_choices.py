@@ -100,7 +100,7 @@ def test_an_upload_that_cannot_work_says_why_and_the_page_stays(show, files):
     with pytest.raises(bl.InvalidArgumentError, match="one file, not 2"):
         tab.upload("input", files)
     with pytest.raises(bl.InputError, match="no file chooser"):
-        tab.upload("p", files[0], timeout=1)
+        tab.upload("p", files[0], timeout=3)
     assert tab.url.startswith("http")
 
 

@@ -78,7 +78,7 @@ def test_an_overlay_that_the_hover_opens_never_gets_the_press(show):
     tab = show(f"""{LOG}<button id=go onmouseover='ad.hidden = false'>Go</button>
         <div id=ad hidden onpointerdown='hits.push(1)' onmouseup='hits.push(2)' style='position: fixed; inset: 0'></div>""")
     with pytest.raises(bl.NotActionableError, match="covered"):
-        tab.click("#go", timeout=2)
+        tab.click("#go", timeout=4)
     assert tab.eval("hits") == []
 
 

@@ -71,7 +71,7 @@ def test_a_miss_says_that_a_frame_has_crashed(new_lab, site):
     assert "unreadable" in tab.snapshot().text
     for call in (partial(tab.click, go), partial(tab.wait, text="Green"), tab.table):
         with pytest.raises(bl.BrowserlabError, match="frame of the page has crashed"):
-            call(timeout=0.5)
+            call(timeout=0)
     tab.reload()
     tab.click(go)
     with pytest.raises(bl.NotFoundError) as miss:
@@ -113,7 +113,7 @@ def test_a_closed_lab_says_so(new_lab):
 
 
 @pytest.mark.parametrize(
-    "hang", [lambda tab: tab.eval("for (;;);", timeout=0.5), lambda tab: tab.click("button", timeout=1)]
+    "hang", [lambda tab: tab.eval("for (;;);", timeout=0.5), lambda tab: tab.click("button", timeout=3)]
 )
 def test_an_endless_loop_is_stopped_and_the_page_keeps_its_state(show, hang):
     tab = show("<button onclick='for (;;);'>Spin</button><script>state = 7</script>")

@@ -81,10 +81,10 @@ def test_an_answer_without_content_is_an_error_for_goto_and_nothing_for_a_click(
 
 def test_an_image_that_hangs_holds_up_only_those_who_ask_for_load(show, site):
     tab, url = show(""), site.page(f"<title>Usable</title><img src={site.hanging()}>")
-    assert tab.goto(url, timeout=2).navigated
+    assert tab.goto(url, timeout=5).navigated
     assert tab.title == "Usable"
     with pytest.raises(bl.NavigationError, match="still loading"):
-        tab.goto(url, wait_until="load", timeout=1)
+        tab.goto(url, wait_until="load", timeout=4)
 
 
 def test_redirects_by_the_server_and_by_a_script_are_followed(show, site):

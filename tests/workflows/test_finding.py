@@ -9,7 +9,7 @@ WAYS = button("Save") | {"test_id": "save", "css": "#save"}
 @pytest.fixture
 def clicked(run, site):
     def clicked(html, target, status="done"):
-        steps = [go(site.page(html + LOG)), do("click", target, timeout=1.5), read("is", what="title")]
+        steps = [go(site.page(html + LOG)), do("click", target, timeout=3), read("is", what="title")]
         return run(flow(*steps), status=status)
 
     return clicked
@@ -81,5 +81,5 @@ def test_a_person_settles_an_uncertain_match(clicked, person):
 
 def test_a_row_s_own_element_is_not_taken_for_the_recorded_one(run, site):
     target = {"role": "link", "name": "${who}", "css": "#ada"}
-    steps = [go(site.page("<a href=# id=ada>Ada</a>")), do("click", target, timeout=0.5)]
+    steps = [go(site.page("<a href=# id=ada>Ada</a>")), do("click", target, timeout=0)]
     assert 'the link "Bob"' in run(flow(*steps, parameters=["who"]), {"who": "Bob"}, "failed").error

@@ -14,9 +14,7 @@ def statuses(result):
 
 
 def test_a_failure_is_returned_with_its_step_cause_and_screenshot(lab, run, site):
-    result = run(
-        flow(go(site.page("<button disabled>Pay</button>")), do("click", "button", timeout=0.3)), None, "failed"
-    )
+    result = run(flow(go(site.page("<button disabled>Pay</button>")), do("click", "button", timeout=0)), None, "failed")
     assert (result.ok, result.step) == (False, '2. Click the element "button"')
     assert "disabled" in result.error
     assert result.screenshot.data.startswith(b"\x89PNG")
@@ -58,12 +56,12 @@ def test_a_mistyped_choice_is_asked_for_again(run, site, person):
 
 @pytest.mark.parametrize(
     ("options", "checks"),
-    [({}, []), ({"expect": "navigation"}, []), ({}, [{"kind": "wait", "text": "${count} sent", "timeout": 0.3}])],
+    [({}, []), ({"expect": "navigation"}, []), ({}, [{"kind": "wait", "text": "${count} sent", "timeout": 0}])],
     ids=["unchecked", "expecting a page", "expecting a text"],
 )
 def test_a_form_that_the_browser_holds_back_fails_its_row_with_the_reason(run, site, options, checks):
     page = site.page("<form><label>Count <input type=number min=1></label><button>Send</button></form>")
-    steps = [go(page), do("type", "input", "${count}"), do("click", "button", options=options, timeout=1), *checks]
+    steps = [go(page), do("type", "input", "${count}"), do("click", "button", options=options, timeout=4), *checks]
     error = run(flow(*steps, parameters=["count"]), {"count": 0}, "failed").error
     assert error.startswith('The form was not sent, as spinbutton "Count"')
     assert "greater than or equal to 1" in error
@@ -164,7 +162,7 @@ def test_a_row_in_doubt_is_settled_as_told(lab, run, ledger, person, in_doubt, a
 @pytest.mark.parametrize("was_kept", [True, False])
 def test_done_if_goes_before_in_doubt(lab, run, ledger, was_kept):
     ledger.before_answer = lambda name: 500
-    done_if = {"navigate": ledger.list_url, "text": "${name}", "timeout": 0.3}
+    done_if = {"navigate": ledger.list_url, "text": "${name}", "timeout": 0}
     first = run(ledger.workflow(done_if=done_if), {"name": "Team 1"}, "failed")
     ledger.before_answer, ledger.names = lambda name: 200, ["Team 10", *ledger.names * was_kept]
     assert lab.resume(first.id, in_doubt="retry" if was_kept else "skip", tab=lab.active).ok
@@ -218,7 +216,7 @@ def test_setup_runs_once_for_all_rows(run, ledger, site):
 
 
 def test_a_secret_value_reaches_no_file(lab, run, site):
-    steps = [go(site.page("<input>")), do("type", "input", "${password}"), do("click", button("Nowhere"), timeout=0.1)]
+    steps = [go(site.page("<input>")), do("type", "input", "${password}"), do("click", button("Nowhere"), timeout=0)]
     result = run(flow(*steps, parameters=["password"]), None, "failed", rows=[{"password": "sesame-77"}])
     assert not [each for each in lab.home.rglob("*.json*") if b"sesame-77" in each.read_bytes()]
     with pytest.raises(bl.InvalidArgumentError, match="does not keep password"):

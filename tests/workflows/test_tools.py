@@ -44,9 +44,10 @@ def test_what_worked_in_exploring_is_saved_and_becomes_a_tool(lab, tools, call, 
 
 
 def test_a_check_must_really_pass_after_the_last_action(new_lab, ledger):
-    lab = new_lab(timeout=3, approve=lambda request: True)
+    lab = new_lab(approve=lambda request: True)
     tools = lab.tools("all")
     lab.open(ledger.url)
+    lab.configure(timeout=3)
     steps = [
         ("start", {"name": "a", "goal": "b"}, True), ("check", {"text": "never"}, False), ("check", {"url": "/"}, False),
         ("finish", {"summary": "c"}, False), ("check", {"text": "Name"}, True),
