@@ -92,8 +92,9 @@ class WorkflowState:
             a.get(k, v) != v for a, b in zip(again, plan["rows"], strict=True) for k, v in b.items()
         ):
             raise InvalidArgumentError(
-                "those are not the rows that the run began with. Pass the same. Give corrected rows to a new run, "
-                "without those that are done: run.to_frame().query(\"status != 'done'\") has the others."
+                "those are not the rows that the run began with. Pass the same. Give corrected rows to a new run. "
+                "It repeats every row that it gets, so leave out those in run.to_frame() that are done, were skipped, "
+                "or may have been saved before they failed."
             )
         if missing := [name for name in plan["withheld"] if name not in known | again[0]]:
             raise InvalidArgumentError(f"a run's file does not keep {missing[0]}. Give it again, in params= or rows=.")
