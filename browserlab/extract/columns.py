@@ -136,10 +136,8 @@ def _normalised(texts: Sequence[str]) -> list[str]:
     if joined.count("\0") >= len(texts) or "\1" in joined:
         raise TypeError
     if joined.isascii():
-        if (
-            not any(f"{space}\0" in joined or f"\0{space}" in joined for space in " \t\n\r")
-            and joined == joined.strip()
-        ):
+        spaces = [space for space in " \t\n\r" if space in joined]
+        if not any(f"{space}\0" in joined or f"\0{space}" in joined for space in spaces) and joined == joined.strip():
             return list(texts)
     else:
         joined = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), joined.translate(_MARKS))

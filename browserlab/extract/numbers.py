@@ -3,7 +3,6 @@
 A column of thousands of values has only a few shapes, such as "$9,999.99", and each shape is judged once.
 """
 
-import collections
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -58,10 +57,10 @@ def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Ty
     if len(texts) > _SAMPLE and not any(map(_judge, set(_forms(texts[:: len(texts) // _SAMPLE])))):
         return None
     forms = _forms(texts)
-    counts = collections.Counter(forms)
-    if len(counts) > 500:
+    distinct = dict.fromkeys(forms)
+    if len(distinct) > 500:
         return None
-    judged = {form: _judge(form) for form in counts}
+    judged = {form: _judge(form) for form in distinct}
     shapes = {form: shape for form, shape in judged.items() if shape}
 
     def example(form: str) -> str:
@@ -69,8 +68,9 @@ def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Ty
 
     if not shapes or _are_codes(texts, list(shapes.values()), heading):
         return None
-    if strays := [form for form in counts if form not in shapes]:
-        mostly = len(texts) >= 4 and sum(counts[form] for form in strays) <= len(texts) / 4
+    if len(shapes) < len(distinct):
+        strays = [form for form in forms if form not in shapes]
+        mostly = len(texts) >= 4 and len(strays) <= len(texts) / 4
         return Doubt(f"{example(strays[0])} is not a number. Clean it, then use pd.to_numeric.") if mostly else None
 
     units = {shape.unit: form for form, shape in shapes.items() if shape.unit}

@@ -2,6 +2,8 @@
 // That serves the rows of a long table that hold nothing but text, where it shows that nothing is hidden or changed.
 
 const LONG_TABLE = 2000;
+// One at a time, since the browser has short cuts for a single selector and none for a list.
+const NOT_PLAIN = ["td > *", "th", "[colspan]", "[rowspan]", "[role]", "[aria-colindex]", "tr[aria-rowindex]"];
 
 /** Runs of such rows as lines with tabs, by the index of the row that they follow and are as wide as. @param {Element} table */
 function plainStretchesOf(table) {
@@ -10,13 +12,13 @@ function plainStretchesOf(table) {
   if (!(table instanceof HTMLTableElement) || table.rows.length <= LONG_TABLE) return stretches;
   for (const body of table.tBodies) {
     const { rows } = body;
-    const marked = body.querySelectorAll("td > *, th, [colspan], [rowspan], [role], [aria-colindex], [aria-rowindex]");
-    if (marked.length > rows.length / 2 || [...marked].some((each) => each.hasAttribute("rowspan"))) continue;
+    const marked = [...new Set(NOT_PLAIN.flatMap((css) => queryWithin(body, css)))];
+    if (marked.length > rows.length / 2 || marked.some((each) => each.hasAttribute("rowspan"))) continue;
     if (pageRestylesText() && drawsSigns(body)) continue;
     const text = Reflect.get(body, "innerText").replace(/\n$/, "");
     const lines = text.split("\n");
     if (lines.length !== rows.length || !differOnlyInSpaces(text, body.textContent)) continue;
-    const odd = new Set([...marked].map((each) => each.closest("tr")?.sectionRowIndex));
+    const odd = new Set(marked.map((each) => each.closest("tr")?.sectionRowIndex));
     const isTidy = !/[^ -~\t\n]| [ \t\n]|[\t\n] /.test(text);
     const offset = rows[0]?.rowIndex;
     for (let first = 0, end = 1; first < lines.length; first = end++) {
@@ -47,8 +49,8 @@ function widthOfLine(line) {
 /** @param {string} a @param {string} b */
 function differOnlyInSpaces(a, b) {
   for (let i = 0, j = 0; ; i++, j++) {
-    while (a.charCodeAt(i) <= 32) i++;
-    while (b.charCodeAt(j) <= 32) j++;
+    while (i < a.length && a.charCodeAt(i) <= 32) i++;
+    while (j < b.length && b.charCodeAt(j) <= 32) j++;
     if (i >= a.length || j >= b.length) return i >= a.length && j >= b.length;
     if (a.charCodeAt(i) !== b.charCodeAt(j)) return false;
   }

@@ -4,15 +4,20 @@
 function listTables({ within }) {
   const scope = elementOf(within);
   if (scope && matchesCss(scope, TABLES)) return [{ id: idOf(scope), weight: 1 }];
-  const inside = deepQuery(scope ?? document, TABLES, true).filter(
-    (table) => isShown(table) && rectOf(table).width > 1,
-  );
+  const inside = tablesIn(scope ?? document).filter((table) => isShown(table) && rectOf(table).width > 1);
   const around = lineageOf(scope).filter((each) => matchesCss(each, TABLES));
   const tables = inside.length ? inside : around.slice(0, 1);
   /** @type {Set<Element | null>} */
   const lent = new Set(tables.map(detachedHeader));
   const own = tables.filter((table) => !lent.has(table) && !isPartOfGrid(table));
   return own.map((table) => ({ id: idOf(table), weight: weightOf(table) })).filter(({ weight }) => weight > 0 || scope);
+}
+
+/** A single selector is several times quicker than a list, and most pages have only one kind. @param {Document | Element} scope */
+function tablesIn(scope) {
+  if (scope instanceof Element || shadowRootsIn(scope, true).length) return deepQuery(scope, TABLES, true);
+  const kinds = TABLES.split(",").filter((css) => scope.querySelector(css));
+  return kinds.length ? [...scope.querySelectorAll(kinds.join())] : [];
 }
 
 /** A <table> that only lays out the rows of a grid around it. @param {Element} table */

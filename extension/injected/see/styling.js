@@ -1,6 +1,7 @@
 // Asking each element for its style is slow, and the few rules of a plain page may show that there is no need.
 
 const RESTYLING = /[ {]content:|text-transform|visibility|@import/;
+const RESTYLED_INLINE = "[style*=text-transform i], [style*=visibility i]";
 const assignedSlotOf = domGetter(Element, "assignedSlot");
 /** What has been found out during this task. @type {{restyles: boolean | null}} */
 const textStyling = { restyles: null };
@@ -14,7 +15,7 @@ function pageRestylesText() {
       sheet.href || sheet.cssRules.length > 200 || [...sheet.cssRules].some((rule) => RESTYLING.test(rule.cssText));
     textStyling.restyles =
       [...document.styleSheets, ...document.adoptedStyleSheets].some(restyles) ||
-      !!document.querySelector("[style*=text-transform i], [style*=visibility i]");
+      !!(document.querySelector("[style]") && document.querySelector(RESTYLED_INLINE));
   }
   return textStyling.restyles;
 }
