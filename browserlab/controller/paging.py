@@ -33,6 +33,8 @@ Reader = Callable[[], Awaitable[Batch]]
 _NEXT_SECONDS = 0.5
 _SCROLL_SECONDS = 2.0
 _FILLING_SECONDS = 0.6
+# A page that takes longer over one look was busy, and has not been quiet for that long.
+_LOOK_SECONDS = 0.4
 # A server that answers every page number with its last page would never end.
 _MOST_EQUAL_PAGES = 3
 
@@ -213,9 +215,11 @@ class Pager:
             nonlocal before
             time_limit = deadline.current()
             await frame.run("scrollForMore", {"id": last, "beyond": False})
-            quiet_since = stirred = time.monotonic()
+            quiet, stirred = 0.0, time.monotonic()
             while True:
                 time_limit.next_step()
+                began = time.monotonic()
+                await asyncio.sleep(0.05 if quiet else 0)
                 now = await self.read()
                 if new_rows(before, now, scrolling=True):
                     await rest.come_to_rest(page, frame)  # Cards may be filled in after they are placed.
@@ -223,17 +227,17 @@ class Pager:
                     self.harvest.batches.append(dataclasses.replace(now, rows=new_rows(before, now, scrolling=True)))
                     return now
                 if page.activity.awaits_data(time_limit.seconds + 1):
-                    quiet_since = time.monotonic()
+                    quiet = 0
                 elif time.monotonic() - stirred > 0.3:
                     stirred = time.monotonic()
                     if await frame.run("scrollForMore", {"id": last, "beyond": True}):
-                        quiet_since = stirred
+                        quiet = 0
                 spinning = await frame.run("showsSpinner")
-                if time_limit.remaining <= 0 or (time.monotonic() - quiet_since > _SCROLL_SECONDS and not spinning):
+                quiet += min(time.monotonic() - began, _LOOK_SECONDS)
+                if time_limit.remaining <= 0 or (quiet > _SCROLL_SECONDS and not spinning):
                     if page.activity.failures > failures or page.activity.awaits_data(time_limit.seconds + 1):
                         await self._raise_obstacle(failures)
                     return None
-                await asyncio.sleep(0.05)
 
         arguments = {"rows_so_far": self.harvest.count}
         return await gate(self.tab, Call("scroll", arguments, STEER, self.timeout, verb="scroll for more rows"), act)

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 import browserlab as bl
+from tests.site import BUSY
 
 NEXT = bl.by(name="Next")
 PAGES = [[1, 1, 2], [2, 3, 4], [2, 3, 4], [5]]
@@ -64,6 +65,12 @@ def test_endless_scroll_stops_by_itself(show, style):
         "new IntersectionObserver(seen => seen.at(-1).isIntersecting && at < 3 && setTimeout(() => list.insertAdjacentHTML('beforeend', html(pages[++at] ?? [])), 700)).observe(end)</script>"
     )
     assert tab.scrape(".n", scroll=True, progress=False)["text"].tolist() == ALL
+
+
+def test_a_page_that_is_busy_after_a_scroll_has_not_ended(show):
+    more = "setTimeout(() => { work(2500); setTimeout(() => list.insertAdjacentHTML('beforeend', '<li>2'), 500) }, 300)"
+    tab = show(f"{BUSY}<ul id=list><li>1</ul><script>addEventListener('scroll', () => {more}, {{once: true}})</script>")
+    assert tab.scrape("li", scroll=True, progress=False)["text"].tolist() == [1, 2]
 
 
 def test_a_list_that_recycles_its_elements_is_scrolled_through(show):
