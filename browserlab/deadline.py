@@ -15,6 +15,8 @@ T = TypeVar("T")
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.01, 0.1
 # However short the wait that was asked for, one attempt gets this long to answer.
 _ONE_ATTEMPT = 0.25
+# An attempt that begins as the time runs out gets up to this long, or a page's slow moment would pass for a hang.
+_LAST_ATTEMPT = 2.0
 
 _current: contextvars.ContextVar["Deadline"] = contextvars.ContextVar("deadline")
 
@@ -95,7 +97,7 @@ class Deadline:
             if self.remaining <= 0:
                 raise self.cause
             await asyncio.sleep(min(pause, self.remaining))
-            self._step_until = max(self._step_until, time.monotonic() + _ONE_ATTEMPT)
+            self._step_until = max(self._step_until, time.monotonic() + min(self._step, _LAST_ATTEMPT))
             pause = min(pause * 2, _LONGEST_PAUSE)
 
 

@@ -30,6 +30,7 @@ _DOMAINS = ("Page", "Runtime", "Network", "Inspector")
 _EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer", "disarmKeys", "announceDownload", "announceTyping")
 # How long a renderer may leave a trivial command unanswered before it counts as stuck.
 _PATIENCE = 0.25
+_TITLE_SECONDS = 2.0
 
 
 class Page:
@@ -90,16 +91,16 @@ class Page:
 
     async def read_title(self) -> str:
         """The title now or, while the page cannot answer, the last one known."""
-        with contextlib.suppress(BrowserlabError, TimeoutError):
-            async with asyncio.timeout(_PATIENCE * 4):
-                return str(await self.frames.main.run("pageTitle"))
+        if not self.navigation.awaits_server():
+            with contextlib.suppress(BrowserlabError, TimeoutError):
+                return str(await asyncio.wait_for(self.frames.main.run("pageTitle"), _TITLE_SECONDS))
         return await self.window_title()
 
     async def window_title(self) -> str:
         """As the browser has it, which costs the page nothing. No event tells of a change."""
         with contextlib.suppress(BrowserlabError, TimeoutError):
             asked = self.session.connection.root.send("Target.getTargetInfo", {"targetId": self.target_id})
-            self.note_title((await asyncio.wait_for(asked, _PATIENCE))["targetInfo"])
+            self.note_title((await asyncio.wait_for(asked, _TITLE_SECONDS))["targetInfo"])
         return self.title
 
     def note_title(self, target: Json) -> None:

@@ -72,6 +72,14 @@ def test_a_short_probe_hears_a_busy_page_out(show):
     assert tab.wait(js="new Promise(() => {})", required=False, timeout=0.3) is False
 
 
+def test_a_slow_moment_as_the_time_runs_out_is_not_taken_for_a_hang(show):
+    tab = show(BUSY)
+    tab.eval("setTimeout(work, 3800, 1000)")
+    with pytest.raises(bl.NotFoundError, match="does not show"):
+        tab.wait(text="Absent", timeout=4)
+    tab.wait(text="Ready")
+
+
 def test_a_page_that_never_answers_a_probe_has_not_said_no(new_lab, site):
     tab = (lab := new_lab()).open(site.page("<p>Ready"))
     tab.eval("setTimeout(() => { for (;;); })")
