@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
     from browserlab.api.tab import Tab
 
+_CLOSING_SECONDS = 3
+
 
 class LabOperations:
     def __init__(self, lab: LabState) -> None:
@@ -62,7 +64,7 @@ class LabOperations:
                     await tab.public.aio.goto(url, wait_until=wait_until, timeout=timeout)
             except (BrowserlabError, asyncio.CancelledError):
                 if name is None:  # The caller never gets hold of it.
-                    await asyncio.wait([spawn(tab.page.close())], timeout=1)
+                    await asyncio.wait([spawn(tab.page.close())], timeout=_CLOSING_SECONDS)
                 raise
             self._lab.activate(tab)
             return tab.public
@@ -114,7 +116,7 @@ class LabOperations:
             try:
                 return await search(tab, query, engines, limit, timeout)
             finally:
-                await asyncio.wait([spawn(tab.page.close())], timeout=1)
+                await asyncio.wait([spawn(tab.page.close())], timeout=_CLOSING_SECONDS)
 
     @on_core
     async def confirm(self, question: str, *, timeout: float | None = None) -> bool:

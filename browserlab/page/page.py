@@ -30,7 +30,8 @@ _DOMAINS = ("Page", "Runtime", "Network", "Inspector")
 _EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer", "disarmKeys", "announceDownload", "announceTyping")
 # How long a renderer may leave a trivial command unanswered before it counts as stuck.
 _PATIENCE = 0.25
-_TITLE_SECONDS = 2.0
+# How long to wait for an answer that comes at once as a rule, where going without it gives a wrong result.
+_SLOW_MOMENT = 2.0
 
 
 class Page:
@@ -93,14 +94,14 @@ class Page:
         """The title now or, while the page cannot answer, the last one known."""
         if not self.navigation.awaits_server():
             with contextlib.suppress(BrowserlabError, TimeoutError):
-                return str(await asyncio.wait_for(self.frames.main.run("pageTitle"), _TITLE_SECONDS))
+                return str(await asyncio.wait_for(self.frames.main.run("pageTitle"), _SLOW_MOMENT))
         return await self.window_title()
 
     async def window_title(self) -> str:
         """As the browser has it, which costs the page nothing. No event tells of a change."""
         with contextlib.suppress(BrowserlabError, TimeoutError):
             asked = self.session.connection.root.send("Target.getTargetInfo", {"targetId": self.target_id})
-            self.note_title((await asyncio.wait_for(asked, _TITLE_SECONDS))["targetInfo"])
+            self.note_title((await asyncio.wait_for(asked, _SLOW_MOMENT))["targetInfo"])
         return self.title
 
     def note_title(self, target: Json) -> None:
@@ -156,7 +157,7 @@ class Page:
 
     async def rule_out_crash(self) -> None:
         """When a renderer dies, Chromium first calls off its load and only then tells why."""
-        await asyncio.wait([self.session.probe()], timeout=_PATIENCE)
+        await asyncio.wait([self.session.probe()], timeout=_SLOW_MOMENT)
         if self.crashed:
             self.check()
 
