@@ -30,6 +30,11 @@ if TYPE_CHECKING:
 _CLOSING_SECONDS = 3
 
 
+async def _discard(tab: TabState) -> None:
+    """Close a tab that the caller never gets. The closing goes on if it is slow, or the call is interrupted."""
+    await asyncio.wait([spawn(tab.page.close())], timeout=_CLOSING_SECONDS)
+
+
 class LabOperations:
     def __init__(self, lab: LabState) -> None:
         self._lab = lab
@@ -64,7 +69,7 @@ class LabOperations:
                     await tab.public.aio.goto(url, wait_until=wait_until, timeout=timeout)
             except (BrowserlabError, asyncio.CancelledError):
                 if name is None:  # The caller never gets hold of it.
-                    await asyncio.wait([spawn(tab.page.close())], timeout=_CLOSING_SECONDS)
+                    await _discard(tab)
                 raise
             self._lab.activate(tab)
             return tab.public
@@ -116,7 +121,7 @@ class LabOperations:
             try:
                 return await search(tab, query, engines, limit, timeout)
             finally:
-                await asyncio.wait([spawn(tab.page.close())], timeout=_CLOSING_SECONDS)
+                await _discard(tab)
 
     @on_core
     async def confirm(self, question: str, *, timeout: float | None = None) -> bool:
