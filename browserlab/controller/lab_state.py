@@ -108,7 +108,9 @@ class LabState:
         self._opening += 1
         try:
             async with asyncio.timeout(_NEW_TAB_SECONDS):
-                return self.adopt(await open_page(browser, self.settings.current()))
+                tab = self.adopt(await open_page(browser, self.settings.current()))
+                await tab.page.catch_up()
+                return tab
         except TimeoutError:
             raise DeadlineError("the browser does not respond. Close the Lab and make a new one.") from None
         finally:

@@ -11,7 +11,8 @@ export class Hooks {
   /** @param {import("./session.js").Session} session */
   constructor(session) {
     this.session = session;
-    this.isBound = false;
+    /** @type {Promise<void> | undefined} */
+    this.installing = undefined;
     /** The worlds that the kernel has heard from. @type {WeakSet<World>} */
     this.known = new WeakSet();
     /** Those that were told that it is absent. @type {WeakSet<World>} */
@@ -20,8 +21,15 @@ export class Hooks {
 
   async install() {
     requireInput();
-    if (!this.isBound) this.session.offer("Runtime.addBinding", { name: BINDING });
-    this.isBound = true;
+    this.installing ??= this.start();
+    await this.installing;
+  }
+
+  async start() {
+    this.session.offer("Runtime.addBinding", { name: BINDING });
+    // Hooks that an earlier kernel left drop its devices, and start over with this one.
+    for (const world of this.session.scripts.mainWorlds()) this.dismiss(world);
+    this.review();
     await this.session.scripts.install(HOOKS);
   }
 

@@ -72,11 +72,17 @@ export class Scripts {
   async install(name) {
     const { files, isolated } = scriptNamed(name);
     if (!isolated && !grants.input) return; // The page's own world is left alone.
-    const options = { runImmediately: true, worldName: isolated ? this.worldName : undefined };
+    const options = isolated ? { runImmediately: true, worldName: this.worldName } : {};
     const fresh = files.filter((file) => !this.installed.has(file) && this.installed.add(file));
     const add = (/** @type {string} */ file) =>
       this.session.send("Page.addScriptToEvaluateOnNewDocument", { source: sources.get(file), ...options });
     await Promise.all(fresh.map(add));
+    // A page may have them from an earlier kernel, and its `onerror` would hear runImmediately fail.
+    if (!isolated) await Promise.all(this.mainWorlds().flatMap((world) => this.load(world, files)));
+  }
+
+  mainWorlds() {
+    return [...this.worlds.values()].filter((each) => each.kind === "main");
   }
 
   /** For a kernel. @param {Record<string, any>} request */
@@ -159,12 +165,10 @@ export class Scripts {
 
   /** @param {World} world @param {string[]} files */
   load({ loaded, uniqueId }, files) {
-    for (const file of files.filter((each) => !loaded.has(each) && loaded.add(each)))
-      this.session.offer("Runtime.evaluate", {
-        expression: sources.get(file),
-        uniqueContextId: uniqueId,
-        silent: true,
-      });
+    const options = { uniqueContextId: uniqueId, silent: true };
+    return files
+      .filter((file) => !loaded.has(file) && loaded.add(file))
+      .map((file) => this.session.offer("Runtime.evaluate", { expression: sources.get(file), ...options }));
   }
 
   /** The browser hands a world no node of another origin. @param {number} backendNodeId @param {World} world @param {string} objectGroup */

@@ -6,6 +6,8 @@ import pytest
 
 import browserlab as bl
 from browserlab import assets
+from browserlab.webhid.bridge import Bridge
+from tests.browsers.rig import family
 from tests.devices.samples import PAGE, UNNUMBERED, echoing
 from tests.everyday import paired_lab, until
 
@@ -174,6 +176,36 @@ def test_turning_input_off_takes_the_device_and_turning_it_on_gives_it_back(tmp_
         tab.wait(js="events.length == 3")
         assert tab.eval("[d.opened, events]") == [False, ["connect Pad", "disconnect Pad", "connect Pad"]]
         assert tab.eval("await opened(); " + ECHO) == [7]
+
+
+def test_a_new_tab_that_is_slow_to_start_has_its_hooks_from_the_first_script(new_lab, site, monkeypatch):
+    lab, install = new_lab(), Bridge.install
+    lab.open(site.page(PAGE)).hid.attach(echoing())
+
+    def stall_and_install(bridge):
+        renderers = [each for each in family(lab.browser.pid) if "--type=renderer" in " ".join(each.cmdline())]
+        for each in renderers:
+            each.suspend()
+        threading.Timer(1, lambda: [each.resume() for each in renderers]).start()
+        install(bridge)
+
+    monkeypatch.setattr(Bridge, "install", stall_and_install)
+    tab = lab.open(site.page(PAGE + USE))
+    assert (tab.eval("used"), list(tab.console().text)) == ([7], [])
+
+
+def test_a_users_page_hears_no_error_and_has_its_device_when_it_is_used_again(relayed_lab, site):
+    listening = "<script>errors = []; onerror = text => errors.push(text)</script><iframe srcdoc=Inner></iframe>"
+    tab, pad = relayed_lab.open(site.page(PAGE + listening)), echoing()
+    for again in range(3):
+        tab.hid.attach(pad)
+        assert tab.eval("await opened(); " + ECHO) == [7]
+        assert (tab.eval("errors"), list(tab.console().text)) == ([], [])
+        assert tab.eval("events") == ["connect Pad", *["disconnect Pad", "connect Pad"] * again]
+        tab.detach()
+        tab = relayed_lab.extension.use(relayed_lab.extension.tabs().query("url == @tab.url").id.iloc[0])
+    tab.detach()
+    relayed_lab.devices.remove(pad)
 
 
 def test_a_page_may_name_its_own_globals_as_it_likes(tab, show):
