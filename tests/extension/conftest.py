@@ -1,6 +1,6 @@
 import pytest
 
-from tests.everyday import paired_lab
+from tests.everyday import paired_lab, until
 
 
 @pytest.fixture(scope="module")
@@ -35,3 +35,5 @@ def user(paired, site):
     for each in user.targets():
         if "popup.html" not in each["url"]:
             user.command("Target.closeTarget", targetId=each["targetId"])
+    # The reply comes before the tab has gone.
+    until(lambda: len(user.targets()) == 1)

@@ -313,7 +313,8 @@ def test_an_agent_lists_and_reads_the_users_tabs_under_the_policy(lab, user, sit
 
 
 def test_cancelling_the_debugging_bar_stops_everything_until_resume(lab, user, site):
-    tab, tab_id = lab.extension.use(), int(lab.extension.tabs().query("allowed").id.iloc[0].partition(":")[2])
+    [which] = lab.extension.tabs().query("allowed").id
+    tab, tab_id = lab.extension.use(which), which.partition(":")[2]
     # A headless browser draws no bar, so its Cancel is played in the worker.
     user.in_worker(f"chrome.debugger.onDetach.dispatch({{tabId: {tab_id}}}, 'canceled_by_user'), chrome.debugger.detach({{tabId: {tab_id}}})")  # fmt: skip
     until(lambda: tab.closed)
