@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 LoadState = Literal["commit", "domcontentloaded", "load"]
 
+# How long a page that is being left may go on with a script, which could be saving something.
+_LAST_WORK = 3.0
+
 _MILESTONES = {"domcontentloaded": "DOMContentLoaded", "load": "load"}
 # One image or tracker that never arrives holds back the load event of a page that is perfectly usable.
 _LOAD_GRACE = 3.0
@@ -161,7 +164,8 @@ class Navigation:
         if self._page.crashed:
             self._page.revive()
         else:
-            await self._page.free()  # A page in an endless loop cannot hand its renderer to the next.
+            # A page in an endless loop cannot hand its renderer to the next.
+            await self._page.free(min(_LAST_WORK, deadline.current().step_remaining / 3))
         deadline.current().next_step(_no_answer(url))
         self.commanded = True
         try:

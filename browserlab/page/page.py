@@ -139,12 +139,12 @@ class Page:
                     await self._changed.wait()
         return bool(condition())
 
-    async def free(self) -> Literal["stopped", "refused"] | None:
+    async def free(self, patience: float = _PATIENCE) -> Literal["stopped", "refused"] | None:
         """Stop a script that keeps a renderer from answering, if there is one. The page keeps its state."""
         if self.navigation.awaits_server():
             return None  # Chromium holds commands back until a navigation commits, so silence means nothing.
         probes = {session.probe(): session for session in self.sessions}
-        _, silent = await asyncio.wait(probes, timeout=_PATIENCE) if probes else ((), set())
+        _, silent = await asyncio.wait(probes, timeout=patience) if probes else ((), set())
         if not silent:
             return None
         if self.browser.is_everyday:

@@ -11,6 +11,7 @@ import pytest
 
 import browserlab as bl
 from browserlab import loop
+from tests.site import BUSY
 
 FOR_EVER = "new Promise(() => { window.waiting = true })"
 
@@ -127,6 +128,14 @@ def test_a_loop_that_the_page_started_does_not_keep_goto_from_leaving(show, site
     tab.eval("setTimeout(() => { for (;;); })")
     tab.goto(site.page("<title>Free</title>"), timeout=5)
     assert tab.title == "Free"
+
+
+def test_goto_lets_a_busy_page_finish_its_work(show, site):
+    tab = show(BUSY)
+    tab.eval("void setTimeout(() => { work(600); sessionStorage.saved = 'all' })")
+    time.sleep(0.05)
+    tab.goto(site.page("Next"))
+    assert tab.eval("sessionStorage.saved") == "all"
 
 
 def test_a_cancelled_endless_script_is_stopped(show):
