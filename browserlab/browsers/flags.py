@@ -40,7 +40,9 @@ _ALWAYS = (
     "--disable-popup-blocking",
     "--disable-prompt-on-repost",
     "--allow-pre-commit-input",
+    # The same page gives the same pixels. A curve that is repainted in part is smoothed a little differently.
     "--force-color-profile=srgb",
+    "--disable-partial-raster",
     # Edge would otherwise start a second process and end the one that we watch.
     "--edge-skip-compat-layer-relaunch",
 )

@@ -35,6 +35,17 @@ def test_a_mask_covers_its_element_in_any_kind_of_screenshot(lab, site):
         assert not now.diff(before, masks=[tab.inspect("#clock")]), options
 
 
+def test_what_has_come_and_gone_leaves_no_change_on_the_curves_behind_it(show):
+    tab = show("""<svg viewBox="0 0 100 60" width=700><path d="M9 9C90 -9 99 70 40 55S-9 30 9 9" fill=teal /></svg>""")
+    before = tab.screenshot()
+    for left in range(10, 500, 70):
+        style = f"position: absolute; left: {left}px; top: 17px; width: 37px; height: 341px; background: red"
+        tab.eval("style => { document.body.appendChild(document.createElement('div')).style = style }", style)
+        assert tab.screenshot().diff(before)
+        tab.eval("document.querySelector('div').remove()")
+        assert tab.screenshot().diff(before).regions == []
+
+
 def test_what_only_one_picture_covers_has_changed(show):
     tab = show(PAGE)
     before = tab.screenshot("#a")
