@@ -57,22 +57,60 @@ const spanning = (one, other) => ({
   bottom: Math.max(one.bottom, other.bottom),
 });
 
+/** A frame and those around it, from the outside in, without the page. @param {Tab} tab @param {Frame} frame @returns {Frame[]} */
+function lineOf(tab, frame) {
+  const parent = tab.frames.all.get(frame.parent ?? "");
+  return parent ? [...lineOf(tab, parent), frame] : [];
+}
+
+/** Follows a frame's element until the function that it gives is called. @param {Tab} tab @param {Frame} frame */
+async function trailOf(tab, frame) {
+  const [parent, key] = [tab.frames.all.get(frame.parent ?? ""), crypto.randomUUID()];
+  const owner = await parent?.session.offer("DOM.getFrameOwner", { frameId: frame.id });
+  if (!parent || !owner) return async () => []; // It has gone, and is in no later picture.
+  const { scripts } = parent.session;
+  await scripts.run(parent.id, "startTrail", key, [owner.backendNodeId]).catch(() => {});
+  return /** @returns {Promise<number[][] | null>} */ () => scripts.run(parent.id, "endTrail", key).catch(() => null);
+}
+
+/**
+ * A frame can be back where it was by the time a picture is ready. If it or a frame around it has moved at all, the
+ * outermost is covered wherever it has been.
+ * @param {Tab} tab @param {Frame} frame
+ * @returns {Promise<(view?: {left: number, top: number}) => Promise<Edges[]>>} With a view, the page's scrolling is undone.
+ */
+async function watchMoves(tab, frame) {
+  const ends = await Promise.all(lineOf(tab, frame).map((each) => trailOf(tab, each)));
+  return async (view) => {
+    const trails = await Promise.all(ends.map((end) => end()));
+    if (trails.every((places) => places && places.length < 2)) return [];
+    const drawn = trails[0]?.filter(([left, , right]) => left < right);
+    const boxes = drawn?.map(([left, top, right, bottom, x, y]) =>
+      moved({ left, top, right, bottom }, view ? x - view.left : 0, view ? y - view.top : 0),
+    );
+    return boxes?.length === 0 ? [] : [boxes?.reduce(spanning) ?? EVERYTHING];
+  };
+}
+
 /**
  * @param {Tab} tab @param {() => Promise<string>} take Gives a picture in base64. @param {string} type
  * @param {{x: number, y: number, width: number}} [clip] The part of the page that it shows, if not the viewport.
  */
 export async function veiled(tab, take, type, clip) {
   const hidden = async () => (tab.isAllowed ? hiddenOwners(tab) : [{ node: 0, edges: EVERYTHING }]);
+  const watches = await Promise.all(tab.frames.hidden().map((frame) => watchMoves(tab, frame)));
   const [before, data] = [await hidden(), await take()];
   const seen = [...before, ...(await hidden())];
-  const covers = seen.map(({ node, edges }) =>
-    seen.reduce((cover, each) => (each.node === node ? spanning(cover, each.edges) : cover), edges),
-  );
-  if (!covers.length) return data;
-  const image = await createImageBitmap(await (await fetch(`data:${type};base64,${data}`)).blob());
+  if (!seen.length && !watches.length) return data;
   const view = tab.isAllowed
     ? await tab.session.scripts.run(tab.frames.mainId, "describeScreen", null)
     : { width: 1, left: 0, top: 0 };
+  const covers = seen.map(({ node, edges }) =>
+    seen.reduce((cover, each) => (each.node === node ? spanning(cover, each.edges) : cover), edges),
+  );
+  covers.push(...(await Promise.all(watches.map((end) => end(clip && view)))).flat());
+  if (!covers.length) return data;
+  const image = await createImageBitmap(await (await fetch(`data:${type};base64,${data}`)).blob());
   const canvas = new OffscreenCanvas(image.width, image.height);
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
   if (tab.isAllowed) pen.drawImage(image, 0, 0);

@@ -194,6 +194,26 @@ def test_a_frame_without_a_grant_is_unread_unseen_and_untouched(lab, user, site,
     assert has_red(tab.screenshot().to_image())
 
 
+@pytest.mark.parametrize("nested", [False, True])
+@pytest.mark.parametrize("move", ["scrollTo(0, away * 300)", "holder.style.left = away * 500 + 'px'"])
+def test_a_frame_without_a_grant_stays_unseen_while_it_moves_to_and_fro(lab, user, site, request, move, nested):
+    other = type(site)()
+    request.addfinalizer(other.close)
+    # It is away only while the page is drawn, so no question asked before or after a picture finds it there.
+    page = f"""<body style='height: 3000px'><iframe id=holder src={other.cross_site(RED)} style='position: absolute; top: 400px'></iframe><script>
+      const place = (away) => {{ {move} }};
+      const back = () => {{ place(0); requestAnimationFrame(swing) }};
+      const swing = () => {{ place(1); scheduler.postTask(back, {{priority: 'user-blocking'}}) }};
+      swing()</script>"""
+    if nested:
+        page = f"<iframe src={site.page(page)} width=900 height=600></iframe>"
+    tab = lab.open(site.page(f"<style>html {{background: blue}}</style>{page}"), browser="user")
+    for options in [{}, {"full_page": True}] * 3:
+        picture = tab.screenshot(**options).to_image().convert("RGB")
+        assert not has_red(picture)
+        assert picture.getpixel((1100, 50)) == (0, 0, 255)
+
+
 def test_revoking_acts_at_once_and_a_new_grant_resumes(lab, user, site):
     tab = lab.extension.use()
     tab.annotate()
