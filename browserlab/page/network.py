@@ -124,6 +124,7 @@ class Network:
         request = event["request"]
         if not request["url"].startswith("data:"):
             exchange = self._begin(event["requestId"], request["method"], request["url"], event.get("type", "").lower())
+            exchange.time = event["wallTime"]  # As the console's messages are stamped: the event may come late.
             exchange.clock, exchange.request_headers = event["timestamp"], request["headers"]
             exchange.place = event["documentURL"] if event["documentURL"].startswith("http") else exchange.place
             exchange.request_body = request.get("postData", "")[:_LONGEST] or None

@@ -115,7 +115,7 @@ const EVENTS = {
       allows(url) &&
       tab.frames.isAllowed(event.frameId) && { headers: { ...headers, Referer: undefined }, postData };
     return {
-      ...pick(event, "requestId loaderId frameId type timestamp"),
+      ...pick(event, "requestId loaderId frameId type timestamp wallTime"),
       documentURL: shownUrl(event.documentURL),
       request: { url: url.startsWith("data:") ? "data:" : shownUrl(url), method, headers: {}, ...content },
       redirectResponse: event.redirectResponse && shownResponse(event.redirectResponse),

@@ -4,6 +4,7 @@ import os
 import pty
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
@@ -76,6 +77,15 @@ def test_the_timeline_joins_each_action_to_what_followed(new_lab, site):
         ('button "B"', "console", "warning: got"),
     ]
     assert (followed["after"] >= 0).all()
+
+
+def test_the_timeline_keeps_the_pages_order_when_the_kernel_hears_late(new_lab, site):
+    lab = new_lab()
+    tab = lab.open(site.page("<link rel=icon href=data:,>"))
+    tab.eval(f"setTimeout(() => {{ fetch('{site.add('{}')}'); console.log(document.title = 'asked') }}, 100)")
+    bl.loop.core_loop().call_soon_threadsafe(time.sleep, 0.5)
+    tab.wait(js="document.title == 'asked'")
+    assert lab.timeline().query("action == 'eval'")["kind"].tolist() == ["action", "network", "console"]
 
 
 def test_stored_files_are_counted_and_cleared_by_kind(new_lab, site):
