@@ -45,6 +45,12 @@ export const browserCommands = {
       throw new Refusal(
         `another kernel is using that tab. Detach it there, or press "Let go of all tabs" in the extension's popup.`,
       );
+    // The debugger attaches to a tab without a renderer, but gets no answer from it.
+    if (!attached && found.status === "unloaded")
+      throw new Refusal(
+        "it has crashed, or was unloaded to save memory. Reload it in the browser, or open its address in a new tab.",
+        "not_found",
+      );
     return { targetId: await (attached ?? new Tab(link, tabId, false)).ready };
   },
 

@@ -249,6 +249,28 @@ def test_only_its_own_tabs_are_closed_and_only_if_the_popup_says_so(lab, user, s
     assert sorted(lab.extension.tabs().title.dropna()) == ["Second", "Theirs"]
 
 
+@pytest.mark.parametrize("fate", ["crashed", "unloaded"])
+def test_a_tab_without_a_page_says_so_until_the_user_reloads_it(lab, user, site, fate):
+    def has_status(status):
+        return user.popup.eval("async id => (await chrome.tabs.get(id)).status", number) == status
+
+    own = user.hands.tab("own")
+    if fate == "crashed":
+        number = user.popup.eval("async () => (await chrome.tabs.query({title: 'Theirs'}))[0].id")
+        with pytest.raises(bl.TabCrashedError):
+            own.cdp("Page.crash")
+    else:
+        number = user.popup.eval("async url => (await chrome.tabs.create({url, active: false})).id", own.url)
+        until(lambda: has_status("complete"))
+        number = user.popup.eval("async id => (await chrome.tabs.discard(id)).id", number)
+    until(lambda: has_status("unloaded"))
+    with pytest.raises(bl.NotFoundError, match=f"{fate}.* Reload it"):
+        lab.extension.use(f"chrome:{number}")
+    user.popup.eval("id => chrome.tabs.reload(id)", number)
+    until(lambda: has_status("complete"))
+    assert "Own tab" in lab.extension.use(f"chrome:{number}").snapshot().text
+
+
 def test_input_raises_the_tab_and_gives_way_to_the_users_typing(lab, user, site):
     user.switch("Allow input")
     tab = lab.open(site.page("<title>New</title><input>"), browser="user")
