@@ -17,7 +17,7 @@ from browserlab.controller.questions import FrontEnd, front_end_override
 from browserlab.controller.secrets import AsyncSecrets
 from browserlab.controller.tab_state import TabState
 from browserlab.controller.timeline import Timeline
-from browserlab.errors import BrowserGoneError, DeadlineError, ProfileInUseError
+from browserlab.errors import BrowserGoneError, DeadlineError, ProfileInUseError, TabCrashedError
 from browserlab.events import Signal
 from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy, Request
@@ -108,9 +108,7 @@ class LabState:
         self._opening += 1
         try:
             async with asyncio.timeout(_NEW_TAB_SECONDS):
-                tab = self.adopt(await open_page(browser, self.settings.current()))
-                await tab.page.catch_up()
-                return tab
+                return await self._set_up(await open_page(browser, self.settings.current()))
         except TimeoutError:
             raise DeadlineError("the browser does not respond. Close the Lab and make a new one.") from None
         finally:
@@ -150,10 +148,27 @@ class LabState:
         await self.extension.bridge.close()
         self.audit.close()
 
+    async def _set_up(self, page: Page) -> TabState:
+        """Nobody else holds a new page, so it is closed if this fails. Revived, it might lack a part of its set-up."""
+        try:
+            self._check_open()
+            tab = self.adopt(page)
+            await page.catch_up()
+        except BaseException as error:
+            await asyncio.wait([spawn(page.close())], timeout=_CLOSE_SECONDS)
+            self._check_open()
+            if isinstance(error, TabCrashedError):
+                raise TabCrashedError("the new tab crashed as it started. Try again, with fewer tabs open.") from None
+            raise
+        return tab
+
+    def _check_open(self) -> None:
+        if self.is_closed:
+            raise BrowserGoneError("this Lab is closed. Make a new Lab, or use bl.open(url).")
+
     async def _running_browser(self) -> Browser:
         async with self._changing_browser:
-            if self.is_closed:
-                raise BrowserGoneError("this Lab is closed. Make a new Lab, or use bl.open(url).")
+            self._check_open()
             options, old = self.launch_options(), self.browser
             if old and not old.connection.is_closed and old.options == options:
                 return old

@@ -156,15 +156,12 @@ class Page:
         return "stopped"
 
     async def catch_up(self) -> None:
-        """Wait until a new tab's renderer has dealt with its set-up. Given up on, the tab is closed.
+        """Wait until a new tab's renderer has dealt with its set-up.
 
         Chromium sends what is still unanswered to the next document again, but only after that has started.
         """
-        try:
-            await asyncio.wait([self.session.probe()])
-        except asyncio.CancelledError:
-            spawn(self.close())
-            raise
+        await asyncio.wait([self.session.probe()])
+        self.check()
 
     async def rule_out_crash(self) -> None:
         """When a renderer dies, Chromium first calls off its load and only then tells why."""

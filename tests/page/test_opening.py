@@ -1,0 +1,81 @@
+"""A tab that fails to open leaves no window behind. The faults strike at the two stages of its set-up."""
+
+import asyncio
+import contextlib
+
+import psutil
+import pytest
+
+import browserlab as bl
+from browserlab.page.page import Page
+from tests.browsers.rig import family, until
+
+
+def windows(tab):
+    return [each["url"] for each in tab.cdp("Target.getTargets")["targetInfos"] if each["type"] == "page"]
+
+
+@pytest.fixture(params=["_prepare", "catch_up"])
+def strike(request, monkeypatch):
+    """Has the next new tab meet a fault, before the Lab has adopted it or after."""
+    stage = getattr(Page, request.param)
+
+    def arm(fault):
+        async def struck(page, *args):
+            monkeypatch.setattr(Page, request.param, stage)
+            await stage(page, *args)
+            await fault(page)
+            if not args:
+                await stage(page)
+
+        monkeypatch.setattr(Page, request.param, struck)
+
+    return arm
+
+
+def test_a_tab_whose_renderer_dies_as_it_opens_is_closed(new_lab, site, strike):
+    lab, url = new_lab(), site.page("<title>Tea</title>")
+    first = lab.open(url)
+
+    async def kill_renderers(page):
+        for each in family(lab.browser.pid):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if "--type=renderer" in " ".join(each.cmdline()):
+                    each.kill()
+        await page.until(lambda: page.crashed)
+
+    strike(kill_renderers)
+    with pytest.raises(bl.TabCrashedError, match=r"crashed as it started\. Try again"):
+        lab.open(url, name="shop")
+    assert lab.tabs() == [first]
+    again = lab.open(url, name="shop")
+    assert (again.title, len(windows(again))) == ("Tea", 2)
+
+
+def test_a_tab_that_is_given_up_as_it_opens_is_closed(new_lab, site, strike):
+    lab = new_lab()
+    first = lab.open(site.page(""))
+
+    async def give_up():
+        caller = asyncio.get_running_loop()
+
+        async def cancel(_):
+            caller.call_soon_threadsafe(opening.cancel)
+            await asyncio.sleep(0.5)
+
+        strike(cancel)
+        opening = asyncio.create_task(lab.aio.open(name="shop"))
+        with pytest.raises(asyncio.CancelledError):
+            await opening
+
+    asyncio.run(give_up())
+    until(lambda: (lab.tabs(), windows(first)) == ([first], [first.url]))
+
+
+def test_a_lab_that_closes_as_its_tab_opens_leaves_no_window_in_a_shared_browser(new_lab, site, strike, tmp_path):
+    staying, leaving = (new_lab(home=tmp_path, profile="shared") for _ in range(2))
+    first = staying.open(site.page(""))
+    strike(lambda _: leaving.aio.close())
+    with pytest.raises(bl.BrowserGoneError, match="Lab is closed"):
+        leaving.open()
+    assert windows(first) == [first.url]
