@@ -88,6 +88,9 @@ def test_a_killed_browser_fails_its_calls_and_the_next_open_starts_another(new_l
     assert isinstance(call.exception(), bl.BrowserGoneError)
     with pytest.raises(bl.BrowserGoneError):
         tab.goto(site.page(""))
+    head = lab.audit.head
+    tab.close()
+    assert (tab.closed, lab.audit.head) == (True, head)
     again = lab.open(site.page("<title>New</title>"))
     assert (lab.tabs(), again.title) == ([again], "New")
 

@@ -68,6 +68,8 @@ def _descriptors() -> list[str]:
 
 def of_running(lab: bl.Lab) -> dict[str, Any]:
     tabs = lab.tabs()
-    windows = [each for each in tabs[0].cdp("Target.getTargets")["targetInfos"] if each["type"] == "page"]
+    windows = [each["url"] for each in tabs[0].cdp("Target.getTargets")["targetInfos"] if each["type"] == "page"]
     records = sum(1 for _ in read_lines(lab.audit.folder))
-    return holdings() | {"tabs": len(tabs), "windows": len(windows), "head": lab.audit.head, "records": records}
+    strangers = sorted(set(windows) - {tab.url for tab in tabs})
+    counts = {"tabs": len(tabs), "windows": len(windows), "records": records}
+    return holdings() | counts | {"strangers": strangers, "head": lab.audit.head}

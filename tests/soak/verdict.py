@@ -47,10 +47,13 @@ def _is_excused(failure: Entry, faults: list[Entry]) -> bool:
     return any(
         fault["kind"] in _EXCUSES
         and re.match(_EXCUSES[fault["kind"]], f"{failure['error']}: {failure['text']}")
-        and fault["began"] <= failure["time"]
-        and failure["loaded_at"] <= fault["ended"] + _DYING_SECONDS
+        and _may_have_met(failure, fault)
         for fault in faults
     )
+
+
+def _may_have_met(step: Entry, fault: Entry) -> bool:
+    return fault["began"] <= step["time"] and step["loaded_at"] <= fault["ended"] + _DYING_SECONDS
 
 
 def _work(found: Findings, size: Size) -> Iterator[Row]:
@@ -77,7 +80,9 @@ def _work(found: Findings, size: Size) -> Iterator[Row]:
 def _leftovers(found: Findings, size: Size) -> Iterator[Row]:
     before, after, censuses = found.before, found.after, found.censuses
     shapes = {(each["browsers"], each["tabs"], each["windows"]) for each in censuses}
-    yield Row("Browsers, tabs and windows after each leg", str(sorted(shapes)), shapes == {(1, size.tabs, size.tabs)})
+    strangers = sorted({url for each in censuses for url in each["strangers"]})
+    counted = f"{sorted(shapes)}; windows without a tab: {strangers}"
+    yield Row("Browsers, tabs and windows after each leg", counted, shapes == {(1, size.tabs, size.tabs)})
     yield Row("No process left", f"{after['processes']} of {found.processes_seen} seen", not after["processes"])
     yield Row("No profile or temporary file left", str(after["files"]), not after["files"])
     yield Row("No task left", str(after["tasks"]), not after["tasks"])
@@ -110,7 +115,22 @@ def _audit(found: Findings, home: Path) -> Row:
     log = AuditLog(home)
     records = log.to_frame()
     is_whole = log.verify().ok and {each["head"] for each in found.censuses} <= set(records["hash"])
-    steps = collections.Counter(each["record"] for each in found.journal.entries if "record" in each)
-    missing = steps - collections.Counter(records.query("outcome == 'ok'")["action"])
-    measured = f"{len(records)} records, {'verified' if is_whole else 'broken'}, {missing.total()} steps without one"
+    times = collections.defaultdict(list)
+    for record in records.query("outcome == 'ok'").itertuples():
+        times[record.action].append(record.time.timestamp())
+    unrecorded = [
+        step
+        for step in found.journal.entries
+        if "record" in step and not any(step["began"] <= time <= step["time"] for time in times[step["record"]])
+    ]
+    missing = [step["name"] for step in unrecorded if not _closed_a_dead_tab(step, found.faults)]
+    measured = (
+        f"{len(records)} records, {'verified' if is_whole else 'broken'}; steps without one: {missing}, "
+        f"and {len(unrecorded) - len(missing)} that closed a killed browser's tab"
+    )
     return Row("Audit chain whole", measured, is_whole and not missing)
+
+
+def _closed_a_dead_tab(step: Entry, faults: list[Entry]) -> bool:
+    """Closing a closed tab does nothing, and is not recorded."""
+    return step["record"] == "close" and any(_may_have_met(step, each) for each in faults if each["kind"] == "browser")

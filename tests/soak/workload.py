@@ -96,17 +96,18 @@ class Workload:
 
     @contextlib.contextmanager
     def _step(self, seat: Seat, kind: str, name: str, record: str) -> Iterator[None]:
-        began = time.monotonic()
+        began, loaded_at = time.time(), seat.loaded_at
         try:
             yield
         except Exception as error:  # noqa: BLE001 - the verdict judges each one.
             seat.number = None
             text = str(error) if isinstance(error, bl.BrowserlabError) else traceback.format_exc()
             facts = {"error": type(error).__name__, "text": text, "loaded_at": seat.loaded_at}
-            self._journal.add("failure", name=name, seconds=time.monotonic() - began, **facts)
+            self._journal.add("failure", name=name, seconds=time.time() - began, **facts)
         else:
             self._done[kind] += kind in ("action", "navigation")
-            self._journal.add(kind, name=name, seconds=time.monotonic() - began, record=record)
+            facts = {"record": record, "began": began, "loaded_at": loaded_at}
+            self._journal.add(kind, name=name, seconds=time.time() - began, **facts)
 
 
 def _pick(chance: random.Random, table: dict[Any, tuple[int, str]]) -> tuple[Any, str]:
