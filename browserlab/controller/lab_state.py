@@ -17,7 +17,7 @@ from browserlab.controller.questions import FrontEnd, front_end_override
 from browserlab.controller.secrets import AsyncSecrets
 from browserlab.controller.tab_state import TabState
 from browserlab.controller.timeline import Timeline
-from browserlab.errors import BrowserGoneError, DeadlineError, ProfileInUseError, TabCrashedError
+from browserlab.errors import BrowserGoneError, BrowserlabError, DeadlineError, ProfileInUseError, TabCrashedError
 from browserlab.events import Signal
 from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy, Request
@@ -157,7 +157,7 @@ class LabState:
         except BaseException as error:
             await asyncio.wait([spawn(page.close())], timeout=_CLOSE_SECONDS)
             self._check_open()
-            if isinstance(error, TabCrashedError):
+            if page.crashed and isinstance(error, BrowserlabError):
                 raise TabCrashedError("the new tab crashed as it started. Try again, with fewer tabs open.") from None
             raise
         return tab

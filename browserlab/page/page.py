@@ -221,6 +221,8 @@ class Page:
         with contextlib.suppress(BrowserlabError):  # It may be gone already. Calls on it will say so.
             self.frames.adopt(session, (await tree)["frameTree"])
             await asyncio.gather(*installed, resumed)
+        if session is self.session and self.crashed:
+            await self.put_away()  # What a renderer has left unanswered dies with it, so no reload would mend the tab.
 
     def _child_attached(self, event: Json) -> None:
         session = self.session.connection.session(event["sessionId"])

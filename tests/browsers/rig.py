@@ -36,6 +36,20 @@ def family(pid):
     return [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
 
 
+def renderers(lab):
+    found = []
+    for process in family(lab.browser.pid):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            found += [process] * ("--type=renderer" in " ".join(process.cmdline()))
+    return found
+
+
+def kill_renderers(lab):
+    for process in renderers(lab):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
 def running(processes):
     alive = []
     for process in processes:

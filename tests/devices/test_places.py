@@ -7,7 +7,7 @@ import pytest
 import browserlab as bl
 from browserlab import assets
 from browserlab.webhid.bridge import Bridge
-from tests.browsers.rig import family
+from tests.browsers.rig import renderers
 from tests.devices.samples import PAGE, UNNUMBERED, echoing
 from tests.everyday import paired_lab, until
 
@@ -183,10 +183,10 @@ def test_a_new_tab_that_is_slow_to_start_has_its_hooks_from_the_first_script(new
     lab.open(site.page(PAGE)).hid.attach(echoing())
 
     def stall_and_install(bridge):
-        renderers = [each for each in family(lab.browser.pid) if "--type=renderer" in " ".join(each.cmdline())]
-        for each in renderers:
+        stalled = renderers(lab)
+        for each in stalled:
             each.suspend()
-        threading.Timer(1, lambda: [each.resume() for each in renderers]).start()
+        threading.Timer(1, lambda: [each.resume() for each in stalled]).start()
         install(bridge)
 
     monkeypatch.setattr(Bridge, "install", stall_and_install)

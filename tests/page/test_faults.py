@@ -11,6 +11,7 @@ import pytest
 
 import browserlab as bl
 from browserlab import loop
+from tests.browsers.rig import kill_renderers
 from tests.site import BUSY
 
 FOR_EVER = "new Promise(() => { window.waiting = true })"
@@ -31,12 +32,6 @@ def pending():
 
 async def crash(session):
     await session.send("Page.crash")
-
-
-def kill_renderers(lab):
-    for process in psutil.Process(lab.browser.pid).children(recursive=True):
-        if "--type=renderer" in " ".join(process.cmdline()):
-            process.kill()
 
 
 @pytest.mark.parametrize("revive", ["goto", "reload"])

@@ -1,14 +1,12 @@
 """A tab that fails to open leaves no window behind. The faults strike at the two stages of its set-up."""
 
 import asyncio
-import contextlib
 
-import psutil
 import pytest
 
 import browserlab as bl
 from browserlab.page.page import Page
-from tests.browsers.rig import family, until
+from tests.browsers.rig import kill_renderers, renderers, until
 
 
 def windows(tab):
@@ -37,19 +35,36 @@ def test_a_tab_whose_renderer_dies_as_it_opens_is_closed(new_lab, site, strike):
     lab, url = new_lab(), site.page("<title>Tea</title>")
     first = lab.open(url)
 
-    async def kill_renderers(page):
-        for each in family(lab.browser.pid):
-            with contextlib.suppress(psutil.NoSuchProcess):
-                if "--type=renderer" in " ".join(each.cmdline()):
-                    each.kill()
+    async def crash(page):
+        kill_renderers(lab)
         await page.until(lambda: page.crashed)
 
-    strike(kill_renderers)
+    strike(crash)
     with pytest.raises(bl.TabCrashedError, match=r"crashed as it started\. Try again"):
         lab.open(url, name="shop")
     assert lab.tabs() == [first]
     again = lab.open(url, name="shop")
     assert (again.title, len(windows(again))) == ("Tea", 2)
+
+
+def test_a_popup_whose_renderer_dies_before_its_set_up_is_closed(new_lab, site, monkeypatch):
+    lab, prepare = new_lab(), Page._prepare
+    # With rel=opener it starts in a renderer that is there already.
+    opener = lab.open(site.page(f"<a href={site.page('Shop')} target=_blank rel=opener>Go</a>"))
+
+    async def stalled(page, session):
+        for each in renderers(lab):
+            each.suspend()
+        asyncio.get_running_loop().call_later(0.5, kill_renderers, lab)
+        await prepare(page, session)
+
+    monkeypatch.setattr(Page, "_prepare", stalled)
+    with pytest.raises(bl.TabCrashedError):
+        opener.click("a", expect="popup")
+    monkeypatch.setattr(Page, "_prepare", prepare)
+    opener.reload()
+    until(lambda: (lab.tabs(), windows(opener)) == ([opener], [opener.url]))
+    assert opener.click("a", expect="popup").popup.text() == "Shop"
 
 
 def test_a_tab_that_is_given_up_as_it_opens_is_closed(new_lab, site, strike):
