@@ -28,6 +28,9 @@ _MILESTONES = {"domcontentloaded": "DOMContentLoaded", "load": "load"}
 _LOAD_GRACE = 3.0
 # A page can ask for a navigation that never starts: a mailto: link, or one that a script cancels.
 _START_GRACE = 0.5
+# A load that turns into a download is called off first, and the file is announced a moment later.
+_DOWNLOAD_GRACE = 2.0
+_ABORTED = "net::ERR_ABORTED"
 
 
 @dataclass
@@ -52,7 +55,8 @@ class Navigation:
         self._asked: set[str] = set()
         self._flights: dict[str, _Flight] = {}
         self._moves = 0
-        self._aborts = 0
+        self._aborted: str | None = None
+        """The loader of the main frame's latest load that was called off."""
         page.session_added.connect(self._follow)
         page.frames.moved.connect(self._moved)
 
@@ -82,10 +86,12 @@ class Navigation:
             if reply.get("isDownload"):
                 await self._page.until(lambda: len(self._page.downloads.all) > downloads)
                 return
-            if reply.get("errorText") == "net::ERR_ABORTED":
+            if reply.get("errorText") != _ABORTED:
+                # It may be called off after the reply too, when the new page's renderer dies.
+                await self._page.until(lambda: self._moves > moves or self._aborted == reply.get("loaderId", ""))
+            if self._moves == moves or reply.get("errorText") == _ABORTED:
                 await self._page.rule_out_crash()
-                raise load_error(url, "net::ERR_ABORTED", None)
-            await self._page.until(lambda: self._moves > moves)
+                raise load_error(url, _ABORTED, None)
         await self.arrive(state)
         if self._page.url == urls.HIDDEN:
             raise DeniedError(f"it led to another site, and {urls.HIDDEN_WORDS}")
@@ -138,25 +144,35 @@ class Navigation:
         self._asked.discard(frame.id)
         if url := self.pending(frame):
             deadline.current().cause = _no_answer(url)
-            aborts = self._aborts
+            aborted = self._aborted
             await self._page.until(lambda: not self.pending(frame))
-            if self._aborts > aborts:
+            if self._aborted != aborted:
                 await self._page.rule_out_crash()
 
     async def _travel(self, method: str, params: Json, url: str) -> None:
+        page = self._page
         async with self._commanding(url):
-            moves, aborts = self._moves, self._aborts
+            moves, aborted, downloads = self._moves, self._aborted, len(page.downloads.all)
             # A history entry may belong to a frame, and then the main frame does not move.
             moved: list[Move] = []
-            stop = self._page.frames.moved.connect(moved.append)
-            same_page = method != "Page.reload" and url == self._page.url
+            same_page = method != "Page.reload" and url == page.url
+
+            def has_moved() -> bool:
+                return self._moves > moves or (same_page and bool(moved))
+
+            stop = page.frames.moved.connect(moved.append)
             try:
-                await self._page.session.send(method, params)
-                await self._page.until(lambda: self._moves > moves or self._aborts > aborts or (same_page and moved))
+                await page.session.send(method, params)
+                await page.until(lambda: has_moved() or self._aborted != aborted)
+                if not has_moved():
+                    await page.rule_out_crash()
+                    # What was called off may have been an earlier load, or have turned into a download.
+                    await self.commit(page.frames.main)
+                    grace = min(_DOWNLOAD_GRACE, deadline.current().step_remaining / 2)
+                    if not await page.until(lambda: has_moved() or len(page.downloads.all) > downloads, at_most=grace):
+                        raise load_error(url, _ABORTED, None)
             finally:
                 stop()
-            if self._aborts > aborts:
-                await self._page.rule_out_crash()
         await self.arrive(None)
 
     @contextlib.asynccontextmanager
@@ -213,9 +229,10 @@ class Navigation:
         for frame_id, flight in list(self._flights.items()):
             if flight.loader_id == event["requestId"]:
                 flight.failure = event["errorText"]
-                if flight.failure == "net::ERR_ABORTED":  # A download, a 204 or Stop: the old document stays.
+                if flight.failure == _ABORTED:  # A download, a 204, Stop or a dead renderer: the old document stays.
                     del self._flights[frame_id]
-                    self._aborts += frame_id == self._page.frames.main.id
+                    if frame_id == self._page.frames.main.id:
+                        self._aborted = flight.loader_id
                     if flight.status not in (None, 204, 205):
                         self._page.downloads.expect()
                     self._page.notify()

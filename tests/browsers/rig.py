@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shlex
+import signal
 import socket
 import subprocess
 import time
@@ -44,10 +45,14 @@ def renderers(lab):
     return found
 
 
-def kill_renderers(lab):
-    for process in renderers(lab):
+def signal_renderers(lab, number, *, but=None):
+    for process in set(renderers(lab)) - {but}:
         with contextlib.suppress(psutil.NoSuchProcess):
-            process.kill()
+            process.send_signal(number)
+
+
+def kill_renderers(lab, *, but=None):
+    signal_renderers(lab, signal.SIGKILL, but=but)
 
 
 def running(processes):

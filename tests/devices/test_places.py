@@ -1,5 +1,6 @@
 """Pages as people write them, in frames, popups and files, and what happens to them midway."""
 
+import signal
 import threading
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 import browserlab as bl
 from browserlab import assets
 from browserlab.webhid.bridge import Bridge
-from tests.browsers.rig import renderers
+from tests.browsers.rig import signal_renderers
 from tests.devices.samples import PAGE, UNNUMBERED, echoing
 from tests.everyday import paired_lab, until
 
@@ -183,10 +184,8 @@ def test_a_new_tab_that_is_slow_to_start_has_its_hooks_from_the_first_script(new
     lab.open(site.page(PAGE)).hid.attach(echoing())
 
     def stall_and_install(bridge):
-        stalled = renderers(lab)
-        for each in stalled:
-            each.suspend()
-        threading.Timer(1, lambda: [each.resume() for each in stalled]).start()
+        signal_renderers(lab, signal.SIGSTOP)
+        threading.Timer(1, signal_renderers, [lab, signal.SIGCONT]).start()
         install(bridge)
 
     monkeypatch.setattr(Bridge, "install", stall_and_install)

@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import gc
+import signal
 import time
 from functools import partial
 
@@ -11,7 +12,7 @@ import pytest
 
 import browserlab as bl
 from browserlab import loop
-from tests.browsers.rig import kill_renderers
+from tests.browsers.rig import kill_renderers, renderers, signal_renderers
 from tests.site import BUSY
 
 FOR_EVER = "new Promise(() => { window.waiting = true })"
@@ -56,6 +57,23 @@ def test_a_renderer_that_dies_while_the_server_is_asked_is_reported_as_a_crash(n
     site.route(lambda _: (kill_renderers(lab), site.stopping.wait()), url.removeprefix(site.url))
     with pytest.raises(bl.TabCrashedError):
         {"goto": lambda: tab.goto(f"{url}?again"), "reload": tab.reload, "click": lambda: tab.click("a")}[way]()
+
+
+def test_a_renderer_that_dies_before_it_shows_the_next_site_fails_the_goto_and_the_old_page_stays(new_lab, site):
+    lab = new_lab()
+    tab = lab.open(site.page("<title>Kept</title><script>ballast = new Uint8Array(2 ** 28).fill(1)</script>"))
+    own = max(renderers(lab), key=lambda each: each.memory_info().rss)
+
+    def answer_to_the_dying(request):
+        time.sleep(2)  # Meanwhile the browser starts a renderer for the site.
+        signal_renderers(lab, signal.SIGSTOP, but=own)
+        request.reply("<title>Lost</title>")
+        time.sleep(1)
+        kill_renderers(lab, but=own)
+
+    with pytest.raises(bl.NavigationError, match="renderer died"):
+        tab.goto(site.route(answer_to_the_dying).replace(site.url, site.other_url), timeout=60)
+    assert tab.title == "Kept"
 
 
 def test_a_miss_says_that_a_frame_has_crashed(new_lab, site):

@@ -79,6 +79,22 @@ def test_an_answer_without_content_is_an_error_for_goto_and_nothing_for_a_click(
         tab.goto(empty)
 
 
+@pytest.mark.parametrize("way", ["reload", "back"])
+def test_a_page_that_has_lost_its_content_is_an_error_and_one_that_became_a_file_is_not(lab, site, way):
+    uncached = {"Cache-Control": "no-store"}
+    url = site.add("<title>Old</title>", headers=uncached)
+    tab, path = lab.open(url), url.removeprefix(site.url)
+    if way == "back":
+        tab.eval("document.cookie = `changed=${Math.random()}`")  # Or the page would be kept in memory.
+        tab.goto(site.page("Later"))
+    showing = tab.url
+    site.add("", path, status=204, headers=uncached)
+    with pytest.raises(bl.NavigationError, match="no content"):
+        getattr(tab, way)()
+    site.add("a,b", path, headers={"Content-Disposition": "attachment; filename=rows.csv"})
+    assert (getattr(tab, way)().download.name, tab.url) == ("rows.csv", showing)
+
+
 def test_an_image_that_hangs_holds_up_only_those_who_ask_for_load(show, site):
     tab, url = show(""), site.page(f"<title>Usable</title><img src={site.hanging()}>")
     assert tab.goto(url, timeout=5).navigated

@@ -1,12 +1,13 @@
 """A tab that fails to open leaves no window behind. The faults strike at the two stages of its set-up."""
 
 import asyncio
+import signal
 
 import pytest
 
 import browserlab as bl
 from browserlab.page.page import Page
-from tests.browsers.rig import kill_renderers, renderers, until
+from tests.browsers.rig import kill_renderers, signal_renderers, until
 
 
 def windows(tab):
@@ -53,8 +54,7 @@ def test_a_popup_whose_renderer_dies_before_its_set_up_is_closed(new_lab, site, 
     opener = lab.open(site.page(f"<a href={site.page('Shop')} target=_blank rel=opener>Go</a>"))
 
     async def stalled(page, session):
-        for each in renderers(lab):
-            each.suspend()
+        signal_renderers(lab, signal.SIGSTOP)
         asyncio.get_running_loop().call_later(0.5, kill_renderers, lab)
         await prepare(page, session)
 
