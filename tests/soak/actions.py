@@ -31,7 +31,13 @@ async def click_ref(seat: Seat) -> None:
 
 async def click_in_frame(seat: Seat) -> None:
     await seat.do.eval("window.heard = null")
-    await seat.do.click(bl.by(role="button", name="Framed"), timeout=10)
+    try:
+        await seat.do.click(bl.by(role="button", name="Framed"), timeout=10)
+    except bl.NotFoundError:
+        requests = await seat.do.network()
+        if list(requests[requests.url.str.endswith(f"/frame?{seat.number}")].error)[-1:] == ["net::ERR_ABORTED"]:
+            raise bl.NavigationError("the frame stayed empty (ERR_ABORTED).") from None
+        raise
     await seat.do.wait(js="window.heard !== null")
     same(await seat.do.eval("heard"), seat.number)
 

@@ -50,6 +50,7 @@ class Conductor:
         share = size.navigations / (size.actions + size.navigations)
         cells = [
             "display(work.show(colour))",  # As a value, IPython would keep the tab in Out.
+            "%xmode Plain\n"  # Or IPython parses and keeps each file of a traceback, which for pandas is 30 MiB.
             "from tests.soak import census, workload\n"
             f"work = workload.Workload({str(folder)!r}, {[site.url, site.other_url]}, "
             f"seed={size.seed}, tabs={size.tabs}, navigating={share})\n"

@@ -14,7 +14,11 @@ from tests.soak.journal import Entry
 
 MEMORY_GROWTH = 0.03
 # What a call may say when that has been killed under it.
-_EXCUSES = {"renderers": "TabCrashedError|NotFoundError.*frame of the page has crashed", "browser": "BrowserGoneError"}
+# A renderer that has not shown its page yet dies without a crash: the browser only calls off the load.
+_EXCUSES = {
+    "renderers": r"TabCrashedError|NotFoundError.*frame of the page has crashed|NavigationError.*\(ERR_ABORTED\)",
+    "browser": "BrowserGoneError",
+}
 # A process takes a moment to die, and a page that starts to load in that moment may still be given to it.
 _DYING_SECONDS = 1.0
 

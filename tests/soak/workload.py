@@ -102,7 +102,9 @@ class Workload:
         except Exception as error:  # noqa: BLE001 - the verdict judges each one.
             seat.number = None
             text = str(error) if isinstance(error, bl.BrowserlabError) else traceback.format_exc()
-            facts = {"error": type(error).__name__, "text": text, "loaded_at": seat.loaded_at}
+            is_of_new_page = kind == "navigation" and isinstance(error, bl.NavigationError)
+            loaded_at = began if is_of_new_page else seat.loaded_at
+            facts = {"error": type(error).__name__, "text": text, "loaded_at": loaded_at}
             self._journal.add("failure", name=name, seconds=time.time() - began, **facts)
         else:
             self._done[kind] += kind in ("action", "navigation")
