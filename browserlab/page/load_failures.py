@@ -17,7 +17,7 @@ _ADVICE = {
     "ERR_FILE_NOT_FOUND": "there is no such file. Check the path",
     "ERR_TOO_MANY_REDIRECTS": "it redirects in a circle. Clearing the site's cookies may help",
     "ERR_BLOCKED_BY_CLIENT": "the request was blocked. Check the tab's routes and the policy",
-    "ERR_ABORTED": "the load was called off: it had no content, another took its place, or its renderer died. Try again",
+    "ERR_ABORTED": "it had no content, another load took its place, or its renderer died. Check it, and try again",
 }
 
 
