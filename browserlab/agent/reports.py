@@ -18,6 +18,7 @@ from browserlab.guard.redaction import redact_url
 from browserlab.interact.elements import Element, quoted
 from browserlab.interact.outline import take_snapshot
 from browserlab.interact.snapshot import Snapshot
+from browserlab.page.page import Page
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,14 +42,26 @@ async def glance(turn: Turn, *, viewport: bool = False, settle: bool = False) ->
         if settle:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_SETTLING_SECONDS):
-                    await tab.page.frames.main.run("afterFades", _FADE_MILLISECONDS)
-                    while tab.page.activity.awaits_data(_SETTLING_SECONDS):
-                        await asyncio.sleep(0.02)
+                    await _settle(tab.page)
         return await take_snapshot(tab.page, tab.refs, viewport=viewport)
 
     with contextlib.suppress(BrowserlabError):
         return await gate(tab, Call("snapshot", timeout=_GLANCE_SECONDS, recorded=False), act)
     return None
+
+
+async def _settle(page: Page) -> None:
+    """The page draws an answer only after it has the whole of it, and may then ask for more."""
+
+    def is_busy() -> bool:
+        return page.activity.awaits_data(_SETTLING_SECONDS) or page.activity.awaits_body()
+
+    while True:
+        await page.frames.main.run("afterFades", _FADE_MILLISECONDS)
+        if not is_busy():
+            return
+        while is_busy():
+            await asyncio.sleep(0.02)
 
 
 async def arrival(turn: Turn, facts: Json) -> Reply:

@@ -12,6 +12,8 @@ from browserlab.page.frames import Document, Frame
 if TYPE_CHECKING:
     from browserlab.page.page import Page
 
+_BODY_SECONDS = 0.5
+
 
 class Activity:
     """A request is busy until its response begins: a stream, or a body that the page never reads, has no end."""
@@ -23,6 +25,7 @@ class Activity:
         self.last_failure = ""
         self._waiting: dict[str, tuple[str, Frame, str]] = {}
         self._data: dict[str, tuple[float, str, Document, Frame]] = {}
+        self._bodies: dict[str, float] = {}
         self._last = time.monotonic()
         page.session_added.connect(self._follow)
         page.frames.moved.connect(lambda _: self._forget_abandoned())
@@ -37,6 +40,11 @@ class Activity:
         self._data = {request: each for request, each in self._data.items() if each[2] is each[3].document}
         return any(time.monotonic() - began < younger_than for began, *_ in self._data.values())
 
+    def awaits_body(self) -> bool:
+        """Whether the answer to a script's request has just begun, and has not ended."""
+        self._forget_slow_bodies()
+        return bool(self._bodies)
+
     def quiet_seconds(self) -> float:
         return 0.0 if self.waiting_for() else time.monotonic() - self._last
 
@@ -44,6 +52,8 @@ class Activity:
         session.on("Network.requestWillBeSent", self._sent)
         for event in ("responseReceived", "dataReceived", "loadingFinished", "loadingFailed"):
             session.on(f"Network.{event}", self._answered)
+        for event in ("loadingFinished", "loadingFailed"):
+            session.on(f"Network.{event}", lambda ended: self._bodies.pop(ended["requestId"], None))
 
     def _sent(self, event: Json) -> None:
         self._last = time.monotonic()
@@ -57,12 +67,18 @@ class Activity:
         self._last = time.monotonic()
         self._waiting.pop(event["requestId"], None)
         if data := self._data.pop(event["requestId"], None):
+            self._forget_slow_bodies()
+            self._bodies[event["requestId"]] = self._last
             _, url, _, frame = data
             status = event.get("response", {}).get("status", 0)
             failure = status if status >= 400 else None if event.get("canceled") else event.get("errorText")
             if failure and urls.site(url) == urls.site(frame.url):
                 self.failures += 1
                 self.last_failure = f"{redact_url(url)[:200]}: {failure}"
+
+    def _forget_slow_bodies(self) -> None:
+        recently = time.monotonic() - _BODY_SECONDS
+        self._bodies = {request: began for request, began in self._bodies.items() if began > recently}
 
     def _forget_abandoned(self) -> None:
         """Nothing more is heard of a request whose document has gone."""

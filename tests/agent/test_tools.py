@@ -75,6 +75,17 @@ def test_a_wrong_call_gets_an_answer_that_teaches(tools, name, arguments, teache
     assert teaches in answer["message"]
 
 
+def test_an_action_waits_for_an_answer_whose_body_follows_its_headers(call, site):
+    def in_two_parts(request):
+        request.reply("Sa", headers={"Content-Length": 5})
+        time.sleep(0.1)
+        request.wfile.write(b"ved")
+
+    script = f"fetch('{site.route(in_two_parts)}').then(r => r.text()).then(t => this.after(t))"
+    opened = call("open", url=site.page(f'<button onclick="{script}">Save</button>'))
+    assert "+ text: Saved" in call("click", target=ref(opened, "Save"))["text"]
+
+
 def test_actions_answer_with_what_they_changed(call, site, restrict, tmp_path):
     restrict(files=[tmp_path])
     (tmp_path / "a.txt").write_text("a")
