@@ -30,7 +30,7 @@ class Connection:
     def session(self, session_id: str) -> Session:
         """The session that a `Target.attachedToTarget` event announced."""
         if session_id not in self._sessions:
-            raise _tab_closed()
+            raise (self.root.end_fault or _tab_closed)()
         return self._sessions[session_id]
 
     def write(self, session_id: str, method: str, params: Json) -> int:

@@ -157,7 +157,7 @@ class LabState:
         except BaseException as error:
             await asyncio.wait([spawn(page.close())], timeout=_CLOSE_SECONDS)
             self._check_open()
-            if page.crashed and isinstance(error, BrowserlabError):
+            if (page.crashed or page.crashed_at_start) and isinstance(error, BrowserlabError):
                 raise TabCrashedError("the new tab crashed as it started. Try again, with fewer tabs open.") from None
             raise
         return tab

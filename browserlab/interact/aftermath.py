@@ -14,6 +14,7 @@ from browserlab.errors import (
     InvalidArgumentError,
     NavigationError,
     TabClosedError,
+    TabCrashedError,
 )
 from browserlab.page.dialogs import PageDialog
 from browserlab.page.downloads import Transfer
@@ -88,6 +89,8 @@ class Aftermath:
                 await self._follow()
         for popup in self.popups:
             await self._await_popup(popup)
+        if any(popup.crashed_at_start for popup in self.popups):
+            raise TabCrashedError("the input was sent, but its popup crashed as it started. Open that page again.")
         if any(popup.is_closed for popup in self.popups):
             with contextlib.suppress(DialogOpenError, TabClosedError):
                 self._page.check()  # It may have gone with the browser, and not closed itself.

@@ -50,6 +50,8 @@ class Page:
         self.opener = opener
         self.title = ""
         self.crashed = False
+        self.crashed_at_start = False
+        """What a renderer leaves unanswered dies with it, so no reload would mend such a tab, and it is put away."""
         self._crashed_frames: weakref.WeakSet[Session] = weakref.WeakSet()
         self.sessions: list[Session] = []
         self.session_added: Signal[Session] = Signal()
@@ -221,8 +223,8 @@ class Page:
         with contextlib.suppress(BrowserlabError):  # It may be gone already. Calls on it will say so.
             self.frames.adopt(session, (await tree)["frameTree"])
             await asyncio.gather(*installed, resumed)
-        if session is self.session and self.crashed:
-            await self.put_away()  # What a renderer has left unanswered dies with it, so no reload would mend the tab.
+        if session is self.session and self.crashed_at_start:
+            await self.put_away()
 
     def _child_attached(self, event: Json) -> None:
         session = self.session.connection.session(event["sessionId"])
@@ -235,6 +237,7 @@ class Page:
     def _crashed(self, session: Session) -> None:
         if session is self.session:
             self.crashed = True
+            self.crashed_at_start |= not self.ready.done()
             self.block(lambda: TabCrashedError("the tab crashed. tab.reload() or tab.goto(url) revives it."))
         else:
             self._crashed_frames.add(session)

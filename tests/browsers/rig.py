@@ -15,6 +15,7 @@ from browserlab.browsers.discovery import discover
 from tests.site import LOOPBACK_ONLY
 
 REAL = discover()[0].path
+BALLAST = "<script>ballast = new Uint8Array(2 ** 28).fill(1)</script>"
 RUN_REAL = f'PATH={shlex.quote(os.environ["PATH"])} exec {shlex.quote(str(REAL))} "$@"'
 
 
@@ -43,6 +44,11 @@ def renderers(lab):
         with contextlib.suppress(psutil.NoSuchProcess):
             found += [process] * ("--type=renderer" in " ".join(process.cmdline()))
     return found
+
+
+def heaviest_renderer(lab):
+    """That of the page with BALLAST."""
+    return max(renderers(lab), key=lambda each: each.memory_info().rss)
 
 
 def signal_renderers(lab, number, *, but=None):

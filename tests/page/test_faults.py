@@ -12,7 +12,7 @@ import pytest
 
 import browserlab as bl
 from browserlab import loop
-from tests.browsers.rig import kill_renderers, renderers, signal_renderers
+from tests.browsers.rig import BALLAST, heaviest_renderer, kill_renderers, signal_renderers
 from tests.site import BUSY
 
 FOR_EVER = "new Promise(() => { window.waiting = true })"
@@ -61,8 +61,8 @@ def test_a_renderer_that_dies_while_the_server_is_asked_is_reported_as_a_crash(n
 
 def test_a_renderer_that_dies_before_it_shows_the_next_site_fails_the_goto_and_the_old_page_stays(new_lab, site):
     lab = new_lab()
-    tab = lab.open(site.page("<title>Kept</title><script>ballast = new Uint8Array(2 ** 28).fill(1)</script>"))
-    own = max(renderers(lab), key=lambda each: each.memory_info().rss)
+    tab = lab.open(site.page(f"<title>Kept</title>{BALLAST}"))
+    own = heaviest_renderer(lab)
 
     def answer_to_the_dying(request):
         time.sleep(2)  # Meanwhile the browser starts a renderer for the site.

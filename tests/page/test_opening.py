@@ -7,7 +7,8 @@ import pytest
 
 import browserlab as bl
 from browserlab.page.page import Page
-from tests.browsers.rig import kill_renderers, signal_renderers, until
+from browserlab.page.targets import _Targets
+from tests.browsers.rig import BALLAST, heaviest_renderer, kill_renderers, signal_renderers, until
 
 
 def windows(tab):
@@ -65,6 +66,36 @@ def test_a_popup_whose_renderer_dies_before_its_set_up_is_closed(new_lab, site, 
     opener.reload()
     until(lambda: (lab.tabs(), windows(opener)) == ([opener], [opener.url]))
     assert opener.click("a", expect="popup").popup.text() == "Shop"
+
+
+def test_a_click_says_that_its_popup_alone_has_crashed(new_lab, site, monkeypatch):
+    lab, prepare = new_lab(), Page._prepare
+    opener = lab.open(site.page(f"<a href={site.cross_site('Shop')} target=_blank>Go</a>{BALLAST}"))
+    own = heaviest_renderer(lab)
+
+    async def stalled(page, session):
+        await asyncio.sleep(2)  # Meanwhile the browser starts a renderer for it.
+        signal_renderers(lab, signal.SIGSTOP, but=own)
+        asyncio.get_running_loop().call_later(1, lambda: kill_renderers(lab, but=own))
+        await prepare(page, session)
+
+    monkeypatch.setattr(Page, "_prepare", stalled)
+    with pytest.raises(bl.TabCrashedError, match="its popup crashed"):
+        opener.click("a", expect="popup", timeout=60)
+    until(lambda: (lab.tabs(), windows(opener)) == ([opener], [opener.url]))
+
+
+def test_a_browser_that_dies_as_a_tab_opens_is_what_the_error_names(new_lab, monkeypatch):
+    lab, add = new_lab(), _Targets._add
+    lab.open()
+
+    def lose_the_browser(targets, *args):
+        lab.browser.connection._end()
+        return add(targets, *args)
+
+    monkeypatch.setattr(_Targets, "_add", lose_the_browser)
+    with pytest.raises(bl.BrowserGoneError):
+        lab.open()
 
 
 def test_a_tab_that_is_given_up_as_it_opens_is_closed(new_lab, site, strike):
