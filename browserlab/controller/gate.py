@@ -168,6 +168,8 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
         await check_place(tab, call)
     else:
         tab.is_claimed = True
+        if call.destination and not is_inner_call.get():
+            tab.lab.note_user_origin(call.destination)
         tab.leash.is_on &= not (call.effect.writes or call.effect.locks)
     if call.target is not None or (bound and call.keys):
         call.found = None

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from browserlab import urls
 from browserlab.browsers.browser import Browser, LaunchOptions, Resting, acquire
 from browserlab.controller.annotating import AsyncAnnotations
 from browserlab.controller.approval import Refusals
@@ -62,6 +63,8 @@ class LabState:
         self.refusals = Refusals()
         self.scripted_origins: set[str] = set()
         """Where an agent's or a workflow's script has run."""
+        self.user_origins: set[str] = set()
+        """The origins of the addresses that code or a person has given, but not of where those led."""
         self.idle = Idle(self)
         self.vault = Vault(home)
         self.secrets = AsyncSecrets(self)
@@ -98,6 +101,10 @@ class LabState:
 
     def browser_named(self, name: str) -> str:
         return name if name == "lab" else self.extension.resolved(name)
+
+    def note_user_origin(self, url: str) -> None:
+        if (origin := urls.origin(url)) != "null":
+            self.user_origins.add(origin)
 
     def launch_options(self) -> LaunchOptions:
         now = self.settings.current()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from browserlab.controller.gate import READ, Call, gate
+from browserlab.controller.gate import READ, Call, gate, is_inner_call
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import DeadlineError, NavigationError, NoRowsError
 from browserlab.extract import rest
@@ -49,6 +49,7 @@ async def _ask(
     tab: TabState, engine: Engine, query: str, limit: int | None, seconds: float, *, once: bool
 ) -> "pd.DataFrame":
     aio, seconds = tab.public.aio, max(seconds, 0.1)
+    inner = is_inner_call.set(True)  # The user has not opened the engine, so it gets no secret header.
     try:
         await aio.goto(engine.address(query), wait_until="domcontentloaded", timeout=seconds)
         # Waiting does not lift a block, and the next engine may answer meanwhile.
@@ -61,6 +62,8 @@ async def _ask(
         if getattr(error, "status", None) in rest.BLOCKING_STATUSES:
             raise NoRowsError(f"the page is blocked: {error.args[0]}", "blocked") from None
         raise rest.not_loaded(error.args[0]) from None
+    finally:
+        is_inner_call.reset(inner)
     return await asyncio.to_thread(_results, frame, engine, tab.page.url, limit)
 
 
