@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -36,24 +37,54 @@ def run(*command, **options):
     return done.stdout
 
 
+def checkout_files():
+    listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0")
+    return [name for name in listed if name and os.path.lexists(ROOT / name)]
+
+
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The working tree as one commit."""
+    """The working tree as one commit. Links stay links, as in a clone."""
     folder = tmp_path_factory.mktemp("repository")
-    for name in ("browserlab", "widgets", "extension", "notebooks"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
-        shutil.copy(ROOT / name, folder)
+    for name in checkout_files():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / name, follow_symlinks=False)
     for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
         run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *command, cwd=folder)
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_main_job_runs_from_an_install(source, repository, site, tmp_path):
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)  # By way of the sdist.
-    package = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+{repository.as_uri()}"
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    """Built by way of the sdist."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, repository)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_checkout_has_no_link_which_windows_would_turn_into_a_text_file():
+    assert [name for name in checkout_files() if (ROOT / name).is_symlink()] == []
+
+
+def test_the_wheel_holds_every_file_of_the_package_the_widgets_the_extension_and_the_tutorials(wheel):
+    shipped = [
+        name for name in checkout_files() if name.startswith(("browserlab/", "widgets/", "extension/", "notebooks/"))
+    ]
+    with zipfile.ZipFile(wheel) as archive:
+        held = [name.removeprefix("browserlab/_assets/") for name in archive.namelist() if ".dist-info/" not in name]
+    assert sorted(held) == sorted(shipped)
+
+
+@pytest.mark.slow
+def test_the_readmes_example_runs_as_a_plain_script(tmp_path):
+    example = (ROOT / "README.md").read_text(encoding="utf-8").partition("```python\n")[2].partition("```")[0]
+    variables = os.environ | {"BROWSERLAB_ARGS": json.dumps([LOOPBACK_ONLY])}
+    assert 'textbox "Username"' in run(sys.executable, "-c", example, cwd=tmp_path, env=variables)
+
+
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
+def test_the_main_job_runs_from_an_install(source, repository, wheel, site, tmp_path):
+    package = wheel if source == "wheel" else f"git+{repository.as_uri()}"
     # The new environment borrows this one's libraries, but not the .pth file that leads to the checkout.
     environment = tmp_path / "new env é"
     venv.create(environment, symlinks=os.name != "nt")

@@ -27,9 +27,9 @@ def origin() -> str:
 
 
 def install(home: Path) -> Path:
-    """Bring the copy in the state folder up to date. It stays put when a venv is deleted."""
+    """Bring the copy in the state folder up to date, with the widgets inside. It stays put when a venv is deleted."""
     target, own, widgets = home / "extension", assets.folder("extension"), assets.folder("widgets")
-    files = {file.relative_to(own): file for file in own.rglob("*") if file.relative_to(own).parts[0] != "widgets"}
+    files = {file.relative_to(own): file for file in own.rglob("*")}
     files |= {"widgets" / file.relative_to(widgets): file for file in widgets.rglob("*")}
     with locked(target):
         for name, file in files.items():
