@@ -61,6 +61,7 @@ class Browser:
         *,
         brand: str | None = None,
         process: BrowserProcess | None = None,
+        transfer_folder: Path | None = None,
     ) -> None:
         product, _, version = str(about.get("product", "")).partition("/")
         self.connection = connection
@@ -71,6 +72,8 @@ class Browser:
         self.version = version
         self.pid = process.pid if process else None
         self.proxy_login = parse_proxy(options.proxy).login if options.proxy else None
+        self.transfer_folder = transfer_folder
+        """For a confined browser: a folder that both it and we can use."""
         self._process = process
         self._holders = 1
         self._closing: asyncio.Task[None] | None = None
@@ -153,7 +156,10 @@ async def acquire(options: LaunchOptions, resting: Resting | None = None) -> Bro
 
 async def _launch(options: LaunchOptions, kept: Profile | None = None) -> Browser:
     new = await launch(options, kept)
-    return Browser(new.connection, options, new.about, brand=new.executable.brand, process=new.process)
+    transfers = new.profile.transfers if new.is_confined else None
+    return Browser(
+        new.connection, options, new.about, brand=new.executable.brand, process=new.process, transfer_folder=transfers
+    )
 
 
 def _check_same(running: LaunchOptions, wanted: LaunchOptions) -> None:

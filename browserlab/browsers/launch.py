@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from browserlab.browsers.attach import active_address
+from browserlab.browsers.confinement import package_folder, reachable_home, snap_folder
 from browserlab.browsers.discovery import Executable, discover, how_to_install, locate
 from browserlab.browsers.flags import flags
 from browserlab.browsers.options import LaunchOptions
@@ -34,10 +35,6 @@ _REMEDIES = {
     "remote debugging is disallowed": "An administrator's policy forbids remote debugging: use another browser.",
     "socket path too long": "Set TMPDIR to a folder with a shorter path.",
 }
-_CONFINED = (
-    "A snap or flatpak browser cannot read hidden folders or /tmp, where profiles are kept. Set TMPDIR and "
-    "BROWSERLAB_HOME to folders that it may read (such as ~/snap/chromium/common), or use an unconfined browser."
-)
 
 
 @dataclass(frozen=True)
@@ -46,6 +43,8 @@ class Launched:
     about: Json
     executable: Executable
     process: BrowserProcess
+    profile: Profile
+    is_confined: bool
 
 
 class _Failed(Exception):
@@ -56,7 +55,6 @@ async def launch(options: LaunchOptions, kept: Profile | None = None) -> Launche
     """`kept` is a temporary profile to use again."""
     switches = flags(options)
     candidates = _candidates(options)
-    threading.Thread(target=sweep, name="browserlab-sweep", daemon=True).start()
     deadline = time.monotonic() + _DEADLINE
     failures: dict[Executable, list[str]] = {}
     for executable in candidates:
@@ -66,7 +64,7 @@ async def launch(options: LaunchOptions, kept: Profile | None = None) -> Launche
             if seconds <= 0:
                 break
             try:
-                return await _attempt(executable, [*extra, *switches], options, seconds, kept)
+                return await _start(executable, [*extra, *switches], options, seconds, kept)
             except _Failed as failure:
                 kept = None
                 failures.setdefault(executable, []).append(str(failure))
@@ -82,19 +80,49 @@ def _candidates(options: LaunchOptions) -> list[Executable]:
     if options.profile is None:
         return found
     # Another brand has other logins: keep to the one that has this profile, even if a preferred one came since.
-    folders = {each: profile_folder(options.home, each.brand, options.profile) for each in found}
-    return [next((each for each in found if os.access(folders[each] / "data/Local State", os.F_OK)), found[0])]
+    for executable in found:
+        home = reachable_home(options.home, package_folder(executable.path))
+        if os.access(profile_folder(home, executable.brand, options.profile) / "data/Local State", os.F_OK):
+            return [executable]
+    return found[:1]
+
+
+async def _start(
+    executable: Executable, switches: list[str], options: LaunchOptions, seconds: float, kept: Profile | None
+) -> Launched:
+    """Start the browser on a profile that it can reach."""
+    package = package_folder(executable.path)
+    if kept:
+        await kept.take_over()
+        is_confined = kept.folder.is_relative_to(package or snap_folder(executable.brand))
+        return await _attempt(executable, switches, kept, seconds, is_confined)
+    profile = await _new_profile(executable, options, package)
+    launched = await _attempt(executable, switches, profile, seconds, is_confined=package is not None)
+    if package or not _missed_its_profile(launched):
+        return launched
+    # The command hides that it starts a snap.
+    await launched.process.stop(grace=0)
+    await launched.connection.close()
+    profile = await _new_profile(executable, options, snap_folder(executable.brand))
+    return await _attempt(executable, switches, profile, seconds, is_confined=True)
+
+
+async def _new_profile(executable: Executable, options: LaunchOptions, package: Path | None) -> Profile:
+    threading.Thread(target=sweep, args=[package], name="browserlab-sweep", daemon=True).start()
+    if options.profile is None:
+        return Profile.temporary(package)
+    return await Profile.named(reachable_home(options.home, package), executable.brand, options.profile)
+
+
+def _missed_its_profile(launched: Launched) -> bool:
+    """Whether the browser has made a folder of the same name in a file system of its own."""
+    takes_lock = sys.platform == "linux" and not launched.about["product"].startswith("HeadlessChrome")
+    return takes_lock and not launched.profile.is_in_use()
 
 
 async def _attempt(
-    executable: Executable, switches: list[str], options: LaunchOptions, seconds: float, kept: Profile | None
+    executable: Executable, switches: list[str], profile: Profile, seconds: float, is_confined: bool
 ) -> Launched:
-    if kept:
-        await (profile := kept).take_over()
-    elif options.profile is None:
-        profile = Profile.temporary()
-    else:
-        profile = await Profile.named(options.home, executable.brand, options.profile)
     channel = "--remote-debugging-pipe" if _USE_PIPE else "--remote-debugging-port=0"
     command = [str(executable.path), channel, f"--user-data-dir={profile.data}", *switches]
     pipe = None
@@ -113,7 +141,7 @@ async def _attempt(
                 if pipe:
                     pipe.far_end.close()
                 connection = Connection(pipe or await _open_port(profile.data, process))
-                return Launched(connection, await _greet(connection), executable, process)
+                return Launched(connection, await _greet(connection), executable, process, profile, is_confined)
         except TimeoutError:
             await process.stop(grace=0)
             how = f"did not answer within {seconds:.0f} s"
@@ -172,8 +200,6 @@ def _explain(failures: dict[Executable, list[str]], options: LaunchOptions) -> s
         reports += [f"With --in-process-gpu it {'did the same.' if each == first else each}" for each in retries]
     report = "\n".join(reports)
     remedies = [remedy for sign, remedy in _REMEDIES.items() if sign in report.lower()]
-    if any(sign in report.lower() for sign in ("/snap/", " snap ", "flatpak")):
-        remedies.append(_CONFINED)
     if options.profile is not None and not options.executable:
         remedies.append("No other browser was tried, since it would not have this profile's logins.")
     return f"the browser did not start.\n{report}\n{' '.join([*remedies, how_to_install()])}"

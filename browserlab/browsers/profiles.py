@@ -1,6 +1,7 @@
 """Profile folders: who holds one, and the removal of temporary ones.
 
 Each has the browser's files in `data`, a `lock` that the system frees when its holder dies, and `holder.json`.
+Uploads and downloads of a confined browser pass through `transfers`.
 """
 
 import asyncio
@@ -41,13 +42,17 @@ class Profile:
     def __init__(self, folder: Path, *, temporary: bool) -> None:
         self.folder = folder
         self.data = folder / "data"
+        self.transfers = folder / "transfers"
         self._temporary = temporary
         self._lock = FileLock(folder / "lock", thread_local=False, blocking=False)
 
     @classmethod
-    def temporary(cls) -> Self:
+    def temporary(cls, parent: Path | None = None) -> Self:
+        """A new one in `parent`, or else in the system's temporary folder."""
         try:
-            profile = cls(Path(tempfile.mkdtemp(prefix=_TEMPORARY)), temporary=True)
+            if parent:
+                parent.mkdir(parents=True, exist_ok=True)
+            profile = cls(Path(tempfile.mkdtemp(prefix=_TEMPORARY, dir=parent)), temporary=True)
             profile._lock.acquire()
             profile._prepare()
         except OSError as error:
@@ -88,8 +93,13 @@ class Profile:
         draft.write_text(json.dumps({**holder, "browser_pid": browser_pid}), encoding="utf-8")
         draft.replace(self.folder / "holder.json")
 
+    def is_in_use(self) -> bool:
+        """Whether a browser has taken its own lock here, as one on Linux does when it starts."""
+        return (self.data / "SingletonLock").is_symlink()
+
     def release(self) -> None:
         """Let go, once the browser has exited. Deleting a temporary profile blocks."""
+        shutil.rmtree(self.transfers, ignore_errors=True)
         if self._temporary:
             self._remove_socket_folder()
             shutil.rmtree(self.data, ignore_errors=True)
@@ -158,10 +168,10 @@ def profile_name(name: str) -> str:
     return name
 
 
-def sweep() -> None:
-    """Delete the temporary profiles whose holder has died. It blocks."""
+def sweep(parent: Path | None = None) -> None:
+    """Delete the temporary profiles in `parent`, or the system's temporary folder, whose holder has died. It blocks."""
     # A folder gets its record only once it is locked, so one that is just being made is never taken.
-    for folder in Path(tempfile.gettempdir()).glob(f"{_TEMPORARY}*"):
+    for folder in Path(parent or tempfile.gettempdir()).glob(f"{_TEMPORARY}*"):
         with contextlib.suppress(OSError):
             if folder.is_symlink() or (sys.platform != "win32" and folder.stat().st_uid != os.geteuid()):
                 continue

@@ -11,12 +11,15 @@ from pathlib import Path
 import typer
 
 from browserlab import loop
+from browserlab.api.lab import Lab
 from browserlab.browsers.browser import LaunchOptions, acquire
 from browserlab.devices import hardware
-from browserlab.errors import BrowserlabError, LaunchError, SettingsError, StorageError
+from browserlab.errors import BrowserlabError, LaunchError, NavigationError, SettingsError, StorageError
+from browserlab.files import save_file
 from browserlab.settings import SettingsStore, resolve_home
 
 _PAGE_DEADLINE = 20
+_TRIAL_PAGE = "data:text/html,<input type=file><a download=trial.txt href=data:text/plain,trial>Download</a>"
 
 
 class _Missing(BrowserlabError):
@@ -24,13 +27,15 @@ class _Missing(BrowserlabError):
 
 
 def doctor() -> None:
-    """Check that a browser starts and that all else is in place; say how to get what is not."""
+    """Check that a browser starts, uploads and downloads, and that all else is in place; say how to get what is not."""
     required = [
         _report("State folder", _state_folder),
         _report("Settings", _settings),
         _report("Browser", _browser),
-        _report("JupyterLab", _jupyterlab),
     ]
+    if all(required):
+        required += _report_transfers()
+    required.append(_report("JupyterLab", _jupyterlab))
     _report("Agents", _agents, failure="optional")
     _report("libhidapi", _hidapi, failure="optional")
     if not all(required):
@@ -47,16 +52,7 @@ def _report(subject: str, check: Callable[[], str], *, failure: str = "PROBLEM")
 
 
 def _state_folder() -> str:
-    home = resolve_home(None)
-    try:
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=home).close()
-    except OSError as error:
-        raise StorageError(
-            f"the folder {home} cannot be written ({error.strerror}). "
-            "Correct its permissions, or set BROWSERLAB_HOME to another folder."
-        ) from None
-    return str(home)
+    return str(resolve_home(None))
 
 
 def _settings() -> str:
@@ -89,6 +85,36 @@ async def _try(options: LaunchOptions) -> str:
         raise LaunchError("it starts but runs no page. Free some memory, or set BROWSERLAB_EXECUTABLE.") from None
     finally:
         await browser.release()
+
+
+def _report_transfers() -> list[bool]:
+    home = resolve_home(None)
+    settings = SettingsStore(home, {}).current()
+    if settings.connect:  # A running browser's download folder is not ours to fill.
+        return []
+    options = settings.model_dump() | {"profile": None, "timeout": _PAGE_DEADLINE}
+    with tempfile.TemporaryDirectory(prefix="doctor-", dir=home) as folder, Lab(folder, **options) as lab:
+        return [_report("Uploads", lambda: _upload(lab)), _report("Downloads", lambda: _download(lab))]
+
+
+def _upload(lab: Lab) -> str:
+    tab = lab.open(_TRIAL_PAGE)
+    with tempfile.TemporaryDirectory() as folder:
+        tab.upload("input", save_file(Path(folder, "trial.txt"), b"trial"))
+    return "a file reaches a page whole"
+
+
+def _download(lab: Lab) -> str:
+    download = lab.open(_TRIAL_PAGE).click("a", expect="download").download
+    assert download
+    try:
+        download.wait()
+    except NavigationError:
+        raise StorageError(
+            f"the browser cannot write to {lab.home.parent}. Free some space there or, if the browser runs in a "
+            "sandbox, set BROWSERLAB_HOME to a folder that it may use."
+        ) from None
+    return "a file arrives in the state folder"
 
 
 def _jupyterlab() -> str:

@@ -24,6 +24,7 @@ from browserlab.interact.keys import Key
 from browserlab.interact.locate import locate, node_of
 from browserlab.interact.mouse import Button
 from browserlab.loop import spawn
+from browserlab.page.upload_files import readable_by_browser
 
 if TYPE_CHECKING:
     from browserlab.controller.tab_state import TabState
@@ -207,4 +208,5 @@ class Takeover:
             folder = self._tab.lab.home / "uploads" / secrets.token_hex(6)
             paths = [save_file(folder / Path(name).name, bytes(data), private=True) for name, data in files.items()]
             call = Call("upload", {"path": [path.name for path in paths]}, INPUT)
-            await self._pass(call, lambda _: chooser[0].scripts.give_files(chooser[1], chooser[2], paths))
+            readable = await readable_by_browser(self._tab.page, paths)
+            await self._pass(call, lambda _: chooser[0].scripts.give_files(chooser[1], chooser[2], readable))

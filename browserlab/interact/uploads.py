@@ -14,6 +14,7 @@ from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.elements import Node
 from browserlab.interact.hands import Hands
 from browserlab.page.frames import Frame
+from browserlab.page.upload_files import readable_by_browser
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -40,8 +41,9 @@ def check_existing(files: Sequence[Path]) -> None:
 
 async def upload(hands: Hands, node: Node, files: Sequence[Path], *, force: bool) -> None:
     found = await checked(hands, node.frame, "examineUpload", node.id)
+    deadline.current().next_step()
+    files = await readable_by_browser(hands.page, files)
     if "id" in found:
-        deadline.current().next_step()
         await _give(node.frame, await node.frame.run("nodeOfId", found["id"]), files, found)
         return
     ways = [_through_chooser, _by_dropping] if found["clickable"] else [_by_dropping, _through_chooser]

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import math
+import shutil
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -66,12 +67,13 @@ class Downloader:
     def __init__(self, browser: Browser, pages: Iterable["Page"]) -> None:
         self._pages = pages
         self._folder = browser.options.home / "downloads" if browser.launched else None
+        self._incoming = browser.transfer_folder or self._folder
         self._running: dict[str, Transfer] = {}
         root = browser.connection.root
         root.on("Browser.downloadWillBegin", self._beginning)
         root.on("Browser.downloadProgress", self._progressed)
         browser.connection.closed.connect(lambda _: self._abandon())
-        where = {"behavior": "allowAndName", "downloadPath": str(self._folder)}
+        where = {"behavior": "allowAndName", "downloadPath": str(self._incoming)}
         root.send(
             "Browser.setDownloadBehavior",
             (where if self._folder else {"behavior": "default"}) | {"eventsEnabled": True},
@@ -94,8 +96,10 @@ class Downloader:
         if event["state"] != "inProgress":
             del self._running[event["guid"]]
             transfer.state = "completed" if event["state"] == "completed" else "failed"
-        if transfer.state == "completed" and self._folder:
-            transfer.path = _named(self._folder / event["guid"], transfer.name)
+        if transfer.state == "completed" and self._folder and self._incoming:
+            transfer.path = _moved(self._incoming / event["guid"], self._folder / transfer.name)
+            if not transfer.path.exists():  # The browser wrote it into a file system of its own.
+                transfer.state = "failed"
         elif transfer.state == "completed" and "filePath" in event:
             transfer.path = Path(event["filePath"])
 
@@ -104,15 +108,17 @@ class Downloader:
             transfer.state = "failed"
 
 
-def _named(file: Path, name: str) -> Path:
-    """Give a finished file its name, numbered if that is taken."""
-    wanted, numbers = file.with_name(name), itertools.count(1)
-    path = wanted
-    while True:
+def _moved(file: Path, wanted: Path) -> Path:
+    """Give a finished file its place and name, numbered if that is taken."""
+    path, numbers = wanted, itertools.count(1)
+    with contextlib.suppress(OSError):
+        wanted.parent.mkdir(exist_ok=True)
+    while file.exists():
         try:
             path.touch(exist_ok=False)  # Claims the name, which another kernel may want too.
-            return file.replace(path)
+            return Path(shutil.move(file, path))
         except FileExistsError:
             path = wanted.with_stem(f"{wanted.stem} ({next(numbers)})")
         except OSError:
-            return file
+            break
+    return file

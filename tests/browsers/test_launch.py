@@ -43,11 +43,6 @@ def test_a_named_profile_or_executable_never_falls_back(commands, new_lab, tmp_p
         new_lab(**options).open()
 
 
-def test_a_confined_browser_is_told_which_folders_it_cannot_read(new_lab, tmp_path):
-    with pytest.raises(bl.LaunchError, match="cannot read hidden folders"):
-        new_lab(executable=failing(tmp_path / "snap/bin/chromium", tmp_path / "log")).open()
-
-
 def test_a_browser_that_never_answers_is_killed(scratch, new_lab, tmp_path, monkeypatch):
     monkeypatch.setattr(launch, "_ATTEMPT_DEADLINE", 0.3)
     with pytest.raises(bl.LaunchError, match="did not answer"):

@@ -28,6 +28,8 @@ def test_a_machine_that_lacks_only_libhidapi_passes(examine, monkeypatch):
     result = examine()
     assert result.exit_code == 0, result.output
     assert "starts and runs a page" in result.output
+    assert "ok        Uploads" in result.output
+    assert "ok        Downloads" in result.output
     assert "optional  libhidapi: The library libhidapi is not installed" in result.output
 
 
