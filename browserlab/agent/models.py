@@ -56,7 +56,9 @@ def model_of(model: object, base_url: str | None, api_key: str | None) -> Model:
     if isinstance(model, Model) and not (base_url or api_key):
         return model
     if not isinstance(model, str) or (api_key and not base_url):
-        raise InvalidArgumentError('pass a name such as "openai:gpt-5", a pydantic-ai model, or a name with base_url=.')
+        raise InvalidArgumentError(
+            'pass a name such as "openai:gpt-6.2-sol", a pydantic-ai model, or a name with base_url=.'
+        )
     try:
         if base_url is None:
             return infer_model(model)

@@ -70,7 +70,7 @@ class AsyncAgent:
 class Agent(_Talker):
     """A model with the Lab's tools, under its policy. Each task starts afresh.
 
-    >>> lab.agent("openai:gpt-5").run("Find the price of the copper kettle on example.com")
+    >>> lab.agent("openai:gpt-6.2-sol").run("Find the price of the copper kettle on example.com")
     """
 
     def __init__(self, conversation: Conversation) -> None:
@@ -102,7 +102,7 @@ class AsyncChat:
 class Chat(_Talker):
     """A saved conversation with an agent. As a cell's value it is a widget to talk in.
 
-    >>> lab.chat("openai:gpt-5")
+    >>> lab.chat("openai:gpt-6.2-sol")
     """
 
     def __init__(self, conversation: Conversation) -> None:

@@ -65,7 +65,7 @@ class Extension:
 
         The options are `lab.agent`'s.
 
-        >>> lab.extension.serve("openai:gpt-5")
+        >>> lab.extension.serve("openai:gpt-6.2-sol")
         """
         from browserlab.agent import conversation
         from browserlab.ui.side_panel import SidePanels

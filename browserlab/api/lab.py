@@ -226,7 +226,7 @@ class Lab:
     def chat(self, model: Any, *, resume: str | None = None, **options: Unpack[AgentOptions]) -> "Chat":
         """A conversation with an agent, which takes the options of `agent`. `resume` is the id of a saved one.
 
-        >>> lab.chat("openai:gpt-5")
+        >>> lab.chat("openai:gpt-6.2-sol")
         """
         from browserlab.agent.conversation import Conversation, Setup
         from browserlab.api.agent import Chat

@@ -25,7 +25,7 @@ def extension(
 
 def serve(
     model: Annotated[
-        str | None, typer.Option(help='For the chat: a pydantic-ai model, such as "openai:gpt-5".')
+        str | None, typer.Option(help='For the chat: a pydantic-ai model, such as "openai:gpt-6.2-sol".')
     ] = None,
     base_url: Annotated[str | None, typer.Option(help="A server that speaks OpenAI's protocol.")] = None,
     api_key: Annotated[str | None, typer.Option(envvar="BROWSERLAB_API_KEY", help="For --base-url.")] = None,
