@@ -1,16 +1,34 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NODE := node_modules/.bin
+LOWEST := .venv-lowest
+PYTEST := pytest -n 3 --dist loadfile
 
-.PHONY: lab test lint format bench soak setup system
+.PHONY: lab test test-slow test-all test-lowest test-setup lint format bench soak setup system
 
 lab: setup
 	$(BIN)/browserlab lab
 
-test: setup
+test: test-setup
+	$(BIN)/$(PYTEST) -m "not slow"
+
+test-slow: test-setup
+	$(BIN)/$(PYTEST) -m slow
+
+test-all: test-setup
+	$(BIN)/$(PYTEST)
+
+# The quick tests, on the oldest versions that pyproject.toml allows users.
+test-lowest: test-setup
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --extra agent --extra dask \
+		--output-file $(LOWEST)/versions.txt pyproject.toml
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/versions.txt --editable ".[dev]"
+	$(LOWEST)/bin/$(PYTEST) -m "not slow"
+
+test-setup: setup
 	@tools/system-packages test
 	@$(BIN)/python -m compileall -q browserlab
-	$(BIN)/pytest -n 3 --dist loadfile
 
 lint: setup node_modules/.installed
 	$(BIN)/ruff check .
