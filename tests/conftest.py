@@ -7,6 +7,7 @@ import keyring
 import pytest
 
 import browserlab as bl
+from browserlab import known_secrets
 from tests.everyday import paired_lab
 from tests.keyrings import KeyringInMemory
 from tests.site import LOOPBACK_ONLY, Site
@@ -30,6 +31,11 @@ def _own_state_folder(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("BROWSERLAB_HOME", str(tmp_path_factory.mktemp("default-home")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _no_secret_is_remembered(monkeypatch):
+    monkeypatch.setattr(known_secrets, "_known", known_secrets._Known())
 
 
 @pytest.fixture(autouse=True)

@@ -174,12 +174,18 @@ class Conversation:
         self.usage.steps += 1
         # What is typed is kept only once the field has turned out not to be secret.
         kept = scrub_json(arguments) | ({"text": "…"} if name in ("browser_type", "browser_dialog") else {})
+        if name == "browser_press":
+            kept["keys"] = "…"
         entry = self._add("step", in_plain_words(name, arguments), tool=name, arguments=kept)
         own = _current_step.set(entry)
 
         def note_element(record: Any) -> None:
-            if record["element"] and _current_step.get(None) is entry:
+            if _current_step.get(None) is not entry:
+                return
+            if record["element"]:
                 entry["text"] = scrub(in_plain_words(name, arguments, record["element"]))
+            if record["action"] == "press":
+                kept["keys"] = record["arguments"]["keys"]
 
         stop = self.lab.audit.appended.connect(note_element)
         try:

@@ -13,12 +13,13 @@ from browserlab.controller.hold import Hold
 from browserlab.controller.news import News
 from browserlab.controller.pins import Pins
 from browserlab.controller.takeover import Takeover
-from browserlab.errors import BrowserGoneError
+from browserlab.errors import BrowserGoneError, StorageError
 from browserlab.events import Signal
 from browserlab.extract.batches import Harvest
 from browserlab.guard.policy import is_bound
 from browserlab.interact.hands import Hands
 from browserlab.interact.refs import Refs
+from browserlab.interact.typed_secrets import TypedSecrets
 from browserlab.page.frames import Move
 from browserlab.page.page import Page
 
@@ -36,6 +37,7 @@ class TabState:
         self.refs = Refs(page, lab.ref_counter)
         self.hands = Hands(page, self.refs)
         self.hold = Hold(self.hands)
+        self.typed_secrets = TypedSecrets(page)
         self.pins = Pins(self)
         self.leash: Leash = Leash(self)
         self.browser_name = page.browser.name
@@ -54,6 +56,7 @@ class TabState:
         """The rows of a paging call that has not come to its end."""
         self.hid = TabDevices(self)
         self.public = lab.present(self)
+        page.interception.gets_secret_headers = lab.gets_secret_headers
         page.frames.moved.connect(self._audit_move)
 
     @functools.cached_property
@@ -72,16 +75,17 @@ class TabState:
             navigation.commanded = False  # It is in the record of the call that ordered it.
         elif (move.new_document or frame.url != move.url_before) and not (frame.parent and frame.url == "about:blank"):
             failure = frame.document.failure
-            self.lab.audit.append(
-                actor="page",
-                cell=None,
-                browser=self.browser_name,
-                tab=self.id,
-                action="navigate_frame" if frame.parent else "navigate",
-                arguments={"same_document": not move.new_document},
-                url_before=move.url_before,
-                url_after=frame.url,
-                duration=0.0,
-                outcome="error" if failure else "ok",
-                error=failure,
-            )
+            with contextlib.suppress(StorageError):  # The log keeps the record, and the next call is told.
+                self.lab.audit.append(
+                    actor="page",
+                    cell=None,
+                    browser=self.browser_name,
+                    tab=self.id,
+                    action="navigate_frame" if frame.parent else "navigate",
+                    arguments={"same_document": not move.new_document},
+                    url_before=move.url_before,
+                    url_after=frame.url,
+                    duration=0.0,
+                    outcome="error" if failure else "ok",
+                    error=failure,
+                )

@@ -15,7 +15,7 @@ from typing import Any
 
 from browserlab.guard.secret_names import looks_secret
 from browserlab.guard.secret_text import REDACTED, redact_text, redact_url
-from browserlab.known_secrets import scrub
+from browserlab.known_secrets import scrub, scrub_fields
 
 __all__ = ["CUT", "REDACTED", "looks_secret", "redact", "redact_text", "redact_url"]
 
@@ -48,7 +48,7 @@ def redact(value: object) -> Any:
 
 def redact_string(text: str, *, url: bool = False) -> str:
     """One text or URL, redacted and then cut."""
-    return _redacted_start(scrub(text[: 2 * _SCANNED])[: _SCANNED + 1], url)
+    return _redacted_start(scrub_fields(scrub(text[: 2 * _SCANNED]))[: _SCANNED + 1], url)
 
 
 # Call after call has the same URL, and scanning it would be the larger part of a record's cost.

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote, unquote_plus
 
 from browserlab.guard.secret_names import looks_secret, looks_secret_in_url
 from browserlab.known_secrets import REDACTED as REDACTED
-from browserlab.known_secrets import scrub
+from browserlab.known_secrets import scrub, scrub_fields
 
 _MAX_NESTING = 4
 # The second form is a login whose password holds an unescaped / ? or #.
@@ -53,7 +53,7 @@ def redact_url(url: str) -> str:
 
 def redact_text(text: str) -> str:
     """A message or script without the secrets in its URLs and in assignments such as `password = "..."`."""
-    text, kept, position = scrub(text), [], 0
+    text, kept, position = scrub_fields(scrub(text)), [], 0
     while clue := _CLUE.search(text, position):
         end = clue.end()
         if clue["name"]:
@@ -72,6 +72,7 @@ def redact_text(text: str) -> str:
 
 
 def _redact_url(url: str, depth: int) -> str:
+    url = scrub_fields(url)
     # Alone in a parameter, "ann@example.com" is an address and no login.
     if "@" in url and (depth == 0 or ":" in url):
         url = _LOGIN.sub(rf"\g<scheme>{REDACTED}@", url)

@@ -9,7 +9,7 @@ from urllib.parse import quote, quote_plus, unquote_plus
 
 from browserlab.guard.secret_names import looks_secret
 from browserlab.guard.secret_text import REDACTED, redact_url
-from browserlab.known_secrets import scrub
+from browserlab.known_secrets import scrub, scrub_fields
 
 _JSON_FIELD = re.compile(r'"(?P<name>[^"\\]{1,100})"\s*:\s*(?:"(?P<value>(?:[^"\\]++|\\.)*+)"|(?P<number>\d++))')
 _FORM_FIELD = re.compile(r"(?:^|&)(?P<name>[^&=\s]{1,100})=(?P<value>[^&]*)")
@@ -17,6 +17,7 @@ _PARAMETER = re.compile(r"(?<=[?&])(?P<name>[^&=#]+)=(?P<value>[^&#]*)")
 _PART = re.compile(r'; name="(?P<name>[^"]{1,100})"[^\r]*\r\n(?:[^\r]+\r\n)*\r\n(?P<value>.*?)(?=\r\n--|\Z)', re.S)
 _TAG = re.compile(r"<(?:input|meta)\b[^>]{0,5000}>", re.I)
 _ATTRIBUTE = re.compile(r"""\b(name|value|content)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
+_CREDENTIAL = re.compile(r"(bearer|basic|token) \S+|(?=.*\d)[\w+/=.~-]{20,}", re.I)
 # A shorter value, or one that is a plain word, also stands in text that has nothing to do with it.
 _SHORTEST = 6
 _ORDINARY = re.compile(r"[A-Za-z]{0,11}|[a-z]{2,3}[-_][A-Za-z]{2,4}|[A-Z][a-z]+/\w+")
@@ -24,6 +25,15 @@ _ORDINARY = re.compile(r"[A-Za-z]{0,11}|[a-z]{2,3}[-_][A-Za-z]{2,4}|[A-Z][a-z]+/
 
 def is_secret_header(name: str) -> bool:
     return looks_secret(name) and not name.lower().startswith(("access-control-", "www-auth", "proxy-authenticate"))
+
+
+def secret_headers(headers: Mapping[str, str]) -> dict[str, str]:
+    """Those whose name or value looks like a credential's, by lower-case name."""
+    return {
+        name.lower(): value
+        for name, value in headers.items()
+        if is_secret_header(name) or _CREDENTIAL.fullmatch(value.strip()) or scrub(value) != value
+    }
 
 
 def clean_headers(headers: Mapping[str, str], secret: Iterable[str] = ()) -> dict[str, str]:
@@ -51,11 +61,12 @@ def clean_url(url: str) -> str:
             else parameter[0]
         )
 
-    return redact_url(_PARAMETER.sub(shielded, url)).replace("\0", "=")
+    return redact_url(_PARAMETER.sub(shielded, scrub_fields(url))).replace("\0", "=")
 
 
 def clean_body(text: str) -> str:
-    """A form or JSON without the values of secret-looking fields."""
+    """A form or JSON without the values of secret-looking fields, and without the secrets that are known."""
+    text = scrub_fields(scrub(text))
     kept: list[str] = []
     position = 0
     for field in _secret_fields(text):

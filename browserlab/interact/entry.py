@@ -7,12 +7,12 @@ from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.errors import InputError, InvalidArgumentError
-from browserlab.guard.redaction import looks_secret
 from browserlab.interact import readback
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.hands import Hands
 from browserlab.interact.keys import character_key, combination, named_key
+from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame
 
 # Past this many characters, text is inserted at once as a paste would be, and only its end is typed.
@@ -27,11 +27,6 @@ _FORMATS = {
     "color": "#3366ff",
     "range": "a number that is within its range and on one of its steps",
 }
-
-
-def is_confidential(field: Json) -> bool:
-    """Whether what goes into a field must stay out of logs and outputs."""
-    return bool(field["secret"] or any(map(looks_secret, field["hints"])))
 
 
 @dataclass

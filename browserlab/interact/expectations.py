@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from browserlab.deadline import NotYet
 from browserlab.errors import ExpectationError, InvalidArgumentError, NotFoundError, StaleRefError
 from browserlab.interact.elements import Node
-from browserlab.interact.entry import is_confidential
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.refs import Refs
 from browserlab.interact.targets import Target, Words, folded
+from browserlab.interact.typed_secrets import is_confidential
 from browserlab.interact.waits import is_visible
 from browserlab.page.page import Page
 

@@ -8,10 +8,10 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact.actionability import checked
-from browserlab.interact.entry import is_confidential
 from browserlab.interact.hands import Hands
 from browserlab.interact.keys import character_key, named_key
 from browserlab.interact.readback import essence
+from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame
 
 _MOST_PRESSES = 2000

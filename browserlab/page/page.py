@@ -27,11 +27,20 @@ from browserlab.page.screencast import Screencast
 from browserlab.settings import Settings
 
 _DOMAINS = ("Page", "Runtime", "Network", "Inspector")
-_EARLY_SCRIPTS = ("browserlabEvaluate", "armPointer", "disarmKeys", "announceDownload", "announceTyping")
+_EARLY_SCRIPTS = (
+    "browserlabEvaluate",
+    "armPointer",
+    "disarmKeys",
+    "announceDownload",
+    "announceTyping",
+    "watchSecretFields",
+)
 # How long a renderer may leave a trivial command unanswered before it counts as stuck.
 _PATIENCE = 0.25
 # How long to wait for an answer that comes at once as a rule, where going without it gives a wrong result.
 _SLOW_MOMENT = 2.0
+# Longer than the half second that Chromium gives a page's unload handlers.
+_CLOSE_AGAIN = 0.6
 
 
 class Page:
@@ -187,11 +196,14 @@ class Page:
         await (self.detach() if self.browser.is_everyday else self.close())
 
     async def _end(self, method: str, params: Json) -> None:
-        if not self.is_closed:
+        # Chromium forgets to close a tab if a navigation commits meanwhile, so it is asked until the tab has gone.
+        while not self.is_closed:
             with contextlib.suppress(ProtocolError, BrowserGoneError):  # It is on its way out already.
                 await self.session.connection.root.send(method, params)
-        while not self.is_closed:
-            await self._changed.wait()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_CLOSE_AGAIN):
+                    while not self.is_closed:
+                        await self._changed.wait()
 
     @property
     def has_crashed_frame(self) -> bool:

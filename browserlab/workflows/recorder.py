@@ -15,7 +15,7 @@ from browserlab.controller.tab_state import TabState
 from browserlab.deadline import Deadline
 from browserlab.errors import BrowserlabError
 from browserlab.events import Unsubscribe
-from browserlab.interact.entry import is_confidential
+from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame, Move
 from browserlab.workflows import transcribing
 from browserlab.workflows.actions import ACTIONS

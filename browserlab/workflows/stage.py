@@ -8,9 +8,9 @@ from browserlab.controller.outcome import Outcome
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import Deadline
 from browserlab.errors import BrowserlabError, InputError, InvalidArgumentError, NotFoundError
-from browserlab.interact.entry import is_confidential
 from browserlab.interact.focus import focused
 from browserlab.interact.locate import node_of
+from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.page import Page
 from browserlab.workflows.workflow import Workflow
 

@@ -147,6 +147,14 @@ function isSecretField(element) {
   return maskedFields.has(element);
 }
 
+/** Whether a field is secret, and the words that may hint that it is. @param {Element} field */
+function secrecyOf(field) {
+  const input = /** @type {HTMLInputElement} */ (field);
+  const labels = [...(input.labels ?? [])].map((label) => label.textContent);
+  const named = ["name", "id", "placeholder", "aria-label"].map((name) => attr(field, name));
+  return { secret: isSecretField(field), hints: [...named, ...labels].filter(Boolean) };
+}
+
 /** Printable ASCII with single spaces between its words, which needs no tidying. */
 const PLAIN_WORDS = /^[!-{]+(?: [!-{]+)*$/;
 

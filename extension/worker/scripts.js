@@ -70,8 +70,9 @@ export class Scripts {
 
   /** @param {string} name */
   async install(name) {
-    const { files, isolated } = scriptNamed(name);
-    if (!isolated && !grants.input) return; // The page's own world is left alone.
+    const { files, isolated, writes } = scriptNamed(name);
+    // Without leave to give input, the page's own world is left alone, and nothing listens to secret fields.
+    if ((!isolated || writes) && !grants.input) return;
     const options = isolated ? { runImmediately: true, worldName: this.worldName } : {};
     const fresh = files.filter((file) => !this.installed.has(file) && this.installed.add(file));
     const add = (/** @type {string} */ file) =>
@@ -93,6 +94,7 @@ export class Scripts {
       const hasLogin = needs === "login" && grants.logins.includes(siteOf(tab.frames.all.get(frameId)?.url) ?? "");
       if (writes || (needs && !hasLogin)) requireInput();
     };
+    if (this.session.examinations.size) await Promise.all(this.session.examinations);
     check();
     if (needs === "worker") throw new Refusal("that script is the extension's own.");
     if (writes) tab.drivenAt = Date.now();

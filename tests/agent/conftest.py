@@ -3,7 +3,6 @@ import json
 import pytest
 
 import browserlab as bl
-from browserlab import known_secrets
 from tests.agent.scripted import ScriptedServer
 
 
@@ -14,12 +13,6 @@ def lab(lab):
     lab._state.scripted_origins.clear()
     for name in lab.secrets:
         lab.secrets.delete(name)
-
-
-@pytest.fixture(autouse=True)
-def _no_secret_is_remembered(monkeypatch):
-    monkeypatch.setattr(known_secrets, "_values", set())
-    monkeypatch.setattr(known_secrets, "_pattern", None)
 
 
 @pytest.fixture

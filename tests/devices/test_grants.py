@@ -46,8 +46,6 @@ def test_tools_list_and_read_freely_and_send_or_mock_only_with_approval(lab, tab
 
 def test_traffic_is_bounded_counts_drops_and_masks_stored_passwords(lab, tab, pad, monkeypatch):
     monkeypatch.setattr(traffic, "MAX_REPORTS", 4)
-    monkeypatch.setattr(known_secrets, "_values", set())
-    monkeypatch.setattr(known_secrets, "_pattern", None)
     known_secrets.remember("tea-75x")
     lab.devices.decoder(lambda report: {"first": 1 // report.data[0]})
     tab.eval(

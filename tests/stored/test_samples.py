@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import browserlab as bl
-from browserlab import known_secrets
 from browserlab.browsers.pairings import Pairings
 from tests.agent.scripted import ScriptedServer
 from tests.frames import rows
@@ -112,8 +111,6 @@ def test_a_chat_goes_on(lab, site):
 
 
 def test_a_stored_secret(lab, system_keyring, monkeypatch):
-    monkeypatch.setattr(known_secrets, "_values", set())
-    monkeypatch.setattr(known_secrets, "_pattern", None)
     system_keyring.set_password(f"browserlab {lab.home}", "shop", Path("keyring-entry.json").read_text())
     assert rows(lab.secrets.to_frame())[1:] == [["shop", "https://shop.example.com", "bea", "keyring"]]
 

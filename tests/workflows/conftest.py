@@ -1,6 +1,6 @@
 import pytest
 
-from browserlab import demo, known_secrets
+from browserlab import demo
 from tests.workflows.steps import Ledger, Person
 
 
@@ -15,12 +15,6 @@ def lab(lab):
         lab.secrets.delete(name)
     for name in list(lab.workflows):
         lab.workflows.delete(name)
-
-
-@pytest.fixture(autouse=True)
-def _no_secret_is_remembered(monkeypatch):
-    monkeypatch.setattr(known_secrets, "_values", set())
-    monkeypatch.setattr(known_secrets, "_pattern", None)
 
 
 @pytest.fixture

@@ -17,11 +17,12 @@ from browserlab.interact import choices, steppers, uploads
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON, Expected
 from browserlab.interact.elements import Node
-from browserlab.interact.entry import Entry, is_confidential
+from browserlab.interact.entry import Entry
 from browserlab.interact.focus import focused
 from browserlab.interact.keys import combination, named_key
 from browserlab.interact.popups import DrawnList
 from browserlab.interact.targets import Target
+from browserlab.interact.typed_secrets import is_confidential, remember_typed
 from browserlab.loop import on_core
 
 Typed = str | float | decimal.Decimal | datetime.date | datetime.time
@@ -53,8 +54,15 @@ class Filling(Operations):
         async def send(call: Call) -> str:
             field = await checked(hands, call.node.frame, "examineField", call.node.id)
             words = _as_text(text, field["type"])
-            # A row of one-character boxes is a code.
-            call.arguments["text"] = REDACTED if is_confidential(field) or field["maxLength"] == 1 else words
+            is_code = field["maxLength"] == 1  # A row of one-character boxes.
+            if is_confidential(field) and words == REDACTED:
+                raise InvalidArgumentError(
+                    f"{REDACTED} only stands for a secret. Store the secret, and log in by its name."
+                )
+            if is_confidential(field) or is_code:
+                remember_typed(field, words)
+            else:
+                call.arguments["text"] = words
             if "steppers" in field:
                 value = await steppers.fill(hands, call.node.frame, field, words, force=force)
             else:

@@ -17,11 +17,11 @@ from browserlab.guard.vault import Secret
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.discovery import reveal_closed_shadows
-from browserlab.interact.entry import is_confidential
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.interact.keys import named_key
 from browserlab.interact.locate import node_of
 from browserlab.interact.targets import Target
+from browserlab.interact.typed_secrets import is_confidential
 from browserlab.loop import on_core
 from browserlab.page.frames import Frame
 

@@ -37,14 +37,6 @@ function textOfField(field) {
     : shownText(field);
 }
 
-/** Whether a field is secret, and the words that may hint that it is. @param {Element} field */
-function secrecyOf(field) {
-  const input = /** @type {HTMLInputElement} */ (field);
-  const labels = [...(input.labels ?? [])].map((label) => label.textContent);
-  const named = ["name", "id", "placeholder", "aria-label"].map((name) => attr(field, name));
-  return { secret: isSecretField(field), hints: [...named, ...labels].filter(Boolean) };
-}
-
 /** What is no text field may be a slider that the page draws, or the parts of a date or time. @param {Element} element */
 function examineNonField(element) {
   /** @param {Element} each */

@@ -1,0 +1,59 @@
+"""What goes into a secret field is a secret from then on, whoever types it."""
+
+import weakref
+from typing import NamedTuple
+
+from browserlab import known_secrets
+from browserlab.cdp.session import Json
+from browserlab.guard.redaction import looks_secret
+from browserlab.page.frames import Document
+from browserlab.page.page import Page
+
+
+def is_confidential(field: Json) -> bool:
+    """Whether what goes into a field must stay out of logs and outputs."""
+    return bool(field["secret"] or any(map(looks_secret, field["hints"])))
+
+
+def remember_typed(field: Json, text: str) -> None:
+    """A label can mislead, as "Search cookie recipes" does, so plain words in an unmasked field stay readable."""
+    is_doubtful = not field["secret"] and all(word.isalpha() for word in text.split())
+    known_secrets.remember(text, field=field.get("name", ""), only_in_fields=is_doubtful)
+
+
+class _Draft(NamedTuple):
+    """What a field holds while it is being typed into."""
+
+    value: str
+    has_grown: bool
+    holder: object
+
+
+class TypedSecrets:
+    """Hears of each key in a secret field. Of a value that grows or shrinks key by key, only the whole is kept."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._drafts: weakref.WeakKeyDictionary[Document, dict[int, _Draft]] = weakref.WeakKeyDictionary()
+        page.told.connect(self._told)
+
+    def _told(self, entry: Json) -> None:
+        if entry["type"] != "entry" or not is_confidential(entry):
+            return
+        frame = self._page.frames.get(entry["frame"]) or self._page.frames.main
+        drafts, value = self._drafts.setdefault(frame.document, {}), entry["value"]
+        before = drafts.pop(entry["id"], None) or _Draft("", has_grown=False, holder=object())
+        has_grown = _is_within(before.value, value)
+        if before.has_grown and not has_grown and known_secrets.is_distinctive(before.value):
+            remember_typed(entry, before.value)  # It may have been whole, and is now being erased or replaced.
+        known_secrets.release(before.value, before.holder)
+        if entry["finished"]:
+            remember_typed(entry, value)
+        else:
+            known_secrets.remember(value, field=entry["name"], holder=before.holder)
+            drafts[entry["id"]] = _Draft(value, has_grown, before.holder)
+
+
+def _is_within(earlier: str, later: str) -> bool:
+    """Whether `later` is `earlier` with something put in at one place."""
+    return any(later.startswith(earlier[:at]) and later.endswith(earlier[at:]) for at in range(len(earlier), -1, -1))
