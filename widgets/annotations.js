@@ -1,6 +1,6 @@
 // The list of annotations.
 
-import { button, frame, h, Link } from "./link.js";
+import { button, confirmingButton, frame, h, Link } from "./link.js";
 
 /** @typedef {{number: number, note: string, status: string, title: string, url: string, selector: string, description: string, time: string, picture_after: string | null, gone: boolean}} Row */
 
@@ -44,11 +44,7 @@ function render({ model, el }) {
   const items = new Map();
   const [list, count] = [h("ol", { "aria-label": "Annotations" }), h("b", { class: "bl-grow" })];
   const changeAll = (/** @type {string} */ how) => link.send("change", { how, numbers: [] });
-  const clear = button("Clear all", () => {
-    if (clear.textContent !== "Clear all") changeAll("clear");
-    clear.textContent = clear.textContent === "Clear all" ? "Really clear all" : "Clear all";
-  });
-  clear.addEventListener("blur", () => clear.replaceChildren("Clear all"));
+  const clear = confirmingButton("Clear all", () => changeAll("clear"));
   link.on("annotations", (/** @type {{rows: Row[]}} */ { rows }) => {
     count.textContent = rows.length
       ? `${rows.length} annotation${rows.length > 1 ? "s" : ""}`

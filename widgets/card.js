@@ -1,5 +1,6 @@
 // A card that asks for approval, for a typed answer, or to take the tab.
 
+import { KeyboardClaim } from "./keyboard.js";
 import { button, frame, h } from "./link.js";
 
 /** @param {string} word */
@@ -20,7 +21,7 @@ export function copyRows(values) {
 }
 
 /** @param {Record<string, any>} question As the kernel tells it. @param {import("./link.js").Link} link */
-export function questionCard(question, link) {
+function questionCard(question, link) {
   const { id, text, facts, copies, picture, typed, options, masked, handOver, seconds, verdict } = question;
   const field = h("input", {
     "aria-label": "Answer",
@@ -32,7 +33,10 @@ export function questionCard(question, link) {
     link.send("answer", { id, yes: true, text: field.value }),
   );
   yes.classList.add("bl-primary");
-  field.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && yes.click());
+  // Shift+Enter, or Enter before anything is typed, was meant for the notebook or for an earlier question.
+  field.addEventListener("keydown", ({ key, shiftKey, isComposing }) => {
+    if (key === "Enter" && field.value && !shiftKey && !isComposing) yes.click();
+  });
   const [clock, ends] = [h("small"), performance.now() + seconds * 1000];
   const timer = setInterval(() => {
     const left = Math.round((ends - performance.now()) / 1000);
@@ -54,12 +58,55 @@ export function questionCard(question, link) {
   );
   if (picture) element.append(h("img", { src: picture, alt: "What the request is about" }));
 
+  // The card itself takes the focus, never a button, so that no stray key answers. Typing that passes a Tab comes back.
+  Object.assign(element, { tabIndex: -1, role: "group", ariaLabel: "Question" });
+  element.addEventListener("keydown", ({ key, target }) => {
+    if (target instanceof HTMLButtonElement && /^\S$/u.test(key)) element.focus({ preventScroll: true });
+  });
+  /** @param {boolean} hasKeyboard */
+  const report = (hasKeyboard) => Object.assign(field, { placeholder: hasKeyboard ? "" : "Click here to answer" });
+  const claim =
+    typed && !options.length
+      ? new KeyboardClaim(element, field, { keysFor: id, report })
+      : new KeyboardClaim(element, element, {});
+
+  function close() {
+    clearInterval(timer);
+    claim.release();
+  }
   /** @param {string} outcome */
   function settle(outcome) {
-    clearInterval(timer);
+    close();
+    if (element.contains(document.activeElement)) element.focus({ preventScroll: true });
     element.dataset.verdict = outcome;
     choices.replaceChildren(h("b", { role: "status" }, capitalized(outcome)));
   }
   if (verdict) settle(verdict);
-  return { element, settle };
+  return { id, element, settle, close };
+}
+
+/** Shows one question at a time. It keeps the focus when a card goes, so that late keys reach nothing else. */
+export class QuestionSlot {
+  /** @param {import("./link.js").Link} link */
+  constructor(link) {
+    this.link = link;
+    this.element = h("div", { class: "bl-slot", "aria-live": "polite", tabindex: -1 });
+    /** @type {ReturnType<typeof questionCard> | null} */
+    this.card = null;
+  }
+
+  /** @param {Record<string, any>} question */
+  show(question) {
+    if (question.id === this.card?.id) return;
+    this.clear();
+    this.card = questionCard(question, this.link);
+    this.element.append(this.card.element);
+  }
+
+  clear() {
+    if (this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+    this.card?.close();
+    this.card = null;
+    this.element.replaceChildren();
+  }
 }

@@ -1,6 +1,6 @@
 // A conversation with the agent: its steps, its questions, and a box to write in.
 
-import { questionCard } from "./card.js";
+import { QuestionSlot } from "./card.js";
 import { button, chooser, frame, h, Link } from "./link.js";
 
 /** @param {{kind: string, text: string, state?: string, problem?: string}} entry */
@@ -23,12 +23,10 @@ function attachment(name) {
 /** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
 function render({ model, el }) {
   const link = new Link(model);
-  const [entries, cards, usage] = [
-    h("ol", { role: "log", "aria-label": "Conversation" }),
-    h("div"),
-    h("small", { class: "bl-grow" }),
-  ];
-  const scroller = h("div", { class: "bl-said" }, entries, cards);
+  const entries = h("ol", { role: "log", "aria-label": "Conversation" });
+  const questions = new QuestionSlot(link);
+  const usage = h("small", { class: "bl-grow" });
+  const scroller = h("div", { class: "bl-said" }, entries, questions.element);
   const field = h("textarea", { class: "bl-grow", rows: 2, "aria-label": "Message", placeholder: "What should I do?" });
   const [screenshot, notes] = ["Attach screenshot", "Attach notes"].map(attachment);
   const stop = button("Stop", () => link.send("stop"));
@@ -94,15 +92,23 @@ function render({ model, el }) {
     saved.replaceChildren(...[...own, ...chats].map(([value, title]) => h("option", { value }, title)));
     saved.value = id;
   });
-  link.on("question", (question) => following(() => cards.replaceChildren(questionCard(question, link).element)));
-  cards.addEventListener("load", () => scroller.scrollTo({ top: scroller.scrollHeight }), true);
+  link.on("question", (question) => following(() => questions.show(question)));
+  questions.element.addEventListener("load", () => scroller.scrollTo({ top: scroller.scrollHeight }), true);
   link.on("unsent", ({ text }) => Object.assign(field, { value: field.value || text }));
-  link.on("verdict", () => cards.replaceChildren());
+  link.on("verdict", ({ verdict }) => {
+    questions.clear();
+    // After any other end the person may still be typing their answer, which is not for the model.
+    const wasAnswered = ["approved", "answered", "denied"].includes(verdict);
+    if (wasAnswered && document.activeElement === questions.element) field.focus({ preventScroll: true });
+  });
   el.append(
     frame("bl-chat", header, scroller, link.problem, composer, h("div", { class: "bl-bar bl-footer" }, usage, stop)),
   );
   link.send("hello");
-  return () => link.close();
+  return () => {
+    questions.clear();
+    link.close();
+  };
 }
 
 export default { render };

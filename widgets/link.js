@@ -1,5 +1,7 @@
 // A view's line to its Python half, and a way to build elements in which text is only ever text.
 
+import { guardPresses } from "./press-guard.js";
+
 /**
  * @typedef {object} Model The part of anywidget's model that is used.
  * @property {(event: string, listener: (message: any, buffers: DataView<ArrayBuffer>[]) => void) => void} on
@@ -73,6 +75,19 @@ export function button(name, action, face = name) {
   );
 }
 
+/** A button that asks "Really …" before it acts. @param {string} name @param {() => void} action @param {string} [face] */
+export function confirmingButton(name, action, face = name) {
+  const question = `Really ${face.toLowerCase()}`;
+  const press = () => {
+    const isConfirmed = element.textContent === question;
+    element.textContent = isConfirmed ? face : question;
+    if (isConfirmed) action();
+  };
+  const element = button(name, press, face);
+  element.addEventListener("blur", () => element.replaceChildren(face));
+  return element;
+}
+
 /** @param {string} name @param {[value: string | number, label: string][]} options @param {(value: string) => void} action */
 export function chooser(name, options, action) {
   const list = h("select", { "aria-label": name, title: name, onchange: () => action(list.value) });
@@ -82,6 +97,7 @@ export function chooser(name, options, action) {
 
 /** A widget's outermost element. Keys in it are not the notebook's shortcuts, and its text is not mathematics. @param {string} kind @param {...Node} children */
 export function frame(kind, ...children) {
+  guardPresses();
   const onkeydown = (/** @type {Event} */ event) => event.stopPropagation();
   return h(
     "div",

@@ -88,6 +88,10 @@ function render({ model, el }) {
     if (!on && annotating) link.send("annotate", { on });
     link.send("hold", { on });
     takeover.active = on;
+    if (!on) {
+      takeover.releaseKeyboard();
+      holder.textContent = "Take over";
+    }
     (on ? takeover.keys : holder).focus({ preventScroll: true });
   }
   const holder = button("Take over", () => hold(!takeover.active));
@@ -133,7 +137,7 @@ function render({ model, el }) {
     everyday,
     banner,
     link.problem,
-    h("div", { class: "bl-main" }, stage, prompts.element),
+    h("div", { class: "bl-main" }, stage, takeover.warning, prompts.element),
     shelf,
     footer,
   );
@@ -153,7 +157,8 @@ function render({ model, el }) {
     options.update(status.options);
     prompts.showDialog(status.dialog, status.devices);
     if (address !== document.activeElement) address.value = status.url;
-    [takeover.active, annotating] = [status.held, status.annotating];
+    annotating = status.annotating;
+    takeover.followHold(widget, status, isNew);
     widget.classList.toggle("bl-held", status.held);
     holder.textContent = status.held ? "Hand back" : "Take over";
     holder.classList.toggle("bl-primary", status.held);
@@ -167,8 +172,6 @@ function render({ model, el }) {
     [everyday.hidden, everyday.textContent] = [!status.everyday, `${status.everyday} your browser`];
     banner.hidden = !status.reason;
     holder.title = advice;
-    // The notebook has scrolled on to the next cell, and the view that a hand-over shows grows upwards from there.
-    if (isNew && status.reason) tabs.scrollIntoView({ block: "nearest" });
     isNew = false;
   });
   el.append(widget);
@@ -176,6 +179,7 @@ function render({ model, el }) {
   link.send("hello");
   return () => {
     clearInterval(light.timer);
+    takeover.releaseKeyboard();
     dock.close();
     screen.close();
     link.close();

@@ -10,7 +10,7 @@ export class Prompts {
   constructor(link, takeover) {
     this.link = link;
     this.takeover = takeover;
-    this.element = h("div", { class: "bl-prompt", role: "dialog", hidden: true });
+    this.element = h("div", { class: "bl-prompt", role: "dialog", tabindex: -1, hidden: true });
     this.shownDialog = "null";
     this.element.addEventListener(
       "keydown",
@@ -47,6 +47,9 @@ export class Prompts {
     };
     const buttons = h("div", { class: "bl-row" }, button("Cancel", answer(false)), button("OK", answer(true)));
     this.open("The page asks", h("small", {}, "The page asks"), h("p", {}, dialog.message), field, buttons);
+    // The page takes no keys until it has its answer.
+    if (document.activeElement === this.takeover.keys)
+      (field.hidden ? this.element : field).focus({ preventScroll: true });
   }
 
   /** @param {{name: string, options: string[], value: string}} list */

@@ -1,6 +1,6 @@
 // The stored logins. A password goes to the kernel and never comes back.
 
-import { button, frame, h, Link } from "./link.js";
+import { button, confirmingButton, frame, h, Link } from "./link.js";
 
 /** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
 function render({ model, el }) {
@@ -26,12 +26,9 @@ function render({ model, el }) {
       [persist.checked, password.placeholder] = [secret.kept === "keyring", "Unchanged"];
       password.focus();
     };
-    const remove = button(
+    const remove = confirmingButton(
       `Delete ${secret.name}`,
-      () => {
-        if (remove.textContent !== "Delete") link.send("delete", { name: secret.name });
-        remove.textContent = "Really delete";
-      },
+      () => link.send("delete", { name: secret.name }),
       "Delete",
     );
     const actions = h("td", {}, button(`Change ${secret.name}`, edit, "Change"), " ", remove);

@@ -1,5 +1,6 @@
 // Passes a person's mouse and keyboard on to the page, while they have the tab.
 
+import { KeyboardClaim } from "./keyboard.js";
 import { h } from "./link.js";
 
 const MOVE_EVERY_MS = 20;
@@ -25,8 +26,42 @@ export class Takeover {
       autocomplete: "off",
       spellcheck: "false",
     });
+    this.warning = h(
+      "div",
+      { class: "bl-no-keys", role: "alert", hidden: true },
+      "Your keys do not reach this page. Click it before you type.",
+    );
+    /** @type {KeyboardClaim | null} */
+    this.claim = null;
+    this.claimedFor = "";
     this.listenToMouse(screen.canvas);
     this.listenToKeys(handBack);
+  }
+
+  /**
+   * Claims the keyboard while a page is held. A hand-over takes it: at once in the view that was shown for it, and in an
+   * older view when that is in sight.
+   * @param {HTMLElement} widget @param {{held: boolean, page: string, reason: string | null}} status @param {boolean} isNewView
+   */
+  followHold(widget, { held, page, reason }, isNewView) {
+    this.active = held;
+    const hold = held ? JSON.stringify([page, reason]) : "";
+    if (hold === this.claimedFor) return;
+    this.releaseKeyboard();
+    this.claimedFor = hold;
+    if (!held) return;
+    const forHandOver = isNewView ? "now" : "in sight";
+    this.claim = new KeyboardClaim(widget, this.keys, {
+      keysFor: page,
+      take: reason ? forHandOver : "never",
+      report: (hasKeyboard) => this.warning.toggleAttribute("hidden", hasKeyboard),
+    });
+  }
+
+  releaseKeyboard() {
+    this.claim?.release();
+    this.claimedFor = "";
+    this.warning.hidden = true;
   }
 
   /** @param {string} kind @param {object} [content] */
@@ -92,6 +127,7 @@ export class Takeover {
     /** @param {KeyboardEvent} event */
     const onKey = (event) => {
       const { key, code, keyCode, ctrlKey, metaKey, altKey } = event;
+      if (!this.active) return;
       const pasting = ((ctrlKey || metaKey) && key.toLowerCase() === "v") || (event.shiftKey && key === "Insert");
       if (event.isComposing || keyCode === 229 || key === "Dead" || key === "Unidentified" || pasting) return;
       event.preventDefault();

@@ -1,8 +1,8 @@
 // Workflows: the saved ones and the templates, one's steps and form, and their runs.
 
-import { questionCard } from "./card.js";
+import { QuestionSlot } from "./card.js";
 import { icon } from "./icons.js";
-import { button, frame, h, Link } from "./link.js";
+import { button, confirmingButton, frame, h, Link } from "./link.js";
 import { valuesForm } from "./workflow-form.js";
 import { keepChildren, liveRuns, pastRuns } from "./workflow-runs.js";
 
@@ -19,11 +19,7 @@ function withVariables(words) {
 /** @param {Sheet} workflow @param {Link} link @param {import("./workflow-runs.js").Start} start */
 function workflowSheet({ name, template, description, parameters, steps }, link, start) {
   const tryFirst = h("input", { type: "checkbox" });
-  const remove = button("Delete", () => {
-    if (remove.textContent !== "Delete") link.send("delete", { name });
-    remove.textContent = "Really delete";
-  });
-  remove.addEventListener("blur", () => remove.replaceChildren("Delete"));
+  const remove = confirmingButton("Delete", () => link.send("delete", { name }));
   const form = valuesForm(
     parameters,
     link.problem,
@@ -117,10 +113,11 @@ function render({ model, el }) {
     link.send(type, content);
   }
   const [shelf, runs, history] = [workflowShelf(link, start), liveRuns(link), pastRuns(link, start)];
-  const [cards, doing] = [h("div", { "aria-live": "polite" }), h("span", { class: "bl-grow", role: "status" })];
+  const questions = new QuestionSlot(link);
+  const doing = h("span", { class: "bl-grow", role: "status" });
   const abandon = button("Abandon", () => link.send("abandon"));
   const banner = h("div", { class: "bl-bar bl-exploring", hidden: true }, doing, abandon);
-  const activity = h("div", { class: "bl-activity", tabindex: -1 }, link.problem, runs.element, cards);
+  const activity = h("div", { class: "bl-activity", tabindex: -1 }, link.problem, runs.element, questions.element);
   const refresh = button("Refresh", () => link.send("hello"), icon("reload"));
   const heading = h("div", { class: "bl-bar bl-heading" }, h("small", { class: "bl-grow" }, "History"), refresh);
   const root = frame("bl-workflows", banner, shelf.element, activity, heading, history.element);
@@ -143,15 +140,8 @@ function render({ model, el }) {
     [banner.hidden, abandon.hidden] = [!now.banner, !now.exploring];
     if (doing.textContent !== now.banner) doing.textContent = now.banner;
   });
-  redrawOn("question", (question) => {
-    keepChildren(
-      cards,
-      [question],
-      ({ id }) => id,
-      () => questionCard(question, link).element,
-    );
-  });
-  redrawOn("verdict", () => cards.replaceChildren());
+  link.on("question", (question) => questions.show(question));
+  link.on("verdict", () => questions.clear());
   link.on("heard", () => {
     isStarting = false;
   });
@@ -163,7 +153,10 @@ function render({ model, el }) {
   });
   el.addEventListener("bl-run", (event) => link.send("find", { name: /** @type {CustomEvent} */ (event).detail }));
   link.send("hello");
-  return () => link.close();
+  return () => {
+    questions.clear();
+    link.close();
+  };
 }
 
 export default { render };

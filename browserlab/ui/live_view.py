@@ -150,6 +150,7 @@ class LiveView(Toolbar, Widget):
         health = "closed" if page.is_closed else "crashed" if page.crashed else "dialog" if dialog else None
         status = {
             "tab": tab.id,
+            "page": page.target_id,
             "tabs": [{"id": each.id, "title": each.page.title[:80] or each.id} for each in tabs],
             "url": redact_url(page.url)[:2000],
             "health": health or ("stalled" if self._feed.is_stalled else "alive"),

@@ -102,7 +102,8 @@ def test_passwords_are_typed_masked_and_stay_out_of_the_saved_notebook(notebook,
     book.finish(1)
     book.run(2)
     assert book.value("tab.eval('p.value')") == f"{SENTINEL}1"
-    book.button("Delete asked").click(click_count=2)
+    book.button("Delete asked").click()
+    book.button("Delete asked").click()
     book.until("list(lab.secrets) == ['shop']")
     expect(book.canvas).to_be_visible()
     assert SENTINEL not in json.dumps([book.saved(), jupyter.audit(), book.page.content()])

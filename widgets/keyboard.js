@@ -1,0 +1,95 @@
+// Gives the keyboard to a widget that waits for a person, so that what they type does not go into the notebook.
+
+const FOCUS_CHECK_MS = 100;
+/** A person who is in one of these went there on purpose, or is answering something else. */
+const NEVER_INTERRUPTED = "dialog, iframe, .lm-Menu, [data-keys-for]";
+
+/** Whether JupyterLab would take a typed key for a command, as it does "d", "d". @param {KeyboardEvent} event */
+function isNotebookShortcut({ target, key, shiftKey, ctrlKey, metaKey }) {
+  const isTyped = (key.length === 1 || (key === "Enter" && !shiftKey)) && !ctrlKey && !metaKey;
+  if (!(isTyped && target instanceof HTMLElement && target.closest(".jp-Notebook"))) return false;
+  return !target.isContentEditable && !target.closest("input, textarea, select, .bl-widget");
+}
+
+/**
+ * JupyterLab moves the focus at times of its own after Shift+Enter and Run All, and draws an output before it shows it.
+ * So the focus is taken again and again, until the person moves it themselves.
+ */
+export class KeyboardClaim {
+  /**
+   * @param {HTMLElement} widget @param {HTMLElement} target What gets the focus.
+   * @param {object} options
+   * @param {string} [options.keysFor] Names what typed text goes to, if any does. Two views of one thing give one name.
+   * @param {"now" | "in sight" | "never"} [options.take] When to take the focus. "now" scrolls to the widget.
+   * @param {(hasKeyboard: boolean) => void} [options.report]
+   */
+  constructor(widget, target, { keysFor, take = "now", report = () => {} }) {
+    this.widget = widget;
+    this.target = target;
+    this.keysFor = keysFor;
+    this.take = take;
+    this.report = report;
+    this.hasTaken = false;
+    if (keysFor) target.dataset.keysFor = keysFor;
+    this.listeners = new AbortController();
+    const listening = { capture: true, signal: this.listeners.signal };
+    addEventListener("pointerdown", (event) => this.onPointer(event), listening);
+    addEventListener("keydown", (event) => this.onKey(event), listening);
+    for (const type of ["focus", "blur"]) addEventListener(type, () => report(this.hasKeyboard), listening);
+    this.timer = setInterval(() => this.update(), FOCUS_CHECK_MS);
+    queueMicrotask(() => this.listeners.signal.aborted || this.update()); // By then the caller has placed the widget.
+  }
+
+  get hasKeyboard() {
+    return document.hasFocus() && this.isTarget(document.activeElement);
+  }
+
+  /** @param {Element | null} element */
+  isTarget(element) {
+    return element === this.target || (!!this.keysFor && element?.getAttribute("data-keys-for") === this.keysFor);
+  }
+
+  get isInSight() {
+    const { top, bottom, height } = this.widget.getBoundingClientRect();
+    return height > 0 && bottom > 0 && top < innerHeight;
+  }
+
+  get shouldTake() {
+    const focused = document.activeElement;
+    if (this.take === "never" || (this.take === "in sight" && !this.isInSight)) return false;
+    if (this.isTarget(focused)) return this.take === "now" && !this.hasTaken;
+    if (focused?.closest(NEVER_INTERRUPTED)) return false;
+    return !this.hasTaken || !focused?.closest(".bl-widget");
+  }
+
+  update() {
+    if (this.shouldTake) {
+      this.target.focus({ preventScroll: true });
+      if (document.activeElement === this.target) {
+        this.hasTaken = true;
+        if (this.take === "now") this.widget.scrollIntoView({ block: "nearest" });
+      }
+    }
+    this.report(this.hasKeyboard);
+  }
+
+  /** A click that brings a hidden notebook to the front does not turn the widget down. @param {PointerEvent} event */
+  onPointer({ target }) {
+    if (this.widget.offsetHeight && !this.widget.contains(/** @type {Node} */ (target))) this.take = "never";
+  }
+
+  /** @param {KeyboardEvent} event */
+  onKey(event) {
+    const before = document.activeElement;
+    this.update();
+    const hasMoved = document.activeElement !== before;
+    if (hasMoved || (this.keysFor && this.isInSight && isNotebookShortcut(event))) event.stopPropagation();
+    if (event.key === "Tab" && this.hasTaken) this.take = "never";
+  }
+
+  release() {
+    clearInterval(this.timer);
+    this.listeners.abort();
+    delete this.target.dataset.keysFor;
+  }
+}
