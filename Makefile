@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE := node_modules/.bin
 LOWEST := .venv-lowest
-PYTEST := pytest -n 3 --dist loadfile
+PYTEST := pytest -n 3 --dist loadgroup
 
 .PHONY: lab test test-slow test-all test-lowest test-setup lint format bench soak setup system
 

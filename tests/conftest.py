@@ -11,6 +11,7 @@ from browserlab import known_secrets
 from tests.everyday import paired_lab
 from tests.keyrings import KeyringInMemory
 from tests.site import LOOPBACK_ONLY, Site
+from tests.ui.jupyter import JupyterLab
 
 # docs/extension.md lists why.
 NOT_OVER_THE_EXTENSION = (
@@ -73,6 +74,13 @@ def relayed_lab(tmp_path_factory):
         yield lab
 
 
+@pytest.fixture(scope="session")
+def shared_jupyter(tmp_path_factory):
+    jupyter = JupyterLab(tmp_path_factory.mktemp("jupyter"))
+    yield jupyter
+    jupyter.close()
+
+
 def pytest_generate_tests(metafunc):
     """The action, extraction and device bridge tests run over the extension too."""
     path = metafunc.definition.path
@@ -80,8 +88,13 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("lab", ["shared_lab", "relayed_lab"], indirect=True, ids=["own", "relayed"])
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        # One worker runs a whole file, and one all of tests/ui, so that their fixtures start once.
+        item.add_marker(pytest.mark.xdist_group("ui" if item.path.parent.name == "ui" else item.path.stem))
+        if "[relayed" in item.name and item.path.name != "test_cases.py":
+            item.add_marker(pytest.mark.slow)
         if "[relayed" in item.name and item.name.startswith(NOT_OVER_THE_EXTENSION):
             item.add_marker(pytest.mark.xfail(raises=bl.UnsupportedError, strict=True))
 

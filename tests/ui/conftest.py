@@ -1,21 +1,24 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browserlab.browsers.discovery import discover
 from tests.site import LOOPBACK_ONLY, NO_PRELOADING
-from tests.ui.jupyter import JupyterLab, Notebook
+from tests.ui.jupyter import Notebook
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
-def jupyter(tmp_path_factory):
-    jupyter = JupyterLab(tmp_path_factory.mktemp("jupyter"))
-    yield jupyter
-    jupyter.close()
+def jupyter(shared_jupyter):
+    """Each file of tests starts with an empty state folder."""
+    shutil.rmtree(shared_jupyter.home, ignore_errors=True)
+    return shared_jupyter
 
 
-@pytest.fixture(scope="module")
+# Not for the whole session: Playwright runs an event loop in this thread, which other tests need free.
+@pytest.fixture(scope="package")
 def person():
     """The page that JupyterLab is looked at in. Tests share it, since JupyterLab is slow to load."""
     with sync_playwright() as playwright:

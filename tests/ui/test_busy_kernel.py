@@ -15,15 +15,16 @@ def major(request):
 
 
 @pytest.fixture(scope="module")
-def jupyter(major, tmp_path_factory):
-    folder, variables = tmp_path_factory.mktemp("jupyter"), {}
-    if major == 6:
-        variables["PYTHONPATH"] = str(folder / "packages")
-        options = ["--quiet", "--no-deps", "--target", variables["PYTHONPATH"]]
-        subprocess.run([sys.executable, "-m", "pip", "install", *options, "ipykernel<7", "nest-asyncio"], check=True)
-    jupyter = JupyterLab(folder, variables)
-    yield jupyter
-    jupyter.close()
+def jupyter(major, jupyter, tmp_path_factory):
+    if major == 7:
+        yield jupyter
+        return
+    folder = tmp_path_factory.mktemp("jupyter")
+    options = ["--quiet", "--no-deps", "--target", folder / "packages"]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, "ipykernel<7", "nest-asyncio"], check=True)
+    older = JupyterLab(folder, {"PYTHONPATH": str(folder / "packages")})
+    yield older
+    older.close()
 
 
 def test_clicks_get_through_sleeping_awaiting_and_computing_cells_with_more_queued(notebook, site, tmp_path, major):
