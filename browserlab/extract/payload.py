@@ -11,7 +11,8 @@ from browserlab import display
 from browserlab.errors import BrowserlabError, InvalidArgumentError, NavigationError
 from browserlab.extract.batches import Batch, Harvest, check_count
 from browserlab.extract.records import json_rows, parse_json
-from browserlab.extract.sheets import Cells, arrange_sheet, csv_rows, excel_rows
+from browserlab.extract.sheets import Lines, arrange_sheet, csv_rows
+from browserlab.extract.workbooks import excel_rows
 from browserlab.files import FilePath, load_file, save_file
 from browserlab.guard.redaction import redact_url
 from browserlab.loop import warn
@@ -113,16 +114,16 @@ class Response:
 
     def _rows(self, options: FrameOptions) -> Batch:
         if self._is_workbook():
-            cells, warnings = excel_rows(self.data, options.get("sheet"))
-            batch = arrange_sheet(cells, options.get("header"))
+            lines, warnings = excel_rows(self.data, options.get("sheet"))
+            batch = arrange_sheet(lines, options.get("header"))
             batch.warnings += warnings
             return batch
         text = self._sheet_text(options.get("encoding"))
         said = f"{self.headers.get('content-type', '')} {self._name}".lower()
         if "json" in said or (not re.search(r"[ct]sv", said) and re.match(r'\s*(\{|\[\s*[][{"\d])', text)):
             return json_rows(parse_json(text), options.get("key"))
-        cells, delimiter = csv_rows(text, options.get("delimiter"))
-        batch = arrange_sheet(cells, options.get("header"))
+        lines, delimiter = csv_rows(text, options.get("delimiter"))
+        batch = arrange_sheet(lines, options.get("header"))
         batch.language = _language_of_file(self._language, delimiter)
         return batch
 
@@ -185,16 +186,16 @@ def _language_of_file(language: str | None, delimiter: str) -> str | None:
     return language if delimiter == {",": ";", ".": ","}.get(conventions_of(language).decimal or "") else None
 
 
-def read_cells(path: FilePath) -> Cells:
-    """A CSV or Excel file's lines as they stand."""
+def read_lines(path: FilePath, max_rows: int) -> Lines:
+    """A CSV or Excel file's lines as they stand. Reading stops soon after `max_rows`, with TooLargeError."""
     file = Response("", 200, {}, load_file(path, limit=MAX_BYTES))
     try:
         if file._is_workbook():
-            cells, warnings = excel_rows(file.data, None)
+            lines, warnings = excel_rows(file.data, None, max_rows)
             for each in warnings:
                 warn(each.replace("Pass sheet=", "Pass bl.read_file(path, sheet=...)"))
-            return cells
-        return csv_rows(file._sheet_text(None), None)[0] if file.data.strip() else []
+            return lines
+        return csv_rows(file._sheet_text(None), None, max_rows)[0] if file.data.strip() else []
     except InvalidArgumentError as error:
         remedy = "Save it as CSV in UTF-8, or pass bl.read_file(path, raw=True, encoding=...)."
         raise InvalidArgumentError(f"{path} cannot be read: {error.args[0].partition('. ')[0]}. {remedy}") from None

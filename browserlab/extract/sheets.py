@@ -1,28 +1,46 @@
-"""The rows of a CSV or Excel file, and which of them are its title, its header and its notes."""
+"""The rows of a CSV file, and which rows of a CSV or Excel file are its title, its header and its notes."""
 
 import collections
 import csv
 import datetime as dt
-import io
 import itertools
 import re
-import zipfile
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from browserlab.errors import InvalidArgumentError, TooLargeError
 from browserlab.extract.batches import Batch
 from browserlab.extract.layout import is_figure, take_units_row, unique
 
-MAX_UNPACKED_BYTES = 512 << 20
+HEADER_WITHIN = 30
+MAX_CELLS = 10_000_000
+MAX_DELIMITERS = 1_000_000
+"""On one line."""
 
 _DELIMITERS = ("\t", ";", ",", "|")
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _YEAR = re.compile(r"(19|20)\d\d([-/.]\d\d?){0,2}")
 
 Cells = list[list[Any]]
+Lines = list[tuple[int, list[Any]]]
+"""The rows that have a value, each with its number in the file."""
 
 
-def csv_rows(text: str, delimiter: str | None) -> tuple[Cells, str]:
+def check_cell_count(count: int) -> None:
+    if count > MAX_CELLS:
+        raise TooLargeError(
+            f"the table passes the limit of {MAX_CELLS:,} cells, empty ones included. "
+            "Remove stray values beside it, split the file, or read it with pandas."
+        )
+
+
+def check_row_count(count: int, max_rows: int | None) -> None:
+    """A file may have some titles and its header besides `max_rows` rows."""
+    if max_rows is not None and count > max_rows + HEADER_WITHIN:
+        raise TooLargeError(f"there are too many rows: the limit is {max_rows:,}. Run them in parts.")
+
+
+def csv_rows(text: str, delimiter: str | None, max_rows: int | None = None) -> tuple[Lines, str]:
     """The rows, and the delimiter that parts them."""
     if stated := re.match(r'"?sep=(.)"?\r?\n', text, re.I):
         text, delimiter = text[stated.end() :], delimiter or stated[1]
@@ -31,17 +49,33 @@ def csv_rows(text: str, delimiter: str | None) -> tuple[Cells, str]:
     delimiter = delimiter or max(_DELIMITERS, key=lambda each: _evenness(text[:100_000], each))
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = _reader(text, delimiter)
+    lines: Lines = []
+    cells = 0
     try:
-        rows = [[cell.strip() for cell in row] for row in reader]
+        for number, row in enumerate(reader, 1):
+            if "".join(row).strip():
+                lines.append((number, [cell.strip() for cell in row]))
+                cells += len(row)
+                check_row_count(len(lines), max_rows)
+                check_cell_count(cells)
     except csv.Error as error:
         raise InvalidArgumentError(f"line {reader.line_num} is not CSV ({error}). Check its quotes.") from None
-    if text.count('"') % 2 and rows and rows[-1] and "\n" in rows[-1][-1]:
-        raise InvalidArgumentError(f"a quote in row {len(rows)} is never closed. Close it, or remove it.")
-    return rows, delimiter
+    if text.count('"') % 2 and lines and "\n" in lines[-1][1][-1]:
+        raise InvalidArgumentError(f"a quote in row {lines[-1][0]} is never closed. Close it, or remove it.")
+    return lines, delimiter
 
 
 def _reader(text: str, delimiter: str) -> Any:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    return csv.reader(_text_lines(text, delimiter), delimiter=delimiter, skipinitialspace=True)
+
+
+def _text_lines(text: str, delimiter: str) -> Iterator[str]:
+    """One at a time. io.StringIO would first copy the text, at four bytes a character."""
+    for match in _LINE.finditer(text):
+        line = match[0]
+        if len(line) > MAX_DELIMITERS and line.count(delimiter) > MAX_DELIMITERS:
+            raise TooLargeError(f"a line passes the limit of {MAX_DELIMITERS:,} delimiters. Check that it is CSV.")
+        yield line
 
 
 def _evenness(sample: str, delimiter: str) -> float:
@@ -58,42 +92,8 @@ def _evenness(sample: str, delimiter: str) -> float:
     return count / len(rows)
 
 
-def excel_rows(data: bytes, sheet: str | int | None) -> tuple[Cells, list[str]]:
-    """The rows of one sheet, and what to warn of."""
-    import openpyxl
-
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
-            raise TooLargeError(f"the workbook unpacks to over {MAX_UNPACKED_BYTES >> 20} MiB. Export it as CSV.")
-        book = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
-    except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError):
-        raise InvalidArgumentError("it is an archive, and not an Excel workbook. Save it, and unpack it.") from None
-    filled = [each for each in book.worksheets if each.sheet_state == "visible" and any(map(any, each.values))]
-    tabular = [each for each in filled if min(each.max_row, each.max_column) > 1]
-    choices: dict[object, Any] = {None: (tabular or filled or book.worksheets)[0]} | dict(enumerate(book.worksheets))
-    chosen = (choices | {each.title: each for each in book.worksheets}).get(sheet)
-    if chosen is None:
-        raise InvalidArgumentError(f"it has no sheet {sheet!r}. Its sheets are {', '.join(book.sheetnames)}.")
-    rows = [[_cell(cell) for cell in row] for row in chosen.iter_rows()]
-    for merged in chosen.merged_cells.ranges:
-        left, top, right, bottom = merged.bounds
-        is_title = top == bottom and sum(cell != "" for cell in rows[top - 1]) == 1
-        for row in () if is_title else rows[top - 1 : bottom]:
-            row[left - 1 : right] = [rows[top - 1][left - 1]] * (right - left + 1)
-    others = ", ".join(repr(each.title) for each in filled if each is not chosen)
-    return rows, [f"Read the sheet {chosen.title!r}. Pass sheet= for {others}."] * bool(others and sheet is None)
-
-
-def _cell(cell: Any) -> Any:
-    value = cell.value
-    if isinstance(value, int) and re.fullmatch("00+", cell.number_format):
-        return f"{value:0{len(cell.number_format)}}"  # A code that Excel shows with its leading zeros.
-    return "" if value is None else value.strip() if isinstance(value, str) else value
-
-
-def arrange_sheet(cells: Cells, header: int | None) -> Batch:
+def arrange_sheet(numbered: Lines, header: int | None) -> Batch:
     """`header` is the number of header rows, if the caller knows."""
-    numbered = [(number, row) for number, row in enumerate(cells, 1) if _filled(row)]
     counts = collections.Counter(_filled(row) for _, row in numbered[:200] if _filled(row) > 1)
     usual = max(counts, key=lambda count: (counts[count], count), default=1)
 
@@ -127,6 +127,7 @@ def arrange_sheet(cells: Cells, header: int | None) -> Batch:
                 f"row {number} has {_reach(row)} values under a header of {width}. "
                 "Put quotes around values that hold the delimiter, or pass delimiter= or header=."
             )
+    check_cell_count(len(rows) * width)
     rows = [row if len(row) == width else (row + [""] * width)[:width] for row in rows]
     for groups in rows[: max(0, depth - 1)]:  # A group's name stands over its first column alone.
         groups[:] = itertools.accumulate(groups, lambda left, own: own or left)

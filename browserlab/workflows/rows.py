@@ -1,22 +1,20 @@
 """The rows that a workflow runs for, from a DataFrame, a list of dicts, or a file as people save it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from browserlab.errors import InvalidArgumentError, TooLargeError
 from browserlab.extract.batches import Batch, Harvest
-from browserlab.extract.payload import read_cells
+from browserlab.extract.payload import read_lines
+from browserlab.extract.sheets import HEADER_WITHIN, Lines, check_cell_count
 from browserlab.loop import warn
 from browserlab.workflows.parameters import Parameter, folded_name
 from browserlab.workflows.values import as_text
 
 MAX_ROWS = 100_000
-_HEADER_WITHIN = 30
 # The failed rows of a run's own frame may be given to the next run.
 _OF_A_RUN = ("row", "status", "step", "error", "notes")
-
-Numbered = list[tuple[int, list[Any]]]
 
 
 def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -24,8 +22,7 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
     by_name = {folded_name(each.name): each for each in parameters}
     is_file = isinstance(given, str | os.PathLike)
     header, body = _of_file(given, by_name) if is_file else _of_table(given)
-    if len(body) > MAX_ROWS:
-        raise TooLargeError(f"there are {len(body):,} rows, and the limit is {MAX_ROWS:,}. Run them in parts.")
+    _check_count(len(body))
     if not body:
         raise InvalidArgumentError("there are no rows under the column names. Check the file or the filter.")
     places: dict[str, int] = {}
@@ -63,11 +60,16 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
     return rows
 
 
-def _of_table(given: Any) -> tuple[list[Any], Numbered]:
+def _check_count(count: int) -> None:
+    if count > MAX_ROWS:
+        raise TooLargeError(f"there are too many rows: the limit is {MAX_ROWS:,}. Run them in parts.")
+
+
+def _of_table(given: Any) -> tuple[list[Any], Lines]:
     if isinstance(given, Mapping) and all(isinstance(each, list | tuple) for each in given.values()):
         if len(set(map(len, given.values()))) > 1:
             raise InvalidArgumentError("the columns of rows= differ in length. Give each a value for every row.")
-        given = [dict(zip(given, row, strict=True)) for row in zip(*given.values(), strict=True)]
+        return list(given), _filled_rows(map(list, zip(*given.values(), strict=True)))
     given = given.to_frame() if hasattr(given, "to_frame") else given
     if hasattr(given, "columns") and hasattr(given, "itertuples"):
         # What groupby and set_index have moved into the index still looks like a column.
@@ -79,16 +81,25 @@ def _of_table(given: Any) -> tuple[list[Any], Numbered]:
         rows = map(list, ([each.get(key) for key in header] for each in given))
     else:
         raise InvalidArgumentError("rows= takes a DataFrame, a list of dicts, or the path of a CSV or Excel file.")
-    return header, [(at, row) for at, row in enumerate(rows, 1) if any(map(as_text, row))]
+    return header, _filled_rows(rows)
 
 
-def _of_file(path: Any, by_name: Mapping[str, Parameter]) -> tuple[list[Any], Numbered]:
+def _filled_rows(rows: Iterable[list[Any]]) -> Lines:
+    lines: Lines = []
+    for number, row in enumerate(rows, 1):
+        if any(map(as_text, row)):
+            lines.append((number, row))
+            _check_count(len(lines))
+            check_cell_count(len(lines) * len(row))
+    return lines
+
+
+def _of_file(path: Any, by_name: Mapping[str, Parameter]) -> tuple[list[Any], Lines]:
     """The header is the line that names the most parameters, so that whatever stands above it is a title."""
-    cells = read_cells(path)
-    lines = [(number, row) for number, row in enumerate(cells, 1) if any(map(as_text, row))]
+    lines = read_lines(path, MAX_ROWS)
     if not lines:
         raise InvalidArgumentError(f"{path} is empty. Give it a line of column names, and a line for each row.")
-    scores = [len({folded_name(cell) for cell in row} & by_name.keys()) for _, row in lines[:_HEADER_WITHIN]]
+    scores = [len({folded_name(cell) for cell in row} & by_name.keys()) for _, row in lines[:HEADER_WITHIN]]
     at = scores.index(max(scores)) if any(scores) else next((n for n, (_, row) in enumerate(lines) if len(row) > 1), 0)
     header = lines[at][1]
     width = max(n + 1 for n, cell in enumerate(header) if as_text(cell))
@@ -101,6 +112,7 @@ def _of_file(path: Any, by_name: Mapping[str, Parameter]) -> tuple[list[Any], Nu
         is_remark = sum(map(bool, map(as_text, row))) == 1 and (len(row) < width or is_set_apart)
         if (is_remark and width > 1) or str(row[0]).startswith("# ") or _is_total(row, n == len(body) - 1 > 0):
             raise InvalidArgumentError(f"row {number} looks like a note or a total. Remove it, or pass a DataFrame.")
+    check_cell_count(len(body) * width)
     return header[:width], [(number, [*row, *[""] * width][:width]) for number, row in body]
 
 
