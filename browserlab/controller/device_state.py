@@ -14,6 +14,7 @@ from browserlab.errors import (
     DeviceError,
     InvalidArgumentError,
     NotFoundError,
+    StorageError,
 )
 from browserlab.events import Signal, Unsubscribe
 from browserlab.webhid.grants import Grant, Grants
@@ -91,10 +92,11 @@ class DeviceState:
     def forget(self, grant: Grant) -> None:
         self.grants.remove(grant)
         arguments = {"device": str(grant.device._wire.identity), "origin": grant.origin}
-        self._lab.audit.append(
-            actor="page", cell=None, browser="lab", tab=None, action="forget_device", arguments=arguments,
-            url_before=None, url_after=None, duration=0.0, outcome="ok", error=None,
-        )  # fmt: skip
+        with contextlib.suppress(StorageError):  # The log keeps the record, and the next call is told.
+            self._lab.audit.append(
+                actor="page", cell=None, browser="lab", tab=None, action="forget_device", arguments=arguments,
+                url_before=None, url_after=None, duration=0.0, outcome="ok", error=None,
+            )  # fmt: skip
 
     def complain(self, error: DeviceError) -> None:
         self.problem.emit(str(error))

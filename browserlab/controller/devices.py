@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from browserlab import deadline, loop
 from browserlab.controller.device_state import Which
-from browserlab.controller.gate import WRITE, Call, audited
+from browserlab.controller.gate import WRITE, Call, audited, require_audit_log
 from browserlab.controller.permission import permit
 from browserlab.devices import hardware
 from browserlab.devices.arguments import check_function, plain
@@ -189,6 +189,7 @@ class AsyncDevices:
             if is_bound() and not (exposure_of(wire).collections and exposure_of(wire).passes(own, report_id)):
                 raise DeniedError("WebHID's blocklist protects that report, from agents and workflows too.")
             await permit(self._lab, call, "about:blank")
+            require_audit_log(self._lab, call)
             self._state.follow(device)
             if isinstance(device, VirtualDevice) and kind == "input":
                 device.send_input(report_id, packed)

@@ -21,8 +21,9 @@ from browserlab.errors import (
     InvalidArgumentError,
     NavigationError,
     NotFoundError,
+    StorageError,
 )
-from browserlab.guard.policy import current_actor, is_bound
+from browserlab.guard.policy import current_actor, is_bound, serves_agent
 from browserlab.guard.redaction import redact_url
 from browserlab.interact.elements import Node
 from browserlab.interact.focus import focused
@@ -38,6 +39,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _CRASHED_FRAME = " A frame of the page has crashed: tab.reload() revives it."
+# These end some access or free some space, so they are made even while the audit log cannot be written.
+_NEVER_REFUSED = ("close", "detach", "clear_stored", "revoke_device", "remove_device", "unpair", "unschedule")
 
 is_inner_call = contextvars.ContextVar("is_inner_call", default=False)
 """Whether the current call is a part of another, such as turning a table's page, and so no step of a recording."""
@@ -47,6 +50,10 @@ _is_deciding = contextvars.ContextVar("is_deciding", default=False)
 
 class Unanswered(DeadlineError):
     """It could not be told whether a condition holds."""
+
+
+class AuditLogError(StorageError):
+    """The audit log cannot be written. `came_after_input` tells whether the call had been made by then."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +86,8 @@ class Call:
     verb: str | None = None
     """How an error names the action, if not by `action`: "type into"."""
     destination: str | None = None
+    named_url: str | None = None
+    """An address whose origin the caller gave. If that is code or a person, it becomes one of the user's origins."""
     script: str | None = None
     keys: str | None = None
     """What it presses, for the policy."""
@@ -119,6 +128,7 @@ async def gate(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[T]])
             tab.check_open()
         if tab.witnesses and call.recorded and not is_inner_call.get():
             act = functools.partial(_witnessed, tab, act)
+        await tab.lab.load_secrets((call.destination or tab.page.url) if serves_agent() else None)
         settings = tab.lab.settings.current()
         seconds = seconds_of(call.timeout, settings.timeout)
         needs_answer = _is_deciding.get() and call.script is None  # A script may take its time on purpose.
@@ -168,8 +178,8 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
         await check_place(tab, call)
     else:
         tab.is_claimed = True
-        if call.destination and not is_inner_call.get():
-            tab.lab.note_user_origin(call.destination)
+        if call.named_url and not is_inner_call.get():
+            tab.lab.note_user_origin(call.named_url)
         tab.leash.is_on &= not (call.effect.writes or call.effect.locks)
     if call.target is not None or (bound and call.keys):
         call.found = None
@@ -189,6 +199,8 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
             again = dataclasses.replace(call, found=await _find(tab, call))
             if standing(tab, again) != before:
                 raise NotYet(DocumentGone("the target kept changing. Take a new snapshot."))
+        if call.effect.writes:
+            require_audit_log(tab.lab, call)
         try:
             if not bound:
                 return await act(call)
@@ -223,10 +235,15 @@ async def _find(tab: "TabState", call: Call) -> Node | None:
 
 @contextlib.contextmanager
 def audited(lab: "LabState", call: Call, tab: "TabState | None" = None) -> Iterator[None]:
-    """Record a call however it ends, and tell its error what was attempted."""
+    """Record a call however it ends, and tell its error what was attempted.
+
+    While earlier records wait to be written, the call is refused.
+    """
     began, url_before = time.perf_counter(), tab.page.url if tab else None
     outcome, failure = "ok", None
     try:
+        if lab.audit.has_unwritten:
+            require_audit_log(lab, call)
         yield
     except BaseException as error:
         if isinstance(error, BrowserlabError) and error.attempt is None:
@@ -236,20 +253,43 @@ def audited(lab: "LabState", call: Call, tab: "TabState | None" = None) -> Itera
         raise
     finally:
         target = {} if call.target is None else {"target": describe_target(call.target)}
-        lab.audit.append(
-            actor=current_actor.get(),
-            cell=cell_id.get(),
-            browser=tab.browser_name if tab else call.browser,
-            tab=tab.id if tab else None,
-            action=call.action,
-            arguments=target | call.arguments,
-            element=call.found.element.description if call.found else None,
-            url_before=url_before,
-            url_after=tab.page.url if tab else None,
-            duration=time.perf_counter() - began,
-            outcome=outcome,
-            error=failure,
-        )
+        try:
+            lab.audit.append(
+                actor=current_actor.get(),
+                cell=cell_id.get(),
+                browser=tab.browser_name if tab else call.browser,
+                tab=tab.id if tab else None,
+                action=call.action,
+                arguments=target | call.arguments,
+                element=call.found.element.description if call.found else None,
+                url_before=url_before,
+                url_after=tab.page.url if tab else None,
+                duration=time.perf_counter() - began,
+                outcome=outcome,
+                error=failure,
+            )
+        except StorageError as error:
+            if outcome == "ok":  # Otherwise the call's own error says more about what was done.
+                raise _unrecorded(call, error) from None
+
+
+def require_audit_log(lab: "LabState", call: Call) -> None:
+    """Refuse a call that could not be recorded."""
+    if call.action not in _NEVER_REFUSED:
+        try:
+            lab.audit.ensure_writable()
+        except StorageError as error:
+            raise AuditLogError(f"nothing was sent, because {error.args[0]}") from None
+
+
+def _unrecorded(call: Call, cause: StorageError) -> AuditLogError:
+    done = "was sent, so do not repeat it" if call.effect.writes else "was made"
+    error = AuditLogError(
+        f"the call to {_attempted(call)} {done}. Its record waits, and further calls are refused, "
+        f"because {cause.args[0]}"
+    )
+    error.attempt, error.came_after_input = "", True  # Its message must not begin with "Cannot".
+    return error
 
 
 @contextlib.contextmanager

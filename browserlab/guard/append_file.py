@@ -47,6 +47,9 @@ class AppendFile:
         while data:
             data = data[os.write(self._descriptor, data) :]
 
+    def truncate(self, size: int) -> None:
+        os.ftruncate(self._descriptor, size)
+
     def lock(self, deadline: float) -> None:
         """Take the lock by `deadline` on the monotonic clock. The system frees it if its holder dies."""
         while True:

@@ -119,6 +119,7 @@ class Writer:
         ending, torn = b"", list[bytes]()
         if day is None or size is None or day.path.name < name or (started, size) != self._sizes:
             known = day and size is not None and day.path.name >= name and self._sizes and self._sizes[0] == started
+            self._sizes = None
             tail = read_tail([day.path]) if day and known else None
             if day is None or tail is None or tail.link == chain.START:
                 paths = day_files(self._folder)
@@ -136,8 +137,11 @@ class Writer:
             last = next(_backwards(day.path), b"\n")
             if not last.endswith(b"\n"):
                 ending = b"\n" if chain.parse(last) else chain.TORN_MARK
-        self._sizes = None
         if fields is not None:
             line, link = chain.seal({"time": now, **fields}, self._link, torn)
-            day.write(ending + line)
+            try:
+                day.write(ending + line)
+            except OSError:
+                day.truncate(size)  # The record is tried again, so no part of it may stay.
+                raise
             self._link, self._sizes = link, (started, size + len(ending) + len(line))

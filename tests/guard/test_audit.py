@@ -154,7 +154,7 @@ def test_a_held_lock_is_an_error_and_not_a_hang(log, monkeypatch):
     holder.close()
     log.close()
     write(log)
-    assert log.verify().records == 6
+    assert log.verify().records == 7  # The record that met the lock is among them.
 
 
 def test_a_newer_log_is_refused_and_untouched(log):
