@@ -32,7 +32,7 @@ class Site:
                 route = site.routes.get(self.path.partition("?")[0])
                 return route(self) if route else super().do_GET()
 
-            do_POST = do_GET
+            do_POST = do_OPTIONS = do_GET
 
             def reply(self, body, status=200, headers=None):
                 data = body.encode() if isinstance(body, str) else body

@@ -1,6 +1,7 @@
 """A Lab's browser and tabs."""
 
 import asyncio
+import contextvars
 import itertools
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -14,6 +15,7 @@ from browserlab.controller.boundary import Boundary
 from browserlab.controller.device_state import DeviceState
 from browserlab.controller.extension import AsyncExtension
 from browserlab.controller.idle import Idle
+from browserlab.controller.private_origins import PrivateOrigins
 from browserlab.controller.questions import FrontEnd, front_end_override
 from browserlab.controller.secrets import AsyncSecrets
 from browserlab.controller.tab_state import TabState
@@ -41,6 +43,9 @@ MANY_TABS = 20
 _NEW_TAB_SECONDS = 30
 _CLOSE_SECONDS = 3
 
+schedules_by_default = contextvars.ContextVar("schedules_by_default", default=True)
+"""Whether a new Lab fires schedules. Those on a dask worker must not."""
+
 
 class LabState:
     """`present` makes the object that users hold for a tab."""
@@ -60,6 +65,7 @@ class LabState:
         self.policy = Policy()
         self.approve: Approver | None = None
         self.boundary = Boundary(self)
+        self.private_origins = PrivateOrigins(self)
         self.refusals = Refusals()
         self.scripted_origins: set[str] = set()
         """Where an agent's or a workflow's script has run."""
@@ -85,7 +91,7 @@ class LabState:
         """When each search engine, by its URL, last blocked a search."""
         self.unfinished_map: Callable[[], pd.DataFrame] | None = None
         self.workflows: WorkflowState | None = None
-        self.fires_schedules = True
+        self.fires_schedules = schedules_by_default.get()
         self.before_closing: list[Callable[[], Awaitable[None]]] = []
         self.is_closed = False
         self._tab_numbers = itertools.count(1)
@@ -105,6 +111,22 @@ class LabState:
     def note_user_origin(self, url: str) -> None:
         if (origin := urls.origin(url)) != "null":
             self.user_origins.add(origin)
+
+    def gets_secret_headers(self, url: str) -> bool:
+        """Whether the user has opened its origin, or named it in the policy or the settings."""
+        origin = urls.origin(url)
+        if origin in self.user_origins:
+            return True
+        allowed = {urls.origin(urls.complete(each)) for each in self.policy.allow or ()}
+        named = allowed | self.settings.current().http_auth.keys()
+        before_upgrade = origin.replace("https://", "http://")
+        return origin in named or before_upgrade in named or before_upgrade in self.user_origins
+
+    async def load_secrets(self, for_url: str | None = None) -> None:
+        """Know the stored passwords. A keyring that has failed is tried again only for an address that depends on it."""
+        retry = for_url is not None and self.vault.why_unmasked(for_url) is not None
+        if retry or not self.vault.is_current():
+            await asyncio.to_thread(self.vault.load, retry=retry)
 
     def launch_options(self) -> LaunchOptions:
         now = self.settings.current()

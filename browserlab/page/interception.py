@@ -4,12 +4,13 @@ import asyncio
 import base64
 import contextlib
 from collections import deque
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING
 
 from browserlab import urls
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, UnsupportedError
+from browserlab.guard.traffic import secret_headers
 from browserlab.loop import spawn
 from browserlab.page.routes import Answer, Request, Rule, fulfilment
 from browserlab.settings import Settings
@@ -29,13 +30,18 @@ class Interception:
         self.rules: list[Rule] = page.opener.interception.rules if page.opener else []
         self.recorders: list[Recorder] = page.opener.interception.recorders if page.opener else []
         self._sessions: list[Session] = page.opener.interception._sessions if page.opener else []
-        self.admits: Callable[[str, str], bool] = lambda url, frame_id: True
+        self.admits: Callable[[str, str], bool | Awaitable[bool]] = lambda url, frame_id: True
         """Whether a frame may load a document."""
+        self.gets_secret_headers: Callable[[str], bool] = lambda url: False
         self._page = page
+        self._secret_headers = secret_headers(page.settings.headers)
+        self._confined: list[tuple[dict[str, str], str]] = []
+        """The secret headers of each `fetch` under way, and the origin that they are for."""
         self._answered: deque[tuple[str, str]] = deque(maxlen=256)
         page.session_added.connect(self._prepare)
 
     async def apply(self, before: Settings) -> None:
+        self._secret_headers = secret_headers(self._page.settings.headers)
         for session in self._page.sessions:
             self._configure(session)
 
@@ -46,6 +52,23 @@ class Interception:
     async def refresh(self) -> None:
         await asyncio.gather(*map(self._intercept, self._sessions), return_exceptions=True)
 
+    @contextlib.asynccontextmanager
+    async def confining(self, headers: Mapping[str, str], url: str) -> AsyncIterator[None]:
+        """Keep a request's secret headers from following a redirect to another origin."""
+        secret = secret_headers(headers)
+        secret.pop("authorization", None)  # The browser drops that one itself.
+        if not secret:
+            yield
+            return
+        entry = secret, urls.origin(url)
+        self._confined.append(entry)
+        try:
+            await self.refresh()
+            yield
+        finally:
+            self._confined.remove(entry)
+            spawn(self.refresh())
+
     def _prepare(self, session: Session) -> None:
         self._sessions.append(session)
         session.ended.connect(lambda _: self._sessions.remove(session))
@@ -55,27 +78,45 @@ class Interception:
 
     def _configure(self, session: Session) -> None:
         settings = self._page.settings
-        session.send("Network.setExtraHTTPHeaders", {"headers": dict(settings.headers)}, urgent=True)
+        # These go to every origin. The secret ones are added to each request that may have them.
+        public = {name: value for name, value in settings.headers.items() if name.lower() not in self._secret_headers}
+        session.send("Network.setExtraHTTPHeaders", {"headers": public}, urgent=True)
         session.send("Security.setIgnoreCertificateErrors", {"ignore": settings.ignore_https_errors}, urgent=True)
         self._intercept(session)
 
     def _intercept(self, session: Session) -> asyncio.Future[Json]:
         watched = bool(self.rules or self.recorders)
+        has_secrets = bool(self._secret_headers or self._confined)
         # What a cache or a service worker answers would never be seen.
         session.send("Network.setCacheDisabled", {"cacheDisabled": watched}, urgent=True)
-        session.send("Network.setBypassServiceWorker", {"bypass": watched}, urgent=True)
+        session.send("Network.setBypassServiceWorker", {"bypass": watched or has_secrets}, urgent=True)
         # Challenges are reported only for paused requests. A page's own are enough to keep a login prompt from hanging.
-        everything = watched or self._page.settings.http_auth or self._page.browser.proxy_login
+        everything = watched or has_secrets or self._page.settings.http_auth or self._page.browser.proxy_login
         patterns = [{} if everything else {"resourceType": "Document"}]
-        patterns += [{"requestStage": "Response"}] * bool(self.recorders)
+        if self.recorders:
+            patterns.append({"requestStage": "Response"})
         return session.send("Fetch.enable", {"handleAuthRequests": True, "patterns": patterns}, urgent=True)
 
     def _paused(self, session: Session, event: Json) -> None:
-        which = {"requestId": event["requestId"]}
         if "responseStatusCode" in event:
             spawn(self._record(session, event))
             return
-        if event["resourceType"] == "Document" and not self.admits(event["request"]["url"], event["frameId"]):
+        verdict = event["resourceType"] != "Document" or self.admits(event["request"]["url"], event["frameId"])
+        if isinstance(verdict, bool):
+            self._resume(session, event, admitted=verdict)
+        else:
+            spawn(self._resume_when_decided(session, event, verdict))
+
+    async def _resume_when_decided(self, session: Session, event: Json, verdict: Awaitable[bool]) -> None:
+        admitted = False
+        try:
+            admitted = await verdict
+        finally:
+            self._resume(session, event, admitted=admitted)
+
+    def _resume(self, session: Session, event: Json, *, admitted: bool) -> None:
+        which = {"requestId": event["requestId"]}
+        if not admitted:
             # Aborted, so that the frame keeps what it shows.
             session.send("Fetch.failRequest", which | {"errorReason": "Aborted"}, urgent=True)
             return
@@ -87,7 +128,27 @@ class Interception:
                 else:
                     session.send("Fetch.fulfillRequest", which | fulfilment(request, answer), urgent=True)
                 return
-        session.send("Fetch.continueRequest", which, urgent=True)
+        if (self._secret_headers or self._confined) and "responseErrorReason" not in event:
+            spawn(self._continue_with(session, which, self._headers_for(event["request"])))
+        else:
+            session.send("Fetch.continueRequest", which, urgent=True)
+
+    async def _continue_with(self, session: Session, which: Json, headers: list[dict[str, str]]) -> None:
+        try:
+            await session.send("Fetch.continueRequest", which | {"headers": headers}, urgent=True)
+        except BrowserlabError:  # Chromium refuses a header such as Proxy-Authorization, and leaves the request paused.
+            session.send("Fetch.failRequest", which | {"errorReason": "Failed"}, urgent=True)
+
+    def _headers_for(self, request: Json) -> list[dict[str, str]]:
+        """Chromium applies them to this request alone, and pauses again after a redirect."""
+        url, headers = request["url"], request["headers"]
+        for secret, origin in self._confined:
+            if urls.origin(url) != origin:
+                headers = {name: value for name, value in headers.items() if secret.get(name.lower()) != value}
+        if self._secret_headers and self.gets_secret_headers(url):
+            headers = {name: value for name, value in headers.items() if name.lower() not in self._secret_headers}
+            headers |= self._secret_headers
+        return [{"name": name, "value": value} for name, value in headers.items()]
 
     async def _record(self, session: Session, event: Json) -> None:
         which, body = {"requestId": event["requestId"]}, b""

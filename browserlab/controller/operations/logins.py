@@ -52,6 +52,7 @@ class Logins(Operations):
         call = Call("restore_login", arguments, INPUT, timeout, verb="restore the login", owner_only=True)
         with checking(self._tab, call):
             saved = login if isinstance(login, Login) else Login.load(login)
+        call.named_url = saved.url if go else None
 
         async def act(_: Call) -> Outcome:
             page.interception.check_possible()

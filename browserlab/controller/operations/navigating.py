@@ -39,7 +39,7 @@ class Navigating(Operations):
         """
         call = Call("goto", {"url": url}, STEER, timeout, verb="go to the page")
         with checking(self._tab, call):
-            call.destination = destination = check_destination(url, wait_until)
+            call.destination = call.named_url = destination = check_destination(url, wait_until)
         return await self._navigate(call, lambda: self._tab.page.navigation.goto(destination, wait_until))
 
     @on_core

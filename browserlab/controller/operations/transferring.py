@@ -14,6 +14,7 @@ from browserlab.deadline import NotYet
 from browserlab.errors import DeadlineError, InvalidArgumentError
 from browserlab.extract.fetching import fetch
 from browserlab.extract.payload import Response
+from browserlab.guard.policy import serves_agent
 from browserlab.loop import on_core
 
 
@@ -62,10 +63,14 @@ class Transferring(Operations):
             if urls.origin(address) == "null":
                 raise InvalidArgumentError("that is not a web address. Pass a whole one, or go to its site first.")
         call.destination, call.verb = address, "fetch the address"
+        call.named_url = url.strip()  # A relative one has no origin.
         sent = kind | {name.lower(): value for name, value in (headers or {}).items()}
 
         async def act(_: Call) -> Response:
-            response = await fetch(tab.page, address, verb, sent, body)
+            async with tab.page.interception.confining(sent, address):
+                response = await fetch(tab.page, address, verb, sent, body)
+            if serves_agent():
+                tab.lab.private_origins.note_read(address)
             await permit(tab.lab, call, response.url)  # It may have been redirected.
             return response
 
