@@ -41,6 +41,7 @@ class Deadline:
         self._step = max(step, _ONE_ATTEMPT)
         self._retry_until = time.monotonic() + seconds
         self._step_until = time.monotonic() + self._step
+        self._stops = 0
         self._timeout = asyncio.timeout(None)
         self._loop = asyncio.get_running_loop()
 
@@ -68,15 +69,18 @@ class Deadline:
     def next_step(self, cause: BrowserlabError | None = None) -> None:
         """Give a step its full time. It does not prolong retrying."""
         self.cause = cause
-        self._step_until = time.monotonic() + self._step
+        if not self._stops:
+            self._step_until = time.monotonic() + self._step
 
     @contextlib.contextmanager
     def stopped(self) -> Iterator[None]:
-        """Stop the clock, as while a person decides."""
+        """Stop the clock, as while a person decides. The call may go on meanwhile in another task."""
         began, self._step_until = time.monotonic(), math.inf
+        self._stops += 1
         try:
             yield
         finally:
+            self._stops -= 1
             self._retry_until += time.monotonic() - began
             self.next_step()
 

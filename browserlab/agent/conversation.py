@@ -96,9 +96,11 @@ class Conversation:
         self._check_free()
         self._task, history = asyncio.current_task(), list(self.transcript.entries)
         self.lab.refusals.clear()
+        self.lab.private_origins.permit_named_in(f"{self._setup.instructions}\n{text}")
+        self._recall_pages(history)
         try:
             with self.lab.idle.busy():
-                await self.tools._runner.learn_secrets()
+                await self.lab.load_secrets()
                 entry = self._add("person", text)
                 picture = await self._attach(entry, screenshot, annotations)
                 result = await self._answer(history, entry["text"] + entry.get("attached", ""), picture, columns)
@@ -115,6 +117,14 @@ class Conversation:
             self._task, self._stopping = None, False
             self._note_change()
         return result
+
+    def _recall_pages(self, history: list[Json]) -> None:
+        """A chat that is resumed in another Lab still holds what it has read, and what the person has named."""
+        for entry in history:
+            if entry["kind"] == "person":
+                self.lab.private_origins.permit_named_in(entry["text"])
+            elif url := entry.get("answer", {}).get("url"):
+                self.lab.private_origins.note_read(url)
 
     def _check_free(self) -> None:
         if self.is_busy:

@@ -1,6 +1,5 @@
 """The one way that a tool is run: validate, choose the tab, act as the agent, turn errors into answers, cut to size."""
 
-import asyncio
 import difflib
 import json
 from collections.abc import Callable, Mapping
@@ -15,7 +14,7 @@ from browserlab.cdp.session import Json
 from browserlab.controller.extension import TAB_ID
 from browserlab.controller.gate import Call, audited
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import BrowserlabError, InvalidArgumentError, StorageError
+from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.events import log
 from browserlab.guard.policy import acting_as
 from browserlab.guard.redaction import redact_url
@@ -38,7 +37,6 @@ class Runner:
     def __init__(self, desk: Desk, tools: Callable[[], Mapping[str, Tool]]) -> None:
         self.desk, self._tools = desk, tools
         self._kept: dict[tuple[str, str], _Kept] = {}
-        self._knows_secrets = False
 
     async def run(self, name: object, arguments: object) -> Answer:
         """On the core's loop. Nothing but cancellation is raised."""
@@ -46,7 +44,7 @@ class Runner:
         with lab.idle.busy(), acting_as("agent"), no_progress_bars(), loop.collected_warnings() as warnings:
             try:
                 tool, given = self._understand(name, arguments)
-                await self.learn_secrets()
+                await lab.load_secrets()
                 await lab.idle.settled()
                 turn.browser, offset = given.pop("browser"), given.pop("offset", 0)
                 if (which := given.pop("tab")) and TAB_ID.fullmatch(which):
@@ -92,15 +90,6 @@ class Runner:
                 raise
         return tools[name], given
 
-    async def learn_secrets(self) -> None:
-        """A page may repeat a password that an earlier kernel has filled in."""
-        if not self._knows_secrets:
-            self._knows_secrets = True
-            try:
-                await asyncio.to_thread(self.desk.lab.vault.all)
-            except StorageError as error:
-                log.warning("Stored secrets cannot be masked: %s", error)
-
     def _key(self, tool: Tool, given: Json, offset: int) -> tuple[str, str]:
         """An offset alone goes on in the tool's latest long answer, whatever its arguments were."""
         is_bare = all(given[each.name] == each.default for each in tool.parameters if each.name in given)
@@ -121,14 +110,15 @@ class Runner:
     async def _whereabouts(self, turn: Turn) -> Json:
         tab = turn.chosen
         facts: Json = {"tab": tab and tab.id, "browser": tab.browser_name if tab else turn.browser or "lab"}
-        if tab and not tab.page.is_closed and tab.lab.boundary.allows(tab.page.url):
+        if tab and not tab.page.is_closed and tab.lab.boundary.reveals(tab.page.url):
             facts |= {"url": redact_url(tab.page.url), "title": await tab.page.window_title()}
             facts["untrusted"] = answers.UNTRUSTED
         return facts
 
 
 def _with_news(facts: Json, turn: Turn) -> Json:
-    news = turn.chosen.news.take() if turn.chosen else []
+    tab = turn.chosen
+    news = tab.news.take() if tab and not tab.lab.vault.why_unmasked(tab.page.url) else []
     untold = [
         f"{kind}: {what}" for kind, what in news if facts.get(kind) != what and what not in facts.get("message", "")
     ]

@@ -96,6 +96,7 @@ class Lab:
         self._state = LabState(folder, SettingsStore(folder, settings), self._audit, Tab, NotebookOrTerminal())
         self.aio = AsyncLab(self._state)
         self.configure(**options)
+        self._state.vault.load()
         if self._state.fires_schedules and (folder / "schedules.json").exists():
             loop.call(lambda: loop.spawn(self.aio._keep_schedules()))
         self._owner = os.getpid()

@@ -123,7 +123,7 @@ class LabState:
         return origin in named or before_upgrade in named or before_upgrade in self.user_origins
 
     async def load_secrets(self, for_url: str | None = None) -> None:
-        """Know the stored passwords. A keyring that has failed is tried again only for an address that depends on it."""
+        """Know the stored passwords. A keyring that has failed is tried again only if `for_url` depends on it."""
         retry = for_url is not None and self.vault.why_unmasked(for_url) is not None
         if retry or not self.vault.is_current():
             await asyncio.to_thread(self.vault.load, retry=retry)

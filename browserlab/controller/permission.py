@@ -1,7 +1,6 @@
 """The gate's checks on agents and workflows."""
 
 import contextlib
-import time
 from collections.abc import AsyncIterator, Iterator
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,7 @@ from browserlab.controller.approval import obtain_approval
 from browserlab.controller.boundary import place_of
 from browserlab.deadline import NotYet
 from browserlab.errors import DeniedError, NavigationError
-from browserlab.guard.policy import Request, current_actor, is_bound
+from browserlab.guard.policy import Request, current_actor, is_bound, serves_agent
 from browserlab.guard.redaction import looks_secret
 from browserlab.interact.frame_owners import unless_stuck
 from browserlab.interact.keys import combination
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from browserlab.controller.lab_state import LabState
     from browserlab.controller.tab_state import TabState
 
-_LEASH_SECONDS = 10
 _PRESSING = ("click", "check", "select", "upload", "drag", "mouse_down", "mouse_up")
 
 
@@ -37,6 +35,13 @@ async def check_place(tab: "TabState", call: "Call") -> None:
     if call.destination is None:
         await tab.lab.boundary.examine(tab.page)
         tab.lab.boundary.check(tab.page.url)
+        await _check_page_for_agent(tab, call)
+
+
+async def _check_page_for_agent(tab: "TabState", call: "Call") -> None:
+    if serves_agent():
+        await tab.lab.private_origins.check(tab.page.url, call.action)
+        tab.lab.private_origins.note_page(tab.page)
 
 
 async def permit_at(tab: "TabState", call: "Call") -> None:
@@ -66,6 +71,8 @@ async def permit(
     controls: tuple[str, ...] = (),
 ) -> None:
     """Check the policy, and ask for approval unless it was given for the same standing."""
+    if tab is None:  # The gate has done it for a call on a tab.
+        await lab.load_secrets(url if serves_agent() else None)
     if not is_bound():
         return
     if call.owner_only:
@@ -85,7 +92,10 @@ async def permit(
         controls=controls,
         text=None if is_secret else scrub(", ".join(call.texts)) or None,
     )
-    if (lab.policy.needs_approval(request) or call.asks) and call.approved != standing:
+    needs_approval = lab.policy.needs_approval(request) or call.asks
+    if serves_agent():
+        await lab.private_origins.check(url, call.action)
+    if needs_approval and call.approved != standing:
         await obtain_approval(lab, request, tab, call.found)
         call.approved = standing
 
@@ -96,13 +106,13 @@ async def on_leash(tab: "TabState", call: "Call") -> AsyncIterator[None]:
     page, leash = tab.page, tab.leash
     frames = {each.id for each in (call.found.frame if call.found else page.frames.main).lineage()}
     moves = call.effect.writes or call.effect.locks
-    if moves:
-        leash.is_on, leash.stopped, leash.until = True, None, time.monotonic() + _LEASH_SECONDS
     if call.script is not None:
         await _check_no_secret(tab, place := place_of(call.found.frame if call.found else page.frames.main))
         tab.lab.scripted_origins.add(urls.origin(place))
     try:
-        yield
+        with leash.during(call.action) if moves else contextlib.nullcontext():
+            yield
+            await leash.until_decided()
     except NavigationError:
         if leash.stopped is None:
             raise
@@ -111,6 +121,7 @@ async def on_leash(tab: "TabState", call: "Call") -> AsyncIterator[None]:
             await tab.lab.boundary.examine(page)
             with _after_input():
                 tab.lab.boundary.check(page.url)
+                await _check_page_for_agent(tab, call)
         if not (moves and leash.stopped and leash.stopped[0] in frames):
             return
     assert leash.stopped

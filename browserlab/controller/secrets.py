@@ -46,7 +46,7 @@ class AsyncSecrets:
             if not await asyncio.to_thread(self._lab.vault.put, Secret(name, origin, username, password, persist)):
                 warn(f"This system has no keyring, so {name!r} is kept only until the kernel ends.")
             if not known_secrets.is_distinctive(password):
-                warn("So short or plain a password is hidden in its field, but not where a page repeats it.")
+                warn("So short or plain a password is hidden in fields and requests, but not where a page repeats it.")
         self.changed.emit(None)
 
     @on_core
@@ -84,7 +84,8 @@ class AsyncSecrets:
         call = Call("secret_delete", {"name": name}, verb="delete the secret", owner_only=True)
         with audited(self._lab, call):
             await permit(self._lab, call, "about:blank")
-            await asyncio.to_thread(self._lab.vault.delete, name)
+            if not await asyncio.to_thread(self._lab.vault.delete, name):
+                warn(f"No keyring can be reached, so {name!r} is forgotten here, but its entry may still be in one.")
         self.changed.emit(None)
 
     @on_core

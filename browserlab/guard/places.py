@@ -24,19 +24,19 @@ _DEBUGGER_PATH = re.compile(r"/json/(version|list|new|protocol|activate/.*|close
 
 
 def is_loopback(url: str) -> bool:
-    host = _host(url)
-    address = _address(host)
+    host = host_of(url)
+    address = ip_address(host)
     return bool(address.is_loopback or address.is_unspecified) if address else f".{host}".endswith(".localhost")
 
 
 def is_link_local(host: str) -> bool:
-    address = _address(host.strip("[]"))
+    address = ip_address(host.strip("[]"))
     return str(address or host) in _METADATA or bool(address and address.is_link_local)
 
 
 def forbidden_kind(url: str, ports: Mapping[int, str]) -> str | None:
     """What an http(s) address is, if it is closed to them. `ports` are those of this machine that are."""
-    host, parts = _host(url), urlsplit(url)
+    host, parts = host_of(url), urlsplit(url)
     if is_link_local(host):
         return LINK_LOCAL
     if not (is_loopback(url) or host == socket.gethostname().lower()):
@@ -65,13 +65,13 @@ def jupyter_ports() -> dict[int, str]:
     return ports
 
 
-def _host(url: str) -> str:
+def host_of(url: str) -> str:
     """As a browser reads it."""
     host = unquote(urlsplit(url.replace("\\", "/")).hostname or "")
     return unicodedata.normalize("NFKC", host).replace("。", ".").lower().rstrip(".")
 
 
-def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+def ip_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     with contextlib.suppress(ValueError):
         address = ipaddress.IPv6Address(host)
         return address.ipv4_mapped or address

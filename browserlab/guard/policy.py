@@ -19,11 +19,17 @@ Actor = Literal["code", "person", "agent", "workflow"]
 BOUND_ACTORS = ("agent", "workflow")
 
 current_actor: contextvars.ContextVar[Actor] = contextvars.ContextVar("actor", default="code")
+_serves_agent = contextvars.ContextVar("serves_agent", default=False)
 
 
 def is_bound() -> bool:
     """Whether the policy binds whoever makes the current call."""
     return current_actor.get() in BOUND_ACTORS
+
+
+def serves_agent() -> bool:
+    """Whether an agent makes the current call, or a workflow that an agent has started."""
+    return _serves_agent.get()
 
 
 @contextlib.contextmanager
@@ -36,9 +42,11 @@ def acting_as(actor: Actor) -> Iterator[None]:
     if actor not in get_args(Actor):
         raise InvalidArgumentError(f"{actor!r} is not an actor. Use one of {', '.join(get_args(Actor))}.")
     token = current_actor.set(actor)
+    serving = _serves_agent.set(actor == "agent" or (actor == "workflow" and serves_agent()))
     try:
         yield
     finally:
+        _serves_agent.reset(serving)
         current_actor.reset(token)
 
 
@@ -64,7 +72,7 @@ class Request:
     text: str | None = None
     """What it types, chooses or agrees to, unless that is secret."""
     reason: str | None = None
-    """What a workflow asks, in its own words."""
+    """What a workflow asks, in its own words, or why an agent needs approval for an address."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from browserlab.cdp.session import Json
 from browserlab.errors import StorageError
 from browserlab.files import refuse_newer
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.redaction import REDACTED, redact_url
 from browserlab.guard.traffic import Scrubber, clean_body, clean_url, is_secret_header
 from browserlab.page.routes import Answer, Request
 
@@ -103,6 +103,7 @@ class Replay:
     def __init__(self, data: bytes, name: str, *, offline: bool) -> None:
         self.missed: list[str] = []
         self._offline = offline
+        self._requests: dict[tuple[str, str, str], tuple[str, str, str, dt.datetime]] = {}
         self._answers: dict[tuple[str, str, str], collections.deque[Answer]] = collections.defaultdict(
             collections.deque
         )
@@ -112,12 +113,14 @@ class Replay:
             for entry in log["entries"]:
                 request, response = entry["request"], entry["response"]
                 if response["status"] >= 200:
-                    key = _key(
+                    recorded = (
                         request["method"],
                         request["url"],
                         request.get("postData", {}).get("text", ""),
                         dt.datetime.fromisoformat(entry["startedDateTime"]),
                     )
+                    key = _key(*recorded)
+                    self._requests[key] = recorded
                     self._answers[key].append(_answer(response))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise StorageError(f"{name} is not a HAR file ({error!r:.80}). Record one with tab.record_har.") from None
@@ -125,11 +128,19 @@ class Replay:
     def answer(self, request: Request) -> Answer | None:
         if request.preflight_for:
             return Answer(204)
-        if answers := self._answers.get(_key(request.method, request.url, _sent(request), dt.datetime.now(dt.UTC))):
+        key = _key(request.method, request.url, _sent(request), dt.datetime.now(dt.UTC))
+        if key not in self._answers and REDACTED in "".join(key):
+            self._mask_recorded()
+        if answers := self._answers.get(key):
             return answers.popleft() if len(answers) > 1 else answers[0]
         if len(self.missed) < 1000 and not request.url.endswith("/favicon.ico"):
             self.missed.append(f"{request.method} {redact_url(request.url)}")
         return Answer(failure="InternetDisconnected") if self._offline else None
+
+    def _mask_recorded(self) -> None:
+        """A file may hold in clear what has become a secret since it was loaded, by being typed."""
+        for key, recorded in self._requests.items():
+            self._answers.setdefault(_key(*recorded), self._answers[key])
 
 
 def _answer(response: Json) -> Answer:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import browserlab as bl
-from browserlab import loop
+from browserlab import known_secrets, loop
 
 LONG, SHORT = "Tr0ub4dor-xyz", "k9!z"
 FIELD = "<label>Word <input type=password name=p id=p></label>"
@@ -38,6 +38,12 @@ def by_agent(tab, word):
         tab.click("button")
 
 
+def by_workflow(tab, word):
+    with bl.acting_as("workflow"):
+        tab.type("#p", word[:2])
+        tab.type("#p", word[2:], clear=False, submit=True)
+
+
 def by_person(tab, word):
     tab.click("#p")
     state = tab._state
@@ -65,6 +71,7 @@ def records_of(lab, tab, call, har):
         (by_keys, SHORT, "method=post enctype=multipart/form-data"),
         (by_agent, SHORT, SENT_AS_JSON),
         (by_agent, SHORT, "method=post enctype=text/plain"),
+        (by_workflow, SHORT, "method=post"),
         (by_person, LONG, "method=post"),
         (by_person, SHORT, "method=post"),
     ],
@@ -78,6 +85,14 @@ def test_a_typed_password_is_in_no_record_of_its_form(lab, call, form, tmp_path,
     records = records_of(lab, tab, call, tmp_path / "login.har")
     assert "[redacted]" in tab.network().to_csv()
     assert [each for each in ("Tr0ub4dor", "k9!z", "k9%21z") if each in records] == []
+
+
+@pytest.mark.slow
+def test_keys_in_the_users_own_browser_are_masked_too(relayed_lab, form):
+    tab = relayed_lab.open(form("method=get"))
+    by_keys(tab, LONG)
+    assert tab.network(url="who=")["url"].iloc[0].endswith("?who=ann&p=[redacted]")
+    tab.close()
 
 
 def test_a_password_of_one_character_is_masked_under_its_own_name_alone(lab, form):
@@ -111,12 +126,15 @@ def test_a_page_cannot_have_its_own_text_masked(lab, site):
     assert "Total 1,200.00" in tab.text()
 
 
-@pytest.mark.parametrize("word", [LONG, SHORT])
-def test_a_recorded_login_replays(lab, form, tmp_path, word):
+@pytest.mark.parametrize(("word", "in_file"), [(LONG, "[redacted]"), (SHORT, "[redacted]"), (LONG, LONG)])
+def test_a_recorded_login_replays_in_another_process(lab, form, tmp_path, monkeypatch, word, in_file):
     url, tab = form("method=post"), lab.open()
     with tab.record_har(tmp_path / "login.har"):
         tab.goto(url)
         by_type(tab, word)
+    recorded = (tmp_path / "login.har").read_text()
+    (tmp_path / "login.har").write_text(recorded.replace("p=[redacted]", f"p={in_file}"))
+    monkeypatch.setattr(known_secrets, "_known", known_secrets._Known())
     tab.replay_har(tmp_path / "login.har")
     tab.goto(url)
     by_type(tab, word)

@@ -42,7 +42,7 @@ async def tabs(turn: Turn) -> Reply:
         return Reply("\n".join(lines))
     for each in list(turn.lab.tabs.values()):
         await turn.lab.boundary.examine(each.page)
-        is_open = turn.lab.boundary.allows(each.page.url)
+        is_open = turn.lab.boundary.reveals(each.page.url)
         shown = f"{quoted(await each.page.window_title())} {redact_url(each.page.url)[:300]}"
         lines.append(f"{each.id} {each.browser_name} {shown if is_open else '(closed to agents)'}")
     return Reply("\n".join(lines) or "No tab is open.")

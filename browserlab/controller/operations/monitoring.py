@@ -11,6 +11,7 @@ from browserlab.controller.operations import Operations
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NavigationError, NotFoundError
 from browserlab.extract.payload import Response
+from browserlab.guard.policy import is_bound
 from browserlab.guard.traffic import clean_headers
 from browserlab.interact.targets import Words
 from browserlab.loop import on_core
@@ -95,7 +96,8 @@ class Monitoring(Operations):
             await page.network.catch_up(0.2)
             journals = page.network.journal, page.network.socket_frames
             entries = sorted(each for journal in journals for each in journal.since(self._serial(since)))
-            found = logs.matching((each for _, each in entries if self._may_see(each.place)), url, method, type, status)
+            seen = [each for _, each in entries if self._may_see_request(each)]
+            found = logs.matching(seen, url, method, type, status)
             dropped = sum(journal.dropped for journal in journals)
             if clear:
                 page.network.clear()
@@ -118,7 +120,7 @@ class Monitoring(Operations):
 
         async def act(_: Call) -> Response:
             every = [each for _, each in network.journal.since(self._serial(since)) if each.type != "preflight"]
-            every = [each for each in every if self._may_see(each.place)]
+            every = [each for each in every if self._may_see_request(each)]
             found = [each for each in every if each.id == url] or logs.matching(every, url, method, None, None)
             if not found:
                 raise NotYet(NotFoundError("no request matches. Look at tab.network(), or wait longer."))
@@ -136,7 +138,10 @@ class Monitoring(Operations):
 
     def _may_see(self, place: str) -> bool:
         """A log also holds what earlier pages and other sites' frames did."""
-        return self._tab.lab.boundary.tells_of(place)
+        return not is_bound() or self._tab.lab.boundary.reveals(place)
+
+    def _may_see_request(self, exchange: Exchange) -> bool:
+        return self._may_see(exchange.place) and self._tab.lab.boundary.reveals_request(exchange.url, exchange.place)
 
     def _serial(self, mark: str | None) -> int:
         if mark is not None and mark not in self._tab.marks:
