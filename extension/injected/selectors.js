@@ -12,12 +12,18 @@ function isSelector(css) {
 
 /** The shadow roots below a node, at any depth. @param {Document | ShadowRoot | Element} scope @param {boolean} closedToo @returns {ShadowRoot[]} */
 function shadowRootsIn(scope, closedToo) {
-  const roots = [];
   // The commonest elements that cannot have one are left out, since touching each from a script is what takes time.
   const css = ":not(td, tr, a, li, option, img, path)";
-  for (const element of scope instanceof Element ? [scope, ...queryWithin(scope, css)] : scope.querySelectorAll(css)) {
-    const root = (closedToo ? shadowOf : openShadowOf)(element);
-    if (root) roots.push(root, ...shadowRootsIn(root, closedToo));
+  const roots = [];
+  const pending = [scope];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node !== scope && node instanceof ShadowRoot) roots.push(node);
+    const inner = [];
+    for (const element of node instanceof Element ? [node, ...queryWithin(node, css)] : node.querySelectorAll(css)) {
+      const root = (closedToo ? shadowOf : openShadowOf)(element);
+      if (root) inner.push(root);
+    }
+    for (const root of inner.reverse()) pending.push(root);
   }
   return roots;
 }
@@ -64,18 +70,23 @@ function deepQuery(scope, css, closedToo = false) {
   if (!shadowRootsIn(scope, closedToo).length)
     return scope instanceof Element ? queryWithin(scope, css) : [...scope.querySelectorAll(css)];
   const selectors = stepsOf(css);
-  /** @param {Node} parent @returns {Element[]} */
-  function below(parent) {
-    const root = parent instanceof Element ? (closedToo ? shadowOf : openShadowOf)(parent) : null;
-    const found = root ? below(root) : [];
-    for (let child = firstChildOf(parent); child; child = nextSiblingOf(child)) {
-      if (!(child instanceof Element)) continue;
-      if (selectors.some((steps) => matchesSteps(/** @type {Element} */ (child), steps, scope))) found.push(child);
-      for (const each of below(child)) found.push(each);
+  const found = [];
+  /** The nodes to visit, the next one last. Recursion would overflow on a deep document. @type {Node[]} */
+  const pending = [scope];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const children = [];
+    if (node instanceof Element) {
+      const element = node;
+      if (element !== scope && selectors.some((steps) => matchesSteps(element, steps, scope))) found.push(element);
+      const root = (closedToo ? shadowOf : openShadowOf)(element);
+      if (root) children.push(root);
     }
-    return found;
+    for (let child = firstChildOf(node); child; child = nextSiblingOf(child)) {
+      if (child instanceof Element) children.push(child);
+    }
+    for (const child of children.reverse()) pending.push(child);
   }
-  return below(scope);
+  return found;
 }
 
 /** @param {null} _ @param {...(Node | undefined)} roots */

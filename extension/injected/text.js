@@ -7,6 +7,8 @@ const breaksLine = (display) => display === "block" || !/^(inline|contents|ruby|
 function shownText(root) {
   /** @type {string[]} */
   const parts = [];
+  /** Elements to visit and text to add, the next one last. Recursion would overflow on a deep document. @type {(Element | string)[]} */
+  const pending = [root];
   /** @param {Element} element */
   function visit(element) {
     const { display, visibility, whiteSpaceCollapse, contentVisibility } = getComputedStyle(element);
@@ -19,16 +21,19 @@ function shownText(root) {
     const edge = display === "table-cell" ? "\t" : tag === "br" || breaksLine(display) ? "\n" : "";
     if (edge === "\n") parts.push(edge);
     const folded = element instanceof HTMLDetailsElement && !element.open;
-    for (const child of contentVisibility === "hidden" ? [] : childrenOf(element)) {
+    pending.push(edge);
+    for (const child of contentVisibility === "hidden" ? [] : childrenOf(element).reverse()) {
       if (child instanceof Element) {
-        if (!folded || tagOf(child) === "summary") visit(child);
+        if (!folded || tagOf(child) === "summary") pending.push(child);
       } else if (child instanceof Text && visibility === "visible" && !folded) {
-        parts.push(whiteSpaceCollapse === "collapse" ? child.data.replace(/[ \t\r\n]+/g, " ") : child.data);
+        pending.push(whiteSpaceCollapse === "collapse" ? child.data.replace(/[ \t\r\n]+/g, " ") : child.data);
       }
     }
-    parts.push(edge);
   }
-  visit(root);
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    if (typeof next === "string") parts.push(next);
+    else visit(next);
+  }
   const lines = parts.join("").split("\n");
   return lines
     .map((line) =>

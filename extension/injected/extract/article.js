@@ -29,6 +29,8 @@ function shownMarkup(id) {
   if (!root) return "null";
   /** @type {string[]} */
   const parts = [];
+  /** Elements to visit and markup to add, the next one last. Recursion would overflow on a deep document. @type {([Element, number, boolean] | string)[]} */
+  const pending = [[root, 0, false]];
   /** @param {Element} element @param {number} depth @param {boolean} inCode */
   function visit(element, depth, inCode) {
     const style = getComputedStyle(element);
@@ -58,17 +60,20 @@ function shownMarkup(id) {
     const marked = depth < DEEPEST_MARKUP;
     if (marked) parts.push(`<${tag}${attributesOf(element)}>`);
     else if (block) parts.push("<br>");
-    for (const child of drawnChildren(element, style)) {
-      if (child instanceof Element) visit(child, depth + 1, inCode || own === "pre");
+    if (marked && !VOID_TAGS.test(tag)) pending.push(`</${tag}>`);
+    for (const child of drawnChildren(element, style).reverse()) {
+      if (child instanceof Element) pending.push([child, depth + 1, inCode || own === "pre"]);
       else if (child instanceof Text && visible && style.fontSize !== "0px") {
         const text = escapeHtml(child.data);
-        if (inCode || own === "pre") parts.push(text);
-        else parts.push(text.replaceAll("\n", style.whiteSpaceCollapse === "collapse" ? " " : "<br>"));
+        if (inCode || own === "pre") pending.push(text);
+        else pending.push(text.replaceAll("\n", style.whiteSpaceCollapse === "collapse" ? " " : "<br>"));
       }
     }
-    if (marked && !VOID_TAGS.test(tag)) parts.push(`</${tag}>`);
   }
-  visit(root, 0, false);
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    if (typeof next === "string") parts.push(next);
+    else visit(...next);
+  }
   return JSON.stringify(parts.join("").toWellFormed());
 }
 

@@ -31,43 +31,67 @@ function matcherOf({ any, fold }) {
 
 /** @typedef {{element: Element, rank: number, role: string, text: string | null}} Candidate */
 
+/**
+ * @typedef {object} OpenCandidate One whose children are being visited.
+ * @property {Candidate} candidate @property {CSSStyleDeclaration} style @property {Sight | null} sight
+ * @property {number} spoken The best rank that its children can have.
+ * @property {boolean} shutOut Whether it is behind a modal dialog.
+ * @property {boolean} hidesText Whether it is hidden while its parent is not.
+ * @property {Node[]} children @property {Set<Node>} laidOut @property {number} next
+ */
+
 /** Every element below a scope, in the order of the page. @param {number | null} within */
 function candidatesIn(within) {
   const root = within === null ? document.documentElement : elementOf(within);
   const modal = topModal();
   /** @type {Candidate[]} */
   const found = [];
-  /** @param {Element} element @param {Sight | null} outer @param {number} outerRank @param {Element | null} parent @param {boolean} behind @returns {string | null} */
-  function visit(element, outer, outerRank, parent, behind) {
-    if (NEVER_DRAWN.has(tagOf(element))) return "";
+  /** In place of the call stack, which a deep document overflows. @type {OpenCandidate[]} */
+  const open = [];
+  /** @param {Element} element @param {Sight | null} outer @param {number} outerRank @param {Element | null} parent @param {boolean} behind */
+  function enter(element, outer, outerRank, parent, behind) {
+    if (NEVER_DRAWN.has(tagOf(element))) return;
     const style = getComputedStyle(element);
     const sight = outer && sightOf(element, style, element === modal ? { ...outer, inert: false } : outer);
     const shutOut = behind && element !== modal;
     const drawn = !!sight && !sight.folded && style.visibility === "visible";
     const spoken = attr(element, "aria-hidden") === "true" ? UNSPOKEN : outerRank;
     const usable = (drawn || !!standInLabel(element)) && !sight?.inert && !shutOut;
-    /** @type {Candidate} */
-    const candidate = { element, rank: usable ? spoken : UNSEEN, role: shownRole(element, style, parent), text: "" };
+    const role = shownRole(element, style, parent);
+    const text = element instanceof HTMLInputElement && role === "button" && !element.files ? element.value : "";
+    const candidate = { element, rank: usable ? spoken : UNSEEN, role, text };
     if (element !== root || within === null) found.push(candidate);
-    const laidOut = new Set(drawnChildren(element, style));
-    const isList = element instanceof HTMLSelectElement && candidate.role === "listbox";
-    let text =
-      element instanceof HTMLInputElement && candidate.role === "button" && !element.files ? element.value : "";
-    let long = false;
-    for (const child of childrenOf(element)) {
-      if (child instanceof Element) {
-        const inner = visit(child, laidOut.has(child) || isList ? sight : null, spoken, element, shutOut);
-        long ||= inner === null;
-        if (!long && (!sight || laidOut.has(child))) text += inner;
-      } else if (child instanceof Text && !long && (!sight || laidOut.has(child))) text += child.data;
-      long ||= text.length > MAX_MATCHED_TEXT * 10;
-    }
-    candidate.text = long ? null : text;
-    if (outer && !sight) return ""; // Hidden words are no part of what the parent shows.
-    return long ? null : breaksLine(style.display) || tagOf(element) === "br" ? ` ${text} ` : text;
+    const [children, laidOut] = [childrenOf(element), new Set(drawnChildren(element, style))];
+    open.push({ candidate, style, sight, spoken, shutOut, hidesText: !!outer && !sight, children, laidOut, next: 0 });
   }
-  if (root) visit(root, sightAbove(root), SEEN, parentOf(root), !!modal && !isWithin(root, modal));
+  if (root) enter(root, sightAbove(root), SEEN, parentOf(root), !!modal && !isWithin(root, modal));
+  while (open.length) {
+    const top = open[open.length - 1];
+    const { element, role } = top.candidate;
+    const child = top.children[top.next++];
+    if (child instanceof Element) {
+      const isList = element instanceof HTMLSelectElement && role === "listbox";
+      enter(child, top.laidOut.has(child) || isList ? top.sight : null, top.spoken, element, top.shutOut);
+    } else if (child instanceof Text) addText(top, child, child.data);
+    else if (!child) {
+      open.pop();
+      if (open.length) addText(open[open.length - 1], element, textForParent(top));
+    }
+  }
   return found;
+}
+
+/** Null stands for a text that is too long to match. @param {OpenCandidate} parent @param {Node} child @param {string | null} text */
+function addText({ candidate, sight, laidOut }, child, text) {
+  if (candidate.text === null || text === null) candidate.text = null;
+  else if (!sight || laidOut.has(child))
+    candidate.text = candidate.text.length + text.length > MAX_MATCHED_TEXT * 10 ? null : candidate.text + text;
+}
+
+/** @param {OpenCandidate} child */
+function textForParent({ candidate: { element, text }, style, hidesText }) {
+  if (hidesText) return "";
+  return text !== null && (breaksLine(style.display) || tagOf(element) === "br") ? ` ${text} ` : text;
 }
 
 /** @param {Candidate} candidate @param {"name" | "text" | "label"} kind @param {boolean} anyRole @returns {string[]} */

@@ -4,12 +4,16 @@
  * @typedef {object} NamePath How the computation came to an element.
  * @property {Set<Element>} visited
  * @property {Element} subject The element that is being named.
+ * @property {number} depth How many elements' contents it has entered.
  * @property {boolean} [referenced] Through aria-labelledby, which is followed only once.
  * @property {boolean} [unveiled] Through a reference to something hidden, all of which then counts.
  */
 
 /** Each root's labels by control. `element.labels` searches the whole document for every element. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
 const labelIndex = new Map();
+
+// Below this, the visible text stands for the rest of the computation, which would overflow the call stack.
+const DEEPEST_NAMED = 200;
 
 const PLAINLY_NAMED = setOf("a button input h1 h2 h3 h4 h5 h6 span div li");
 
@@ -53,7 +57,7 @@ const unlessBlank = (text) => (text && /[^ \t\r\n\f]/.test(text) ? text : "");
 
 /** @param {Element} element @param {string} role */
 function nameOf(element, role) {
-  const path = { visited: new Set([element]), subject: element, unveiled: !isShown(element) };
+  const path = { visited: new Set([element]), subject: element, depth: 0, unveiled: !isShown(element) };
   return tidyName(alternativeOf(element, path, NAMED_BY_CONTENT.has(role)));
 }
 
@@ -86,7 +90,9 @@ function namesItself(element) {
 /** What labels a control, each label apart. @param {Element} element */
 function labelTextsOf(element) {
   const labels = [...referencedBy(element, "aria-labelledby"), ...labelsOf(element)];
-  const texts = labels.map((label) => textOfReference(label, { visited: new Set([element]), subject: element }));
+  const texts = labels.map((label) =>
+    textOfReference(label, { visited: new Set([element]), subject: element, depth: 0 }),
+  );
   return [...texts, attr(element, "aria-label") ?? ""].map(tidyName).filter(Boolean);
 }
 
@@ -148,16 +154,19 @@ function nativeName(element, path) {
 
 /** @param {Element} element @param {NamePath} path */
 function contentOf(element, path) {
+  if (path.depth === DEEPEST_NAMED) return shownText(element);
   const style = getComputedStyle(element);
   const speaks = path.unveiled || style.visibility === "visible";
   const children = attr(element, "aria-owns")
     ? [...childrenOf(element), ...referencedBy(element, "aria-owns")]
     : childrenOf(element);
   let text = speaks ? generatedText(element, "::before") : "";
+  path.depth++;
   for (const child of children) {
     if (child instanceof Text) text += speaks ? transformed(child.data, style.textTransform) : "";
     else if (child instanceof Element && !path.visited.has(child)) text += textOfChild(child, path);
   }
+  path.depth--;
   return speaks ? text + generatedText(element, "::after") : text;
 }
 

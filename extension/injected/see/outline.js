@@ -7,6 +7,14 @@
  * @typedef {{sight: Sight, depth: number, quiet: boolean, block: Element, seen: boolean, inCell: boolean, unstyled: boolean}} Place
  */
 
+/**
+ * @typedef {object} OpenElement One whose children are being visited.
+ * @property {Element} element @property {CSSStyleDeclaration} style @property {Place} place
+ * @property {Node[]} children @property {number} next
+ * @property {(() => void) | null} finish What is left to do after its children.
+ * @property {Place | null} block Its own place, if a run of text ends with it.
+ */
+
 const MAX_SHOWN_NAME = 200;
 const VISIBLY = { visibilityProperty: true };
 const USUAL_LEAVES = setOf("a button input label h1 h2 h3 h4 h5 h6");
@@ -23,6 +31,8 @@ class Outliner {
     this.items = [];
     /** @type {{element: Element, record: ElementRecord, index: number}[]} */
     this.controls = [];
+    /** In place of the call stack, which a deep document overflows. @type {OpenElement[]} */
+    this.open = [];
     this.text = "";
     this.beyond = 0;
     this.focus = deepActiveElement();
@@ -32,7 +42,26 @@ class Outliner {
     this.pastScreen = false;
   }
 
-  /** @param {Element} element @param {Place} outer @param {Element | null} parent */
+  /** Visit the children of the open elements, until only `level` of them are left open. @param {number} level */
+  walk(level) {
+    const { open } = this;
+    while (open.length > level) {
+      const top = open[open.length - 1];
+      if (top.next === top.children.length) {
+        open.pop();
+        top.finish?.();
+        if (top.block) this.flush(top.block);
+        continue;
+      }
+      const { place } = top;
+      const child = top.children[top.next++];
+      if (child instanceof Text) {
+        if (place.seen && !place.quiet && this.reads(child, top.style, place.sight)) this.text += child.data;
+      } else if (child instanceof Element) this.visit(child, place, top.element);
+    }
+  }
+
+  /** Its children are left to `walk`. @param {Element} element @param {Place} outer @param {Element | null} parent */
   visit(element, outer, parent) {
     const tag = tagOf(element);
     if (this.pastScreen && USUAL_LEAVES.has(tag) && this.distantLeaf(element, tag, outer)) return;
@@ -53,12 +82,14 @@ class Outliner {
     else if (this.text && (display !== "inline" || tag === "br")) this.text += isCell && this.text.trim() ? " | " : " ";
     if (tag === "dialog" && matchesCss(element, ":modal")) this.metModal = true;
 
+    const level = this.open.length;
     if (CONTROL_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role)) this.leaf(element, role, style, place);
     else if (role === "row") this.row(element, style, place);
     else if (CONTAINER_ROLES.has(role)) this.container(element, role, style, place);
     else if (tag === "label" && element instanceof HTMLLabelElement) this.label(element, style, place);
     else this.children(element, style, place);
-    if (isBlock) this.flush(place);
+    if (isBlock && this.open.length > level) this.open[level].block = place;
+    else if (isBlock) this.flush(place);
   }
 
   /**
@@ -95,14 +126,11 @@ class Outliner {
     this.controls.push({ element, record, index: this.items.length - 1 });
   }
 
-  /** @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
-  children(element, style, place) {
-    if (this.takesWholeText(element, style, place)) return;
-    for (const child of drawnChildren(element, style)) {
-      if (child instanceof Text) {
-        if (place.seen && !place.quiet && this.reads(child, style, place.sight)) this.text += child.data;
-      } else if (child instanceof Element) this.visit(child, place, element);
-    }
+  /** Have `walk` visit its children next. @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place @param {(() => void) | null} finish */
+  children(element, style, place, finish = null) {
+    if (this.takesWholeText(element, style, place)) finish?.();
+    else
+      this.open.push({ element, style, place, children: drawnChildren(element, style), next: 0, finish, block: null });
   }
 
   /** A paragraph of text alone is read without touching its nodes. @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
@@ -192,8 +220,7 @@ class Outliner {
       (role === "button" && name.length <= MAX_SHOWN_NAME) ||
       !ownText;
     const inner = { ...place, quiet, depth: place.depth + Number(!left) };
-    this.children(element, style, inner);
-    this.flush(inner);
+    this.children(element, style, inner, () => this.flush(inner));
   }
 
   /** @param {HTMLImageElement} image @param {Place} place */
@@ -210,7 +237,11 @@ class Outliner {
     const shown = isShown(control);
     const lost = !shown || (isStyledByLabel(control) && isThrownOut(control, getComputedStyle(control)));
     const standsIn = lost && standInLabel(control) === label;
-    if (standsIn && place.seen) this.leaf(control, roleOf(control), style, place, label);
+    if (standsIn && place.seen) {
+      const level = this.open.length;
+      this.leaf(control, roleOf(control), style, place, label);
+      this.walk(level);
+    }
     // The words of a list that is hidden from readers are all that names the one that is drawn for it.
     const unspoken = control instanceof HTMLSelectElement && attr(control, "aria-hidden") === "true";
     const named = (standsIn || shown) && !unspoken && !isLabelled(control);
@@ -222,11 +253,12 @@ class Outliner {
     this.flush(place);
     const start = this.items.push([place.depth, "row", ""]);
     const inner = { ...place, depth: place.depth + 1, block: element };
-    this.children(element, style, inner);
-    this.flush(inner);
-    const only = this.items.length === start + 1 ? this.items[start] : null;
-    if (only?.[1] === "text") this.items.splice(start - 1, 2, [place.depth, "row", only[2], only[3]]);
-    else if (this.items.length === start) this.items.pop();
+    this.children(element, style, inner, () => {
+      this.flush(inner);
+      const only = this.items.length === start + 1 ? this.items[start] : null;
+      if (only?.[1] === "text") this.items.splice(start - 1, 2, [place.depth, "row", only[2], only[3]]);
+      else if (this.items.length === start) this.items.pop();
+    });
   }
 
   /** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {Place} place */
@@ -236,10 +268,11 @@ class Outliner {
     this.add(element, role, name, boundsOf(element), place);
     const start = this.items.length;
     const inner = { ...place, depth: place.depth + 1 };
-    this.children(element, style, inner);
-    this.flush(inner);
-    if (this.items.length === start) this.items.pop();
-    else if (this.items[start][2] === name) this.items[start][2] = ""; // A legend or caption, which is the name.
+    this.children(element, style, inner, () => {
+      this.flush(inner);
+      if (this.items.length === start) this.items.pop();
+      else if (this.items[start][2] === name) this.items[start][2] = ""; // A legend or caption, which is the name.
+    });
   }
 }
 
@@ -264,6 +297,7 @@ function outlinePage(request) {
       unstyled: request.within === null && !modal && !pageRestylesText(),
     };
     outliner.visit(root, place, parentOf(root));
+    outliner.walk(0);
     if (outliner.metModal && request.within === null && !modal && !request.modal)
       return outlinePage({ ...request, modal: true });
     outliner.flush(place);
