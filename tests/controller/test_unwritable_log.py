@@ -73,8 +73,8 @@ def test_reports_and_calls_without_a_tab_are_refused_but_a_tab_can_be_closed(lab
     workflow = {"format": 1, "name": "unsaved", "steps": [{"kind": "navigate", "url": "about:blank"}]}
     with full_disk():
         with pytest.raises(bl.StorageError, match="was sent, so"):
-            lab.devices.send(pad, 1, "01")
-        for call in (lambda: lab.devices.send(pad, 1, "02"), lambda: lab.workflows.save(workflow), lab.open):
+            lab.devices.send(pad, 2, "01")
+        for call in (lambda: lab.devices.send(pad, 2, "02"), lambda: lab.workflows.save(workflow), lab.open):
             with pytest.raises(bl.StorageError, match="nothing was sent"):
                 call()
         with pytest.raises(bl.StorageError, match="close the tab was sent"):
