@@ -2,14 +2,14 @@
 
 import inspect
 import keyword
-import re
-import unicodedata
 from typing import Any, Literal
 
 from browserlab.agent.desk import Turn
 from browserlab.agent.record import Reply, Tool
+from browserlab.agent.saved_tool_names import in_ascii, tool_names
 from browserlab.agent.tools.workflows import workflow_run
 from browserlab.controller.lab_state import LabState
+from browserlab.workflows.names import digest
 from browserlab.workflows.state import state_of
 from browserlab.workflows.workflow import Workflow
 
@@ -18,19 +18,19 @@ _RESERVED = ("tab", "browser", "offset", "turn", "schema", "json", "copy", "dict
 
 
 def saved_tools(lab: LabState) -> dict[str, Tool]:
-    tools: dict[str, Tool] = {}
-    for workflow, _ in state_of(lab).store.all():
-        name = _free(f"workflow_{_plain(workflow.name)}"[:60], tools)
-        tools[name] = Tool(name, "workflows", _work(workflow), "lab", False)
-    return tools
+    workflows = [each for each, _ in state_of(lab).store.all()]
+    names = tool_names(lab.home, [each.name for each in workflows])
+    return {
+        name: Tool(name, "workflows", _work(workflow), "lab", False)
+        for name, workflow in zip(names, workflows, strict=True)
+    }
 
 
-def _plain(name: str) -> str:
-    """Models take names in ASCII only."""
-    letters = "".join(
-        each for each in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(each)
-    )
-    return re.sub(r"[^a-z0-9]+", "_", letters).strip("_") or "value"
+def _argument_name(parameter: str, workflow: Workflow) -> str:
+    """Parameters that look alike in ASCII are told apart by their own names, since their order may change."""
+    alike = [each for each in workflow.parameters if in_ascii(each.name) == in_ascii(parameter)]
+    name = in_ascii(parameter) or "value"
+    return name if len(alike) == 1 else f"{name}_{digest(parameter, 6)}"
 
 
 def _free(name: str, taken: Any) -> str:
@@ -44,7 +44,7 @@ def _work(workflow: Workflow) -> Any:
     names: dict[str, str] = {}
     parameters = [inspect.Parameter("turn", inspect.Parameter.POSITIONAL_ONLY)]
     for each in workflow.parameters:
-        names[own := _free(_plain(each.name), names)] = each.name
+        names[own := _free(_argument_name(each.name, workflow), names)] = each.name
         kind: Any = Literal[tuple(each.choices)] if each.choices else _TYPES.get(each.type, str)
         optional = {} if each.default is None else {"default": None}
         parameters.append(

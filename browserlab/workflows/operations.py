@@ -17,6 +17,7 @@ from browserlab.files import FilePath
 from browserlab.guard.policy import is_bound
 from browserlab.loop import on_core
 from browserlab.workflows.journal import run_ids
+from browserlab.workflows.names import name_key
 from browserlab.workflows.run import Run
 from browserlab.workflows.runner import InDoubt, Options
 from browserlab.workflows.schedules import Schedule, seconds_in
@@ -156,7 +157,7 @@ class AsyncWorkflows:
         async with self._owners("delete_workflow", "delete the workflow", name=name):
             await asyncio.to_thread(state.store.delete, name)
             for each in await asyncio.to_thread(state.schedules.all):
-                if each.workflow.casefold() == name.casefold():
+                if name_key(each.workflow) == name_key(name):
                     await asyncio.to_thread(state.schedules.remove, each.name)
 
     @on_core

@@ -6,18 +6,17 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import filelock
 
 from browserlab.errors import InvalidArgumentError, NotFoundError, StorageError
 from browserlab.files import load_versioned, locked, save_versioned
+from browserlab.workflows.cron import next_time
+from browserlab.workflows.names import file_name
 
 FORMAT = 1
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _SPAN = re.compile(r"(\d+\.?\d*) *(s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?|d|days?|w|weeks?)(?![a-z]) *")
-_NICKNAMES = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
-_DAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 
 @dataclass
@@ -42,44 +41,13 @@ class Schedule:
 
     def advance(self, now: dt.datetime) -> None:
         """Times that were missed count as one."""
-        moments = [each.get_next_fire_time(None, now + dt.timedelta(milliseconds=1)) for each in self._triggers(now)]
-        if not any(moments):
-            raise InvalidArgumentError(f"cron={self.cron!r} never comes. Check its day and month.")
-        self.next = min(filter(None, moments)).isoformat()
-
-    def _triggers(self, now: dt.datetime) -> list[Any]:
-        from apscheduler.triggers.cron import CronTrigger
-        from apscheduler.triggers.interval import IntervalTrigger
-
         if self.every:
+            interval = dt.timedelta(seconds=self.every)
             start = dt.datetime.fromisoformat(self.next) if self.next else now
-            return [IntervalTrigger(seconds=self.every, start_date=start.astimezone(dt.UTC), timezone="UTC")]
-        try:
-            minute, hour, day, month, weekday = _NICKNAMES.get(str(self.cron), str(self.cron)).split()
-            # In cron, Sunday is 0, and a date and a weekday each count by themselves. APScheduler differs in both.
-            days = [(day, "*"), ("*", weekday)] if "*" not in (day[0], weekday[0]) else [(day, weekday)]
-            common = {"minute": minute, "hour": hour, "month": month, "timezone": self.timezone}
-            return [CronTrigger(day=date, day_of_week=_weekdays(named), **common) for date, named in days]
-        except KeyError:
-            raise InvalidArgumentError(
-                f'timezone={self.timezone!r} is unknown. Use one such as "Europe/Berlin".'
-            ) from None
-        except (ValueError, IndexError):
-            words = 'Give minute, hour, day, month and weekday, such as "0 9 * * 1-5".'
-            raise InvalidArgumentError(f"cron={self.cron!r} is not understood. {words}") from None
-
-
-def _weekdays(field: str) -> str:
-    days = []
-    for part in field.lower().split(","):
-        span, _, step = part.partition("/")
-        ends = (
-            [0, 6]
-            if span == "*"
-            else [int(each) if each.isdecimal() else _DAYS.index(each) for each in span.split("-")]
-        )
-        days += [_DAYS[at] for at in range(ends[0], (ends[-1] or 7 * (ends[0] > 0)) + 1, int(step or 1))]
-    return ",".join(days)
+            passed = (now - start) // interval
+            self.next = (start + (passed + 1) * interval).astimezone(dt.UTC).isoformat()
+        else:
+            self.next = next_time(str(self.cron), self.timezone, now).isoformat()
 
 
 def seconds_in(every: float | str | dt.timedelta) -> float:
@@ -96,6 +64,8 @@ def seconds_in(every: float | str | dt.timedelta) -> float:
 class Schedules:
     def __init__(self, home: Path) -> None:
         self.path = home / "schedules.json"
+        self._unreadable: set[tuple[str, str]] = set()
+        """The names and due times that this kernel leaves to others, as when it lacks their time zone."""
 
     def all(self) -> list[Schedule]:
         try:
@@ -124,12 +94,19 @@ class Schedules:
         claimed: list[tuple[Schedule, filelock.BaseFileLock]] = []
 
         def is_due(schedule: Schedule) -> bool:
+            if (schedule.name, schedule.next) in self._unreadable:
+                return False
             return schedule.profile == profile and dt.datetime.fromisoformat(schedule.next) <= now
 
         def claim(every: list[Schedule]) -> list[Schedule]:
             for schedule in filter(is_due, every):
-                schedule.advance(now)
-                path = self.path.with_name("runs") / f".schedule-{quote(schedule.name, safe='')[:200]}.lock"
+                try:
+                    schedule.advance(now)
+                except InvalidArgumentError as error:  # It must not hold up the others.
+                    schedule.last_error = str(error)
+                    self._unreadable.add((schedule.name, schedule.next))
+                    continue
+                path = self.path.with_name("runs") / f".schedule-{file_name(schedule.name)}.lock"
                 try:
                     (lock := filelock.FileLock(path, thread_local=False)).acquire(blocking=False)
                     claimed.append((schedule, lock))

@@ -4,12 +4,13 @@ import difflib
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote
 
 from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError, StorageError
 from browserlab.events import log
 from browserlab.files import locked
+from browserlab.workflows.names import name_key
 from browserlab.workflows.parameters import folded_name
+from browserlab.workflows.revisions import folder_of, migrate, revisions_in
 from browserlab.workflows.steps import Subflow, numbered
 from browserlab.workflows.workflow import Workflow
 
@@ -19,11 +20,12 @@ MAX_SUBFLOW_DEPTH = 5
 class Store:
     def __init__(self, home: Path) -> None:
         self._root = home / "workflows"
+        self._migrated: set[Path] = set()
 
     def save(self, workflow: Workflow, after: int | None = None) -> int:
         folder = self._folder(workflow.name)
         with locked(folder):
-            latest = max(self._revisions(folder), default=0)
+            latest = max(revisions_in(folder), default=0)
             if after not in (None, latest):
                 raise StorageError(f"{workflow.name!r} is at revision {latest}, not {after}. Load it, and change that.")
             if latest and self.get(workflow.name).to_dict() == workflow.to_dict():
@@ -38,7 +40,7 @@ class Store:
         return Workflow.load(self._folder(name) / f"{revision or revisions[-1]}.json")
 
     def revisions(self, name: str) -> list[int]:
-        if found := self._revisions(self._folder(name)):
+        if found := revisions_in(self._folder(name)):
             return found
         names = [each.name for each, _ in self.all()]
         listed = ", ".join(difflib.get_close_matches(str(name), names, 3) or names[:20]) or "none"
@@ -46,9 +48,10 @@ class Store:
 
     def all(self) -> Iterator[tuple[Workflow, int]]:
         """Each at its latest revision. One that cannot be read does not hide the others."""
+        self._migrate()
         for folder in sorted(self._root.glob("*/")):
             try:
-                if revisions := self._revisions(folder):
+                if revisions := revisions_in(folder):
                     yield Workflow.load(folder / f"{revisions[-1]}.json"), revisions[-1]
             except BrowserlabError as error:
                 log.warning("%s", error)
@@ -68,7 +71,7 @@ class Store:
                 if not isinstance(step, Subflow):
                     continue
                 chain = " → ".join([*path, step.workflow])
-                if step.workflow.casefold() in map(str.casefold, path):
+                if name_key(step.workflow) in map(name_key, path):
                     raise InvalidArgumentError(f"its subflows call each other in a cycle: {chain}. Use a loop.")
                 if len(path) > MAX_SUBFLOW_DEPTH:
                     raise InvalidArgumentError(f"subflows may be {MAX_SUBFLOW_DEPTH} deep: {chain}.")
@@ -82,11 +85,16 @@ class Store:
         return found
 
     def _folder(self, name: str) -> Path:
-        """Some file systems ignore case, so names do."""
-        return self._root / (quote(str(name).casefold(), safe="").replace(".", "%2E")[:240] or "%")
+        self._migrate()
+        return folder_of(self._root, name)
 
-    def _revisions(self, folder: Path) -> list[int]:
-        return sorted(int(each.stem) for each in folder.glob("*.json") if each.stem.isdecimal())
+    def _migrate(self) -> None:
+        for folder in sorted(set(self._root.glob("*/")) - self._migrated):
+            try:
+                migrate(folder)
+            except StorageError as error:
+                log.warning("%s", error)
+            self._migrated.add(folder)
 
 
 def _check_params(step: Subflow, called: Workflow) -> None:

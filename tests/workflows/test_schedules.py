@@ -79,6 +79,10 @@ def test_cron_counts_weekdays_from_sunday(new_lab, cron, weekdays):
         ({"every": "1h30"}, "not a second to a year"),
         ({"every": 0}, "not a second to a year"),
         ({"cron": "9 * *"}, "not understood"),
+        ({"cron": "0 0 9 * * *"}, "not understood"),
+        ({"cron": "0 0 32 * *"}, "bad day-of-month"),
+        ({"cron": "@reboot"}, "not understood"),
+        ({"cron": "0 0 * * *", "timezone": "../x"}, "unknown"),
         ({"cron": "0 0 30 2 *"}, "never comes"),
         ({"cron": "0 0 * * *", "timezone": "Mars"}, "unknown"),
         ({"every": 60, "params": {}}, "it needs name"),
@@ -97,6 +101,51 @@ def test_an_interval_is_read_as_people_write_it(new_lab, every, seconds):
     assert new_lab(schedules=False).schedule(flow(go("a")), every=every).every == seconds
 
 
-def test_cron_takes_its_nicknames(new_lab):
-    due = new_lab(schedules=False).schedule(flow(go("a")), cron="@monthly", timezone="UTC").next
-    assert due.endswith("-01T00:00:00+00:00")
+@pytest.mark.parametrize(
+    ("cron", "now", "times"),
+    [
+        ("30 2 * * *", "2027-10-30T12:00+02:00", ["2027-10-31T02:30+02:00", "2027-11-01T02:30+01:00"]),
+        ("30 2 * * *", "2027-10-31T02:10+01:00", ["2027-11-01T02:30+01:00"]),
+        ("30 2 * * *", "2027-03-27T12:00+01:00", ["2027-03-28T03:00+02:00", "2027-03-29T02:30+02:00"]),
+        ("30 * * * *", "2027-10-31T02:00+02:00", ["2027-10-31T02:30+02:00", "2027-10-31T02:30+01:00"]),
+        ("*/60 * * * *", "2027-01-04T08:10+01:00", ["2027-01-04T09:00+01:00", "2027-01-04T10:00+01:00"]),
+        ("0 9 * * 1/2", "2027-01-03T12:00+01:00", [f"2027-01-{day:02}T09:00+01:00" for day in (4, 6, 8, 10, 11)]),
+        ("0 9 * * sat-sun", "2027-01-04T12:00+01:00", [f"2027-01-{day:02}T09:00+01:00" for day in (9, 10, 16)]),
+        ("0 9 5 * 1", "2027-01-03T12:00+01:00", [f"2027-01-{day:02}T09:00+01:00" for day in (4, 5, 11)]),
+        ("0 9 last * *", "2027-02-03T12:00+01:00", ["2027-02-28T09:00+01:00"]),
+        ("@midnight", "2027-01-04T12:00+01:00", ["2027-01-05T00:00+01:00"]),
+        ("@monthly", "2027-01-04T12:00+01:00", ["2027-02-01T00:00+01:00"]),
+        ("@yearly", "2027-01-04T12:00+01:00", ["2028-01-01T00:00+01:00"]),
+        ("@annually", "2027-01-04T12:00+01:00", ["2028-01-01T00:00+01:00"]),
+    ],
+)
+def test_cron_follows_vixie(new_lab, cron, now, times):
+    schedule = new_lab(schedules=False).schedule(flow(go("a")), cron=cron, timezone="Europe/Berlin")
+    moment, found = dt.datetime.fromisoformat(now), []
+    for _ in times:
+        schedule.advance(moment + dt.timedelta(seconds=0.4))
+        moment = dt.datetime.fromisoformat(schedule.next)
+        found.append(moment.isoformat(timespec="minutes"))
+    assert found == times
+
+
+def test_an_interval_keeps_its_rhythm_after_missed_times(new_lab):
+    schedule = new_lab(schedules=False).schedule(flow(go("a")), every="1h")
+    first = dt.datetime.fromisoformat(schedule.next)
+    schedule.advance(first + dt.timedelta(hours=5, minutes=20))
+    assert dt.datetime.fromisoformat(schedule.next) == first + dt.timedelta(hours=6)
+
+
+def test_schedules_with_like_names_all_fire_beside_one_that_cannot_be_read(new_lab):
+    lab = new_lab(schedules=False)
+    names = ["broken", *(f"{'Выгрузка остатков ' * 4}{town}" for town in ("Москва", "Казань"))]
+    for name in names:
+        lab.schedule(flow({"kind": "wait", "seconds": 0.01}), cron="@yearly", name=name)
+    content = json.loads((path := lab.home / "schedules.json").read_text())
+    content["schedules"][0]["timezone"] = "Mars/Olympus"
+    for each in content["schedules"]:
+        each["next"] = "2020-01-01T00:00:00+00:00"
+    path.write_text(json.dumps(content))
+    new_lab()
+    until(lambda: lab.workflows.schedules()["last_run"].notna().tolist() == [False, True, True])
+    assert "is unknown" in lab.workflows.schedules()["last_error"][0]
