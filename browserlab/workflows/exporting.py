@@ -6,8 +6,10 @@ import re
 import textwrap
 from typing import Any
 
+from browserlab.known_secrets import scrub_json
 from browserlab.workflows import steps as model
 from browserlab.workflows.actions import ACTIONS, FLAGS
+from browserlab.workflows.masking import has_mask, refuse_masked_steps
 from browserlab.workflows.parameters import given_values
 from browserlab.workflows.python_values import Names, NotPlain, string
 from browserlab.workflows.values import names_in
@@ -56,7 +58,9 @@ def _with_their_dialogs(steps: list[model.Step]) -> list[list[model.Step]]:
 
 class _Writer:
     def __init__(self, workflow: Workflow) -> None:
-        self._workflow, self._names = workflow, Names()
+        masked = Workflow.from_dict(workflow.to_dict())
+        refuse_masked_steps(masked)
+        self._workflow, self._names = masked, Names()
         self._tables: set[str] = set()
 
     def blocks(self, params: dict[str, Any] | None) -> list[str]:
@@ -65,7 +69,7 @@ class _Writer:
         given, opening = given_values(workflow.parameters, params), []
         for each in workflow.parameters:
             value = next((v for v in (given.get(each.name), each.default, each.example) if v is not None), None)
-            if each.is_confidential or value is None:
+            if each.is_confidential or value is None or has_mask(scrub_json(value)):
                 code = self._variable(each.name)
                 if each.type in ("number", "integer", "boolean", "list"):
                     names.imports.add("import json")

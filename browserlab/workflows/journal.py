@@ -19,6 +19,8 @@ from browserlab.known_secrets import scrub_json
 Json = dict[str, Any]
 
 FORMAT = 1
+FINISHED = ("done", "skipped", "denied")
+"""The statuses of rows that are never run again."""
 _MAX_BYTES = 1 << 30
 
 
@@ -46,12 +48,14 @@ class Journal:
         self._lock = filelock.FileLock(path.with_suffix(".lock"), thread_local=False)
 
     @classmethod
-    def create(cls, home: Path, plan: Json) -> "Journal":
+    def create(cls, home: Path, plan: Json, stored: Json) -> "Journal":
+        """`stored` is the plan as the file is to have it."""
         now = dt.datetime.now(dt.UTC)
         path = home / "runs" / f"{now:%Y%m%d-%H%M%S}-{now.microsecond // 1000:03}{secrets.token_hex(2)}.jsonl"
-        journal = cls(path, {"format": FORMAT, "started": now.isoformat(timespec="seconds")} | plan)
+        header = {"format": FORMAT, "started": now.isoformat(timespec="seconds")}
+        journal = cls(path, header | plan | {"masked": False})
         journal.claim()
-        save_file(path, _line(journal.plan), private=True)
+        save_file(path, _line(header | stored | {"masked": stored != plan}), private=True)
         return journal
 
     @classmethod
@@ -68,6 +72,11 @@ class Journal:
             raise StorageError(f"{path} is damaged. Restore it, or move it away.") from None
         journal.catch_up()
         return journal
+
+    @property
+    def is_masked(self) -> bool:
+        """Whether "[redacted]" in its plan may stand for a secret. The files of version 0.1 do not say."""
+        return bool(self.plan.get("masked", True))
 
     def catch_up(self) -> None:
         # After the last line end there is nothing, or a line that a kill has cut short.

@@ -5,8 +5,10 @@ import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from browserlab import known_secrets, urls
+from browserlab.controller.gate import AuditLogError
 from browserlab.controller.questions import Question
 from browserlab.errors import (
     AmbiguousTargetError,
@@ -24,6 +26,7 @@ from browserlab.workflows import acting, asking, conditions
 from browserlab.workflows import steps as model
 from browserlab.workflows.finding import Finder, Uncertain
 from browserlab.workflows.looping import elements_in_turn
+from browserlab.workflows.masking import has_mask
 from browserlab.workflows.parameters import completed, given_values, listed
 from browserlab.workflows.values import filled, filled_url, resolved
 from browserlab.workflows.words import condition_words, step_words
@@ -36,7 +39,7 @@ MAX_STEPS_RUN = 100_000
 _RETRY_PAUSE = 0.5
 _BRANCH_SECONDS = 0.5
 # A call that ends with one of these has sent the page nothing.
-_UNSENT = (NotFoundError, AmbiguousTargetError, NotActionableError, StaleRefError, DeniedError)
+_UNSENT = (NotFoundError, AmbiguousTargetError, NotActionableError, StaleRefError, DeniedError, AuditLogError)
 
 
 @dataclass
@@ -45,6 +48,8 @@ class Progress:
 
     before_writing: Callable[[], Awaitable[None]]
     changed: Callable[[], None]
+    was_given_mask: bool
+    """Whether "[redacted]" is a part of the row's own values."""
     step: str | None = None
     writes: int = 0
     is_writing: bool = False
@@ -92,7 +97,7 @@ class Performer:
             try:
                 await asyncio.sleep(0)  # Where a stop takes effect.
                 return await self._once(step, number)
-            except (DeniedError, TooLargeError):
+            except (DeniedError, TooLargeError, AuditLogError):
                 raise
             except BrowserlabError as error:
                 if isinstance(error, DialogOpenError) and (own := acting.unanswered(self._stage.tab)):
@@ -115,6 +120,7 @@ class Performer:
         stage, variables = self._stage, self.variables
         if isinstance(step, model.Navigate):
             url = urls.complete(filled_url(step.url, variables))
+            self._refuse_mask(url)
             await self._stay_on_site(url)
             return acting.check_status(await stage.goto(url, step.timeout))
         await self._stay_on_site(stage.tab.page.url)
@@ -165,6 +171,7 @@ class Performer:
     async def _act(self, step: model.Act, number: str) -> None:
         stage = self._stage
         given = acting.arguments_of(step, self.variables)
+        self._refuse_mask(given)
         if step.action == "login":
             await acting.ensure_secret(stage.tab, given[0][0])
         asks = step.may_write and self._workflow.approval.writes
@@ -236,6 +243,14 @@ class Performer:
         await inner.main_part(f"{number}.")
         if step.name:
             self._set(step.name, {name: inner.variables[name] for name in inner.outputs})
+
+    def _refuse_mask(self, sent: Any) -> None:
+        """Text that was read from a page has its secrets masked."""
+        is_masked = has_mask(sent) or has_mask(sent, quote(known_secrets.REDACTED))
+        if is_masked and known_secrets.any_known() and not self._progress.was_given_mask:
+            raise InvalidArgumentError(
+                "its value was read from a page and holds a secret, which is masked. Give it as a parameter."
+            )
 
     async def _stay_on_site(self, url: str) -> None:
         origin, origins = urls.origin(url), self._stage.origins

@@ -2,14 +2,16 @@
 
 import collections
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from browserlab import display, loop
 from browserlab.errors import NotFoundError
+from browserlab.known_secrets import REDACTED
 from browserlab.page.pictures import Screenshot
 from browserlab.workflows.journal import Journal, RowState
+from browserlab.workflows.masking import NOT_KEPT, replaced
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 TABLE = "$table"
 """The key under which a run's file has a DataFrame."""
 _SHOWN_ROWS = 20
+_OWN_COLUMNS = ("row", "status", "step", "error", "notes")
 
 
 class Run:
@@ -108,13 +111,10 @@ class Run:
 
         >>> run.outputs["total"]
         """
-        import pandas as pd
-
         rows, outputs = self._journal.rows, {}
         for name in dict.fromkeys(name for row in rows for name in row.outputs):
             values = [_restored(row.outputs.get(name)) for row in rows]
-            tables = [each.assign(row=at) for at, each in enumerate(values, 1) if isinstance(each, pd.DataFrame)]
-            outputs[name] = values[0] if len(rows) == 1 else pd.concat(tables, ignore_index=True) if tables else values
+            outputs[name] = values[0] if len(rows) == 1 else _joined(values)
         return outputs
 
     def __getitem__(self, name: str) -> Any:
@@ -169,13 +169,20 @@ class Run:
         )
 
     def _records(self) -> list[dict[str, Any]]:
-        records, status_of = [], self._status_of()
-        for at, (values, row) in enumerate(zip(self._journal.plan["rows"], self._journal.rows, strict=True), 1):
-            own = {"row": at, "status": status_of(row)}
-            last = {"step": row.step, "error": row.error, "notes": " ".join(row.notes) or None}
-            read = {name: each for name, each in row.outputs.items() if not (isinstance(each, dict) and TABLE in each)}
-            records.append(own | {f"{k}_" if k in own | last else k: v for k, v in (values | read).items()} | last)
-        return records
+        journal, status_of = self._journal, self._status_of()
+        given = journal.plan["rows"]
+        if journal.is_masked:
+            given = replaced(given, REDACTED, NOT_KEPT)
+        read = [{name: each for name, each in row.outputs.items() if not _is_table(each)} for row in journal.rows]
+        given_columns = _column_names((name for each in given for name in each), _OWN_COLUMNS)
+        read_columns = _column_names((name for each in read for name in each), (*_OWN_COLUMNS, *given_columns.values()))
+        return [
+            {"row": at + 1, "status": status_of(row)}
+            | {given_columns[name]: value for name, value in given[at].items()}
+            | {read_columns[name]: value for name, value in read[at].items()}
+            | {"step": row.step, "error": row.error, "notes": " ".join(row.notes) or None}
+            for at, row in enumerate(journal.rows)
+        ]
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{count} {status}" for status, count in self.counts().items())
@@ -205,6 +212,34 @@ def stored(value: Any) -> Any:
 def _restored(value: Any) -> Any:
     import pandas as pd
 
-    return (
-        pd.read_json(io.StringIO(value[TABLE]), orient="table") if isinstance(value, dict) and TABLE in value else value
-    )
+    return pd.read_json(io.StringIO(value[TABLE]), orient="table") if _is_table(value) else value
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, dict) and TABLE in value
+
+
+def _joined(values: list[Any]) -> Any:
+    """One output of several rows. Tables become one, with a column for the number of the run's row."""
+    import pandas as pd
+
+    tables = {at: each for at, each in enumerate(values, 1) if isinstance(each, pd.DataFrame)}
+    if not tables:
+        return values
+    column = _free_name("row", {name for table in tables.values() for name in table.columns})
+    return pd.concat([table.assign(**{column: at}) for at, table in tables.items()], ignore_index=True)
+
+
+def _column_names(names: Iterable[str], taken: Collection[str]) -> dict[str, str]:
+    """A column for each name: the name itself, unless that is taken."""
+    columns = {name: name for name in names}
+    for name in columns:
+        if name in taken:
+            columns[name] = _free_name(name, {*taken, *columns.values()})
+    return columns
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name

@@ -18,12 +18,14 @@ from browserlab.errors import (
     StorageError,
 )
 from browserlab.files import save_file
-from browserlab.guard.policy import acting_as
+from browserlab.guard.policy import acting_as, is_bound
 from browserlab.interact.portraits import portrait
-from browserlab.known_secrets import REDACTED, remembered
+from browserlab.known_secrets import REDACTED, remembered, scrub
 from browserlab.progress import Progress as Bar
 from browserlab.workflows import acting, asking, conditions
-from browserlab.workflows.journal import Journal, RowState
+from browserlab.workflows.journal import FINISHED, Journal, RowState
+from browserlab.workflows.masking import has_mask
+from browserlab.workflows.origins import named_origins
 from browserlab.workflows.performer import Performer, Progress
 from browserlab.workflows.run import stored
 from browserlab.workflows.stage import Stage
@@ -35,7 +37,6 @@ InDoubt = Literal["ask", "skip", "retry"]
 
 FAILURES_IN_A_ROW = 3
 _DONE_IF_SECONDS = 2
-_FINISHED = ("done", "skipped", "denied")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Runner:
         self._set_up_for: dict[str, Any] | None = None
         self._from_setup: dict[str, Any] = {}
         self._task: asyncio.Task[None] | None = None
+        self._is_started_by_user = not is_bound()
         self._is_stopping = False
         self._ended = asyncio.Event()
 
@@ -106,7 +108,7 @@ class Runner:
 
     async def _all_rows(self, take_tab: Callable[[], Awaitable[TabState]]) -> None:
         workflow, rows, options = self._workflow, self.journal.rows, self._options
-        due = [at for at, row in enumerate(rows) if row.status not in _FINISHED]
+        due = [at for at, row in enumerate(rows) if row.status not in FINISHED]
         if workflow.approval.batch is not None and len(due) > workflow.approval.batch:
             await asking.approve(self._lab, f"Run {workflow.name} for {len(due):,} rows?")
         if not due:
@@ -122,6 +124,8 @@ class Runner:
                     await asking.approve(
                         self._lab, f"The first row is done. Run the other {len(due) - 1:,}?", stage.tab
                     )
+                if self._is_started_by_user:
+                    self._lab.user_origins |= named_origins([workflow, *subflows.values()], self._values[at])
                 with remembered(self._withheld(at)):
                     await self._row(stage, at)
                 failures = 0 if rows[at].status in ("done", "skipped") else failures + 1
@@ -143,7 +147,7 @@ class Runner:
             if not (is_setup or self.journal.rows[at].wrote):
                 await save(wrote=True)
 
-        progress = self.progress = Progress(before_writing, self._step_began)
+        progress = self.progress = Progress(before_writing, self._step_began, has_mask(self._values[at]))
         performer = Performer(stage, self._workflow, self._values[at], progress)
         is_setup, is_doubtful, state.notes = True, earlier.wrote, progress.notes
         try:
@@ -197,7 +201,8 @@ class Runner:
             return "done" if is_done else None
         verdict: str | None = self._options.in_doubt
         if verdict == "ask":
-            facts = {name: as_text(value)[:200] for name, value in self.journal.plan["rows"][at].items()}
+            values = self.journal.plan["rows"][at]
+            facts = {name: scrub(as_text(value))[:200] for name, value in values.items()}
             text = f"Row {at + 1} of {self._workflow.name} may have been done already."
             verdict = await asking.choice(self._lab, text, ["skip", "retry"], facts)
         if verdict:

@@ -16,8 +16,10 @@ from browserlab.controller.questions import FrontEnd, Nobody, front_end_override
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.events import Signal, log
-from browserlab.workflows.journal import Journal
+from browserlab.workflows.journal import Journal, Json
+from browserlab.workflows.masking import NOT_KEPT, has_mask, masked_row, refuse_masked_steps, refuse_secret_params
 from browserlab.workflows.parameters import completed, given_values
+from browserlab.workflows.resuming import restored_values, restored_workflow
 from browserlab.workflows.rows import read_rows
 from browserlab.workflows.run import Run
 from browserlab.workflows.runner import Options, Runner
@@ -46,13 +48,15 @@ class WorkflowState:
         self.stepped: Signal[None] = Signal()
         self.panel: FrontEnd = Nobody()
         """Whom a run in the background asks."""
+        self._whole_plans: dict[str, Json] = {}
+        """By id, the plans of this Lab's runs whose files mask a secret."""
         self._spare: list[TabState] = []
         self._clock: asyncio.Task[None] | None = None
         lab.before_closing.append(self._close)
 
     def workflow(self, given: Given) -> Workflow:
         if isinstance(given, Workflow):
-            return Workflow.from_dict(given.to_dict())  # Its fields may have been changed by hand.
+            return Workflow.from_dict(given._unmasked())  # Its fields may have been changed by hand.
         if isinstance(given, Mapping):
             return Workflow.from_dict(dict(given))
         if not isinstance(given, str | os.PathLike):
@@ -68,40 +72,40 @@ class WorkflowState:
     ) -> tuple[Journal, list[dict[str, Any]]]:
         """Not on the core's loop. All is checked before the run's file is made."""
         workflow = self.workflow(given)
-        subflows = {name: each.to_dict() for name, each in self.store.subflows(workflow).items()}
+        subflows = self.store.subflows(workflow)
+        for each in (workflow, *subflows.values()):
+            refuse_masked_steps(each)
         known, own = _values(workflow, params, rows)
         values = [completed(workflow.parameters, known | each) for each in own]
-        withheld = [each.name for each in workflow.parameters if each.is_confidential]
-        kept = [{name: value for name, value in each.items() if name not in withheld} for each in (known, *own)]
-        plan = {"workflow": workflow.to_dict(), "subflows": subflows, "browser": browser, "withheld": withheld}
-        return Journal.create(self.lab.home, plan | {"params": kept[0], "rows": kept[1:]}), values
+        withheld = _withheld(workflow)
+        plan = {
+            "workflow": workflow._unmasked(),
+            "subflows": {name: each._unmasked() for name, each in subflows.items()},
+            "browser": browser,
+            "withheld": withheld,
+            "params": _without(known, withheld),
+            "rows": [_without(each, withheld) for each in own],
+        }
+        stored = known_secrets.scrub_json(plan | {"rows": [masked_row(each, withheld) for each in own]})
+        journal = Journal.create(self.lab.home, plan, stored)
+        if stored != plan:
+            self._whole_plans[journal.id] = journal.plan
+        return journal, values
 
     def reopened(
         self, run_id: str, params: Mapping[str, Any] | None, rows: Any
     ) -> tuple[Journal, list[dict[str, Any]]]:
         """Not on the core's loop."""
         journal = Journal.load(self.lab.home, run_id)
-        plan, workflow = journal.plan, Workflow.from_dict(journal.plan["workflow"])
-        known = given_values(workflow.parameters, params)
-        again = (
-            read_rows(rows, workflow.parameters, plan["params"] | known)
-            if rows is not None
-            else [{}] * len(plan["rows"])
-        )
-        if len(again) != len(plan["rows"]) or any(
-            a.get(k, v) != v for a, b in zip(again, plan["rows"], strict=True) for k, v in b.items()
-        ):
-            raise InvalidArgumentError(
-                "those are not the rows that the run began with. Pass the same. Give corrected rows to a new run. "
-                "It repeats every row that it gets, so leave out those in run.to_frame() that are done, were skipped, "
-                "or may have been saved before they failed."
-            )
-        if missing := [name for name in plan["withheld"] if name not in known | again[0]]:
-            raise InvalidArgumentError(f"a run's file does not keep {missing[0]}. Give it again, in params= or rows=.")
-        values = [
-            completed(workflow.parameters, plan["params"] | known | a | b)
-            for a, b in zip(again, plan["rows"], strict=True)
-        ]
+        plan = journal.plan = self._whole_plans.get(run_id, journal.plan)
+        content = restored_workflow(journal, plan["workflow"], self.store)
+        subflows = {name: restored_workflow(journal, each, self.store) for name, each in plan["subflows"].items()}
+        workflow = Workflow.from_dict(content)
+        known, own = _values(workflow, params, rows, plan["params"])
+        known, own = restored_values(journal, known, [{}] * len(plan["rows"]) if rows is None else own)
+        values = [completed(workflow.parameters, known | each) for each in own]
+        kept = [_without(each, plan["withheld"]) for each in own]
+        journal.plan = plan | {"workflow": content, "subflows": subflows, "rows": kept}
         journal.claim()
         journal.catch_up()  # Another kernel may have gone on with it meanwhile.
         journal.write({"end": None})
@@ -159,12 +163,8 @@ class WorkflowState:
         schedule.rows = schedule.rows and str(Path(schedule.rows).expanduser().resolve())
         schedule.params, own = _values(workflow, schedule.params, schedule.rows)
         completed(workflow.parameters, schedule.params | own[0])
-        if secret := [
-            each.name for each in workflow.parameters if each.is_confidential and each.name in schedule.params
-        ]:
-            raise InvalidArgumentError(
-                f'a schedule keeps no secret. Make {secret[0]} a stored login, of "type": "secret".'
-            )
+        refuse_secret_params(schedule.params, _withheld(workflow))
+        refuse_masked_steps(Workflow.from_dict(workflow.to_dict()))  # As it will be saved.
         schedule.name, schedule.workflow = schedule.name or workflow.name, workflow.name
         schedule.advance(dt.datetime.now(dt.UTC))
         self.store.save(workflow)
@@ -227,13 +227,26 @@ class WorkflowState:
 
 
 def _values(
-    workflow: Workflow, params: Mapping[str, Any] | None, rows: Any
+    workflow: Workflow, params: Mapping[str, Any] | None, rows: Any, earlier: Json | None = None
 ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """What is given for all rows, and for each. `earlier` has the parameters that a resumed run began with."""
     known = given_values(workflow.parameters, params)
-    own = [{}] if rows is None else read_rows(rows, workflow.parameters, known)
-    for each in workflow.parameters:
-        known_secrets.remember(known.get(each.name, "") if each.is_confidential else "")
+    own = [{}] if rows is None else read_rows(rows, workflow.parameters, (earlier or {}) | known)
+    if has_mask([known, own], NOT_KEPT):
+        raise InvalidArgumentError(
+            f"a value has {NOT_KEPT}, which stands for a secret that a run's file left out. Put the whole value back."
+        )
+    for name in _withheld(workflow):
+        known_secrets.remember(known.get(name, ""))
     return known, own
+
+
+def _withheld(workflow: Workflow) -> list[str]:
+    return [each.name for each in workflow.parameters if each.is_confidential]
+
+
+def _without(values: Json, names: list[str]) -> Json:
+    return {name: value for name, value in values.items() if name not in names}
 
 
 def state_of(lab: LabState) -> WorkflowState:

@@ -142,7 +142,11 @@ class Workflow(Part):
 
         >>> workflow.to_dict()["steps"][0]
         """
-        return {"format": FORMAT} | dict(scrub_json(_kind_first(super().to_dict())))
+        return dict(scrub_json(self._unmasked()))
+
+    def _unmasked(self) -> dict[str, Any]:
+        """For copying and running it, never for a file."""
+        return {"format": FORMAT} | dict(_kind_first(super().to_dict()))
 
     def save(self, path: FilePath) -> Path:
         """Write its file. `lab.workflows.save` keeps it by name instead.
@@ -157,7 +161,7 @@ class Workflow(Part):
 
         >>> workflow.changed(name="add-groups", success=[{"text": "was added"}])
         """
-        return self.from_dict(self.to_dict() | fields)
+        return self.from_dict(self._unmasked() | fields)
 
     def parameterize(self, values: dict[str, Any] | None = None, /, **named: Any) -> "Workflow":
         """A copy in which values that were typed, chosen or visited are parameters.
@@ -168,7 +172,7 @@ class Workflow(Part):
         """
         from browserlab.workflows.generalizing import parameterized
 
-        return self.from_dict(parameterized(self.to_dict(), (values or {}) | named))
+        return self.from_dict(parameterized(self._unmasked(), (values or {}) | named))
 
     def to_cells(self, params: dict[str, Any] | None = None) -> list[str]:
         """Python that does the same, as a notebook's cells. `params` go before the defaults and the examples.
