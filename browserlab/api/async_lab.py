@@ -52,7 +52,7 @@ class AsyncLab(Running):
         >>> lab.map(lambda tab: {"title": tab.title}, urls, delay=0.5)
         """
         await asyncio.to_thread(importlib.import_module, "browserlab.api.mapping.run")  # It loads pandas.
-        from browserlab.api.mapping import run, runners, schedule
+        from browserlab.api.mapping import cluster, run, runners, schedule
 
         lab, per_host = self._lab, concurrency if per_host is None else per_host
         arguments: dict[str, Any] = {"concurrency": concurrency, "cluster": client is not None, "login": bool(login)}
@@ -67,7 +67,7 @@ class AsyncLab(Running):
                 runner: runners.Runner = runners.TabRunner(self, function, concurrency, timeout, logins)
             else:
                 logins = await run.logins_for(lab, work.remaining) if login is True else logins
-                runner = runners.ClusterRunner(client, lab.settings.current(), function, concurrency, timeout, logins)
+                runner = cluster.ClusterRunner(client, lab, function, concurrency, timeout, logins)
             lab.unfinished_map = lambda: work.to_frame()[0]
             frame = await work.finish(
                 schedule.Schedule(runner, concurrency, per_host, delay, retries), progress=progress

@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import signal
+import sys
 import threading
 import time
 
@@ -12,6 +13,7 @@ import psutil
 import pytest
 
 import browserlab as bl
+from tests.everyday import until
 from tests.frames import columns, day
 
 
@@ -173,6 +175,7 @@ def test_bad_arguments_are_refused(lab, arguments, options):
         lab.map(*arguments, **options)
 
 
+@pytest.mark.slow
 def test_a_cluster_has_the_login_and_survives_a_killed_worker(new_lab, site, tmp_path):
     from distributed import Client, LocalCluster
 
@@ -200,3 +203,47 @@ def test_a_cluster_has_the_login_and_survives_a_killed_worker(new_lab, site, tmp
     assert (frame["url"].tolist(), frame["error"].isna().all(), flag.exists()) == (urls, True, True)
     assert (set(frame["cookie"]), set(frame["step"]), set(frame["browsers"].map(len))) == ({"sid=sesame"}, {"2"}, {1})
     assert frame["worker"].nunique() >= 2
+
+
+def test_no_column_of_the_function_s_is_replaced(lab, site):
+    def rows(tab):
+        own = {"url": ["a"], "result_url": ["b"], "error": ["c"], "result_error": ["d"], "n": [1]}
+        return pd.DataFrame(own, index=pd.Index([2], name="n"))
+
+    [row] = lab.map(rows, [url := site.page("a")], progress=False).to_dict("records")
+    own = {"result_url_": "a", "result_url": "b", "result_error_": "c", "result_error": "d", "n": 1, "n_": 2}
+    assert row == {"url": url, "error": None} | own
+
+
+def test_a_function_that_exits_fails_only_its_page(lab, site):
+    with pytest.warns(bl.BrowserlabWarning, match="SystemExit: 3"):
+        lab.map(lambda tab: sys.exit(3), [site.page("a")], progress=False)
+
+
+@pytest.mark.slow
+def test_an_interrupt_leaves_no_tab_whenever_it_comes(new_lab, site):
+    lab, url = new_lab(), site.page("<title>a</title>")
+
+    async def interrupt(after):
+        urls = [f"{url}?n={n}" for n in range(500)]
+        running = asyncio.ensure_future(lab.aio.map(title, urls, progress=False))
+        await asyncio.sleep(after)
+        running.cancel()
+
+    first = lab.open()
+    for step in range(20):
+        asyncio.run(interrupt(0.05 + step / 20))
+    until(lambda: lab.tabs() == [first])
+
+
+@pytest.mark.slow
+def test_a_tab_closes_while_its_navigation_commits(lab, site):
+    async def close_during_load(after):
+        tab = await lab.aio.open(site.page("a"))
+        loading = asyncio.ensure_future(tab.aio.goto(site.cross_site("b")))
+        await asyncio.sleep(after)
+        await tab.aio.close()
+        await asyncio.gather(loading, return_exceptions=True)
+        return tab.closed
+
+    assert all(asyncio.run(close_during_load(step / 200)) for step in range(15))

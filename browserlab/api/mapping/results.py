@@ -30,7 +30,7 @@ def combine(
         for frame in frames
     ]
     whole = pd.concat([pd.DataFrame(), *filter(len, frames)], ignore_index=True).reindex(columns=names)
-    whole = whole.rename(columns={"url": "result_url", "error": "result_error"})
+    whole = whole.rename(columns={name: _moved_aside(name, names) for name in ("url", "error")})
     repeated = [each for each, frame in zip(done, frames, strict=True) for _ in range(len(frame))]
     whole.insert(0, "url", [given for given, _ in repeated])
     whole["error"] = [visit.error for _, visit in repeated]
@@ -40,3 +40,11 @@ def combine(
     if failed := [visit.error for _, visit in done if visit.error]:
         warnings.append(f"{len(failed)} of {len(done)} pages failed; see the error column. The first: {failed[0]}")
     return whole, warnings
+
+
+def _moved_aside(name: str, taken: Sequence[Hashable]) -> str:
+    """For a column of the function's that is named like one of ours."""
+    name = f"result_{name}"
+    while name in taken:
+        name += "_"
+    return name

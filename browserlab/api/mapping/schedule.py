@@ -49,6 +49,7 @@ class Schedule:
         finally:
             for task in tasks:
                 task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)  # Or one might yet open a tab.
 
     async def _with_retries(self, host: _Host, slots: asyncio.Semaphore, url: str) -> Visit:
         attempt = 0

@@ -4,7 +4,7 @@ import asyncio
 import datetime as dt
 import email.utils
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,7 +38,7 @@ def visit(tab: Tab, function: Function, url: str, timeout: float | None) -> Visi
         with no_progress_bars():
             result = function(tab)
             return Visit(_rows_of(asyncio.run(result) if inspect.iscoroutine(result) else result))
-    except Exception as error:  # noqa: BLE001 - it becomes the page's row.
+    except (Exception, SystemExit) as error:  # noqa: BLE001 - it becomes the page's row.
         return Visit(error=describe(error))
 
 
@@ -83,7 +83,7 @@ def _rows_of(result: Any) -> pd.DataFrame:
     if isinstance(result, pd.Series):
         result = result.to_dict()
     if isinstance(result, pd.DataFrame):
-        return result.reset_index(drop=not any(result.index.names))
+        return _with_index_as_columns(result)
     if hasattr(result, "to_frame"):
         return _rows_of(result.to_frame())
     items = result if isinstance(result, list) else [{} if result is None else result]
@@ -93,6 +93,19 @@ def _rows_of(result: Any) -> pd.DataFrame:
         if any(records)
         else pd.DataFrame(index=range(len(records)))
     )
+
+
+def _with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """An index without a name only numbers the rows."""
+    if not any(frame.index.names):
+        return frame.reset_index(drop=True)
+    names: list[Hashable] = []
+    for level, name in enumerate(frame.index.names):
+        column = f"level_{level}" if name is None else name
+        while column in frame.columns or column in names:
+            column = f"{column}_"
+        names.append(column)
+    return frame.reset_index(names=names)
 
 
 def _exact(column: "pd.Series[Any]") -> "pd.Series[Any]":
