@@ -6,12 +6,12 @@ import { WorkflowsTab } from "./panel-workflows.js";
 import chat from "./widgets/chat.js";
 import { button, frame, h } from "./widgets/link.js";
 import { RemoteModel } from "./widgets/remote.js";
-import { allows, changeGrants, grants, grantsLoaded, onGrantsChanged, siteOf } from "./worker/grants.js";
+import { allows, grants, grantsLoaded, isControlSite, onGrantsChanged, siteOf } from "./worker/grants.js";
 
 const [place, stage, notice] = [h("b", { class: "bl-grow" }), h("div", { class: "stage" }), h("p", { role: "status" })];
 const annotate = button("Annotate", () => send({ kind: "annotate", on: annotate.ariaPressed !== "true" }));
 const onward = button("Continue in the lab's browser", () => send({ kind: "continue" }));
-const allow = button("Allow this site", () => changeGrants({ sites: [...grants.sites, String(place.textContent)] }));
+const allow = button("Allow this site", () => chrome.runtime.sendMessage({ allow: [place.textContent] }));
 const chatPage = h("div", { class: "stage" }, notice, stage);
 const workflows = new WorkflowsTab((message) => port.postMessage({ ...message, tabId }));
 const tabs = panelTabs({ Chat: chatPage, Workflows: workflows.element });
@@ -85,6 +85,7 @@ async function follow() {
     notice.textContent = allows(tab?.url)
       ? "No agent is listening. Run browserlab serve --model NAME, or lab.extension.serve(model) in a notebook."
       : "The agent cannot see this tab.";
+    if (isControlSite(tab?.url)) notice.append(" A kernel is controlled there, so it is never allowed.");
   }
   workflows.follow(ports); // First, so that /run works as soon as there is a chat.
   send({ kind: "follow" });

@@ -1,8 +1,16 @@
-// Pairing, and the switches. It only writes the grants; the service worker enforces them.
+// Pairing, and the switches. The service worker enforces them, and examines a site before it is allowed.
 
 import { currentTab } from "./current-tab.js";
 import { button, frame, h } from "./widgets/link.js";
-import { changeGrants, grants, grantsLoaded, onGrantsChanged, siteOf } from "./worker/grants.js";
+import {
+  changeGrants,
+  controlSites,
+  grants,
+  grantsLoaded,
+  onGrantsChanged,
+  revokeSite,
+  siteOf,
+} from "./worker/grants.js";
 
 const [state, problem] = [
   h("b", { role: "status", class: "bl-grow" }),
@@ -27,11 +35,12 @@ code.addEventListener("keydown", ({ key }) => key === "Enter" && connect.click()
 const resume = button("Resume", () => changeGrants({ paused: false }));
 const unpair = button("Unpair", () => changeGrants({ pairings: [] }));
 const [granted, framed] = [h("ul", { "aria-label": "Allowed sites" }), h("ul", { "aria-label": "Sites in frames" })];
+const leftOut = h("small", { class: "warning" });
 
 /** @param {(string | undefined)[]} urls */
 const sitesOf = (urls) => [...new Set(urls.map(siteOf).filter((each) => each !== null))];
 /** @param {(string | undefined)[]} urls */
-const allow = (urls) => changeGrants({ sites: sitesOf([...grants.sites, ...urls]) });
+const allow = (urls) => chrome.runtime.sendMessage({ allow: sitesOf(urls) });
 /** @param {string[]} sites @param {string} site */
 const without = (sites, site) => sites.filter((each) => each !== site);
 
@@ -59,14 +68,13 @@ function grantRow(site) {
     checked: grants.logins.includes(site),
     onchange,
   });
-  const revoke = () => changeGrants({ sites: without(grants.sites, site), logins: without(grants.logins, site) });
   const share = h("label", { title: "Lets its cookies go to the lab's browser" }, box, "Share login");
   return h(
     "li",
     { class: "bl-row" },
     h("span", { class: "bl-grow" }, site),
     share,
-    button(`Revoke ${site}`, revoke, "Revoke"),
+    button(`Revoke ${site}`, () => revokeSite(site), "Revoke"),
   );
 }
 
@@ -88,6 +96,9 @@ async function draw() {
   [resume.hidden, unpair.hidden] = [!grants.paused, !grants.pairings.length];
   revokeAll.hidden = !grants.sites.length && !grants.everywhere;
   granted.replaceChildren(...grants.sites.map(grantRow));
+  leftOut.textContent = controlSites.size
+    ? `Never allowed, since a kernel is controlled there: ${[...controlSites].join(", ")}`
+    : "";
   const tab = await currentTab();
   allowThis.disabled = !siteOf(tab?.url);
   allowThis.title = siteOf(tab?.url) ?? "";
@@ -95,7 +106,7 @@ async function draw() {
   const frames = (isListed && (await chrome.webNavigation.getAllFrames({ tabId: Number(tab.id) }))) || [];
   framed.replaceChildren(
     ...sitesOf(frames.map((each) => each.url))
-      .filter((each) => !grants.sites.includes(each))
+      .filter((each) => !grants.sites.includes(each) && !controlSites.has(each))
       .map(frameRow),
   );
 }
@@ -112,7 +123,15 @@ document.body.append(
   frame(
     "bl-popup",
     h("section", {}, row(state, resume, unpair), row(code, connect), tunnel, problem),
-    h("section", {}, h("h2", {}, "Sites that may be read"), row(allowThis, allowOpen, revokeAll), granted, framed),
+    h(
+      "section",
+      {},
+      h("h2", {}, "Sites that may be read"),
+      row(allowThis, allowOpen, revokeAll),
+      granted,
+      framed,
+      leftOut,
+    ),
     h(
       "section",
       {},

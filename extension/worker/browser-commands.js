@@ -1,5 +1,6 @@
 // All that a kernel may ask of the browser as a whole.
 
+import { examinationsDone, examineAllowedTabs } from "./control-sites.js";
 import { allows, grants, HIDDEN } from "./grants.js";
 import { tellPanel } from "./panels.js";
 import { Refusal, requireDestination, siteRefusal, unsupported } from "./refusals.js";
@@ -31,16 +32,18 @@ export const browserCommands = {
 
   async "Browserlab.listTabs"() {
     const all = (await chrome.tabs.query({})).sort((a, b) => (a.lastAccessed ?? 0) - (b.lastAccessed ?? 0));
+    await examineAllowedTabs(all);
     return { tabs: all.map(listed) };
   },
 
-  "Browserlab.checkSite": (_, { url }) => requireDestination(url),
+  "Browserlab.checkSite": (_, { url }) => examinationsDone().then(() => requireDestination(url)),
 
   async "Browserlab.useTab"(link, { tabId }) {
     const found = await chrome.tabs.get(tabId).catch(() => null);
     if (!found) throw new Refusal("the browser has no such tab. List them again.", "not_found");
+    await examineAllowedTabs([found]);
     const attached = tabs.get(tabId);
-    if (attached?.link !== link && !allows(found.url)) throw siteRefusal();
+    if (attached?.link !== link && !allows(found.url)) throw siteRefusal(found.url);
     if (attached && attached.link !== link)
       throw new Refusal(
         `another kernel is using that tab. Detach it there, or press "Let go of all tabs" in the extension's popup.`,

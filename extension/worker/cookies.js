@@ -19,6 +19,10 @@ function consentedHost({ tab }) {
 /** @param {string} domain @param {string} host */
 const isFor = (domain, host) => domain === host || (domain.startsWith(".") && `.${host}`.endsWith(domain));
 
+/** A host's cookies go to all its ports, so those of a site on localhost include Jupyter's login. @param {string} name @param {string} host */
+const isJupyterLogin = (name, host) =>
+  name.startsWith(`username-${host.replace(/[^a-z\d]/gi, "-")}`) || name.startsWith("jupyterhub-");
+
 /** @param {Session} session */
 export async function readCookies(session) {
   consentedHost(session);
@@ -26,9 +30,8 @@ export async function readCookies(session) {
   const { cookies } = await session.send("Storage.getCookies");
   const host = consentedHost(session);
   const isOwnPartition = (/** @type {string} */ top = `//${host}`) => isFor(`.${top.split("//")[1]}`, host);
-  return {
-    cookies: cookies.filter((each) => isFor(each.domain, host) && isOwnPartition(each.partitionKey?.topLevelSite)),
-  };
+  const own = cookies.filter((each) => isFor(each.domain, host) && isOwnPartition(each.partitionKey?.topLevelSite));
+  return { cookies: own.filter((each) => !isJupyterLogin(each.name, host)) };
 }
 
 /** @param {Session} session @param {Record<string, any>} params @param {string} method */

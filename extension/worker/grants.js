@@ -1,4 +1,4 @@
-// What the user has allowed. The popup writes it, and nothing that a kernel sends can.
+// What the user has allowed. Only the popup and the side panel add to it, and nothing that a kernel sends can.
 
 /** Stands for every address that the user has not allowed. */
 export const HIDDEN = "about:not-allowed";
@@ -19,7 +19,16 @@ const DEFAULTS = {
 };
 
 export const grants = { ...DEFAULTS };
-export const grantsLoaded = chrome.storage.local.get(DEFAULTS).then((stored) => Object.assign(grants, stored));
+/** The sites that no grant covers, as control-sites.js has found them since the browser started. @type {Set<string>} */
+export const controlSites = new Set();
+const CONTROL_KEY = "control:";
+
+export const grantsLoaded = Promise.all([
+  chrome.storage.local.get(DEFAULTS).then((stored) => Object.assign(grants, stored)),
+  chrome.storage.session.get().then((stored) => {
+    for (const [key, value] of Object.entries(stored)) followControlSite(key, value);
+  }),
+]);
 /** @type {Set<() => void>} */
 export const onGrantsChanged = new Set();
 
@@ -28,6 +37,38 @@ chrome.storage.local.onChanged.addListener((changes) => {
     Reflect.set(grants, name, newValue ?? Reflect.get(DEFAULTS, name));
   for (const listener of onGrantsChanged) listener();
 });
+
+chrome.storage.session.onChanged.addListener((changes) => {
+  for (const [key, { newValue }] of Object.entries(changes)) followControlSite(key, newValue);
+  if (Object.keys(changes).some((key) => key.startsWith(CONTROL_KEY)))
+    for (const listener of onGrantsChanged) listener();
+});
+
+/** @param {string} key In the session's storage. @param {unknown} isControl */
+function followControlSite(key, isControl) {
+  if (!key.startsWith(CONTROL_KEY)) return;
+  const site = key.slice(CONTROL_KEY.length);
+  if (isControl) controlSites.add(site);
+  else controlSites.delete(site);
+}
+
+/** A control site also loses the grants that it had. @param {string | undefined} url @param {boolean} isControl */
+export function setControlSite(url, isControl) {
+  const site = siteOf(url);
+  if (!site || controlSites.has(site) === isControl) return;
+  followControlSite(CONTROL_KEY + site, isControl);
+  chrome.storage.session.set({ [CONTROL_KEY + site]: isControl });
+  if (isControl) revokeSite(site);
+}
+
+/** @param {string} site */
+export function revokeSite(site) {
+  const isOther = (/** @type {string} */ each) => each !== site;
+  return changeGrants({ sites: grants.sites.filter(isOther), logins: grants.logins.filter(isOther) });
+}
+
+/** @param {string | undefined} url */
+export const isControlSite = (url) => controlSites.has(siteOf(url) ?? "");
 
 /** @param {Partial<typeof DEFAULTS>} changes */
 export function changeGrants(changes) {
@@ -44,7 +85,7 @@ export function siteOf(url) {
 /** @param {string | undefined} url */
 export function allows(url) {
   const site = siteOf(url);
-  return !!site && !grants.paused && (grants.everywhere || grants.sites.includes(site));
+  return !!site && !grants.paused && !controlSites.has(site) && (grants.everywhere || grants.sites.includes(site));
 }
 
 /** @param {string} url */

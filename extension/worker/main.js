@@ -1,5 +1,6 @@
 // The service worker. It alone holds the debugger, and it trusts nothing that a kernel sends.
 
+import { allowSites, examinationsDone } from "./control-sites.js";
 import { dialAll, pair } from "./dialler.js";
 import { downloadChanged } from "./downloads.js";
 import { changeGrants, grants, grantsLoaded, onGrantsChanged } from "./grants.js";
@@ -36,10 +37,10 @@ onGrantsChanged.add(() => {
   for (const tab of tabs.values()) tab.review();
 });
 
-chrome.runtime.onMessage.addListener(({ code, forwarded, letGo }, _, reply) => {
+chrome.runtime.onMessage.addListener(({ code, forwarded, letGo, allow }, _, reply) => {
   if (letGo) return void [...tabs.values()].map((tab) => tab.release());
   started
-    .then(() => pair(code, forwarded))
+    .then(() => (allow ? allowSites(allow) : examinationsDone().then(() => pair(code, forwarded))))
     .then(
       () => reply(""),
       (error) => reply(error.message),

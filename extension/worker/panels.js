@@ -1,5 +1,6 @@
 // Carries a side panel's messages to a kernel and back. A panel has no say in the grants.
 
+import { examineAllowedTabs } from "./control-sites.js";
 import { allows, siteOf } from "./grants.js";
 
 /** @typedef {import("./link.js").Link} Link */
@@ -12,7 +13,9 @@ export function panelOpened(port, links) {
   const panel = crypto.randomUUID();
   panels.set(panel, port);
   port.onMessage.addListener(async ({ kernel, tabId, ...said }) => {
-    const url = (await chrome.tabs.get(tabId).catch(() => null))?.url;
+    const tab = await chrome.tabs.get(tabId).catch(() => null);
+    await examineAllowedTabs(tab ? [tab] : []);
+    const url = tab?.url;
     const place = allows(url) ? { tabId, site: siteOf(url) } : {};
     for (const link of links.values())
       if (!kernel || kernel === link.port) link.tell("Browserlab.fromPanel", { ...said, ...place, panel });

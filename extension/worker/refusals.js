@@ -1,6 +1,6 @@
 // Each way to say no. The kernel raises the error that `kind` names, with these words.
 
-import { allows, grants } from "./grants.js";
+import { allows, grants, isControlSite } from "./grants.js";
 
 export class Refusal extends Error {
   /** @param {string} message @param {"denied" | "unsupported" | "input" | "not_found" | "gone"} [kind] */
@@ -13,13 +13,20 @@ export class Refusal extends Error {
 export const CANCELLED = "the user cancelled the debugging bar. They can press Resume in the extension's popup.";
 export const SITE = `the site is not allowed. The user can press "Allow this site" in the extension's popup.`;
 
-export const siteRefusal = () => new Refusal(grants.paused ? CANCELLED : SITE);
+const CONTROL_SITE =
+  "the site is not allowed: it is a Jupyter server or browserlab's own page, which no switch opens. Use the lab's browser.";
+
+/** @param {string} [url] */
+export function siteRefusal(url) {
+  if (grants.paused) return new Refusal(CANCELLED);
+  return new Refusal(isControlSite(url) ? CONTROL_SITE : SITE);
+}
 
 /** For an address that no tab shows yet. @param {string} url */
 export function requireDestination(url) {
   const isWeb = /^https?:/i.test(url);
   if (url === "about:blank" || (isWeb && allows(url))) return;
-  if (grants.paused) throw siteRefusal();
+  if (grants.paused || isControlSite(url)) throw siteRefusal(url);
   const remedy = `The user can go to that address and press "Allow this site" in the extension's popup.`;
   throw new Refusal(`the site is not allowed. ${isWeb ? remedy : "Only http and https sites can be."}`);
 }

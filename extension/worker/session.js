@@ -1,6 +1,8 @@
 // The debugger's line to a tab, or to a frame of it in another process.
 
+import { hasControlHeader, hasControlMark } from "./control-sites.js";
 import { passEvent } from "./events.js";
+import { allows, setControlSite, siteOf } from "./grants.js";
 import { Hooks } from "./hooks.js";
 import { Scripts } from "./scripts.js";
 
@@ -23,6 +25,8 @@ export class Session {
     this.readable = new Map();
     /** @type {Map<string, number>} */
     this.holds = new Map();
+    /** The looks at new documents that are under way. @type {Set<Promise<void>>} */
+    this.examinations = new Set();
     tab.sessions.set(nativeId, this);
     tab.link.sessions.set(this.id, this);
   }
@@ -45,6 +49,20 @@ export class Session {
     const { frameTree } = await tree;
     this.frameId = frameTree.frame.id;
     this.tab.frames.adopt(this, frameTree);
+    for (const { id, session } of this.tab.frames.all.values()) if (session === this) this.examine(id);
+    await Promise.all(this.examinations);
+  }
+
+  /** Finds a control site by its page, where its headers came before the debugger or a proxy has dropped them. @param {string} frameId */
+  examine(frameId) {
+    const urlNow = () => this.tab.frames.all.get(frameId)?.url;
+    const site = siteOf(urlNow());
+    if (!allows(urlNow())) return;
+    const examination = hasControlMark({ tabId: this.tab.id, sessionId: this.nativeId }, frameId).then((isControl) => {
+      this.examinations.delete(examination);
+      if (isControl && siteOf(urlNow()) === site) setControlSite(urlNow(), true);
+    });
+    this.examinations.add(examination);
   }
 
   /** @param {string} method @param {object} params */
@@ -76,6 +94,10 @@ export class Session {
   hear(method, event) {
     this.tab.frames.follow(this, method, event);
     this.scripts.follow(method, event);
+    if (method === "Network.responseReceived" && event.type === "Document" && hasControlHeader(event.response.headers))
+      setControlSite(event.response.url, true);
+    if (method === "Page.domContentEventFired") this.examine(this.frameId);
+    if (method === "Page.frameStoppedLoading") this.examine(event.frameId);
     if (method === "Target.attachedToTarget") this.attached(event);
     else if (method === "Target.detachedFromTarget") this.detached(event.sessionId);
     else passEvent(this, method, event);

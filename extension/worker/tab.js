@@ -1,6 +1,7 @@
 // A tab that a kernel is attached to.
 
 import { Camera } from "./camera.js";
+import { afterExamining } from "./control-sites.js";
 import { Frames } from "./frames.js";
 import { HIDDEN } from "./grants.js";
 import { Hands } from "./input.js";
@@ -44,7 +45,7 @@ export class Tab {
   }
 
   requireSite() {
-    if (!this.isAllowed) throw siteRefusal();
+    if (!this.isAllowed) throw siteRefusal(this.frames.mainUrl);
   }
 
   /** A child's refusal lets the rest of the page be read. @param {string} frameId */
@@ -57,7 +58,7 @@ export class Tab {
   /** @param {Tab} [opener] */
   async attach(opener) {
     try {
-      await chrome.debugger.attach({ tabId: this.id }, "1.3");
+      await afterExamining(() => chrome.debugger.attach({ tabId: this.id }, "1.3"));
       await this.session.watch();
       if (!this.link.isOpen) throw new Error("the kernel has gone");
     } catch (error) {
