@@ -4,6 +4,7 @@ import { KeyboardClaim } from "./keyboard.js";
 import { h } from "./link.js";
 
 const MOVE_EVERY_MS = 20;
+const NO_KEYS = "Your keys do not reach this page. Click it before you type.";
 
 /** @param {MouseEvent | KeyboardEvent} event */
 const modifiersOf = ({ altKey, ctrlKey, metaKey, shiftKey }) => +altKey + 2 * +ctrlKey + 4 * +metaKey + 8 * +shiftKey;
@@ -28,8 +29,8 @@ export class Takeover {
     });
     this.warning = h(
       "div",
-      { class: "bl-no-keys", role: "alert", hidden: true },
-      "Your keys do not reach this page. Click it before you type.",
+      { class: "bl-no-keys", role: "alert", "data-words": NO_KEYS, hidden: true },
+      h("span", {}, NO_KEYS),
     );
     /** @type {KeyboardClaim | null} */
     this.claim = null;

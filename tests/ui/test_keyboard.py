@@ -58,7 +58,7 @@ lab.secrets.add('shop', origin={site.url!r}, persist=False)"""
 
 
 @pytest.mark.parametrize("windowing", ["contentVisibility", "full"])
-def test_run_all_brings_a_question_into_sight_in_a_long_notebook(notebook, windowing):
+def test_a_question_in_the_middle_of_a_long_notebook_gets_the_keys_after_run_all(notebook, windowing):
     cells = [*[TALL] * 8, "import browserlab as bl\ncode = bl.default_lab().ask('The code?')", *[TALL] * 8]
     book = notebook(*cells)
     book.page.evaluate(
@@ -69,6 +69,10 @@ def test_run_all_brings_a_question_into_sight_in_a_long_notebook(notebook, windo
         windowing,
     )
     run_all(book, 0)
+    if windowing == "full":  # JupyterLab hides a distant cell until the person scrolls there.
+        expect(book.page.locator(".bl-question")).to_be_attached()
+        book.page.evaluate("() => jupyterapp.shell.currentWidget.content.scrollToItem(8)")
+        expect(book.page.get_by_label("Answer")).to_be_focused()
     expect(book.page.get_by_role("heading", name="The code?")).to_be_in_viewport()
     book.page.keyboard.type(f"{PASSWORD}\n")
     assert book.value("code") == PASSWORD
