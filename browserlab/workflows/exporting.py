@@ -62,6 +62,8 @@ class _Writer:
         refuse_masked_steps(masked)
         self._workflow, self._names = masked, Names()
         self._tables: set[str] = set()
+        self._environment: dict[str, str] = {}
+        """What each environment variable stands for."""
 
     def blocks(self, params: dict[str, Any] | None) -> list[str]:
         """The imports, the parameters, and the steps from each navigation to the next."""
@@ -91,7 +93,10 @@ class _Writer:
 
     def _variable(self, name: str, *, required: bool = True) -> str:
         self._names.imports.add("import os")
-        key = string(Names().of(name).upper().rstrip("_"))
+        variable = Names().of(name).upper().rstrip("_")
+        while self._environment.setdefault(variable, name) != name:
+            variable += "_"
+        key = string(variable)
         return f"os.environ[{key}]" if required else f"os.environ.get({key})"
 
     def _top_level(self, steps: list[model.Step]) -> list[str]:

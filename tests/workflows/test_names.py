@@ -109,3 +109,8 @@ def test_a_tool_s_arguments_keep_their_meaning_when_the_parameters_are_reordered
 def test_a_name_that_is_no_text_is_not_found(new_lab):
     with pytest.raises(bl.NotFoundError):
         new_lab().workflows.get("\ud800")
+
+
+def test_exported_code_has_an_environment_variable_for_each_parameter():
+    code = "".join(flow(go("a.test/${🍵}/${🍰}"), parameters=["🍵", "🍰"]).to_cells())
+    assert re.findall(r'environ\["(\w+)"\]', code) == ["VALUE", "VALUE_"]
