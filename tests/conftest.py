@@ -31,6 +31,9 @@ def _own_state_folder(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("BROWSERLAB_")]:
             patch.delenv(name)
         patch.setenv("BROWSERLAB_HOME", str(tmp_path_factory.mktemp("default-home")))
+        # A Lab reads its stored secrets as it starts, and must not find the developer's own keyring.
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+        patch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
         yield
 
 

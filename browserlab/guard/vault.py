@@ -190,15 +190,14 @@ class Vault:
         save_versioned(self._path, FORMAT, {"names": sorted(index.origins), "origins": index.origins, "bus": index.bus})
 
     def _start_reading(self, stamp: object) -> _Reading:
-        result: concurrent.futures.Future[dict[str, Secret] | None]
+        wait_until = time.monotonic() + system_keyring.WAIT_SECONDS
         try:
             index = self._read_index()
         except StorageError as error:
-            index, result = None, concurrent.futures.Future()
-            result.set_exception(error)
-        else:
-            result = system_keyring.start(lambda: self._read_keyring(index))
-        return _Reading(stamp, index, result, time.monotonic() + system_keyring.WAIT_SECONDS)
+            failed = _Reading(stamp, None, concurrent.futures.Future(), wait_until)
+            failed.result.set_exception(error)
+            return failed
+        return _Reading(stamp, index, system_keyring.start(lambda: self._read_keyring(index)), wait_until)
 
     def _read_keyring(self, index: _Index) -> dict[str, Secret] | None:
         keyring = system_keyring.find_keyring(index.bus) if index.origins else None

@@ -104,6 +104,7 @@ const EVENTS = {
     if (world?.kind === "main") return session.hooks.hear(world, payload);
     const message = world?.kind === "own" && JSON.parse(payload);
     if (!message || (message.type === "typing" && !session.tab.hands.noteKey())) return;
+    if (message.type === "entry" && !grants.input) return; // It holds what the user has typed.
     if (session.scripts.isAllowed(world)) session.tell("Browserlab.told", { frameId: world?.frameId, message });
   },
 

@@ -70,9 +70,8 @@ export class Scripts {
 
   /** @param {string} name */
   async install(name) {
-    const { files, isolated, writes } = scriptNamed(name);
-    // Without leave to give input, the page's own world is left alone, and nothing listens to secret fields.
-    if ((!isolated || writes) && !grants.input) return;
+    const { files, isolated } = scriptNamed(name);
+    if (!isolated && !grants.input) return; // The page's own world is left alone.
     const options = isolated ? { runImmediately: true, worldName: this.worldName } : {};
     const fresh = files.filter((file) => !this.installed.has(file) && this.installed.add(file));
     const add = (/** @type {string} */ file) =>

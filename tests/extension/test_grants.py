@@ -97,6 +97,7 @@ def test_read_only_holds_against_commands_sent_straight_down(lab, user, site, wi
             script(tab, name)
     own = user.hands.tab("own")
     own.eval("document.body.innerHTML = '<input type=password value=typed-1234>', fetch('/', {method: 'POST', body: 'sent-1234', headers: {Authorization: 'token-1234'}}).then(() => {})")  # fmt: skip
+    own.type("input", "keyed-1234", submit=True)
     node = script(tab, "documentNode")["value"]
     (
         raw(tab, "DOM.getOuterHTML", backendNodeId=node),
