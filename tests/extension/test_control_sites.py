@@ -6,7 +6,7 @@ import browserlab as bl
 from browserlab.ui.watch import WatchPage
 from tests.everyday import until
 from tests.site import Site
-from tests.ui.jupyter import TOKEN, JupyterLab
+from tests.ui.jupyter import TOKEN
 
 MARKED = "<script id=jupyter-config-data type=application/json>{}</script><button>Approve</button>"
 
@@ -28,28 +28,24 @@ def listed(lab):
 
 
 @pytest.mark.slow
-def test_no_switch_allows_jupyter_or_the_watch_page(lab, user, site, tmp_path):
-    jupyter = JupyterLab(tmp_path)
-    try:
-        with bl.Lab(tmp_path / "watched") as watched:
-            user.hands.open(f"{jupyter.url}/lab?token={TOKEN}")
-            user.hands.open(bl.loop.run(WatchPage(watched._state).start()))
-            user.press("Allow all open tabs")
-            assert granted(user) == [site.url]
-            user.popup.wait(text="Never allowed")
-            user.press("Allow this site")
-            assert granted(user) == [site.url]
+def test_no_switch_allows_jupyter_or_the_watch_page(lab, user, site, shared_jupyter, tmp_path):
+    with bl.Lab(tmp_path / "watched") as watched:
+        user.hands.open(f"{shared_jupyter.url}/lab?token={TOKEN}")
+        user.hands.open(bl.loop.run(WatchPage(watched._state).start()))
+        user.press("Allow all open tabs")
+        assert granted(user) == [site.url]
+        user.popup.wait(text="Never allowed")
+        user.press("Allow this site")
+        assert granted(user) == [site.url]
 
-            user.hands.open(f"{jupyter.url.replace('127.0.0.1', 'localhost')}/login")
-            user.switch("Allow all sites")
-            assert listed(lab) == ["Theirs"]
-            for which in lab.extension.tabs().id.tolist()[-3:]:
-                with pytest.raises(bl.DeniedError, match="no switch opens"):
-                    lab.extension.use(which)
+        user.hands.open(f"{shared_jupyter.url.replace('127.0.0.1', 'localhost')}/login")
+        user.switch("Allow all sites")
+        assert listed(lab) == ["Theirs"]
+        for which in lab.extension.tabs().id.tolist()[-3:]:
             with pytest.raises(bl.DeniedError, match="no switch opens"):
-                lab.open(f"{jupyter.url}/api/contents", browser="user")
-    finally:
-        jupyter.close()
+                lab.extension.use(which)
+        with pytest.raises(bl.DeniedError, match="no switch opens"):
+            lab.open(f"{shared_jupyter.url}/api/contents", browser="user")
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_a_double_click_skips_one_row_and_deletes_no_workflow(notebook, site):
     delete, really = book.button("Delete"), book.button("Really delete")
     for attempt in (
         lambda: delete.dblclick(),
-        lambda: click_twice(delete, lambda: book.page.wait_for_timeout(600)),
+        lambda: click_twice(delete, lambda: expect(really).to_be_visible()),
         lambda: [delete.focus(), book.page.keyboard.type("\n\n ")],
         lambda: [
             delete.focus(),
