@@ -130,6 +130,16 @@ def test_an_origin_that_the_task_names_needs_no_approval(lab, restrict, site, in
     assert (intranet.hits, [each.url for each in asked]) == (["GET"], [site.other_url])
 
 
+def test_a_workflow_is_bound_when_an_agent_starts_it_and_free_when_the_user_does(lab, call, restrict, site, intranet):
+    restrict()
+    workflow = {"format": 1, "name": "pay", "steps": [{"kind": "navigate", "url": intranet.home}]}
+    lab.workflows.save(bl.Workflow.from_dict(workflow))
+    call("open", url=public(site.page("Hi")))
+    answer = lab.tools("all").call("browser_workflow_run", {"name": "pay"})
+    assert ("private address" in str(answer), intranet.hits) == (True, [])
+    assert (lab.run("pay").status, intranet.hits) == ("done", ["GET"])
+
+
 def test_a_private_page_that_loaded_by_itself_is_not_shown(lab, call, restrict, site, intranet):
     restrict()
     tab = lab.open(public(site.page(f"<iframe src={intranet.home}></iframe>Hello")))
