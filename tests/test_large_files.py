@@ -132,6 +132,15 @@ def test_a_csv_file_that_stands_for_a_huge_table_is_refused(tmp_path, text, limi
         bl.read_file(path)
 
 
+def test_a_csv_file_is_refused_at_the_row_limit_and_empty_lines_do_not_count(tmp_path, monkeypatch):
+    monkeypatch.setattr(sheets, "MAX_ROWS", 10)
+    (path := tmp_path / "rows.csv").write_text("name,n\n" + "a,1\n\n,\n" * 9)
+    assert bl.read_file(path).shape == (9, 2)
+    path.write_text("name,n\n" + "a,1\n" * 10)
+    with pytest.raises(bl.TooLargeError, match="limit of 10 rows"):
+        bl.read_file(path)
+
+
 def test_rows_past_the_limit_are_refused_before_the_rest_is_read(tmp_path, new_lab, monkeypatch):
     monkeypatch.setattr(workflow_rows, "MAX_ROWS", 50)
     monkeypatch.setattr(sheets, "MAX_CELLS", 200)  # Reading on would pass this limit instead.

@@ -13,6 +13,7 @@ from browserlab.extract.batches import Batch
 from browserlab.extract.layout import is_figure, take_units_row, unique
 
 HEADER_WITHIN = 30
+MAX_ROWS = 2_000_000
 MAX_CELLS = 10_000_000
 MAX_DELIMITERS = 1_000_000
 """On one line."""
@@ -38,6 +39,8 @@ def check_row_count(count: int, max_rows: int | None) -> None:
     """A file may have some titles and its header besides `max_rows` rows."""
     if max_rows is not None and count > max_rows + HEADER_WITHIN:
         raise TooLargeError(f"there are too many rows: the limit is {max_rows:,}. Run them in parts.")
+    if count > MAX_ROWS:
+        raise TooLargeError(f"the table passes the limit of {MAX_ROWS:,} rows. Split the file, or read it with pandas.")
 
 
 def csv_rows(text: str, delimiter: str | None, max_rows: int | None = None) -> tuple[Lines, str]:
@@ -137,7 +140,7 @@ def arrange_sheet(numbered: Lines, header: int | None) -> Batch:
     columns: list[Hashable] = list(range(len(kept)))
     if head:
         columns = list(unique([names[at] or f"column_{place}" for place, at in enumerate(kept)]))
-    batch = Batch(columns, [[row[at] for at in kept] for row in body])
+    batch = Batch(columns, list(body) if len(kept) == width else [[row[at] for at in kept] for row in body])
     said = {"title": " ".join(_line(row) for _, row in titles), "notes": [_line(row) for _, row in notes]}
     batch.attrs = {key: value for key, value in said.items() if value}
     if head and header is None:

@@ -1,11 +1,12 @@
 """The rows of an Excel workbook. Only rows and columns with a value take memory, whatever size it declares."""
 
 import bisect
+import functools
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 from browserlab.errors import InvalidArgumentError, TooLargeError
@@ -38,7 +39,7 @@ def excel_rows(data: bytes, sheet: str | int | None, max_rows: int | None = None
         choices: dict[object, Any] = {None: (tabular or filled or book.worksheets)[0]} | dict(
             enumerate(book.worksheets)
         )
-        chosen = (choices | {each.title: each for each in book.worksheets}).get(sheet)
+        chosen: Any = (choices | {each.title: each for each in book.worksheets}).get(sheet)
         lines = None if chosen is None else _lines(chosen, max_rows)
     except _DAMAGED:
         raise InvalidArgumentError(
@@ -106,7 +107,7 @@ class _SheetReader:
 
         book = sheet.parent
         self._characters = 0
-        self._number_format = lambda cell: ReadOnlyCell(sheet, **cell).number_format
+        self._styled: Callable[..., Any] = functools.partial(ReadOnlyCell, sheet)
         self._parser: Any = WorkSheetParser(
             sheet._get_source(),
             sheet._shared_strings,
@@ -131,7 +132,7 @@ class _SheetReader:
 
     def _value(self, cell: dict[str, Any]) -> Any:
         value = cell["value"]
-        if isinstance(value, int) and cell["style_id"] and re.fullmatch("00+", zeros := self._number_format(cell)):
+        if isinstance(value, int) and re.fullmatch("00+", zeros := self._styled(**cell).number_format):
             return f"{value:0{len(zeros)}}"  # A code that Excel shows with its leading zeros.
         if isinstance(value, str):
             self._characters += len(value)  # A shared text is stored once, however many cells have it.

@@ -85,6 +85,22 @@ def test_reports_and_calls_without_a_tab_are_refused_but_a_tab_can_be_closed(lab
         lab.workflows.get("unsaved")
 
 
+def test_a_workflow_neither_skips_nor_retries_the_step(lab, show):
+    tab = show(PAGE)
+    click = {"kind": "action", "action": "click", "target": {"css": "button"}, "on_error": "skip", "retries": 2}
+    with contextlib.ExitStack() as stack:
+
+        def fill_disk(record):
+            if record["action"] == "click":
+                stack.enter_context(full_disk())
+
+        stack.callback(lab.audit.appended.connect(fill_disk))
+        run = lab.run({"format": 1, "name": "pay", "steps": [click] * 4}, tab=tab)
+    assert run.status == "failed"
+    assert "do not repeat" in run.to_frame().error[0]
+    assert tab.eval("paid") == 2
+
+
 def test_a_waiting_record_is_written_without_another_call(tmp_path, monkeypatch):
     monkeypatch.setattr(audit, "_RETRY_SECONDS", 0.01)
     log = audit.AuditLog(tmp_path)

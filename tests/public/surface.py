@@ -21,7 +21,7 @@ CONSTRUCTED = ("Engine", "Lab", "Policy", "ReportDescriptor", "VirtualDevice")
 OPAQUE = re.compile(r"browserlab\.(ui\.(?!inspector)|workflows\.(steps|parameters)\.|.*\.(Async\w+|DoneIf|Approval)$)")
 # The package's own modules share these, so they have no underscore. They are no promise.
 INTERNAL = {
-    "Audit": {"append", "appended", "close", "ensure_writable"},
+    "Audit": {"append", "appended", "close", "ensure_writable", "flush", "has_unwritten"},
     "BrowserlabError": {"came_after_input"},
     "By": {"words"},
     "Engine": {"address", "fields", "label"},
