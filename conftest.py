@@ -8,6 +8,11 @@ import pytest
 from tests.site import LOOPBACK_ONLY
 
 
+def pytest_itemcollected(item):
+    if item.path.suffix == ".ipynb" and not item.path.name.startswith(("01", "02")):
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item):
     if item.path.suffix != ".ipynb":

@@ -36,6 +36,7 @@ async def answer(client, tool, **arguments):
     return json.loads((await client.call_tool(f"browser_{tool}", arguments)).content[0].text)
 
 
+@pytest.mark.slow
 def test_the_official_client_lists_calls_and_gets_pictures_and_the_guide(client, site):
     async def talk():
         async with client("--group", "core", "--confirm", "Publish") as server:
@@ -51,6 +52,7 @@ def test_the_official_client_lists_calls_and_gets_pictures_and_the_guide(client,
     asyncio.run(talk())
 
 
+@pytest.mark.slow
 def test_the_watch_page_shows_and_approves_behind_its_token(client, site, tmp_path, new_lab):
     def status(address, path, **headers):
         connection = http.client.HTTPConnection(address.netloc)

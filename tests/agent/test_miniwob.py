@@ -20,6 +20,7 @@ def miniwob():
 
 @pytest.mark.parametrize("seed", os.environ.get("MINIWOB_SEEDS", "1").split())
 @pytest.mark.parametrize("task", SCRIPTS)
+@pytest.mark.slow
 def test_a_script_solves_the_task_through_the_tools(lab, call, restrict, miniwob, task, seed):
     scripts_asked_for = restrict(allow=[miniwob.url])
     tab = lab.open(f"{miniwob.url}/miniwob/{task}.html")

@@ -77,6 +77,7 @@ def test_allowed_origins_hold_across_redirects_links_popups_timers_and_frames(ca
     assert lab.active.click("#link").url == url
 
 
+@pytest.mark.slow
 def test_a_page_or_frame_that_code_opened_elsewhere_is_neither_seen_nor_used(call, restrict, site, outside, lab):
     url, _ = outside
     restrict(allow=[site.url])
@@ -159,6 +160,7 @@ def test_each_script_needs_approval_and_uploads_keep_to_their_folders(call, rest
         call("upload", error="denied", target="input", path=str(path))
 
 
+@pytest.mark.slow
 def test_jupyter_is_closed_to_agents_however_it_was_reached(new_lab, site, tmp_path, monkeypatch):
     jupyter = JupyterLab(tmp_path)
     try:
@@ -178,6 +180,7 @@ def test_jupyter_is_closed_to_agents_however_it_was_reached(new_lab, site, tmp_p
     assert all(each["error"] == "denied" and "Jupyter" in each["message"] for each in answers), answers
 
 
+@pytest.mark.slow
 def test_a_notebook_page_without_telling_headers_and_a_debugging_port_are_closed_too(new_lab):
     port, proxy = free_port(), Site()
     lab = new_lab(args=[f"--remote-debugging-port={port}"])

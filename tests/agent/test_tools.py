@@ -119,6 +119,7 @@ def test_actions_answer_with_what_they_changed(call, site, restrict, tmp_path):
     assert call("history", action="back")["title"] == "Form"
 
 
+@pytest.mark.slow
 def test_errors_speak_in_the_tools_terms(call, site, lab):
     html = "<button>Sign in</button><div role=dialog aria-label=Cookies style='position: fixed; inset: 0'>"
     call("open", url=site.page(html))
@@ -236,6 +237,7 @@ def test_logs_storage_downloads_search_and_notes(call, site, lab, restrict):
     lab.configure(search_engines={})
 
 
+@pytest.mark.slow
 def test_an_idle_browser_is_released_with_its_logins_but_not_under_anybodys_tab(new_lab, site):
     def until(condition):
         for _ in range(400):

@@ -79,6 +79,7 @@ def test_pages_run_at_once_but_no_more_for_a_host_than_asked(lab, site):
     assert list(most.values()) == [2, 2]
 
 
+@pytest.mark.slow
 def test_a_delay_and_retry_after_are_least_waits_and_a_404_is_not_retried(lab, site):
     asked, statuses = [], iter([429, 503, 200])
 
@@ -145,6 +146,7 @@ def test_another_file_is_left_untouched(lab, tmp_path, content, words):
     assert (tmp_path / "file").read_text() == content
 
 
+@pytest.mark.slow
 def test_a_killed_browser_costs_no_page(new_lab, site):
     lab, killed = new_lab(), []
 

@@ -23,6 +23,7 @@ def admin(tmp_path):
     server.wait()
 
 
+@pytest.mark.slow
 def test_log_in_then_add_and_edit_a_row(lab, admin):
     url, query = admin
     tab = lab.open(url)
@@ -56,6 +57,7 @@ def test_log_in_then_add_and_edit_a_row(lab, admin):
 
 @pytest.mark.timeout(600)
 @pytest.mark.filterwarnings("ignore:The workflow has a password")
+@pytest.mark.slow
 def test_a_recorded_flow_adds_50_rows_once_each_though_it_is_killed(new_lab, admin, tmp_path):
     url, query = admin
     tab = (lab := new_lab()).open(url)

@@ -52,6 +52,7 @@ def login(site):
     return site.add("in", headers={"Set-Cookie": "login=ada"})
 
 
+@pytest.mark.slow
 def test_interrupt_cancels_a_call_and_keeps_the_browser_and_its_login(kernel, site, login):
     pid = kernel.open(login)
     begun = threading.Semaphore(0)
@@ -67,6 +68,7 @@ def test_interrupt_cancels_a_call_and_keeps_the_browser_and_its_login(kernel, si
         assert kernel.run("", "(tab.eval('document.cookie'), bl.default_lab().browser.pid)") == ("login=ada", pid)
 
 
+@pytest.mark.slow
 def test_running_the_opening_cell_again_piles_up_nothing(kernel, scratch, login):
     assert len({kernel.open(login) for _ in range(3)}) == 1
     targets = kernel.run("", "tab.cdp('Target.getTargets')['targetInfos']")
@@ -74,6 +76,7 @@ def test_running_the_opening_cell_again_piles_up_nothing(kernel, scratch, login)
     assert len(list(scratch.glob("browserlab-*"))) == 1
 
 
+@pytest.mark.slow
 def test_a_held_profile_names_its_notebook_and_passes_on_with_its_login_at_restart(kernel, new_lab, site, login):
     processes = family(kernel.open(login, profile="work"))
     lab = new_lab(profile="work")
@@ -84,6 +87,7 @@ def test_a_held_profile_names_its_notebook_and_passes_on_with_its_login_at_resta
     until(lambda: not running(processes))
 
 
+@pytest.mark.slow
 def test_a_killed_kernel_leaves_its_login_and_no_browser_though_a_fork_lives_on(kernel, new_lab, site, login):
     processes = family(kernel.open(login, profile="work"))
     forking = "import os, signal\nchild = os.fork()\nwhile not child: signal.pause()"
@@ -96,6 +100,7 @@ def test_a_killed_kernel_leaves_its_login_and_no_browser_though_a_fork_lives_on(
         child.kill()
 
 
+@pytest.mark.slow
 def test_a_temporary_profile_is_swept_only_once_its_kernel_is_dead(kernel, new_lab, login):
     pid = kernel.open(login)
     processes, folder = family(pid), profile_of(pid).parent
@@ -108,6 +113,7 @@ def test_a_temporary_profile_is_swept_only_once_its_kernel_is_dead(kernel, new_l
     until(lambda: not folder.exists())
 
 
+@pytest.mark.slow
 def test_a_script_that_never_closes_keeps_its_login_and_leaves_no_profile(scratch, new_lab, tmp_path, site, login):
     code = opening(login, home=str(tmp_path / "home"), profile="work") + f"\nbl.Lab(args={[LOOPBACK_ONLY]}).open()"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)

@@ -43,6 +43,7 @@ def login_proxy(site):
     return site.url.removeprefix("http://")
 
 
+@pytest.mark.slow
 def test_requests_go_through_the_proxy_except_those_to_loopback(new_lab, site):
     site.add("proxied", "http://shop.test/")
     site.add("proxied", url := site.page("direct"))
@@ -73,6 +74,7 @@ def test_an_unusable_proxy_is_refused_without_its_password(new_lab, proxy):
     assert "hunter2" not in str(caught.value)
 
 
+@pytest.mark.slow
 def test_a_basic_login_goes_only_to_its_origin_and_only_if_right(new_lab, site):
     url = site.route(guarded("Authorization", basic("ada", "sésame"), 401, "WWW-Authenticate"))
     lab = new_lab()
@@ -91,6 +93,7 @@ def test_extra_headers_go_with_pages_and_their_requests(new_lab, site):
     assert tab.eval("url => fetch(url).then(reply => reply.text())", url) == "blue"
 
 
+@pytest.mark.slow
 def test_a_self_signed_certificate_is_accepted_only_on_request(new_lab):
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):

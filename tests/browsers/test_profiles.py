@@ -8,6 +8,7 @@ import browserlab as bl
 from tests.browsers.rig import pages, script
 
 
+@pytest.mark.slow
 def test_a_named_profile_keeps_a_session_login_but_no_tabs(new_lab, site):
     with new_lab(profile="work") as lab:
         lab.open(site.add("in", headers={"Set-Cookie": "login=ada"})).eval("localStorage.theme = 'dark'")

@@ -15,6 +15,7 @@ def linked_lab(request, new_lab, monkeypatch):
     return new_lab()
 
 
+@pytest.mark.slow
 def test_large_and_many_messages_arrive_whole(linked_lab):
     tab = linked_lab.open()
     assert tab.eval("'ab'.repeat(25e6)", timeout=60) == "ab" * 25_000_000

@@ -43,6 +43,7 @@ def test_an_example_gives_rows_and_the_call(shop):
     assert (result.stdout, result.stderr[:11]) == ("name\nKettle\nTeapot\n", "tab.scrape(")
 
 
+@pytest.mark.slow
 def test_text_stays_text_in_a_spreadsheet_and_in_markdown(site):
     url = site.page(
         "<table><tr><th>=A1<th>Sum<th>Day<tr><td>@x|&lt;b&gt;<td>-5<td>3 April 2026<tr><td>-1+cmd<td><td></table>"
@@ -61,6 +62,7 @@ def test_rows_before_a_failure_are_written(site):
     assert (result.exit_code, result.stdout, "500" in result.stderr) == (1, "Tea\nGreen\n", True)
 
 
+@pytest.mark.slow
 def test_an_article_is_read(shop):
     assert run("read", f"{shop}/guide").stdout.startswith("# How to brew loose tea\n")
     assert json.loads(run("read", f"{shop}/guide", "--format", "jsonl").stdout)["meta"]["date"] == "2026-02-14"

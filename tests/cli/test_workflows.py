@@ -36,6 +36,7 @@ def test_a_workflow_is_imported_shown_scheduled_exported_and_deleted(command, tm
     assert command("workflows", "list").stdout == command("schedule", "list").stdout == "There are none.\n"
 
 
+@pytest.mark.slow
 def test_a_run_gives_its_rows_and_with_nobody_to_ask_is_denied(command, site, tmp_path):
     (ledger := Ledger(site)).workflow().save(tmp_path / "a.json")
     (tmp_path / "rows.csv").write_text("Name\n=1+1\nb\n")
@@ -49,6 +50,7 @@ def test_a_run_gives_its_rows_and_with_nobody_to_ask_is_denied(command, site, tm
     )
 
 
+@pytest.mark.slow
 def test_the_output_is_what_its_ending_says_and_is_kept_though_the_table_is_misnamed(command, site, tmp_path):
     (ledger := Ledger(site)).workflow().save(file := tmp_path / "a.json")
     assert command("workflows", "show", file).stdout.startswith(f"1. Go to {ledger.url}")

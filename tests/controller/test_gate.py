@@ -170,6 +170,7 @@ class TestPolicy:
                 with pytest.raises(bl.DeniedError):
                     refused()
 
+    @pytest.mark.slow
     def test_approval_runs_off_the_loop_and_stops_the_deadline(self, tab, lab):
         asked = []
 

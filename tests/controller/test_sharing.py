@@ -30,6 +30,7 @@ def test_with_nobody_to_ask_every_answer_is_no(new_lab, site):
 
 
 @pytest.mark.parametrize(("typed", "title"), [("y", "out"), ("", "draft"), ("yes please", "draft")])
+@pytest.mark.slow
 def test_a_terminal_is_asked_with_input(site, tmp_path, typed, title):
     script = f"""import browserlab as bl, contextlib
 lab = bl.Lab({str(tmp_path)!r}, args=[{LOOPBACK_ONLY!r}], policy=bl.Policy(allow=[{site.url!r}], confirm=["Publish"]))
@@ -46,6 +47,7 @@ print(tab.title)"""
     assert said.split()[-1] == title
 
 
+@pytest.mark.slow
 def test_an_agent_waits_while_a_person_types_in_the_window_but_not_for_its_own_keys(new_lab, site):
     tab = new_lab(policy=bl.Policy(allow=[site.url])).open(site.page(PUBLISH))
     as_agent(tab.type, "#field", "own keys")
@@ -88,6 +90,7 @@ def test_the_timeline_keeps_the_pages_order_when_the_kernel_hears_late(new_lab, 
     assert lab.timeline().query("action == 'eval'")["kind"].tolist() == ["action", "network", "console"]
 
 
+@pytest.mark.slow
 def test_stored_files_are_counted_and_cleared_by_kind(new_lab, site):
     file = site.add("12345", headers={"Content-Disposition": "attachment; filename=a.txt"})
     lab = new_lab()

@@ -19,6 +19,7 @@ def test_tabs_are_listed_found_activated_and_closed(new_lab, site):
         lab.tab("t1")
 
 
+@pytest.mark.slow
 def test_fifty_tabs_work_at_once_with_one_warning(new_lab, site):
     lab, url = (
         new_lab(timeout=90),

@@ -46,6 +46,7 @@ def program(launcher, source, **variables):
     assert process.returncode == 0
 
 
+@pytest.mark.slow
 def test_a_recorded_device_is_listed_and_answers():
     files = ["-d", RECORDED / "device.umockdev", "-s", f"/dev/hidraw0={RECORDED}/device.script"]
     launcher = ["umockdev-run", *files, "-i", f"/dev/hidraw0={RECORDED}/device.ioctl", "--"]
@@ -58,6 +59,7 @@ def test_a_recorded_device_is_listed_and_answers():
         assert told() == [[["/dev/hidraw0", "mock", "SN1", 0xFF00]], NUMBERED.hex(), 1, b"xyz".hex(), "09080706", None]
 
 
+@pytest.mark.slow
 def test_code_and_a_page_share_a_device_through_refusal_unplugging_and_return(site):
     source = f"""
         import asyncio, queue

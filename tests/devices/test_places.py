@@ -150,6 +150,7 @@ def test_going_back_finds_the_device_again(tab, pad, site):
     assert tab.eval("await opened(); " + ECHO) == [7]
 
 
+@pytest.mark.slow
 def test_closing_the_lab_lets_go_of_a_device_that_the_next_can_use(new_lab, site):
     pad = echoing()
     for _ in range(2):
@@ -161,6 +162,7 @@ def test_closing_the_lab_lets_go_of_a_device_that_the_next_can_use(new_lab, site
         assert len(tab.hid.traffic()) == 2
 
 
+@pytest.mark.slow
 def test_turning_input_off_takes_the_device_and_turning_it_on_gives_it_back(tmp_path, site):
     with paired_lab(tmp_path) as (lab, user):
         user.switch("Allow all sites")

@@ -46,6 +46,7 @@ def prove(client, code, role="extension", shift=0):
     return ask(client, {"proof": hmac.new(secret.encode(), bound.encode(), "sha256").hexdigest()})
 
 
+@pytest.mark.slow
 def test_strangers_are_refused_and_the_bridge_keeps_serving(lab, user):
     setup = lab.extension.setup()
     code = setup.pairing_code
@@ -84,6 +85,7 @@ def test_strangers_are_refused_and_the_bridge_keeps_serving(lab, user):
     assert lab.extension.use().title == "Theirs"
 
 
+@pytest.mark.slow
 def test_a_link_gets_heartbeats_until_the_command_revokes_its_pairing(new_lab):
     lab = new_lab()
     setup = lab.extension.setup()
@@ -98,6 +100,7 @@ def test_a_link_gets_heartbeats_until_the_command_revokes_its_pairing(new_lab):
                 client.recv(30)
 
 
+@pytest.mark.slow
 def test_the_popup_names_a_wrong_code(lab, user):
     for code, words in {
         "hello": "not a pairing code",
@@ -121,6 +124,7 @@ def test_errors_tell_the_bridge_being_off_from_no_browser(new_lab):
         lab.extension.setup()
 
 
+@pytest.mark.slow
 def test_a_pairing_outlives_kernel_worker_and_browser_until_it_is_revoked(new_lab, site, tmp_path):
     first = new_lab(timeout=60)
     with UsersBrowser(tmp_path / "profile", first.extension.setup()) as user:
@@ -151,6 +155,7 @@ def test_a_pairing_outlives_kernel_worker_and_browser_until_it_is_revoked(new_la
             second.extension.tabs()
 
 
+@pytest.mark.slow
 def test_two_browsers_work_at_once_and_no_command_crosses(lab, user, site, tmp_path):
     with UsersBrowser(tmp_path / "edge", lab.extension.setup(), "--user-agent=Chrome/150.0 Edg/150.0") as edge:
         edge.pair(lab)
@@ -175,6 +180,7 @@ def test_two_browsers_work_at_once_and_no_command_crosses(lab, user, site, tmp_p
     lab.configure(user_browser=None, timeout=20)
 
 
+@pytest.mark.slow
 def test_the_command_pairs_through_a_forwarded_port(user, tmp_path):
     port = bridge_port()
     variables = os.environ | {"BROWSERLAB_HOME": str(tmp_path), "BROWSERLAB_BRIDGE_PORT": str(port)}
@@ -204,6 +210,7 @@ def test_the_command_pairs_through_a_forwarded_port(user, tmp_path):
     assert code.partition("-")[2] not in (tmp_path / "pairings.json").read_text()
 
 
+@pytest.mark.slow
 def test_the_tutorial_runs_in_a_paired_browser(lab, user, monkeypatch):
     monkeypatch.setattr(bl, "default_lab", lambda: lab)
     monkeypatch.setattr(bl, "open", lab.open)

@@ -51,6 +51,7 @@ def wire(lab, user, monkeypatch):
     return heard
 
 
+@pytest.mark.slow
 def test_read_only_reads_in_the_background_and_refuses_the_rest(lab, user, site, tmp_path):
     page = "<title>Teas</title><table><tr><th>Tea<tr><td>Green</table><p>Words<li><b>One</b></li><input id=f type=file><input id=t><input id=c type=checkbox checked><button onclick='this.remove()'>Next</button>"
     front = lab.extension.tabs().query("active").id.tolist()
@@ -131,6 +132,7 @@ def test_no_switch_opens_what_is_not_on_the_list(lab, user, site):
             lacking()
 
 
+@pytest.mark.slow
 def test_a_site_without_a_grant_shows_nothing_however_the_tab_gets_there(lab, user, site, wire):
     private = site.cross_site(f"{RED}<script>console.log('Private log')</script>")
     user.hands.open(private)
@@ -164,6 +166,7 @@ def test_a_site_without_a_grant_shows_nothing_however_the_tab_gets_there(lab, us
 
 
 @pytest.mark.parametrize("process", ["other", "same"])
+@pytest.mark.slow
 def test_a_frame_without_a_grant_is_unread_unseen_and_untouched(lab, user, site, wire, request, process):
     other = type(site)()
     request.addfinalizer(other.close)
@@ -197,6 +200,7 @@ def test_a_frame_without_a_grant_is_unread_unseen_and_untouched(lab, user, site,
 
 @pytest.mark.parametrize("nested", [False, True])
 @pytest.mark.parametrize("move", ["scrollTo(0, away * 300)", "holder.style.left = away * 500 + 'px'"])
+@pytest.mark.slow
 def test_a_frame_without_a_grant_stays_unseen_while_it_moves_to_and_fro(lab, user, site, request, move, nested):
     other = type(site)()
     request.addfinalizer(other.close)
@@ -374,6 +378,7 @@ def test_a_background_tab_keeps_drawing_while_it_is_read(lab, user, site):
     assert lab.open(site.page(page), browser="user").wait(text="Done")
 
 
+@pytest.mark.slow
 def test_errors_tell_of_a_site_not_yet_open_a_page_of_the_browser_and_a_script_that_cannot_be_stopped(lab, user, site):
     for url, words in {f"{site.other_url}/a": "go to that address", "chrome://version": "Only http"}.items():
         with pytest.raises(bl.DeniedError, match=words):

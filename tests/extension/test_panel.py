@@ -6,6 +6,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 import browserlab as bl
 from browserlab.browsers import extension_folder
 from tests.agent.scripted import ScriptedServer
@@ -22,6 +24,7 @@ def say(panel, words):
     panel.type(bl.by(label="Message"), words, submit=True)
 
 
+@pytest.mark.slow
 def test_a_person_chats_about_their_tab_approves_annotates_and_moves_on(lab, user, site):
     panel = open_panel(user)
     panel.wait(text="No agent is listening")
@@ -62,6 +65,7 @@ def test_a_person_chats_about_their_tab_approves_annotates_and_moves_on(lab, use
     assert "Press it" not in panel.text() + str(panel.inspect(bl.by(name="Saved chats")).options)
 
 
+@pytest.mark.slow
 def test_workflows_run_in_the_users_browser_without_a_model_and_from_the_chat(lab, user, site):
     ledger = Ledger(site)
     lab.workflows.save(ledger.workflow({"kind": "approve", "reason": "Is ${name} right?"}, name="add"))
@@ -95,6 +99,7 @@ def test_workflows_run_in_the_users_browser_without_a_model_and_from_the_chat(la
     assert not script.requests
 
 
+@pytest.mark.slow
 def test_the_command_serves_the_panel_without_a_notebook(lab, user, site):
     script = ScriptedServer(site, [("browser_text", {}), "It is your own tab."])
     variables = {"BROWSERLAB_HOME": str(lab.home), "BROWSERLAB_BRIDGE_PORT": str(lab.settings.current().bridge_port)}

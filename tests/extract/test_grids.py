@@ -15,6 +15,7 @@ def grid(lab, site):
 
 
 @pytest.mark.parametrize(("options", "count"), [("rows=16", 16), ("rows=20&kept", 20), ("rows=3", 3)])
+@pytest.mark.slow
 def test_a_grid_that_draws_its_cells_bit_by_bit_is_read_whole(grid, options, count):
     tab = grid(options)
     assert rows(tab.table()) == [[f"C{column}" for column in range(12)], *figures(count)]
@@ -36,6 +37,7 @@ def test_groups_that_hold_their_headings_are_joined_too(show):
     assert rows(tab.table()) == [["Name", "2030 Q1", "2031 Spring Q1", "2031 Q2"], ["Lamp", 1, 2, 3]]
 
 
+@pytest.mark.slow
 def test_a_cell_that_is_never_drawn_is_missing_with_a_warning(grid):
     with pytest.warns(bl.BrowserlabWarning, match="In 1 of the rows"):
         frame = grid("rows=3&hole").table()

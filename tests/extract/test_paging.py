@@ -51,6 +51,7 @@ SCRIPTED = {
 
 
 @pytest.mark.parametrize("kind", SCRIPTED)
+@pytest.mark.slow
 def test_buttons_that_change_the_page_lose_and_repeat_no_row(show, kind):
     tab = show(
         f"<ul id=list></ul><p id=label>0</p><button id=go>Next</button><script>{DATA} list.innerHTML = html(pages[0]); {SCRIPTED[kind]}</script>"
@@ -59,6 +60,7 @@ def test_buttons_that_change_the_page_lose_and_repeat_no_row(show, kind):
 
 
 @pytest.mark.parametrize("style", ["", "height:500px;overflow:auto", "padding-bottom:2500px"])
+@pytest.mark.slow
 def test_endless_scroll_stops_by_itself(show, style):
     tab = show(
         f"<div style='{style}'><ul id=list></ul><p id=end>.</p></div><script>{DATA} list.innerHTML = html(pages[0]);"
@@ -67,12 +69,14 @@ def test_endless_scroll_stops_by_itself(show, style):
     assert tab.scrape(".n", scroll=True, progress=False)["text"].tolist() == ALL
 
 
+@pytest.mark.slow
 def test_a_page_that_is_busy_after_a_scroll_has_not_ended(show):
     more = "setTimeout(() => { work(2500); setTimeout(() => list.insertAdjacentHTML('beforeend', '<li>2'), 500) }, 300)"
     tab = show(f"{BUSY}<ul id=list><li>1</ul><script>addEventListener('scroll', () => {more}, {{once: true}})</script>")
     assert tab.scrape("li", scroll=True, progress=False)["text"].tolist() == [1, 2]
 
 
+@pytest.mark.slow
 def test_a_list_that_recycles_its_elements_is_scrolled_through(show):
     tab = show(
         "<div id=all style='height:6000px;position:relative'></div><script>all.innerHTML = '<p class=n style=position:absolute;margin:0;height:100px></p>'.repeat(10);"
@@ -130,6 +134,7 @@ turn(1);
 
 
 @pytest.mark.parametrize("as_ref", [False, True])
+@pytest.mark.slow
 def test_a_pager_of_numbers_is_counted_through_and_numbers_in_rows_are_left_alone(show, as_ref):
     tab = show(NUMBERED)
     frame = tab.table(next=tab.inspect("#pager a:first-of-type") if as_ref else bl.by(name="2"))

@@ -68,6 +68,7 @@ def test_a_blocked_engine_cools_down_and_the_next_is_tried(new_lab, site):
     assert asked == ["one", "three"]
 
 
+@pytest.mark.slow
 def test_an_engine_that_hangs_leaves_the_next_its_share_of_the_budget(new_lab, site):
     lab = new_lab(search_budget=20, timeout=500)
     with pytest.warns(bl.BrowserlabWarning, match="not loaded"):

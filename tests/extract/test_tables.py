@@ -121,6 +121,7 @@ def test_a_slow_grid_that_was_scrolled_to_its_end_is_read_from_its_start(show):
 
 
 @pytest.mark.parametrize("indexed", [True, False])
+@pytest.mark.slow
 def test_a_virtualised_grid_with_equal_rows_is_read_whole(show, indexed):
     tab = show(virtual_grid(indexed))
     assert tab.table()["N"].tolist() == [n // 2 for n in range(300)]

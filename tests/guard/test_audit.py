@@ -106,6 +106,7 @@ def test_the_chain_survives_a_clock_that_goes_back_over_midnight(log, set_day, t
 
 
 @pytest.mark.parametrize("next_day", [1, 2])
+@pytest.mark.slow
 def test_the_chain_survives_writers_killed_at_any_byte(log, set_day, tmp_path, next_day):
     with files(log)[0].open("ab") as file:
         file.write(b'{"version":1,"se')

@@ -64,6 +64,7 @@ def test_a_navigation_in_the_clicked_frame_is_waited_for(show, site, slow_page):
     assert tab.eval("frames[0].loaded") is True
 
 
+@pytest.mark.slow
 def test_expect_waits_for_a_later_navigation_and_clicks_only_once(show, slow_page):
     tab = show(f"<button onclick='setTimeout(() => location = `{slow_page}`, 300)'>Go</button>")
     assert tab.click("button", expect="navigation").url == slow_page

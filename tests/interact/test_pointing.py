@@ -74,6 +74,7 @@ def test_the_error_names_what_is_in_the_way_and_force_skips_the_checks(show):
     assert tab.eval("hits") == ["veil"]
 
 
+@pytest.mark.slow
 def test_an_overlay_that_the_hover_opens_never_gets_the_press(show):
     tab = show(f"""{LOG}<button id=go onmouseover='ad.hidden = false'>Go</button>
         <div id=ad hidden onpointerdown='hits.push(1)' onmouseup='hits.push(2)' style='position: fixed; inset: 0'></div>""")

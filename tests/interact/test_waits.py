@@ -45,6 +45,7 @@ def test_text_is_found_in_shadow_roots_and_shown_frames_only(show, site):
     ]
 
 
+@pytest.mark.slow
 def test_network_idle_waits_for_a_chain_of_requests_and_names_one_that_hangs(show, site):
     slow = site.route(lambda request: (time.sleep(0.2), request.reply("")))
     tab = show(f"<script>fetch('{slow}').then(() => fetch('{slow}')).then(() => window.done = true)</script>")
@@ -72,6 +73,7 @@ def test_a_short_probe_hears_a_busy_page_out(show):
     assert tab.wait(js="new Promise(() => {})", required=False, timeout=0.3) is False
 
 
+@pytest.mark.slow
 def test_a_slow_moment_as_the_time_runs_out_is_not_taken_for_a_hang(show):
     tab = show(BUSY)
     tab.eval("setTimeout(work, 3800, 1000)")

@@ -28,6 +28,7 @@ def test_a_drawn_list_ends_closed_with_just_the_options_that_were_named(form, na
     assert form.eval("clicks") == ["Red", "Blue", "Green", "Blue", "Red", "Blue", "Green"]
 
 
+@pytest.mark.slow
 def test_a_missing_option_is_told_with_those_on_offer_and_the_list_is_closed(form):
     with pytest.raises(bl.NotFoundError, match=r"no option 'Pink'.*\['Red', 'Green', 'Blue'\]"):
         form.select(bl.by(label="Tags"), "Pink", timeout=3)

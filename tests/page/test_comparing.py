@@ -20,6 +20,7 @@ def test_a_diff_gives_the_share_and_the_regions_and_heeds_masks_and_tolerance(sh
     assert not now.diff(baseline, masks=[(20, 30, 100, 50)], tolerance=8)
 
 
+@pytest.mark.slow
 def test_a_mask_covers_its_element_in_any_kind_of_screenshot(lab, site):
     tab = lab.open(
         site.page("""<div style="height: 1500px"></div><section style="margin: 90px; padding: 40px">
@@ -35,6 +36,7 @@ def test_a_mask_covers_its_element_in_any_kind_of_screenshot(lab, site):
         assert not now.diff(before, masks=[tab.inspect("#clock")]), options
 
 
+@pytest.mark.slow
 def test_what_has_come_and_gone_leaves_no_change_on_the_curves_behind_it(show):
     tab = show("""<svg viewBox="0 0 100 60" width=700><path d="M9 9C90 -9 99 70 40 55S-9 30 9 9" fill=teal /></svg>""")
     before = tab.screenshot()

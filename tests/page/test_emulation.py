@@ -59,6 +59,7 @@ def test_zoom_changes_the_page_and_not_the_picture(lab, site, zoom, width):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_clicks_and_pictures_stay_right(lab, site, options, meta):
     button = "<button aria-label={0} onclick='top.postMessage(`{0}`, `*`)' style='all:unset;position:absolute;width:14px;height:14px;background:#00f;{1}'></button>"
     frame = site.cross_site(button.format("framed", "left:60px;top:40px"))

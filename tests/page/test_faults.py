@@ -59,6 +59,7 @@ def test_a_renderer_that_dies_while_the_server_is_asked_is_reported_as_a_crash(n
         {"goto": lambda: tab.goto(f"{url}?again"), "reload": tab.reload, "click": lambda: tab.click("a")}[way]()
 
 
+@pytest.mark.slow
 def test_a_renderer_that_dies_before_it_shows_the_next_site_fails_the_goto_and_the_old_page_stays(new_lab, site):
     lab = new_lab()
     tab = lab.open(site.page(f"<title>Kept</title>{BALLAST}"))
@@ -132,6 +133,7 @@ def test_a_closed_lab_says_so(new_lab):
 @pytest.mark.parametrize(
     "hang", [lambda tab: tab.eval("for (;;);", timeout=0.5), lambda tab: tab.click("button", timeout=3)]
 )
+@pytest.mark.slow
 def test_an_endless_loop_is_stopped_and_the_page_keeps_its_state(show, hang):
     tab = show("<button onclick='for (;;);'>Spin</button><script>state = 7</script>")
     with pytest.raises(bl.DeadlineError, match="was stopped"):
@@ -191,6 +193,7 @@ def test_a_browser_that_dies_while_a_popup_loads_fails_the_click(new_lab, site):
         tab.click("a", expect="popup", timeout=60)
 
 
+@pytest.mark.slow
 def test_reading_frames_leaves_nothing_unawaited_wherever_it_is_cancelled(lab, site, recwarn):
     tab = lab.open(site.page("<iframe srcdoc='<iframe srcdoc=Deep></iframe>'></iframe>" * 2))
 

@@ -80,6 +80,7 @@ def test_an_answer_without_content_is_an_error_for_goto_and_nothing_for_a_click(
 
 
 @pytest.mark.parametrize("way", ["reload", "back"])
+@pytest.mark.slow
 def test_a_page_that_has_lost_its_content_is_an_error_and_one_that_became_a_file_is_not(lab, site, way):
     uncached = {"Cache-Control": "no-store"}
     url = site.add("<title>Old</title>", headers=uncached)
@@ -95,6 +96,7 @@ def test_a_page_that_has_lost_its_content_is_an_error_and_one_that_became_a_file
     assert (getattr(tab, way)().download.name, tab.url) == ("rows.csv", showing)
 
 
+@pytest.mark.slow
 def test_an_image_that_hangs_holds_up_only_those_who_ask_for_load(show, site):
     tab, url = show(""), site.page(f"<title>Usable</title><img src={site.hanging()}>")
     assert tab.goto(url, timeout=5).navigated

@@ -33,6 +33,7 @@ def strike(request, monkeypatch):
     return arm
 
 
+@pytest.mark.slow
 def test_a_tab_whose_renderer_dies_as_it_opens_is_closed(new_lab, site, strike):
     lab, url = new_lab(), site.page("<title>Tea</title>")
     first = lab.open(url)
@@ -49,6 +50,7 @@ def test_a_tab_whose_renderer_dies_as_it_opens_is_closed(new_lab, site, strike):
     assert (again.title, len(windows(again))) == ("Tea", 2)
 
 
+@pytest.mark.slow
 def test_a_popup_whose_renderer_dies_before_its_set_up_is_closed(new_lab, site, monkeypatch):
     lab, prepare = new_lab(), Page._prepare
     # With rel=opener it starts in a renderer that is there already.
@@ -68,6 +70,7 @@ def test_a_popup_whose_renderer_dies_before_its_set_up_is_closed(new_lab, site, 
     assert opener.click("a", expect="popup").popup.text() == "Shop"
 
 
+@pytest.mark.slow
 def test_a_click_says_that_its_popup_alone_has_crashed(new_lab, site, monkeypatch):
     lab, prepare = new_lab(), Page._prepare
     opener = lab.open(site.page(f"<a href={site.cross_site('Shop')} target=_blank>Go</a>{BALLAST}"))
@@ -85,6 +88,7 @@ def test_a_click_says_that_its_popup_alone_has_crashed(new_lab, site, monkeypatc
     until(lambda: (lab.tabs(), windows(opener)) == ([opener], [opener.url]))
 
 
+@pytest.mark.slow
 def test_a_browser_that_dies_as_a_tab_opens_is_what_the_error_names(new_lab, monkeypatch):
     lab, add = new_lab(), _Targets._add
     lab.open()

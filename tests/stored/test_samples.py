@@ -103,6 +103,7 @@ def test_a_checkpoint_spares_the_visit(lab):
     assert rows(frame[["title", "price", "day"]])[1:] == [["Teas", 19.9, dt.date(2026, 3, 4)]]
 
 
+@pytest.mark.slow
 def test_a_chat_goes_on(lab, site):
     script = ScriptedServer(site, ["Yes."])
     lab.chat("script", base_url=script.url, resume=CHAT).send("Sure?")

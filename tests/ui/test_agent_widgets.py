@@ -3,6 +3,7 @@
 import json
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.agent.scripted import ScriptedServer
@@ -15,6 +16,7 @@ POLICY = "lab.configure(policy=bl.Policy(confirm=['Publish']))"
 SENTINEL = "Zq7-sentinel-Xv9"
 
 
+@pytest.mark.slow
 def test_a_person_chats_approves_attaches_stops_and_resumes(notebook, site):
     thinking = threading.Event()
     script = ScriptedServer(
@@ -57,6 +59,7 @@ def test_a_person_chats_approves_attaches_stops_and_resumes(notebook, site):
     assert book.page.evaluate("window.owned") is None
 
 
+@pytest.mark.slow
 def test_a_task_streams_in_a_busy_cell_and_stops_on_interrupt(notebook, site):
     script = ScriptedServer(site, [CLICK, "Done.", ("browser_wait", {"seconds": 100})])
     setup = f"{POLICY}\nagent = lab.agent('script', base_url={script.url!r})"
@@ -77,6 +80,7 @@ def test_a_task_streams_in_a_busy_cell_and_stops_on_interrupt(notebook, site):
     assert "Clicking button" in json.dumps(book.saved().cells[1].outputs)
 
 
+@pytest.mark.slow
 def test_passwords_are_typed_masked_and_stay_out_of_the_saved_notebook(notebook, site, jupyter):
     page = site.page("<input name=username><input type=password id=p oninput='document.title = this.value'>")
     book = notebook(

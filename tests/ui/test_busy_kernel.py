@@ -27,6 +27,7 @@ def jupyter(major, jupyter, tmp_path_factory):
     older.close()
 
 
+@pytest.mark.slow
 def test_clicks_get_through_sleeping_awaiting_and_computing_cells_with_more_queued(notebook, site, tmp_path, major):
     page = red_page(f"""<script>clicks = 0</script><button {at(200, 100)} onclick='clicks++, {paint(GREEN)}'>A</button>
         <button {at(500, 100)} onclick='clicks++, {paint(BLUE)}'>B</button>""")
@@ -52,6 +53,7 @@ def test_clicks_get_through_sleeping_awaiting_and_computing_cells_with_more_queu
     assert book.value("tab.eval('clicks')") == 4
 
 
+@pytest.mark.slow
 def test_approvals_answers_and_hand_over_work_inside_a_call(notebook, site):
     page = red_page(
         f"<script>sent = 0</script><button {at(200, 100)} onclick='sent++, {paint(GREEN)}'>Publish</button>"
@@ -97,6 +99,7 @@ def test_approvals_answers_and_hand_over_work_inside_a_call(notebook, site):
     assert "aa7351" not in str(saved) + book.value("lab.audit.to_frame().to_csv()")
 
 
+@pytest.mark.slow
 def test_silence_denies_and_input_is_the_fallback(notebook):
     deaf = "from browserlab.ui import kernel_tap\nkernel_tap.can_hear = lambda: False\nprint(lab.confirm('Send?'))"
     book = notebook("import browserlab as bl\nlab = bl.default_lab()\nprint(lab.confirm('Send?', timeout=3))", deaf)
@@ -109,6 +112,7 @@ def test_silence_denies_and_input_is_the_fallback(notebook):
     expect(book.output(1)).to_contain_text("True")
 
 
+@pytest.mark.slow
 def test_a_long_cell_hears_more_messages_than_the_kernel_can_keep_waiting(notebook, site):
     page = red_page(f"<button {at(200, 100)} onclick='{paint(GREEN)}'>A</button>")
     book = notebook(opening(site.page(page)), "print('began', flush=True)\ntime.sleep(600)")

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.ui.jupyter import opening
 
 
+@pytest.mark.slow
 def test_a_person_chooses_watches_sends_and_revokes(notebook):
     start = opening("about:blank", "from browserlab import demo\ntab.goto(demo.configurator().url)\ntab")
     panel = "pad = lab.devices.add(demo.pad())\nlab.devices.decoder(demo.pad_decoder)\nlab.devices"

@@ -3,12 +3,14 @@
 import json
 from types import SimpleNamespace
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.everyday import UsersBrowser, bridge_port
 from tests.ui.jupyter import RED, red_page
 
 
+@pytest.mark.slow
 def test_a_person_pairs_and_watches_and_the_code_is_never_saved(notebook, site, tmp_path):
     book = notebook(
         f"import browserlab as bl\nlab = bl.default_lab()\nlab.configure(bridge_port={bridge_port()})\nlab.extension.setup()",

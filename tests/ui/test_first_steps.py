@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
@@ -14,6 +15,7 @@ def cells_of(tutorial):
     return [cell.source for cell in book.cells if cell.cell_type == "code"]
 
 
+@pytest.mark.slow
 def test_the_readme_sample_runs_in_one_cell_with_nothing_started_first(notebook):
     sample = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)[1]
     book = notebook(sample)
@@ -23,6 +25,7 @@ def test_the_readme_sample_runs_in_one_cell_with_nothing_started_first(notebook)
     expect(book.output(0).locator(".dataframe tbody tr")).to_have_count(36)
 
 
+@pytest.mark.slow
 def test_the_agents_tutorial_names_its_missing_extra_without_a_traceback(notebook):
     book = notebook("import sys\nsys.modules['pydantic_ai'] = None", cells_of("04-agents")[0])
     book.run(0)
@@ -31,6 +34,7 @@ def test_the_agents_tutorial_names_its_missing_extra_without_a_traceback(noteboo
     expect(book.output(1)).not_to_contain_text("Traceback")
 
 
+@pytest.mark.slow
 def test_the_annotation_tutorial_verifies_despite_the_readers_note_and_keeps_other_pages_notes(notebook, site):
     opening, *steps, _ = cells_of("03-annotate-fix-verify")
     pinning = (

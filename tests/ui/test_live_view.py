@@ -54,6 +54,7 @@ def test_the_main_job_on_datasette_gives_the_sql_result(notebook, datasette, jup
     assert {record["cell"] for record in jupyter.audit() if record["action"] == "type"} == {"cell-2"}
 
 
+@pytest.mark.slow
 def test_frames_flow_during_busy_cells_and_only_while_somebody_looks(notebook, site, tmp_path):
     wait = f"import os\nwhile not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.05)"
     book = notebook(opening(site.page(ANIMATED)), f"{painting(GREEN)}\n{wait}", "\n" * 200 + "pass", painting(BLUE))
@@ -76,6 +77,7 @@ def test_frames_flow_during_busy_cells_and_only_while_somebody_looks(notebook, s
     book.until(f"not {IS_CAPTURING}")
 
 
+@pytest.mark.slow
 def test_a_view_that_draws_nothing_is_sent_two_frames(notebook, site):
     book = notebook(opening(site.page(ANIMATED)), "tab.wait(js='Number(n.textContent) > 4000')")
     book.page.evaluate(
@@ -90,6 +92,7 @@ def test_a_view_that_draws_nothing_is_sent_two_frames(notebook, site):
     book.shows(RED)
 
 
+@pytest.mark.slow
 def test_the_end_of_an_animation_is_shown_without_waiting_for_the_idle_check(notebook, site):
     # The check for a broken stream would bring the frame too, seconds later.
     never_idle = "from browserlab.ui import frame_feed\nframe_feed._QUIET_SECONDS = 600"
@@ -104,6 +107,7 @@ def test_the_end_of_an_animation_is_shown_without_waiting_for_the_idle_check(not
         book.shows(colour)
 
 
+@pytest.mark.slow
 def test_a_saved_notebook_shows_a_still_picture_after_a_restart(notebook, site):
     book = notebook(opening(site.page("<title>Red</title><body style='background:rgb(200,0,0)'>")))
     book.run(0)
@@ -119,6 +123,7 @@ def test_a_saved_notebook_shows_a_still_picture_after_a_restart(notebook, site):
     assert "model not found" not in book.output(0).inner_text()
 
 
+@pytest.mark.slow
 def test_the_toolbar_steers_the_tab_and_the_view_follows_the_active_one(notebook, site):
     file = site.add("a,b", headers={"Content-Disposition": "attachment; filename=rows.csv"})
     green = site.page(f"<title>Green</title><body style='background:rgb{GREEN}'><a href={file}>Get</a>")
@@ -164,6 +169,7 @@ def test_the_toolbar_steers_the_tab_and_the_view_follows_the_active_one(notebook
     expect(view.get_by_role("alert")).to_contain_text("127.0.0.1:1")
 
 
+@pytest.mark.slow
 def test_the_view_docks_fills_the_screen_and_stops_when_collapsed(notebook, site):
     book = notebook(opening(site.page(ANIMATED)), "\n" * 200 + "pass", painting(BLUE))
     book.run(0)
@@ -190,6 +196,7 @@ def test_the_view_docks_fills_the_screen_and_stops_when_collapsed(notebook, site
     expect(book.page.locator(".bl-docked")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_the_light_tells_idle_from_stalled_and_dialogs_are_answered(notebook, site):
     book = notebook(opening(site.page(red_page(""))))
     light = book.output(0).get_by_role("status")
@@ -210,6 +217,7 @@ def test_the_light_tells_idle_from_stalled_and_dialogs_are_answered(notebook, si
     expect(light).not_to_have_attribute("data-colour", "good")
 
 
+@pytest.mark.slow
 def test_an_agent_at_work_glows_unless_that_is_switched_off(notebook, site):
     acting = f"lab.configure(policy=bl.Policy(allow=[{site.url!r}]))\nwith bl.acting_as('agent'): tab.click('button')"
     book = notebook(opening(site.page(red_page(f"<button {at(400, 300)}>Pay</button>"))), acting)
@@ -228,12 +236,14 @@ def test_an_agent_at_work_glows_unless_that_is_switched_off(notebook, site):
     assert glow.is_hidden()
 
 
+@pytest.mark.slow
 def test_the_lab_command_gives_a_writable_copy_of_the_tutorials(jupyter):
     tour = jupyter.folder / "01-tour.ipynb"
     assert "browserlab" in json.loads(tour.read_text())["cells"][0]["source"][0]
     assert tour.stat().st_mode & 0o200
 
 
+@pytest.mark.slow
 def test_views_of_closed_tabs_give_way_to_their_stills_and_free_the_tabs(notebook, site):
     url = site.page(red_page(""))
     pages = "gc.collect() * 0 + sum(type(each).__name__ == 'Page' for each in gc.get_objects())"

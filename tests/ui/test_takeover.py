@@ -20,6 +20,7 @@ def holds(book, expression):
     book.value(f"tab.wait(js={expression!r})")
 
 
+@pytest.mark.slow
 def test_keys_paste_and_an_input_method_reach_the_page_and_not_jupyterlab(taken, jupyter):
     book = taken(f"<textarea id=notes {at(200, 100)}></textarea><input id=pass type=password {at(200, 300)}>", "2", "3")
     keyboard, window = book.page.keyboard, book.page.context.new_cdp_session(book.page)
@@ -46,6 +47,7 @@ def test_keys_paste_and_an_input_method_reach_the_page_and_not_jupyterlab(taken,
     assert "hunter" not in str(jupyter.audit()) + str(book.saved())
 
 
+@pytest.mark.slow
 def test_the_pointer_lands_right_at_every_scale(taken):
     book = taken("""<meta name=viewport content="width=device-width">
         <script>onmousedown = event => window.pressed = [event.clientX, event.clientY, event.button]</script>""")
@@ -63,6 +65,7 @@ def test_the_pointer_lands_right_at_every_scale(taken):
         assert book.value("tab.eval('pressed')") == pytest.approx([size[0] / 4, size[1] / 4, 2], abs=width / 300), value
 
 
+@pytest.mark.slow
 def test_wheel_drags_lists_and_file_choosers(taken, tmp_path):
     book = taken(f"""<div {at(200, 100)} draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</div>
         <div {at(600, 100)} id=bin ondragover="event.preventDefault()" ondrop="bin.title = event.dataTransfer.getData('text')">Bin</div>
@@ -97,6 +100,7 @@ def test_wheel_drags_lists_and_file_choosers(taken, tmp_path):
     assert book.canvas.bounding_box()["y"] == top
 
 
+@pytest.mark.slow
 def test_an_agent_waits_for_the_person_and_a_watcher_sends_nothing(taken, site):
     acting = f"lab.configure(policy=bl.Policy(allow=[{site.url!r}]))\nprint('began')\nwith bl.acting_as('agent'): tab.click('#b', timeout=2)"
     book = taken(
@@ -114,6 +118,7 @@ def test_an_agent_waits_for_the_person_and_a_watcher_sends_nothing(taken, site):
     assert book.value("tab.eval('order')") == "person agent"
 
 
+@pytest.mark.slow
 def test_what_a_person_does_in_the_live_view_is_recorded(taken):
     book = taken(f"""<input aria-label=Town {at(200, 100)}><button {at(600, 100)} onclick="window.sent = 1">Send</button>
         <select {at(200, 400)} id=tea aria-label=Tea><option>Green<option>Black</select>""")
@@ -132,6 +137,7 @@ def test_what_a_person_does_in_the_live_view_is_recorded(taken):
     ]
 
 
+@pytest.mark.slow
 def test_a_hand_over_shows_its_button_though_the_notebook_has_moved_on(notebook, site):
     tall = "\n".join(["pass"] * 25)
     book = notebook(opening(site.page(red_page("")), tall), tall, "tab.hand_over('Your turn')", "1", tall, tall)

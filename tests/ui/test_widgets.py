@@ -3,6 +3,7 @@
 import functools
 import html
 
+import pytest
 from playwright.sync_api import expect
 
 from browserlab.guard.audit import AuditLog
@@ -15,6 +16,7 @@ CARDS = "".join(
 )
 
 
+@pytest.mark.slow
 def test_a_person_annotates_two_tabs_and_works_through_the_list(notebook, site):
     second = site.page(
         red_page(f"<title>Second</title><a href=/x {at(600, 300)}>Help</a><script>{paint(GREEN)}</script>")
@@ -58,6 +60,7 @@ def test_a_person_annotates_two_tabs_and_works_through_the_list(notebook, site):
     expect(items).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_the_inspector_gives_lines_that_run(notebook, site):
     page = f"<html lang=en><label>Town <input></label><ul>{CARDS}</ul><button onclick='document.title = 1'>It's paid</button>"
     book = notebook(opening(site.page(page), "inspector = tab.inspector()\ninspector"))
@@ -86,6 +89,7 @@ def test_the_inspector_gives_lines_that_run(notebook, site):
     assert "image/jpeg" in book.saved().cells[0].outputs[-1].data
 
 
+@pytest.mark.slow
 def test_hostile_titles_names_and_notes_stay_text(notebook, site):
     text = html.escape(HOSTILE)
     url = site.page(
@@ -120,6 +124,7 @@ def test_hostile_titles_names_and_notes_stay_text(notebook, site):
     ]
 
 
+@pytest.mark.slow
 def test_the_audit_table_filters_100_000_records_follows_new_ones_and_shows_a_break(notebook, tmp_path):
     log = AuditLog(tmp_path)
     blank = dict.fromkeys(["cell", "tab", "url_before", "url_after"])

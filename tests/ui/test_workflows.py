@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.ui.jupyter import opening
@@ -19,6 +20,7 @@ def past_run(book, name):
     return book.page.get_by_role("list", name="History").get_by_role("listitem").filter(has_text=name)
 
 
+@pytest.mark.slow
 def test_a_person_fills_the_form_answers_and_reads_the_result(notebook, site, jupyter):
     page = site.page("<input id=all><input id=key type=password><p id=said></p>")
     parameters = [
@@ -75,6 +77,7 @@ def test_a_person_fills_the_form_answers_and_reads_the_result(notebook, site, ju
     assert book.page.evaluate("window.owned") is None
 
 
+@pytest.mark.slow
 def test_a_background_run_shows_its_progress_and_is_stopped_and_resumed(notebook, site):
     ledger = Ledger(site)
     steps = ledger.workflow().to_dict()["steps"]
@@ -101,6 +104,7 @@ def test_a_background_run_shows_its_progress_and_is_stopped_and_resumed(notebook
     assert ledger.names == ["Ann", "Bea"]
 
 
+@pytest.mark.slow
 def test_templates_are_copied_and_the_banner_follows_recording_and_exploring(notebook, site):
     explore = f"lab.tools(groups='all').call('browser_explore_start', {{'name': 'look', 'goal': {HOSTILE!r}}})"
     book = notebook(
@@ -129,6 +133,7 @@ def test_templates_are_copied_and_the_banner_follows_recording_and_exploring(not
     expect(banner).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_the_panel_names_an_unused_column_and_offers_choices_as_buttons(notebook, site, tmp_path):
     (rows := tmp_path / "rows.csv").write_text("name,colour\nAnn,red\n")
     missing = flow(go(site.add("no", status=404), on_error="ask"), parameters=[{"name": "name", "example": "Bea"}])

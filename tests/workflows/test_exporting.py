@@ -26,6 +26,7 @@ def test_cells_read_as_if_they_had_been_written(ledger):
     ]
 
 
+@pytest.mark.slow
 def test_exported_cells_pass_under_nbval_and_the_test_under_pytest(shop, tmp_path):
     order = bl.Workflow.template("fill-form").to_dict()
     rest = [
@@ -47,6 +48,7 @@ def test_exported_cells_pass_under_nbval_and_the_test_under_pytest(shop, tmp_pat
     assert (len(shop.news), shop.news[-1][0]) == (8, f"Mug {AWKWARD}")
 
 
+@pytest.mark.slow
 def test_a_stretch_of_the_audit_log_becomes_a_workflow(new_lab, ledger):
     tab = (lab := new_lab()).open(ledger.url)
     with pytest.raises(bl.NotFoundError):
@@ -72,6 +74,7 @@ def test_text_in_a_workflow_stays_text_in_its_code():
         assert "os" not in compile(cell, "cell", "exec").co_names
 
 
+@pytest.mark.slow
 def test_the_fixtures_leave_a_screenshot_and_the_timeline_of_a_failure(site, tmp_path):
     (tmp_path / "test_own.py").write_text(f"""
 def test_good(tab): tab.goto({site.page("<p>Hello")!r})

@@ -66,6 +66,7 @@ def test_the_next_way_is_tried_and_the_run_says_so(clicked, html, target, way):
         ),
     ],
 )
+@pytest.mark.slow
 def test_it_never_guesses(lab, clicked, html, target, words):
     lab.configure(approve=lambda request: True)
     assert words in clicked(html, target, "failed").error

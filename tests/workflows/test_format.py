@@ -110,6 +110,7 @@ def test_the_schema_takes_what_the_reader_takes():
 
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.text().filter(lambda text: text not in (".", "..")))
+@pytest.mark.slow
 def test_a_value_stays_one_part_of_an_address(value):
     url = urlsplit(filled_url("${site}/a/${v}/b?q=${v}&z=1", {"site": "http://h:1/", "v": value}))
     assert (url.netloc, [unquote(each) for each in url.path.split("/")]) == ("h:1", ["", "a", value, "b"])

@@ -52,6 +52,7 @@ def any_lab(request):
 
 
 @pytest.mark.parametrize("actor", ["person", "code"])
+@pytest.mark.slow
 def test_a_recording_replays_after_ids_classes_and_order_have_changed(any_lab, site, actor):
     names = {"done": site.page("Sent"), "a": "n", "b": "s", "c": "w", "d": "t"}
     tab = any_lab.open(url := site.page(FORM.format(**names)))
@@ -83,6 +84,7 @@ def test_a_recording_replays_after_ids_classes_and_order_have_changed(any_lab, s
 
 
 @pytest.mark.parametrize("actor", ["person", "code"])
+@pytest.mark.slow
 def test_it_follows_navigations_frames_and_new_tabs(lab, run, site, actor):
     entries = []
     note = site.route(lambda request: request.reply(entries.append(request.path.partition("=")[2]) or "Noted"))
@@ -119,6 +121,7 @@ def test_it_follows_navigations_frames_and_new_tabs(lab, run, site, actor):
 
 
 @pytest.mark.parametrize("actor", ["person", "code"])
+@pytest.mark.slow
 def test_a_password_becomes_a_reference_and_the_login_runs_once(new_lab, shop, tmp_path, actor):
     tab = (lab := new_lab()).open(f"{shop.url}/login")
     with pytest.warns(bl.BrowserlabWarning, match="lab.secrets.add"), tab.record() as recording:

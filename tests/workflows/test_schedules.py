@@ -25,6 +25,7 @@ def is_ahead(lab):
     return dt.datetime.fromisoformat(lab.workflows.schedules()["next"][0]) > dt.datetime.now(dt.UTC)
 
 
+@pytest.mark.slow
 def test_it_survives_a_restart_and_fires_once_among_several_kernels(new_lab, ledger):
     with new_lab() as first:
         first.schedule(ledger.workflow(), {"name": "due"}, every="1d")

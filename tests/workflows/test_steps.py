@@ -135,6 +135,7 @@ def test_success_is_really_checked(run, site, condition, holds):
     run(workflow, {"team": "Team 1"}, "done" if holds else "failed")
 
 
+@pytest.mark.slow
 def test_a_branch_is_not_decided_while_the_page_is_busy(lab, run, site):
     tab = lab.open(site.page(BUSY))
     tab.eval("setTimeout(work, 0, 2500)")

@@ -16,6 +16,7 @@ def test_each_change_is_a_revision(new_lab):
     assert second.list()[["name", "revision"]].to_numpy().tolist() == [["chore", 2]]
 
 
+@pytest.mark.slow
 def test_kernels_that_save_at_once_lose_nothing(new_lab):
     lab = new_lab()
     script = f"""import sys, browserlab as bl

@@ -33,6 +33,7 @@ def test_data_is_collected_from_every_page(run, shop):
     assert len(run(template("collect-data"), {"site": shop.url, "query": "mug"})["products"]) == 4
 
 
+@pytest.mark.slow
 def test_records_are_carried_once(run, shop, signed):
     with demo.Shop() as source:
         for _ in range(2):

@@ -43,6 +43,7 @@ def test_what_worked_in_exploring_is_saved_and_becomes_a_tool(lab, tools, call, 
     assert ledger.names == ["Ada", "Bo", "Cy"]
 
 
+@pytest.mark.slow
 def test_a_check_must_really_pass_after_the_last_action(new_lab, ledger):
     lab = new_lab(approve=lambda request: True)
     tools = lab.tools("all")
