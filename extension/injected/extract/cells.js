@@ -3,14 +3,14 @@
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const UNSAID_TAGS = /^(script|style|noscript|template|iframe|datalist|title|desc)$/;
 
-/** @param {Element} cell */
-function cellText(cell) {
+/** @param {Element} cell @param {Set<Element>} [leftOut] Parts of it that do not count. */
+function cellText(cell, leftOut) {
   const only = firstChildOf(cell);
   if (only instanceof Text && !only.nextSibling && !shadowOf(cell) && !drawnSign(cell, "::before"))
     return tidyCell(only.data.replace(/\s*\n\s*/g, " "));
   /** What stands for pictures and icons, and counts only if nothing else is written. @type {string[]} */
   const unwritten = [];
-  return tidyCell(wordsIn(cell, unwritten, true)) || tidyCell([...new Set(unwritten)].join(" "));
+  return tidyCell(wordsIn(cell, unwritten, leftOut, true)) || tidyCell([...new Set(unwritten)].join(" "));
 }
 
 /** @param {string} text */
@@ -23,8 +23,9 @@ function tidyCell(text) {
     .toWellFormed();
 }
 
-/** @param {Element} element @param {string[]} unwritten @param {boolean} isRoot @returns {string} */
-function wordsIn(element, unwritten, isRoot = false) {
+/** @param {Element} element @param {string[]} unwritten @param {Set<Element>} [leftOut] @returns {string} */
+function wordsIn(element, unwritten, leftOut, isRoot = false) {
+  if (leftOut?.has(element)) return "";
   const tag = tagOf(element);
   const style = getComputedStyle(element);
   if (style.display === "none" || UNSAID_TAGS.test(tag)) return "";
@@ -33,7 +34,7 @@ function wordsIn(element, unwritten, isRoot = false) {
   if (held !== null) return `\n${held}\n`;
   let text = "";
   for (const child of drawnChildren(element, style)) {
-    if (child instanceof Element) text += wordsIn(child, unwritten);
+    if (child instanceof Element) text += wordsIn(child, unwritten, leftOut);
     else if (child instanceof Text && visible && style.fontSize !== "0px" && style.color !== "rgba(0, 0, 0, 0)") {
       text += style.whiteSpaceCollapse === "collapse" ? child.data.replace(/[\n\r]/g, " ") : child.data;
     }
