@@ -7,6 +7,7 @@ BrowserlabError
 ├── NotFoundError
 │   ├── NeverAppearedError    also a DeadlineError
 │   └── NoRowsError           .reason
+├── IncompleteError
 ├── AmbiguousTargetError
 ├── StaleRefError
 ├── NotActionableError        .reason
@@ -128,6 +129,16 @@ class NoRowsError(NotFoundError):
     def __init__(self, message: str, reason: str = "item") -> None:
         super().__init__(message)
         self.reason = reason
+
+
+class IncompleteError(BrowserlabError):
+    """The rows that were read do not agree with what the page says of them. They are in `partial`.
+
+    >>> try:
+    ...     tab.table(next=bl.by(name="Next"))
+    ... except bl.IncompleteError as error:
+    ...     print(len(error.partial))
+    """
 
 
 class AmbiguousTargetError(BrowserlabError):

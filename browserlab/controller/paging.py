@@ -58,7 +58,7 @@ class Pager:
         with Progress("rows", self.harvest.limit, shown=progress) as bar:
             while not self.harvest.is_full:
                 bar.show(self.harvest.count)
-                later = await self._scroll(reading) if self.scroll else None
+                later = await self._scroll(reading) if self.scroll and not reading.was_swept else None
                 if later is None and self.next is not None:
                     later = await self._turn(reading, self.next)
                 if later is None:

@@ -26,6 +26,20 @@ def check_count(name: str, value: Any) -> None:
         raise InvalidArgumentError(f"{name}={value!r} is not a number of rows. Pass a whole number.")
 
 
+def is_total_label(text: str) -> bool:
+    return bool(_TOTAL.fullmatch(text))
+
+
+@dataclass(frozen=True)
+class DeclaredRows:
+    """A grid's aria-rowcount. Some grids count their header rows in it, and some do not."""
+
+    count: int
+    header_rows: int
+    drawn_rows: int
+    """What this reading has to set against it: header, data, footer, full-width and empty rows."""
+
+
 @dataclass
 class Batch:
     columns: list[Hashable]
@@ -43,6 +57,15 @@ class Batch:
     """Its footer was asked for as rows."""
     frame: Frame | None = None
     document: Document | None = None
+    element_id: int | None = None
+    """The table, or the first item."""
+    declared: DeclaredRows | None = None
+    was_swept: bool = False
+    """Whether it was scrolled through to its end."""
+    checks: list[str] = field(default_factory=list)
+    """What it was compared with, and agreed with."""
+    mismatch: str | None = None
+    """What it does not agree with, so that the call must fail."""
 
 
 @dataclass
@@ -91,6 +114,7 @@ class Harvest:
             "url": redact_url(self.url),
             "time": self.began.isoformat(timespec="seconds"),
             "pages": len(self.batches),
+            "checks": list(dict.fromkeys(check for batch in batches for check in batch.checks)),
         }
         return frame, list(
             dict.fromkeys([*(each for batch in batches for each in batch.warnings), *self.warnings, *doubts])

@@ -10,6 +10,7 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NoRowsError, NotFoundError
 from browserlab.extract.batches import Batch
+from browserlab.extract.sweep import Scrollable, Sweep
 from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.interact.locate import locate_all
@@ -56,9 +57,30 @@ def _parse(name: str, spec: Spec) -> Field:
     return Field("" if css in (".", ":scope") else css, None if attribute == "text" else attribute, many)
 
 
-async def read_items(page: Page, refs: Refs, item: str | By, fields: dict[Hashable, Field], *, marks: bool) -> Batch:
-    """NotYet while there is no item, or none with a field."""
-    request: Json = {"item": item, "fields": [vars(each) for each in fields.values()], "marks": marks}
+@dataclass(frozen=True)
+class _ListOfFoundItems(Scrollable):
+    """Items that are named by `bl.by` are looked for anew in each view."""
+
+    refs: Refs
+    item: By
+
+    async def renewed_request(self) -> Json:
+        nodes = await locate_all(self.page, self.refs, self.item)
+        return self.request | {"item": [node.id for node in nodes if node.frame is self.frame]}
+
+
+async def read_items(
+    page: Page,
+    refs: Refs,
+    item: str | By,
+    fields: dict[Hashable, Field],
+    *,
+    marks: bool,
+    sweeps: bool = True,
+    limit: int | None = None,
+) -> Batch:
+    """NotYet while there is no item, or none with a field. With `sweeps`, a virtual list is scrolled through."""
+    request: Json = {"item": item, "fields": [vars(each) for each in fields.values()], "marks": marks, "sweeps": sweeps}
     frame = page.frames.main
     if isinstance(item, By):
         nodes = await locate_all(page, refs, item)
@@ -89,7 +111,7 @@ async def read_items(page: Page, refs: Refs, item: str | By, fields: dict[Hashab
         raise NotYet(
             NoRowsError("the page is not loaded yet: it says it is busy. Pass a longer timeout=.", "not_loaded")
         )
-    return Batch(
+    batch = Batch(
         list(fields),
         reply["rows"],
         reply["marks"],
@@ -98,7 +120,23 @@ async def read_items(page: Page, refs: Refs, item: str | By, fields: dict[Hashab
         for_programs={name for name, each in fields.items() if each.attribute not in _FOR_PEOPLE},
         frame=frame,
         document=frame.document,
+        element_id=reply["firstItem"],
     )
+    if reply["virtualList"]:
+        request["id"] = reply["virtualList"]
+        if isinstance(item, By):
+            await _sweep_items(batch, _ListOfFoundItems(page, frame, "lookAtItems", request, refs, item), limit)
+        else:
+            await _sweep_items(batch, Scrollable(page, frame, "lookAtItems", request), limit)
+    return batch
+
+
+async def _sweep_items(batch: Batch, scrollable: Scrollable, limit: int | None) -> None:
+    whole = await Sweep(scrollable, lacks_rows=True, limit=limit).run()
+    placed = [(line, fields) for line in (*whole.above, *whole.body, *whole.below) for fields in line.items]
+    batch.rows = [fields for _, fields in placed]
+    batch.marks = [(-1, round(line.span.start)) for line, _ in placed]
+    batch.checks, batch.mismatch, batch.was_swept = whole.checks, whole.mismatch, True
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from browserlab.controller.gate import READ, Call, checking, gate, is_inner_call
 from browserlab.controller.operations import Operations
 from browserlab.controller.paging import Pager, Reader
 from browserlab.deadline import NotYet
-from browserlab.errors import BrowserlabError, NoRowsError, NotFoundError, StaleRefError
+from browserlab.errors import BrowserlabError, IncompleteError, NotFoundError, StaleRefError
 from browserlab.extract import rest
 from browserlab.extract.batches import Batch, Harvest, check_count
 from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
@@ -53,7 +53,7 @@ class Extracting(Operations):
         >>> tab.table(next=bl.by(role="link", name="Next page"))
         """
         tab = self._tab
-        options = TableOptions(header, links, footer, sections, marks=next is not None or scroll, limit=limit)
+        options = TableOptions(header, links, footer, sections, next is not None or scroll, limit, is_endless=scroll)
         harvest = Harvest(tab.page.url, locale, raw, limit)
 
         async def read() -> Batch:
@@ -64,10 +64,7 @@ class Extracting(Operations):
                 if columns is None:
                     raise
                 within = None  # A ref dies with its page; the columns still say which table it is.
-            tables = await find_tables(tab.page, within)
-            if not tables:
-                raise NotYet(NoRowsError("there is no table. For cards or lists, use tab.scrape(item, fields)."))
-            return await read_main_table(tables, options, columns)
+            return await read_main_table(await find_tables(tab.page, within), options, columns)
 
         async def first(_: Call) -> Batch:
             check_count("header", header)
@@ -147,7 +144,9 @@ class Extracting(Operations):
         call.given = {"target": item, "fields": specs if fields else None}
 
         async def read() -> Batch:
-            return await read_items(tab.page, tab.refs, item, wanted, marks=next is not None or scroll)
+            marks = next is not None or scroll
+            # Endless scrolling passes every item anyway.
+            return await read_items(tab.page, tab.refs, item, wanted, marks=marks, sweeps=not scroll, limit=limit)
 
         pager = Pager(tab, Harvest(tab.page.url, locale, raw, limit), read, next, scroll, timeout)
         frame = await self._collect(call, lambda _: self._read_or_explain(read), pager, progress=progress)
@@ -257,6 +256,10 @@ def check_locale(locale: str | None) -> None:
 
 async def _finish(harvest: Harvest) -> "pd.DataFrame":
     frame, warnings = await asyncio.to_thread(harvest.to_frame)  # Pages keep streaming meanwhile.
+    if mismatch := next((batch.mismatch for batch in harvest.batches if batch.mismatch), None):
+        error = IncompleteError(f"the table is not whole: {mismatch}. Try again; the rows are in the error's .partial.")
+        error.partial = frame
+        raise error
     for warning in warnings:
         warn(warning)
     return frame

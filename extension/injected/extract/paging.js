@@ -95,10 +95,14 @@ function portOf(scroller) {
 
 /** For each row, its id and how far down it lies in what scrolls. @param {Element[]} rows */
 function marksOf(rows) {
-  const last = rows.at(-1);
-  const scroller = last && scrollerOf(last);
-  const origin = scroller ? portOf(scroller).top - scroller.scrollTop : 0;
+  const origin = rows.length ? scrollOriginOf(rows[rows.length - 1]) : 0;
   return rows.map((row) => [idOf(row), Math.round(rectOf(row).top - origin)]);
+}
+
+/** Where on the screen the content begins that a row scrolls with. @param {Element} row */
+function scrollOriginOf(row) {
+  const scroller = scrollerOf(row);
+  return portOf(scroller).top - scroller.scrollTop;
 }
 
 /** Brings the last row to the top or, with `beyond`, goes a screen further. @param {{id: number, beyond: boolean}} request */

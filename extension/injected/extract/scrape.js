@@ -77,19 +77,78 @@ function fieldOf(item, { css, attribute, many }, shadows) {
   return many ? values : null;
 }
 
-/** @param {{item: string | number[], fields: Field[], marks: boolean}} request The item is a selector, or ids. */
-function scrapeItems({ item, fields, marks }) {
+/** @typedef {{item: string | number[], fields: Field[], marks: boolean, sweeps: boolean}} ScrapeRequest The item is a selector, or ids. */
+
+/** @param {string | number[]} item */
+function shownItems(item) {
+  const all = typeof item === "string" ? deepQuery(document, item, true) : item.flatMap((id) => elementOf(id) ?? []);
+  const items = all.filter(countsAsShown);
+  return { items: withoutCarouselCopies(items), hidden: all.length - items.length };
+}
+
+/** A carousel that loops repeats its slides at both ends, and hides the copies from screen readers. @param {Element[]} items */
+function withoutCarouselCopies(items) {
+  const isMuted = (/** @type {Element} */ item) =>
+    !!Element.prototype.closest.call(item, "[aria-hidden=true], [inert]");
+  if (!items.length || !(isMuted(items[0]) || isMuted(items[items.length - 1]))) return items;
+  const contentOf = (/** @type {Element} */ item) =>
+    [
+      oneLine(textContentOf(item)),
+      ...queryWithin(item, "[href], [src]").map((each) => attr(each, "href") ?? attr(each, "src")),
+    ].join();
+  const contents = items.map(contentOf);
+  // Slides that are out of sight may be muted too, so the originals are the run of different slides around the others.
+  let first = items.findIndex((item) => !isMuted(item));
+  let end = items.findLastIndex((item) => !isMuted(item)) + 1;
+  if (first < 0) return items;
+  const seen = new Set(contents.slice(first, end));
+  for (; end < items.length && !seen.has(contents[end]); end++) seen.add(contents[end]);
+  for (; first > 0 && !seen.has(contents[first - 1]); first--) seen.add(contents[first - 1]);
+  return items.filter((_, at) => (at >= first && at < end) || !seen.has(contents[at]));
+}
+
+/** @param {ScrapeRequest} request */
+function scrapeItems({ item, fields, marks, sweeps }) {
   const selectors = [item, ...fields.map(({ css }) => css.replace(/^(?=[>+])/, ":scope "))];
   const malformed = selectors.findIndex((css) => typeof css === "string" && css !== "" && !isSelector(css));
   if (malformed >= 0) return JSON.stringify({ malformed });
-  const all = typeof item === "string" ? deepQuery(document, item, true) : item.flatMap((id) => elementOf(id) ?? []);
-  const items = all.filter(countsAsShown);
+  const { items, hidden } = shownItems(item);
   const shadows = shadowRootsIn(document, true).length > 0;
   return JSON.stringify({
     rows: items.map((each) => fields.map((field) => fieldOf(each, field, shadows))),
     marks: marks ? marksOf(items) : [],
-    hidden: all.length - items.length,
+    hidden,
+    firstItem: items.length ? idOf(items[0]) : null,
+    virtualList: sweeps ? virtualListOf(items) : null,
     busy: items.length > 0 && isBusy(items[0]),
     language: items.length ? languageOf(items[0]) : null,
+  });
+}
+
+/** The list's rows after the next frame, each with the fields of its items. @param {ScrapeRequest & {id: number}} request */
+async function lookAtItems({ id, item, fields }) {
+  await nextFrame();
+  await nextTask();
+  const list = elementOf(id);
+  if (!list) return "null";
+  const items = shownItems(item).items.filter((each) => isWithin(each, list));
+  const shadows = shadowRootsIn(list, true).length > 0;
+  const body = rowBoxesOf(list).map(({ element, top, bottom }) => ({
+    top,
+    bottom,
+    id: idOf(element),
+    index: statedIndexOf(element),
+    kind: "b",
+    texts: [oneLine(textContentOf(element))],
+    items: items
+      .filter((each) => isWithin(each, element))
+      .map((each) => fields.map((field) => fieldOf(each, field, shadows))),
+  }));
+  const view = { columns: nominalColumns([[]]), body, above: [], below: [], headerRows: 0, headerBottom: null };
+  return JSON.stringify({
+    ...view,
+    down: trackOf(scrollings.get(list)?.down, "down"),
+    across: null,
+    busy: isBusy(list),
   });
 }

@@ -1,127 +1,162 @@
-// Which tables a page has, and one table as the kernel gets it.
+// Which tables a page has, and which of them look like its main one.
 
-/** Each table that shows data, with how much it looks like the page's main one. @param {{within: number | null}} request */
-function listTables({ within }) {
+/** The grids that the kernel has been told of, by the element whose id it has. @type {WeakMap<Element, PageGrid>} */
+const knownGrids = new WeakMap();
+
+const SIDE_REGIONS = "nav, aside, footer, [role=navigation], [role=complementary], [role=contentinfo]";
+/** An empty table weighs as much as one with this many rows, so that a small one elsewhere does not take its place. */
+const FEWEST_ROWS_WEIGHED = 4;
+
+/**
+ * Each table that shows data, with how much it looks like the page's main one.
+ * @param {{within: number | null, unmarked: boolean}} request With `unmarked`, grids of plain boxes too.
+ */
+function listTables({ within, unmarked }) {
   const scope = elementOf(within);
-  if (scope && matchesCss(scope, TABLES)) return [{ id: idOf(scope), weight: 1 }];
-  const inside = tablesIn(scope ?? document).filter((table) => isShown(table) && rectOf(table).width > 1);
-  const around = lineageOf(scope).filter((each) => matchesCss(each, TABLES));
-  const tables = inside.length ? inside : around.slice(0, 1);
-  /** @type {Set<Element | null>} */
-  const lent = new Set(tables.map(detachedHeader));
-  const own = tables.filter((table) => !lent.has(table) && !isPartOfGrid(table));
-  return own.map((table) => ({ id: idOf(table), weight: weightOf(table) })).filter(({ weight }) => weight > 0 || scope);
+  const tables = tablesIn(document).filter((table) => isDrawnTable(table) && !isPartOfGrid(table));
+  if (scope && matchesCss(scope, TABLES) && !tables.includes(scope) && !isPartOfGrid(scope)) tables.push(scope);
+  let grids = gridsOfTables(tables);
+  if (unmarked) grids = withUnmarkedGrids(grids, scope);
+  const isInScope = (/** @type {PageGrid} */ grid) =>
+    !scope || [grid.body, ...grid.panes].some((each) => isWithin(each, scope));
+  const named = grids.filter((grid) => scope && [grid.body, ...grid.panes].includes(scope));
+  const inside = named.length ? named : grids.filter(isInScope);
+  const around = grids.filter((grid) => isWithin(scope, grid.root)).slice(-1);
+  const listed = (inside.length ? inside : around).map((grid) => {
+    knownGrids.set(grid.body, grid);
+    return {
+      id: idOf(grid.body),
+      weight: weightOf(grid),
+      hasRows: hasRows(grid),
+      isNamed: named.length > 0,
+      isAside: !scope && isAside(grid.root),
+    };
+  });
+  return listed.filter(({ weight }) => weight > 0 || scope);
 }
 
-/** A single selector is several times quicker than a list, and most pages have only one kind. @param {Document | Element} scope */
+/** A single selector is several times quicker than a list, and most pages have only one kind. @param {Document} scope */
 function tablesIn(scope) {
-  if (scope instanceof Element || shadowRootsIn(scope, true).length) return deepQuery(scope, TABLES, true);
+  if (shadowRootsIn(scope, true).length) return deepQuery(scope, TABLES, true);
   const kinds = TABLES.split(",").filter((css) => scope.querySelector(css));
   return kinds.length ? [...scope.querySelectorAll(kinds.join())] : [];
 }
 
-/** A <table> that only lays out the rows of a grid around it. @param {Element} table */
+/** @param {Element} table */
+function isDrawnTable(table) {
+  const drawn = canvasAround(table) ?? table;
+  return isShown(drawn) && boundsOf(drawn).width > 1;
+}
+
+/** A table that only lays out some of the rows of a grid around it. @param {Element} table */
 function isPartOfGrid(table) {
-  const owner = lineageOf(parentOf(table)).find((each) => matchesCss(each, `${TABLES}, ${ARIA_CELLS}`));
-  return !!owner && !matchesCss(owner, ARIA_CELLS) && !matchesCss(table, "[role=table], [role=grid], [role=treegrid]");
+  const owner = lineageOf(parentOf(table)).find((each) => matchesCss(each, `${TABLES}, ${MARKED_CELLS}`));
+  return !!owner && !matchesCss(owner, MARKED_CELLS);
+}
+
+/** @param {PageGrid} grid */
+function hasRows(grid) {
+  return !grid.panes.length || !!canvasAround(grid.body) || paneOf(grid.body).hasData;
+}
+
+/** Adds the grids of plain boxes. One takes the place of a table that holds only its headings. @param {PageGrid[]} grids @param {Element | null} scope */
+function withUnmarkedGrids(grids, scope) {
+  const withRows = grids.filter((grid) => hasRows(grid) && weightOf(grid) > 0);
+  const passedOver = new Set(withRows.flatMap((grid) => grid.panes));
+  const lattices = latticesIn(scope ?? document.documentElement, passedOver);
+  /** @type {PageGrid[]} */
+  const found = [];
+  for (const lattice of lattices.sort(
+    (a, b) => widthOf(boxAround(b.rows)) * b.rows.length - widthOf(boxAround(a.rows)) * a.rows.length,
+  )) {
+    const isTaken = found.some((grid) => cellsOfGrid(grid).some((cell) => isWithin(cell.element, lattice.element)));
+    if (isTaken || withRows.some((grid) => isWithin(grid.body, lattice.element))) continue;
+    const grid = { root: rootOfLattice(lattice), panes: [], body: lattice.element };
+    if (scope || isHeadedLikeTable(grid)) found.push(grid);
+  }
+  const isHeaderOfFound = (/** @type {PageGrid} */ grid) =>
+    !withRows.includes(grid) && found.some(({ root }) => isWithin(grid.body, root) || isWithin(root, grid.body));
+  const all = [...grids.filter((grid) => !isHeaderOfFound(grid)), ...found];
+  if (!found.length) return all;
+  return all.sort((a, b) => (a.body.compareDocumentPosition(b.body) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+}
+
+/** Whether plain boxes have headings, and are not columns of links or a gallery. @param {PageGrid} grid */
+function isHeadedLikeTable(grid) {
+  const { headings, body } = linesOfGrid(cellsOfGrid(grid), grid.root);
+  const written = body.slice(0, 20).flatMap((line) => line.cells.filter((cell) => cell.text));
+  const isControl = (/** @type {PlacedCell} */ { element, text }) =>
+    [element, ...descendantsOf(element)].some(
+      (each) => matchesCss(each, "a, button, label") && oneLine(textContentOf(each)) === text,
+    );
+  if (written.filter(isControl).length > 0.8 * written.length) return false;
+  if (headings.filter((heading) => heading.text).length > 1) return true;
+  const isFigure = (/** @type {PlacedCell | undefined} */ cell) => /^\W{0,3}\d[\d\W]*$/.test(cell?.text ?? "");
+  const [first, ...rows] = body.slice(0, 20);
+  const headsFigures = (/** @type {PlacedCell} */ word) =>
+    rows.every((row) => isFigure(row.cells.find((cell) => hasSameSides(cell, word))));
+  return (
+    rows.length > 1 && first.cells.every((cell) => /^\p{L}.{0,40}$/u.test(cell.text)) && first.cells.some(headsFigures)
+  );
+}
+
+/** A number that the grid or an element around it states, such as "aria-rowcount"; else 0. @param {PageGrid} grid @param {string} name */
+function statedBy(grid, name) {
+  const holders = [...lineageOf(grid.body).filter((each, at) => !at || !matchesCss(each, "table")), ...grid.panes];
+  const cell = holders.findIndex((each) => matchesCss(each, MARKED_CELLS));
+  const stating = holders.slice(0, cell < 0 ? undefined : cell).find((each) => attr(each, name));
+  return Math.max(0, Number(stating && attr(stating, name)) || 0);
+}
+
+/** @param {PageGrid} grid */
+function weightOf(grid) {
+  const { body } = grid;
+  const share = Math.sqrt(Math.min(innerWidth, boundsOf(canvasAround(body) ?? grid.root).width) / innerWidth);
+  const weigh = (/** @type {number} */ rows, /** @type {number} */ columns) =>
+    Math.max(rows, statedBy(grid, "aria-rowcount"), FEWEST_ROWS_WEIGHED) * Math.min(10, columns) * share;
+  if (!grid.panes.length) {
+    const lattice = latticeOf(body);
+    return lattice ? weigh(lattice.rows.length, lattice.columns.length) : 0;
+  }
+  const rows = rowsOf(body);
+  const sample = Array.from({ length: Math.min(20, rows.length) }, (_, at) => ownParts(rows[at], MARKED_CELLS));
+  const { lines } = sample.flat().length > 1 ? { lines: sample } : paneOf(body);
+  const cells = lines.flat().map((cell) => (cell instanceof Element ? cell : cell.element));
+  const nesting = cells.filter((cell) => queryWithin(cell, "table").length).length;
+  const headed = grid.panes.length > 1 || cells.some((cell) => matchesCss(cell, `th, ${MARKED_HEADINGS}`));
+  const forLayout = /^(presentation|none)$/.test(attr(body, "role") ?? "") || (nesting && rows.length < 4);
+  if (!cells.length || (!headed && ((forLayout && !hasOwnScroller(body)) || cells.length < 2))) return 0;
+  const weight = weigh(Math.max(rows.length, lines.length), Math.max(...lines.map((line) => line.length)));
+  const isNested = lineageOf(body).some((each) => matchesCss(each, `td, ${SIDE_REGIONS}`));
+  return weight * (headed ? 2 : 1) * (isNested ? 0.2 : 1);
 }
 
 /** @param {Element} table */
-function weightOf(table) {
-  const rows = rowsOf(table);
-  const sample = Array.from({ length: Math.min(20, rows.length) }, (_, at) => rows[at]).map((row) =>
-    ownParts(row, ARIA_CELLS),
-  );
-  const cells = sample.flat();
-  const nesting = cells.filter((cell) => queryWithin(cell, "table").length).length;
-  const headed = cells.some((cell) => matchesCss(cell, "th, thead td, [role=columnheader]"));
-  const forLayout = /^(presentation|none)$/.test(attr(table, "role") ?? "") || (nesting && rows.length < 4);
-  if (!cells.length || (!headed && (forLayout || cells.length < 2))) return 0;
-  const aside = lineageOf(table).some((each) =>
-    matchesCss(each, "nav, aside, footer, td, [role=navigation], [role=complementary]"),
-  );
-  const length = Math.max(rows.length, Number(attr(table, "aria-rowcount")) || 0);
-  const width = Math.min(10, Math.max(...sample.map((each) => each.length)));
-  return length * width * Math.sqrt(rectOf(table).width / innerWidth) * (headed ? 2 : 1) * (aside ? 0.2 : 1);
+function hasOwnScroller(table) {
+  return withWrappers(table).some((each) => hasScrollBar(each, "down"));
 }
 
-/** Tables with a fixed header often keep it in a table of its own, just above. @param {Element} table */
-function detachedHeader(table) {
-  if (!(table instanceof HTMLTableElement) || !table.rows.length) return null;
-  const [first] = table.rows;
-  if (matchesCss(first, "thead > *, :not(:has(> td))") && first.offsetHeight > 2) return null;
-  for (const around of lineageOf(parentOf(table)).slice(0, 4)) {
-    const tables = /** @type {HTMLTableElement[]} */ (queryWithin(around, "table"));
-    const above = tables[tables.indexOf(table) - 1];
-    if (!above) continue;
-    const onlyHeader = above.rows.length > 0 && above.rows.length < 4 && !above.querySelector("tbody td");
-    const touching =
-      Math.abs(rectOf(above).bottom - rectOf(parentOf(table) ?? table).top) < 20 ||
-      Math.abs(rectOf(above).bottom - rectOf(table).top) < 20;
-    return onlyHeader && touching ? above : null;
-  }
-  return null;
+/** Whether a table stands beside the page's main content, so that it must not be taken when that has none. @param {Element} table */
+function isAside(table) {
+  const lineage = lineageOf(table);
+  const main = document.querySelector("main, [role=main]");
+  if (lineage.some((each) => matchesCss(each, "dialog, [role=dialog]"))) return false;
+  if (lineage.some((each) => matchesCss(each, SIDE_REGIONS))) return true;
+  const isBesideWider = (/** @type {Element} */ column) => {
+    const own = rectOf(column);
+    const parent = parentOf(column);
+    if (!parent || own.width > innerWidth / 3) return false;
+    const isWider = (/** @type {Box} */ other) => widthOf(other) > 1.5 * own.width && heightOf(overlap(other, own)) > 0;
+    return childBoxes(parent, 20).some((other) => isWider(other) && holdsText(other.element));
+  };
+  const isOutsideMain = !!main && isShown(main) && !lineage.includes(main);
+  return (isOutsideMain || hasSearched()) && lineage.some(isBesideWider);
 }
 
-/** @typedef {{id: number, links: boolean, marks: boolean}} TableRequest With `marks`, rows can be told apart across readings. */
-
-/** @param {TableRequest} request */
-function readTable(request) {
-  const table = elementOf(request.id);
-  if (!table) return "null";
-  const grid = gridOf(table, request.links, !request.marks);
-  const rows = inStatedOrder(grid.rows);
-  return tableReply(table, { ...grid, rows }, request, !rows.some((row) => row.more) && isVirtual(table, rows));
-}
-
-/** @param {Element} table @param {{rows: GridRow[], begun: boolean[], filters: number, holed?: number}} grid @param {TableRequest} request @param {boolean} virtual */
-function tableReply(table, grid, request, virtual) {
-  const span = Math.max(grid.begun.length, (virtual && Number(attr(table, "aria-colcount"))) || 0);
-  if (span > MAX_COLUMNS) return JSON.stringify({ columnLimit: MAX_COLUMNS });
-  const header = detachedHeader(table);
-  const lent = header ? gridOf(header, false).rows.map((row) => ({ ...row, kind: /** @type {const} */ ("head") })) : [];
-  const rows = [...lent, ...grid.rows];
-  const width = rows.reduce((most, row) => (row.kind === "wide" ? most : Math.max(most, row.cells.length)), 1);
-  const columns = Array.from({ length: width }, (_, column) => column).filter(
-    (column) =>
-      grid.begun[column] ??
-      rows.some((row) => row.kind !== "wide" && row.cells[column] && row.cells[column] !== row.cells[column - 1]),
-  );
-  const first = rows.find((row) => row.kind !== "wide" && row.cells.filter(Boolean).length > 1);
-  const second = first && rows[rows.indexOf(first) + 1];
-  return JSON.stringify({
-    rows: rows.map((row) => columns.map((column) => row.cells[column] ?? "")),
-    more: rows.flatMap((row, at) => (row.more === undefined ? [] : [[at, row.more]])),
-    columns,
-    links: request.links ? rows.map((row) => columns.map((column) => row.links[column] ?? "")) : null,
-    kinds: rows
-      .map((row) =>
-        row.kind === "wide" && row.cells.length <= (columns.at(-1) ?? 0)
-          ? row.element.closest("thead")
-            ? "h"
-            : "b"
-          : row.kind[0],
-      )
-      .join(""),
-    marks: request.marks ? marksOf(rows.map((row) => row.element)) : null,
-    bold: !!first && !!second && isBold(first.element) && !isBold(second.element),
-    caption: nameOf(table, "table"),
-    stated: (Number(attr(table, "aria-rowcount")) || 0) - grid.filters,
-    holed: grid.holed ?? 0,
-    language: languageOf(table),
-    busy: isBusy(table),
-    virtual,
-  });
-}
-
-/** @param {Element} row */
-function isBold(row) {
-  const written = ownParts(row, ARIA_CELLS).filter((cell) => textContentOf(cell).trim());
-  /** @param {Element} each */
-  const heavy = (each) => Number(getComputedStyle(each).fontWeight) >= 600;
-  return written.every(
-    (cell) =>
-      heavy(cell) ||
-      queryWithin(cell, "*").some((each) => heavy(each) && textContentOf(each).trim() === textContentOf(cell).trim()),
+function hasSearched() {
+  const fields = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("input")]);
+  return (
+    location.search.length > 1 ||
+    fields.some((field) => /^(text|search)$/.test(field.type) && field.value && isShown(field))
   );
 }

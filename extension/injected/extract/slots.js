@@ -1,20 +1,20 @@
 // A table's cells in the slots that the browser gives them.
 
 /**
- * @typedef {object} GridRow
+ * @typedef {object} SlotRow
  * @property {Element} element
- * @property {number} [index] Its place among all rows, in a grid that states it.
- * @property {Element[]} [parts] All its elements, if pinned columns split it.
  * @property {string[]} cells @property {string[]} links
  * @property {string} [more] Plain rows that follow it, as `plainStretchesOf` gives them.
  * @property {"head" | "labels" | "wide" | "foot" | "body"} kind "labels" has only header cells; "wide" has one cell, which spans.
  */
 
 const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
-const ARIA_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader], td, th";
+const MARKED_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader], td, th";
+const MARKED_HEADINGS = "[role=columnheader], thead td, thead th";
 const FILTER_FIELD = "select, input:not([type=checkbox])";
 const FILTER_ROW = `thead > tr:not(:first-child):has(${FILTER_FIELD})`;
 const MAX_COLUMNS = 2000;
+const MOST_HEADER_ROWS = 4;
 
 /** The descendants that match and are not part of a table inside. @param {Element} root @param {string} css @returns {Element[]} */
 function ownParts(root, css) {
@@ -35,7 +35,7 @@ function takesSlot(element) {
   return element.checkVisibility() || (getComputedStyle(element).display === "contents" && isShown(element));
 }
 
-/** Whether a row of fields closes the group of a grid's header rows. @param {Element} row @param {GridRow | undefined} above @param {Element | undefined} below */
+/** Whether a row of fields closes the group of a grid's header rows. @param {Element} row @param {SlotRow | undefined} above @param {Element | undefined} below */
 function isFilterRow(row, above, below) {
   if (above?.kind !== "labels" || row instanceof HTMLTableRowElement) return false;
   const group = row.parentElement;
@@ -46,8 +46,8 @@ function isFilterRow(row, above, below) {
 }
 
 /** @param {Element} table @param {boolean} withLinks @param {boolean} inBulk Whether rows may come as `more`. */
-function gridOf(table, withLinks, inBulk = false) {
-  /** @type {GridRow[]} */
+function slotsOfTable(table, withLinks, inBulk = false) {
+  /** @type {SlotRow[]} */
   const rows = [];
   /** The columns in which some cell begins. The others exist only because a span is too wide. @type {boolean[]} */
   const begun = [];
@@ -65,18 +65,19 @@ function gridOf(table, withLinks, inBulk = false) {
       continue;
     }
     if (element.parentElement !== group) [group, hanging] = [element.parentElement, []]; // A span ends with its row group.
-    /** @type {GridRow} */
+    /** @type {SlotRow} */
     const row = { element, cells: [], links: [], kind: "body" };
     hanging.forEach((above, column) => {
       if (above && above.rows-- > 0) [row.cells[column], row.links[column]] = [above.text, above.link];
     });
     const alone = !row.cells.length;
+    const inHeader = rows.length < MOST_HEADER_ROWS && rows.every((above) => above.kind !== "body");
     let [column, count, labels, values, widest] = [0, 0, 0, 0, 1];
-    for (const cell of element instanceof HTMLTableRowElement ? element.cells : ownParts(element, ARIA_CELLS)) {
+    for (const cell of element instanceof HTMLTableRowElement ? element.cells : ownParts(element, MARKED_CELLS)) {
       const shown = cell.checkVisibility({ visibilityProperty: true });
       if (!shown && !takesSlot(cell)) continue;
-      const own = shown || isShown(cell) ? cellText(cell) : "";
-      const text = rows.length || cell.parentNode === element ? own : underGroups(cell, own);
+      const isHeading = inHeader && matchesCss(cell, `${MARKED_HEADINGS}, th`);
+      const text = shown || isShown(cell) ? (isHeading ? nameUnderGroups(cell) : cellText(cell)) : "";
       const link = withLinks ? linkIn(cell) : "";
       const [across, down, index] = cell.hasAttributes() ? spansOf(cell) : [1, 1, 0];
       if (index) column = index - 1;
@@ -107,13 +108,6 @@ function gridOf(table, withLinks, inBulk = false) {
   return { rows, begun, filters: filters.size };
 }
 
-/** A heading, after the titles of the groups that it is nested in. @param {Element} cell @param {string} text */
-function underGroups(cell, text) {
-  const groups = lineageOf(cell).filter((each) => attr(each, "role") === "columngroup");
-  const titles = groups.map((each) => attr(each, "aria-title") ?? attr(each, "aria-label")).reverse();
-  return [...titles, text].filter(Boolean).join(" ");
-}
-
 /** Columns spanned, rows spanned, and the stated column from 1. @param {Element} cell */
 function spansOf(cell) {
   /** @param {string} name */
@@ -136,50 +130,4 @@ function collapsedColumns(table) {
   );
   const slots = columns.flatMap((each) => Array(each.span ?? 0).fill(getComputedStyle(each).visibility === "collapse"));
   return slots.flatMap((collapsed, column) => (collapsed ? [column] : []));
-}
-
-/** Grids with pinned columns hold a row in several elements, and recycle them in any order. @param {GridRow[]} rows */
-function inStatedOrder(rows) {
-  if (!rows.length || !rows.every((row) => attr(row.element, "aria-rowindex") || row.kind !== "body")) return rows;
-  /** @type {Map<number, GridRow>} */
-  const byIndex = new Map();
-  const pinned = pinnedRows(rows.filter((row) => row.kind === "body"));
-  rows.forEach((row, position) => {
-    const stated = pinned.get(row) ?? attr(row.element, "aria-rowindex");
-    const index = Number(stated ?? (position && row.kind === "foot" ? 1e12 : -1e6) + position);
-    if (stated !== null) row.index = index;
-    mergeRow(byIndex, row.kind === "head" || row.kind === "labels" ? index - 1e6 : index, row);
-  });
-  return [...byIndex].sort(([a], [b]) => a - b).map(([, row]) => row);
-}
-
-/** A place for each row that is pinned above or below what scrolls. Those are often numbered by themselves. @param {GridRow[]} body */
-function pinnedRows(body) {
-  /** @type {Map<GridRow, number>} */
-  const places = new Map();
-  const around = lineageOf(body[body.length >> 1]?.element ?? null);
-  const box = around.slice(1).find((each) => /auto|scroll/.test(getComputedStyle(each).overflowY));
-  if (!box || body.every((row) => isWithin(row.element, box))) return places;
-  const { top, bottom } = rectOf(box);
-  const levelled = Map.groupBy(body, (row) => Math.round(boundsOf(row.element).top));
-  for (const [level, parts] of levelled) {
-    if (parts.some((row) => isWithin(row.element, box)) || (level >= top - 1 && level < bottom - 1)) continue;
-    for (const row of parts) places.set(row, level < top ? Math.round(level - top) : 1e9 + Math.round(level - bottom));
-  }
-  return places;
-}
-
-/** @param {Map<number, GridRow>} rows @param {number} key @param {GridRow} row */
-function mergeRow(rows, key, row) {
-  const known = rows.get(key);
-  if (!known) return void rows.set(key, row);
-  const cells = ownParts(row.element, ARIA_CELLS);
-  const beside =
-    known.element !== row.element && isAttached(known.element) && !cells.some((cell) => attr(cell, "aria-colindex"));
-  known.parts = [...(known.parts ?? [known.element]), row.element];
-  const shift = beside && attr(row.element, "aria-rowindex") ? known.cells.length : 0;
-  row.cells.forEach((text, column) => {
-    known.cells[column + shift] = text || (known.cells[column + shift] ?? "");
-    known.links[column + shift] ||= row.links[column];
-  });
 }

@@ -1,0 +1,221 @@
+"""What a grid or a list shows at one moment. Places are in pixels on the screen."""
+
+import collections
+import functools
+import itertools
+import re
+import statistics
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Self
+
+from browserlab.cdp.session import Json
+
+Axis = Literal["down", "across"]
+ColumnKey = tuple[str, int]
+"""A column's own heading, and how many columns before it have the same one."""
+
+_PLACEHOLDER = re.compile(
+    r"(?i)\W*(loading|please wait|fetching|lädt|wird geladen|chargement|cargando|加载中)\W*|\.\.\.|…"
+)
+_WIDEST_BLANK_COLUMN = 150
+# What a grid may have above its first row that is neither a heading nor a row.
+_TOP_MARGIN = 150
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+    def meets(self, other: "Span") -> bool:
+        return min(self.end, other.end) - max(self.start, other.start) > 1
+
+
+@dataclass(frozen=True)
+class Track:
+    """How a grid scrolls along one axis. extract/scrolling.js explains the kinds."""
+
+    kind: Literal["own", "bar", "wheel", "outer"]
+    port: Span
+    room: Span | None
+    """The length that is kept for all rows or columns. It is unknown where a script follows the wheel."""
+    position: float | None
+
+    @classmethod
+    def parse(cls, reply: Json | None) -> Self | None:
+        if reply is None:
+            return None
+        room = Span(*reply["room"]) if reply["room"] else None
+        return cls(reply["kind"], Span(*reply["port"]), room, reply["position"])
+
+    @property
+    def is_at_start(self) -> bool:
+        return self.room is not None and self.room.start >= self.port.start - 1
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.room is not None and self.room.end <= self.port.end + 1
+
+
+@dataclass(frozen=True)
+class Column:
+    key: ColumnKey
+    names: tuple[str, ...]
+    """Those of its groups, then its own."""
+    span: Span
+
+
+@dataclass
+class Line:
+    """A row as it is drawn. A cell that is not drawn has no entry."""
+
+    span: Span
+    texts: dict[ColumnKey, str]
+    links: dict[ColumnKey, str] = field(default_factory=dict)
+    items: list[list[Any]] = field(default_factory=list)
+    """In a list that is scraped, the fields of the items in this row."""
+    kind: str = "b"
+    element_id: int = 0
+    index: int | None = None
+
+    @property
+    def filled(self) -> int:
+        """How many of its cells have a value. A row that only says that it is loading has none."""
+        values = [text for text in self.texts.values() if text]
+        return 0 if all(map(_PLACEHOLDER.fullmatch, values)) else len(values)
+
+
+@dataclass(frozen=True)
+class View:
+    columns: list[Column]
+    body: list[Line]
+    above: list[Line] = field(default_factory=list)
+    """Rows that stay above the body while it scrolls."""
+    below: list[Line] = field(default_factory=list)
+    down: Track | None = None
+    across: Track | None = None
+    header_bottom: float | None = None
+    header_rows: int = 0
+    is_busy: bool = False
+
+    @classmethod
+    def parse(cls, reply: Json, *, only_in_port: bool = False) -> Self:
+        """`only_in_port` leaves out the columns that are scrolled out of sight, which a grid need not draw."""
+        across = Track.parse(reply["across"])
+        seen: collections.Counter[str] = collections.Counter()
+        columns: dict[int, Column] = {}
+        for at, column in enumerate(reply["columns"]):
+            names, span = tuple(column["names"]), Span(column["left"], column["right"])
+            is_blank = not names and not any(line["texts"][at] for line in reply["body"])
+            is_outside = (
+                only_in_port and across and "isNominal" not in column and _is_scrolled_away(span, across, reply)
+            )
+            if is_outside or (is_blank and span.length > _WIDEST_BLANK_COLUMN):
+                continue
+            name = names[-1] if names else ""
+            columns[at] = Column((name, seen[name]), names, span)
+            seen[name] += 1
+
+        def lines(zone: str) -> list[Line]:
+            return [_parse_line(line, columns) for line in reply[zone]]
+
+        return cls(
+            list(columns.values()),
+            lines("body"),
+            lines("above"),
+            lines("below"),
+            Track.parse(reply["down"]),
+            across,
+            reply["headerBottom"],
+            reply["headerRows"],
+            reply["busy"],
+        )
+
+    def track(self, axis: Axis) -> Track | None:
+        return self.down if axis == "down" else self.across
+
+    @functools.cached_property
+    def row_height(self) -> float:
+        written = [line for line in self.body if line.filled] or self.body
+        return statistics.median(line.span.length for line in written) if written else 0
+
+    @functools.cached_property
+    def row_gap(self) -> float:
+        gaps = [lower.span.start - upper.span.end for upper, lower in itertools.pairwise(self.body)]
+        return max(0, statistics.median_low(gaps)) if gaps else 0
+
+    @functools.cached_property
+    def port(self) -> Span:
+        """Where the body's rows show, between whatever stays above and below them."""
+        if self.down is None:
+            return Span(self.body[0].span.start, self.body[-1].span.end) if self.body else Span(0, 0)
+        whole, room = self.down.port, self.down.room or self.down.port
+        middle = (whole.start + whole.end) / 2
+        bottoms = [self.header_bottom or whole.start, *(line.span.end for line in self.above)]
+        tops = [line.span.start for line in self.below]
+        start = max(whole.start, room.start, *(bottom for bottom in bottoms if bottom < middle))
+        end = min(whole.end, room.end, *(top for top in tops if top > middle))
+        return Span(start, end)
+
+    @functools.cached_property
+    def runs(self) -> list[list[Line]]:
+        """The rows in the port and those that follow on from them, parted wherever a row is missing.
+
+        A row that has the focus stays drawn far from the rest, and a spacer is a tall row with nothing in it.
+        """
+        runs: list[list[Line]] = []
+        for line in self.body:
+            if not line.filled and line.span.length > 1.5 * self.row_height:
+                continue
+            if runs and line.span.start - runs[-1][-1].span.end < self.row_gap + 0.9 * self.row_height:
+                runs[-1].append(line)
+            else:
+                runs.append([line])
+        return [run for run in runs if Span(run[0].span.start, run[-1].span.end).meets(self.port)]
+
+    @functools.cached_property
+    def lines(self) -> list[Line]:
+        """The rows that may be taken. Beyond the port they end at the first that may still be waiting for its cells."""
+        lines = [line for run in self.runs for line in run]
+        fewest = max(1, min((line.filled for line in self.lines_in_port), default=1))
+        return list(
+            itertools.takewhile(lambda line: line.span.start < self.port.end - 1 or line.filled >= fewest, lines)
+        )
+
+    @functools.cached_property
+    def lines_in_port(self) -> list[Line]:
+        return [line for run in self.runs for line in run if line.span.meets(self.port)]
+
+    @property
+    def rows_lacking_above(self) -> float:
+        """How many rows would fit between the top of the port and the first row."""
+        margin = _TOP_MARGIN if self.down and self.down.is_at_start else 0
+        return (self.runs[0][0].span.start - self.port.start - self.row_gap - margin) / self.row_height
+
+    @property
+    def rows_lacking_below(self) -> float:
+        return (self.port.end - self.runs[-1][-1].span.end - self.row_gap) / self.row_height
+
+    def shows_same_as(self, other: "View") -> bool:
+        return (self.columns, self.body) == (other.columns, other.body)
+
+
+def _is_scrolled_away(span: Span, across: Track, reply: Json) -> bool:
+    """Columns that are pinned outside of the scrolling pane are within the grid's own sides."""
+    return not span.meets(Span(min(across.port.start, reply["sides"][0]), max(across.port.end, reply["sides"][1])))
+
+
+def _parse_line(reply: Json, columns: dict[int, Column]) -> Line:
+    texts, links = reply["texts"], reply.get("links")
+    return Line(
+        Span(reply["top"], reply["bottom"]),
+        {column.key: texts[at] for at, column in columns.items() if texts[at] is not None},
+        {column.key: links[at] for at, column in columns.items() if links and links[at]},
+        reply.get("items", []),
+        reply["kind"],
+        reply["id"],
+        reply["index"],
+    )

@@ -1,0 +1,209 @@
+// Grids whose cells have no tag or role that says so: boxes that stand in rows and columns under a line of headings.
+
+/**
+ * @typedef {object} Lattice
+ * @property {Element} element What holds its rows.
+ * @property {Edges[]} columns @property {Edges[]} rows @property {Box[]} cells
+ */
+
+const SAMPLED_PARTS = 12;
+const SAMPLED_CELLS = 150;
+/** How far above or below its rows a grid's headings and totals may lie, and how many elements further out. */
+const HEADING_REACH = 160;
+const MOST_WRAPPERS = 10;
+const NO_GRID_INSIDE =
+  "nav, footer, select, svg, pre, p, [role=navigation], [role=menu], [role=listbox], [role=tablist]";
+
+/** The boxes that an element is divided into, looking through wrappers. @param {Element} element */
+function divisionsOf(element, most = Infinity) {
+  let boxes = childBoxes(element, most);
+  while (boxes.length === 1 && !matchesCss(boxes[0].element, MARKED_CELLS)) boxes = childBoxes(boxes[0].element, most);
+  return boxes;
+}
+
+/** The cells of a box that only groups some of a row's cells, as pinned ones; else the box. @param {Box} box @returns {Box[]} */
+function ungrouped(box) {
+  const parts = matchesCss(box.element, MARKED_CELLS) ? [] : divisionsOf(box.element, SAMPLED_CELLS);
+  const asHigh = parts.every((part) => isNear(heightOf(part), heightOf(box)));
+  const touching = parts.every((part, at) => !at || isNear(part.left, parts[at - 1].right, 1));
+  const fills = widthOf(boxAround(parts)) > 0.95 * widthOf(box);
+  const written = parts.filter(
+    (part) => holdsText(part.element) && getComputedStyle(part.element).display !== "inline",
+  );
+  return written.length > 1 && asHigh && touching && fills ? parts.flatMap(ungrouped) : [box];
+}
+
+/** The lattice of an element's children, or of its grandchildren by rows or by columns. @param {Element} element */
+function latticeOf(element, isSample = false) {
+  const children = childBoxes(element, isSample ? SAMPLED_CELLS : Infinity);
+  if (children.length < 2) return null;
+  const parts = isSample ? children.slice(0, SAMPLED_PARTS) : children;
+  const isStack = parts.filter((part) => hasSameSides(part, parts[parts.length >> 1])).length > parts.length / 2;
+  const isSideBySide = parts.every((part) => isNear(part.top, parts[0].top));
+  if (!isStack && !isSideBySide) return latticeOfCells(element, children);
+  const most = isSample && isSideBySide ? SAMPLED_PARTS : Infinity;
+  const cells = parts.flatMap((part) => divisionsOf(part.element, most));
+  if (!isStack) return latticeOfCells(element, cells);
+  const finer = latticeOfCells(element, cells.flatMap(ungrouped));
+  return finer ?? latticeOfCells(element, cells);
+}
+
+/** @param {Element} element @param {Box[]} cells @returns {Lattice | null} */
+function latticeOfCells(element, cells) {
+  /** @type {Box[][]} */
+  const lines = [];
+  for (const cell of cells.toSorted((a, b) => middleY(a) - middleY(b))) {
+    const line = lines.at(-1);
+    if (line && (spansY(line[0], middleY(cell)) || spansY(cell, middleY(line[0])))) line.push(cell);
+    else lines.push([cell]);
+  }
+  const full = lines.filter((line) => line.length > 1);
+  if (full.length < 2 || full.length < lines.length / 2) return null;
+  const stacks = [...Map.groupBy(full.flat(), (cell) => `${Math.round(cell.left)} ${Math.round(cell.right)}`).values()];
+  const columns = stacks.filter((stack) => stack.length > Math.max(1, full.length / 2));
+  if (columns.length < 2 || columns.flat().length < 0.8 * full.flat().length) return null;
+  return { element, cells, columns: columns.map(boxAround), rows: lines.map(boxAround) };
+}
+
+/** The lattices in a part of the page, the outermost only. @param {Element} scope @param {Set<Element>} passedOver */
+function latticesIn(scope, passedOver) {
+  const found = [];
+  const pending = [scope];
+  for (let element = pending.pop(); element; element = pending.pop()) {
+    if (passedOver.has(element) || (element !== scope && matchesCss(element, NO_GRID_INSIDE))) continue;
+    const children = childrenOf(element).filter((child) => child instanceof Element);
+    const lattice = children.length > 1 && latticeOf(element, true);
+    if (lattice && holdsValues(lattice)) found.push(lattice);
+    else for (const child of children.reverse()) pending.push(child);
+  }
+  return found;
+}
+
+/** Whether its cells are a few lines of text each, and not cards, panes or parts of a form. @param {Lattice} lattice */
+function holdsValues({ cells, columns }) {
+  const written = cells.filter((cell) => holdsText(cell.element));
+  const writtenColumns = columns.filter((column) => written.some((cell) => hasSameSides(cell, column)));
+  const isPane = (/** @type {Box} */ cell) => divisionsOf(cell.element, 6).length > 5;
+  return (
+    writtenColumns.length > 1 &&
+    medianOf(cells.map(heightOf)) < 130 &&
+    written.filter(isPane).length < written.length / 3
+  );
+}
+
+/** The outermost boxes under `scope` that keep to one row and one column of a lattice. @param {Element} scope @param {Lattice} lattice @param {Edges} reach */
+function boxesOnLattice(scope, lattice, reach) {
+  const holders = new Set(lineageOf(lattice.element));
+  const rowHeight = medianOf(lattice.rows.map(heightOf));
+  /** @param {Box} box */
+  const holdsSeveral = (box) =>
+    lattice.columns.filter((column) => spansX(box, middleX(column))).length > 1 ||
+    (heightOf(box) > 1.5 * rowHeight && lattice.rows.filter((row) => spansY(box, middleY(row))).length > 1);
+  /** @param {Box} box @param {boolean} inLattice @returns {Box[]} */
+  const cellsIn = (box, inLattice) => {
+    const isHolder = holders.has(box.element);
+    if (!isHolder && !inLattice && !showsIn(box, reach)) return [];
+    if (!isHolder && matchesCss(box.element, MARKED_CELLS)) return [box];
+    if (!isHolder && !holdsSeveral(box))
+      return lattice.columns.some((each) => hasSameSides(each, box)) ? [box] : ungrouped(box);
+    const hasOwnText = childrenOf(box.element).some((child) => child instanceof Text && child.data.trim());
+    if (hasOwnText && !isHolder) return [box];
+    const inside = inLattice || box.element === lattice.element;
+    const cells = childBoxes(box.element).flatMap((child) => cellsIn(child, inside));
+    // One label over several columns, such as a group's title.
+    const isLabel = !isHolder && cells.length === 1 && heightOf(box) < 2 * heightOf(cells[0]) + rowHeight;
+    return isLabel && !lattice.columns.some((each) => sideMatch(each, cells[0]) > 0.9) ? [box] : cells;
+  };
+  return cellsIn(elementBox(scope), false);
+}
+
+/** A lattice's cells under `scope`, with the panes beside it and the lines above and below it. @param {Element} scope @param {Lattice} lattice */
+function cellsAroundLattice(scope, lattice) {
+  const drawn = boxAround(lattice.rows);
+  const shown = overlap(drawn, shownPartOf(lattice.element, scope));
+  const clipper = lineageUpTo(lattice.element, scope).find(
+    (each) => clips(each) && heightOf(rectOf(each)) > EDGE_SLACK,
+  );
+  const port = clipper ? shownPartOf(clipper, scope) : shown;
+  const reach = {
+    left: -Infinity,
+    right: Infinity,
+    top: port.top - HEADING_REACH,
+    bottom: port.bottom + HEADING_REACH,
+  };
+  const boxes = boxesOnLattice(scope, lattice, boxAround([reach, drawn]));
+  const own = boxes.filter((box) => isWithin(box.element, lattice.element));
+  const others = boxes.filter((box) => !isWithin(box.element, lattice.element));
+  const rowHeight = medianOf(lattice.rows.map(heightOf));
+  const inRows = (/** @type {Box} */ box) =>
+    lattice.rows.some((row) => isNear(middleY(row), middleY(box))) && heightOf(box) < 1.5 * rowHeight;
+  const beside = panesBeside(others.filter(inRows), lattice, boxAround([port, drawn]));
+  const rest = others.filter((box) => !beside.includes(box));
+  const columns = [...lattice.columns, ...beside];
+  return [...own, ...beside, ...linesAgainst(rest, port, columns, -1), ...linesAgainst(rest, port, columns, 1)];
+}
+
+/** The boxes that form further columns, in most rows and touching the grid. @param {Box[]} boxes @param {Lattice} lattice @param {Edges} body */
+function panesBeside(boxes, lattice, body) {
+  const stacks = [...Map.groupBy(boxes, (box) => Math.round(box.left)).values()];
+  const columns = stacks.filter((stack) => stack.length > Math.max(1, lattice.rows.length / 2));
+  const distance = (/** @type {Box[]} */ stack) => Math.abs(middleX(stack[0]) - middleX(body));
+  let reached = body;
+  const joined = [];
+  for (const stack of columns.sort((a, b) => distance(a) - distance(b))) {
+    if (widthOf(overlap(stack[0], reached)) < -2 * EDGE_SLACK) continue;
+    reached = boxAround([reached, stack[0]]);
+    joined.push(...stack);
+  }
+  return joined;
+}
+
+/** The lines that follow on from a grid's top (-1) or bottom (1) and keep to its columns. @param {Box[]} boxes @param {Edges} port @param {Edges[]} columns @param {number} direction */
+function linesAgainst(boxes, port, columns, direction) {
+  const middle = middleY(port);
+  const onThatSide = boxes.filter((box) => Math.sign(middleY(box) - middle) === direction);
+  const lines = [...Map.groupBy(onThatSide, (box) => Math.round(middleY(box) / EDGE_SLACK)).values()];
+  lines.sort((a, b) => direction * (middleY(a[0]) - middleY(b[0])));
+  const sides = new Set(
+    columns
+      .filter((each) => showsIn({ ...each, top: port.top, bottom: port.bottom }, port))
+      .map((each) => Math.round(each.left)),
+  );
+  let edge = direction < 0 ? port.top : port.bottom;
+  const taken = [];
+  for (const line of lines) {
+    const box = boxAround(line);
+    const gap = direction < 0 ? edge - box.bottom : box.top - edge;
+    if (gap > 24) break;
+    const fitting = line.filter((cell) => columns.some((column) => sideMatch(cell, column) > 0.75));
+    const startsAtSides = line.every((cell) => [...sides].some((side) => isNear(side, cell.left)));
+    const isGroupLine = direction < 0 && taken.length > 0 && line.length > 1 && startsAtSides;
+    if (
+      fitting.length < Math.max(2, 0.6 * sides.size) &&
+      !isGroupLine &&
+      !line.every((cell) => matchesCss(cell.element, MARKED_HEADINGS))
+    )
+      continue;
+    taken.push(...line);
+    edge = direction < 0 ? Math.min(edge, box.top) : Math.max(edge, box.bottom);
+  }
+  return taken;
+}
+
+/** The innermost element that holds all of a lattice's grid. @param {Lattice} lattice */
+function rootOfLattice(lattice) {
+  const wrappers = lineageOf(lattice.element)
+    .slice(0, MOST_WRAPPERS)
+    .filter((each) => tagOf(each) !== "html");
+  const cells = cellsAroundLattice(/** @type {Element} */ (wrappers.at(-1)), lattice);
+  return commonAncestorOf([lattice.element, ...cells.map((cell) => cell.element)]);
+}
+
+/** How a cell is printed, which tells a line of headings from the rows. @param {Element} cell */
+function styleOfCell(cell) {
+  const written = [cell, ...descendantsOf(cell)].findLast(
+    (each) => textContentOf(each).trim() === textContentOf(cell).trim(),
+  );
+  const { fontWeight, textTransform, fontSize } = getComputedStyle(written ?? cell);
+  return `${fontWeight} ${textTransform} ${fontSize}`;
+}

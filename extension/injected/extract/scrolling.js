@@ -1,0 +1,187 @@
+// What scrolls a grid or a list, and whether it keeps room for more than it has drawn.
+
+/**
+ * @typedef {"down" | "across"} Axis
+ * @typedef {object} Scrolling
+ * @property {"own" | "bar" | "wheel" | "outer"} kind "own" holds the rows and nothing else; "bar" is a scroll bar that
+ *   holds none; with "wheel" a script moves the rows; "outer" is the page, or a part of it that holds other things too.
+ * @property {Element} scroller
+ * @property {Element} frame Its box is where the rows show or, for "outer", the room that is kept for them.
+ * @property {number} sign -1 across a grid that is read from right to left, whose x coordinates are mirrored.
+ * @typedef {{kind: string, port: number[], room: number[] | null, position: number | null}} Track
+ */
+
+/** A table or a list with more rows than this has drawn them all. */
+const MOST_VIRTUAL_ROWS = 2000;
+
+const AXES = /** @type {const} */ ({
+  down: {
+    start: "top",
+    end: "bottom",
+    size: "clientHeight",
+    extent: "scrollHeight",
+    position: "scrollTop",
+    overflow: "overflowY",
+  },
+  across: {
+    start: "left",
+    end: "right",
+    size: "clientWidth",
+    extent: "scrollWidth",
+    position: "scrollLeft",
+    overflow: "overflowX",
+  },
+});
+
+/** By the element that the kernel names. They are found once, since no row may be drawn at a later look. @type {WeakMap<Element, Partial<Record<Axis, Scrolling | null>>>} */
+const scrollings = new WeakMap();
+
+/** @param {Element} element @param {Axis} axis */
+const scrollRangeOf = (element, axis) => element[AXES[axis].extent] - element[AXES[axis].size];
+
+/** @param {Element} element @param {Axis} axis */
+function hasScrollBar(element, axis) {
+  return (
+    scrollRangeOf(element, axis) > EDGE_SLACK && /auto|scroll/.test(getComputedStyle(element)[AXES[axis].overflow])
+  );
+}
+
+/** An element, and the wrappers around it that hold next to nothing else. @param {Element} root */
+function withWrappers(root) {
+  const length = textContentOf(root).length;
+  const lineage = lineageOf(root);
+  const other = lineage.findIndex((each) => matchesCss(each, "html, body") || textContentOf(each).length > length + 50);
+  return lineage.slice(0, Math.max(1, other));
+}
+
+/** The empty scrolling elements that stand in for a scroll bar. @param {Element} scope @param {Axis} axis */
+function scrollBarsIn(scope, axis) {
+  const bars = [];
+  const pending = [scope];
+  for (let element = pending.pop(); element; element = pending.pop()) {
+    const children = childrenOf(element).filter((child) => child instanceof Element);
+    if (matchesCss(element, "tr, [role=row], canvas") || children.length > 30) continue;
+    if (hasScrollBar(element, axis) && !holdsText(element)) bars.push(element);
+    else pending.push(...children);
+  }
+  return bars;
+}
+
+/**
+ * @param {Element} root Holds the whole grid or list.
+ * @param {Element} row One of its rows, or of their cells.
+ * @param {Axis} axis
+ * @returns {Scrolling | null}
+ */
+function findScrolling(root, row, axis) {
+  const wrappers = withWrappers(root);
+  const outermost = /** @type {Element} */ (wrappers.at(-1));
+  const around = lineageUpTo(parentOf(row), outermost).filter((each) => !matchesCss(each, "html, body"));
+  const sign = axis === "across" && getComputedStyle(row).direction === "rtl" ? -1 : 1;
+  const rowHeight = heightOf(boundsOf(row));
+  const clippers = around.filter((each) => clips(each) && heightOf(rectOf(each)) > 1.5 * rowHeight);
+  const frame = bestOf(clippers, (each) => -each[AXES[axis].size]);
+
+  const own = around.filter((each) => hasScrollBar(each, axis));
+  const longest = bestOf([...own, ...scrollBarsIn(outermost, axis)], (each) =>
+    Math.round(scrollRangeOf(each, axis) / 50),
+  );
+  if (longest && own.includes(longest)) return { kind: "own", scroller: longest, frame: longest, sign };
+  if (longest) return { kind: "bar", scroller: longest, frame: frame ?? root, sign };
+
+  const hidesMore = frame && scrollRangeOf(frame, axis) > EDGE_SLACK;
+  if (frame && hidesMore) return { kind: "wheel", scroller: frame, frame, sign };
+  const room = axis === "down" && bestOf(around.filter(keepsRoomByStyle), (each) => heightOf(rectOf(each)));
+  const outer = scrollerOf(outermost);
+  if (room && heightOf(rectOf(room)) > outer.clientHeight + 50)
+    return { kind: "outer", scroller: outer, frame: room, sign };
+  return frame ? { kind: "wheel", scroller: frame, frame, sign } : null;
+}
+
+/** A script keeps room by a length that it sets on a wrapper or on a spacer. @param {Element} element */
+function keepsRoomByStyle(element) {
+  const setsLength = (/** @type {Element} */ each) =>
+    /(height|padding|margin|flex)[\w-]*:[^;]*\d{3}/.test(attr(each, "style") ?? "");
+  const children = childrenOf(element).filter((child) => child instanceof Element);
+  const spacers = [children[0], children.at(-1)].filter((child) => child && !holdsText(child));
+  return setsLength(element) || spacers.some((spacer) => spacer && [spacer, ...descendantsOf(spacer)].some(setsLength));
+}
+
+/** Where the rows show, and the room that is kept for them, on the screen. @param {Scrolling | null | undefined} scrolling @param {Axis} axis @returns {Track | null} */
+function trackOf(scrolling, axis) {
+  if (!scrolling) return null;
+  const { kind, scroller, frame, sign } = scrolling;
+  const { start, end } = AXES[axis];
+  const along = (/** @type {Edges} */ box) => (sign > 0 ? [box[start], box[end]] : [-box[end], -box[start]]);
+  const position = Math.abs(scroller[AXES[axis].position]);
+  if (kind === "outer") return { kind, port: along(portOf(scroller)), room: along(rectOf(frame)), position };
+  const port = along(portOf(frame));
+  if (kind === "wheel") return { kind, port, room: null, position: null };
+  return { kind, port, room: [port[0] - position, port[1] + scrollRangeOf(scroller, axis) - position], position };
+}
+
+/**
+ * Whether there may be more rows or columns than are drawn.
+ * @param {Scrolling | null} scrolling @param {Axis} axis
+ * @param {Edges[]} drawn The rows or the columns.
+ * @param {boolean} statesMore Whether the grid says that it has more.
+ */
+function lacksSome(scrolling, axis, drawn, statesMore) {
+  const track = trackOf(scrolling, axis);
+  if (!scrolling || !track || !drawn.length) return false;
+  const { start, end } = AXES[axis];
+  const sizes = drawn.map((box) => box[end] - box[start]);
+  const covered = coveredLength(
+    drawn.map((box) => [box[start], box[end]]),
+    medianOf(sizes) / 2,
+  );
+  const slack = statesMore ? 10 : Math.max(40, (axis === "down" ? 1.5 : 0.5) * medianOf(sizes));
+  if (track.room) return track.room[1] - track.room[0] - covered > slack;
+  if (scrolling.frame[AXES[axis].extent] - covered > slack && scrollRangeOf(scrolling.frame, axis) > slack) return true;
+  const fillsPort = covered > track.port[1] - track.port[0] - 2 * medianOf(sizes);
+  const isCutOff = covered > track.port[1] - track.port[0] + EDGE_SLACK;
+  const isPlaced = (/** @type {Edges & {element?: Element}} */ box) =>
+    !!box.element &&
+    lineageUpTo(box.element, scrolling.frame)
+      .slice(0, -1)
+      .some((each) => getComputedStyle(each).position === "absolute");
+  return (fillsPort && statesMore) || (isCutOff && isPlaced(drawn[drawn.length >> 1]));
+}
+
+/** The length that some stretches cover, with the gaps up to `bridged` between them. @param {number[][]} stretches @param {number} bridged */
+function coveredLength(stretches, bridged) {
+  let [length, reached] = [0, -Infinity];
+  for (const [from, to] of stretches.toSorted(([a], [b]) => a - b)) {
+    length += Math.max(0, to - (from - reached <= bridged ? reached : from));
+    reached = Math.max(reached, to);
+  }
+  return length;
+}
+
+/** @param {{id: number, axis: Axis, distance: number}} request */
+function scrollRows({ id, axis, distance }) {
+  const element = elementOf(id);
+  const scrolling = element && scrollings.get(element)?.[axis];
+  if (!scrolling) return;
+  const { kind, scroller, sign } = scrolling;
+  if (kind !== "wheel")
+    return jumpTo(scroller, { [AXES[axis].start]: scroller[AXES[axis].position] + sign * distance });
+  const port = rectOf(scroller);
+  const point = { clientX: middleX(port), clientY: middleY(port) };
+  const delta = axis === "down" ? { deltaY: distance } : { deltaX: sign * distance };
+  const wheel = new WheelEvent("wheel", {
+    ...point,
+    ...delta,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    view: window,
+  });
+  innermostAt(scroller, point.clientX, point.clientY).dispatchEvent(wheel);
+}
+
+/** As `elementAt`, for a point that may be off the screen. @param {Element} element @param {number} x @param {number} y @returns {Element} */
+function innermostAt(element, x, y) {
+  const child = childBoxes(element).findLast((box) => spansX(box, x) && spansY(box, y) && holdsText(box.element));
+  return child ? innermostAt(child.element, x, y) : element;
+}
