@@ -79,6 +79,8 @@ class Harvest:
     batches: list[Batch] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     began: dt.datetime = field(default_factory=lambda: dt.datetime.now(dt.UTC))
+    keep_line_breaks: bool = False
+    """In a file they are data. On a page they are layout, and become spaces."""
 
     @property
     def count(self) -> int:
@@ -105,6 +107,7 @@ class Harvest:
             language=batches[0].language,
             locale=self.locale,
             raw=self.raw,
+            keep_line_breaks=self.keep_line_breaks,
             verbatim={name for batch in batches for name in batch.verbatim},
             for_programs=batches[0].for_programs,
         )

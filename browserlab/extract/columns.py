@@ -47,6 +47,7 @@ def typed_frame(
     raw: bool = False,
     verbatim: Collection[Hashable] = (),
     for_programs: Collection[Hashable] = (),
+    keep_line_breaks: bool = False,
 ) -> tuple[pd.DataFrame, list[str]]:
     """The frame, and a warning for each column that stays text though it looks typed.
 
@@ -64,7 +65,10 @@ def typed_frame(
         verdicts[name] = _read(wanted[name], str(name), Conventions())
         if isinstance(verdicts[name], Doubt) and conventions.binding:
             verdicts[name] = _read(wanted[name], str(name), conventions)
-    frame = pd.DataFrame({name: _series(values, verdicts.get(name), raw=raw) for name, values in columns.items()})
+    line_break = "\n" if keep_line_breaks else " "
+    frame = pd.DataFrame(
+        {name: _series(values, verdicts.get(name), line_break, raw=raw) for name, values in columns.items()}
+    )
     frame.attrs["units"] = {name: each.unit for name, each in verdicts.items() if isinstance(each, Typed) and each.unit}
     return frame, [
         f"Column {name!r} stays text: {each.words}" for name, each in verdicts.items() if isinstance(each, Doubt)
@@ -146,7 +150,7 @@ def _normalised(texts: Sequence[str]) -> list[str]:
     return list(map(str.strip, joined.split("\0")))
 
 
-def _series(values: Sequence[Any], verdict: Typed | Doubt | None, *, raw: bool) -> "pd.Series[Any]":
+def _series(values: Sequence[Any], verdict: Typed | Doubt | None, line_break: str, *, raw: bool) -> "pd.Series[Any]":
     if not isinstance(verdict, Typed):
         kinds = set(map(type, values)) - {str, type(None)}
         if kinds - _KINDS.keys() or (raw and kinds):
@@ -157,7 +161,9 @@ def _series(values: Sequence[Any], verdict: Typed | Doubt | None, *, raw: bool) 
         missing = frozenset() if raw else {""} | (frozenset() if "+" in values else _DASHES)
         if None not in values and missing.isdisjoint(values) and "\n" not in "".join(values):
             return pd.Series(values)
-        return pd.Series([None if value is None or value in missing else value.replace("\n", " ") for value in values])
+        return pd.Series(
+            [None if value is None or value in missing else value.replace("\n", line_break) for value in values]
+        )
     gaps = None in verdict.values
     if verdict.kind == "date":
         zoned = next(each for each in verdict.values if each).tzinfo is not None

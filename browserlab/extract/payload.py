@@ -103,7 +103,8 @@ class Response:
             self._refuse_failure()
             check_count("header", options.get("header"))
             batch = self._rows(options)
-            harvest = Harvest(self.url, options.get("locale"), options.get("raw", False), batches=[batch])
+            locale, raw = options.get("locale"), options.get("raw", False)
+            harvest = Harvest(self.url, locale, raw, batches=[batch], keep_line_breaks=True)
             frame, warnings = harvest.to_frame()
         except BrowserlabError as error:
             error.attempt = f"make a DataFrame of {self._name}"
