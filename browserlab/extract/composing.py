@@ -9,13 +9,15 @@ from lxml.html import HtmlElement
 
 from browserlab.cdp.session import Json
 from browserlab.extract.article import Article, Heading, Link
-from browserlab.extract.blocks import HEADINGS, letters_of, plain_text, runs_of
+from browserlab.extract.blocks import HEADINGS, MARKED_TAGS, letters_of, marked_text, plain_text, runs_of
 from browserlab.extract.main_content import keep_main_content
 from browserlab.extract.metadata import headline, metadata, words_of
 
 LONGEST_IMAGE_URL = 300
 
-_BACKSLASH = "\ufdd0"  # It stands in for one, which the converter would escape.
+# Noncharacters stand in for what the converter would escape or count for itself.
+_BACKSLASH, _ASTERISK, _NUMBER_START, _NUMBER_END = "\ufdd0\ufdd1\ufdd2\ufdd3"
+_LIST_NUMBER = re.compile(rf"(?:\d+[.)] )?{_NUMBER_START}(.*?){_NUMBER_END}(?:\s*\n +)? *")
 _MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()")
 _MARKDOWN = html_to_markdown.ConversionOptions(
     bullets="-",
@@ -39,20 +41,51 @@ def compose(url: str, markup: str, facts: Json, *, main_only: bool) -> Article:
             body.insert(0, heading := body.makeelement("h1"))
             heading.text, heading.tail, body.text = "".join(filter(str.isprintable, title)), body.text, None
     dropped = _drop_long_images(body)
-    markdown = html_to_markdown.convert(_escaped(body), _MARKDOWN).content or ""
-    markdown = markdown.replace(_BACKSLASH, "\\").strip()
+    markdown = _markdown(body)
     links = [Link(words_of(each), each.get("href", "")) for each in body.iter("a") if each.get("href")]
     outline = [Heading(int(str(each.tag)[1]), words_of(each)) for each in body.iter(*HEADINGS) if words_of(each)]
     return Article(url, title, markdown, plain_text(runs), meta, list(dict.fromkeys(links)), outline, dropped)
 
 
-def _escaped(body: HtmlElement) -> str:
-    """Text that Markdown would take for a tag or a link stays text. The converter's own option escapes every dash."""
+def _markdown(body: HtmlElement) -> str:
     body = copy.deepcopy(body)
+    _keep_formulas(body)
+    _keep_marks(body)
+    _keep_list_numbers(body)
+    _escape_markup(body)
+    markdown = html_to_markdown.convert(lxml.html.tostring(body, encoding="unicode"), _MARKDOWN).content or ""
+    return _LIST_NUMBER.sub(r"\1. ", markdown).replace(_BACKSLASH, "\\").replace(_ASTERISK, "*").strip()
+
+
+def _keep_formulas(body: HtmlElement) -> None:
+    """A backslash would change a formula, but a space does not."""
+    for formula in body.xpath(".//*[@data-formula][text()]"):
+        formula.text = _MARKUP.sub(r"\g<0> ", formula.text).replace("*", _ASTERISK).replace("\\", _BACKSLASH)
+
+
+def _keep_marks(body: HtmlElement) -> None:
+    """Markdown has no subscripts, and no marks at all in code."""
+    for element in reversed(list(body.iter(*MARKED_TAGS))):
+        if element.xpath("ancestor::pre | ancestor::code") or (element.tag == "sub" and element.find(".//a") is None):
+            element.text = marked_text(element.tag, element.text_content())
+            element.tag = "span"
+            del element[:]
+
+
+def _keep_list_numbers(body: HtmlElement) -> None:
+    """The converter counts upwards from `start`, and indents by the width of its own number."""
+    for numbered in body.iter("ol"):
+        width = max((len(item.get("data-number", "")) for item in numbered), default=1)
+        numbered.set("start", "1".ljust(min(width, 9), "0"))
+    for item in body.xpath(".//li[@data-number][not(ancestor::pre)]"):
+        item.text = f"{_NUMBER_START}{item.get('data-number')}{_NUMBER_END}{item.text or ''}"
+
+
+def _escape_markup(body: HtmlElement) -> None:
+    """Text that Markdown would take for a tag or a link stays text. The converter's own option escapes every dash."""
     for text in body.xpath(".//text()[not(ancestor::pre or ancestor::code)]"):
         if _MARKUP.search(text):
             setattr(text.getparent(), "tail" if text.is_tail else "text", _MARKUP.sub(rf"{_BACKSLASH}\g<0>", text))
-    return lxml.html.tostring(body, encoding="unicode")
 
 
 def _drop_long_images(body: HtmlElement) -> int:

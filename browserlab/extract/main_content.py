@@ -23,11 +23,21 @@ _FURNITURE = re.compile(
     r"|comments?|breadcrumbs?|tags|byline|author|meta|cookie|consent|sidebar|pagination|toolbar|navigation|toc"
     r"|caption|credit)(?:$|[\s_-])"
 )
+# Beside such a word, these name a part of the layout. Any other word makes it a topic, as in "cookie-dough".
+_LAYOUT_WORDS = re.compile(
+    r"about|area|articles?|banner|bar|bio|block|body|bottom|box|buttons?|card|container|content|cta|details|entry|footer"
+    r"|form|header|icons?|image|info|inline|inner|items?|links?|list|main|media|module|more|news|notice|page|panel|photo"
+    r"|posts?|section|slot|stor(y|ies)|text|thread|title|tools|top|unit|widget|wrap|wrapper|[a-z]{0,2}"
+)
+_CELLS = ("tr", "td", "th", "dt", "dd")
 
 
 def keep_main_content(body: HtmlElement) -> list[Run]:
     """Edits the tree, and returns the runs that are left of it."""
     runs = runs_of(body)
+    for section in _misnamed_sections(runs):
+        section.attrib.pop("class", None)
+        section.attrib.pop("id", None)
     found = trafilatura.extract(_as_document(body), include_comments=False, favor_precision=True) or ""
     whole, lines = letters_of(found), {letters_of(line) for line in re.split(r"[\n|]", found)}
     prose = [run for run in runs if len(run.letters) >= _TELLING and not run.is_links]
@@ -52,6 +62,8 @@ def keep_main_content(body: HtmlElement) -> list[Run]:
         structure = {each.tag for each in around}.intersection(_STRUCTURE)
         if not places or run in sure or structure & {"pre", "table"} or any(each.tag == "aside" for each in around):
             return True
+        if any(map(_is_foldable, around)) or _has_formula(run):
+            return True
         if run.block.tag in HEADINGS[1:] and not run.is_links:
             return at >= span.start - 1
         if run.is_links:
@@ -65,6 +77,64 @@ def keep_main_content(body: HtmlElement) -> list[Run]:
         kept.pop()
     _cut(body, runs, kept, core)
     return kept
+
+
+def _is_foldable(element: HtmlElement) -> bool:
+    """A `details` element, or the panel of a tab or an accordion."""
+    return element.get("data-foldable") is not None
+
+
+def _has_formula(run: Run) -> bool:
+    return any(element.get("data-formula") is not None for element, _ in run.places)
+
+
+def _misnamed_sections(runs: list[Run]) -> list[HtmlElement]:
+    """Parts of the running text whose class or id would have them cut, here or by trafilatura."""
+    contents: dict[HtmlElement, list[Run]] = collections.defaultdict(list)
+    for run in runs:
+        for element in run.lineage:
+            contents[element].append(run)
+
+    def is_text(element: HtmlElement) -> bool:
+        own = contents.get(element, [])
+        has_substance = any(len(run.letters) >= _TELLING or run.block.tag in ("td", "li", "pre") for run in own)
+        return has_substance and sum(run.linked for run in own) * 4 < sum(len(run.letters) for run in own)
+
+    def heading_of(element: HtmlElement) -> object:
+        tag = contents[element][0].block.tag
+        return tag if tag in HEADINGS[1:] else None
+
+    def is_section(element: HtmlElement) -> bool:
+        if element.xpath(".//button | .//time") or any(run.is_links for run in contents[element]):
+            return False
+        before = next(filter(is_text, element.itersiblings(preceding=True)), None)
+        after = next(filter(is_text, element.itersiblings()), None)
+        neighbours = [each for each in (before, after) if each is not None]
+        is_in_flow = len(neighbours) == 2 and not any(map(_looks_like_furniture, neighbours))
+        heading = heading_of(element)
+        if not _names_only_layout(element):
+            if heading:
+                return is_in_flow or (bool(neighbours) and bool(element.xpath("ancestor::article | ancestor::main")))
+            return is_in_flow and _looks_like_furniture(element) and element.find(".//img") is None
+        is_one_of_several = any((each.tag, heading_of(each)) == (element.tag, heading) for each in neighbours)
+        return bool(heading) and is_in_flow and (element.tag == "section" or is_one_of_several)
+
+    named = [each for each in contents if each.tag in ("section", "div", "p", *_STRUCTURE) and _names_of(each)]
+    return [each for each in named if is_text(each) and is_section(each)]
+
+
+def _names_of(element: HtmlElement) -> list[str]:
+    return f"{element.get('class', '')} {element.get('id', '')}".lower().split()
+
+
+def _names_only_layout(element: HtmlElement) -> bool:
+    """Whether one of its names is like "share-bar" or "comments", which leave no doubt."""
+    return any(
+        "caption" in name
+        or all(_FURNITURE.search(word) or _LAYOUT_WORDS.fullmatch(word) for word in re.split(r"[^a-z]+", name))
+        for name in _names_of(element)
+        if _FURNITURE.search(name)
+    )
 
 
 def _as_document(body: HtmlElement) -> HtmlElement:
@@ -109,11 +179,20 @@ def _core(body: HtmlElement, anchors: list[Run]) -> HtmlElement:
         is_section = len(alike) > 1 and (child.tag == "section" or sum(bool(weight[each]) for each in alike) > 1)
         if is_section or child.tag in ("p", *_STRUCTURE) or any(each.tag in ("h2", "h3", "pre") for each in core):
             break
+        if any(_holds_foldable_content(each) for each in core if each is not child):
+            break
         core = child
     return core
 
 
+def _holds_foldable_content(element: HtmlElement) -> bool:
+    foldable = element.xpath("descendant-or-self::*[@data-foldable][ancestor::article or ancestor::main]")
+    return any(not any(map(_looks_like_furniture, (each, *each.iterancestors()))) for each in foldable)
+
+
 def _looks_like_furniture(element: HtmlElement) -> bool:
+    if element.tag in _CELLS and not element.xpath(".//div | .//table | .//ul"):
+        return False  # Its class names its column, unless the table lays out the page.
     if _CALLOUT.search(f"{element.get('class', '')} {element.get('role', '')} {element.get('aria-label', '')}".lower()):
         return False
     if element.tag in ("nav", "aside", "footer", "figcaption", "dialog"):

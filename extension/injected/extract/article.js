@@ -9,19 +9,46 @@ const KEPT_ATTRIBUTES = [
   "role",
   "aria-label",
   "itemprop",
+  "itemtype",
+  "rel",
   "colspan",
   "rowspan",
-  "start",
   "alt",
   "datetime",
   "lang",
 ];
 // HTML parsers give up on what lies much deeper.
 const DEEPEST_MARKUP = 150;
+const ROMAN_NUMERALS = {
+  m: 1000,
+  cm: 900,
+  d: 500,
+  cd: 400,
+  c: 100,
+  xc: 90,
+  l: 50,
+  xl: 40,
+  x: 10,
+  ix: 9,
+  v: 5,
+  iv: 4,
+  i: 1,
+};
+const PANEL_CONTROLS = "[role=tab], :is(h2, h3, h4, h5, h6, dt, [role=heading]) > [aria-expanded][aria-controls]";
+const PANEL_CLASS = /\btab(s|bed)?[-_]*(pane|panel|content|block)/i;
 
 /** @param {string} text */
 const escapeHtml = (text) =>
-  text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`).replace(/[^\P{Cc}\t\n]|[\u00ad\ufffe\uffff]/gu, "");
+  text
+    .replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`)
+    .replace(/[^\P{Cc}\t\n]|[\u00ad\ufdd0-\ufdef\ufffe\uffff]/gu, "");
+
+/**
+ * @typedef {object} Setting What an element hands down to its children.
+ * @property {number} depth @property {boolean} inCode @property {boolean} isStruck
+ * @property {boolean} isFolded In a closed section or an inactive panel, where nothing has a size.
+ * @property {boolean} isVeiled In a panel that `visibility` hides, so that this says nothing of its parts.
+ */
 
 /** A frame leaves a mark, `<iframe data-id>`, for the kernel to fill. @param {number | null} id */
 function shownMarkup(id) {
@@ -29,45 +56,49 @@ function shownMarkup(id) {
   if (!root) return "null";
   /** @type {string[]} */
   const parts = [];
-  /** Elements to visit and markup to add, the next one last. Recursion would overflow on a deep document. @type {([Element, number, boolean] | string)[]} */
-  const pending = [[root, 0, false]];
-  /** @param {Element} element @param {number} depth @param {boolean} inCode */
-  function visit(element, depth, inCode) {
+  /** @type {Map<Element, string>} */
+  const listNumbers = new Map();
+  const panels = tabPanels();
+  /** Elements to visit and markup to add, the next one last. Recursion would overflow on a deep document. @type {([Element, Setting] | string)[]} */
+  const pending = [[root, { depth: 0, inCode: false, isStruck: false, isFolded: false, isVeiled: false }]];
+  /** @param {Element} element @param {Setting} outer */
+  function visit(element, outer) {
     const style = getComputedStyle(element);
     const own = tagOf(element);
-    if (style.display === "none" || isTrimming(element)) return;
-    if (matchesCss(element, "li input[type=checkbox]")) parts.push(matchesCss(element, ":checked") ? "[x] " : "[ ] ");
-    if (own === "math") return void parts.push(`<span>${escapeHtml(formulaOf(element))}</span>`);
-    if (UNREAD_TAGS.test(own)) return;
-    // What fades in on scrolling is transparent until then, and is still content.
-    if (element !== root && style.opacity !== "0" && isTuckedAway(element, style)) return;
-    const visible = style.visibility === "visible";
-    if (own === "iframe")
-      return void (
-        visible &&
-        rectOf(element).height > 40 &&
-        parts.push(`<iframe data-id="${idOf(element)}"></iframe>`)
-      );
-    if (own === "img" && (!visible || (rectOf(element).width < 3 && attr(element, "width")))) return;
-    const known =
-      !/-|^(slot|body|html|form|font|center|math)$/.test(own) &&
-      element instanceof HTMLElement &&
-      !(element instanceof HTMLUnknownElement);
+    const isPanel = panels.has(element);
+    if (isTrimming(element) || (!isPanel && isUnseen(element, style, outer, element === root))) return;
+    const setting = settingWithin(element, style, outer, isPanel);
+    const visible = style.visibility === "visible" || setting.isVeiled;
     const block = breaksLine(style.display);
-    const laysOutCode =
-      /^(table|tbody|tr|td)$/.test(own) && !!element.closest("table")?.querySelector("tr:only-child pre");
-    const tag = known && !laysOutCode && !(own === "span" && block && !inCode) ? own : block ? "div" : "span";
-    const marked = depth < DEEPEST_MARKUP;
-    if (marked) parts.push(`<${tag}${attributesOf(element)}>`);
-    else if (block) parts.push("<br>");
-    if (marked && !VOID_TAGS.test(tag)) pending.push(`</${tag}>`);
-    for (const child of drawnChildren(element, style).reverse()) {
-      if (child instanceof Element) pending.push([child, depth + 1, inCode || own === "pre"]);
-      else if (child instanceof Text && visible && style.fontSize !== "0px") {
-        const text = escapeHtml(child.data);
-        if (inCode || own === "pre") pending.push(text);
-        else pending.push(text.replaceAll("\n", style.whiteSpaceCollapse === "collapse" ? " " : "<br>"));
-      }
+    const formula = visible ? formulaShownBy(element) : null;
+    if (formula !== null) {
+      const tag = block || style.display === "block math" ? "div" : "span";
+      return void parts.push(`<${tag} data-formula>${textMarkup(formula, style, setting)}</${tag}>`);
+    }
+    if (matchesCss(element, "li input[type=checkbox]")) parts.push(matchesCss(element, ":checked") ? "[x] " : "[ ] ");
+    if (UNREAD_TAGS.test(own)) return;
+    if (own === "iframe") {
+      if (visible && rectOf(element).height > 40) parts.push(`<iframe data-id="${idOf(element)}"></iframe>`);
+      return;
+    }
+    if (element instanceof HTMLImageElement && !waitingAddress(element)) {
+      const width = setting.isFolded ? Number(attr(element, "width")) : rectOf(element).width;
+      if (!visible || (width < 3 && attr(element, "width"))) return;
+    }
+    const isFoldable = isPanel || (own === "details" && !element.closest("nav, [role=navigation]"));
+    const children = isFoldable ? childrenOf(element) : drawnChildren(element, style);
+    const tag = tagToWrite(element, style, outer.inCode);
+    if (tag === "ol") for (const [item, number] of numberedItems(element)) listNumbers.set(item, number);
+    if (outer.depth < DEEPEST_MARKUP) {
+      const number = listNumbers.has(element) ? ` data-number="${listNumbers.get(element)}"` : "";
+      parts.push(`<${tag}${attributesOf(element)}${number}${isFoldable ? " data-foldable" : ""}>`);
+      if (!VOID_TAGS.test(tag)) pending.push(`</${tag}>`);
+    } else if (block) parts.push("<br>");
+    if (panels.get(element)) parts.push(`<p><b>${escapeHtml(panels.get(element) ?? "")}</b></p>`);
+    for (const child of children.reverse()) {
+      if (child instanceof Element) pending.push([child, setting]);
+      else if (child instanceof Text && visible && style.fontSize !== "0px")
+        pending.push(textMarkup(child.data, style, setting));
     }
   }
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
@@ -77,26 +108,144 @@ function shownMarkup(id) {
   return JSON.stringify(parts.join("").toWellFormed());
 }
 
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {Setting} outer @param {boolean} isRoot */
+function isUnseen(element, style, outer, isRoot) {
+  if (style.display === "none") return true;
+  // What fades in on scrolling is transparent until then, and is still content. A lazy picture has no size yet.
+  if (isRoot || style.opacity === "0" || (element instanceof HTMLImageElement && waitingAddress(element))) return false;
+  if (outer.isFolded) return style.position === "absolute" && (style.clip !== "auto" || style.width === "1px");
+  return isTuckedAway(element, style);
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {Setting} outer @param {boolean} isPanel @returns {Setting} */
+function settingWithin(element, style, outer, isPanel) {
+  const isClosed = element instanceof HTMLDetailsElement && !element.open;
+  return {
+    depth: outer.depth + 1,
+    inCode: outer.inCode || tagOf(element) === "pre",
+    isStruck: outer.isStruck || tagOf(element) === "del" || style.textDecorationLine.includes("line-through"),
+    isFolded: outer.isFolded || isClosed || (isPanel && rectOf(element).height <= 1),
+    isVeiled: outer.isVeiled || (isPanel && style.visibility !== "visible"),
+  };
+}
+
+/** @param {string} text @param {CSSStyleDeclaration} style @param {Setting} setting */
+function textMarkup(text, style, { inCode, isStruck }) {
+  const lineBreak = style.whiteSpaceCollapse === "collapse" ? " " : "<br>";
+  const markup = inCode ? escapeHtml(text) : escapeHtml(text).replaceAll("\n", lineBreak);
+  return isStruck && text.trim() ? `<del>${markup}</del>` : markup;
+}
+
+/** The tag that says how it is shown. @param {Element} element @param {CSSStyleDeclaration} style @param {boolean} inCode */
+function tagToWrite(element, style, inCode) {
+  const own = tagOf(element);
+  const block = breaksLine(style.display);
+  const shifted = block || VOID_TAGS.test(own) || own === "a" ? null : shiftOf(element, style);
+  if (shifted) return shifted;
+  if (own === "ul" && /decimal|alpha|latin|roman/.test(style.listStyleType)) return "ol";
+  const known =
+    !/-|^(slot|body|html|form|font|center|del|s|strike)$/.test(own) &&
+    element instanceof HTMLElement &&
+    !(element instanceof HTMLUnknownElement);
+  const laysOutCode =
+    /^(table|tbody|tr|td)$/.test(own) && !!element.closest("table")?.querySelector("tr:only-child pre");
+  if (known && !laysOutCode && !(own === "span" && block && !inCode)) return own;
+  return block ? "div" : "span";
+}
+
+/** Whether a style raises or lowers its text from the line. @param {Element} element @param {CSSStyleDeclaration} style */
+function shiftOf(element, style) {
+  const { verticalAlign, fontVariantPosition, position } = style;
+  if (verticalAlign === "baseline" && fontVariantPosition === "normal" && position !== "relative") return null;
+  const parent = parentOf(element);
+  if (!parent || !textContentOf(element).trim()) return null;
+  const around = getComputedStyle(parent);
+  const variant = fontVariantPosition === around.fontVariantPosition ? "normal" : fontVariantPosition;
+  if (verticalAlign === "super" || variant === "super") return "sup";
+  if (verticalAlign === "sub" || variant === "sub") return "sub";
+  const size = Number.parseFloat(style.fontSize);
+  if (size >= Number.parseFloat(around.fontSize) || textContentOf(element).trim().length > 4) return null;
+  if (/top$/.test(verticalAlign)) return "sup";
+  const offset = position === "relative" ? Number.parseFloat(style.top) || 0 : 0;
+  const rise = (Number.parseFloat(verticalAlign) || 0) - offset;
+  if (Math.abs(rise) < size / 5) return null;
+  return rise > 0 ? "sup" : "sub";
+}
+
+/** Each item with its number or letter, counted as the HTML standard counts. @param {Element} list @returns {[Element, string][]} */
+function numberedItems(list) {
+  const items = queryWithin(list, "li").filter(
+    (item) => item.parentElement?.closest("ol, ul, menu") === list && getComputedStyle(item).display !== "none",
+  );
+  const step = attr(list, "reversed") === null ? 1 : -1;
+  let next = wholeNumberIn(list, "start") ?? (step < 0 ? items.length : 1);
+  return items.map((item) => {
+    const number = wholeNumberIn(item, "value") ?? next;
+    next = number + step;
+    return [item, listMarker(number, getComputedStyle(item).listStyleType)];
+  });
+}
+
+/** @param {Element} element @param {string} name */
+function wholeNumberIn(element, name) {
+  const number = Number.parseInt(attr(element, name) ?? "", 10);
+  return Math.abs(number) < 2 ** 31 ? number : null;
+}
+
+/** @param {number} number @param {string} type A `list-style-type`. */
+function listMarker(number, type) {
+  let marker = "";
+  let rest = number;
+  if (/-(alpha|latin)$/.test(type)) {
+    for (; rest > 0; rest = Math.floor((rest - 1) / 26)) marker = String.fromCharCode(97 + ((rest - 1) % 26)) + marker;
+  } else if (type.endsWith("-roman") && number < 4000) {
+    for (const [letters, value] of Object.entries(ROMAN_NUMERALS))
+      for (; rest >= value; rest -= value) marker += letters;
+  }
+  return (type.startsWith("upper") ? marker.toUpperCase() : marker) || String(number);
+}
+
+/** The panels of tabs and accordions, shown or not, each with the name of its tab if it has one. */
+function tabPanels() {
+  /** @type {Map<Element, string>} */
+  const panels = new Map();
+  for (const panel of deepQuery(document, "[role=tabpanel], [hidden=until-found]")) {
+    const tab = elementNamedBy(panel, attr(panel, "aria-labelledby"));
+    panels.set(panel, tab && attr(tab, "role") === "tab" ? oneLine(textContentOf(tab)) : "");
+  }
+  for (const panel of deepQuery(document, "[class*=tab i]")) {
+    if (!panels.has(panel) && isOneOfPanels(panel)) panels.set(panel, "");
+  }
+  for (const control of deepQuery(document, PANEL_CONTROLS)) {
+    const panel = elementNamedBy(control, attr(control, "aria-controls") ?? attr(control, "href")?.slice(1));
+    if (!panel || matchesCss(panel, "dialog, nav, [role=dialog], [role=menu], [role=listbox]")) continue;
+    const isOpenTab = matchesCss(control, "[role=tab][aria-selected=true]");
+    const name = attr(control, "role") === "tab" ? oneLine(textContentOf(control)) : "";
+    // Some tabs share one panel, whose content is that of the selected tab.
+    if (isOpenTab || !panels.get(panel)) panels.set(panel, name);
+  }
+  for (const panel of panels.keys()) if (panel.closest("nav, [role=navigation]")) panels.delete(panel);
+  return panels;
+}
+
+/** Tabs without roles: like elements that are named as panels, of which one is shown. @param {Element} element */
+function isOneOfPanels(element) {
+  const name = PANEL_CLASS.exec(attr(element, "class") ?? "")?.[0];
+  if (!name) return false;
+  const alike = [...(element.parentElement?.children ?? [])].filter((each) => attr(each, "class")?.includes(name));
+  return alike.length > 1 && alike.filter((each) => getComputedStyle(each).display !== "none").length === 1;
+}
+
+/** @param {Element} element @param {string | null | undefined} id */
+function elementNamedBy(element, id) {
+  const scope = element.getRootNode();
+  return id && (scope instanceof Document || scope instanceof ShadowRoot) ? scope.getElementById(id) : null;
+}
+
 /** Line numbers beside code, and the sign that links to a heading. @param {Element} element */
 function isTrimming(element) {
   if (matchesCss(element, "a[href*='#']")) return /^\s*[¶#§🔗]\s*$/u.test(textContentOf(element));
   return matchesCss(element, ".linenos, .lineno, .line-numbers-rows, td.gutter, td.rouge-gutter");
-}
-
-/** MathML as its TeX, if it has that, or written on one line. @param {Element} element @returns {string} */
-function formulaOf(element) {
-  const tex = attr(element, "alttext") ?? element.querySelector("annotation[encoding*=tex]")?.textContent;
-  if (tex) return `$${tex.trim()}$`;
-  const parts = [...element.children].map(formulaOf);
-  const [first, second, third] = parts.map((part) => (/^[\p{L}\d.]+$/u.test(part) ? part : `(${part})`));
-  const written = {
-    mfrac: `${first}/${second}`,
-    msup: `${first}^${second}`,
-    msub: `${first}_${second}`,
-    msubsup: `${first}_${second}^${third}`,
-    msqrt: `√(${parts.join("")})`,
-  };
-  return Reflect.get(written, tagOf(element)) ?? (parts.length ? parts.join("") : oneLine(textContentOf(element)));
 }
 
 /** @param {Element} element */
@@ -104,18 +253,14 @@ function attributesOf(element) {
   const kept = KEPT_ATTRIBUTES.map((name) => [name, attr(element, name)]);
   if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|ftp|file):/.test(element.href))
     kept.push(["href", element.href]);
-  if (element instanceof HTMLImageElement) {
-    const lazy = attr(element, "data-src");
-    kept.push([
-      "src",
-      lazy ? (URL.parse(lazy, document.baseURI)?.href ?? "") : (element.currentSrc || element.src).slice(0, 5000),
-    ]);
-  }
+  if (element instanceof HTMLImageElement) kept.push(["src", pictureAddress(element).slice(0, 5000)]);
   return kept.map(([name, value]) => (value ? ` ${name}="${escapeHtml(value)}"` : "")).join("");
 }
 
 function pageFacts() {
-  const tags = [...document.querySelectorAll("meta[content]:is([name], [property], [itemprop])")];
+  const tags = [...document.querySelectorAll("meta[content]:is([name], [property], [itemprop])")].filter(
+    (tag) => !tag.closest("[itemprop=comment], [itemprop=review], [itemtype$=Comment], [itemtype$=Comments]"),
+  );
   const canonical = document.querySelector("link[rel=canonical]");
   return {
     title: pageTitle(),
