@@ -3,6 +3,9 @@
 import { KeyboardClaim } from "./keyboard.js";
 import { button, frame, h } from "./link.js";
 
+const NO_KEYS = "Your keys do not reach this question. Click a button to answer.";
+const NO_KEYS_FOR_FIELD = "Your keys do not reach this question. Click its field before you type.";
+
 /** @param {string} word */
 const capitalized = (word) => word[0].toUpperCase() + word.slice(1);
 
@@ -52,9 +55,11 @@ function questionCard(question, link) {
     {},
     ...Object.entries(facts).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
   );
+  const wantsText = typed && !options.length;
+  const warning = h("div", { class: "bl-no-keyboard", role: "alert" }, wantsText ? NO_KEYS_FOR_FIELD : NO_KEYS);
   const element = frame(
     "bl-question",
-    h("div", { class: "bl-words" }, h("h4", {}, text), details, ...copyRows(copies), choices),
+    h("div", { class: "bl-words" }, h("h4", {}, text), details, ...copyRows(copies), choices, warning),
   );
   if (picture) element.append(h("img", { src: picture, alt: "What the request is about" }));
 
@@ -64,11 +69,14 @@ function questionCard(question, link) {
     if (target instanceof HTMLButtonElement && /^\S$/u.test(key)) element.focus({ preventScroll: true });
   });
   /** @param {boolean} hasKeyboard */
-  const report = (hasKeyboard) => Object.assign(field, { placeholder: hasKeyboard ? "" : "Click here to answer" });
-  const claim =
-    typed && !options.length
-      ? new KeyboardClaim(element, field, { keysFor: id, report })
-      : new KeyboardClaim(element, element, {});
+  function report(hasKeyboard) {
+    field.placeholder = hasKeyboard ? "" : "Click here to answer";
+    const isOnButton = document.hasFocus() && choices.contains(document.activeElement);
+    warning.classList.toggle("bl-shown", !hasKeyboard && !isOnButton);
+  }
+  const claim = wantsText
+    ? new KeyboardClaim(element, field, { keysFor: id, report })
+    : new KeyboardClaim(element, element, { report });
 
   function close() {
     clearInterval(timer);
@@ -78,6 +86,7 @@ function questionCard(question, link) {
   function settle(outcome) {
     close();
     if (element.contains(document.activeElement)) element.focus({ preventScroll: true });
+    warning.remove();
     element.dataset.verdict = outcome;
     choices.replaceChildren(h("b", { role: "status" }, capitalized(outcome)));
   }

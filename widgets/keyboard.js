@@ -3,6 +3,37 @@
 const FOCUS_CHECK_MS = 100;
 /** A person who is in one of these went there on purpose, or is answering something else. */
 const NEVER_INTERRUPTED = "dialog, iframe, .lm-Menu, [data-keys-for]";
+/** For this long after a key, a person counts as being in the middle of their text. */
+const EDITING_MS = 5000;
+const TEXT_FIELDS = "input, textarea, [contenteditable=true]";
+
+/**
+ * When each field last got a character that has not been sent with Enter. Every widget loads a copy of this module.
+ * @type {WeakMap<Element, number>}
+ */
+const typedAt = /** @type {any} */ (globalThis).browserlabTypedAt ?? watchTyping();
+
+function watchTyping() {
+  const times = new WeakMap();
+  /** @param {KeyboardEvent} event */
+  const note = ({ target, key, isComposing }) => {
+    if (!(target instanceof Element && target.matches(TEXT_FIELDS)) || target.matches("[data-keys-for]")) return;
+    if (key.length === 1 || isComposing) times.set(target, Date.now());
+    else if (key === "Enter") times.delete(target);
+  };
+  addEventListener("keydown", note, true);
+  Object.assign(globalThis, { browserlabTypedAt: times });
+  return times;
+}
+
+/** Running a cell takes the focus out of its editor, so an editor that has it was entered since. */
+function isPersonEditing() {
+  const focused = /** @type {any} */ (document.activeElement);
+  // The first widget loads when the typing is under way. CodeMirror, the editor of cells, has the time of its last key.
+  const editor = focused?.cmTile?.view ?? focused?.cmView?.view;
+  const lastKey = editor?.inputState?.lastKeyTime ?? typedAt.get(focused) ?? 0;
+  return Date.now() - lastKey < EDITING_MS;
+}
 
 /** Whether JupyterLab would take a typed key for a command, as it does "d", "d". @param {KeyboardEvent} event */
 function isNotebookShortcut({ target, key, shiftKey, ctrlKey, metaKey }) {
@@ -14,6 +45,7 @@ function isNotebookShortcut({ target, key, shiftKey, ctrlKey, metaKey }) {
 /**
  * JupyterLab moves the focus at times of its own after Shift+Enter and Run All, and draws an output before it shows it.
  * So the focus is taken again and again, until the person moves it themselves.
+ * It is never taken from a person who is editing, or the rest of their line would become the answer.
  */
 export class KeyboardClaim {
   /**
@@ -63,6 +95,7 @@ export class KeyboardClaim {
   }
 
   update() {
+    if (!this.hasTaken && isPersonEditing()) this.take = "never";
     if (this.shouldTake) {
       this.target.focus({ preventScroll: true });
       if (document.activeElement === this.target) {

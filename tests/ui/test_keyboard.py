@@ -102,6 +102,49 @@ def test_a_held_page_says_when_keys_miss_it_and_they_run_no_command(notebook, si
     assert sources(book) == [cells[0], "10", "2"]
 
 
+@pytest.mark.parametrize(
+    ("asking", "warning"),
+    [
+        ("lab.ask('The code?')", "Your keys do not reach this question. Click its field"),
+        ("lab.confirm('Send it?')", "Your keys do not reach this question. Click a button"),
+        ("tab.hand_over('Log in')", WARNING),
+    ],
+)
+def test_a_person_who_is_editing_keeps_the_keyboard(notebook, site, tmp_path, asking, warning):
+    go_on = tmp_path / "go"
+    waiting = f"import os, time\nwhile not os.path.exists({str(go_on)!r}): time.sleep(0.05)\n{asking}"
+    cells = [opening(site.page(LOGIN), "None"), waiting, "1"]
+    book = notebook(*cells)
+    book.run(0)
+    run_by_keys(book, 1)
+    book.cell(2).get_by_role("textbox").click()
+    book.page.keyboard.type(" # before")
+    go_on.touch()
+    expect(book.page.get_by_text(warning)).to_be_visible()
+    book.page.keyboard.type(" and after\n2", delay=50)
+    expect(book.page.get_by_text(warning)).to_be_visible()
+    book.kernel("interrupt")
+    assert sources(book) == [*cells[:2], "1 # before and after\n2"]
+
+
+@pytest.mark.parametrize("then", ["nothing", "a click in the next editor"])
+def test_typing_the_cell_itself_is_no_editing_since(notebook, tmp_path, then):
+    go_on = tmp_path / "go"
+    waiting = f"import os, time, browserlab as bl\nwhile not os.path.exists({str(go_on)!r}): time.sleep(0.05)"
+    book = notebook(f"{waiting}\ncode = bl.default_lab().ask('The code?')", "1")
+    book.cell(0).get_by_role("textbox").click()
+    book.page.keyboard.press("Control+End")
+    book.page.keyboard.type(" # typed")
+    book.page.keyboard.press("Shift+Enter")
+    if then != "nothing":
+        book.cell(1).get_by_role("textbox").click()
+    go_on.touch()
+    expect(book.page.get_by_label("Answer")).to_be_focused()
+    expect(book.page.get_by_text("Your keys do not reach")).to_be_hidden()
+    book.page.keyboard.type("right\n")
+    assert book.value("code") == "right"
+
+
 def test_no_stray_key_approves_but_tab_and_enter_do(notebook):
     cells = ["import browserlab as bl\nanswers = [bl.default_lab().confirm(f'Send {n}?') for n in (1, 2)]", "1"]
     book = notebook(*cells)
