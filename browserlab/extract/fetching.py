@@ -9,6 +9,7 @@ from browserlab.errors import InvalidArgumentError, NavigationError, ProtocolErr
 from browserlab.extract.payload import MAX_BYTES, Response
 from browserlab.guard.redaction import redact_url
 from browserlab.guard.traffic import clean_headers
+from browserlab.loop import warn
 from browserlab.page.load_failures import load_error
 from browserlab.page.page import Page
 
@@ -29,7 +30,13 @@ async def fetch(page: Page, url: str, method: str, headers: Mapping[str, str], b
         return Response(reply["url"] or url, reply["status"], clean_headers(reply["headers"]), data, reply["language"])
     if method != "GET" or headers or page.interception.rules:
         raise _unreachable(url)
-    return await _load(page, url, reply["language"])
+    response = await _load(page, url, reply["language"])
+    if missing := page.interception.header_names_for(url):
+        warn(
+            f"This page may not ask for {redact_url(url)} (CORS or CSP), so the browser did, without your headers "
+            f"({', '.join(missing)}). To send them, open that site in a tab and fetch from there."
+        )
+    return response
 
 
 async def _load(page: Page, url: str, language: str | None) -> Response:

@@ -45,6 +45,11 @@ class Interception:
         for session in self._page.sessions:
             self._configure(session)
 
+    def header_names_for(self, url: str) -> list[str]:
+        """Of the Lab's headers, those that a page's request to this address gets."""
+        withheld = () if self.gets_secret_headers(url) else self._secret_headers
+        return [name for name in self._page.settings.headers if name.lower() not in withheld]
+
     def check_possible(self) -> None:
         if self._page.browser.is_everyday:
             raise UnsupportedError("requests cannot be changed or recorded in your everyday browser. Use the lab's.")

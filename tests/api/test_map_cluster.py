@@ -10,6 +10,7 @@ from distributed import Client, LocalCluster
 
 import browserlab as bl
 from browserlab.api.mapping import cluster as cluster_runner
+from tests.browsers.test_secret_headers import SECRET, Server
 
 pytestmark = pytest.mark.slow
 
@@ -26,6 +27,18 @@ def new_client(n_workers=1):
 def client():
     with new_client() as client:
         yield client
+
+
+def test_workers_send_secret_headers_to_the_user_s_origins_alone(new_lab, client):
+    with contextlib.ExitStack() as stack:
+        mapped, opened, third = (stack.enter_context(contextlib.closing(Server())) for _ in range(3))
+        lab = new_lab(headers=SECRET)
+        lab.open(opened.page(""))
+        page = mapped.page(f"<img src={opened.add('', '/image')}><img src={third.add('', '/image')}>", "/page")
+        urls = [page, mapped.redirect(third.page("", "/moved"))]
+        lab.map(lambda tab: tab.title, urls, client=client, progress=False)
+    assert [mapped.secrets_at("/page"), opened.secrets_at("/image")] == [SECRET, SECRET]
+    assert [third.secrets_at("/image"), third.secrets_at("/moved")] == [{}, {}]
 
 
 def test_workers_fire_no_schedules_and_have_the_caller_s_policy(new_lab, site, client):

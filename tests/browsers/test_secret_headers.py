@@ -175,6 +175,15 @@ def test_the_headers_of_one_fetch_do_not_follow_a_redirect_to_another_origin(lab
     assert [own.secrets_at("/moved"), third.secrets_at("/data")] == [SECRET, {}]
 
 
+def test_a_fetch_takes_them_to_another_origin_or_says_that_it_could_not(lab, own, third):
+    tab = lab.open(own.page(""))
+    tab.fetch(third.add("", "/api"))
+    assert third.secrets_at("/api") == SECRET
+    without_cors = third.route(lambda request: request.reply("plain"))
+    with pytest.warns(bl.BrowserlabWarning, match=r"without your headers \(Authorization, .*X-Team\)"):
+        assert tab.fetch(without_cors).text == "plain"
+
+
 def test_a_header_that_the_browser_will_not_send_fails_the_load(lab, own):
     lab.configure(headers={"Proxy-Authorization": "Basic sesame"})
     with pytest.raises(bl.NavigationError, match="ERR_FAILED"):

@@ -36,6 +36,7 @@ class _Job:
 
     options: dict[str, Any] = field(repr=False)
     logins: Sequence[Login] = field(repr=False)
+    user_origins: frozenset[str]
     pickled_function: bytes = field(repr=False)
     timeout: float | None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -57,7 +58,9 @@ class ClusterRunner(Runner):
         settings = lab.settings.current()
         options = {name: getattr(settings, name) for name in (*_SHARED_SETTINGS, "executable")}
         self._client = client
-        self._job = _Job(options | {"policy": lab.policy}, logins, _pickled(function), timeout)
+        self._job = _Job(
+            options | {"policy": lab.policy}, logins, frozenset(lab.user_origins), _pickled(function), timeout
+        )
         self._futures: set[Any] = set()
         self._is_closed = False
 
@@ -161,6 +164,7 @@ def _start_on_worker(job: _Job) -> "tuple[Lab, TabRunner]":
     program = job.options["executable"]
     options: Any = job.options | {"executable": program if program and Path(program).exists() else None}
     lab = Lab(**options, headless=True, profile=None, connect=None)
+    lab._state.user_origins |= job.user_origins
     return lab, TabRunner(lab.aio, function, 256, job.timeout, job.logins)
 
 
