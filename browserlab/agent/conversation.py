@@ -15,6 +15,7 @@ from browserlab.cdp.session import Json
 from browserlab.controller.lab_state import LabState
 from browserlab.errors import AgentError, BrowserlabError, InvalidArgumentError
 from browserlab.events import Signal
+from browserlab.guard.page_data import warn_of_masks
 from browserlab.known_secrets import scrub, scrub_json
 
 if TYPE_CHECKING:
@@ -178,7 +179,11 @@ class Conversation:
             check_rows=None if columns is None else functools.partial(self._fault_of, columns),
         )
         result = await _on(_models_loop(), self._models.run(job))
-        return scrub(result) if isinstance(result, str) else await asyncio.to_thread(self._frame, columns, result)
+        if isinstance(result, str):
+            return scrub(result)
+        frame = await asyncio.to_thread(self._frame, columns, result)
+        warn_of_masks(frame.to_numpy().tolist(), made_by_agent=True)
+        return frame
 
     async def _step(self, name: str, arguments: Json) -> Answer:
         self.usage.steps += 1

@@ -65,7 +65,7 @@ async def describe(page: Page, tab_id: str, node: Node, note: str) -> Annotation
         url=redact_url(page.url),
         frame_url=redact_url(node.frame.url) if node.frame.parent else None,
         frame_selector=await _frame_selector(node.frame),
-        title=await page.frames.main.run("pageTitle"),
+        title=clean(await page.frames.main.run("pageTitle")),
         tag=element.tag,
         role=element.role,
         name=clean(element.name),

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from browserlab import display, loop
 from browserlab.controller.download import Download
 from browserlab.controller.gate import WRITE, Call, gate
+from browserlab.guard.page_data import masked_for_caller
 from browserlab.guard.redaction import redact_url
 from browserlab.interact.aftermath import Aftermath
 from browserlab.known_secrets import scrub
@@ -46,7 +47,7 @@ class Outcome:
             "popup": self.popup and self.popup.id,
             "dialog": self.dialog and f"{self.dialog.kind}: {self.dialog.message[:200]}",
             "download": self.download and self.download.name,
-            "value": self.value and self.value[:200],
+            "value": self.value and scrub(self.value)[:200],
         }
 
     def __repr__(self) -> str:
@@ -167,5 +168,5 @@ def outcome_of(tab: "TabState", aftermath: Aftermath, value: str | None = None) 
         popup=popups[0] if popups else None,
         dialog=Dialog(tab, aftermath.dialogs[-1]) if aftermath.dialogs else None,
         download=Download(tab, aftermath.downloads[0]) if aftermath.downloads else None,
-        value=value and scrub(value),
+        value=masked_for_caller(value),
     )

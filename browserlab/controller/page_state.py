@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from browserlab import display
 from browserlab.guard.redaction import redact_url
 from browserlab.interact.elements import Element
+from browserlab.known_secrets import scrub
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +44,7 @@ class PageState:
         return {key: value for key, value in vars(self).items() if key not in ("url", "history") and value is not None}
 
     def __repr__(self) -> str:
-        return f"PageState({', '.join(f'{key}={value!r}' for key, value in self._facts().items())})"
+        return scrub(f"PageState({', '.join(f'{key}={value!r}' for key, value in self._facts().items())})")
 
     def _repr_html_(self) -> str:
         return display.fact_table("Page state", self._facts())

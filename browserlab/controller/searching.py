@@ -10,6 +10,7 @@ from browserlab.controller.tab_state import TabState
 from browserlab.errors import DeadlineError, NavigationError, NoRowsError
 from browserlab.extract import rest
 from browserlab.extract.engines import Engine, unwrap
+from browserlab.guard.page_data import warn_of_masks
 from browserlab.loop import muted, warn
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ async def search(
         else:
             for name, failure in failures.items():
                 warn(f"{name} gave nothing, so {engine.label} was used: {failure.args[0]}")
+            warn_of_masks(frame.to_numpy().tolist())
             return frame
     said = "\n".join(f"  {name}: {failure.args[0]}" for name, failure in failures.items())
     raise NoRowsError(f"no engine gave results.\n{said}", next(iter(failures.values())).reason)

@@ -45,7 +45,7 @@ class AsyncSecrets:
                 raise InvalidArgumentError(f"a password is one line of 1 to {MAX_PASSWORD:,} characters.")
             if not await asyncio.to_thread(self._lab.vault.put, Secret(name, origin, username, password, persist)):
                 warn(f"This system has no keyring, so {name!r} is kept only until the kernel ends.")
-            if not known_secrets.is_distinctive(password):
+            if password == username or not known_secrets.is_distinctive(password):
                 warn("So short or plain a password is hidden in fields and requests, but not where a page repeats it.")
         self.changed.emit(None)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from browserlab import display, urls
 from browserlab.files import FilePath, save_file
 from browserlab.guard.redaction import redact_url
+from browserlab.known_secrets import scrub
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,7 +90,7 @@ class Article:
         return self.markdown
 
     def __repr__(self) -> str:
-        return f"<Article {self.title[:100]!r}, {len(self.text):,} characters>"
+        return f"<Article {scrub(self.title)[:100]!r}, {len(self.text):,} characters>"
 
     def _repr_html_(self) -> str:
         # As its source: rendered, a page's pictures would be fetched by the notebook. No origin, as in other results.

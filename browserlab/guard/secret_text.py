@@ -41,14 +41,17 @@ _LITERAL = re.compile(r"""\\?["'`]|[\d\[{]""")
 _WHOLE_LINE = re.compile(r"(set-)?cookie|(proxy-)?authorization", re.I)
 
 
-def redact_url(url: str) -> str:
-    """The URL without its login and the values of secret-looking parameters, in nested URLs too."""
+def redact_url(url: str, *, under_any_name: bool = True) -> str:
+    """The URL without its login and the values of secret-looking parameters, in nested URLs too.
+
+    Without `under_any_name`, a password as plain as "admin" is masked only under the name of its own field.
+    """
     url = scrub(url)
     if _SCRIPT_URL.match(url):
         plain = unquote(url)
         clean = redact_text(plain)
         return url if clean == plain else clean
-    return _redact_url(url, 0)
+    return _redact_url(url, 0, under_any_name=under_any_name)
 
 
 def redact_text(text: str) -> str:
@@ -71,8 +74,8 @@ def redact_text(text: str) -> str:
     return _WEB_TOKEN.sub(REDACTED, "".join(kept) + text[position:])
 
 
-def _redact_url(url: str, depth: int) -> str:
-    url = scrub_fields(url)
+def _redact_url(url: str, depth: int, *, under_any_name: bool = True) -> str:
+    url = scrub_fields(url, under_any_name=under_any_name)
     # Alone in a parameter, "ann@example.com" is an address and no login.
     if "@" in url and (depth == 0 or ":" in url):
         url = _LOGIN.sub(rf"\g<scheme>{REDACTED}@", url)
@@ -86,7 +89,7 @@ def _redact_url(url: str, depth: int) -> str:
             kept.append(REDACTED)
         else:
             position = _end_of(_PLAIN_VALUE.match(url, start), after=True)
-            kept.append(_redact_nested(url[start:position], depth))
+            kept.append(_redact_nested(url[start:position], depth, under_any_name))
     return _WEB_TOKEN.sub(REDACTED, "".join(kept) + url[position:])
 
 
@@ -95,7 +98,7 @@ def _end_of(match: re.Match[str] | None, *, after: bool = False) -> int:
     return match.end() if after else match.start()
 
 
-def _redact_nested(value: str, depth: int) -> str:
+def _redact_nested(value: str, depth: int, under_any_name: bool) -> str:
     if not re.search(r"[%=:@]", value):
         return value
     if depth == _MAX_NESTING:
@@ -104,11 +107,11 @@ def _redact_nested(value: str, depth: int) -> str:
     if plain.startswith(("{", "[")):
         clean = redact_text(plain)
     elif plain != value and not re.search(r"[=@]", plain):
-        clean = _redact_nested(plain, depth + 1)
+        clean = _redact_nested(plain, depth + 1, under_any_name)
     else:
-        clean = _redact_url(plain, depth + 1)
+        clean = _redact_url(plain, depth + 1, under_any_name=under_any_name)
         if re.match(r"[\w.-]+=", clean):
-            clean = _redact_url(f"&{clean}", _MAX_NESTING)[1:]
+            clean = _redact_url(f"&{clean}", _MAX_NESTING, under_any_name=under_any_name)[1:]
     return value if clean == plain else quote(clean, safe="[]")
 
 

@@ -81,6 +81,11 @@ class _Reading:
         return _NO_KEYRING if self.result.result() is None else _NOT_IN_KEYRING
 
 
+def _mask(secret: Secret) -> None:
+    """Masking a user's name wherever it stands would tell that it is the password too."""
+    known_secrets.remember(secret.password, only_in_fields=secret.password == secret.username)
+
+
 class Vault:
     """`is_current` and `why_unmasked` answer at once. The other methods may wait a few seconds for the keyring."""
 
@@ -126,7 +131,7 @@ class Vault:
 
     def put(self, secret: Secret) -> bool:
         """Add or replace one. False if it should have been kept and there is no keyring to keep it in."""
-        known_secrets.remember(secret.password)
+        _mask(secret)
         with self._lock:
             is_on_record = secret.name in self._read_index().origins
             keyring = self._unlocked_keyring(secret.name) if secret.persist or is_on_record else None
@@ -209,7 +214,7 @@ class Vault:
                 fields = json.loads(entry)
                 refuse_newer("a secret in the keyring", fields.pop("format"), FORMAT)
                 secrets[name] = Secret(**fields)
-                known_secrets.remember(fields["password"])
+                _mask(secrets[name])
         if any(index.origins[name] is None for name in secrets):
             self._record_origins(secrets)
         return secrets

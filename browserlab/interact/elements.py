@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from browserlab import display
 from browserlab.guard.redaction import looks_secret, redact_url
+from browserlab.known_secrets import scrub
 from browserlab.page.frames import Frame
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class Element:
 
         >>> tab.inspect("#pay").description
         """
-        words = self.name or self.text
+        words = scrub(self.name or self.text or "")
         kind = self.tag if self.role in ("generic", "none") else self.role
         return f"{kind} {quoted(words, 80)} ({self.ref})" if words else f"{kind} ({self.ref})"
 
@@ -110,7 +111,7 @@ class Element:
         return vars(self) | {"states": " ".join(self.states), "url": self.url and redact_url(self.url)}
 
     def __repr__(self) -> str:
-        value = f"value={quoted(self.value)}" if self.value else ""
+        value = f"value={quoted(scrub(self.value))}" if self.value else ""
         return f"<{' '.join(filter(None, (self.description, value, *self.states)))}>"
 
     def _repr_html_(self) -> str:

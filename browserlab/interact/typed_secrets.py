@@ -15,12 +15,6 @@ def is_confidential(field: Json) -> bool:
     return bool(field["secret"] or any(map(looks_secret, field["hints"])))
 
 
-def remember_typed(field: Json, text: str) -> None:
-    """A label can mislead, as "Search cookie recipes" does, so plain words in an unmasked field stay readable."""
-    is_doubtful = not field["secret"] and all(word.isalpha() for word in text.split())
-    known_secrets.remember(text, field=field.get("name", ""), only_in_fields=is_doubtful)
-
-
 class _Draft(NamedTuple):
     """What a field holds while it is being typed into."""
 
@@ -33,24 +27,40 @@ class TypedSecrets:
     """Hears of each key in a secret field. Of a value that grows or shrinks key by key, only the whole is kept."""
 
     def __init__(self, page: Page) -> None:
+        self.user_name = ""
+        """What was last typed into a field that is not secret. Before a password, that is its user's name."""
         self._page = page
         self._drafts: weakref.WeakKeyDictionary[Document, dict[int, _Draft]] = weakref.WeakKeyDictionary()
         page.told.connect(self._told)
 
+    def remember(self, field: Json, text: str) -> None:
+        """Some text stays readable outside of forms and queries.
+
+        A label can mislead, as "Search cookie recipes" does, so plain words in an unmasked field do.
+        So does a password that is the user's name, since a masked name would give it away.
+        """
+        is_doubtful = not field["secret"] and all(word.isalpha() for word in text.split())
+        is_readable = is_doubtful or text == self.user_name
+        known_secrets.remember(text, typed_under=field.get("name") or "", only_in_fields=is_readable)
+
     def _told(self, entry: Json) -> None:
-        if entry["type"] != "entry" or not is_confidential(entry):
+        if entry["type"] != "entry":
+            return
+        if not is_confidential(entry):
+            self.user_name = entry["value"]
             return
         frame = self._page.frames.get(entry["frame"]) or self._page.frames.main
         drafts, value = self._drafts.setdefault(frame.document, {}), entry["value"]
         before = drafts.pop(entry["id"], None) or _Draft("", has_grown=False, holder=object())
         has_grown = _is_within(before.value, value)
         if before.has_grown and not has_grown and known_secrets.is_distinctive(before.value):
-            remember_typed(entry, before.value)  # It may have been whole, and is now being erased or replaced.
+            self.remember(entry, before.value)  # It may have been whole, and is now being erased or replaced.
         known_secrets.release(before.value, before.holder)
         if entry["finished"]:
-            remember_typed(entry, value)
+            self.remember(entry, value)
         else:
-            known_secrets.remember(value, field=entry["name"], holder=before.holder)
+            is_name = value == self.user_name
+            known_secrets.remember(value, typed_under=entry["name"], only_in_fields=is_name, holder=before.holder)
             drafts[entry["id"]] = _Draft(value, has_grown, before.holder)
 
 

@@ -10,6 +10,7 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, TabClosedError
 from browserlab.events import Signal
+from browserlab.guard.page_data import masked_for_caller
 from browserlab.known_secrets import scrub_json
 from browserlab.loop import spawn
 from browserlab.urls import HIDDEN
@@ -19,6 +20,8 @@ frame_filter: contextvars.ContextVar[Callable[["Frame"], bool] | None] = context
 
 # These carry a page's data exactly, to the user's own code. All else that a page says loses the stored secrets.
 _VERBATIM = frozenset({"browserlabEvaluate", "readStorage", "typingProgress", "startFetch", "readFetched"})
+# Snapshots and annotations are made for a model, whoever asks for them, so they lose the typed secrets too.
+_FOR_MODELS = frozenset({"outlinePage", "describeForNote"})
 
 
 @dataclass(eq=False)
@@ -49,7 +52,9 @@ class Frame:
             result = await self.session.scripts.run_script(self.id, name, args, nodes)
         except TabClosedError as error:
             raise self._explained(error) from None
-        return result if name in _VERBATIM else scrub_json(result)
+        if name in _VERBATIM:
+            return result
+        return scrub_json(result) if name in _FOR_MODELS else masked_for_caller(result)
 
     def tell(self, name: str, args: Any = None) -> None:
         """Call a page script that tidies up, without waiting and whether or not the page is still there."""

@@ -49,7 +49,7 @@ def progress(state: WorkflowState) -> Json:
 def details(state: WorkflowState, run_id: str) -> Json:
     """Not on the core's loop."""
     run = state.run_of(run_id)
-    outputs, rows = run.outputs, run.to_frame()
+    outputs, rows = run._outputs(), run.to_frame()
     tables = {name: each for name, each in outputs.items() if hasattr(each, "columns")}
     facts = {"Failed at": run.step, "Notes": " ".join(run.notes[:_ROWS])}
     if len(rows) > 1:

@@ -59,8 +59,9 @@ class Draft:
             else value
         )
 
-    def navigate(self, url: str) -> Json:
-        return {"kind": "navigate", "url": self.said(redact_url(url))}
+    def navigate(self, url: str, *, follows_login: bool = False) -> Json:
+        """A login may pass its password on under any name. Elsewhere "?q=admin" equals one only by chance."""
+        return {"kind": "navigate", "url": self.said(redact_url(url, under_any_name=follows_login))}
 
     def add(self, take: Take) -> None:
         """Keystrokes become one entry, which takes in the click before them and the Enter after."""
@@ -101,5 +102,5 @@ class Draft:
             return [], steps
         sign = steps[start].get("target") or {"css": "input[type=password]"}
         branch = {"kind": "branch", "if": {"target": sign, "timeout": _LOGIN_FORM_SECONDS}, "then": steps[start:end]}
-        arrival = [] if steps[end]["kind"] == "navigate" else [self.navigate(takes[end].url)]
+        arrival = [] if steps[end]["kind"] == "navigate" else [self.navigate(takes[end].url, follows_login=True)]
         return [*steps[:start], branch], [*arrival, *steps[end:]]

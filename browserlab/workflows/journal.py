@@ -14,13 +14,17 @@ import filelock
 
 from browserlab.errors import NotFoundError, StorageError
 from browserlab.files import load_file, save_file
-from browserlab.known_secrets import scrub_json
+from browserlab.known_secrets import REDACTED, any_known, scrub_json
+from browserlab.workflows.masking import has_mask
+from browserlab.workflows.stored_outputs import without_secrets
 
 Json = dict[str, Any]
 
 FORMAT = 1
 FINISHED = ("done", "skipped", "denied")
 """The statuses of rows that are never run again."""
+MASKED_OUTPUTS = f"Its outputs have {REDACTED} where what was read equals a secret."
+"""A row's note."""
 _MAX_BYTES = 1 << 30
 
 
@@ -122,13 +126,25 @@ class Journal:
         self._apply(json.loads(line))
 
     def set_row(self, index: int, state: RowState) -> None:
-        self.write({"row": index} | {key: value for key, value in dataclasses.asdict(state).items() if value})
+        """The file has no secret. In this process, outputs keep the text that equals one which was merely typed."""
+        outputs = json.loads(json.dumps(state.outputs, default=str))
+        stored = _with_outputs(state, {name: without_secrets(each) for name, each in outputs.items()})
+        self.write({"row": index} | {key: value for key, value in dataclasses.asdict(stored).items() if value})
+        if scrub_json(outputs, typed_too=False) == outputs:
+            written = dataclasses.replace(self.rows[index], notes=scrub_json(state.notes))
+            self.rows[index] = _with_outputs(written, outputs)
 
     def _apply(self, event: Json) -> None:
         if "row" in event:
             self.rows[event["row"]] = RowState(**{key: value for key, value in event.items() if key != "row"})
         else:
             self.end = event["end"]
+
+
+def _with_outputs(state: RowState, outputs: Json) -> RowState:
+    is_masked = any_known() and has_mask(outputs)
+    notes = [*state.notes, MASKED_OUTPUTS] if is_masked else state.notes
+    return dataclasses.replace(state, outputs=outputs, notes=notes)
 
 
 def _line(content: Json) -> bytes:

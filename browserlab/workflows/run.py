@@ -1,7 +1,6 @@
 """What running a workflow gives."""
 
 import collections
-import io
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,16 +9,15 @@ from browserlab import display, loop
 from browserlab.errors import NotFoundError
 from browserlab.known_secrets import REDACTED
 from browserlab.page.pictures import Screenshot
-from browserlab.workflows.journal import Journal, RowState
+from browserlab.workflows.journal import MASKED_OUTPUTS, Journal, RowState
 from browserlab.workflows.masking import NOT_KEPT, replaced
+from browserlab.workflows.stored_outputs import is_table, restored
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from browserlab.workflows.runner import Runner
 
-TABLE = "$table"
-"""The key under which a run's file has a DataFrame."""
 _SHOWN_ROWS = 20
 _OWN_COLUMNS = ("row", "status", "step", "error", "notes")
 
@@ -111,9 +109,14 @@ class Run:
 
         >>> run.outputs["total"]
         """
+        if MASKED_OUTPUTS in self.notes:
+            loop.warn(MASKED_OUTPUTS)
+        return self._outputs()
+
+    def _outputs(self) -> dict[str, Any]:
         rows, outputs = self._journal.rows, {}
         for name in dict.fromkeys(name for row in rows for name in row.outputs):
-            values = [_restored(row.outputs.get(name)) for row in rows]
+            values = [restored(row.outputs.get(name)) for row in rows]
             outputs[name] = values[0] if len(rows) == 1 else _joined(values)
         return outputs
 
@@ -173,7 +176,7 @@ class Run:
         given = journal.plan["rows"]
         if journal.is_masked:
             given = replaced(given, REDACTED, NOT_KEPT)
-        read = [{name: each for name, each in row.outputs.items() if not _is_table(each)} for row in journal.rows]
+        read = [{name: each for name, each in row.outputs.items() if not is_table(each)} for row in journal.rows]
         given_columns = _column_names((name for each in given for name in each), _OWN_COLUMNS)
         read_columns = _column_names((name for each in read for name in each), (*_OWN_COLUMNS, *given_columns.values()))
         return [
@@ -199,24 +202,6 @@ class Run:
                 [[str(each.get(name, "")) for name in names] for each in sorted(shown, key=lambda each: each["row"])],
             )
         return html + (display.image(shot.data) if (shot := self.screenshot) else "")
-
-
-def stored(value: Any) -> Any:
-    return (
-        {TABLE: value.rename(columns=str).to_json(orient="table", index=False, double_precision=15)}
-        if hasattr(value, "columns")
-        else value
-    )
-
-
-def _restored(value: Any) -> Any:
-    import pandas as pd
-
-    return pd.read_json(io.StringIO(value[TABLE]), orient="table") if _is_table(value) else value
-
-
-def _is_table(value: Any) -> bool:
-    return isinstance(value, dict) and TABLE in value
 
 
 def _joined(values: list[Any]) -> Any:

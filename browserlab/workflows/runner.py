@@ -27,9 +27,9 @@ from browserlab.workflows.journal import FINISHED, Journal, RowState
 from browserlab.workflows.masking import has_mask
 from browserlab.workflows.origins import named_origins
 from browserlab.workflows.performer import Performer, Progress
-from browserlab.workflows.run import stored
 from browserlab.workflows.stage import Stage
 from browserlab.workflows.steps import numbered, references
+from browserlab.workflows.stored_outputs import stored
 from browserlab.workflows.values import as_text, filled_url
 from browserlab.workflows.workflow import Workflow
 

@@ -37,7 +37,7 @@ class SecretSteps:
         name = next(each for at in range(1, 1000) if (each := f"{base} {at}".removesuffix(" 1")) not in self.known)
         self.unsaved.add(name)
         if typed:  # In memory, so that the recording can be tried at once.
-            self.known[name] = Secret(name, origin, "", typed, False)
+            self.known[name] = Secret(name, origin, typed if typed == username else "", typed, False)
         return [action("login", target, name)]
 
     def keep(self) -> None:

@@ -56,6 +56,11 @@ def by_person(tab, word):
     loop.call(state.hold.release)
 
 
+def text_for_agent(tab):
+    with bl.acting_as("agent"):
+        return tab.text()
+
+
 def records_of(lab, tab, call, har):
     log = tab.network()
     answers = [call("network", id=each) for each in log["id"]] + [call("state"), call("snapshot")]
@@ -67,6 +72,7 @@ def records_of(lab, tab, call, har):
     [
         (by_type, LONG, "method=post"),
         (by_type, SHORT, "method=get"),
+        (by_type, "90817263", "method=post"),
         (by_keys, LONG, "method=get"),
         (by_keys, SHORT, "method=post enctype=multipart/form-data"),
         (by_agent, SHORT, SENT_AS_JSON),
@@ -84,7 +90,29 @@ def test_a_typed_password_is_in_no_record_of_its_form(lab, call, form, tmp_path,
         tab.wait(js="document.title === 'Sent'")
     records = records_of(lab, tab, call, tmp_path / "login.har")
     assert "[redacted]" in tab.network().to_csv()
-    assert [each for each in ("Tr0ub4dor", "k9!z", "k9%21z") if each in records] == []
+    assert [each for each in ("Tr0ub4dor", "k9!z", "k9%21z", "90817263") if each in records] == []
+
+
+@pytest.mark.parametrize(
+    ("charset", "word", "attributes"),
+    [
+        ("windows-1251", "Пароль 2027x", "method=get"),
+        ("windows-1251", "Пароль-2027x", "method=post enctype=multipart/form-data"),
+        ("koi8-r", "ЖQx7", "method=post"),
+        ("koi8-r", "ЖQx7", "method=post enctype=multipart/form-data"),
+        ("shift_jis", "ひみつソ①2027x", "method=post"),
+        ("iso-2022-jp", "ひみつ2027x", "method=get"),
+        ("utf-8", "비밀é2027x", "method=post accept-charset=euc-kr"),
+    ],
+)
+def test_a_password_is_masked_in_the_encoding_of_its_form(lab, call, site, tmp_path, charset, word, attributes):
+    page = f"<form action={site.page('<title>Sent</title>')} {attributes}>{FIELD}</form>"
+    tab = lab.open()
+    with tab.record_har(tmp_path / "login.har"):
+        tab.goto(site.add(page, headers={"Content-Type": f"text/html; charset={charset}"}))
+        by_type(tab, word)
+    records = records_of(lab, tab, call, tmp_path / "login.har")
+    assert ("[redacted]" in records, "2027x" in records, "Qx7" in records) == (True, False, False)
 
 
 @pytest.mark.slow
@@ -107,8 +135,8 @@ def test_an_erased_password_stays_secret_and_its_beginnings_do_not(lab, site):
     for key in [*"administrator7", *["Backspace"] * 14]:
         tab.press(key)
     tab.type("#p", "123456")
-    assert tab.text().split("\n")[-1] == "Order 91234567, code [redacted]"
-    assert tab.text().split()[1:3] == ["administrator", "[redacted]"]
+    assert text_for_agent(tab).split("\n")[-1] == "Order 91234567, code [redacted]"
+    assert text_for_agent(tab).split()[1:3] == ["administrator", "[redacted]"]
 
 
 def test_a_label_makes_a_key_secret_but_leaves_plain_words_readable(lab, site):
@@ -117,13 +145,13 @@ def test_a_label_makes_a_key_secret_but_leaves_plain_words_readable(lab, site):
     for key in "ab12cd":
         tab.press(key, target="#a")
     tab.type("#b", "chocolate chip")
-    assert "[redacted] chocolate chip" in tab.text()
+    assert "[redacted] chocolate chip" in text_for_agent(tab)
 
 
 def test_a_page_cannot_have_its_own_text_masked(lab, site):
     tab = lab.open(site.page(f"{FIELD}<p>Total 1,200.00"))
     tab.eval("p.focus(), document.execCommand('insertText', false, '1,200.00'), p.blur()")
-    assert "Total 1,200.00" in tab.text()
+    assert "Total 1,200.00" in text_for_agent(tab)
 
 
 @pytest.mark.parametrize(("word", "in_file"), [(LONG, "[redacted]"), (SHORT, "[redacted]"), (LONG, LONG)])

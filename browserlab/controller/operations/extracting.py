@@ -14,6 +14,7 @@ from browserlab.extract import rest
 from browserlab.extract.batches import Batch, Harvest, check_count
 from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
 from browserlab.extract.tables import TableOptions, find_tables, read_main_table, read_table, says_it_is_empty
+from browserlab.guard.page_data import warn_of_masks
 from browserlab.interact.elements import Node
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.targets import By, Target, describe_target
@@ -262,4 +263,5 @@ async def _finish(harvest: Harvest) -> "pd.DataFrame":
         raise error
     for warning in warnings:
         warn(warning)
+    warn_of_masks([(batch.columns, batch.rows) for batch in harvest.batches])
     return frame

@@ -22,7 +22,7 @@ from browserlab.interact.focus import focused
 from browserlab.interact.keys import combination, named_key
 from browserlab.interact.popups import DrawnList
 from browserlab.interact.targets import Target
-from browserlab.interact.typed_secrets import is_confidential, remember_typed
+from browserlab.interact.typed_secrets import is_confidential
 from browserlab.loop import on_core
 
 Typed = str | float | decimal.Decimal | datetime.date | datetime.time
@@ -60,9 +60,9 @@ class Filling(Operations):
                     f"{REDACTED} only stands for a secret. Store the secret, and log in by its name."
                 )
             if is_confidential(field) or is_code:
-                remember_typed(field, words)
+                self._tab.typed_secrets.remember(field, words)
             else:
-                call.arguments["text"] = words
+                call.arguments["text"] = self._tab.typed_secrets.user_name = words
             if "steppers" in field:
                 value = await steppers.fill(hands, call.node.frame, field, words, force=force)
             else:

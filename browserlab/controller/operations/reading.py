@@ -11,6 +11,7 @@ from browserlab.controller.operations import Operations
 from browserlab.errors import TooLargeError
 from browserlab.extract import rest
 from browserlab.extract.article import Article
+from browserlab.guard.page_data import warn_of_masks
 from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.frame_owners import in_shown_frames, owner_id
 from browserlab.interact.targets import Target
@@ -50,6 +51,7 @@ class Reading(Operations):
 
         call = Call("read", {"whole": whole}, READ, timeout, target, verb="read the page" if target is None else "read")
         markup, facts = await gate(self._tab, call, act)
+        warn_of_masks(markup)
         return await asyncio.to_thread(_compose, page.url, markup, facts, main_only=target is None and not whole)
 
     @on_core
@@ -59,7 +61,9 @@ class Reading(Operations):
         >>> tab.text("#total")
         """
         call = Call("text", {}, READ, timeout, target, verb="read the text" if target is None else "read the text of")
-        return await gate(self._tab, call, lambda call: self._gather(call, "visibleText"))
+        text = await gate(self._tab, call, lambda call: self._gather(call, "visibleText"))
+        warn_of_masks(text)
+        return text
 
     async def _gather(self, call: Call, script: str) -> str:
         """A script's result for the target or the page, with that of each frame in it."""
