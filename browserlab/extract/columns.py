@@ -56,15 +56,15 @@ def typed_frame(
     """
     conventions = conventions_of(language, locale)
     wanted = {} if raw else {name: values for name, values in columns.items() if name not in verbatim}
-    verdicts = {name: _read(wanted[name], str(name), conventions) for name in wanted if name not in for_programs}
+    verdicts = {name: _read_packed(wanted[name], str(name), conventions) for name in wanted if name not in for_programs}
     if not conventions.binding:
         verdicts |= {
-            name: _read(columns[name], str(name), Conventions(conventions.locale)) for name in _belied(verdicts)
+            name: _read_packed(columns[name], str(name), Conventions(conventions.locale)) for name in _belied(verdicts)
         }
     for name in wanted.keys() - verdicts.keys():
-        verdicts[name] = _read(wanted[name], str(name), Conventions())
+        verdicts[name] = _read_packed(wanted[name], str(name), Conventions())
         if isinstance(verdicts[name], Doubt) and conventions.binding:
-            verdicts[name] = _read(wanted[name], str(name), conventions)
+            verdicts[name] = _read_packed(wanted[name], str(name), conventions)
     line_break = "\n" if keep_line_breaks else " "
     frame = pd.DataFrame(
         {name: _series(values, verdicts.get(name), line_break, raw=raw) for name, values in columns.items()}
@@ -87,6 +87,12 @@ def _belied(verdicts: Mapping[Hashable, Typed | Doubt | None]) -> list[Hashable]
     ]
 
 
+def _read_packed(values: Sequence[Any], heading: str, conventions: Conventions) -> Typed | Doubt | None:
+    """With its values in a Series, which takes a fifth of a list's memory while the other columns are read."""
+    verdict = _read(values, heading, conventions)
+    return dataclasses.replace(verdict, values=_typed_series(verdict)) if isinstance(verdict, Typed) else verdict
+
+
 def _read(values: Sequence[Any], heading: str, conventions: Conventions) -> Typed | Doubt | None:
     try:
         texts = _normalised(["" if value is None else value for value in values] if None in values else values)
@@ -100,7 +106,7 @@ def _read(values: Sequence[Any], heading: str, conventions: Conventions) -> Type
     if filled[0] in _TICKS and _TICKS.keys() >= set(filled):
         verdict = Typed([_TICKS[text] for text in filled], "boolean")
     else:
-        verdict = read_numbers(filled, heading, conventions) or read_dates(filled, conventions)
+        verdict = read_numbers(filled, heading, conventions) or read_dates(filled, heading, conventions)
     if isinstance(verdict, Typed) and blanks:
         found = iter(verdict.values)
         return dataclasses.replace(verdict, values=[None if text in blanks else next(found) for text in texts])
@@ -164,6 +170,10 @@ def _series(values: Sequence[Any], verdict: Typed | Doubt | None, line_break: st
         return pd.Series(
             [None if value is None or value in missing else value.replace("\n", line_break) for value in values]
         )
+    return pd.Series(verdict.values)
+
+
+def _typed_series(verdict: Typed) -> "pd.Series[Any]":
     gaps = None in verdict.values
     if verdict.kind == "date":
         zoned = next(each for each in verdict.values if each).tzinfo is not None

@@ -25,9 +25,21 @@ _YEAR_FIRST = re.compile(
 )
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
 _WORDS = re.compile(r"\d+|[^\d\s,./'-]+")
+# A year of two digits comes last, and is set off as the other parts are: "March 12-14" and "12-14 March" are spans.
+_SHORT_YEAR = re.compile(r"\d\d?([-/ ]?)[^\d\s/-]+\1\d\d$|[^\d\s/-]([-/])\d\d?\2\d\d$|\s'\d\d$")
+_WEEKDAY = re.compile(r"^(?P<before>[^\d\s,]+),?\s+(?=\d)|(?:,?\s+\(?|\(|(?<=\d日))(?P<after>[^\d\s,()]+)\)?$")
+_DATE_HEADING = re.compile(
+    r"(?i)date|datum|dato|fecha|дата|日期|日付|날짜|\b(data|day|when|due|born|created|updated|published|released|expires)\b"
+)
+_CODE_HEADING = re.compile(
+    r"(?i)\b(versions?|versión|ver\.?|firmware|build|code|id|no\.?|number|sku|score|record)$|版本|\w[-/]\w+[-/]\w"
+)
+_OFFSETS_WEST = re.compile(r"-(0\d|1[0-2])(:?00)?|-0[2349]:?30")
 _FILLERS = frozenset({"st", "nd", "rd", "th", "of", "the", "de", "del", "er", "º", "г", "года", "r", "den", "le"})
 # Tried after the page's own language. No two of them use one name for different months.
 _COMMON_LANGUAGES = ("en", "en_GB", "de", "fr", "es", "it", "pt", "nl", "sv", "pl", "ru", "tr")
+# A year of two digits may be of the Buddhist or the Persian calendar here.
+_OTHER_CALENDARS = ("th", "fa")
 # Years outside this belong to another calendar, or are no years. 9999 stands for "never".
 _YEARS = range(1500, 2400)
 
@@ -38,7 +50,7 @@ class _Parts(NamedTuple):
     time: dt.time
 
 
-def read_dates(texts: list[str], conventions: Conventions) -> Typed | Doubt | None:
+def read_dates(texts: list[str], heading: str, conventions: Conventions) -> Typed | Doubt | None:
     """None if the column is not one of dates. The texts are normalised and not blank."""
     distinct = list(dict.fromkeys(texts))
     parsed: dict[str, _Parts] = {}
@@ -52,6 +64,12 @@ def read_dates(texts: list[str], conventions: Conventions) -> Typed | Doubt | No
                 return None
     if strays:
         return Doubt(f"{strays[0][:40]!r} is not a date. Clean it, then use pd.to_datetime.")
+    heading = heading.replace("_", " ")
+    if not _DATE_HEADING.search(heading):
+        if _CODE_HEADING.search(heading) and all(re.fullmatch(r"[\d./-]+", text) for text in distinct):
+            return None
+        if code := _likely_code(distinct, conventions):
+            return Doubt(f"{code!r} may be a version or a code. If it is a date, use pd.to_datetime.")
     if len({parts.time.tzinfo is None for parts in parsed.values()}) > 1:
         return Doubt("only some of its times have a time zone. Convert it with pd.to_datetime.")
 
@@ -76,6 +94,19 @@ def read_dates(texts: list[str], conventions: Conventions) -> Typed | Doubt | No
     )
 
 
+def _likely_code(texts: list[str], conventions: Conventions) -> str | None:
+    """A value such as 2024.1.3 or 10-11-12, unless the locale writes its dates so or the column pads with zeros."""
+    if conventions.binding or any(re.search(r"(^|\.)0\d", text) and "." in text for text in texts):
+        return None
+    pattern = conventions.locale.date_formats["short"].pattern if conventions.locale else ""
+    for text in texts:
+        if re.fullmatch(r"\d{4}\.\d\d?\.\d\d?", text) and conventions.date_order != "ymd":
+            return text
+        if (match := re.fullmatch(r"\d\d?([-.])\d\d?\1\d\d", text)) and match[1] not in pattern:
+            return text
+    return None
+
+
 def _parse(text: str, locale: Locale | None) -> _Parts | None:
     if len(text) > 70:
         return None
@@ -89,8 +120,20 @@ def _parse(text: str, locale: Locale | None) -> _Parts | None:
         time = _time(clock) if clock else dt.time()
     except ValueError:
         return None
-    readings = {order: day for order, day in _readings(text[: clock.start()] if clock else text, locale).items() if day}
-    return _Parts(readings, time) if readings else None
+    written = text[: clock.start()] if clock else text
+    for spelling in dict.fromkeys([written, _without_weekday(written, locale)]):
+        if readings := {order: day for order, day in _readings(spelling, locale).items() if day}:
+            return _Parts(readings, time)
+    return None
+
+
+def _without_weekday(text: str, locale: Locale | None) -> str:
+    for match in _WEEKDAY.finditer(text):
+        word = (match["before"] or match["after"]).casefold().rstrip(".")
+        for months, weekdays in (_names(str(locale or "en")), _names("en")):
+            if word in weekdays and word not in months:
+                return text[: match.start()] + text[match.end() :]
+    return text
 
 
 def _readings(text: str, locale: Locale | None) -> dict[str, dt.date | None]:
@@ -100,21 +143,33 @@ def _readings(text: str, locale: Locale | None) -> dict[str, dt.date | None]:
         first, second, last = int(match[1]), int(match[3]), match[4]
         if len(last) == 2 and match[2] != "/" and len(match[1] + match[3]) < 4:
             return {}  # 1.2.10 is a version, and 3-1-12 a score.
+        if len(last) == 2 and locale and locale.language in _OTHER_CALENDARS:
+            return {}
         readings = {"dmy": _date(_year(last), second, first), "mdy": _date(_year(last), first, second)}
         return readings | (
             {"ymd": _date(_year(match[1]), second, int(last))} if len(last) == len(match[1]) == 2 else {}
         )
-    words = [word for word in _WORDS.findall(text.casefold()) if word not in _FILLERS]
+    return {"any": _date_with_month_name(text.casefold(), locale)}
+
+
+def _date_with_month_name(text: str, locale: Locale | None) -> dt.date | None:
+    words = [word for word in _WORDS.findall(text) if word not in _FILLERS]
+    order = "".join("w" if not word.isdecimal() else {1: "n", 2: "n", 4: "y"}.get(len(word), "?") for word in words)
+    has_short_year = re.fullmatch("w?(nwn|wnn)", order) and _SHORT_YEAR.search(text)
+    if not (has_short_year or re.fullmatch("w?(nwy|wny|ywn)", order)):
+        return None
     numbers = [word for word in words if word.isdecimal()]
-    names = [word for word in words if not word.isdecimal()]
-    if len(numbers) != 2 or len(names) not in (1, 2):
-        return {}
-    day, year = sorted(numbers, key=len) if len(numbers[0]) == 4 else numbers
+    *before, month = [word for word in words if not word.isdecimal()]
+    day, year = sorted(numbers, key=len)
     for language in dict.fromkeys([str(locale or "en"), *_COMMON_LANGUAGES]):
         months, weekdays = _names(language)
-        if names[-1] in months and all(name in weekdays for name in names[:-1]) and len(year) in (2, 4):
-            return {"any": _date(_year(year), months[names[-1]], int(day))}
-    return {}
+        if month in months and all(name in weekdays for name in before):
+            date = _date(_year(year), months[month], int(day))
+            # "mar" is a Tuesday in Spanish, and in "Mar - May 5 2024" a month.
+            if date and before and before[0] in _names("en")[0] and date.weekday() != weekdays[before[0]]:
+                return None
+            return date
+    return None
 
 
 def _year(digits: str) -> int:
@@ -136,6 +191,8 @@ def _time(clock: re.Match[str]) -> dt.time:
             raise ValueError(hour)
         hour = hour % 12 + 12 * (clock["half"].lower() == "p")
     if clock["zone"]:
+        if not _is_zone(clock):
+            raise ValueError(clock["zone"])
         zone = dt.time.fromisoformat(
             "00:00" + re.sub(r"(?<=[-+])(?=\d(:|$))", "0", clock["zone"].upper().lstrip("UTCGMZ") or "Z")
         ).tzinfo
@@ -144,8 +201,21 @@ def _time(clock: re.Match[str]) -> dt.time:
     )
 
 
+def _is_zone(clock: re.Match[str]) -> bool:
+    """Whether what follows a time is an offset, and not the end of a slot (9:00-10:00) or the next day (6:15 +1)."""
+    zone = clock["zone"]
+    if zone[0] not in "+-":
+        return True
+    is_for_programs = clock[0].startswith("T") or bool(clock["second"])
+    if zone[0] == "+":
+        return len(zone) >= 5 or (is_for_programs and len(zone) == 3)
+    is_set_apart = clock[0].endswith(f" {zone}") and len(zone) == 5 and ":" not in zone
+    return bool(_OFFSETS_WEST.fullmatch(zone)) and (is_for_programs or is_set_apart)
+
+
 @functools.lru_cache(maxsize=32)
-def _names(language: str) -> tuple[dict[str, int], frozenset[str]]:
+def _names(language: str) -> tuple[dict[str, int], dict[str, int]]:
+    """The numbers of its months, and of its weekdays."""
     locale = Locale.parse(language)
     forms = [(context, width) for context in ("format", "stand-alone") for width in ("wide", "abbreviated")]
 
@@ -153,4 +223,5 @@ def _names(language: str) -> tuple[dict[str, int], frozenset[str]]:
         return name.casefold().rstrip(".").removeprefix("de ")
 
     months = {bare(name): number for context, width in forms for number, name in locale.months[context][width].items()}
-    return months, frozenset(bare(name) for context, width in forms for name in locale.days[context][width].values())
+    days = {bare(name): number for context, width in forms for number, name in locale.days[context][width].items()}
+    return months, days

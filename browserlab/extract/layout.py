@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from browserlab.extract.batches import Batch
+from browserlab.extract.split_figures import join_split_figures
 
 Cells = Sequence[str]
 
@@ -25,6 +26,8 @@ class Grid:
     """The first row of several cells is bold, and the next is not."""
     links: list[Cells] | None = None
     marks: list[Sequence[int]] | None = None
+    starts_with_row_heading: bool = False
+    """The first row of several cells has a heading of its own, so it is no header."""
 
 
 def arrange(grid: Grid, *, header: int | None = None, footer: bool = False, sections: bool = False) -> Batch:
@@ -40,19 +43,20 @@ def arrange(grid: Grid, *, header: int | None = None, footer: bool = False, sect
     headings = tuple(_SORT_MARKS.sub("", cell) for cell in rows[head[-1]]) if head else None
 
     repeats = [headings, *(rows[each] for each in head)] if head else []
-    body, notes, footers, section_of = [], [], [], {}
+    body, notes, foot, section_of = [], [], [], {}
     for at in rest[len(head) :]:
         kind = kinds[at]
         if kind == "w":
             notes.append(_line(rows[at]))
         elif kind == "f" and not footer:
-            footers.append(list(rows[at]))
+            foot.append(at)
         elif rows[at] not in repeats:
             body.append(at)
             if sections:
                 section_of[at] = notes[-1] if notes else None
 
     names = _names([rows[at] for at in head], width)
+    rows, names = join_split_figures(rows, names, body, foot)
     kept = [column for column in range(width) if names[column] or not body or any(rows[at][column] for at in body)]
     columns: list[Hashable] = (
         list(unique([names[each] or f"column_{each}" for each in kept])) if head else list(range(len(kept)))
@@ -65,6 +69,7 @@ def arrange(grid: Grid, *, header: int | None = None, footer: bool = False, sect
                 _add_column(batch, f"{name} url", [links[at][column] for at in body])
     if sections:
         _add_column(batch, "section", [section_of[at] for at in body])
+    footers = [list(rows[at]) for at in foot]
     said = {"title": " ".join(_line(rows[at]) for at in titles), "notes": notes, "footer": footers}
     batch.attrs = {key: value for key, value in said.items() if value}
     if head and header is None:
@@ -127,15 +132,17 @@ def _title_rows(rows: list[Cells], kinds: str, filled: list[int]) -> list[int]:
 def _header_depth(grid: Grid, kinds: str, rest: list[int]) -> int:
     stated = len(list(itertools.takewhile(lambda at: kinds[at] == "h", rest)))
     labels = len(list(itertools.takewhile(lambda at: kinds[at] == "l", rest)))
-    for depth in range(1, labels):  # A total in header cells has figures, and no group above it.
+    for depth in range(1, labels):  # A total in header cells has figures and no group above it; a row may lack values.
         above, row = grid.rows[rest[depth - 1]], grid.rows[rest[depth]]
-        if len(set(above)) == len(above) and any(
-            is_figure(cell) and not re.match(r"(19|20)\d\d\b", cell) for cell in row
-        ):
+        has_figures = any(is_figure(cell) and not re.match(r"(19|20)\d\d\b", cell) for cell in row)
+        has_no_values = len(row) > 1 and not any(row[1:]) and any(above[1:]) and row[0] != above[0]
+        if has_no_values or (len(set(above)) == len(above) and has_figures):
             labels = depth
             break
     if stated or labels:
         return stated or (1 if labels == len(rest) else labels)
+    if grid.starts_with_row_heading:
+        return 0
     return int(len(rest) > 1 and (grid.bold or _heads_figures(grid.rows, rest)))
 
 
@@ -143,6 +150,8 @@ def _heads_figures(rows: list[Cells], rest: list[int]) -> bool:
     """Whether a row of plain cells is a header all the same: words alone, over some column of figures alone."""
     first, below = rows[rest[0]], [rows[at] for at in rest[1:50]]
     if not all(first[1:]) or any(map(_FIGURE.fullmatch, first)):
+        return False
+    if len(first) == 2 and all(row[0].endswith(":") for row in (first, *below)):  # Names and their values.
         return False
     for column, word in enumerate(first):
         values = [row[column] for row in below if not _NO_FIGURE.fullmatch(row[column]) and len(set(row)) > 1]

@@ -7,17 +7,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from browserlab.extract.currencies import CURRENCY, currency_in, has_no_fractions, usual_decimal
 from browserlab.extract.locales import Conventions
+from browserlab.extract.notations import in_plain_characters, signed_by_arrows, without_arrows
 from browserlab.extract.verdicts import Doubt, Typed
 
-_CODES = (
-    "AED ARS AUD BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KRW MXN MYR NGN NOK NZD "
-    "PHP PLN RMB RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR"
-)
-_UNIT = (
-    rf"[A-Z]{{0,3}}[$£¥]|[€¢฿\u20a0-\u20c0﷼%‰]|(?:{_CODES.replace(' ', '|')})(?!-)"
-    r"|(?i:kr\.?|zł|kč|lei|euros?|rs\.?|руб\.?|грн\.?|лв\.?)|Ft|S?Fr\.|Rp|TL|元|円|원"
-)
+_UNIT = f"{CURRENCY}|[%‰]"
 _SHAPE = re.compile(
     rf"(?P<open>\(\s*)?(?P<sign>[-+] ?)?(?:(?P<before>{_UNIT})\s*)?(?P<open2>\(\s*)?(?P<sign2>[-+])?"
     r"(?P<digits>[.,]?[09](?:[09.,' ]*[09])?)(?P<power>[eE][-+]?[09]{1,3})?(?P<whole>[.,]--?)?"
@@ -25,7 +20,10 @@ _SHAPE = re.compile(
 )
 _FIRST_ZERO = re.compile(r"0(?<!\d0)(?<!\d[.,' ]0)(?<![.,]0)")
 _TO_SHAPE = str.maketrans("012345678\1", "9999999990")
-_SHORT_VERSION = re.compile(r"\d\d?\.(\d|[1-9]\d)")
+_SHORT_VERSION = re.compile(r"(\d\d?|20\d\d)\.(\d|[1-9]\d)")
+_CLOCK_TIME = re.compile(r"([01]?\d|2[0-4])\.[0-5]\d")
+_PART_OF_DATE = re.compile(r"(\d\d?|\d{4})\.(\d\d?|\d{4})")
+_YEAR_AND_MONTH = re.compile(r"(19|20)\d\d\.(0[1-9]|1[0-2])|([1-9]|1[0-2])\.(19|20)\d\d")
 _SAMPLE = 101
 _OTHER = {".": ",", ",": "."}
 # Beyond this a float loses digits, and so does a spreadsheet.
@@ -34,7 +32,13 @@ _CODE_HEADING = re.compile(r"(?i)\b(id|ean|isbn|upc|gtin|imei|iban|barcode|accou
 _PHONE_HEADING = re.compile(
     r"(?i)\b(tel|tele?phone|phone|mobile|fax|telefon|téléphone|teléfono)\b\W*(no|number)?\W*$|电话|電話"
 )
-_VERSION_HEADING = re.compile(r"(?i)\b(version|release|section|clause|chapter)$")
+_VERSION_HEADING = re.compile(r"(?i)\b(versions?|versión|ver\.?|firmware|release|section|clause|chapter)$|版本|§")
+_TIMETABLE_HEADING = re.compile(
+    r"(?i)\b(dep|departs?|departure|arr|arrives?|arrival|starts?|ends?|opens|closes|kick-?off"
+    r"|abfahrt|ankunft|uhrzeit|beginn|klo|kl|avgång|vertrek|partenza|arrivo)\W*( time)?$"
+)
+_TIME_HEADING = re.compile(r"(?i)\b(time|zeit|tid|tijd|ora|aika)$")
+_DATE_HEADING = re.compile(r"(?i)(date|datum|dato|month|monat|period)")
 _ADDRESS = re.compile(r"((25[0-5]|2[0-4]\d|1?\d?\d)(\.|$)){4}")
 
 
@@ -54,8 +58,21 @@ class _Shape:
 
 def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Typed | Doubt | None:
     """None if the column is not one of numbers. The texts are normalised and not blank."""
-    if len(texts) > _SAMPLE and not any(map(_judge, set(_forms(texts[:: len(texts) // _SAMPLE])))):
+    sample = texts[:: max(1, len(texts) // _SAMPLE)]
+    bare_sample = without_arrows(sample)
+    heading, decimal = heading.replace("_", " "), conventions.decimal or "."
+    if not any(map(_judge, set(_forms(in_plain_characters(bare_sample, heading, decimal))))):
         return None
+    if bare_sample == sample:
+        return _read_figures(in_plain_characters(texts, heading, decimal), heading, conventions)
+    unsigned = _read_figures(without_arrows(texts), heading, conventions)
+    if not isinstance(unsigned, Typed):
+        return unsigned
+    signed = signed_by_arrows(texts, heading)
+    return signed if isinstance(signed, Doubt) else _read_figures(signed, heading, conventions)
+
+
+def _read_figures(texts: list[str], heading: str, conventions: Conventions) -> Typed | Doubt | None:
     forms = _forms(texts)
     distinct = dict.fromkeys(forms)
     if len(distinct) > 500:
@@ -90,14 +107,18 @@ def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Ty
     if conventions.binding and conventions.decimal not in possible:
         wrong = next(form for form, shape in shapes.items() if conventions.decimal not in shape.decimals)
         return Doubt(f"{example(wrong)} is not a number in locale={str(conventions.locale)!r}. Leave locale= out.")
-    decimal = proven or conventions.decimal or (None if marked else ".")
+    unit = next(iter(units), None)
+    currency = None if unit in ("%", "‰") else unit or currency_in(heading)
+    decimal = proven or (_likely_decimal(texts, marked, currency, conventions) if marked else ".")
     if decimal is None:
         return Doubt(
             f'{example(marked)} can be read two ways. Pass locale="en" for a decimal point, or locale="de" for a comma.'
         )
 
-    if decimal == "." and not units and _may_be_versions(texts):
-        return Doubt("its values may be versions, of which 3.10 is not 3.1. If they are numbers, use pd.to_numeric.")
+    if all(shape.bracketed for shape in shapes.values()) and not currency:
+        return Doubt(f"the brackets of {texts[0][:40]!r} may not be a minus. Strip them, then use pd.to_numeric.")
+    if decimal == "." and not unit and not currency and (other := _other_meaning(texts, heading)):
+        return Doubt(f"its values may be {other}. If they are numbers, use pd.to_numeric.")
     if any((shape.start, shape.end) != (0, len(form)) for form, shape in shapes.items()):
         cuts = {form: ("-" * shape.negative, slice(shape.start, shape.end)) for form, shape in shapes.items()}
         texts = [sign + text[cut] for text, (sign, cut) in zip(texts, map(cuts.__getitem__, forms), strict=True)]
@@ -105,14 +126,41 @@ def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Ty
     plain = pieces.translate({ord(decimal): ".", ord(_OTHER[decimal]): None, ord(" "): None, ord("'"): None})
     whole = "." not in plain and "e" not in plain.lower()
     values = list(map(int if whole else float, plain.split("\0")))
-    if whole and max(max(values), -min(values)) >= 2**63:
+    if max(max(values), -min(values)) >= (2**63 if whole else 2**53) and "e" not in plain.lower():
         return None
     assumed = decimal if marked and not proven else None
-    return Typed(values, "integer" if whole else "float", next(iter(units), None), proven, assumed)
+    return Typed(values, "integer" if whole else "float", unit, proven, assumed)
+
+
+def _likely_decimal(texts: list[str], form: str, currency: str | None, conventions: Conventions) -> str | None:
+    """The decimal mark of a column in which each mark has three digits after it. Money seldom has three decimals."""
+    if conventions.binding or not currency:
+        return conventions.decimal
+    mark = "." if "9.9" in form else ","
+    if has_no_fractions(currency) or conventions.decimal == _OTHER[mark]:
+        return _OTHER[mark]
+    if conventions.decimal is None:
+        return "." if mark == "," and usual_decimal(currency) == "." else None
+    are_round = not any(re.search(r"[.,]\d\d[1-9]", text) for text in texts)
+    return None if are_round or usual_decimal(currency) == _OTHER[mark] else mark
+
+
+def _other_meaning(texts: list[str], heading: str) -> str | None:
+    """What else figures with a point may be."""
+    if _may_be_versions(texts):
+        return "versions, of which 3.10 is not 3.1"
+    if all(map(_CLOCK_TIME.fullmatch, texts)):
+        are_round = all(text[-1] in "05" for text in texts)
+        if _TIMETABLE_HEADING.search(heading) or (_TIME_HEADING.search(heading) and are_round):
+            return "times of day"
+    is_headed_as_date = _DATE_HEADING.fullmatch(heading) and all(map(_PART_OF_DATE.fullmatch, texts))
+    if is_headed_as_date or (len(texts) > 2 and all(map(_YEAR_AND_MONTH.fullmatch, texts))):
+        return "dates"
+    return None
 
 
 def _may_be_versions(texts: list[str]) -> bool:
-    """They are in order as versions and not as numbers, or two of them would become one number."""
+    """They are in order as versions and not as numbers, or 3.10 stands beside 3.9, which no format of numbers gives."""
     if not all(map(_SHORT_VERSION.fullmatch, texts)):
         return False
     numbers, versions = list(map(float, texts)), [tuple(map(int, text.split("."))) for text in texts]
@@ -120,8 +168,9 @@ def _may_be_versions(texts: list[str]) -> bool:
     def is_ordered(values: list[Any]) -> bool:
         return sorted(values) in (values, values[::-1])
 
-    uneven = len({len(text.partition(".")[2]) for text in texts}) > 1
-    return uneven and (len(set(numbers)) < len(set(texts)) or (is_ordered(versions) and not is_ordered(numbers)))
+    short = {major for major, minor in versions if minor < 10}
+    has_final_zero = any(major in short and minor >= 10 and minor % 10 == 0 for major, minor in versions)
+    return has_final_zero or (is_ordered(versions) and not is_ordered(numbers))
 
 
 def _forms(texts: list[str]) -> list[str]:
@@ -173,14 +222,15 @@ def _are_codes(texts: list[str], shapes: list[_Shape], heading: str) -> bool:
     """Digits that name something: arithmetic on them means nothing, and a number would not keep their spelling."""
     if any(shape.code for shape in shapes):
         return True
+    marked = any(shape.marked for shape in shapes)
+    if marked and _VERSION_HEADING.search(heading):
+        return True
     if any(shape.unit for shape in shapes):
         return False
-    heading, longest = heading.replace("_", " "), max(shape.end - shape.start for shape in shapes)
-    marked = any(shape.marked for shape in shapes)
+    longest = max(shape.end - shape.start for shape in shapes)
     return (
         (all(shape.bracketed for shape in shapes) and not marked)
         or (bool(_CODE_HEADING.search(heading)) and longest >= 11 and not marked)
         or (bool(_PHONE_HEADING.search(heading)) and longest >= 7 and not marked)
-        or (bool(_VERSION_HEADING.search(heading)) and marked)
         or all(map(_ADDRESS.fullmatch, texts))
     )

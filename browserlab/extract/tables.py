@@ -157,7 +157,7 @@ def _grid_of(reply: Json) -> Grid:
         kinds.append(kind + "b" * len(following))
         if reply["links"]:
             links += reply["links"][at], *[("",) * len(columns)] * len(following)
-    return Grid(rows, "".join(kinds), reply["bold"], links, reply["marks"])
+    return Grid(rows, "".join(kinds), reply["bold"], links, reply["marks"], reply["rowHeading"])
 
 
 def says_it_is_empty(batch: Batch) -> bool:

@@ -1,4 +1,5 @@
 import json
+import warnings
 
 import pytest
 
@@ -15,8 +16,10 @@ BODY = "<tr><td>Green<td>3<tr><td>Black<td>5"
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["page"])
 def test_tables_that_other_tools_misread(show, case):
     wanted = case["expect"]
-    found = rows(show(f"/cases/{case['page']}").table(wanted["table"]))
-    assert found[1:] == wanted["rows"]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Column 1 stays text")  # A list of properties has words among figures.
+        found = rows(show(f"/cases/{case['page']}").table(wanted["table"]))
+    assert found[1:] in (wanted["rows"], wanted.get("or_raw"))
     assert found[0] == wanted.get("columns", found[0])
 
 

@@ -45,6 +45,19 @@ TYPED = [
     ("en", ["True", "Partly"], ["True", "Partly"]),
     ("zh", ["2026年4月3日"], [day("2026-04-03")]),
     ("en", ["2026-04-03T10:00+02:00"], [day("2026-04-03T08:00Z")]),
+    ("en", ["2026-04-03 10:00:00-05", "2026-04-03 10:00 -0500"], [day("2026-04-03T15:00Z")] * 2),
+    ("en", ["Mar 12, '14", "Mar-12-14", "12MAR14", "Wed, 12 Mar 2014"], [day("2014-03-12")] * 4),
+    ("en-GB", ["Fri 03/04/2026", "03/04/2026 (Fri)"], [day("2026-04-03")] * 2),
+    ("ja", ["2026年4月5日(日)", "2026年4月5日日曜日", "2026.4.5"], [day("2026-04-05")] * 3),
+    ("en", ["2026.04.03", "2026.11.12"], [day("2026-04-03"), day("2026-11-12")]),
+    ("en", ["Rp 25.000", "Rp 5.500"], [25000, 5500]),
+    ("", ["25.000 ₫", "125.000 ₫"], [25000, 125000]),
+    ("", ["$1,299", "$5"], [1299, 5]),
+    ("en", ["$3.459", "$3.199"], [3.459, 3.199]),
+    ("de", ["1,799 €", "1,659 €"], [1.799, 1.659]),
+    ("fr", ["19€99", "1 299€00", "5€"], [19.99, 1299, 5]),
+    ("en", ["1.2×10⁻³", "5 × 10⁶"], [0.0012, 5e6]),
+    ("en", ["▲ 2.5%", "▼ -1.5%", "0.0%"], [2.5, -1.5, 0]),
 ]
 DOUBTFUL = [
     ("", ["1.234", "2.500"], "locale="),
@@ -54,6 +67,15 @@ DOUBTFUL = [
     ("en", ["$5", "€6"], "mixes units"),
     ("en", ["1", "2", "3", "4k"], "'4k' is not a number"),
     ("en", ["25/04/2026", "04/25/2026"], "some with the month"),
+    ("en", ["3.10", "3.8", "3.12"], "versions"),
+    ("en", ["2024.01", "2024.02", "2024.10"], "dates"),
+    ("en", ["2024.1.3", "2023.3.12"], "version or a code"),
+    ("en-GB", ["20-11-05", "30-12-11"], "version or a code"),
+    ("en", ["€1.299", "€2.499"], "two ways"),
+    ("en", ["$25.000", "$18.500"], "two ways"),
+    ("de", ["$1,299", "$2,499"], "two ways"),
+    ("en", ["(1,204)", "(87)"], "brackets"),
+    ("en", ["▲ 152.30", "▼ 98.10"], "signs or trends"),
 ]
 
 
@@ -72,6 +94,48 @@ def test_a_column_gets_its_right_values(show, language, texts, values):
 def test_a_doubtful_column_stays_text_with_a_warning(show, language, texts, words):
     with pytest.warns(bl.BrowserlabWarning, match=f"'Value' stays text: .*{words}"):
         assert show(page(language, texts)).table()["Value"].tolist() == texts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[
+            "March 12-14",
+            "12–14 March",
+            "March 12, 14",
+            "Mar 12/14",
+            "May 2024 - 25",
+            "Mar - May 5 2024",
+            "1-3 May 2024",
+        ],
+        *["2031-03-05 09:00-10:00", "5 March 2031 9:00 – 10:00", "5 March 2031 06:15 +1", "2031-03-05T09:00-10:30"],
+        *["10-12", "3:1", "3/4", "1½", "1 1/2", "10²", "18+", "<5", "~5", "5±1", "1.2M", "5 kg", "2019–20", "5'11"],
+        *["$1,204¹²", "12,345,678,901,234,567.25", "4.5 (120)", "1,234…"],
+    ],
+)
+def test_what_is_not_one_number_or_one_moment_stays_text(text):
+    assert typed_frame({"Value": [text]}, language="en-GB")[0]["Value"].tolist() == [text]
+
+
+@pytest.mark.parametrize(
+    ("heading", "texts", "values"),
+    [
+        ("Change", ["▲ 2.5%", "1.5% ↓", "0.0%"], [2.5, -1.5, 0]),
+        ("24h %", ["▼2.5%"], [-2.5]),
+        ("Change", ["▲ 2.5%", "1.5%"], None),
+        ("Jobless rate", ["▼ 4.2%"], None),
+        ("Price (Rp)", ["25.000"], [25000]),
+        ("Departs", ["9.30", "10.07"], None),
+        ("Time", ["9.58", "10.07"], [9.58, 10.07]),
+        ("Date", ["12.03", "14.03"], None),
+        ("Date", ["2024.1.3"], [day("2024-01-03")]),
+        ("Build", ["2024.01.03"], None),
+        ("W/D/L", ["10/2/15"], None),
+        ("Version", ["PHP 8.1"], None),
+    ],
+)
+def test_a_heading_is_evidence(heading, texts, values):
+    assert typed_frame({heading: texts}, language="en-GB")[0][heading].tolist() == (values or texts)
 
 
 def test_locale_decides_and_raw_keeps_text(show):

@@ -14,10 +14,11 @@ function plainStretchesOf(table) {
     const { rows } = body;
     const marked = [...new Set(NOT_PLAIN.flatMap((css) => queryWithin(body, css)))];
     if (marked.length > rows.length / 2 || marked.some((each) => each.hasAttribute("rowspan"))) continue;
-    if (pageRestylesText() && drawsSigns(body)) continue;
+    if (pageRestylesText() && hasGeneratedCells(body)) continue;
     const text = Reflect.get(body, "innerText").replace(/\n$/, "");
     const lines = text.split("\n");
     if (lines.length !== rows.length || !differOnlyInSpaces(text, body.textContent)) continue;
+    if (/\d {2,}\d/.test(text)) continue; // Only a style that preserves spaces leaves two.
     const odd = new Set(marked.map((each) => each.closest("tr")?.sectionRowIndex));
     const isTidy = !/[^ -~\t\n]| [ \t\n]|[\t\n] /.test(text);
     const offset = rows[0]?.rowIndex;
@@ -33,10 +34,22 @@ function plainStretchesOf(table) {
   return stretches;
 }
 
-/** Judged by one cell of each class. @param {Element} body */
-function drawsSigns(body) {
-  const byClass = new Map([...body.querySelectorAll("td[class]")].map((cell) => [cell.className, cell]));
-  return [...byClass.values()].some((cell) => drawnSign(cell, "::before"));
+/** Judged by the first and last rows, and by one row and one cell of each class and of each set of attributes. @param {HTMLTableSectionElement} body */
+function hasGeneratedCells(body) {
+  /** @type {Map<string, Element>} */
+  const samples = new Map();
+  for (const each of queryWithin(body, "tr, td")) {
+    if (!each.hasAttributes()) continue;
+    // Figures in an attribute are ids and sort keys, of which only the sign may choose a style.
+    const kind = each.getAttributeNames().map((name) => `${name}=${each.getAttribute(name)?.replace(/\d+/g, "")}`);
+    samples.set(`${each.localName} ${each.className} ${kind}`, each);
+  }
+  const { rows } = body;
+  const ends = [0, 1, rows.length - 1].flatMap((at) => rows[at] ?? []);
+  const cells = [...ends, ...samples.values()].flatMap((each) =>
+    each instanceof HTMLTableRowElement ? [...each.cells] : each,
+  );
+  return cells.some(hasGeneratedContent);
 }
 
 /** @param {string} line */

@@ -1,16 +1,19 @@
-// The text of a cell or a scraped field, as a person reads it. A line break stands wherever the layout parts two words.
-
-const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-const UNSAID_TAGS = /^(script|style|noscript|template|iframe|datalist|title|desc)$/;
+// The text of a cell or a scraped field, as a person reads it.
 
 /** @param {Element} cell @param {Set<Element>} [leftOut] Parts of it that do not count. */
 function cellText(cell, leftOut) {
   const only = firstChildOf(cell);
-  if (only instanceof Text && !only.nextSibling && !shadowOf(cell) && !drawnSign(cell, "::before"))
-    return tidyCell(only.data.replace(/\s*\n\s*/g, " "));
-  /** What stands for pictures and icons, and counts only if nothing else is written. @type {string[]} */
-  const unwritten = [];
-  return tidyCell(wordsIn(cell, unwritten, leftOut, true)) || tidyCell([...new Set(unwritten)].join(" "));
+  const isPlain = only instanceof Text && !only.nextSibling && !shadowOf(cell) && !hasGeneratedContent(cell);
+  if (isPlain && !WIDE_SPACE_IN_FIGURES.test(only.data)) return tidyCell(only.data.replace(/\s*\n\s*/g, " "));
+  const pieces = piecesOfCell(cell, leftOut);
+  const written = withoutOldFigures(withoutFootnoteMarks(withoutDecoration(pieces)));
+  if (!written.some(isWritten)) {
+    const unwritten = pieces.filter((piece) => piece.kind === "icon" || piece.kind === "hidden");
+    return tidyCell([...new Set(unwritten.map((piece) => piece.text.trim()))].join(" "));
+  }
+  const hidden = pieces.filter((piece) => piece.kind === "hidden" && !isPartOfControl(piece.element));
+  const unseen = [...hidden.map((piece) => piece.text.trim()), ...labelsAroundFigure(written, cell)];
+  return tidyCell(withStatedSign(joinPieces(withArrows(written), unseen), unseen));
 }
 
 /** @param {string} text */
@@ -23,67 +26,100 @@ function tidyCell(text) {
     .toWellFormed();
 }
 
-/** @param {Element} element @param {string[]} unwritten @param {Set<Element>} [leftOut] @returns {string} */
-function wordsIn(element, unwritten, leftOut, isRoot = false) {
-  if (leftOut?.has(element)) return "";
-  const tag = tagOf(element);
-  const style = getComputedStyle(element);
-  if (style.display === "none" || UNSAID_TAGS.test(tag)) return "";
-  const visible = style.visibility === "visible";
-  const held = visible ? heldBy(element) : null;
-  if (held !== null) return `\n${held}\n`;
-  let text = "";
-  for (const child of drawnChildren(element, style)) {
-    if (child instanceof Element) text += wordsIn(child, unwritten, leftOut);
-    else if (child instanceof Text && visible && style.fontSize !== "0px" && style.color !== "rgba(0, 0, 0, 0)") {
-      text += style.whiteSpaceCollapse === "collapse" ? child.data.replace(/[\n\r]/g, " ") : child.data;
-    }
+/** @param {Piece} piece */
+const isWritten = (piece) => piece.kind === "text" && /\S/.test(piece.text);
+/** @param {Piece} piece */
+const hasDigits = (piece) => piece.kind === "text" && /\p{Nd}/u.test(piece.text);
+
+/** Punctuation that a style adds counts only as a part of a figure, and not as a bullet or a divider. @param {Piece[]} pieces */
+function withoutDecoration(pieces) {
+  const [first, last] = [pieces.findIndex(hasDigits), pieces.findLastIndex(hasDigits)];
+  const hasOwnText = pieces.some((piece) => isWritten(piece) && !piece.pseudo);
+  return pieces.filter((piece, at) => {
+    if (piece.kind !== "text" || !piece.pseudo || !hasOwnText) return true;
+    if (isColumnLabel(piece)) return false;
+    if (/[\p{L}\p{N}]/u.test(piece.text) || (first < at && at < last)) return true;
+    if (first < 0) return false;
+    const isSign = at < first && /[-−–+]/.test(piece.text) && tagOf(piece.element) !== "li";
+    return isSign || /[\p{Sc}%‰°()<>≤≥≈~±\u2190-\u21ff▲▼△▽▴▾⬆⬇]/u.test(piece.text);
+  });
+}
+
+/** A table that is laid out for a narrow screen repeats each heading before its value. @param {Piece} piece */
+function isColumnLabel({ element, pseudo, style, text }) {
+  if (pseudo !== "::before" || !/\p{L}/u.test(text)) return false;
+  const names = ["data-label", "data-title", "data-th"].map((name) => attr(element, name)?.trim());
+  return style.display !== "inline" || text.trim().endsWith(":") || names.includes(text.trim());
+}
+
+/** @param {Piece[]} pieces */
+function withoutFootnoteMarks(pieces) {
+  const marks = new Set();
+  let before = null;
+  for (const piece of pieces.filter(isWritten)) {
+    const { link, shift } = piece.context;
+    const mark = textContentOf(shift?.element ?? link ?? piece.element).trim();
+    const isRaised = shift?.way === "raised" || (link && before && isRaisedBeside(before, piece));
+    // A link around a whole price or a formula is not a note's.
+    const leadsToNote = link && textContentOf(link).trim().length <= mark.length && /#/.test(attr(link, "href") ?? "");
+    const isMark = isRaised
+      ? leadsToNote || /^(\[.*\]|[*†‡§]+)$/s.test(mark)
+      : leadsToNote && /^\[.{1,8}\]$/.test(mark);
+    const isStatedMark = link && attr(link, "role") === "doc-noteref";
+    if ((isMark && (isRaised || before)) || isStatedMark) marks.add(piece);
+    else before = piece;
   }
-  if (!/[^\s\ue000-\uf8ff]/.test(text)) {
-    const title = tag === "svg" ? queryWithin(element, "title")[0]?.textContent : attr(element, "title");
-    const label = attr(element, "alt") || attr(element, "aria-label") || title || generatedText(element, "::before");
-    if (visible && label?.trim()) unwritten.push(label);
-  } else if (!isRoot && isTuckedAway(element, style)) {
-    unwritten.push(text);
-    return "";
-  } else if (!isRoot && (tag === "sup" || style.verticalAlign === "super")) {
-    return raised(element, text.trim());
+  return pieces.filter((piece) => !marks.has(piece));
+}
+
+/** A struck-out figure gives way to the one that replaces it. After a word such as "was", it is part of a sentence. @param {Piece[]} pieces @returns {Piece[]} */
+function withoutOldFigures(pieces) {
+  if (!pieces.some((piece) => piece.context.isStruck && hasDigits(piece))) return pieces;
+  /** @param {Piece[]} some */
+  const textOf = (some) => some.map((piece) => (piece.kind === "text" ? piece.text : "")).join("");
+  const current = pieces.filter((piece) => !piece.context.isStruck || piece.kind === "break");
+  const old = pieces.filter((piece) => piece.context.isStruck);
+  const isInSentence = /\p{Ll}{2}:?\s*$/u.test(textOf(pieces.slice(0, pieces.indexOf(old[0]))));
+  // A discount is not the new price.
+  const figures = textOf(old).includes("%") ? textOf(current) : textOf(current).replace(/[\d.,]+\s*%/g, "");
+  if (isInSentence || !/\p{Nd}/u.test(figures)) return pieces;
+  return pieces.map((piece) => (piece.context.isStruck ? { ...piece, kind: "break" } : piece));
+}
+
+/** An icon that points up or down may be a figure's only sign, so it is written out. @param {Piece[]} pieces @returns {Piece[]} */
+function withArrows(pieces) {
+  if (!pieces.some((piece) => piece.kind === "icon")) return pieces;
+  const written = pieces.filter(isWritten).map((piece) => piece.text);
+  const figure = written.join("");
+  if (!/\p{Nd}/u.test(figure) || /\p{L}{4}/u.test(figure) || ARROW_GLYPHS.test(figure)) return pieces;
+  return pieces.map((piece) => {
+    const arrow = piece.kind === "icon" ? arrowText(piece, figure) : "";
+    return arrow ? { ...piece, kind: "text", text: ` ${arrow} `, node: undefined } : piece;
+  });
+}
+
+/** What the elements around a cell's first figure say to screen readers. @param {Piece[]} pieces @param {Element} cell */
+function labelsAroundFigure(pieces, cell) {
+  const labels = [];
+  for (let each = pieces.find(hasDigits)?.element ?? null; each; each = each === cell ? null : parentOf(each)) {
+    const label = attr(each, "aria-label");
+    if (label) labels.push(label);
   }
-  if (/\d/.test(text) && drawnSign(element, "::before"))
-    text = drawnSign(element, "::before") + text.trim() + drawnSign(element, "::after");
-  return tag === "br" || !/^(inline|contents)$/.test(style.display) ? `\n${text}\n` : text;
+  return labels;
 }
 
-/** A minus or an accounting bracket that a style puts beside a figure. @param {Element} element @param {string} part */
-function drawnSign(element, part) {
-  const sign = hasAttributes(element) ? generatedText(element, part).trim() : "";
-  return /^[-−–(][$€£¥]?$|^\)$/.test(sign) && /^\s*[$€£¥]?\d/.test(textContentOf(element)) ? sign : "";
-}
-
-/** What a form control shows. Null for anything else. @param {Element} element */
-function heldBy(element) {
-  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
-    return element.checked ? "☑" : "☐";
-  if (element instanceof HTMLInputElement && /^(submit|button|reset)$/.test(element.type)) return element.value;
-  if (/^(input|select|textarea|progress|meter)$/.test(tagOf(element)))
-    return currentValue(element, roleOf(element)) ?? "";
-  const checked = attr(element, "aria-checked");
-  return checked === null || textContentOf(element).trim() ? null : checked === "true" ? "☑" : "☐";
-}
-
-/** Text for screen readers, and sort keys. @param {Element} element @param {CSSStyleDeclaration} style */
-function isTuckedAway(element, style) {
-  if (style.opacity === "0") return true;
-  if (style.position !== "absolute" && (style.overflow === "visible" || style.display === "inline")) return false;
-  const { width, height, right } = rectOf(element);
-  const clipped = style.overflow !== "visible" && (width <= 1 || height <= 1);
-  return clipped || /^rect\([01]px, [01]px/.test(style.clip) || (right < 0 && Number.parseFloat(style.left) < FAR_AWAY);
-}
-
-/** A footnote's mark is dropped. Other raised digits stay raised: 10² is not 102. @param {Element} element @param {string} text */
-function raised(element, text) {
-  if (/^(\[.*\]|[*†‡§]+)$/s.test(text) || queryWithin(element, "a[href*='#']").length) return "";
-  return text.replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)]).replace(/^[-−]/, "⁻");
+/** Where only colour shows a fall, the sign may be there for screen readers. @param {string} text @param {string[]} unseen */
+function withStatedSign(text, unseen) {
+  const figure = /^[\s\p{Sc}A-Z]*(\d(?:[\d.,'’\u00a0\u202f ]*\d)?)[\s\p{Sc}\p{L}%]*$/u.exec(text)?.[1];
+  if (!figure) return text;
+  for (const label of unseen) {
+    const words = label.split(figure)[0].replace(/\p{Sc}/u, "");
+    if (/^\s*([-−]|minus|negative)\s*$/i.test(words) && (label.includes(figure) || !/\d/.test(label)))
+      return `-${text.trim()}`;
+    const direction = directionInWords(words);
+    if (direction && !/\p{L}{4}|^\s*up\b/iu.test(text)) return `${direction} ${text}`;
+  }
+  return text;
 }
 
 /** @param {Element} element */

@@ -141,8 +141,16 @@ function slotsReply(table, request) {
     kinds: rows.map(letterOf).join(""),
     marks: request.marks ? marksOf(rows.map((row) => row.element)) : null,
     bold: !!first && !!second && isBold(first.element) && !isBold(second.element),
+    rowHeading: !!first && startsWithRowHeading(first.element, columns.length),
     filters,
   };
+}
+
+/** In a wider table, a lone th may be the corner of a header of plain cells. @param {Element} row @param {number} width */
+function startsWithRowHeading(row, width) {
+  const [cell] = ownParts(row, MARKED_CELLS);
+  if (!cell || !textContentOf(cell).trim()) return false;
+  return matchesCss(cell, "[scope=row i], [role=rowheader]") || (width === 2 && matchesCss(cell, "th:not([scope])"));
 }
 
 /** @param {Element} row */

@@ -1,0 +1,137 @@
+// Which way an icon beside a figure points: by its label, else by its shape, else by its name.
+
+const ARROW_GLYPHS = /[▲▼△▽▴▾↑↓↗↘⬆⬇🔺🔻]/u;
+const WORDS_FOR_UP =
+  /^(up|increased?|rise|rose|risen|rising|gain|higher|gestiegen|hausse|sube|alta|上涨|上昇|상승|рост)$/i;
+const WORDS_FOR_DOWN =
+  /^(down|decreased?|fall|fell|fallen|falling|drop|loss|lower|declined?|gefallen|gesunken|baisse|baja|queda|下跌|下落|하락|падение)$/i;
+const WORDS_AROUND_DIRECTION = /^(by|arrow|trend|trending|price|icon|has|is|went|positive|negative|neutral|en|um)$/i;
+const OUTLINE_POINTS = 96;
+
+/** @typedef {"▲" | "▼" | ""} Direction */
+
+/** What to write for an icon beside a figure. Empty if it is no arrow. @param {Piece} icon @param {string} figure */
+function arrowText(icon, figure) {
+  if (isPartOfControl(icon.element)) return "";
+  const label = icon.text.trim();
+  if (/^(up|down)$/i.test(label)) return label;
+  if (/^([-−]|minus)$/i.test(label)) return "-";
+  if (/^(\+|plus)$/i.test(label)) return "+";
+  const direction = directionInWords(label) || directionOfShape(icon) || directionOfName(icon);
+  if (direction) return direction;
+  // Which way it points is not known, but the figure must not pass for a rise.
+  return /^[\d.,'’\s]+%\s*$/.test(figure) && isRed(icon) ? "◆" : "";
+}
+
+/** An arrow that can be pressed by itself votes, sorts, steps or unfolds. @param {Element} element */
+function isPartOfControl(element) {
+  const control = element.closest("a, button, summary, [role=button], [role=combobox]");
+  return (
+    !!control &&
+    (matchesCss(control, "[aria-expanded], [aria-haspopup], summary") || !/\d/.test(textContentOf(control)))
+  );
+}
+
+/** @param {string} label Such as "Down by 2%". @returns {Direction} */
+function directionInWords(label) {
+  const words = (label.match(/\p{L}+/gu) ?? []).filter((word) => !WORDS_AROUND_DIRECTION.test(word));
+  if (words.length !== 1) return "";
+  if (WORDS_FOR_UP.test(words[0])) return "▲";
+  return WORDS_FOR_DOWN.test(words[0]) ? "▼" : "";
+}
+
+/** @param {Piece} icon @returns {Direction} */
+function directionOfShape(icon) {
+  if (icon.element instanceof SVGSVGElement) {
+    const points = outlineOfSvg(icon.element);
+    if (pointsUp(points)) return "▲";
+    return pointsUp(points.map(({ x, y }) => ({ x, y: 1 - y }))) ? "▼" : "";
+  }
+  // A triangle of borders: one is painted, between two transparent ones.
+  const [top, bottom, left, right] = ["top", "bottom", "left", "right"].map((side) => {
+    if (icon.style.getPropertyValue(`border-${side}-width`) === "0px") return "none";
+    return TRANSPARENT.test(icon.style.getPropertyValue(`border-${side}-color`)) ? "transparent" : "painted";
+  });
+  if (left !== "transparent" || right !== "transparent" || (top === "painted") === (bottom === "painted")) return "";
+  return asTurned(icon, top === "painted" ? "▼" : "▲");
+}
+
+/** @param {Element} element */
+function paintedShapesOf(element) {
+  return queryWithin(element, "path, polygon, polyline, line").filter((shape) => {
+    const { fill, stroke } = getComputedStyle(shape);
+    return fill !== "none" || stroke !== "none";
+  });
+}
+
+/** Points along its lines as they are on the screen, scaled to lie between 0 and 1. @param {SVGSVGElement} svg */
+function outlineOfSvg(svg) {
+  const shapes = paintedShapesOf(svg);
+  if (shapes.length > 3) return [];
+  const points = /** @type {SVGGeometryElement[]} */ (shapes).flatMap((shape) => {
+    const [length, matrix] = [shape.getTotalLength(), shape.getScreenCTM()];
+    if (!length || !matrix) return [];
+    const steps = [...Array(OUTLINE_POINTS + 1).keys()];
+    return steps.map((step) => shape.getPointAtLength((length * step) / OUTLINE_POINTS).matrixTransform(matrix));
+  });
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  const [width, height] = [Math.max(...xs) - left, Math.max(...ys) - top];
+  return points.map(({ x, y }) => ({ x: (x - left) / width, y: (y - top) / height }));
+}
+
+/** Whether two straight flanks meet at the top, with no more than a shaft below them. @param {{x: number, y: number}[]} outline */
+function pointsUp(outline) {
+  const points = outline.map(({ x, y }) => ({ out: Math.abs(x - 0.5) * 2, y, isLeft: x < 0.5 }));
+  const corners = points.filter(({ out }) => out > 0.9);
+  if (!corners.length) return false;
+  const [upper, lower] = [Math.min, Math.max].map((pick) => pick(...corners.map(({ y }) => y)));
+  const beyondFlank = (/** @type {{out: number, y: number}} */ point) => point.out - (point.y / upper) * 0.9;
+  const halfway = points.filter((point) => Math.abs(point.y / upper - 0.5) < 0.1 && beyondFlank(point) > -0.1);
+  const isHeart = points.some(({ out, y }) => out < 0.1 && y > 0.65 && y < 0.93);
+  return (
+    lower - upper < 0.4 &&
+    halfway.some(({ isLeft }) => isLeft) &&
+    halfway.some(({ isLeft }) => !isLeft) &&
+    points.every((point) => beyondFlank(point) < 0.2) &&
+    (lower > 0.8 ? !isHeart : points.every(({ out, y }) => y < lower + 0.15 || out < 0.55))
+  );
+}
+
+/** By a class, a file's name, a symbol's id or a ligature. @param {Piece} icon @returns {Direction} */
+function directionOfName(icon) {
+  const { element } = icon;
+  const file = attr(element, "src")?.replace(/^data:.*|^.*\/|\.\w+(\?.*)?$/g, "");
+  const symbol = queryWithin(element, "use").map((use) => attr(use, "href") ?? attr(use, "xlink:href"));
+  const stated = ["class", "data-icon", "data-testid", "name"].map((name) => attr(element, name));
+  const names = [icon.text, file, ...symbol, ...stated].join(" ").replace(/([a-z])([A-Z])/g, "$1-$2");
+  for (const name of names.toLowerCase().split(/\s+/)) {
+    const words = name.split(/[^a-z]+/);
+    if (words.some((word) => /^(thumbs?|hand|sort|vote|cloud|sign|pop|level|volume|file|scale)$/.test(word))) continue;
+    if (words.some((word) => /^(up|upward|increase|rise)$/.test(word))) return asTurned(icon, "▲");
+    if (words.some((word) => /^(down|downward|decrease|fall)$/.test(word))) return asTurned(icon, "▼");
+  }
+  return "";
+}
+
+/** Pages often turn one arrow over to make the other. @param {Piece} icon @param {"▲" | "▼"} direction @returns {Direction} */
+function asTurned({ element, style, pseudo }, direction) {
+  const around = lineageOf(element).slice(pseudo ? 0 : 1, 3);
+  let upright = 1;
+  for (const { transform, rotate, scale } of [style, ...around.map((each) => getComputedStyle(each))]) {
+    upright *= new DOMMatrix(transform).d * Math.cos(((Number.parseFloat(rotate) || 0) * Math.PI) / 180);
+    if (scale.split(" ").at(-1)?.startsWith("-")) upright = -upright;
+  }
+  if (Math.abs(upright) < 0.1) return "";
+  if (upright > 0) return direction;
+  return direction === "▲" ? "▼" : "▲";
+}
+
+/** @param {Piece} icon */
+function isRed({ element, style, pseudo }) {
+  const shape = paintedShapesOf(element)[0] ?? queryWithin(element, "use")[0];
+  if (!shape && !pseudo && !textContentOf(element).trim()) return false;
+  const { fill, stroke } = shape ? getComputedStyle(shape) : { fill: style.color, stroke: "none" };
+  const [red, green, blue] = ((fill === "none" ? stroke : fill).match(/\d+/g) ?? []).map(Number);
+  return red > 2 * green && red > 1.5 * blue;
+}
