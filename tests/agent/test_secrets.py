@@ -63,7 +63,7 @@ def login_page(site, lab):
     return FORM.replace("ACTION", site.route(receive)), received
 
 
-@pytest.mark.filterwarnings("ignore:The page is blocked by a login form")
+@pytest.mark.filterwarnings("ignore:The page is blocked by a login form", "ignore:The result has")
 @pytest.mark.slow
 def test_the_sentinel_password_is_found_in_no_way_out(lab, tools, call, site, login_page, scripted, restrict, tmp_path):
     form, received = login_page
