@@ -7,7 +7,7 @@ _CODES = (
     "KZT MAD MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN QAR RMB RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD VND ZAR"
 )
 CURRENCY = (
-    rf"[A-Z]{{0,3}}[$£¥]|[€¢฿\u20a0-\u20c0﷼]|(?:{_CODES.replace(' ', '|')})(?!-)"
+    rf"\$ ?(?:US|CA|AU)\b|[A-Z]{{0,3}}[$£¥]|[€¢฿\u20a0-\u20c0﷼]|(?:{_CODES.replace(' ', '|')})(?!-)"
     r"|(?i:kr\.?|zł|kč|lei|euros?|rs\.?|rp\.?|руб\.?|грн\.?|лв\.?)|Ft|S?Fr\.|RM|TL|đ|元|円|원"
 )
 _IN_HEADING = re.compile(rf"(?<![^\W\d])(?:{CURRENCY})(?![^\W\d])")
@@ -15,7 +15,7 @@ _WITHOUT_FRACTIONS = re.compile(r"(?i)rp|idr|₫|đ|vnd|clp\$?|cop\$?|₲|₩|�
 _WITH_DECIMAL_COMMA = re.compile(
     r"(?i)€|eur|euros?|r\$|brl|ars\$?|kr|[dns][koe]k|isk|zł|pln|kč|czk|ft|huf|lei|ron|₺|tl|try"
 )
-_WITH_DECIMAL_POINT = re.compile(r"(?i)(us|ca?|au?|nz|hk)?\$|[£¥₹円元]|usd|gbp|cad|aud|inr|rs|jpy|cny")
+_WITH_DECIMAL_POINT = re.compile(r"(?i)(us|ca?|au?|nz|hk)?\$|(jp|cn)?¥|[£₹円元]|usd|gbp|cad|aud|inr|rs|jpy|cny")
 
 
 def currency_in(heading: str) -> str | None:
@@ -24,7 +24,7 @@ def currency_in(heading: str) -> str | None:
 
 
 def has_no_fractions(currency: str) -> bool:
-    """Whether its unit is so small that three digits after a mark are always a group."""
+    """Whether its unit is so small that three digits after a mark are a group."""
     return bool(_WITHOUT_FRACTIONS.fullmatch(currency))
 
 

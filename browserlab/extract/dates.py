@@ -35,7 +35,7 @@ _CODE_HEADING = re.compile(
     r"(?i)\b(versions?|versión|ver\.?|firmware|build|code|id|no\.?|number|sku|score|record)$|版本|\w[-/]\w+[-/]\w"
 )
 _OFFSETS_WEST = re.compile(r"-(0\d|1[0-2])(:?00)?|-0[2349]:?30")
-_FILLERS = frozenset({"st", "nd", "rd", "th", "of", "the", "de", "del", "er", "º", "г", "года", "r", "den", "le"})
+_FILLERS = frozenset({"st", "nd", "rd", "th", "of", "the", "de", "del", "er", "º", "г", "года", "р", "r", "den", "le"})
 # Tried after the page's own language. No two of them use one name for different months.
 _COMMON_LANGUAGES = ("en", "en_GB", "de", "fr", "es", "it", "pt", "nl", "sv", "pl", "ru", "tr")
 # A year of two digits may be of the Buddhist or the Persian calendar here.

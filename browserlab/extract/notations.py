@@ -17,7 +17,7 @@ _UP, _DOWN = r"[▲△▴↑↗⬆]\ufe0f?|(?i:up)", r"[▼▽▾↓↘⬇]\ufe0
 _ARROW = re.compile(rf"^(?:{_UP}|(?P<down>{_DOWN}))\s*|\s*(?:{_UP}|(?P<down_after>{_DOWN}))$")
 _CHANGE_HEADING = re.compile(
     r"(?i)\b(change|chg|delta|diff|difference|growth|move|movement|gain|return|yoy|qoq|mom|ytd|vs"
-    r"|(ver)?änderung|variation|variación|variação|variazione|évolution|изменение)\b|\+/-|[±Δ]|涨跌|前日比|등락"
+    r"|(ver)?änderung|variation|variación|variação|variazione|évolution|изменение)\b|\+/-|[±Δ]|涨跌|등락"
 )
 _PERIOD_HEADING = re.compile(r"(?i)\W*\d+ ?[hdwmy]\W*")
 
@@ -50,21 +50,27 @@ def without_arrows(texts: list[str]) -> list[str]:
     return [_ARROW.sub("", text, count=1) for text in texts]
 
 
-def signed_by_arrows(texts: list[str], heading: str) -> list[str] | Doubt:
+def signed_by_arrows(texts: list[str], heading: str, language: str | None) -> list[str] | Doubt:
     """An arrow is a sign only in a column of changes. Beside a price or a rate it shows the trend."""
+    figures = without_arrows(texts)
+    is_period = _PERIOD_HEADING.fullmatch(heading) and any("%" in figure for figure in figures)
+    is_change = bool(_CHANGE_HEADING.search(heading) or is_period)
+    has_signs = any(re.search("[-+(]", figure) for figure in figures)
     signed = []
-    for text, figure in zip(texts, without_arrows(texts), strict=True):
+    for text, figure in zip(texts, figures, strict=True):
         arrow = _ARROW.search(text)
-        is_fall = bool(arrow and (arrow["down"] or arrow["down_after"]))
-        is_change = _CHANGE_HEADING.search(heading) or (_PERIOD_HEADING.fullmatch(heading) and "%" in figure)
-        is_negative, is_zero = bool(re.search("[-(]", figure)), not re.search("[1-9]", figure)
-        if arrow is None:
-            is_clear = is_zero or is_negative or "+" in figure
-        elif is_fall and not is_negative and not is_zero:
-            is_clear = bool(is_change) and "+" not in figure
-            figure = f"-{figure}"
+        is_negative = bool(re.search("[-(]", figure))
+        if not re.search("[1-9]", figure):
+            is_clear = True
+        elif arrow is None:
+            is_clear = is_negative or "+" in figure
+        elif arrow["down"] or arrow["down_after"]:
+            is_clear = is_negative or (is_change and "+" not in figure)
+            figure = figure if is_negative else f"-{figure}"
+        elif language in ("ja", "ko") and text[0] in "▲△":  # In accounts there, it is a minus.
+            is_clear = "+" in figure
         else:
-            is_clear = is_fall or not is_negative
+            is_clear = not is_negative and (is_change or has_signs)
         if not is_clear:
             return Doubt(f"its arrows may be signs or trends, as in {text[:40]!r}. Split them off, then convert.")
         signed.append(figure)

@@ -68,7 +68,7 @@ def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Ty
     unsigned = _read_figures(without_arrows(texts), heading, conventions)
     if not isinstance(unsigned, Typed):
         return unsigned
-    signed = signed_by_arrows(texts, heading)
+    signed = signed_by_arrows(texts, heading, conventions.locale.language if conventions.locale else None)
     return signed if isinstance(signed, Doubt) else _read_figures(signed, heading, conventions)
 
 
@@ -109,7 +109,9 @@ def _read_figures(texts: list[str], heading: str, conventions: Conventions) -> T
         return Doubt(f"{example(wrong)} is not a number in locale={str(conventions.locale)!r}. Leave locale= out.")
     unit = next(iter(units), None)
     currency = None if unit in ("%", "‰") else unit or currency_in(heading)
-    decimal = proven or (_likely_decimal(texts, marked, currency, conventions) if marked else ".")
+    # A heading's currency may stand for millions or for a rate, and those do have three decimals.
+    telling = currency if currency and (unit or has_no_fractions(currency)) else None
+    decimal = proven or (_likely_decimal(texts, marked, telling, conventions) if marked else ".")
     if decimal is None:
         return Doubt(
             f'{example(marked)} can be read two ways. Pass locale="en" for a decimal point, or locale="de" for a comma.'
@@ -137,12 +139,16 @@ def _likely_decimal(texts: list[str], form: str, currency: str | None, conventio
     if conventions.binding or not currency:
         return conventions.decimal
     mark = "." if "9.9" in form else ","
-    if has_no_fractions(currency) or conventions.decimal == _OTHER[mark]:
-        return _OTHER[mark]
-    if conventions.decimal is None:
-        return "." if mark == "," and usual_decimal(currency) == "." else None
+    if conventions.decimal == _OTHER[mark]:
+        return conventions.decimal
     are_round = not any(re.search(r"[.,]\d\d[1-9]", text) for text in texts)
-    return None if are_round or usual_decimal(currency) == _OTHER[mark] else mark
+    if has_no_fractions(currency):
+        return _OTHER[mark] if are_round or conventions.decimal is None else None
+    usual = usual_decimal(currency)
+    if conventions.decimal is None:
+        return "." if mark == "," and usual == "." else None
+    are_small = not any(re.search(r"\d\d[.,]", text) for text in texts)  # As prices of fuel are.
+    return mark if usual is None or (usual == mark and are_small and not are_round) else None
 
 
 def _other_meaning(texts: list[str], heading: str) -> str | None:

@@ -56,6 +56,7 @@ TEXTS = {
     "<span style='opacity: 0'>-</span>7": "7",
     "<i class=font>check_circle</i> Paid": "Paid",
     "<i class=font>check_circle</i>": "check_circle",
+    "<progress value=3 max=10></progress> 30%": "30%",
     "<img alt=Peru> Lima": "Lima",
     "<span class=millions>1.2</span>": "1.2M",
     "<span class=comma>tea</span>": "tea",
@@ -66,6 +67,9 @@ TEXTS = {
     "<a href=#><img alt=minus></a> 2 <button><span class=reader>Increase</span></button>": "2",
     **{f"{icon(path)} 12": "12" for path in (STAR, HEART, HOUSE, DIAMOND)},
     f"{icon(ZIGZAG, 'fill=red')} 2.5%": "◆ 2.5%",
+    f"{icon('M19 9h-2v6.59L5.41 4 4 5.41 15.59 17H9v2h10z')} 2.5%": "◆ 2.5%",
+    f"{icon(STAR)} 2.5%": "2.5%",
+    "Holm<sup><a href=#a>1</a>,<a href=#b>2</a></sup>": "Holm",
 }
 
 
@@ -117,6 +121,9 @@ NEGATIVE = [
     "{n}% <i class=font>arrow_downward</i>",
     "<img src=/arrow_down.gif width=9 height=9>{n}",
     "<img alt=Decrease> {n}",
+    "<img alt=▼> {n}",
+    "<span class='box turned'>▲</span> {n}",
+    "<i class=box style='width: 9px; height: 9px; clip-path: polygon(0 0, 100% 0, 50% 100%)'></i>{n}",
     "<svg><use href=#icon-trending-down /></svg>{n}",
     *[icon(path) + " {n}%" for path in (TRIANGLE, ARROW, CHEVRON)],
 ]
@@ -131,6 +138,7 @@ TEXT = [
     "{whole}<sub>{other}</sub>",
     "{whole}<span style='position: relative; top: -5px'>{other}</span>",
     "{whole}<br>{other}",
+    "{whole}<span style='background: red'>{other}</span>",
     "{whole}<img width=12 height=12>{other}",
     "<div class=flex><span>{whole}</span><span>{other}</span></div>",
     "<span style='white-space: pre'>{whole}   {other}</span>",
@@ -175,6 +183,13 @@ def test_a_long_table_gives_the_text_that_a_short_one_does(show, style, row, wan
     for count in (2, 2100):
         tab = show(f"<style>{style}</style><table><tr><th>A<th>B{'<tr><td>1<td>2' * count}{row}<tr><td>1<td>2</table>")
         assert rows(tab.table(raw=True))[-2] == wanted
+
+
+def test_row_numbers_that_a_counter_draws(show):
+    style = "tbody {counter-reset: row 10} tbody tr {counter-increment: row} td:empty::before {content: counter(row)}"
+    body = "<tr><td><td>Green<tr hidden><td><td>Red<tr><td><td>Black"
+    tab = show(f"<style>{style}</style><table><thead><tr><th>No<th>Tea<tbody>{body}<tbody>{body}</table>")
+    assert tab.table()["No"].tolist() == [11, 12, 11, 12]
 
 
 def test_a_statement_whose_signs_have_cells_of_their_own(show):

@@ -2,11 +2,14 @@
 
 const ARROW_GLYPHS = /[▲▼△▽▴▾↑↓↗↘⬆⬇🔺🔻]/u;
 const WORDS_FOR_UP =
-  /^(up|increased?|rise|rose|risen|rising|gain|higher|gestiegen|hausse|sube|alta|上涨|上昇|상승|рост)$/i;
+  /^(up|upwards?|increased?|increasing|rise|rose|risen|rising|gain|higher|gestiegen|hausse|sube|alta|上涨|上昇|상승|рост)$/i;
 const WORDS_FOR_DOWN =
-  /^(down|decreased?|fall|fell|fallen|falling|drop|loss|lower|declined?|gefallen|gesunken|baisse|baja|queda|下跌|下落|하락|падение)$/i;
+  /^(down|downwards?|decreased?|decreasing|dropped|fall|fell|fallen|falling|drop|loss|lower|declined?|gefallen|gesunken|baisse|baja|queda|下跌|下落|하락|падение)$/i;
 const WORDS_AROUND_DIRECTION = /^(by|arrow|trend|trending|price|icon|has|is|went|positive|negative|neutral|en|um)$/i;
 const OUTLINE_POINTS = 96;
+const LARGEST_ICON = 48;
+/** Points along each shape met during this task, by its markup: a column repeats the same few. @type {Map<string, {x: number, y: number}[]>} */
+const knownOutlines = new Map();
 
 /** @typedef {"▲" | "▼" | ""} Direction */
 
@@ -14,13 +17,15 @@ const OUTLINE_POINTS = 96;
 function arrowText(icon, figure) {
   if (isPartOfControl(icon.element)) return "";
   const label = icon.text.trim();
-  if (/^(up|down)$/i.test(label)) return label;
-  if (/^([-−]|minus)$/i.test(label)) return "-";
+  if (/^(up|down)$/i.test(label) || (label.length <= 2 && ARROW_GLYPHS.test(label))) return label;
+  if (/^([-−]|minus|negative)$/i.test(label)) return "-";
   if (/^(\+|plus)$/i.test(label)) return "+";
+  if (icon.element instanceof SVGSVGElement && rectOf(icon.element).width > LARGEST_ICON)
+    return directionInWords(label);
   const direction = directionInWords(label) || directionOfShape(icon) || directionOfName(icon);
   if (direction) return direction;
   // Which way it points is not known, but the figure must not pass for a rise.
-  return /^[\d.,'’\s]+%\s*$/.test(figure) && isRed(icon) ? "◆" : "";
+  return /^[\d.,'’\s]+%\s*$/.test(figure) && (isRed(icon) || isLopsided(icon)) ? "◆" : "";
 }
 
 /** An arrow that can be pressed by itself votes, sorts, steps or unfolds. @param {Element} element */
@@ -47,6 +52,13 @@ function directionOfShape(icon) {
     if (pointsUp(points)) return "▲";
     return pointsUp(points.map(({ x, y }) => ({ x, y: 1 - y }))) ? "▼" : "";
   }
+  const corners = /^polygon\((.*)\)$/.exec(icon.style.clipPath)?.[1].split(", ") ?? [];
+  if (corners.length === 3) {
+    const [highest, middle, lowest] = corners
+      .map((each) => Number.parseFloat(each.split(" ")[1]))
+      .sort((a, b) => a - b);
+    if (middle === highest || middle === lowest) return asTurned(icon, middle === highest ? "▼" : "▲");
+  }
   // A triangle of borders: one is painted, between two transparent ones.
   const [top, bottom, left, right] = ["top", "bottom", "left", "right"].map((side) => {
     if (icon.style.getPropertyValue(`border-${side}-width`) === "0px") return "none";
@@ -69,15 +81,27 @@ function outlineOfSvg(svg) {
   const shapes = paintedShapesOf(svg);
   if (shapes.length > 3) return [];
   const points = /** @type {SVGGeometryElement[]} */ (shapes).flatMap((shape) => {
-    const [length, matrix] = [shape.getTotalLength(), shape.getScreenCTM()];
-    if (!length || !matrix) return [];
-    const steps = [...Array(OUTLINE_POINTS + 1).keys()];
-    return steps.map((step) => shape.getPointAtLength((length * step) / OUTLINE_POINTS).matrixTransform(matrix));
+    const { a, b, c, d, e, f } = shape.getScreenCTM() ?? new DOMMatrix();
+    return pointsAlong(shape).map(({ x, y }) => ({ x: a * x + c * y + e, y: b * x + d * y + f }));
   });
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
   const [width, height] = [Math.max(...xs) - left, Math.max(...ys) - top];
   return points.map(({ x, y }) => ({ x: (x - left) / width, y: (y - top) / height }));
+}
+
+/** @param {SVGGeometryElement} shape */
+function pointsAlong(shape) {
+  const known = knownOutlines.get(shape.outerHTML);
+  if (known) return known;
+  const length = shape.getTotalLength();
+  const steps = length ? [...Array(OUTLINE_POINTS + 1).keys()] : [];
+  const points = steps
+    .map((step) => shape.getPointAtLength((length * step) / OUTLINE_POINTS))
+    .map(({ x, y }) => ({ x, y }));
+  knownOutlines.set(shape.outerHTML, points);
+  queueMicrotask(() => knownOutlines.clear());
+  return points;
 }
 
 /** Whether two straight flanks meet at the top, with no more than a shaft below them. @param {{x: number, y: number}[]} outline */
@@ -125,6 +149,13 @@ function asTurned({ element, style, pseudo }, direction) {
   if (Math.abs(upright) < 0.1) return "";
   if (upright > 0) return direction;
   return direction === "▲" ? "▼" : "▲";
+}
+
+/** As a slanted arrow or a zigzag is, and a drop or a star is not. @param {Piece} icon */
+function isLopsided({ element }) {
+  const points = element instanceof SVGSVGElement ? outlineOfSvg(element) : [];
+  const middle = points.reduce((sum, { x }) => sum + x, 0) / points.length;
+  return Math.abs(middle - 0.5) > 0.07;
 }
 
 /** @param {Piece} icon */

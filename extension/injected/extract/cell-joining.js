@@ -65,7 +65,7 @@ function shifted(text, characters) {
  */
 function centsMark(text, before, word, unseen) {
   const cents = /^\d\d(?!\d)/.exec(word.text)?.[0];
-  if (!cents || gapBetween(before, word) > WIDE_SPACE) return null;
+  if (!cents || gapBetweenPieces(before, word) > WIDE_SPACE) return null;
   if (/\d[.,]$/.test(text)) return word.shift === "raised" ? "" : null;
   const whole = /\d[\d.,'’ \u00a0\u202f]*$/.exec(text)?.[0].replace(/\D/g, "");
   for (const label of whole ? unseen : []) {
@@ -86,7 +86,7 @@ function jointBetween(first, second) {
   const isInFigure = isPowerOrIndex || continuesFigure(first.text, second.text);
   if (isAfterEdge && !isInFigure) return "\n";
   if (spaces && !isAfterEdge) return spaces;
-  const gap = gapBetween(first, second);
+  const gap = gapBetweenPieces(first, second);
   if (gap === Infinity) return isAfterEdge ? "\n" : spaces;
   if (gap > (isAfterEdge ? WORD_SPACE : WIDE_SPACE)) return "\n";
   return gap > WORD_SPACE ? " " : "";
@@ -106,10 +106,11 @@ function jointOfDigits(first, second) {
   if (!left || !right) return "\n";
   const isAlike =
     first.style.fontSize === second.style.fontSize &&
+    (first.style.backgroundColor === second.style.backgroundColor || TRANSPARENT.test(second.style.backgroundColor)) &&
     first.context.isStruck === second.context.isStruck &&
     Math.abs(left.bottom - right.bottom) < left.height * TOUCHING;
   if (!isAlike) return "\n";
-  const gap = gapBetween(first, second);
+  const gap = gapBetweenPieces(first, second);
   // A counter that rolls has a box for each digit.
   if (!spaces && gap < TOUCHING) return !isAfterEdge || first.text.length + second.text.length === 2 ? "" : "\n";
   const isSameInk = first.style.color === second.style.color && first.style.fontWeight === second.style.fontWeight;
@@ -131,7 +132,7 @@ function edgeRectOf({ node }, side) {
 const pieceRange = new Range();
 
 /** As a part of their height. Infinite if they are not in one line. @param {Piece} first @param {Piece} second */
-function gapBetween(first, second) {
+function gapBetweenPieces(first, second) {
   const [a, b] = [edgeRectOf(first, "end"), edgeRectOf(second, "start")];
   if (!a || !b) return 0;
   const shared = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
@@ -142,6 +143,6 @@ function gapBetween(first, second) {
 /** Whether a piece is smaller than the one before, and close to its upper corner. @param {Piece} first @param {Piece} second */
 function isRaisedBeside(first, second) {
   const [a, b] = [edgeRectOf(first, "end"), edgeRectOf(second, "start")];
-  if (!a || !b || b.height > a.height * 0.9 || gapBetween(first, second) > THIN_SPACE) return false;
+  if (!a || !b || b.height > a.height * 0.9 || gapBetweenPieces(first, second) > THIN_SPACE) return false;
   return b.top + b.height / 2 < a.top + a.height * 0.42;
 }

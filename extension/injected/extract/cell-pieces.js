@@ -36,6 +36,7 @@ function piecesOfCell(cell, leftOut) {
     if (tagOf(element) === "br") return [piece("break")];
     const isVisible = style.visibility === "visible";
     const held = isVisible ? heldBy(element) : null;
+    if (held !== null && /^(progress|meter)$/.test(tagOf(element))) return [piece("icon", held)];
     if (held !== null) return [piece("break"), piece("text", held), piece("break")];
 
     const pieces = isVisible ? generatedPieces(element, "::before", context) : [];
@@ -114,7 +115,9 @@ function generatedPieces(element, pseudo, context) {
   const style = getComputedStyle(element, pseudo);
   if (style.content === "none" || style.display === "none") return [];
   if (style.visibility !== "visible" || style.opacity === "0") return [];
-  const generated = generatedText(element, pseudo);
+  // Before other text, a counter is a list's marker.
+  const isCounted = style.content.includes("counter(") && !textContentOf(element).trim();
+  const generated = isCounted ? textWithCounters(element, pseudo, style.content) : generatedText(element, pseudo);
   const text = generated.replace(ICON_GLYPHS, "");
   const piece = { text, element, style, context, pseudo };
   if (!text.trim() || isLigature(text, style)) return [{ ...piece, kind: "icon" }];

@@ -13,7 +13,7 @@ function cellText(cell, leftOut) {
   }
   const hidden = pieces.filter((piece) => piece.kind === "hidden" && !isPartOfControl(piece.element));
   const unseen = [...hidden.map((piece) => piece.text.trim()), ...labelsAroundFigure(written, cell)];
-  return tidyCell(withStatedSign(joinPieces(withArrows(written), unseen), unseen));
+  return tidyCell(withStatedSign(joinPieces(withArrows(written.map(asDrawn)), unseen), unseen));
 }
 
 /** @param {string} text */
@@ -66,7 +66,8 @@ function withoutFootnoteMarks(pieces) {
       ? leadsToNote || /^(\[.*\]|[*†‡§]+)$/s.test(mark)
       : leadsToNote && /^\[.{1,8}\]$/.test(mark);
     const isStatedMark = link && attr(link, "role") === "doc-noteref";
-    if ((isMark && (isRaised || before)) || isStatedMark) marks.add(piece);
+    const isBetweenMarks = isRaised && marks.size > 0 && piece.text.trim() === ",";
+    if (isBetweenMarks || (isMark && (isRaised || before)) || isStatedMark) marks.add(piece);
     else before = piece;
   }
   return pieces.filter((piece) => !marks.has(piece));
@@ -84,6 +85,13 @@ function withoutOldFigures(pieces) {
   const figures = textOf(old).includes("%") ? textOf(current) : textOf(current).replace(/[\d.,]+\s*%/g, "");
   if (isInSentence || !/\p{Nd}/u.test(figures)) return pieces;
   return pieces.map((piece) => (piece.context.isStruck ? { ...piece, kind: "break" } : piece));
+}
+
+/** An arrow's character may be turned over by a style. @param {Piece} piece */
+function asDrawn(piece) {
+  const glyph = piece.text.trim();
+  if (piece.kind !== "text" || (glyph !== "▲" && glyph !== "▼")) return piece;
+  return { ...piece, text: piece.text.replace(glyph, asTurned(piece, glyph) || glyph) };
 }
 
 /** An icon that points up or down may be a figure's only sign, so it is written out. @param {Piece[]} pieces @returns {Piece[]} */
