@@ -15,6 +15,13 @@ function work(ms) { for (const end = Date.now() + ms; Date.now() < end;); docume
 PAGES = Path(__file__).parent / "pages"
 
 
+def break_off(request, body):
+    """Answer with the first two thirds of a body, and hang up."""
+    data = body.encode()
+    head = f"Content-Type: text/html\r\nAccess-Control-Allow-Origin: *\r\nContent-Length: {len(data)}"
+    request.wfile.write(f"HTTP/1.1 200 OK\r\n{head}\r\n\r\n".encode() + data[: 2 * len(data) // 3])
+
+
 class Site:
     """Serves tests/pages and whatever is added. `url` and `other_url` are the same server as two different sites."""
 

@@ -202,12 +202,13 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
         if call.effect.writes:
             require_audit_log(tab.lab, call)
         try:
-            if not bound:
-                return await act(call)
-            if call.recorded:
-                tab.driven.emit(call)
-            async with on_leash(tab, call):
-                return await act(call)
+            with tab.page.requests.giving_input(call.texts) if call.effect.writes else contextlib.nullcontext():
+                if not bound:
+                    return await act(call)
+                if call.recorded:
+                    tab.driven.emit(call)
+                async with on_leash(tab, call):
+                    return await act(call)
         except DocumentGone as gone:
             if call.effect.writes and gone.started:
                 raise

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from browserlab.errors import InvalidArgumentError
+from browserlab.extract.counts import StatedCount
 from browserlab.guard.redaction import redact_url
 from browserlab.page.frames import Document, Frame
 
@@ -60,12 +61,27 @@ class Batch:
     element_id: int | None = None
     """The table, or the first item."""
     declared: DeclaredRows | None = None
+    stated: list[StatedCount] = field(default_factory=list)
+    """What the texts around it say of its size, nearest first."""
+    is_later_page: bool = False
+    """Whether its pager shows that there are pages before it."""
+    has_next_control: bool = False
+    is_counted: bool = False
+    """Whether one of its `checks` is against a count that the page states."""
+    other_entries: int = 0
+    """What a stated count may take in besides `rows`: titles of groups, or items that the selector leaves out."""
+    skipped: int = 0
+    """How many rows were left out because an earlier reading has them."""
     was_swept: bool = False
     """Whether it was scrolled through to its end."""
     checks: list[str] = field(default_factory=list)
     """What it was compared with, and agreed with."""
     mismatch: str | None = None
     """What it does not agree with, so that the call must fail."""
+
+    @property
+    def entries(self) -> int:
+        return len(self.rows) + self.other_entries
 
 
 @dataclass
@@ -90,8 +106,8 @@ class Harvest:
     def is_full(self) -> bool:
         return self.limit is not None and self.count >= self.limit
 
-    def to_frame(self) -> "tuple[pd.DataFrame, list[str]]":
-        """The frame, and what to warn of."""
+    def to_frame(self, *, release_rows: bool = False) -> "tuple[pd.DataFrame, list[str]]":
+        """The frame, and what to warn of. `release_rows` empties the batches, which leaves more memory for typing."""
         from browserlab.extract.columns import typed_frame
 
         batches = list(self.batches) or [Batch([], [])]
@@ -102,8 +118,12 @@ class Harvest:
                 values += (
                     map(operator.itemgetter(places[name]), batch.rows) if name in places else [None] * len(batch.rows)
                 )
+        count, total_warning = self.count, _total_warning(batches[-1])
+        if release_rows:
+            for batch in batches:
+                batch.rows.clear()
         frame, doubts = typed_frame(
-            {name: values[: self.limit] for name, values in columns.items()},
+            columns if self.limit is None else {name: values[: self.limit] for name, values in columns.items()},
             language=batches[0].language,
             locale=self.locale,
             raw=self.raw,
@@ -112,7 +132,7 @@ class Harvest:
             for_programs=batches[0].for_programs,
         )
         frame.attrs |= batches[0].attrs | {"units": batches[0].attrs.get("units", {}) | frame.attrs["units"]}
-        doubts += _total_warning(batches[-1]) if len(frame) == self.count else []
+        doubts += total_warning if len(frame) == count else []
         frame.attrs |= {
             "url": redact_url(self.url),
             "time": self.began.isoformat(timespec="seconds"),

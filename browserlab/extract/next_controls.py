@@ -14,7 +14,8 @@ _SECOND = By(name=re.compile(r"^\D*2\D*$"))
 
 async def likely(page: Page, refs: Refs) -> list[Node]:
     """What seems to lead on from a first page."""
-    return await locate_all(page, refs, _ONWARD) or await page_numbers(await locate_all(page, refs, _SECOND))
+    found = await locate_all(page, refs, _ONWARD) or await page_numbers(await locate_all(page, refs, _SECOND))
+    return [node for node in found if node.element.role != "heading"]
 
 
 async def page_numbers(nodes: list[Node]) -> list[Node]:

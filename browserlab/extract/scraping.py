@@ -10,6 +10,7 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NoRowsError, NotFoundError
 from browserlab.extract.batches import Batch
+from browserlab.extract.counts import stated_counts
 from browserlab.extract.sweep import Scrollable, Sweep
 from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.frame_owners import in_shown_frames
@@ -78,6 +79,7 @@ async def read_items(
     marks: bool,
     sweeps: bool = True,
     limit: int | None = None,
+    skip: Json | None = None,
 ) -> Batch:
     """NotYet while there is no item, or none with a field. With `sweeps`, a virtual list is scrolled through."""
     request: Json = {"item": item, "fields": [vars(each) for each in fields.values()], "marks": marks, "sweeps": sweeps}
@@ -90,8 +92,9 @@ async def read_items(
         raise InvalidArgumentError('the item must be a CSS selector, such as "li.product", or bl.by(...).')
 
     async def read(where: Frame) -> Json:
-        await reveal_closed_shadows(where)
-        reply: Json = await where.run("scrapeItems", request)
+        if skip is None:  # It reads the whole page.
+            await reveal_closed_shadows(where)
+        reply: Json = await where.run("scrapeItems", request | {"skip": skip})
         return reply
 
     reply = await read(frame)
@@ -121,6 +124,11 @@ async def read_items(
         frame=frame,
         document=frame.document,
         element_id=reply["firstItem"],
+        stated=stated_counts(reply["captions"]),
+        is_later_page=reply["isLaterPage"],
+        has_next_control=reply["hasNextControl"],
+        other_entries=reply["peers"] - len(reply["rows"]) - reply["skipped"],
+        skipped=reply["skipped"],
     )
     if reply["virtualList"]:
         request["id"] = reply["virtualList"]
@@ -135,6 +143,7 @@ async def _sweep_items(batch: Batch, scrollable: Scrollable, limit: int | None) 
     whole = await Sweep(scrollable, lacks_rows=True, limit=limit).run()
     placed = [(line, fields) for line in (*whole.above, *whole.body, *whole.below) for fields in line.items]
     batch.rows = [fields for _, fields in placed]
+    batch.other_entries, batch.skipped = max(0, len(whole.body) - len(placed)), 0
     batch.marks = [(-1, round(line.span.start)) for line, _ in placed]
     batch.checks, batch.mismatch, batch.was_swept = whole.checks, whole.mismatch, True
 

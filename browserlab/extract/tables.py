@@ -10,6 +10,7 @@ from browserlab.deadline import NotYet
 from browserlab.errors import NoRowsError, TooLargeError
 from browserlab.extract import positioned
 from browserlab.extract.batches import Batch, DeclaredRows
+from browserlab.extract.counts import stated_counts
 from browserlab.extract.layout import Cells, Grid, arrange
 from browserlab.extract.sweep import Scrollable, Sweep, WholeGrid
 from browserlab.extract.views import View
@@ -48,6 +49,8 @@ class TableOptions:
     limit: int | None = None
     is_endless: bool = False
     """Whether more rows may come at the end of what scrolls."""
+    skip: Json | None = None
+    """The rows that need not be read again."""
 
 
 async def find_tables(page: Page, within: Node | None, *, every: bool = False) -> list[Found]:
@@ -87,7 +90,7 @@ async def read_main_table(tables: list[Found], options: TableOptions, columns: l
 
 async def read_table(table: Found, options: TableOptions) -> Batch:
     document, request = table.frame.document, {"id": table.id, "links": options.links, "marks": options.marks}
-    reply = await table.frame.run("readTable", request)
+    reply = await table.frame.run("readTable", request | {"skip": options.skip})
     if reply is None:
         raise DocumentGone("the page keeps replacing the table. Wait for it to settle.", started=False)
     if limit := reply.get("slots", reply).get("columnLimit"):
@@ -96,13 +99,17 @@ async def read_table(table: Found, options: TableOptions) -> Batch:
         grid = _grid_of(reply["slots"])
         batch = _arranged(grid, options)
         header_rows = sum(map(grid.kinds.count, "hl")) + reply["slots"]["filters"]
-        drawn_rows = len(grid.rows) + reply["slots"]["filters"]
+        batch.skipped = reply["slots"]["skipped"]
+        drawn_rows = len(grid.rows) + reply["slots"]["filters"] + batch.skipped
     else:
         batch, grid = await _read_by_position(table, reply, request, options)
         header_rows = reply["view"]["headerRows"]
         drawn_rows = len(grid.rows) - grid.kinds.count("h") + header_rows
     batch.language, batch.frame, batch.document = reply["language"], table.frame, document
     batch.element_id = table.id
+    batch.stated, batch.is_later_page = stated_counts(reply["captions"]), reply["isLaterPage"]
+    batch.has_next_control = reply["hasNextControl"]
+    batch.other_entries = max(0, sum(map(grid.kinds.count, "bw")) - len(batch.rows))
     if reply["caption"]:
         batch.attrs["title"] = reply["caption"]
     if reply["busy"] or _is_placeholder(batch):

@@ -1,6 +1,36 @@
 """Which rows of a reading are new, given the reading before it."""
 
+import dataclasses
+
+from browserlab.cdp.session import Json
 from browserlab.extract.batches import Batch, Row
+
+# The rows at each end of an earlier reading that are read again. Headers and units are judged by the first twenty.
+_HEAD, _TAIL = 25, 2
+
+
+def skip_request(before: Batch) -> Json | None:
+    """Tells a page script which rows it may leave out, if they are still in their places."""
+    if len(before.marks) <= 2 * _HEAD or before.marks[_HEAD - 1][0] < 0:
+        return None
+    return {"after": before.marks[_HEAD - 1][0], "until": before.marks[-_TAIL][0]}
+
+
+def with_skipped_rows(before: Batch, now: Batch) -> Batch | None:
+    """The whole of a reading that left rows out. None if the rows around those have changed, as they may have too."""
+    if not now.skipped:
+        return now
+    ends = [*before.rows[:_HEAD], *before.rows[-_TAIL:]]
+    if now.columns != before.columns or now.rows[: len(ends)] != ends:
+        return None
+    rows, marks = before.rows[:-_TAIL] + now.rows[_HEAD:], before.marks[:-_TAIL] + now.marks[_HEAD:]
+    others = now.other_entries + now.skipped - (len(before.rows) - len(ends))
+    return dataclasses.replace(now, rows=rows, marks=marks, other_entries=others, skipped=0)
+
+
+def continues(before: Batch, now: Batch) -> bool:
+    """Whether a reading is the one before with more rows below, whether or not the earlier ones were drawn anew."""
+    return len(now.rows) > len(before.rows) and now.rows[: len(before.rows)] == before.rows
 
 
 def new_rows(before: Batch, now: Batch, *, scrolling: bool) -> list[Row]:
@@ -11,8 +41,8 @@ def new_rows(before: Batch, now: Batch, *, scrolling: bool) -> list[Row]:
     if now.rows == before.rows and not (scrolling and _has_moved_on(before, now)):
         return []
     count = len(before.rows)
-    if len(now.rows) > count and now.rows[:count] == before.rows:
-        return now.rows[count:]  # More below, whether or not the earlier ones were drawn anew.
+    if continues(before, now):
+        return now.rows[count:]
     if now.document is not before.document:
         return now.rows
     earlier = {mark[0]: row for mark, row in zip(before.marks, before.rows, strict=True) if mark[0] >= 0}

@@ -4,9 +4,7 @@ import math
 import time
 from typing import TYPE_CHECKING
 
-from browserlab import urls
 from browserlab.cdp.session import Json, Session
-from browserlab.guard.redaction import redact_url
 from browserlab.page.frames import Document, Frame
 
 if TYPE_CHECKING:
@@ -20,11 +18,8 @@ class Activity:
 
     def __init__(self, page: "Page") -> None:
         self._page = page
-        self.failures = 0
-        """How many of the page's requests for data, to its own site, have failed."""
-        self.last_failure = ""
         self._waiting: dict[str, tuple[str, Frame, str]] = {}
-        self._data: dict[str, tuple[float, str, Document, Frame]] = {}
+        self._data: dict[str, tuple[float, Document, Frame]] = {}
         self._bodies: dict[str, float] = {}
         self._last = time.monotonic()
         page.session_added.connect(self._follow)
@@ -37,7 +32,7 @@ class Activity:
 
     def awaits_data(self, younger_than: float = math.inf) -> bool:
         """Whether a script's request, made within that many seconds, has not been answered."""
-        self._data = {request: each for request, each in self._data.items() if each[2] is each[3].document}
+        self._data = {request: each for request, each in self._data.items() if each[1] is each[2].document}
         return any(time.monotonic() - began < younger_than for began, *_ in self._data.values())
 
     def awaits_body(self) -> bool:
@@ -61,20 +56,14 @@ class Activity:
         if frame and event["loaderId"]:  # A worker's script has no loader, and its answer goes to the worker.
             self._waiting[event["requestId"]] = (event["request"]["url"], frame, event["loaderId"])
             if event.get("type") in ("XHR", "Fetch"):
-                self._data[event["requestId"]] = (self._last, event["request"]["url"], frame.document, frame)
+                self._data[event["requestId"]] = (self._last, frame.document, frame)
 
     def _answered(self, event: Json) -> None:
         self._last = time.monotonic()
         self._waiting.pop(event["requestId"], None)
-        if data := self._data.pop(event["requestId"], None):
+        if self._data.pop(event["requestId"], None):
             self._forget_slow_bodies()
             self._bodies[event["requestId"]] = self._last
-            _, url, _, frame = data
-            status = event.get("response", {}).get("status", 0)
-            failure = status if status >= 400 else None if event.get("canceled") else event.get("errorText")
-            if failure and urls.site(url) == urls.site(frame.url):
-                self.failures += 1
-                self.last_failure = f"{redact_url(url)[:200]}: {failure}"
 
     def _forget_slow_bodies(self) -> None:
         recently = time.monotonic() - _BODY_SECONDS

@@ -16,6 +16,7 @@ from browserlab.known_secrets import scrub
 from browserlab.loop import spawn
 from browserlab.page.activity import Activity
 from browserlab.page.console import Console
+from browserlab.page.data_requests import DataRequests
 from browserlab.page.dialogs import Dialogs
 from browserlab.page.downloads import Downloads
 from browserlab.page.emulation import Emulation
@@ -29,6 +30,7 @@ from browserlab.settings import Settings
 _DOMAINS = ("Page", "Runtime", "Network", "Inspector")
 _EARLY_SCRIPTS = (
     "browserlabEvaluate",
+    "browserlabTimers",
     "armPointer",
     "disarmKeys",
     "announceDownload",
@@ -75,6 +77,7 @@ class Page:
         self.frames = Frames(session, target_id)
         self.navigation = Navigation(self)
         self.activity = Activity(self)
+        self.requests = DataRequests(self)
         self.console = Console(self)
         self.network = Network(self)
         self.dialogs = Dialogs(self)

@@ -145,3 +145,29 @@ def test_a_pager_of_numbers_is_counted_through_and_numbers_in_rows_are_left_alon
 def test_a_missing_next_is_warned_of_where_pages_have_numbers(show):
     with pytest.warns(bl.BrowserlabWarning, match='Only one page.*link "2"'):
         show(NUMBERED).table(next=bl.by(name="Onward"))
+
+
+GROWING = """<table><thead><tr><th>Id<th>Tea<tbody id=list></table><button id=go>Next</button><script>let count = 0;
+(go.onclick = () => {{
+  list.insertAdjacentHTML('beforeend', '<tr><td colspan=2>Group');
+  for (let at = 0; at < 40; at++) list.insertAdjacentHTML('beforeend', `<tr class=n><td>${{count++}}<td>Tea`);
+  {also};
+  if (count === 200) go.remove();
+}})()</script>"""
+
+
+@pytest.mark.parametrize(
+    "also",
+    [
+        "",
+        "list.rows[3].cells[1].textContent = count",
+        "count === 160 && list.rows[50].remove()",
+        "list.innerHTML += ''",
+    ],
+    ids=["kept", "one changes", "one goes", "drawn anew"],
+)
+@pytest.mark.slow
+def test_a_long_load_more_gives_each_row_once_whatever_happens_to_the_earlier_ones(show, also):
+    assert show(GROWING.format(also=also)).table(next=NEXT, progress=False)["Id"].tolist() == list(range(200))
+    scraped = show(GROWING.format(also=also)).scrape(".n", ["td", "td + td"], next=NEXT, progress=False)
+    assert scraped["td"].tolist() == list(range(200))

@@ -10,8 +10,10 @@ from typing import Any
 
 import pandas as pd
 
+from browserlab import loop
 from browserlab.api.tab import Tab
 from browserlab.errors import BrowserGoneError, BrowserlabError, DeadlineError, NavigationError, TabCrashedError
+from browserlab.extract import failures
 from browserlab.guard.redaction import redact_string
 from browserlab.progress import no_progress_bars
 
@@ -32,14 +34,27 @@ class Visit:
 
 
 def visit(tab: Tab, function: Function, url: str, timeout: float | None) -> Visit:
-    if failure := _load(tab, url, timeout):
+    if failure := _load(tab, url, timeout) or _judge_page(tab, url):
         return failure
+    page = tab._state.page
+    input_at, document = page.requests.input_at, page.frames.main.document
     try:
         with no_progress_bars():
             result = function(tab)
-            return Visit(_rows_of(asyncio.run(result) if inspect.iscoroutine(result) else result))
+            rows = _rows_of(asyncio.run(result) if inspect.iscoroutine(result) else result)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - it becomes the page's row.
         return Visit(error=describe(error))
+    # The page's requests may have failed meanwhile. If the function has acted on it, they are its own to judge.
+    is_untouched = page.requests.input_at == input_at and page.frames.main.document is document
+    return (is_untouched and _judge_page(tab, url, has_run=True)) or Visit(rows)
+
+
+def _judge_page(tab: Tab, url: str, *, has_run: bool = False) -> Visit | None:
+    """A failed visit, if what has loaded is not the whole of the page that was asked for."""
+    error = loop.run(failures.page_fault(tab._state.page, url, with_requests=has_run))
+    if error is None:
+        return None
+    return Visit(error=describe(error), may_pass=isinstance(error, NavigationError) and not has_run)
 
 
 def describe(error: BaseException) -> str:

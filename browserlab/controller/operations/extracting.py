@@ -1,24 +1,28 @@
 """Pages into DataFrames."""
 
 import asyncio
+import dataclasses
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from browserlab import deadline
+from browserlab.cdp.session import Json
 from browserlab.controller.gate import READ, Call, checking, gate, is_inner_call
 from browserlab.controller.operations import Operations
-from browserlab.controller.paging import Pager, Reader
+from browserlab.controller.paging import Pager
 from browserlab.deadline import NotYet
 from browserlab.errors import BrowserlabError, IncompleteError, NotFoundError, StaleRefError
-from browserlab.extract import rest
+from browserlab.extract import checks, failures, rest
 from browserlab.extract.batches import Batch, Harvest, check_count
 from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
+from browserlab.extract.settle import is_last_try, settle
 from browserlab.extract.tables import TableOptions, find_tables, read_main_table, read_table, says_it_is_empty
 from browserlab.guard.page_data import warn_of_masks
 from browserlab.interact.elements import Node
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.targets import By, Target, describe_target
 from browserlab.loop import in_caller, on_core, warn
+from browserlab.page.page import Page
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,7 +61,7 @@ class Extracting(Operations):
         options = TableOptions(header, links, footer, sections, next is not None or scroll, limit, is_endless=scroll)
         harvest = Harvest(tab.page.url, locale, raw, limit)
 
-        async def read() -> Batch:
+        async def read(skip: Json | None) -> Batch:
             columns = harvest.batches[0].columns if harvest.batches else None
             try:
                 within = await self._container(target)
@@ -65,13 +69,19 @@ class Extracting(Operations):
                 if columns is None:
                     raise
                 within = None  # A ref dies with its page; the columns still say which table it is.
-            return await read_main_table(await find_tables(tab.page, within), options, columns)
+            # A row's section may be named among the rows that are skipped.
+            wanted = options if sections else dataclasses.replace(options, skip=skip)
+            return await read_main_table(await find_tables(tab.page, within), wanted, columns)
+
+        pager = Pager(tab, harvest, read, next, scroll, timeout)
 
         async def first(_: Call) -> Batch:
             check_count("header", header)
-            batch = await self._read_or_explain(read)
+            batch = await self._read_first(pager)
+            if not batch.rows and (failed := failures.failed_load(tab.page)):
+                raise NotYet(rest.not_loaded(f"a request for its data failed ({failed.description}). Load it again."))
             if not batch.rows and not says_it_is_empty(batch):
-                if not rest.is_last_try():
+                if not is_last_try():
                     raise NotYet(NotFoundError("the table has no rows yet. Pass a longer timeout=."))
                 deadline.current().next_step()
                 if why := await rest.obstacle(tab.page, tab.refs):
@@ -82,7 +92,7 @@ class Extracting(Operations):
         arguments = {} if target is None else {"target": describe_target(target)}
         call = Call("table", arguments, READ, timeout, verb=f"read the table {arguments.get('target', '')}".strip())
         call.given = {"target": target}
-        return await self._collect(call, first, Pager(tab, harvest, read, next, scroll, timeout), progress=progress)
+        return await self._collect(call, first, pager, progress=progress)
 
     @on_core
     async def tables(
@@ -101,15 +111,25 @@ class Extracting(Operations):
         """
         page = self._tab.page
 
+        has_read_twice = False
+
         async def act(call: Call) -> list[Batch]:
+            nonlocal has_read_twice
             check_locale(locale)
-            await rest.come_to_rest(page, page.frames.main)
+            await settle(page, page.frames.main)
             found = await find_tables(page, call.found, every=True)
             batches = [await read_table(table, TableOptions(links=links, footer=footer)) for table in found]
-            if not any(batch.rows or says_it_is_empty(batch) for batch in batches) and not rest.is_last_try():
+            if not any(batch.rows or says_it_is_empty(batch) for batch in batches) and not is_last_try():
                 time_limit = deadline.current()
                 if time_limit.seconds - time_limit.remaining < 2 or page.activity.awaits_data():
                     raise NotYet(NotFoundError("the page has no table with rows yet. Pass a longer timeout=."))
+            for batch in batches:
+                _note_failure(page, batch)
+                checks.record(batch, checks.compare_page(batch))
+                checks.record(batch, checks.compare_unpaged(batch))
+            if any(batch.mismatch for batch in batches) and not is_last_try() and not has_read_twice:
+                has_read_twice = True
+                raise NotYet(IncompleteError("a table is not whole. Try again."))
             return batches
 
         batches = await gate(self._tab, Call("tables", {}, READ, timeout, within, verb="read the tables"), act)
@@ -144,13 +164,15 @@ class Extracting(Operations):
         specs = fields if isinstance(fields, Mapping) else {str(name): each.spec for name, each in wanted.items()}
         call.given = {"target": item, "fields": specs if fields else None}
 
-        async def read() -> Batch:
+        async def read(skip: Json | None) -> Batch:
             marks = next is not None or scroll
             # Endless scrolling passes every item anyway.
-            return await read_items(tab.page, tab.refs, item, wanted, marks=marks, sweeps=not scroll, limit=limit)
+            return await read_items(
+                tab.page, tab.refs, item, wanted, marks=marks, sweeps=not scroll, limit=limit, skip=skip
+            )
 
         pager = Pager(tab, Harvest(tab.page.url, locale, raw, limit), read, next, scroll, timeout)
-        frame = await self._collect(call, lambda _: self._read_or_explain(read), pager, progress=progress)
+        frame = await self._collect(call, lambda _: self._read_first(pager), pager, progress=progress)
         for at, (name, field) in enumerate(wanted.items()):
             if all(row[at] in (None, []) for batch in pager.harvest.batches for row in batch.rows):
                 warn(f"The field {name!r} matched nothing in any item. Check {field.spec!r}.")
@@ -177,7 +199,7 @@ class Extracting(Operations):
         page = self._tab.page
 
         async def act(_: Call) -> Recipe:
-            await rest.come_to_rest(page, page.frames.main)
+            await settle(page, page.frames.main)
             return await infer(page, example)
 
         recipe = await gate(self._tab, Call("scrape_like", {}, READ, timeout, verb="scrape by example"), act)
@@ -210,15 +232,22 @@ class Extracting(Operations):
             target = By(css=target)
         return None if target is None else await locate(page, refs, target)
 
-    async def _read_or_explain(self, read: Reader) -> Batch:
+    async def _read_first(self, pager: Pager) -> Batch:
+        page = self._tab.page
+        asked_for = page.requests.redirected_from(page.frames.main)
+        if asked_for and (wall := await failures.sign_in_wall(page, asked_for)):
+            raise NotYet(wall)
         try:
-            return await rest.read_at_rest(self._tab.page, read)
+            batch = await rest.read_at_rest(page, lambda: pager.read(None), pager.is_short)
         except NotYet as not_yet:
-            if rest.is_last_try():
+            if is_last_try():
                 deadline.current().next_step(not_yet.error)
                 if why := await rest.obstacle(self._tab.page, self._tab.refs):
                     raise NotYet(why) from None
             raise
+        _note_failure(page, batch)
+        checks.record(batch, pager.compare_page(batch))
+        return batch
 
     async def _collect(
         self, call: Call, first: Callable[[Call], Awaitable[Batch]], pager: Pager, *, progress: bool
@@ -245,7 +274,13 @@ class Extracting(Operations):
             finally:
                 is_inner_call.reset(inner)
             self._tab.harvest = None
-        return await _finish(harvest)
+        elif not harvest.is_full:
+            checks.record(reading, checks.compare_unpaged(reading))
+        try:
+            return await _finish(harvest)
+        except IncompleteError:
+            self._tab.harvest = harvest
+            raise
 
 
 def check_locale(locale: str | None) -> None:
@@ -255,7 +290,17 @@ def check_locale(locale: str | None) -> None:
         conventions_of(None, str(locale))
 
 
+def _note_failure(page: Page, batch: Batch) -> None:
+    """Rows cannot be vouched for if the page that holds them, or the request that should renew them, has failed."""
+    if broken := failures.broken_document(page, batch.frame or page.frames.main):
+        batch.mismatch = broken
+    elif failed := failures.failed_update(page):
+        batch.mismatch = f"a request for its rows failed ({failed.description})"
+
+
 async def _finish(harvest: Harvest) -> "pd.DataFrame":
+    if not any(batch.is_counted or batch.mismatch for batch in harvest.batches):
+        harvest.batches[-1].checks.append(checks.CUT_BY_LIMIT if harvest.is_full else checks.NO_COUNT)
     frame, warnings = await asyncio.to_thread(harvest.to_frame)  # Pages keep streaming meanwhile.
     if mismatch := next((batch.mismatch for batch in harvest.batches if batch.mismatch), None):
         error = IncompleteError(f"the table is not whole: {mismatch}. Try again; the rows are in the error's .partial.")

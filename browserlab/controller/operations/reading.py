@@ -8,9 +8,10 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.controller.gate import READ, Call, gate
 from browserlab.controller.operations import Operations
-from browserlab.errors import TooLargeError
-from browserlab.extract import rest
+from browserlab.errors import NavigationError, TooLargeError
+from browserlab.extract import failures, rest
 from browserlab.extract.article import Article
+from browserlab.extract.settle import settle
 from browserlab.guard.page_data import warn_of_masks
 from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.frame_owners import in_shown_frames, owner_id
@@ -35,7 +36,9 @@ class Reading(Operations):
         page = self._tab.page
 
         async def act(call: Call) -> tuple[str, Json]:
-            await rest.come_to_rest(page, page.frames.main)
+            await settle(page, page.frames.main)
+            if broken := failures.broken_document(page, page.frames.main):
+                raise NavigationError(f"{broken}. Load it again.")
             markup = await self._gather(call, "shownMarkup")
             if len(markup) > MAX_MARKUP:
                 raise TooLargeError(

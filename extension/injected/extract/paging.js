@@ -1,39 +1,4 @@
-// What turning pages needs to know: whether the page is at rest, whether "next" is spent, and how to scroll for more.
-
-const SPINNERS =
-  "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .spinner, .loading, .loader";
-const restlessness = { changedAt: 0, watched: false, changed: false };
-
-/** @param {Element} element */
-function isBusy(element) {
-  return (
-    lineageOf(element).some((each) => attr(each, "aria-busy") === "true") ||
-    queryWithin(element, "[aria-busy=true]").some(isShown)
-  );
-}
-
-/** Resolves once the page's content has not changed for a moment, or after a second. @param {number} moment In milliseconds. */
-async function contentAtRest(moment) {
-  if (!document.scripts.length || matchMedia("(scripting: none)").matches) return;
-  const began = performance.now();
-  if (!restlessness.watched) {
-    Object.assign(restlessness, { watched: true, changedAt: began });
-    const note = () => Object.assign(restlessness, { changedAt: performance.now(), changed: true });
-    new MutationObserver(note).observe(document, { subtree: true, childList: true, characterData: true });
-  }
-  // What has changed while it was watched is being built piece by piece, and gets longer.
-  const needed = () => (restlessness.changed ? 3 * moment : moment);
-  while (performance.now() - restlessness.changedAt < needed() && performance.now() - began < 1000) {
-    await new Promise((resolve) => setTimeout(resolve, 15));
-  }
-}
-
-function showsSpinner() {
-  const onScreen = [...document.querySelectorAll(SPINNERS)].filter(
-    (each) => isShown(each) && showsIn(rectOf(each), portOf(null)),
-  );
-  return onScreen.some((each) => getComputedStyle(each).opacity !== "0" && rectOf(each).height > 1);
-}
+// What turning pages needs to know: whether "next" is spent, how to scroll for more, and whether it led to a sign-in.
 
 /** Whether a "next" control says that there is no next page. @param {number} id */
 function isSpent(id) {
@@ -68,6 +33,17 @@ function isPageNumber(id) {
   if (matchesCss(pager, "tr, [role=row]") && /\p{L}/u.test(textContentOf(pager))) return false;
   const numbers = numbersIn(pager);
   return numbers[numbers.findIndex(({ node }) => node === own.node) - 1]?.number === own.number - 1;
+}
+
+/** Whether the page is little else than a form with a password. */
+function isSignInPage() {
+  const fields = [...document.querySelectorAll("input[type=password]")].filter(isShown);
+  const isCentral = (/** @type {Element} */ field) => !field.closest("header, nav, aside, footer, dialog");
+  return (
+    fields.some(isCentral) &&
+    document.querySelectorAll("tr").length < 8 &&
+    shownText(document.documentElement).length < 1000
+  );
 }
 
 /** @param {Element} element */

@@ -1,6 +1,6 @@
 // One table as the kernel gets it: by its slots if it is a plain <table> that is drawn whole, and else as a view.
 
-/** @typedef {{id: number, links: boolean, marks: boolean}} TableRequest With `marks`, rows can be told apart across readings. */
+/** @typedef {{id: number, links: boolean, marks: boolean, skip?: Skip | null}} TableRequest With `marks`, rows can be told apart across readings. */
 
 /** @param {TableRequest} request */
 function readTable(request) {
@@ -12,6 +12,7 @@ function readTable(request) {
     language: languageOf(body),
     busy: isBusy(body),
     stated: statedBy(grid, "aria-rowcount"),
+    ...captionsOfGrid(grid),
   };
   const isPlain = isPlainTable(grid);
   if (isPlain && !mayBeVirtual(grid)) return JSON.stringify({ ...facts, slots: slotsReply(body, request) });
@@ -119,7 +120,8 @@ function viewReply(body, { sample, header, ...view }) {
 
 /** @param {Element} table @param {TableRequest} request */
 function slotsReply(table, request) {
-  const { rows, begun, filters } = slotsOfTable(table, request.links, !request.marks);
+  const skipped = request.marks ? skippedRange(rowsOf(table), request.skip) : { start: 0, end: 0 };
+  const { rows, begun, filters } = slotsOfTable(table, request.links, !request.marks, skipped);
   if (begun.length > MAX_COLUMNS) return { columnLimit: MAX_COLUMNS };
   const width = rows.reduce((most, row) => (row.kind === "wide" ? most : Math.max(most, row.cells.length)), 1);
   const hasOwnValue = (/** @type {number} */ column) =>
@@ -143,6 +145,7 @@ function slotsReply(table, request) {
     bold: !!first && !!second && isBold(first.element) && !isBold(second.element),
     rowHeading: !!first && startsWithRowHeading(first.element, columns.length),
     filters,
+    skipped: skipped.end - skipped.start,
   };
 }
 

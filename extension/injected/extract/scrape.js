@@ -107,16 +107,20 @@ function withoutCarouselCopies(items) {
   return items.filter((_, at) => (at >= first && at < end) || !seen.has(contents[at]));
 }
 
-/** @param {ScrapeRequest} request */
-function scrapeItems({ item, fields, marks, sweeps }) {
+/** @param {ScrapeRequest & {skip: Skip | null}} request */
+function scrapeItems({ item, fields, marks, sweeps, skip }) {
   const selectors = [item, ...fields.map(({ css }) => css.replace(/^(?=[>+])/, ":scope "))];
   const malformed = selectors.findIndex((css) => typeof css === "string" && css !== "" && !isSelector(css));
   if (malformed >= 0) return JSON.stringify({ malformed });
   const { items, hidden } = shownItems(item);
   const shadows = shadowRootsIn(document, true).length > 0;
+  const { start, end } = marks ? skippedRange(items, skip) : { start: 0, end: 0 };
+  const read = items.toSpliced(start, end - start);
   return JSON.stringify({
-    rows: items.map((each) => fields.map((field) => fieldOf(each, field, shadows))),
-    marks: marks ? marksOf(items) : [],
+    ...(items.length ? captionsOfItems(items) : {}),
+    rows: read.map((each) => fields.map((field) => fieldOf(each, field, shadows))),
+    marks: marks ? marksOf(read) : [],
+    skipped: end - start,
     hidden,
     firstItem: items.length ? idOf(items[0]) : null,
     virtualList: sweeps ? virtualListOf(items) : null,

@@ -46,7 +46,7 @@ function isFilterRow(row, above, below) {
 }
 
 /** @param {Element} table @param {boolean} withLinks @param {boolean} inBulk Whether rows may come as `more`. */
-function slotsOfTable(table, withLinks, inBulk = false) {
+function slotsOfTable(table, withLinks, inBulk = false, skipped = { start: 0, end: 0 }) {
   /** @type {SlotRow[]} */
   const rows = [];
   /** The columns in which some cell begins. The others exist only because a span is too wide. @type {boolean[]} */
@@ -58,6 +58,7 @@ function slotsOfTable(table, withLinks, inBulk = false) {
   const filters = new Set();
   const [elements, stretches] = [rowsOf(table), inBulk ? plainStretchesOf(table) : null];
   for (let at = 0; at < elements.length && begun.length <= MAX_COLUMNS; at++) {
+    if (at === skipped.start) at = skipped.end;
     const element = elements[at];
     if (!takesSlot(element)) continue;
     if ((at > 0 && at < 4 && matchesCss(element, FILTER_ROW)) || isFilterRow(element, rows.at(-1), elements[at + 1])) {

@@ -1,0 +1,99 @@
+// The signs that a page is still at work. The kernel judges them.
+
+const SPINNERS =
+  "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .spinner, .loading, .loader";
+const MOST_TIMERS_TOLD = 200;
+
+/** The page's changes since it was first asked about. `elements` is how many it has gained. */
+const contentChanges = {
+  watchedAt: -1,
+  changedAt: -Infinity,
+  grewAt: [-Infinity, -Infinity],
+  elements: 0,
+  mostElements: 0,
+};
+
+function watchContent() {
+  if (contentChanges.watchedAt >= 0) return;
+  contentChanges.watchedAt = performance.now();
+  const countElements = (/** @type {NodeList} */ nodes) => [...nodes].filter((node) => node instanceof Element).length;
+  const observer = new MutationObserver((records) => {
+    contentChanges.changedAt = performance.now();
+    for (const { addedNodes, removedNodes } of records)
+      contentChanges.elements += countElements(addedNodes) - countElements(removedNodes);
+    if (contentChanges.elements > contentChanges.mostElements) {
+      contentChanges.mostElements = contentChanges.elements;
+      contentChanges.grewAt = [contentChanges.changedAt, contentChanges.grewAt[0]];
+    }
+  });
+  observer.observe(document, { subtree: true, childList: true, characterData: true });
+  const startAnew = () =>
+    Object.assign(contentChanges, { elements: 0, mostElements: 0, grewAt: [-Infinity, -Infinity] });
+  for (const type of ["input", "click"]) addEventListener(type, startAnew, true);
+}
+
+/** What timers.js knows, or null where it is not installed. The page could answer in its place, so nothing is taken on trust. */
+function askForPendingWork() {
+  let answer = "";
+  const hear = (/** @type {Event} */ event) => {
+    answer = /** @type {CustomEvent} */ (event).detail;
+  };
+  addEventListener("browserlab-pending", hear);
+  dispatchEvent(new Event("browserlab-ask-pending"));
+  removeEventListener("browserlab-pending", hear);
+  try {
+    const work = /** @type {PendingWork} */ (JSON.parse(answer));
+    return {
+      timers: work.timers
+        .slice(-MOST_TIMERS_TOLD)
+        .map(({ delay, followsInput, recurs }) => [Number(delay) / 1000 || 0, !!followsInput, !!recurs]),
+      sinceInput: Number.isFinite(work.sinceInput) ? Number(work.sinceInput) / 1000 : null,
+      isReadingBody: work.bodiesBeingRead > 0,
+      knowsTimers: !!work.hasSeenAll,
+    };
+  } catch {
+    return null;
+  }
+}
+
+/** Whether the page has no task queued. A framework that renders in slices has. @returns {Promise<boolean>} */
+function runsOutOfTasks() {
+  return new Promise((resolve) => {
+    Reflect.get(globalThis, "scheduler").postTask(() => resolve(true), { priority: "background" });
+    setTimeout(() => resolve(false), 50);
+  });
+}
+
+/** Times are in seconds, and null for never. The whole is null if the page runs no scripts. */
+async function signsOfWork() {
+  if (matchMedia("(scripting: none)").matches) return null;
+  watchContent();
+  const isIdle = await runsOutOfTasks();
+  const since = (/** @type {number} */ time) => (time < 0 ? null : (performance.now() - time) / 1000);
+  const unknown = { timers: [], sinceInput: null, isReadingBody: true, knowsTimers: !document.scripts.length };
+  const work = askForPendingWork() ?? unknown;
+  return {
+    ...work,
+    isIdle,
+    watchedFor: since(contentChanges.watchedAt),
+    sinceChange: since(contentChanges.changedAt),
+    sinceGrowth: contentChanges.grewAt.map(since),
+    showsSpinner: work.sinceInput !== null && showsSpinner(),
+  };
+}
+
+/** @param {Element} element */
+function isBusy(element) {
+  return (
+    lineageOf(element).some((each) => attr(each, "aria-busy") === "true") ||
+    queryWithin(element, "[aria-busy=true]").some(isShown)
+  );
+}
+
+function showsSpinner() {
+  const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const onScreen = [...document.querySelectorAll(SPINNERS)].filter(
+    (each) => isShown(each) && showsIn(rectOf(each), screen),
+  );
+  return onScreen.some((each) => getComputedStyle(each).opacity !== "0" && rectOf(each).height > 1);
+}
