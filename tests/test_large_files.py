@@ -1,6 +1,9 @@
 """A small file that stands for a huge table is read at its real size, or is refused by a stated limit."""
 
 import io
+import os
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 
@@ -139,6 +142,22 @@ def test_a_csv_file_is_refused_at_the_row_limit_and_empty_lines_do_not_count(tmp
     path.write_text("name,n\n" + "a,1\n" * 10)
     with pytest.raises(bl.TooLargeError, match="limit of 10 rows"):
         bl.read_file(path)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="RLIMIT_DATA covers all of the heap only on Linux")
+@pytest.mark.parametrize(("memory", "wanted"), [(1500 << 20, "(1999000, 5)"), (600 << 20, "needs more memory")])
+def test_a_csv_file_at_the_limits_fits_in_memory_or_says_that_it_does_not(tmp_path, memory, wanted):
+    with (path := tmp_path / "rows.csv").open("w") as file:
+        file.write("id,name,price,count,code\n")
+        file.writelines(f"{n},Name {n},{n / 100:.2f},{n * 7},A{n:08}\n" for n in range(1_999_000))
+    program = (
+        f"import resource, sys; resource.setrlimit(resource.RLIMIT_DATA, ({memory}, {memory}))\n"
+        "import browserlab; print(browserlab.read_file(sys.argv[1]).shape)"
+    )
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # numpy reserves memory for each core.
+    ended = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True, env=one_thread)
+    assert wanted in ended.stdout + ended.stderr
 
 
 def test_rows_past_the_limit_are_refused_before_the_rest_is_read(tmp_path, new_lab, monkeypatch):

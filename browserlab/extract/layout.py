@@ -84,16 +84,12 @@ def is_figure(text: str) -> bool:
 def take_units_row(batch: Batch) -> None:
     """Move a first row that has only units, over columns of figures, to the batch's attrs."""
     first, *below = batch.rows[:20] or [()]
-    units = {at: cell.strip("()[] ") for at, cell in enumerate(map(str, first)) if cell}
+    units = {at: cell.strip("()[] ") for at, cell in enumerate(map(str, first)) if cell.strip("-–—[]() ")}
 
     def heads_figures(at: int) -> bool:
         return all(is_figure(str(row[at])) for row in below if row[at]) and sum(bool(row[at]) for row in below) > 1
 
-    if (
-        units
-        and len(units) < len(first)
-        and all(_UNIT.fullmatch(unit) and heads_figures(at) for at, unit in units.items())
-    ):
+    if units and not all(first) and all(_UNIT.fullmatch(unit) and heads_figures(at) for at, unit in units.items()):
         batch.attrs["units"] = {batch.columns[at]: unit for at, unit in units.items()}
         del batch.rows[0], batch.marks[:1]
 

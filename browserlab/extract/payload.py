@@ -1,5 +1,6 @@
 """A response or a file as a value: its bytes, its text, its JSON and its DataFrame."""
 
+import contextlib
 import email.message
 import re
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from urllib.parse import urlsplit
 
 from browserlab import display
-from browserlab.errors import BrowserlabError, InvalidArgumentError, NavigationError
+from browserlab.errors import BrowserlabError, InvalidArgumentError, NavigationError, TooLargeError
 from browserlab.extract.batches import Batch, Harvest, check_count
 from browserlab.extract.records import json_rows, parse_json
 from browserlab.extract.sheets import Lines, arrange_sheet, csv_rows
@@ -102,10 +103,7 @@ class Response:
                 raise InvalidArgumentError(f"{min(unknown)}= is not an option. The options are {known}.")
             self._refuse_failure()
             check_count("header", options.get("header"))
-            batch = self._rows(options)
-            locale, raw = options.get("locale"), options.get("raw", False)
-            harvest = Harvest(self.url, locale, raw, batches=[batch], keep_line_breaks=True)
-            frame, warnings = harvest.to_frame()
+            frame, warnings = self._typed_rows(options)
         except BrowserlabError as error:
             error.attempt = f"make a DataFrame of {self._name}"
             raise error.with_traceback(None) from None
@@ -113,17 +111,30 @@ class Response:
             warn(warning)
         return frame
 
+    def _typed_rows(self, options: FrameOptions) -> "tuple[pd.DataFrame, list[str]]":
+        locale, raw = options.get("locale"), options.get("raw", False)
+        # The error is raised outside, since a traceback would hold on to the rows.
+        with contextlib.suppress(MemoryError):
+            batches = [self._rows(options)]
+            return Harvest(self.url, locale, raw, batches=batches, keep_line_breaks=True).to_frame(release_rows=True)
+        raise TooLargeError("it needs more memory than this process may have. Split the file, or read it with pandas.")
+
     def _rows(self, options: FrameOptions) -> Batch:
         if self._is_workbook():
-            lines, warnings = excel_rows(self.data, options.get("sheet"))
+            lines = excel_rows(self.data, options.get("sheet"))
             batch = arrange_sheet(lines, options.get("header"))
-            batch.warnings += warnings
+            if lines.unsaved_formulas:
+                batch.warnings.append(
+                    f"Formulas such as {min(lines.unsaved_formulas)[:60]!r} have no saved value, so their cells hold "
+                    "their text. Open the workbook in Excel or LibreOffice, and save it."
+                )
             return batch
         text = self._sheet_text(options.get("encoding"))
         said = f"{self.headers.get('content-type', '')} {self._name}".lower()
         if "json" in said or (not re.search(r"[ct]sv", said) and re.match(r'\s*(\{|\[\s*[][{"\d])', text)):
             return json_rows(parse_json(text), options.get("key"))
         lines, delimiter = csv_rows(text, options.get("delimiter"))
+        del text  # It may take as much memory as the rows.
         batch = arrange_sheet(lines, options.get("header"))
         batch.language = _language_of_file(self._language, delimiter)
         return batch
@@ -192,11 +203,11 @@ def read_lines(path: FilePath, max_rows: int) -> Lines:
     file = Response("", 200, {}, load_file(path, limit=MAX_BYTES))
     try:
         if file._is_workbook():
-            lines, warnings = excel_rows(file.data, None, max_rows)
-            for each in warnings:
+            lines = excel_rows(file.data, None, max_rows)
+            for each in lines.warnings:
                 warn(each.replace("Pass sheet=", "Pass bl.read_file(path, sheet=...)"))
             return lines
-        return csv_rows(file._sheet_text(None), None, max_rows)[0] if file.data.strip() else []
+        return csv_rows(file._sheet_text(None), None, max_rows)[0] if file.data.strip() else Lines()
     except InvalidArgumentError as error:
         remedy = "Save it as CSV in UTF-8, or pass bl.read_file(path, raw=True, encoding=...)."
         raise InvalidArgumentError(f"{path} cannot be read: {error.args[0].partition('. ')[0]}. {remedy}") from None

@@ -1,11 +1,13 @@
 """The rows of a CSV file, and which rows of a CSV or Excel file are its title, its header and its notes."""
 
+import array
 import collections
 import csv
 import datetime as dt
 import itertools
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from browserlab.errors import InvalidArgumentError, TooLargeError
@@ -22,9 +24,25 @@ _DELIMITERS = ("\t", ";", ",", "|")
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _YEAR = re.compile(r"(19|20)\d\d([-/.]\d\d?){0,2}")
 
-Cells = list[list[Any]]
-Lines = list[tuple[int, list[Any]]]
-"""The rows that have a value, each with its number in the file."""
+Row = tuple[Any, ...]
+
+
+@dataclass
+class Lines:
+    """The rows that have a value, and their numbers in the file. Pairs of the two would take 100 bytes more a row."""
+
+    rows: list[Row] = field(default_factory=list)
+    numbers: "array.array[int]" = field(default_factory=lambda: array.array("q"))
+    warnings: list[str] = field(default_factory=list)
+    unsaved_formulas: set[str] = field(default_factory=set)
+    """Those that stand in a workbook's cells because it has no value for them."""
+
+    def add(self, number: int, row: Iterable[Any]) -> None:
+        self.numbers.append(number)
+        self.rows.append(tuple(row))
+
+    def follows_gap(self, at: int) -> bool:
+        return self.numbers[at] > self.numbers[at - 1] + 1
 
 
 def check_cell_count(count: int) -> None:
@@ -52,19 +70,19 @@ def csv_rows(text: str, delimiter: str | None, max_rows: int | None = None) -> t
     delimiter = delimiter or max(_DELIMITERS, key=lambda each: _evenness(text[:100_000], each))
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = _reader(text, delimiter)
-    lines: Lines = []
+    lines = Lines()
     cells = 0
     try:
         for number, row in enumerate(reader, 1):
             if "".join(row).strip():
-                lines.append((number, [cell.strip() for cell in row]))
+                lines.add(number, [cell.strip() for cell in row])
                 cells += len(row)
-                check_row_count(len(lines), max_rows)
+                check_row_count(len(lines.rows), max_rows)
                 check_cell_count(cells)
     except csv.Error as error:
         raise InvalidArgumentError(f"line {reader.line_num} is not CSV ({error}). Check its quotes.") from None
-    if text.count('"') % 2 and lines and "\n" in lines[-1][1][-1]:
-        raise InvalidArgumentError(f"a quote in row {lines[-1][0]} is never closed. Close it, or remove it.")
+    if text.count('"') % 2 and lines.rows and "\n" in lines.rows[-1][-1]:
+        raise InvalidArgumentError(f"a quote in row {lines.numbers[-1]} is never closed. Close it, or remove it.")
     return lines, delimiter
 
 
@@ -73,12 +91,16 @@ def _reader(text: str, delimiter: str) -> Any:
 
 
 def _text_lines(text: str, delimiter: str) -> Iterator[str]:
-    """One at a time. io.StringIO would first copy the text, at four bytes a character."""
+    """One at a time, each ending in "\\n". io.StringIO would first copy the text, at four bytes a character."""
     for match in _LINE.finditer(text):
         line = match[0]
         if len(line) > MAX_DELIMITERS and line.count(delimiter) > MAX_DELIMITERS:
             raise TooLargeError(f"a line passes the limit of {MAX_DELIMITERS:,} delimiters. Check that it is CSV.")
-        yield line
+        yield with_plain_line_breaks(line)
+
+
+def with_plain_line_breaks(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _evenness(sample: str, delimiter: str) -> float:
@@ -95,62 +117,68 @@ def _evenness(sample: str, delimiter: str) -> float:
     return count / len(rows)
 
 
-def arrange_sheet(numbered: Lines, header: int | None) -> Batch:
+def arrange_sheet(lines: Lines, header: int | None) -> Batch:
     """`header` is the number of header rows, if the caller knows."""
-    counts = collections.Counter(_filled(row) for _, row in numbered[:200] if _filled(row) > 1)
-    usual = max(counts, key=lambda count: (counts[count], count), default=1)
-
-    def is_remark(row: list[Any]) -> bool:
-        return usual > 1 and (_filled(row) == 1 or (str(row[0]).startswith("# ") and len(row) != usual))
-
-    start = len(list(itertools.takewhile(lambda each: is_remark(each[1]), numbered)))
-    comments = len(list(itertools.takewhile(lambda each: str(each[1][0]).startswith("# "), numbered)))
-    if start < comments < len(numbered) and not _has_figures(numbered[comments][1]):
-        start = comments
-    # Lines such as "Account: 1234" above an empty line are no header either.
-    for at in range(start + 1, min(len(numbered), 20)):
-        set_apart = numbered[at][0] > numbered[at - 1][0] + 1
-        if set_apart and _filled(numbered[at][1]) >= usual > max(_reach(row) for _, row in numbered[:at]):
-            start = at
-    titles, numbered = numbered[:start], numbered[start:]
-    end = len(numbered)
-    while end > 1 and is_remark(numbered[end - 1][1]):
-        end -= 1
-    # A last row with one value is a note only if a gap, or its missing cells, set it apart.
-    while 0 < end < len(numbered) and numbered[end][0] == numbered[end - 1][0] + 1 and len(numbered[end][1]) >= usual:
-        end += 1
-    notes, numbered = numbered[end:], numbered[:end]
-
-    rows = [row for _, row in numbered]
+    start, end = _table_span(lines)
+    titles, rows, notes = lines.rows[:start], lines.rows[start:end], lines.rows[end:]
     depth = _header_depth(rows) if header is None else header
     width = max(map(len, rows[:depth] or rows), default=0)
-    for number, row in numbered[depth:]:
-        if _reach(row) > width:
+    warnings: list[str] = []
+    for at in range(start + depth, end):
+        number, row = lines.numbers[at], lines.rows[at]
+        if len(row) > width and _reach(row) > width:
             raise InvalidArgumentError(
                 f"row {number} has {_reach(row)} values under a header of {width}. "
                 "Put quotes around values that hold the delimiter, or pass delimiter= or header=."
             )
+        if len(row) == 1 < width and not warnings:
+            warnings.append(f"Row {number} has one value where the header has {width}. It is kept as a row.")
     check_cell_count(len(rows) * width)
-    rows = [row if len(row) == width else (row + [""] * width)[:width] for row in rows]
-    for groups in rows[: max(0, depth - 1)]:  # A group's name stands over its first column alone.
-        groups[:] = itertools.accumulate(groups, lambda left, own: own or left)
+    rows = [row if len(row) == width else (row + ("",) * width)[:width] for row in rows]
     head, body = rows[:depth], [row for row in rows[depth:] if not (depth and row == rows[depth - 1])]
+    # A group's name stands over its first column alone.
+    head[:-1] = [tuple(itertools.accumulate(groups, lambda left, own: own or left)) for groups in head[:-1]]
     names = [" ".join(dict.fromkeys(filter(None, (_heading(row[at]) for row in head)))) for at in range(width)]
     kept = [at for at in range(width) if names[at] or any(row[at] != "" for row in body)]
     columns: list[Hashable] = list(range(len(kept)))
     if head:
         columns = list(unique([names[at] or f"column_{place}" for place, at in enumerate(kept)]))
-    batch = Batch(columns, list(body) if len(kept) == width else [[row[at] for at in kept] for row in body])
-    said = {"title": " ".join(_line(row) for _, row in titles), "notes": [_line(row) for _, row in notes]}
+    batch = Batch(columns, list(body) if len(kept) == width else [tuple(row[at] for at in kept) for row in body])
+    batch.warnings = lines.warnings + warnings
+    said = {"title": " ".join(map(_line, titles)), "notes": list(map(_line, notes))}
     batch.attrs = {key: value for key, value in said.items() if value}
     if head and header is None:
         take_units_row(batch)
-    if short := [number for number, row in numbered[depth:] if len(row) == 1 < width]:
-        batch.warnings.append(f"Row {short[0]} has one value where the header has {width}. It is kept as a row.")
     return batch
 
 
-def _header_depth(rows: Cells) -> int:
+def _table_span(lines: Lines) -> tuple[int, int]:
+    """Where the titles end, and where the notes start."""
+    rows = lines.rows
+    counts = collections.Counter(_filled(row) for row in rows[:200] if _filled(row) > 1)
+    usual = max(counts, key=lambda count: (counts[count], count), default=1)
+
+    def is_remark(row: Row) -> bool:
+        return usual > 1 and (_filled(row) == 1 or (str(row[0]).startswith("# ") and len(row) != usual))
+
+    start = len(list(itertools.takewhile(is_remark, rows)))
+    comments = len(list(itertools.takewhile(lambda row: str(row[0]).startswith("# "), rows)))
+    if start < comments < len(rows) and not _has_figures(rows[comments]):
+        start = comments
+    # Lines such as "Account: 1234" above an empty line are no header either.
+    for at in range(start + 1, min(len(rows), 20)):
+        if lines.follows_gap(at) and _filled(rows[at]) >= usual > max(map(_reach, rows[:at])):
+            start = at
+    end = len(rows)
+    while end > start + 1 and is_remark(rows[end - 1]):
+        end -= 1
+    # A last row with one value is a note only if a gap, or its missing cells, set it apart.
+    while start < end < len(rows) and not lines.follows_gap(end) and len(rows[end]) >= usual:
+        end += 1
+    return start, end
+
+
+def _header_depth(rows: list[Row]) -> int:
     """A file has a header, unless its first row has figures wherever the next have; two, if groups span the first."""
     if len(rows) < 2:
         return len(rows)
@@ -165,7 +193,7 @@ def _header_depth(rows: Cells) -> int:
     return 2 if grouped and len(rows) > 2 and not figures and _header_depth(rows[1:]) and _has_figures(rows[2]) else 1
 
 
-def _has_figures(row: list[Any]) -> bool:
+def _has_figures(row: Row) -> bool:
     return any(is_figure(str(cell)) for cell in row)
 
 
@@ -173,13 +201,13 @@ def _heading(cell: Any) -> str:
     return cell.date().isoformat() if isinstance(cell, dt.datetime) else " ".join(str(cell).split())
 
 
-def _filled(row: list[Any]) -> int:
+def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _reach(row: list[Any]) -> int:
+def _reach(row: Row) -> int:
     return next((at + 1 for at in reversed(range(len(row))) if row[at] != ""), 0)
 
 
-def _line(row: list[Any]) -> str:
+def _line(row: Row) -> str:
     return " ".join(str(cell) for cell in row if cell != "")

@@ -1,12 +1,13 @@
 """What reading a column as numbers or as dates comes to."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 
 @dataclass(frozen=True)
 class Typed:
-    values: list[Any]
+    values: Collection[Any]
     """One for each text that was given."""
     kind: str
     """"integer", "float", "date" or "boolean"."""

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 from browserlab.errors import InvalidArgumentError, TooLargeError
-from browserlab.extract.sheets import Lines, check_cell_count, check_row_count
+from browserlab.extract.number_formats import shown_code
+from browserlab.extract.sheets import Lines, check_cell_count, check_row_count, with_plain_line_breaks
 
 MAX_UNPACKED_BYTES = 512 << 20
 MAX_CHARACTERS = 250_000_000
@@ -23,14 +24,16 @@ MAX_TREE_TAGS = 500_000
 MAX_TREE_BYTES = 16 << 20
 
 _ROW_OR_TEXT = re.compile(rb"<(?:\w+:)?(row|si)[\s/>]")
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_CALCULATES_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
 _DAMAGED = (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, OSError, SyntaxError, EOFError)
 
 Values = dict[int, Any]
 """A row's values, by column."""
 
 
-def excel_rows(data: bytes, sheet: str | int | None, max_rows: int | None = None) -> tuple[Lines, list[str]]:
-    """The rows of one sheet, and what to warn of."""
+def excel_rows(data: bytes, sheet: str | int | None, max_rows: int | None = None) -> Lines:
+    """The rows of one sheet."""
     try:
         book = _load(data)
         spans = {each: _span(each) for each in book.worksheets if sheet is None and each.sheet_state == "visible"}
@@ -48,8 +51,8 @@ def excel_rows(data: bytes, sheet: str | int | None, max_rows: int | None = None
     if lines is None:
         raise InvalidArgumentError(f"it has no sheet {sheet!r}. Its sheets are {', '.join(book.sheetnames)}.")
     if others := ", ".join(repr(each.title) for each in filled if each is not chosen):
-        return lines, [f"Read the sheet {chosen.title!r}. Pass sheet= for {others}."]
-    return lines, []
+        lines.warnings.append(f"Read the sheet {chosen.title!r}. Pass sheet= for {others}.")
+    return lines
 
 
 class _CheckedArchive(zipfile.ZipFile):
@@ -91,11 +94,43 @@ def _check(count: int, limit: int, unit: str) -> None:
 
 def _load(data: bytes) -> Any:
     from openpyxl.reader.excel import ExcelReader
+    from openpyxl.workbook.properties import CalcProperties
+    from openpyxl.xml.constants import SHARED_STRINGS
 
-    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    class Reader(ExcelReader):
+        def read_strings(self) -> None:
+            manifest: Any = self.package
+            if part := manifest.find(SHARED_STRINGS):
+                with self.archive.open(part.PartName[1:]) as source:
+                    self.shared_strings = list(_shared_texts(source))
+
+    reader = Reader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     reader.archive = _CheckedArchive(data)
     reader.read()
+    # openpyxl takes this for true where the file does not state it.
+    settings = reader.archive.read(reader.parser.workbook_part_name)
+    reader.wb.calculation = CalcProperties(fullCalcOnLoad=bool(_CALCULATES_ON_LOAD.search(settings)))
     return reader.wb
+
+
+def _shared_texts(source: IO[bytes]) -> Iterator[str]:
+    """With all their escapes. openpyxl drops that of the underscore, which makes a typed _x000D_ a line break."""
+    from openpyxl.cell.text import Text
+    from openpyxl.xml.functions import iterparse
+
+    for _, node in iterparse(source):
+        if node.tag.endswith("}si"):
+            text: Any = Text.from_tree(node)
+            yield text.content
+            node.clear()
+
+
+def _unescaped(text: str) -> str:
+    """A workbook writes a UTF-16 unit that XML cannot hold as _x000D_."""
+    if "_x" not in text:
+        return text
+    units = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 class _SheetReader:
@@ -106,6 +141,8 @@ class _SheetReader:
         from openpyxl.worksheet._reader import WorkSheetParser
 
         book = sheet.parent
+        self.unsaved_formulas: set[str] = set()
+        self._was_calculated = not book.calculation.fullCalcOnLoad
         self._characters = 0
         self._styled: Callable[..., Any] = functools.partial(ReadOnlyCell, sheet)
         self._parser: Any = WorkSheetParser(
@@ -116,6 +153,8 @@ class _SheetReader:
             date_formats=book._date_formats,
             timedelta_formats=book._timedelta_formats,
         )
+        self._parse_saved_cell = self._parser.parse_cell
+        self._parser.parse_cell = self._parse_cell  # type: ignore[method-assign]
 
     def rows(self) -> Iterator[tuple[int, Values]]:
         """Each row that has a value, with its number."""
@@ -130,14 +169,27 @@ class _SheetReader:
         merged = self._parser.merged_cells
         return [each.bounds for each in merged.mergeCell] if merged else []
 
+    def _parse_cell(self, element: Any) -> dict[str, Any]:
+        """A formula that has no saved value stands for itself. Programs that cannot calculate save none, or a 0."""
+        cell: dict[str, Any] = self._parse_saved_cell(element)
+        if cell["value"] and cell["data_type"] != "d":
+            return cell
+        formula, saved = element.find("{*}f"), element.findtext("{*}v")
+        is_empty_text = saved == "" and element.get("t") == "str"
+        is_unsaved = (not saved and not is_empty_text) or (saved == "0" and not self._was_calculated)
+        if formula is not None and is_unsaved:
+            cell["value"] = f"={formula.text or '…'}"  # A shared formula is written only in its first cell.
+            self.unsaved_formulas.add(self._value(cell))
+        return cell
+
     def _value(self, cell: dict[str, Any]) -> Any:
         value = cell["value"]
-        if isinstance(value, int) and re.fullmatch("00+", zeros := self._styled(**cell).number_format):
-            return f"{value:0{len(zeros)}}"  # A code that Excel shows with its leading zeros.
+        if cell["style_id"] and type(value) in (int, float) and value % 1 == 0:
+            return shown_code(int(value), self._styled(**cell).number_format) or value
         if isinstance(value, str):
             self._characters += len(value)  # A shared text is stored once, however many cells have it.
             _check(self._characters, MAX_CHARACTERS, "characters in a sheet")
-            return value.strip()
+            return with_plain_line_breaks(_unescaped(value)).strip()
         return "" if value is None else value
 
 
@@ -163,26 +215,28 @@ def _lines(sheet: Any, max_rows: int | None) -> Lines:
     columns = sorted(used | {column - 1 for column in used if column > 1})
     check_cell_count(len(rows) * len(columns))
     rows.sort(key=lambda row: row[0])
-    lines = [(number, [values.get(column, "") for column in columns]) for number, values in rows]
+    lines = Lines(unsaved_formulas=reader.unsaved_formulas)
+    for number, values in rows:
+        lines.add(number, [values.get(column, "") for column in columns])
     _fill_merged(lines, columns, reader.merged_ranges())
     return lines
 
 
 def _fill_merged(lines: Lines, columns: list[int], ranges: list[tuple[int, int, int, int]]) -> None:
     """Give each cell of a merged range its value, unless that is a title."""
-    numbers, filled = [number for number, _ in lines], 0
-    characters = 0
+    filled = characters = 0
     for left, top, right, bottom in ranges:
-        covered = lines[bisect.bisect_left(numbers, top) : bisect.bisect_right(numbers, bottom)]
+        covered = range(bisect.bisect_left(lines.numbers, top), bisect.bisect_right(lines.numbers, bottom))
         start, end = bisect.bisect_left(columns, left), bisect.bisect_right(columns, right)
         filled += len(covered) * max(end - start, 1)
         check_cell_count(filled)
-        if not covered or covered[0][0] != top or start == end or columns[start] != left:
+        if not covered or lines.numbers[covered[0]] != top or start == end or columns[start] != left:
             continue  # Its first cell has no value.
-        first = covered[0][1]
+        first = lines.rows[covered[0]]
         if top == bottom and len(first) - first.count("") == 1:
             continue
         characters += len(str(first[start])) * len(covered) * (end - start)
         _check(characters, MAX_CHARACTERS, "characters in a sheet")
-        for _, row in covered:
-            row[start:end] = [first[start]] * (end - start)
+        for at in covered:
+            row = lines.rows[at]
+            lines.rows[at] = row[:start] + (first[start],) * (end - start) + row[end:]

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from browserlab.errors import InvalidArgumentError, TooLargeError
-from browserlab.extract.batches import Batch, Harvest
+from browserlab.extract.batches import Batch, Harvest, is_total_label
+from browserlab.extract.layout import take_units_row
 from browserlab.extract.payload import read_lines
-from browserlab.extract.sheets import HEADER_WITHIN, Lines, check_cell_count
+from browserlab.extract.sheets import HEADER_WITHIN, check_cell_count
 from browserlab.loop import warn
 from browserlab.workflows.parameters import Parameter, folded_name
 from browserlab.workflows.values import as_text
@@ -15,6 +16,8 @@ from browserlab.workflows.values import as_text
 MAX_ROWS = 100_000
 # The failed rows of a run's own frame may be given to the next run.
 _OF_A_RUN = ("row", "status", "step", "error", "notes")
+
+NumberedRows = list[tuple[int, Sequence[Any]]]
 
 
 def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -65,7 +68,7 @@ def _check_count(count: int) -> None:
         raise TooLargeError(f"there are too many rows: the limit is {MAX_ROWS:,}. Run them in parts.")
 
 
-def _of_table(given: Any) -> tuple[list[Any], Lines]:
+def _of_table(given: Any) -> tuple[list[Any], NumberedRows]:
     if isinstance(given, Mapping) and all(isinstance(each, list | tuple) for each in given.values()):
         if len(set(map(len, given.values()))) > 1:
             raise InvalidArgumentError("the columns of rows= differ in length. Give each a value for every row.")
@@ -84,8 +87,8 @@ def _of_table(given: Any) -> tuple[list[Any], Lines]:
     return header, _filled_rows(rows)
 
 
-def _filled_rows(rows: Iterable[list[Any]]) -> Lines:
-    lines: Lines = []
+def _filled_rows(rows: Iterable[list[Any]]) -> NumberedRows:
+    lines: NumberedRows = []
     for number, row in enumerate(rows, 1):
         if any(map(as_text, row)):
             lines.append((number, row))
@@ -94,9 +97,10 @@ def _filled_rows(rows: Iterable[list[Any]]) -> Lines:
     return lines
 
 
-def _of_file(path: Any, by_name: Mapping[str, Parameter]) -> tuple[list[Any], Lines]:
+def _of_file(path: Any, by_name: Mapping[str, Parameter]) -> tuple[list[Any], NumberedRows]:
     """The header is the line that names the most parameters, so that whatever stands above it is a title."""
-    lines = read_lines(path, MAX_ROWS)
+    file = read_lines(path, MAX_ROWS)
+    lines = list(zip(file.numbers, file.rows, strict=True))
     if not lines:
         raise InvalidArgumentError(f"{path} is empty. Give it a line of column names, and a line for each row.")
     scores = [len({folded_name(cell) for cell in row} & by_name.keys()) for _, row in lines[:HEADER_WITHIN]]
@@ -113,11 +117,32 @@ def _of_file(path: Any, by_name: Mapping[str, Parameter]) -> tuple[list[Any], Li
         if (is_remark and width > 1) or str(row[0]).startswith("# ") or _is_total(row, n == len(body) - 1 > 0):
             raise InvalidArgumentError(f"row {number} looks like a note or a total. Remove it, or pass a DataFrame.")
     check_cell_count(len(body) * width)
-    return header[:width], [(number, [*row, *[""] * width][:width]) for number, row in body]
+    names = list(header[:width])
+    rows: NumberedRows = [(number, [*row, *[""] * width][:width]) for number, row in body]
+    _refuse_formulas(rows, [at for at, name in enumerate(names) if folded_name(name) in by_name], file.unsaved_formulas)
+    return names, _without_units_row(names, rows)
 
 
-def _is_total(row: list[Any], is_last: bool) -> bool:
-    return is_last and as_text(row[0]).rstrip(":").casefold() in ("total", "totals", "sum", "grand total")
+def _is_total(row: Sequence[Any], is_last: bool) -> bool:
+    return is_last and is_total_label(next(filter(None, map(as_text, row)), ""))
+
+
+def _refuse_formulas(rows: NumberedRows, columns: list[int], unsaved: set[str]) -> None:
+    for number, row in rows:
+        if formula := next((row[at] for at in columns if row[at] in unsaved), None):
+            raise InvalidArgumentError(
+                f"in row {number}, the formula {formula[:60]!r} has no saved value. "
+                "Open the workbook in Excel or LibreOffice, and save it."
+            )
+
+
+def _without_units_row(names: list[Any], rows: NumberedRows) -> NumberedRows:
+    batch = Batch(names, [row for _, row in rows])
+    take_units_row(batch)
+    if "units" not in batch.attrs:
+        return rows
+    warn(f"Row {rows[0][0]} has only units ({', '.join(batch.attrs['units'].values())}), so it is not run.")
+    return rows[1:]
 
 
 def typed_column(name: str, cells: list[Any], remedy: str) -> list[Any]:

@@ -1,8 +1,13 @@
 import datetime as dt
 import json
+import re
+import warnings
+import zipfile
 
 import openpyxl
+import pandas as pd
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 import browserlab as bl
 from tests.frames import columns, day
@@ -68,6 +73,131 @@ def test_a_workbook_keeps_its_codes_and_types_its_text(tmp_path):
     with pytest.warns(bl.BrowserlabWarning, match="sheet= for 'Notes'"):
         assert columns(bl.read_file(tmp_path / "a.xlsx")) == WANTED
     assert list(bl.read_file(tmp_path / "a.xlsx", sheet="Notes")) == ["Checked"]
+
+
+@pytest.mark.parametrize("raw", [False, True])
+@pytest.mark.parametrize("line_break", ["\n", "\r\n", "\r"])
+def test_a_line_break_in_a_cell_stays(read, line_break, raw):
+    content = 'Name,"Postal\naddress"\nAnn,"12 High St\n\nLeeds"\nBea,"3\n400"\n'.replace("\n", line_break)
+    assert columns(read(content, raw=raw))["Postal address"] == ["12 High St\n\nLeeds", "3\n400"]
+
+
+@pytest.mark.filterwarnings("ignore:Column 'a' stays text")
+@pytest.mark.parametrize("content", ['a,b\n"3\n400",x\n"5\n600",y\n', r'[{"a": "3\n400"}, {"a": "5\n600"}]'])
+def test_figures_on_two_lines_are_not_one_number(read, content):
+    assert columns(read(content))["a"] == ["3\n400", "5\n600"]
+
+
+@pytest.fixture
+def read_cell(tmp_path):
+    """The value of a cell as it is read. Each edit is a pattern in the workbook's XML and its replacement."""
+
+    def read_cell(value, number_format="General", edits=(), parts=()):
+        book = openpyxl.Workbook()
+        book.active.append(["Name", "Value"])
+        book.active.append(["Ann", value])
+        book.active["B2"].number_format = number_format
+        book.save(tmp_path / "a.xlsx")
+        with zipfile.ZipFile(tmp_path / "a.xlsx") as saved, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as edited:
+            for name in saved.namelist():
+                xml = saved.read(name).decode()
+                for pattern, replacement in edits:
+                    xml = re.sub(pattern, replacement, xml)
+                edited.writestr(name, xml)
+            for name, xml in parts:
+                edited.writestr(name, xml)
+        return bl.read_file(tmp_path / "b.xlsx")["Value"].item()
+
+    return read_cell
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted"),
+    [("a_x000D_\nb", "a\nb"), ("a_x000D_b", "a\nb"), ("a_x005F_x000D_b", "a_x000D_b"), ("_xD83C__xDF75_", "🍵")],
+)
+def test_a_workbook_s_escapes_are_decoded(read_cell, written, wanted):
+    assert read_cell("TEXT", edits=[("TEXT", written)]) == wanted
+    shared = [
+        ('t="inlineStr"><is><t>TEXT</t></is>', 't="s"><v>0</v>'),
+        ("</Types>", f'<Override PartName="/xl/texts.xml" ContentType="{SHARED_STRINGS}"/></Types>'),
+    ]
+    texts = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{written}</t></si></sst>'
+    assert read_cell("TEXT", edits=shared, parts=[("xl/texts.xml", texts)]) == wanted
+
+
+PHONE = r"[<=9999999]###\-####;\(###\)\ ###\-####"
+
+
+@pytest.mark.parametrize(
+    ("number", "number_format", "wanted"),
+    [
+        (21341234, "00000-0000", "02134-1234"),
+        (21341234, r"00000\-0000;@", "02134-1234"),
+        (2134, "[<=99999]00000;00000-0000", "02134"),
+        (5550123, PHONE, "555-0123"),
+        (2125550123, PHONE, "(212) 555-0123"),
+        (612345678, '0#" "##" "##" "##" "##', "06 12 34 56 78"),
+        (42, '"INV-"0000', "INV-0042"),
+        (123456, r"0\-00", "1234-56"),
+        (1234567890, r"000\.000\.000\-00", "012.345.678-90"),
+        (1234, "#,##0", 1234),
+        (1234567, r"#\ ###\ ##0", 1234567),
+        (5, "00.00", 5),
+        (5, '0" x 10"', 5),
+        (1, "00%", 1),
+        (-5, "000", -5),
+        (2.5, "000", 2.5),
+        (0, "0", 0),
+    ],
+)
+def test_a_code_is_as_its_format_shows_it_and_a_quantity_stays_a_number(read_cell, number, number_format, wanted):
+    assert read_cell(number, number_format) == wanted
+
+
+NO_VALUE = r"<v ?/>|<v></v>"
+CALCULATED = (' fullCalcOnLoad="1"', "")
+
+
+@pytest.mark.parametrize("edits", [[], [(NO_VALUE, ""), CALCULATED], [(NO_VALUE, "<v>0</v>")]])
+def test_a_formula_that_was_never_calculated_stands_for_itself(read_cell, edits):
+    with pytest.warns(bl.BrowserlabWarning, match="'=1-1' have no saved value"):
+        assert read_cell("=1-1", edits=edits) == "=1-1"
+
+
+def test_a_formula_has_its_saved_value(read_cell):
+    assert read_cell("=1+1", edits=[(NO_VALUE, "<v>2</v>")]) == 2
+    assert read_cell("=1-1", edits=[(NO_VALUE, "<v>0</v>"), CALCULATED]) == 0
+    assert pd.isna(read_cell('=""', edits=[('r="B2"', 'r="B2" t="str"')]))
+
+
+TABLES = {
+    "units under every figure": [["Tea", "Mass", "Price"], ["", "kg", "€"], ["Green", 1, 5], ["Black", 2, 7]],
+    "one unit": [["Tea", "Mass", "Price"], ["", "(kg)", ""], ["Green", 1, 5], ["Black", 2, 7]],
+    "a dash for no unit": [["Tea", "Tins", "Price"], ["", "-", "$"], ["Green", 1, 5], ["Black", 2, 7]],
+    "total": [["Tea", "Mass", "Price"], ["Green", 1, 5], ["Black", 2, 7], ["Total", 3, 12]],
+    "total after a gap": [["No", "Tea", "Mass"], [1, "Green", 1], [2, "Black", 2], ["", "", ""], ["", "Summe:", 3]],
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_units_and_totals_are_treated_as_on_a_page(show, read, tmp_path, kind):
+    def outcome(reader):
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", bl.BrowserlabWarning)
+            frame = reader()
+        return frame.to_csv(header=False), frame.attrs["units"], [str(each.message) for each in caught]
+
+    head, *body = TABLES[kind]
+    html = "".join(f"<th>{name}" for name in head)
+    html += "".join("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in body)
+    book = openpyxl.Workbook()
+    for row in TABLES[kind]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    on_page = outcome(show(f"<table><tr>{html}</table>").table)
+    assert on_page[1] or on_page[2]
+    assert outcome(lambda: read("\n".join(",".join(map(str, row)) for row in TABLES[kind]))) == on_page
+    assert outcome(lambda: bl.read_file(tmp_path / "a.xlsx")) == on_page
 
 
 def test_one_column_of_decimal_commas_and_a_file_without_a_header(read):

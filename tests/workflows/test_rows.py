@@ -57,11 +57,12 @@ def test_a_file_as_people_save_it_gives_the_clean_rows(rows_of, text, encoding):
         (CLEAN.replace("19.9", "n/a"), "in row 2, price must be a number such as 19.9, not 'n/a'"),
         (CLEAN.replace('"', ""), "row 3 has more values"),
         (CLEAN + "Total,,1220.4\n", "row 4 looks like a note or a total"),
+        (CLEAN + ",Summe:,1220.4\n", "row 4 looks like a note or a total"),
         ("code,Code,full name,price\n1,2,a,3\n", "two columns are named 'code'"),
         ("code;full name;price\n1;a;1.200\n", "Column 'price': '1.200' can be read two ways"),
         ("code,full name,price\n" + "1,a,1\n" * 100_001, "limit is 100,000"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_that_is_not_clear_is_refused_with_its_cause(rows_of, text, words):
     with pytest.raises(bl.BrowserlabError, match=words):
@@ -75,6 +76,31 @@ def test_an_excel_file_keeps_the_zeros_that_it_shows(rows_of, tmp_path):
     book.active["A4"].number_format = "00000"
     book.save(tmp_path / "rows.xlsx")
     assert rows_of(tmp_path / "rows.xlsx") == WANTED
+
+
+def test_a_line_break_in_a_cell_stays(rows_of, tmp_path):
+    assert rows_of(CLEAN.replace("Lee, Bo", "Lee\r\nBo"))[1][1] == "Lee\nBo"
+    book = openpyxl.Workbook()
+    for row in (["code", "full name", "price"], ["a", "Lee\nBo", 1]):
+        book.active.append(row)
+    book.save(tmp_path / "rows.xlsx")
+    for rows in (tmp_path / "rows.xlsx", bl.read_file(tmp_path / "rows.xlsx")):
+        assert rows_of(rows) == [["a", "Lee\nBo", 1]]
+
+
+def test_a_row_of_units_is_not_run(rows_of):
+    with pytest.warns(bl.BrowserlabWarning, match="Row 2 has only units"):
+        assert rows_of(CLEAN.replace("price\n", "price\n,,EUR\n")) == WANTED
+
+
+def test_a_formula_without_a_saved_value_is_refused_where_a_parameter_needs_it(rows_of, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["code", "full name"], ["a", "=UPPER(A2)"]):
+        book.active.append(row)
+    book.save(tmp_path / "rows.xlsx")
+    assert rows_of(tmp_path / "rows.xlsx", parameters=["code"]) == [["a"]]
+    with pytest.raises(bl.InvalidArgumentError, match=r"in row 2, the formula '=UPPER\(A2\)' has no saved value"):
+        rows_of(tmp_path / "rows.xlsx", parameters=["code", "full name"])
 
 
 def test_a_frame_s_values_are_typed_as_a_person_would(rows_of):
