@@ -81,8 +81,12 @@ class Deadline:
             yield
         finally:
             self._stops -= 1
-            self._retry_until += time.monotonic() - began
-            self.next_step()
+            self.extend(time.monotonic() - began)
+
+    def extend(self, seconds: float) -> None:
+        """Give back time that was not spent on waiting for the page."""
+        self._retry_until += seconds
+        self.next_step()
 
     def _look_at_clock(self) -> None:
         if self.step_remaining > 0:

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import math
 import time
+import weakref
 from dataclasses import dataclass, field
 
 from browserlab import deadline
@@ -67,6 +68,10 @@ class WholeGrid:
         return cls([FullColumn.of(column, lines) for column in view.columns], body, above, below)
 
 
+_latest_sweeps: weakref.WeakKeyDictionary[deadline.Deadline, tuple[View, WholeGrid]] = weakref.WeakKeyDictionary()
+"""For each call, the view that its last sweep left and its result, so that a call that polls need not sweep again."""
+
+
 class _RowsChanged(Exception):
     """A view does not join on to those before it."""
 
@@ -89,15 +94,19 @@ class Sweep:
 
     async def run(self) -> WholeGrid:
         """The page is left scrolled as it was found. The time that this takes does not count against the call's."""
-        with deadline.current().stopped():
-            found = await self._look()
-            whole = await self._sweep_until_sure()
-            now = await self._look()
-            for axis in ("down", "across"):
-                before, after = found.track(axis), now.track(axis)
-                if before and after and before.position is not None and after.position is not None:
-                    await self.scrollable.scroll(axis, before.position - after.position)
-            await self._still_view(None)
+        time_limit = deadline.current()
+        found = await self._look()
+        if time_limit in _latest_sweeps and _latest_sweeps[time_limit][0] == found:
+            return _latest_sweeps[time_limit][1]
+        began = time.monotonic()
+        whole = await self._sweep_until_sure()
+        now = await self._look()
+        for axis in ("down", "across"):
+            before, after = found.track(axis), now.track(axis)
+            if before and after and before.position is not None and after.position is not None:
+                await self.scrollable.scroll(axis, before.position - after.position)
+        _latest_sweeps[time_limit] = (await self._still_view(None), whole)
+        time_limit.extend(time.monotonic() - began)
         return whole
 
     async def _sweep_until_sure(self) -> WholeGrid:
@@ -125,8 +134,8 @@ class Sweep:
             view, distance = step
             strip, view = await self._pass_down(view)
             self._so_far = whole
-            if strip.mismatch:
-                whole.mismatch = strip.mismatch
+            if strip.mismatch or view.has_gap_between_columns:
+                whole.mismatch = strip.mismatch or "it keeps room for columns that it does not draw"
                 return whole
             is_as_long = (len(strip.body), len(strip.above), len(strip.below)) == (
                 len(whole.body),
@@ -325,10 +334,13 @@ class Sweep:
                 return self._owed_seconds if keeps_room and not track.is_at_end else _DRAWING
         elif not view.body:
             return self._owed_seconds
+        if self.lacks_columns and view.has_gap_between_columns:
+            return self._owed_seconds
         if before and view.shows_same_as(before):
             return _DRAWING
         lines = view.lines_in_port if self.lacks_rows else view.body
-        named = [column.key for column in view.columns if column.names]
+        port = view.across.port if view.across else None
+        named = [column.key for column in view.columns if column.names and (port is None or column.span.meets(port))]
         if any(key not in line.texts for line in lines if line.kind == "b" for key in named):
             return _DRAWING
         return _FILLING if any("" in line.texts.values() for line in lines) else 0

@@ -105,19 +105,7 @@ class View:
     def parse(cls, reply: Json, *, only_in_port: bool = False) -> Self:
         """`only_in_port` leaves out the columns that are scrolled out of sight, which a grid need not draw."""
         across = Track.parse(reply["across"])
-        seen: collections.Counter[str] = collections.Counter()
-        columns: dict[int, Column] = {}
-        for at, column in enumerate(reply["columns"]):
-            names, span = tuple(column["names"]), Span(column["left"], column["right"])
-            is_blank = not names and not any(line["texts"][at] for line in reply["body"])
-            is_outside = (
-                only_in_port and across and "isNominal" not in column and _is_scrolled_away(span, across, reply)
-            )
-            if is_outside or (is_blank and span.length > _WIDEST_BLANK_COLUMN):
-                continue
-            name = names[-1] if names else ""
-            columns[at] = Column((name, seen[name]), names, span)
-            seen[name] += 1
+        columns = _parse_columns(reply, across if only_in_port else None)
 
         def lines(zone: str) -> list[Line]:
             return [_parse_line(line, columns) for line in reply[zone]]
@@ -199,13 +187,37 @@ class View:
     def rows_lacking_below(self) -> float:
         return (self.port.end - self.runs[-1][-1].span.end - self.row_gap) / self.row_height
 
+    @property
+    def has_gap_between_columns(self) -> bool:
+        """Whether there is room for a further column between two that are drawn."""
+        spans = [column.span for column in self.columns]
+        reached = itertools.accumulate((span.end for span in spans), max)
+        widest_gap = max((span.start - end for end, span in zip(reached, spans[1:], strict=False)), default=0)
+        return widest_gap > max(_WIDEST_BLANK_COLUMN, min((span.length for span in spans), default=0))
+
     def shows_same_as(self, other: "View") -> bool:
         return (self.columns, self.body) == (other.columns, other.body)
 
 
-def _is_scrolled_away(span: Span, across: Track, reply: Json) -> bool:
-    """Columns that are pinned outside of the scrolling pane are within the grid's own sides."""
-    return not span.meets(Span(min(across.port.start, reply["sides"][0]), max(across.port.end, reply["sides"][1])))
+def _parse_columns(reply: Json, across: Track | None) -> dict[int, Column]:
+    """By their index in the reply. Spacers are left out and, with `across`, so is what is scrolled out of sight."""
+    spans = [Span(column["left"], column["right"]) for column in reply["columns"]]
+    in_sight = None
+    if across:  # Pinned columns may be outside of the pane that scrolls.
+        in_sight = Span(min(across.port.start, reply["sides"][0]), max(across.port.end, reply["sides"][1]))
+    seen: collections.Counter[str] = collections.Counter()
+    columns = {}
+    for at, (column, span) in enumerate(zip(reply["columns"], spans, strict=True)):
+        names = tuple(column["names"])
+        if in_sight and not column.get("isNominal") and not span.meets(in_sight):
+            continue
+        is_blank = not names and not any(line["texts"][at] for line in reply["body"])
+        if is_blank and (span.length > _WIDEST_BLANK_COLUMN or sum(map(span.meets, spans)) > 1):
+            continue
+        name = names[-1] if names else ""
+        columns[at] = Column((name, seen[name]), names, span)
+        seen[name] += 1
+    return columns
 
 
 def _parse_line(reply: Json, columns: dict[int, Column]) -> Line:

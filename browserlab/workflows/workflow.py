@@ -60,7 +60,7 @@ class Workflow(Part):
     steps: list[Step] = Field(min_length=1)
     success: list[Condition] = Field([], description="What must hold after the steps.")
     done_if: DoneIf | None = None
-    approval: Approval = Approval()
+    approval: Approval = Approval.model_validate({})
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:

@@ -33,6 +33,7 @@ function columnsOfHeadings(headings) {
 /** @param {PlacedCell} group @param {PlacedCell} heading */
 function isGroupOf(group, heading) {
   const holdsIt = group.left <= heading.left + EDGE_SLACK && group.right >= heading.right - EDGE_SLACK;
+  if (nestedHeadingsOf(group.element).includes(heading.element)) return true;
   return group.bottom <= heading.top + EDGE_SLACK && (holdsIt || statesSpanOver(group.element, heading.element));
 }
 

@@ -8,10 +8,16 @@ function headingText(heading) {
   const only = firstChildOf(heading);
   if (only instanceof Text && !only.nextSibling) return cellText(heading);
   const inside = descendantsOf(heading);
-  const fields = inside.filter((each) => matchesCss(each, TEXT_FIELDS));
+  const fields = [...inside.filter((each) => matchesCss(each, TEXT_FIELDS)), ...nestedHeadingsOf(heading)];
   const name = cellText(heading, new Set([...fields, ...inside.filter(isHeadingControl)]));
   const hasField = fields.some(isShown);
   return name || hasField ? name : cellText(heading, new Set(fields));
+}
+
+/** The headings of a group's columns, where they are inside the group's heading. @param {Element} heading */
+function nestedHeadingsOf(heading) {
+  const nested = attr(heading, "role") === "columnheader" ? queryWithin(heading, "[role=columnheader]") : [];
+  return nested.length > 1 ? nested : [];
 }
 
 /** @param {Element} element */

@@ -21,8 +21,8 @@ function virtualListOf(items) {
     const rows = list ? rowBoxesOf(list) : [];
     if (!list || rows.length < 2) continue;
     const down = findScrolling(list, rows[rows.length >> 1].element, "down");
-    if (!lacksSome(down, "down", rows, false)) continue;
-    scrollings.set(list, { down });
+    if (!lacksSome(down, "down", rows, [], false)) continue;
+    keepLatest(scrollings, idOf(list), { down });
     return idOf(list);
   }
   return null;

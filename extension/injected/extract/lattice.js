@@ -95,17 +95,17 @@ function holdsValues({ cells, columns }) {
 function boxesOnLattice(scope, lattice, reach) {
   const holders = new Set(lineageOf(lattice.element));
   const rowHeight = medianOf(lattice.rows.map(heightOf));
+  const isAsWideAsColumn = (/** @type {Box} */ box) => lattice.columns.some((column) => hasSameSides(column, box));
   /** @param {Box} box */
   const holdsSeveral = (box) =>
-    lattice.columns.filter((column) => spansX(box, middleX(column))).length > 1 ||
+    (!isAsWideAsColumn(box) && lattice.columns.filter((column) => spansX(box, middleX(column))).length > 1) ||
     (heightOf(box) > 1.5 * rowHeight && lattice.rows.filter((row) => spansY(box, middleY(row))).length > 1);
   /** @param {Box} box @param {boolean} inLattice @returns {Box[]} */
   const cellsIn = (box, inLattice) => {
     const isHolder = holders.has(box.element);
     if (!isHolder && !inLattice && !showsIn(box, reach)) return [];
     if (!isHolder && matchesCss(box.element, MARKED_CELLS)) return [box];
-    if (!isHolder && !holdsSeveral(box))
-      return lattice.columns.some((each) => hasSameSides(each, box)) ? [box] : ungrouped(box);
+    if (!isHolder && !holdsSeveral(box)) return isAsWideAsColumn(box) ? [box] : ungrouped(box);
     const hasOwnText = childrenOf(box.element).some((child) => child instanceof Text && child.data.trim());
     if (hasOwnText && !isHolder) return [box];
     const inside = inLattice || box.element === lattice.element;
@@ -138,14 +138,21 @@ function cellsAroundLattice(scope, lattice) {
   const inRows = (/** @type {Box} */ box) =>
     lattice.rows.some((row) => isNear(middleY(row), middleY(box))) && heightOf(box) < 1.5 * rowHeight;
   const beside = panesBeside(others.filter(inRows), lattice, boxAround([port, drawn]));
-  const rest = others.filter((box) => !beside.includes(box));
-  const columns = [...lattice.columns, ...beside];
+  const columns = [
+    ...lattice.columns,
+    ...[...Map.groupBy(beside, (box) => Math.round(box.left)).values()].map(boxAround),
+  ];
+  // The headings of the panes beside are found by those panes' own columns.
+  const around = beside.length ? boxesOnLattice(scope, { ...lattice, columns }, reach) : others;
+  const taken = new Set([...own, ...beside].map((box) => box.element));
+  const rest = around.filter((box) => !taken.has(box.element) && !isWithin(box.element, lattice.element));
   return [...own, ...beside, ...linesAgainst(rest, port, columns, -1), ...linesAgainst(rest, port, columns, 1)];
 }
 
 /** The boxes that form further columns, in most rows and touching the grid. @param {Box[]} boxes @param {Lattice} lattice @param {Edges} body */
 function panesBeside(boxes, lattice, body) {
-  const stacks = [...Map.groupBy(boxes, (box) => Math.round(box.left)).values()];
+  const paneOfBox = (/** @type {Box} */ box) => idOf(lineageOf(box.element)[2] ?? box.element);
+  const stacks = [...Map.groupBy(boxes, (box) => `${Math.round(box.left)} ${paneOfBox(box)}`).values()];
   const columns = stacks.filter((stack) => stack.length > Math.max(1, lattice.rows.length / 2));
   const distance = (/** @type {Box[]} */ stack) => Math.abs(middleX(stack[0]) - middleX(body));
   let reached = body;

@@ -12,20 +12,15 @@
 
 /** @param {Box[]} boxes @param {Element} root @returns {GridLines} */
 function linesOfGrid(boxes, root) {
-  const marked = boxes.filter((box) => matchesCss(box.element, MARKED_HEADINGS));
-  const isMarked = new Set(marked);
-  const runs = runsOfCells(boxes.filter((box) => !isMarked.has(box)));
-  const zoneOf = zoneFinder(runs, root);
-  const zones = Map.groupBy(runs, zoneOf);
+  const inHeader = new Set(markedHeaderOf(boxes));
+  const runs = runsOfCells(boxes.filter((box) => !inHeader.has(box)));
+  const zones = Map.groupBy(runs, zoneFinder(runs, root));
   const [above, body, below] = ["above", "body", "below"].map((zone) => linesOfRuns(zones.get(zone) ?? []));
 
-  const firstRowTop = body.length ? body[0].top : Infinity;
-  const lowestHeading = Math.max(firstRowTop, portTopOf(body, root)) + HEADING_REACH;
-  const isShownHeading = (/** @type {Box} */ box) =>
-    heightOf(shownPartOf(box.element, root)) > EDGE_SLACK || box.top < firstRowTop;
-  const inHeader = marked.filter((box) => box.top < lowestHeading && isShownHeading(box));
+  // A header that has scrolled away gives way to its copy, which stays in sight.
+  const inSight = [...inHeader].filter((box) => heightOf(shownPartOf(box.element, root)) > EDGE_SLACK);
   /** @type {PlacedCell[]} */
-  const headings = inHeader.map((box) => ({
+  const headings = (inSight.length ? inSight : [...inHeader]).map((box) => ({
     ...box,
     row: markedRowOf(box.element),
     text: nameUnderGroups(box.element),
@@ -42,14 +37,32 @@ function linesOfGrid(boxes, root) {
     for (const cell of new Set(unmarked.flatMap((line) => line.cells)))
       headings.push({ ...cell, text: headingText(cell.element) });
   }
+  if (body.length && repeatsHeadings(body[0], headings)) body.shift();
   return { headings, body, above: pinned, below, filterRows: filters.length };
 }
 
-/** Where the body's rows begin to show. @param {Line[]} body @param {Element} root */
-function portTopOf(body, root) {
-  const cell = body[body.length >> 1]?.cells[0];
-  const clippers = cell ? lineageUpTo(parentOf(cell.row ?? cell.element), root).filter(clips) : [];
-  return Math.max(0, ...clippers.map((each) => rectOf(each).top));
+/** The marked headings, but for those that stand between rows or are one of a row's cells. @param {Box[]} boxes */
+function markedHeaderOf(boxes) {
+  const isMarked = Map.groupBy(boxes, (box) => matchesCss(box.element, MARKED_HEADINGS));
+  const cells = isMarked.get(false) ?? [];
+  const firstBottom = Math.min(...cells.slice(0, 500).map((cell) => cell.bottom));
+  /** @param {Box} heading */
+  const isAmongRows = (heading) => {
+    const level = cells.filter((cell) => spansY(cell, middleY(heading)));
+    const siblings = level.filter((cell) => parentOf(cell.element) === parentOf(heading.element));
+    if (siblings.filter((cell) => holdsText(cell.element)).length > 1) return true;
+    const isInFlow = !level.length && cells.some((cell) => isNear(cell.bottom, heading.top, HEADER_GAP));
+    return heading.top >= firstBottom - EDGE_SLACK && isInFlow && !matchesCss(heading.element, "thead *");
+  };
+  return (isMarked.get(true) ?? []).filter((heading) => !isAmongRows(heading));
+}
+
+/** @param {Line} line @param {PlacedCell[]} headings */
+function repeatsHeadings(line, headings) {
+  const written = line.cells.filter((cell) => cell.text);
+  const isRepeat = (/** @type {PlacedCell} */ cell) =>
+    headings.some((heading) => hasSameSides(heading, cell) && heading.text === cell.text);
+  return written.length > 1 && written.every(isRepeat);
 }
 
 /** Cells that share a row's element, a top and a bottom. A row with locked columns is several. @param {Box[]} boxes @returns {Line[]} */
@@ -73,15 +86,16 @@ function runsOfCells(boxes) {
   return [...Map.groupBy(cells, key).values()].map((run) => ({ top: run[0].top, bottom: run[0].bottom, cells: run }));
 }
 
-/** The box of a cell's row: a marked row, or a parent whose children stand side by side. @param {Element} cell */
+/** The box of a cell's row: a marked row or the parent, if its cells stand side by side. @param {Element} cell */
 function rowAround(cell) {
-  const marked = markedRowOf(cell);
-  if (marked) return elementBox(marked);
   const parent = parentOf(cell);
+  const marked = markedRowOf(cell);
   const siblings = parent ? childBoxes(parent) : [];
-  const middles = siblings.map(middleY);
-  const spread = Math.max(...middles) - Math.min(...middles);
-  return parent && siblings.length > 1 && spread < Math.max(...siblings.map(heightOf)) / 2 ? elementBox(parent) : null;
+  const around = boxAround(siblings);
+  const areSideBySide = heightOf(around) < 1.5 * heightOf(bestOf(siblings, heightOf) ?? around);
+  if (!parent || !areSideBySide) return null;
+  if (marked) return siblings.length > 1 || heightOf(rectOf(marked)) < 4 * heightOf(around) ? elementBox(marked) : null;
+  return siblings.length > 1 && heightOf(rectOf(parent)) < 4 * heightOf(around) ? elementBox(parent) : null;
 }
 
 /** Tells whether a run of cells is in the scrolling body, or stays above or below it. @param {Line[]} runs @param {Element} root */

@@ -13,18 +13,26 @@ const PANE_GAP = 8;
 /** The panes of a grid are this close in the order of the page's tables. */
 const NEAREST_TABLES = 6;
 
-/** The outermost marked cells that are drawn, up to `most`. @param {Element} root @returns {Box[]} */
+/** The cells that are drawn, up to `most`: the marked ones, and the other children of marked rows. @param {Element} root @returns {Box[]} */
 function markedCellsIn(root, most = Infinity) {
   const cells = [];
   const pending = childrenOf(root).reverse();
   for (let node = pending.pop(); node && cells.length < most; node = pending.pop()) {
     if (!(node instanceof Element)) continue;
-    if (matchesCss(node, MARKED_CELLS)) {
-      const box = elementBox(node);
-      if (hasRoomForText(box) && isShown(node)) cells.push(box);
-    } else for (const child of childrenOf(node).reverse()) pending.push(child);
+    const isCell = matchesCss(node, MARKED_CELLS) || isUnmarkedCellOfRow(node);
+    const box = isCell ? elementBox(node) : null;
+    if (box && hasRoomForText(box) && isShown(node)) cells.push(box);
+    if (isCell && !nestedHeadingsOf(node).length) continue;
+    for (const child of childrenOf(node).reverse()) pending.push(child);
   }
   return cells;
+}
+
+/** @param {Element} element */
+function isUnmarkedCellOfRow(element) {
+  const row = parentOf(element);
+  if (!row || !matchesCss(row, "tr") || Element.prototype.querySelector.call(element, MARKED_CELLS)) return false;
+  return heightOf(rectOf(element)) > heightOf(rectOf(row)) / 2;
 }
 
 /** @typedef {{table: Element, lines: Box[][], headed: boolean, hasData: boolean}} Pane The first lines of a table. */
@@ -48,7 +56,7 @@ function arePanesOfOneGrid(first, second) {
     .map((pane) => ({ ...pane, port: portAround(pane.table, around) }))
     .sort((a, b) => a.port.top - b.port.top);
   const shared = overlap(upper.port, lower.port);
-  const isClipped = (/** @type {Pane} */ pane) => lineageUpTo(parentOf(pane.table), around).some(clips);
+  const isClipped = (/** @type {Pane} */ pane) => lineageUpTo(pane.table, around).some(clips);
   if (heightOf(shared) > HEADER_GAP / 2) {
     const names = (/** @type {Pane} */ pane) => pane.lines[0].map((cell) => textContentOf(cell.element).trim()).join();
     const overlaps = widthOf(shared) > PANE_GAP;
@@ -144,6 +152,14 @@ function unmarkedHeadings(grid, cells) {
     (box) => !matchesCss(box.element, MARKED_CELLS) && !isWithin(box.element, lattice.element),
   );
   return linesAgainst(unmarked, port, lattice.columns, -1);
+}
+
+/** Whether a grid is one <table> with its own headings, or with none. @param {PageGrid} grid */
+function isPlainTable({ body, panes }) {
+  if (panes.length !== 1 || !(body instanceof HTMLTableElement) || !body.rows.length || canvasAround(body))
+    return false;
+  const isHeaded = !!body.rows[0].querySelector("th") || !!body.tHead?.rows.length;
+  return isHeaded || !unmarkedHeadings({ root: body, panes, body }, markedCellsIn(body, SAMPLED_CELLS)).length;
 }
 
 /** @param {Element | undefined} cell */

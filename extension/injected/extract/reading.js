@@ -2,6 +2,9 @@
 
 /** @typedef {{id: number, links: boolean, marks: boolean, skip?: Skip | null}} TableRequest With `marks`, rows can be told apart across readings. */
 
+/** By the id that the kernel uses. @type {Map<number, {grid: PageGrid, ancestors: Element[]}>} */
+const sweptGrids = new Map();
+
 /** @param {TableRequest} request */
 function readTable(request) {
   const body = elementOf(request.id);
@@ -20,31 +23,37 @@ function readTable(request) {
   if (Math.max(view.columns.length, statedBy(grid, "aria-colcount")) > MAX_COLUMNS)
     return JSON.stringify({ columnLimit: MAX_COLUMNS });
   const lacks = findWhatIsUndrawn(grid, view);
-  const isByMarkup = view.columns.some((column) => "isNominal" in column) && !canvasAround(body);
+  const isByMarkup = view.columns.some((column) => column.isNominal) && !canvasAround(body);
   if ((isPlain || isByMarkup) && !lacks.rows && !lacks.columns)
     return JSON.stringify({ ...facts, slots: slotsReply(body, request) });
+  if (lacks.rows || lacks.columns) keepLatest(sweptGrids, request.id, { grid, ancestors: lineageOf(grid.root) });
   const origin = view.sample ? scrollOriginOf(view.sample) : 0;
-  return JSON.stringify({ ...facts, view: viewReply(body, view), lacks, origin });
+  return JSON.stringify({ ...facts, view: viewReply(request.id, grid, view), lacks, origin });
 }
 
 /** The view after the next frame has been drawn. @param {TableRequest} request */
-async function lookAtTable(request) {
+async function lookAtTable({ id, links }) {
   await nextFrame();
   await nextTask();
-  const body = elementOf(request.id);
-  const known = body && knownGrids.get(body);
-  if (!known) return "null";
-  // Panes for pinned columns may be replaced as the grid scrolls.
-  if (!known.panes.every(isAttached)) listTables({ within: null, unmarked: false });
-  return JSON.stringify(viewReply(body, viewOfGrid(knownGrids.get(body) ?? known, request.links)));
+  const swept = sweptGrids.get(id);
+  if (!swept) return "null";
+  if (![swept.grid.body, ...swept.grid.panes].every(isAttached)) {
+    const successor = gridInPlaceOf(swept.ancestors);
+    if (!successor) return "null";
+    swept.grid = successor;
+  }
+  const view = viewOfGrid(swept.grid, links);
+  const hasLostScroller = Object.values(scrollings.get(id) ?? {}).some((each) => each && !isAttached(each.scroller));
+  if (hasLostScroller && view.sample) findScrollings(id, swept.grid, view.sample);
+  return JSON.stringify(viewReply(id, swept.grid, view));
 }
 
-/** @param {PageGrid} grid */
-function isPlainTable({ body, panes }) {
-  if (panes.length !== 1 || !(body instanceof HTMLTableElement) || !body.rows.length || canvasAround(body))
-    return false;
-  const isHeaded = !!body.rows[0].querySelector("th") || !!body.tHead?.rows.length;
-  return isHeaded || !unmarkedHeadings({ root: body, panes, body }, markedCellsIn(body, SAMPLED_CELLS)).length;
+/** Some grids replace their tables as they scroll. @param {Element[]} ancestors Those of the old grid's root. */
+function gridInPlaceOf(ancestors) {
+  const scope = ancestors.slice(0, MOST_WRAPPERS).find(isAttached);
+  const listed = scope ? listTables({ within: idOf(scope), unmarked: true }) : [];
+  const body = elementOf(bestOf(listed, (table) => table.weight)?.id);
+  return body && knownGrids.get(body);
 }
 
 /** A quick look that spares most tables the reading by position. @param {PageGrid} grid */
@@ -60,62 +69,18 @@ function captionOf({ body, panes }) {
   return [body, ...panes].map((each) => (matchesCss(each, TABLES) ? nameOf(each, "table") : "")).find(Boolean) ?? "";
 }
 
-/** Finds what scrolls the grid, and whether scrolling would show more. @param {PageGrid} grid @param {GridView} view */
-function findWhatIsUndrawn(grid, view) {
-  const { sample, columns } = view;
-  if (!sample || view.body.length > MOST_VIRTUAL_ROWS) return { rows: false, columns: false };
-  const root = canvasAround(grid.body) ?? grid.root;
-  const [down, across] = [findScrolling(root, sample, "down"), findScrolling(root, sample, "across")];
-  scrollings.set(grid.body, { down, across });
-
-  const isWritten = (/** @type {ViewLine} */ line) => line.texts.some(Boolean);
-  const rowHeight = medianOf(view.body.filter(isWritten).map((line) => line.bottom - line.top));
-  // A spacer is a row or a cell too, but a large one with nothing in it.
-  const lines = [...view.above, ...view.body, ...view.below].filter(
-    (line) => isWritten(line) || line.bottom - line.top < 1.5 * rowHeight,
-  );
-  const rowBoxes = lines.map(({ top, bottom }) => ({ left: 0, right: 0, top, bottom, element: sample }));
-  const headerBoxes = view.header.filter(
-    (box) => down && isWithin(/** @type {Box} */ (box).element ?? root, down.frame),
-  );
-  const statesMoreRows = statedBy(grid, "aria-rowcount") > lines.length + view.headerRows;
-
-  const isDrawn = (/** @type {number} */ at) => view.body.some((line) => line.texts[at] !== null);
-  const isSpacer = (/** @type {number} */ at) =>
-    !columns[at].names.length && !view.body.some((line) => line.texts[at]) && columns[at].right - columns[at].left > 80;
-  const drawn = columns.filter((_, at) => isDrawn(at) && !isSpacer(at));
-  const statesMoreColumns = statedBy(grid, "aria-colcount") > drawn.length;
-  const columnBoxes = drawn.map(({ left, right }) => ({ left, right, top: 0, bottom: 0, element: sample }));
-  const isNominal = columns.some((column) => "isNominal" in column);
-  const scrollsAcross = !!across && (across.kind !== "wheel" || scrollRangeOf(across.frame, "across") > EDGE_SLACK);
-  const hasHeadingWithoutCells = columns.some((column, at) => column.names.length && !isDrawn(at));
-  const lacksColumns = isNominal
-    ? scrollsAcross && statesMoreColumns
-    : lacksSome(across, "across", columnBoxes, statesMoreColumns) || (scrollsAcross && hasHeadingWithoutCells);
-  // Only moving them tells which of two overlapping columns is pinned, and so where it belongs.
-  const overlaps = drawn.some((column, at) => at > 0 && column.left < drawn[at - 1].right - 2 * EDGE_SLACK);
+/** @param {number} id @param {PageGrid} grid @param {GridView} view */
+function viewReply(id, grid, { sample, header, ...view }) {
+  const { down, across } = scrollings.get(id) ?? {};
+  const { left, right } = shownPartOf(grid.root, document.documentElement);
   return {
-    rows: lacksSome(down, "down", [...rowBoxes, ...headerBoxes], statesMoreRows),
-    columns: lacksColumns || (!!across && overlaps && !isPlainTable(grid)),
+    ...view,
+    down: trackOf(down, "down"),
+    across: trackOf(across, "across"),
+    sides: across?.sign === -1 ? [-right, -left] : [left, right],
+    headerBottom: header.length ? boxAround(header).bottom : null,
+    busy: isBusy(grid.body),
   };
-}
-
-/** @param {Element} body @param {GridView} view */
-function viewReply(body, { sample, header, ...view }) {
-  const { down, across } = scrollings.get(body) ?? {};
-  const headerBottom = Math.max(...header.map((box) => box.bottom));
-  const tracks = { down: trackOf(down, "down"), across: trackOf(across, "across") };
-  const { left, right } = boundsOf(knownGrids.get(body)?.root ?? body);
-  const around = [...lineageOf(body)].filter(clips).map(rectOf);
-  const shown = around.length ? overlap({ left, right, top: 0, bottom: 0 }, boxAround(around)) : { left, right };
-  const isInsideScroller = !!across && isWithin(knownGrids.get(body)?.root ?? body, across.frame);
-  const sides =
-    isInsideScroller || !across
-      ? tracks.across?.port
-      : across.sign > 0
-        ? [shown.left, shown.right]
-        : [-shown.right, -shown.left];
-  return { ...view, ...tracks, sides, headerBottom: header.length ? headerBottom : null, busy: isBusy(body) };
 }
 
 /** @param {Element} table @param {TableRequest} request */

@@ -151,7 +151,7 @@ async function lookAtItems({ id, item, fields }) {
   const view = { columns: nominalColumns([[]]), body, above: [], below: [], headerRows: 0, headerBottom: null };
   return JSON.stringify({
     ...view,
-    down: trackOf(scrollings.get(list)?.down, "down"),
+    down: trackOf(scrollings.get(id)?.down, "down"),
     across: null,
     busy: isBusy(list),
   });

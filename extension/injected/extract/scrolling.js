@@ -33,8 +33,16 @@ const AXES = /** @type {const} */ ({
   },
 });
 
-/** By the element that the kernel names. They are found once, since no row may be drawn at a later look. @type {WeakMap<Element, Partial<Record<Axis, Scrolling | null>>>} */
-const scrollings = new WeakMap();
+/** @typedef {Partial<Record<Axis, Scrolling | null>>} Scrollings */
+/** By the id that the kernel uses. They are kept, since no row may be drawn at a later look. @type {Map<number, Scrollings>} */
+const scrollings = new Map();
+
+/** Sets a key of a map that holds only the latest few, so that it keeps no page of old rows alive. @template T @param {Map<number, T>} map @param {number} id @param {T} value */
+function keepLatest(map, id, value) {
+  map.delete(id);
+  map.set(id, value);
+  for (const oldest of [...map.keys()].slice(0, -4)) map.delete(oldest);
+}
 
 /** @param {Element} element @param {Axis} axis */
 const scrollRangeOf = (element, axis) => element[AXES[axis].extent] - element[AXES[axis].size];
@@ -123,16 +131,17 @@ function trackOf(scrolling, axis) {
 /**
  * Whether there may be more rows or columns than are drawn.
  * @param {Scrolling | null} scrolling @param {Axis} axis
- * @param {Edges[]} drawn The rows or the columns.
+ * @param {(Edges & {element?: Element})[]} drawn The rows or the columns.
+ * @param {Edges[]} others What else takes up room in the scroller.
  * @param {boolean} statesMore Whether the grid says that it has more.
  */
-function lacksSome(scrolling, axis, drawn, statesMore) {
+function lacksSome(scrolling, axis, drawn, others, statesMore) {
   const track = trackOf(scrolling, axis);
   if (!scrolling || !track || !drawn.length) return false;
   const { start, end } = AXES[axis];
   const sizes = drawn.map((box) => box[end] - box[start]);
   const covered = coveredLength(
-    drawn.map((box) => [box[start], box[end]]),
+    [...drawn, ...others].map((box) => [box[start], box[end]]),
     medianOf(sizes) / 2,
   );
   const slack = statesMore ? 10 : Math.max(40, (axis === "down" ? 1.5 : 0.5) * medianOf(sizes));
@@ -160,8 +169,7 @@ function coveredLength(stretches, bridged) {
 
 /** @param {{id: number, axis: Axis, distance: number}} request */
 function scrollRows({ id, axis, distance }) {
-  const element = elementOf(id);
-  const scrolling = element && scrollings.get(element)?.[axis];
+  const scrolling = scrollings.get(id)?.[axis];
   if (!scrolling) return;
   const { kind, scroller, sign } = scrolling;
   if (kind !== "wheel")

@@ -10,7 +10,7 @@
 
 const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
 const MARKED_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader], td, th";
-const MARKED_HEADINGS = "[role=columnheader], thead td, thead th";
+const MARKED_HEADINGS = "[role=columnheader], thead tr > *";
 const FILTER_FIELD = "select, input:not([type=checkbox])";
 const FILTER_ROW = `thead > tr:not(:first-child):has(${FILTER_FIELD})`;
 const MAX_COLUMNS = 2000;

@@ -141,7 +141,8 @@ function isAside(table) {
   const lineage = lineageOf(table);
   const main = document.querySelector("main, [role=main]");
   if (lineage.some((each) => matchesCss(each, "dialog, [role=dialog]"))) return false;
-  if (lineage.some((each) => matchesCss(each, SIDE_REGIONS))) return true;
+  // Some grids give their own wrapper the role of a side region.
+  if (lineage.some((each) => matchesCss(each, SIDE_REGIONS) && attr(each, "role") !== "complementary")) return true;
   const isBesideWider = (/** @type {Element} */ column) => {
     const own = rectOf(column);
     const parent = parentOf(column);
@@ -150,7 +151,8 @@ function isAside(table) {
     return childBoxes(parent, 20).some((other) => isWider(other) && holdsText(other.element));
   };
   const isOutsideMain = !!main && isShown(main) && !lineage.includes(main);
-  return (isOutsideMain || hasSearched()) && lineage.some(isBesideWider);
+  const isComplementary = lineage.some((each) => attr(each, "role") === "complementary");
+  return (isOutsideMain || isComplementary || hasSearched()) && lineage.some(isBesideWider);
 }
 
 function hasSearched() {

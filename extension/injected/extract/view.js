@@ -7,9 +7,9 @@
  * @property {string} kind "b" for data, "l" for header cells alone, "w" for one cell over several columns.
  * @property {(string | null)[]} texts Null where no cell is drawn. @property {string[]} links
  * @typedef {object} GridView
- * @property {{left: number, right: number, names: string[]}[]} columns
+ * @property {{left: number, right: number, names: string[], isNominal?: boolean}[]} columns
  * @property {ViewLine[]} body @property {ViewLine[]} above @property {ViewLine[]} below
- * @property {Edges[]} header The boxes of the headings. @property {number} headerRows With the rows of filter fields.
+ * @property {Box[]} header The boxes of the headings. @property {number} headerRows With the rows of filter fields.
  * @property {Element | undefined} sample A cell of the body.
  */
 
@@ -92,7 +92,7 @@ function viewByMarkup(table, withLinks) {
     body: body.map(viewLine).sort((a, b) => a.top - b.top),
     above: [],
     below: rows.filter((row) => row.kind === "foot").map(viewLine),
-    header: header.map((row) => boundsOf(row.element)),
+    header: header.map((row) => elementBox(row.element)),
     headerRows: header.length + filters,
     sample: body[body.length >> 1]?.element,
   };
