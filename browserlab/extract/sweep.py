@@ -20,6 +20,7 @@ MAX_SWEPT_ROWS = 200_000
 
 _MOST_SWEEPS = 3
 _MOST_RETREATS = 4
+_MOST_WHEEL_TURNS = 20
 # Seconds to wait for: a cell's content that comes a few frames after the cell; what may simply be absent; a grid
 # that never stops changing; more rows at the end of an endless list; and rows that the grid has kept room for.
 _FILLING, _DRAWING, _RESTLESS, _ENDLESS, _OWED = 0.05, 0.4, 1.0, 2.0, 3.0
@@ -288,12 +289,13 @@ class Sweep:
             await self.scrollable.scroll(axis, distance)
             has_moved = _has_moved(view, await self._look(), axis)
             return await self._still_view(view if has_moved else None)
-        while True:
+        for _ in range(_MOST_WHEEL_TURNS):
             await self.scrollable.scroll(axis, -_ALL_THE_WAY)
             earlier = await self._still_view(view)
             if _places_of(earlier) == _places_of(view):
                 return earlier
             view = earlier
+        raise _RowsChanged
 
     async def _look(self) -> View:
         deadline.current().next_step()
@@ -312,7 +314,7 @@ class Sweep:
             if (view.is_busy or self.scrollable.page.activity.awaits_data(age)) and now - began < longest:
                 quiet_since = now
                 continue
-            if _has_blank_row(previous) and not _has_blank_row(view) and _places_of(previous) == _places_of(view):
+            if _has_blank_row(previous) and not _has_blank_row(view) and previous.down == view.down:
                 self._saw_late_rows = True
             if view != previous:
                 patience = max(patience, _RESTLESS)
@@ -352,8 +354,8 @@ def _has_blank_row(view: View) -> bool:
 
 def _places_of(view: View) -> object:
     """What scrolling changes, and a live value does not."""
-    rows = [(line.span, line.index, line.element_id) for line in view.body]
-    return rows, view.columns, [next(iter(line.texts.values()), "") for line in view.body[:1] if line.filled]
+    rows = [(line.span, line.index, next(iter(line.texts.values()), "")) for line in view.body]
+    return rows, view.columns
 
 
 def _has_moved(before: View, after: View, axis: Axis) -> bool:

@@ -40,6 +40,8 @@ LAYOUTS = {
     "header in a table of its own": panes([HEAD], DATA),
     "locked column in tables of its own": f"<div class=line><div>{panes([HEAD[:1]], [row[:1] for row in DATA])}</div><div>{panes([HEAD[1:]], [row[1:] for row in DATA])}</div></div>",
     "plain boxes in rows": f"<div>{lines([HEAD], BOLD)}{lines(DATA)}</div>",
+    "plain boxes between a title and a pager": f"<div><h2>Depots</h2>{lines([HEAD], BOLD)}{lines(DATA)}<div class=line><button>1</button><button>2</button></div></div>",
+    "plain boxes in a pane with other things": f"<div style='height:150px;overflow:auto'><p>{'Our depots. ' * 60}</p><div>{lines([HEAD])}</div><div>{lines(DATA)}</div></div>",
     "plain boxes under a header of their own": f"<div>{lines([HEAD])}</div><div>{lines(DATA)}</div>",
     "plain boxes in columns": "<div class=line>" + "".join(f"<div>{boxes(column[:1], BOLD)}{boxes(column[1:])}</div>" for column in zip(HEAD, *DATA, strict=True)) + "</div>",
     "a CSS grid": f"<div style='display:grid;grid-template-columns:repeat(3,100px)'>{boxes(HEAD, BOLD)}{''.join(map(boxes, DATA))}</div>",

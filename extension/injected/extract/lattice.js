@@ -42,7 +42,10 @@ function latticeOf(element, isSample = false) {
   const isSideBySide = parts.every((part) => isNear(part.top, parts[0].top));
   if (!isStack && !isSideBySide) return latticeOfCells(element, children);
   const most = isSample && isSideBySide ? SAMPLED_PARTS : Infinity;
-  const cells = parts.flatMap((part) => divisionsOf(part.element, most));
+  const divided = parts.map((part) => divisionsOf(part.element, most));
+  const lengthOf = isStack ? heightOf : widthOf;
+  const isOneLine = (/** @type {Box[]} */ boxes) => lengthOf(boxAround(boxes)) < 1.5 * Math.max(...boxes.map(lengthOf));
+  const cells = divided.filter(isOneLine).flat();
   if (!isStack) return latticeOfCells(element, cells);
   const finer = latticeOfCells(element, cells.flatMap(ungrouped));
   return finer ?? latticeOfCells(element, cells);
@@ -62,7 +65,12 @@ function latticeOfCells(element, cells) {
   const stacks = [...Map.groupBy(full.flat(), (cell) => `${Math.round(cell.left)} ${Math.round(cell.right)}`).values()];
   const columns = stacks.filter((stack) => stack.length > Math.max(1, full.length / 2));
   if (columns.length < 2 || columns.flat().length < 0.8 * full.flat().length) return null;
-  return { element, cells, columns: columns.map(boxAround), rows: lines.map(boxAround) };
+  // A title or a pager may stand in the same element, before or after the rows.
+  const inColumns = new Set(columns.flat());
+  const isRow = (/** @type {Box[]} */ line) =>
+    line.filter((cell) => inColumns.has(cell)).length > Math.max(1, line.length / 2);
+  const rows = lines.slice(lines.findIndex(isRow), lines.findLastIndex(isRow) + 1);
+  return { element, cells: rows.flat(), columns: columns.map(boxAround), rows: rows.map(boxAround) };
 }
 
 /** The lattices in a part of the page, the outermost only. @param {Element} scope @param {Set<Element>} passedOver */
@@ -120,11 +128,12 @@ function boxesOnLattice(scope, lattice, reach) {
 /** A lattice's cells under `scope`, with the panes beside it and the lines above and below it. @param {Element} scope @param {Lattice} lattice */
 function cellsAroundLattice(scope, lattice) {
   const drawn = boxAround(lattice.rows);
-  const shown = overlap(drawn, shownPartOf(lattice.element, scope));
   const clipper = lineageUpTo(lattice.element, scope).find(
     (each) => clips(each) && heightOf(rectOf(each)) > EDGE_SLACK,
   );
-  const port = clipper ? shownPartOf(clipper, scope) : shown;
+  // What clips the rows is their port, unless it is a part of the page that holds other things too.
+  const isPort = clipper && textContentOf(clipper).length < 1.5 * textContentOf(lattice.element).length + 200;
+  const port = isPort ? shownPartOf(clipper, scope) : drawn;
   const reach = {
     left: -Infinity,
     right: Infinity,
@@ -132,8 +141,9 @@ function cellsAroundLattice(scope, lattice) {
     bottom: port.bottom + HEADING_REACH,
   };
   const boxes = boxesOnLattice(scope, lattice, boxAround([reach, drawn]));
-  const own = boxes.filter((box) => isWithin(box.element, lattice.element));
-  const others = boxes.filter((box) => !isWithin(box.element, lattice.element));
+  const isOwn = (/** @type {Box} */ box) => spansY(drawn, middleY(box)) && isWithin(box.element, lattice.element);
+  const own = boxes.filter(isOwn);
+  const others = boxes.filter((box) => !isOwn(box));
   const rowHeight = medianOf(lattice.rows.map(heightOf));
   const inRows = (/** @type {Box} */ box) =>
     lattice.rows.some((row) => isNear(middleY(row), middleY(box))) && heightOf(box) < 1.5 * rowHeight;
@@ -145,7 +155,7 @@ function cellsAroundLattice(scope, lattice) {
   // The headings of the panes beside are found by those panes' own columns.
   const around = beside.length ? boxesOnLattice(scope, { ...lattice, columns }, reach) : others;
   const taken = new Set([...own, ...beside].map((box) => box.element));
-  const rest = around.filter((box) => !taken.has(box.element) && !isWithin(box.element, lattice.element));
+  const rest = around.filter((box) => !taken.has(box.element) && !isOwn(box));
   return [...own, ...beside, ...linesAgainst(rest, port, columns, -1), ...linesAgainst(rest, port, columns, 1)];
 }
 
