@@ -16,7 +16,7 @@ from browserlab.errors import AmbiguousTargetError, DeadlineError, NavigationErr
 from browserlab.extract import checks, failures, next_controls, rest
 from browserlab.extract.batches import Batch, Harvest, Row
 from browserlab.extract.settle import Signs, awaits_answer, expects_more, is_last_try, settle
-from browserlab.extract.turnover import continues, is_redrawn, new_rows, skip_request, with_skipped_rows
+from browserlab.extract.turnover import continues, is_redrawn, is_same_page, new_rows, skip_request, with_skipped_rows
 from browserlab.interact.elements import Node
 from browserlab.interact.locate import explain_miss, locate_all
 from browserlab.interact.targets import By, Target, describe_target
@@ -94,7 +94,8 @@ class Pager:
         batches, comparison = self.harvest.batches, self._compare_all()
         if (lost := self._requests.lost()) and not self._has_all_rows():
             raise failures.request_error(lost, "more rows", _SO_FAR)
-        is_one_page = self.next is None and len(batches) == 1 and checks.has_pager(self._last)
+        has_pager = self._last.has_next_control or (len(batches) == 1 and checks.has_pager(self._last))
+        is_one_page = self.next is None and has_pager
         if comparison and comparison.is_mismatch and is_one_page:
             self.harvest.warnings.append(f"Scrolling brought no more rows, though {comparison.words}. Pass next=.")
         elif comparison and comparison.is_mismatch and self._why_one_page:
@@ -215,7 +216,7 @@ class Pager:
             raise NavigationError(f"{broken}. {_SO_FAR}")
         if wall := await failures.sign_in_wall(page, url):
             raise wall
-        if now and now.rows and not self._requests.lost():
+        if now and now.rows and not (self._requests.lost() or is_same_page(before, now)):
             rows = new_rows(before, now, scrolling=False)
             again = not rows and is_redrawn(before, now) and not self._requests.failure()
             if rows or (again and not awaits_answer(page, await Signs.of(frame))):

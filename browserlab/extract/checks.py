@@ -90,13 +90,12 @@ def compare_all(batches: Sequence[Batch], last: Batch, first_url: str) -> Compar
     if start and end and start.first <= end.first < end.total and (end.is_sure or end.first > start.first):
         return Comparison(f'paging ended at "{end.words}"', is_mismatch=True)
     is_from_start = start.first == 1 if start else not (first.is_later_page or _LATER_ADDRESS.search(first_url))
-    if comparison := _against_total(first, last, count, entries, is_from_start=is_from_start):
-        return comparison
-    if start and end and end.first == end.total:
+    comparison = _against_total(first, last, count, entries, is_from_start=is_from_start)
+    if start and end and end.first == end.total and not (comparison and is_from_start):
         if end.is_sure and len(batches) < end.first - start.first + 1:
             return Comparison(f'it says "{end.words}", and {len(batches)} pages were read', is_mismatch=True)
         return Comparison(f'Paging ended at "{end.words}".', proves_whole=True)
-    return None
+    return comparison
 
 
 def _against_total(first: Batch, last: Batch, count: int, entries: int, *, is_from_start: bool) -> Comparison | None:
@@ -104,7 +103,8 @@ def _against_total(first: Batch, last: Batch, count: int, entries: int, *, is_fr
     if equal := next((each for each in totals if each.total == count), None):
         return _against(equal.words, count, count, entries)
     if not is_from_start:
-        return None
+        sure = next((each for each in totals if each.is_sure), None)
+        return sure and Comparison(f'Paging began past the first page, so "{sure.words}" was not compared.')
     opening, closing = _first(first, "shown"), _first(last, "shown")
     if opening and closing and opening.last < closing.last and opening.last <= first.entries:
         return _against(closing.words, closing.total, count, entries)

@@ -41,6 +41,7 @@ class Signs:
     knows_timers: bool = True
     is_idle: bool = True
     is_reading_body: bool = False
+    uses_streams: bool = False
     shows_spinner: bool = False
     watched_for: float = math.inf
     since_input: float = math.inf
@@ -59,6 +60,7 @@ class Signs:
             reply["knowsTimers"],
             reply["isIdle"],
             reply["isReadingBody"],
+            reply["usesStreams"],
             reply["showsSpinner"],
             *(math.inf if each is None else each for each in times),
         )
@@ -145,9 +147,10 @@ def _under_way(page: Page, signs: Signs) -> list[DataRequest]:
             return False
         if request.ended is not None:
             return now - request.ended < _MOMENT
-        if request.answered is None or request.size or not request.is_fetch:
+        if request.answered is None or not request.is_fetch or signs.is_reading_body:
             return True
-        return signs.is_reading_body or now - request.answered < _MOMENT  # A body that is never read has no end.
+        # A body that the page never reads has no end.
+        return now - request.heard < (_SPINNER if signs.uses_streams else _MOMENT)
 
     return list(filter(is_under_way, page.requests.recent()))
 

@@ -58,6 +58,13 @@ def new_rows(before: Batch, now: Batch, *, scrolling: bool) -> list[Row]:
     return now.rows
 
 
+def is_same_page(before: Batch, now: Batch) -> bool:
+    """Whether the pager still names the same page, so that rows which differ have only been given new values."""
+    old, new = ([each for each in batch.stated if each.kind in ("range", "page")] for batch in (before, now))
+    is_named_alike = any(each.is_sure for each in old) and old == new
+    return is_named_alike and now.document is before.document and len(now.rows) == len(before.rows)
+
+
 def is_redrawn(before: Batch, now: Batch) -> bool:
     """Whether the same rows stand in new elements: another page just like the last, or the last one again."""
     fresh = now.document is not before.document or not {mark[0] for mark in before.marks} & {

@@ -57,6 +57,8 @@ class DataRequest:
     """Whether it holds the text that was last typed or chosen."""
     is_poll: bool = False
     answered: float | None = None
+    heard: float = 0
+    """When the latest part of its answer came."""
     ended: float | None = None
     status: int | None = None
     size: int = 0
@@ -144,7 +146,9 @@ class DataRequests:
         return next((error for loader, error in self._broken_loads if loader == frame.document.loader_id), None)
 
     def redirected_from(self, frame: Frame) -> str | None:
-        """The address that was asked for, if a server has sent the frame to another."""
+        """The address that was asked for, if a server has sent the frame to another and no call has acted there."""
+        if frame.document in self._input_documents:
+            return None
         return next((url for loader, url in self._redirects if loader == frame.document.loader_id), None)
 
     def _follow(self, session: Session) -> None:
@@ -195,6 +199,7 @@ class DataRequests:
         if request := self._open.get(event["requestId"]):
             response = event["response"]
             request.answered, request.status = time.monotonic(), response["status"]
+            request.heard = request.answered
             request.is_stream = response.get("mimeType") == "text/event-stream"
             if request.led_to_sign_in:
                 request.failure = "it was redirected to a sign-in page"
@@ -204,6 +209,7 @@ class DataRequests:
     def _grew(self, event: Json) -> None:
         if request := self._open.get(event["requestId"]):
             request.size += event["dataLength"]
+            request.heard = time.monotonic()
 
     def _end(self, event: Json) -> DataRequest | None:
         if request := self._open.pop(event["requestId"], None):

@@ -7,7 +7,7 @@
  * @property {boolean} followsInput Whether it was set in answer to input, as a debounce is.
  * @property {boolean} recurs Whether it keeps coming by itself, as a clock's does.
  */
-/** @typedef {{timers: PendingTimer[], sinceInput: number | null, bodiesBeingRead: number, hasSeenAll: boolean}} PendingWork */
+/** @typedef {{timers: PendingTimer[], sinceInput: number | null, bodiesBeingRead: number, usesStreams: boolean, hasSeenAll: boolean}} PendingWork */
 
 const browserlabTimers = (() => {
   const INPUT_EVENTS = ["input", "change", "keydown", "keyup", "pointerdown", "click"];
@@ -28,7 +28,7 @@ const browserlabTimers = (() => {
   const hasSeenAll = !document.scripts.length;
 
   /** @typedef {{rounds: number, inputs: number}} Runs How often a callback has run since which input. */
-  /** @typedef {{delay: number, chain: number, runs: Runs}} Timer `chain` is 1 if input set it, 2 if such a timer did. */
+  /** @typedef {{delay: number, chain: number, inputs: number, runs: Runs}} Timer `chain` is 1 if input set it, 2 if such a timer did. */
   /** @type {Map<unknown, Timer>} */
   const timers = new Map();
   /** @type {Map<unknown, Timer>} */
@@ -41,6 +41,7 @@ const browserlabTimers = (() => {
   let inputAt = null;
   let inputs = 0;
   let bodiesBeingRead = 0;
+  let usesStreams = false;
 
   /** A loop makes a new closure each round, so callbacks are told apart by their source. @param {Function} callback @param {number} delay */
   function runsOf(callback, delay) {
@@ -55,6 +56,7 @@ const browserlabTimers = (() => {
 
   /** @param {Runs} runs */
   function placeInChain(runs) {
+    if (running?.chain && running.inputs !== inputs) return 1;
     if (running) return running.chain && running.chain < LONGEST_CHAIN ? running.chain + 1 : 0;
     if (inputAt === null || now() - inputAt > ANSWER_TO_INPUT) return 0;
     return runs.rounds < ROUNDS_OF_A_LOOP || INPUT_EVENTS.includes(window.event?.type ?? "") ? 1 : 0;
@@ -72,7 +74,7 @@ const browserlabTimers = (() => {
       if (typeof callback !== "function") return apply(original, self, args);
       const delay = pending === frames ? FRAME : (/^(number|string)$/.test(typeof given) && Number(given)) || 0;
       const runs = runsOf(callback, delay);
-      const timer = { delay, runs, chain: placeInChain(runs) };
+      const timer = { delay, runs, inputs, chain: placeInChain(runs) };
       /** @this {unknown} @param {unknown[]} passed */
       args[0] = function (...passed) {
         if (name !== "setInterval") pending.delete(id);
@@ -106,7 +108,8 @@ const browserlabTimers = (() => {
       followsInput: chain > 0,
       recurs: chain === 0 && runs.rounds >= ROUNDS_OF_A_LOOP,
     }));
-    return { timers: described, sinceInput: inputAt === null ? null : now() - inputAt, bodiesBeingRead, hasSeenAll };
+    const sinceInput = inputAt === null ? null : now() - inputAt;
+    return { timers: described, sinceInput, bodiesBeingRead, usesStreams, hasSeenAll };
   }
 
   watchSetting("setTimeout", timers);
@@ -121,6 +124,12 @@ const browserlabTimers = (() => {
       return /** @type {Promise<unknown>} */ (apply(original, self, args)).finally(() => bodiesBeingRead--);
     });
   }
+  const body = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(Response.prototype, "body"));
+  wrap(body, "get", (original, self, args) => {
+    usesStreams = true;
+    return apply(original, self, args);
+  });
+  Object.defineProperty(Response.prototype, "body", body);
   for (const type of INPUT_EVENTS) {
     const note = () => {
       inputAt = now();

@@ -171,3 +171,17 @@ def test_a_long_load_more_gives_each_row_once_whatever_happens_to_the_earlier_on
     assert show(GROWING.format(also=also)).table(next=NEXT, progress=False)["Id"].tolist() == list(range(200))
     scraped = show(GROWING.format(also=also)).scrape(".n", ["td", "td + td"], next=NEXT, progress=False)
     assert scraped["td"].tolist() == list(range(200))
+
+
+def test_live_values_on_the_old_page_are_not_taken_for_the_next(show):
+    tab = show(
+        """<table><thead><tr><th>Id<th>Price<tbody id=list></table><p id=range></p><button id=go>Next</button><script>
+        let first = 1, price = 0;
+        function draw() {
+          list.innerHTML = [first, first + 1].map(id => `<tr><td>${id}<td>${price++}`).join('');
+          range.textContent = `${first}–${first + 1} of 4`;
+        }
+        draw(); setInterval(draw, 100);
+        go.onclick = () => first = 3</script>"""
+    )
+    assert tab.table(next=NEXT, progress=False)["Id"].tolist() == [1, 2, 3, 4]

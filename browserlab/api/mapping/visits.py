@@ -37,16 +37,16 @@ def visit(tab: Tab, function: Function, url: str, timeout: float | None) -> Visi
     if failure := _load(tab, url, timeout) or _judge_page(tab, url):
         return failure
     page = tab._state.page
-    input_at, document = page.requests.input_at, page.frames.main.document
+    document = page.frames.main.document
     try:
         with no_progress_bars():
             result = function(tab)
             rows = _rows_of(asyncio.run(result) if inspect.iscoroutine(result) else result)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - it becomes the page's row.
         return Visit(error=describe(error))
-    # The page's requests may have failed meanwhile. If the function has acted on it, they are its own to judge.
-    is_untouched = page.requests.input_at == input_at and page.frames.main.document is document
-    return (is_untouched and _judge_page(tab, url, has_run=True)) or Visit(rows)
+    if page.frames.main.document is document and (failure := _judge_page(tab, url, has_run=True)):
+        return failure
+    return Visit(rows)
 
 
 def _judge_page(tab: Tab, url: str, *, has_run: bool = False) -> Visit | None:

@@ -3,7 +3,7 @@
 /** @typedef {{text: string, isBesideControls: boolean, isContested: boolean}} Caption Tabs stand where elements meet. */
 
 /** How far from the rows a caption may be, in pixels. */
-const CAPTION_REACH = 320;
+const CAPTION_REACH = 400;
 /** Distances that differ by less do not say whose a caption is. */
 const CAPTION_TIE = 12;
 const LONGEST_CAPTION = 160;
@@ -99,6 +99,7 @@ function kindSelectorOf(element) {
 /** Whether it is a table of data, or a list of things with more to them than a menu's or a pager's. @param {Element} element */
 function holdsOtherRows(element) {
   if (matchesCss(element, TABLES)) return rowsOf(element).length > 1;
+  if (matchesCss(element, "form, fieldset")) return false;
   const children = childrenOf(element).filter((each) => each instanceof Element);
   const sample = children.slice(0, 5);
   if (sample.length < 3 || sample.some((each) => kindSelectorOf(each) !== kindSelectorOf(sample[0]))) return false;
@@ -185,6 +186,14 @@ function captionsOfGrid({ body, root, panes }) {
   return captionsAround(body, isRow);
 }
 
+/** Whether an item is a row of cards, each with a picture and words. @param {Element} item */
+function isShelf(item) {
+  const cards = childrenOf(item).filter((each) => each instanceof Element);
+  const isCard = (/** @type {Element} */ each) =>
+    tagOf(each) === tagOf(cards[0]) && queryWithin(each, "img").length > 0 && textContentOf(each).trim() !== "";
+  return cards.length > 1 && cards.every(isCard);
+}
+
 /**
  * `peers` counts the things in the list that are like the items, since a selector may take only some of them.
  * @param {Element[]} items
@@ -212,6 +221,7 @@ function captionsOfItems(items) {
   const entry = lineage[depth - 1];
   const isEntry = (/** @type {Element} */ each) =>
     entries.has(each) && (matchesCss(each, kindSelectorOf(entry)) || !matchesCss(each, "div, p, span, a"));
+  if (isShelf(first)) counts.push(items.reduce((sum, each) => sum + each.childElementCount, 0));
   const peers = [...entries].filter((each) => isEntry(/** @type {Element} */ (each)));
   return { ...captionsAround(list, isEntry), peers: Math.max(items.length, peers.length, ...counts) };
 }

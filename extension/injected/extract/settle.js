@@ -49,6 +49,7 @@ function askForPendingWork() {
         .map(({ delay, followsInput, recurs }) => [Number(delay) / 1000 || 0, !!followsInput, !!recurs]),
       sinceInput: Number.isFinite(work.sinceInput) ? Number(work.sinceInput) / 1000 : null,
       isReadingBody: work.bodiesBeingRead > 0,
+      usesStreams: !!work.usesStreams,
       knowsTimers: !!work.hasSeenAll,
     };
   } catch {
@@ -70,7 +71,13 @@ async function signsOfWork() {
   watchContent();
   const isIdle = await runsOutOfTasks();
   const since = (/** @type {number} */ time) => (time < 0 ? null : (performance.now() - time) / 1000);
-  const unknown = { timers: [], sinceInput: null, isReadingBody: true, knowsTimers: !document.scripts.length };
+  const unknown = {
+    timers: [],
+    sinceInput: null,
+    isReadingBody: false,
+    usesStreams: true,
+    knowsTimers: !document.scripts.length,
+  };
   const work = askForPendingWork() ?? unknown;
   return {
     ...work,
