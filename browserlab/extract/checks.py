@@ -104,7 +104,7 @@ def _against_total(first: Batch, last: Batch, count: int, entries: int, *, is_fr
         return _against(equal.words, count, count, entries)
     if not is_from_start:
         sure = next((each for each in totals if each.is_sure), None)
-        return sure and Comparison(f'Paging began past the first page, so "{sure.words}" was not compared.')
+        return Comparison(f'Paging began past the first page, so "{sure.words}" was not compared.') if sure else None
     opening, closing = _first(first, "shown"), _first(last, "shown")
     if opening and closing and opening.last < closing.last and opening.last <= first.entries:
         return _against(closing.words, closing.total, count, entries)

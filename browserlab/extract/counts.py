@@ -121,7 +121,8 @@ def _counts_in(caption: Caption) -> Iterator[StatedCount]:
         (_COUNTED_THINGS, has_page_numbers and is_only_total),
     ):
         for match in _matches(patterns, text):
-            yield StatedCount("total", _words(match), *_values(match, "total"), is_sure=is_sure and is_about_rows)
+            [total] = _values(match, "total")
+            yield StatedCount("total", _words(match), total, is_sure=is_sure and is_about_rows)
 
 
 def _matches(patterns: list[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:

@@ -52,7 +52,8 @@ def failed_update(page: Page) -> DataRequest | None:
     for request in _serious_failures(page):
         if request.began < page.requests.input_at or request.is_poll or request.is_stream:
             continue
-        if request.endpoint in sources or request.broke_off or (request.carries_input and request.asks_for_data):
+        is_search = request.carries_input and request.asks_for_data and not _is_blocked(request)
+        if request.endpoint in sources or request.broke_off or is_search:
             return request
     return None
 
@@ -60,10 +61,9 @@ def failed_update(page: Page) -> DataRequest | None:
 def failed_load(page: Page) -> DataRequest | None:
     """A failed request for data. Only for a page that has shown nothing which would make it irrelevant."""
     for request in _serious_failures(page):
-        is_unreachable = request.status is None and not request.is_same_site  # As trackers are, behind a blocker.
         if request.broke_off or request.led_to_sign_in:
             return request
-        if request.status in _REFUSALS or request.is_poll or (is_unreachable and not request.names_api):
+        if request.status in _REFUSALS or request.is_poll or _is_blocked(request):
             continue  # Many pages ask who the visitor is, and are refused.
         if request.asks_for_data:
             return request
@@ -77,6 +77,11 @@ def request_error(request: DataRequest, what: str, remedy: str) -> NavigationErr
 
 def _serious_failures(page: Page) -> list[DataRequest]:
     return list(filter(_is_serious, page.requests.unmended_failures()))
+
+
+def _is_blocked(request: DataRequest) -> bool:
+    """Whether it failed as a tracker's request does behind a blocker."""
+    return request.status is None and not (request.is_same_site or request.names_api)
 
 
 def _is_serious(request: DataRequest) -> bool:
@@ -100,7 +105,9 @@ class RowRequests:
 
     def note_rows_came(self) -> None:
         requests = [each for each in self._of_step() if not (each.is_report or each.is_poll)]
-        self._sources |= {each.endpoint for each in requests if each.brought_data}
+        answered = [each for each in requests if each.brought_data]
+        largest = max((each.size for each in answered), default=0)
+        self._sources |= {each.endpoint for each in answered if each.size >= largest / 10}
         self._harmless |= {each.endpoint for each in requests if each.failure} - self._sources
         self._note_losses()
         self._has_turned, self._step_began = True, time.monotonic()
@@ -123,15 +130,15 @@ class RowRequests:
             is_likely = request.endpoint in known or request.asks_for_data
             if self._has_turned and request.is_same_site and is_likely:
                 return request
-            if not self._has_turned and (request.is_same_site or is_likely):
+            if not self._has_turned and (request.is_same_site or is_likely or request.status):
                 return request
         return None
 
     def _note_losses(self) -> None:
         for request in self._of_step():
-            if request.failure and request.endpoint in self._sources and request.asks_for_data and _is_serious(request):
+            if request.failure and request.endpoint in self._sources and _is_serious(request):
                 self._lost[request.signature] = request
-            elif request.brought_data:
+            elif request.status and not request.failure:
                 self._lost.pop(request.signature, None)
 
     def _of_step(self) -> list[DataRequest]:

@@ -25,6 +25,9 @@ _ANSWER_TO_INPUT = 2.5
 _AT_ONCE = 0.25
 _CACHE_BUSTER = re.compile(r"0\.\d{6,}|\d{10,}")
 _HELD_OPEN = 5.0
+# An answer such as {"success": true} holds no rows.
+_RECEIPT_BYTES = 20
+_POSTED_REPORT = re.compile(r"(?i)/(logs?|events?|metrics|stats|report|hit)/?$")
 _SIGN_IN = re.compile(
     r"(?i)(^|[/._-])(log[_-]?[io]n|sign[_-]?[io]n|sso|oauth2?|anmelden|connexion)(\.\w+|/.*)?$"
     r"|/(auth|authorize|authenticate|sessions?/new)/?$"
@@ -56,13 +59,15 @@ class DataRequest:
     carries_input: bool = False
     """Whether it holds the text that was last typed or chosen."""
     is_poll: bool = False
+    is_report: bool = False
+    """Whether it only tells a server about the visit, to judge by its address and by that endpoint's answers."""
     answered: float | None = None
     heard: float = 0
     """When the latest part of its answer came."""
     ended: float | None = None
     status: int | None = None
     size: int = 0
-    is_stream: bool = False
+    mime: str = ""
     failure: str | None = None
     broke_off: bool = False
     led_to_sign_in: bool = False
@@ -78,10 +83,15 @@ class DataRequest:
         return urls.site(self.url) == urls.site(self.frame.url)
 
     @property
-    def is_report(self) -> bool:
-        """Whether its address says that it only tells a server about the visit."""
+    def seems_report(self) -> bool:
         parts = urlsplit(self.url)
-        return bool(_REPORTING.search(f"{parts.hostname}{parts.path}"))
+        if self.method == "GET":
+            return bool(_REPORTING.search(f"{parts.hostname}{parts.path}")) and not self.names_api
+        return bool(_REPORTING.search(f"{parts.hostname}{parts.path}") or _POSTED_REPORT.search(parts.path))
+
+    @property
+    def is_stream(self) -> bool:
+        return self.mime == "text/event-stream"
 
     @property
     def names_api(self) -> bool:
@@ -98,7 +108,8 @@ class DataRequest:
 
     @property
     def brought_data(self) -> bool:
-        return self.size > 0 and not self.failure
+        may_be_receipt = self.method != "GET" or self.seems_report
+        return self.size > (_RECEIPT_BYTES if may_be_receipt else 0) and not self.failure
 
     @property
     def description(self) -> str:
@@ -174,25 +185,25 @@ class DataRequests:
         signature = hash(_CACHE_BUSTER.sub("", content))
         request = DataRequest(url, sent["method"], event["type"] == "Fetch", frame, frame.document, now, signature)
         request.carries_input = any(text in unquote_plus(content).casefold() for text in self._input_texts)
+        request.is_report = request.seems_report and not any(each.brought_data for each in self._earlier_of(request))
         self._find_cause(request)
         if len(self._open) >= _KEPT:
             del self._open[next(iter(self._open))]
         self._open[event["requestId"]] = request
         self._recent.append(request)
 
+    def _earlier_of(self, request: DataRequest) -> list[DataRequest]:
+        return [each for each in self.recent() if each.endpoint == request.endpoint and each is not request]
+
     def _find_cause(self, request: DataRequest) -> None:
         """Whether it answers input, or is one of those that a page keeps making by itself."""
-        earlier, since_input = self.recent(), request.began - self.input_ended_at
+        earlier, since_input = self._earlier_of(request), request.began - self.input_ended_at
         same = [each for each in earlier if each.signature == request.signature]
         has_come_unasked = len(same) > 1 and same[-2].began > self.input_at
         request.is_poll = (has_come_unasked or any(each.is_poll for each in same)) and since_input > _AT_ONCE
         if request.is_poll or since_input > _ANSWER_TO_INPUT or request.document not in self._input_documents:
             return
-        endpoint = request.endpoint
-        is_held_open = any(
-            each.endpoint == endpoint and each.duration > _HELD_OPEN and not (each.follows_input and each.status)
-            for each in earlier
-        )
+        is_held_open = any(each.duration > _HELD_OPEN and not (each.follows_input and each.status) for each in earlier)
         request.follows_input = request.carries_input or not is_held_open
 
     def _answered(self, event: Json) -> None:
@@ -200,11 +211,13 @@ class DataRequests:
             response = event["response"]
             request.answered, request.status = time.monotonic(), response["status"]
             request.heard = request.answered
-            request.is_stream = response.get("mimeType") == "text/event-stream"
+            request.mime = response.get("mimeType") or ""
             if request.led_to_sign_in:
                 request.failure = "it was redirected to a sign-in page"
             elif response["status"] >= 400:
                 request.failure = f"the server answered {response['status']}"
+            elif request.mime == "text/html" and any("json" in each.mime for each in self._earlier_of(request)):
+                request.failure = "it was answered with a page in place of data"
 
     def _grew(self, event: Json) -> None:
         if request := self._open.get(event["requestId"]):

@@ -265,3 +265,10 @@ def test_an_idle_browser_is_released_with_its_logins_but_not_under_anybodys_tab(
     until(lambda: lab.browser is None)
     lab.close()
     assert not profile.exists()
+
+
+def test_a_table_that_is_not_whole_is_an_error_and_its_rows_are_kept(call, tools, site):
+    call("open", url=site.page("<table><tr><th>Id<th>Tea<tr><td>1<td>Green</table><p>1–5 of 9"))
+    answer = call("table", error="incomplete")
+    assert "1–5 of 9" in json.dumps(answer, ensure_ascii=False)
+    assert tools.frames["table1"]["Tea"].tolist() == ["Green"]

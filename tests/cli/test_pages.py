@@ -80,3 +80,10 @@ def test_an_article_is_read(shop):
 def test_a_mistake_is_one_line_with_a_remedy(shop, options, words):
     result = run("scrape", f"{shop}/nothing", *options)
     assert (result.exit_code, words in result.stderr, result.stderr.count("\n")) == (1, True, 1)
+
+
+@pytest.mark.slow
+def test_a_table_that_is_not_whole_fails_and_its_rows_are_written(site):
+    result = run("scrape", site.page("<table><tr><th>Id<th>Tea<tr><td>1<td>Green</table><p>1–5 of 9"))
+    assert (result.exit_code, result.stdout) == (1, "Id,Tea\n1,Green\n")
+    assert 'not whole: the page says "1–5 of 9"' in result.stderr

@@ -105,6 +105,29 @@ def test_failed_reports_of_the_visit_do_no_harm(show, site, paging):
     assert len(tab.table(**paging, progress=False)) == 12
 
 
+@pytest.mark.slow
+def test_a_page_in_place_of_data_is_an_error_even_at_an_address_like_a_tracker_s(show, site):
+    def answer(request):
+        if page_of(request) == 3:
+            return request.reply("<h1>Session expired</h1>")
+        return request.reply(json.dumps(rows(page_of(request))), headers={"Content-Type": "application/json"})
+
+    api = site.route(answer, "/api/analytics/visits")
+    more = f"rows.insertAdjacentHTML('beforeend', await (await fetch('{api}?p=' + ++page)).json())"
+    tab = show(
+        f"{HEAD}{rows(1)}</table><button id=go>Next</button><script>let page = 1; go.onclick = async () => {more}</script>"
+    )
+    with pytest.raises(bl.NavigationError, match="a page in place of data"):
+        tab.table(next=NEXT, progress=False)
+
+
+@pytest.mark.slow
+def test_a_page_that_the_site_passes_over_after_a_failure_is_an_error(show, site):
+    page = loading_more(site, FAILURES["answered 500"]).replace("busy = true;", "")
+    with pytest.raises(bl.NavigationError, match="answered 500"):
+        show(f"{page}<script>scrolling()</script>").table(scroll=True, progress=False)
+
+
 def test_a_failed_search_does_not_leave_the_old_rows_as_its_result(show, site):
     tab = show(f"<input oninput='fetch(`{site.add('', status=503)}?q=${{value}}`)'>{HEAD}{rows(1)}</table>")
     tab.type("input", "tea")

@@ -214,3 +214,9 @@ def test_a_subflow_s_parameters_are_checked_before_anything_is_written(lab, ledg
     with pytest.raises(bl.InvalidArgumentError, match=words):
         lab.run(ledger.workflow({"kind": "subflow", "workflow": "add", "params": params}), {"name": "a"})
     assert ledger.names == []
+
+
+def test_a_table_that_is_not_whole_fails_the_run(run, site):
+    url = site.page("<table><tr><th>Id<th>Tea<tr><td>1<td>Green</table><p>1–5 of 9")
+    result = run(flow(go(url), read("teas", what="table")), status="failed")
+    assert 'not whole: the page says "1–5 of 9"' in str(result.error)
