@@ -26,6 +26,8 @@ _MOST_WHEEL_TURNS = 20
 _FILLING, _DRAWING, _RESTLESS, _ENDLESS, _OWED = 0.05, 0.4, 1.0, 2.0, 3.0
 # A request that is older than this may be one that the page keeps open for ever.
 _YOUNG_REQUEST = 2.0
+# So many pixels after the last row may be padding.
+_PADDING = 200
 _ALL_THE_WAY = 1_000_000
 
 
@@ -106,6 +108,8 @@ class Sweep:
             before, after = found.track(axis), now.track(axis)
             if before and after and before.position is not None and after.position is not None:
                 await self.scrollable.scroll(axis, before.position - after.position)
+            elif axis == "across" and self.lacks_columns:
+                await self.scrollable.scroll(axis, -_ALL_THE_WAY)
         _latest_sweeps[time_limit] = (await self._still_view(None), whole)
         time_limit.extend(time.monotonic() - began)
         return whole
@@ -203,7 +207,8 @@ class Sweep:
         has_drawn_more = len(rows.lines) > len(top.body)
         if last.lines and (has_drawn_more or last.down.kind != "outer"):
             rest = (last.down.room.end - last.lines[-1].span.end) / pitch - len(last.below)
-            lacking += round(rest) if rest > 2.5 else 0
+            if rest > 2.5 and rest * pitch > (_PADDING if has_drawn_more else 2 * _PADDING):
+                lacking += round(rest)
         if lacking:
             whole.mismatch = f"it keeps room for about {count + lacking:,} rows, and drew {count:,}"
         else:

@@ -3,6 +3,7 @@
 import collections
 import functools
 import itertools
+import math
 import re
 import statistics
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ ColumnKey = tuple[str, int]
 _PLACEHOLDER = re.compile(
     r"(?i)\W*(loading|please wait|fetching|lädt|wird geladen|chargement|cargando|加载中)\W*|\.\.\.|…"
 )
+_WIDEST_SCROLL_BAR = 20
 _WIDEST_BLANK_COLUMN = 150
 # What a grid may have above its first row that is neither a heading nor a row.
 _TOP_MARGIN = 150
@@ -100,6 +102,8 @@ class View:
     header_bottom: float | None = None
     header_rows: int = 0
     is_busy: bool = False
+    is_by_markup: bool = False
+    """Whether its columns have only an order, and no true places."""
 
     @classmethod
     def parse(cls, reply: Json, *, only_in_port: bool = False) -> Self:
@@ -120,6 +124,7 @@ class View:
             reply["headerBottom"],
             reply["headerRows"],
             reply["busy"],
+            any(column.get("isNominal") for column in reply["columns"]),
         )
 
     def track(self, axis: Axis) -> Track | None:
@@ -189,8 +194,10 @@ class View:
 
     @property
     def has_gap_between_columns(self) -> bool:
-        """Whether there is room for a further column between two that are drawn."""
+        """Whether there is room for a further column between two that are drawn, or after them."""
         spans = [column.span for column in self.columns]
+        if self.across and self.across.kind == "own" and self.across.position and not self.is_by_markup:
+            spans.append(Span(self.across.port.end, math.inf))
         reached = itertools.accumulate((span.end for span in spans), max)
         widest_gap = max((span.start - end for end, span in zip(reached, spans[1:], strict=False)), default=0)
         return widest_gap > max(_WIDEST_BLANK_COLUMN, min((span.length for span in spans), default=0))
@@ -212,7 +219,9 @@ def _parse_columns(reply: Json, across: Track | None) -> dict[int, Column]:
         if in_sight and not column.get("isNominal") and not span.meets(in_sight):
             continue
         is_blank = not names and not any(line["texts"][at] for line in reply["body"])
-        if is_blank and (span.length > _WIDEST_BLANK_COLUMN or sum(map(span.meets, spans)) > 1):
+        if is_blank and (
+            not _WIDEST_SCROLL_BAR < span.length <= _WIDEST_BLANK_COLUMN or sum(map(span.meets, spans)) > 1
+        ):
             continue
         name = names[-1] if names else ""
         columns[at] = Column((name, seen[name]), names, span)

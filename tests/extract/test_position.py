@@ -39,6 +39,8 @@ BOLD = "class='c h'"
 LAYOUTS = {
     "header in a table of its own": panes([HEAD], DATA),
     "locked column in tables of its own": f"<div class=line><div>{panes([HEAD[:1]], [row[:1] for row in DATA])}</div><div>{panes([HEAD[1:]], [row[1:] for row in DATA])}</div></div>",
+    "a locked copy over the table": f"<div style='position:relative'>{panes([HEAD], [[f'<div style=visibility:hidden>{row[0]}</div>', *row[1:]] for row in DATA])}<div class=clip style='position:absolute;top:0;width:100px'>{panes([HEAD], [[row[0], *(f'<div style=visibility:hidden>{each}</div>' for each in row[1:])] for row in DATA])}</div></div>",
+    "totals in header cells": f"<div>{table([HEAD], 'th')}<div class=clip style='height:48px'>{table(DATA)}</div>{table([['Total', 12, 26]], 'th').replace('<tr>', '<thead><tr>')}</div>",
     "plain boxes in rows": f"<div>{lines([HEAD], BOLD)}{lines(DATA)}</div>",
     "plain boxes between a title and a pager": f"<div><h2>Depots</h2>{lines([HEAD], BOLD)}{lines(DATA)}<div class=line><button>1</button><button>2</button></div></div>",
     "plain boxes in a pane with other things": f"<div style='height:150px;overflow:auto'><p>{'Our depots. ' * 60}</p><div>{lines([HEAD])}</div><div>{lines(DATA)}</div></div>",
@@ -53,7 +55,7 @@ LAYOUTS = {
     + "".join(f"<div role=row class=line style='flex-direction:row-reverse;width:300px'>{boxes(row[::-1], 'role=cell class=c')}</div>" for row in DATA) + "</div>",
     "from right to left": f"<div dir=rtl>{panes([HEAD], DATA)}</div>",
     "totals below rows that scroll": f"<div>{table([HEAD], 'th')}<div class=clip style='height:48px'>{table(DATA)}</div>{table([['All', 12, 26]])}</div>",
-    "controls in the headings": table([["Depot <span aria-hidden=true>1</span><input value=North>", "Vans<button aria-label='Sort by vans'></button>", "Bikes <i style='font-family:Material Icons'>arrow_upward</i>"]], "th").replace("</table>", table(DATA).replace("<table>", "")),
+    "controls in the headings": table([["<input type=checkbox> Depot <span aria-hidden=true>1</span><input value=North>", "Vans<button aria-label='Sort by vans'></button>", "Bikes <i style='font-family:Material Icons'>arrow_upward</i>"]], "th").replace("</table>", table(DATA).replace("<table>", "")),
     "drawn on a canvas": f"<canvas width=300 height=96>{table([HEAD], 'th').replace('</table>', table(DATA).replace('<table>', ''))}</canvas>",
 }  # fmt: skip
 

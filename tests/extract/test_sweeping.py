@@ -76,6 +76,18 @@ def test_scrape_sweeps_a_list_of_which_few_rows_are_items(grid):
     assert tab.scrape(".fourth", {"Id": "i"})["Id"].tolist() == list(range(0, 60, 4))
 
 
+def test_the_padding_of_a_pane_that_scrolls_is_not_room_for_rows(show):
+    body = "".join(f"<tr style='height:35px'><td>{n}<td>0" for n in range(20))
+    style = "<style>body {margin: 0} main {height: 100vh; overflow: auto} div {padding: 96px 0 160px}</style>"
+    assert rows(show(f"{style}<main><div><table><tr><th>Id<th>Stock{body}</table></div></main>").table()) == stock(
+        0, 20
+    )
+
+
+def test_a_grid_whose_hidden_scroller_ignores_the_wheel_is_read_whole(grid):
+    assert rows(grid("port.style.overflow = 'hidden'").table()) == stock(0)
+
+
 def test_a_short_list_in_a_tall_wrapper_is_read_as_it_is(show):
     tab = show("<div style='min-height:3000px'><p>1<p>2<p>3</div>")
     assert tab.scrape("p")["text"].tolist() == [1, 2, 3]

@@ -8,9 +8,7 @@
 function columnsOfHeadings(headings) {
   const named = headings.filter((heading) => heading.text);
   const hasNameOverOrUnder = (/** @type {PlacedCell} */ blank) =>
-    named.some(
-      (other) => (hasSameSides(other, blank) || isGroupOf(blank, other)) && !isNear(middleY(other), middleY(blank)),
-    );
+    named.some((other) => hasSameSides(other, blank) || isGroupOf(blank, other));
   const candidates = headings.filter((heading) => heading.text || !hasNameOverOrUnder(heading));
   const lowest = candidates.filter((heading) => !candidates.some((other) => isGroupOf(heading, other)));
   /** @type {Column[]} */
@@ -58,7 +56,7 @@ class ColumnPlacer {
     const slots = [];
     const bestMatch = (/** @type {PlacedCell} */ cell) => Math.round(20 * (this.matchesOf(cell)[0]?.match ?? 0));
     for (const cell of line.cells.toSorted((a, b) => bestMatch(b) - bestMatch(a))) {
-      for (const at of this.columnsFor(cell, slots)) slots[at] ??= cell;
+      for (const at of this.columnsFor(cell, slots)) if (!slots[at]?.text) slots[at] = cell;
     }
     return slots;
   }
@@ -73,6 +71,8 @@ class ColumnPlacer {
     if (free) return [free.at];
     const isCopy = equal.some(({ at }) => slots[at]?.text === cell.text);
     if (isCopy || (!cell.text && matches.length)) return [];
+    const blank = equal.find(({ at }) => slots[at]?.text === "" && this.holds(at, cell));
+    if (blank) return [blank.at];
     this.columns.push({ left: cell.left, right: cell.right, top: cell.top, bottom: cell.bottom, names: [] });
     this.matches.clear();
     return [this.columns.length - 1];

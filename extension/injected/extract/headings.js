@@ -9,8 +9,9 @@ function headingText(heading) {
   if (only instanceof Text && !only.nextSibling) return cellText(heading);
   const inside = descendantsOf(heading);
   const fields = [...inside.filter((each) => matchesCss(each, TEXT_FIELDS)), ...nestedHeadingsOf(heading)];
-  const name = cellText(heading, new Set([...fields, ...inside.filter(isHeadingControl)]));
-  const hasField = fields.some(isShown);
+  const boxes = inside.filter((each) => matchesCss(each, "input[type=checkbox], [role=checkbox]") && !holdsText(each));
+  const name = cellText(heading, new Set([...fields, ...boxes, ...inside.filter(isHeadingControl)]));
+  const hasField = fields.some(isShown) || boxes.length > 0;
   return name || hasField ? name : cellText(heading, new Set(fields));
 }
 

@@ -12,15 +12,13 @@
 
 /** @param {Box[]} boxes @param {Element} root @returns {GridLines} */
 function linesOfGrid(boxes, root) {
-  const inHeader = new Set(markedHeaderOf(boxes));
-  const runs = runsOfCells(boxes.filter((box) => !inHeader.has(box)));
+  const { header, withCopies } = markedHeaderOf(boxes, root);
+  const runs = runsOfCells(boxes.filter((box) => !withCopies.has(box)));
   const zones = Map.groupBy(runs, zoneFinder(runs, root));
   const [above, body, below] = ["above", "body", "below"].map((zone) => linesOfRuns(zones.get(zone) ?? []));
 
-  // A header that has scrolled away gives way to its copy, which stays in sight.
-  const inSight = [...inHeader].filter((box) => heightOf(shownPartOf(box.element, root)) > EDGE_SLACK);
   /** @type {PlacedCell[]} */
-  const headings = (inSight.length ? inSight : [...inHeader]).map((box) => ({
+  const headings = header.map((box) => ({
     ...box,
     row: markedRowOf(box.element),
     text: nameUnderGroups(box.element),
@@ -41,20 +39,29 @@ function linesOfGrid(boxes, root) {
   return { headings, body, above: pinned, below, filterRows: filters.length };
 }
 
-/** The marked headings, but for those that stand between rows or are one of a row's cells. @param {Box[]} boxes */
-function markedHeaderOf(boxes) {
+/** The marked headings at the top. Others stand between the rows, in the footer, or among a row's cells. @param {Box[]} boxes @param {Element} root */
+function markedHeaderOf(boxes, root) {
   const isMarked = Map.groupBy(boxes, (box) => matchesCss(box.element, MARKED_HEADINGS));
-  const cells = isMarked.get(false) ?? [];
-  const firstBottom = Math.min(...cells.slice(0, 500).map((cell) => cell.bottom));
+  const cellsByParent = Map.groupBy(isMarked.get(false) ?? [], (cell) => parentOf(cell.element));
   /** @param {Box} heading */
-  const isAmongRows = (heading) => {
-    const level = cells.filter((cell) => spansY(cell, middleY(heading)));
-    const siblings = level.filter((cell) => parentOf(cell.element) === parentOf(heading.element));
-    if (siblings.filter((cell) => holdsText(cell.element)).length > 1) return true;
-    const isInFlow = !level.length && cells.some((cell) => isNear(cell.bottom, heading.top, HEADER_GAP));
-    return heading.top >= firstBottom - EDGE_SLACK && isInFlow && !matchesCss(heading.element, "thead *");
+  const isCellOfRow = (heading) => {
+    const siblings = cellsByParent.get(parentOf(heading.element)) ?? [];
+    return siblings.filter((cell) => spansY(cell, middleY(heading)) && holdsText(cell.element)).length > 1;
   };
-  return (isMarked.get(true) ?? []).filter((heading) => !isAmongRows(heading));
+  const cellsBox = boxAround(isMarked.get(false) ?? []);
+  const isFooter = (/** @type {Box} */ heading) =>
+    heading.top > cellsBox.top &&
+    heading.bottom > rectOf(root).bottom - HEADER_GAP &&
+    heading.top > middleY(rectOf(root));
+  const marked = (isMarked.get(true) ?? []).filter((heading) => !isCellOfRow(heading) && !isFooter(heading));
+  marked.sort((a, b) => a.top - b.top);
+  // A header that has scrolled away gives way to its copy, which stays in sight.
+  const inSight = marked.filter((box) => heightOf(shownPartOf(box.element, root)) > EDGE_SLACK);
+  const candidates = inSight[0]?.top < rectOf(root).top + HEADING_REACH ? inSight : marked;
+  let bottom = candidates[0]?.bottom;
+  for (const heading of candidates) if (heading.top < bottom + PANE_GAP) bottom = Math.max(bottom, heading.bottom);
+  const isInHeader = (/** @type {Box} */ heading) => heading.top < bottom;
+  return { header: candidates.filter(isInHeader), withCopies: new Set(marked.filter(isInHeader)) };
 }
 
 /** @param {Line} line @param {PlacedCell[]} headings */
@@ -182,7 +189,7 @@ function linesOfRuns(runs) {
 function liesOver(run, line) {
   const covering = run.cells.filter((cell) => line.cells.some((other) => sideMatch(cell, other) > 0.8));
   const isCopy = covering.every((cell) =>
-    line.cells.some((other) => hasSameSides(cell, other) && other.text === cell.text),
+    line.cells.some((other) => hasSameSides(cell, other) && (other.text === cell.text || !other.text || !cell.text)),
   );
   return covering.length > 0.7 * Math.max(run.cells.length, line.cells.length) && !isCopy;
 }

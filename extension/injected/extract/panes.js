@@ -21,11 +21,23 @@ function markedCellsIn(root, most = Infinity) {
     if (!(node instanceof Element)) continue;
     const isCell = matchesCss(node, MARKED_CELLS) || isUnmarkedCellOfRow(node);
     const box = isCell ? elementBox(node) : null;
-    if (box && hasRoomForText(box) && isShown(node)) cells.push(box);
+    if (box && hasRoomForText(box) && isShown(node) && !isPlaceHolder(node)) cells.push(box);
     if (isCell && !nestedHeadingsOf(node).length) continue;
     for (const child of childrenOf(node).reverse()) pending.push(child);
   }
   return cells;
+}
+
+/** A cell whose content is invisible, because a copy in another pane shows it. @param {Element} cell */
+function isPlaceHolder(cell) {
+  const content = firstChildOf(cell);
+  return (
+    content instanceof Element &&
+    !content.nextElementSibling &&
+    getComputedStyle(content).visibility === "hidden" &&
+    holdsText(content) &&
+    !cellText(cell)
+  );
 }
 
 /** @param {Element} element */

@@ -7,12 +7,17 @@
  *   holds none; with "wheel" a script moves the rows; "outer" is the page, or a part of it that holds other things too.
  * @property {Element} scroller
  * @property {Element} frame Its box is where the rows show or, for "outer", the room that is kept for them.
+ * @property {boolean} [followsWheel]
  * @property {number} sign -1 across a grid that is read from right to left, whose x coordinates are mirrored.
  * @typedef {{kind: string, port: number[], room: number[] | null, position: number | null}} Track
  */
 
 /** A table or a list with more rows than this has drawn them all. */
 const MOST_VIRTUAL_ROWS = 2000;
+
+const MOST_PADDING = 400;
+/** How many frames a grid gets to follow a turn of the wheel. */
+const WHEEL_FRAMES = 10;
 
 const AXES = /** @type {const} */ ({
   down: {
@@ -88,22 +93,29 @@ function findScrolling(root, row, axis) {
   const sign = axis === "across" && getComputedStyle(row).direction === "rtl" ? -1 : 1;
   const rowHeight = heightOf(boundsOf(row));
   const clippers = around.filter((each) => clips(each) && heightOf(rectOf(each)) > 1.5 * rowHeight);
-  const frame = bestOf(clippers, (each) => -each[AXES[axis].size]);
+  const frame = tagOf(row) === "canvas" ? row : bestOf(clippers, (each) => -each[AXES[axis].size]);
 
-  const own = around.filter((each) => hasScrollBar(each, axis));
+  // A pane of the page that holds only this table scrolls too, but the room in it is padding.
+  const keepsRoom = (/** @type {Element} */ scroller) =>
+    axis === "across" ||
+    isWithin(scroller, root) ||
+    scroller.scrollHeight > heightOf(rectOf(root)) + MOST_PADDING ||
+    scroller.clientHeight < innerHeight - MOST_PADDING / 2 ||
+    around.some(keepsRoomByStyle);
+  const own = around.filter((each) => hasScrollBar(each, axis) && keepsRoom(each) && tagOf(row) !== "canvas");
   const longest = bestOf([...own, ...scrollBarsIn(outermost, axis)], (each) =>
     Math.round(scrollRangeOf(each, axis) / 50),
   );
   if (longest && own.includes(longest)) return { kind: "own", scroller: longest, frame: longest, sign };
   if (longest) return { kind: "bar", scroller: longest, frame: frame ?? root, sign };
 
-  const hidesMore = frame && scrollRangeOf(frame, axis) > EDGE_SLACK;
+  const hidesMore = frame && scrollRangeOf(frame, axis) > EDGE_SLACK && !hasScrollBar(frame, axis);
   if (frame && hidesMore) return { kind: "wheel", scroller: frame, frame, sign };
   const room = axis === "down" && bestOf(around.filter(keepsRoomByStyle), (each) => heightOf(rectOf(each)));
   const outer = scrollerOf(outermost);
   if (room && heightOf(rectOf(room)) > outer.clientHeight + 50)
     return { kind: "outer", scroller: outer, frame: room, sign };
-  return frame ? { kind: "wheel", scroller: frame, frame, sign } : null;
+  return frame && !hasScrollBar(frame, axis) ? { kind: "wheel", scroller: frame, frame, sign } : null;
 }
 
 /** A script keeps room by a length that it sets on a wrapper or on a spacer. @param {Element} element */
@@ -168,24 +180,44 @@ function coveredLength(stretches, bridged) {
 }
 
 /** @param {{id: number, axis: Axis, distance: number}} request */
-function scrollRows({ id, axis, distance }) {
+async function scrollRows({ id, axis, distance }) {
   const scrolling = scrollings.get(id)?.[axis];
   if (!scrolling) return;
-  const { kind, scroller, sign } = scrolling;
-  if (kind !== "wheel")
-    return jumpTo(scroller, { [AXES[axis].start]: scroller[AXES[axis].position] + sign * distance });
+  const { scroller, sign } = scrolling;
+  if (scrolling.kind === "wheel") {
+    const isTrial = !scrolling.followsWheel && distance > 0 && scrollRangeOf(scroller, axis) > EDGE_SLACK;
+    if (!isTrial) return turnWheel(scroller, axis, sign * distance);
+    scrolling.followsWheel = await followsWheel(scroller, axis, sign * distance);
+    if (scrolling.followsWheel) return;
+    // It has scroll bars of its own making, which set the position of the element.
+    turnWheel(scroller, axis, -sign * distance);
+    scrolling.kind = "own";
+  }
+  jumpTo(scroller, { [AXES[axis].start]: scroller[AXES[axis].position] + sign * distance });
+}
+
+/** @param {Element} scroller @param {Axis} axis @param {number} distance */
+function turnWheel(scroller, axis, distance) {
   const port = rectOf(scroller);
   const point = { clientX: middleX(port), clientY: middleY(port) };
-  const delta = axis === "down" ? { deltaY: distance } : { deltaX: sign * distance };
-  const wheel = new WheelEvent("wheel", {
-    ...point,
-    ...delta,
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-    view: window,
-  });
-  innermostAt(scroller, point.clientX, point.clientY).dispatchEvent(wheel);
+  const delta = axis === "down" ? { deltaY: distance } : { deltaX: distance };
+  const options = { ...point, ...delta, bubbles: true, cancelable: true, composed: true, view: window };
+  innermostAt(scroller, point.clientX, point.clientY).dispatchEvent(new WheelEvent("wheel", options));
+}
+
+/** Turns the wheel, and says whether that moved the content along the axis. @param {Element} scroller @param {Axis} axis @param {number} distance */
+async function followsWheel(scroller, axis, distance) {
+  const atMiddle = () => innermostAt(scroller, middleX(rectOf(scroller)), middleY(rectOf(scroller)));
+  const startOf = (/** @type {Element} */ element) => Math.round(rectOf(element)[AXES[axis].start]);
+  const target = atMiddle();
+  const [start, text] = [startOf(target), textContentOf(target)];
+  turnWheel(scroller, axis, distance);
+  for (let frames = 0; frames < WHEEL_FRAMES; frames++) {
+    await nextFrame();
+    const now = isAttached(target) ? target : atMiddle();
+    if (startOf(now) !== start || (axis === "down" && textContentOf(atMiddle()) !== text)) return true;
+  }
+  return false;
 }
 
 /** As `elementAt`, for a point that may be off the screen. @param {Element} element @param {number} x @param {number} y @returns {Element} */

@@ -1,7 +1,7 @@
 // Whether scrolling a grid would show rows or columns that it has not drawn.
 
-/** A column without a name or a value that is wider than this only keeps room. */
-const NARROWEST_SPACER = 80;
+/** A column without a name or a value only keeps room, for other columns or a scroll bar, unless it is about this wide. */
+const BLANK_COLUMN = { narrowest: 25, widest: 80 };
 
 /** @param {number} id @param {PageGrid} grid @param {Element} sample */
 function findScrollings(id, grid, sample) {
@@ -33,10 +33,12 @@ function lacksRows(grid, view, down) {
 /** @param {PageGrid} grid @param {GridView} view @param {Scrolling} across */
 function lacksColumns(grid, { columns, body, sample }, across) {
   const hasCells = (/** @type {number} */ at) => body.some((line) => line.texts[at] !== null);
-  const isSpacer = (/** @type {number} */ at) =>
-    !columns[at].names.length &&
-    !body.some((line) => line.texts[at]) &&
-    columns[at].right - columns[at].left > NARROWEST_SPACER;
+  /** @param {number} at */
+  const isSpacer = (at) => {
+    const { names, left, right } = columns[at];
+    const isBlank = !names.length && !body.some((line) => line.texts[at]);
+    return isBlank && (right - left < BLANK_COLUMN.narrowest || right - left > BLANK_COLUMN.widest);
+  };
   const drawn = columns.filter((_, at) => hasCells(at) && !isSpacer(at));
   const statesMore = statedBy(grid, "aria-colcount") > drawn.length;
   const canScroll = across.kind !== "wheel" || scrollRangeOf(across.frame, "across") > EDGE_SLACK;
