@@ -94,6 +94,8 @@ class Sweep:
     _owed_seconds: float = _OWED
     _saw_late_rows: bool = False
     _step_share: float = 1
+    _pauses_timers: bool = False
+    """The last sweep stops the page's clock, since its rows may be a ticker's."""
 
     async def run(self) -> WholeGrid:
         """The page is left scrolled as it was found. The time that this takes does not count against the call's."""
@@ -103,6 +105,9 @@ class Sweep:
             return _latest_sweeps[time_limit][1]
         began = time.monotonic()
         whole = await self._sweep_until_sure()
+        if self._pauses_timers:
+            self._pauses_timers = False
+            await self.scrollable.frame.run("pauseTimers", False)
         now = await self._look()
         for axis in ("down", "across"):
             before, after = found.track(axis), now.track(axis)
@@ -116,7 +121,8 @@ class Sweep:
 
     async def _sweep_until_sure(self) -> WholeGrid:
         has_fallen_short = False
-        for _ in range(_MOST_SWEEPS):
+        for attempt in range(1, _MOST_SWEEPS + 1):
+            self._pauses_timers = attempt == _MOST_SWEEPS and not has_fallen_short
             with contextlib.suppress(_RowsChanged):
                 whole = await self._sweep()
                 if whole.mismatch is None or has_fallen_short:
@@ -304,6 +310,8 @@ class Sweep:
 
     async def _look(self) -> View:
         deadline.current().next_step()
+        if self._pauses_timers:
+            await self.scrollable.frame.run("pauseTimers", True)
         return await self.scrollable.look(only_in_port=self.lacks_columns)
 
     async def _still_view(self, before: View | None) -> View:

@@ -1,4 +1,5 @@
 // Keeps count of the work that a page has put off: timers, animation frames and answers that it is reading.
+// It can also pause the timers that keep coming by themselves, so that a ticker stands still while it is scrolled through.
 // The browser tells of none of them, so this runs in the page's own world, before the page's scripts.
 
 /**
@@ -18,9 +19,12 @@ const browserlabTimers = (() => {
   const ROUNDS_OF_A_LOOP = 3;
   const MOST_CALLBACKS = 500;
   const FRAME = 17;
+  /** A pause ends by itself after this many milliseconds, in case the kernel never ends it. */
+  const LONGEST_PAUSE = 2000;
+  const PAUSED_TIMER_DELAY = 100;
 
   // biome-ignore lint/suspicious/noShadowRestrictedNames: these are the built-ins, kept from before the page's scripts.
-  const { Map, CustomEvent } = globalThis;
+  const { Map, CustomEvent, setTimeout } = globalThis;
   const { apply } = Reflect;
   const { stringify } = JSON;
   const sourceOf = Function.prototype.toString;
@@ -42,6 +46,7 @@ const browserlabTimers = (() => {
   let inputs = 0;
   let bodiesBeingRead = 0;
   let usesStreams = false;
+  let pausedUntil = 0;
 
   /** A loop makes a new closure each round, so callbacks are told apart by their source. @param {Function} callback @param {number} delay */
   function runsOf(callback, delay) {
@@ -75,8 +80,17 @@ const browserlabTimers = (() => {
       const delay = pending === frames ? FRAME : (/^(number|string)$/.test(typeof given) && Number(given)) || 0;
       const runs = runsOf(callback, delay);
       const timer = { delay, runs, inputs, chain: placeInChain(runs) };
+      const setsItself =
+        pending === timers && (running ? running.runs === runs : !window.event) && runs.rounds >= ROUNDS_OF_A_LOOP;
+      let wasPaused = false;
       /** @this {unknown} @param {unknown[]} passed */
-      args[0] = function (...passed) {
+      args[0] = function fire(...passed) {
+        const isPaused = now() < pausedUntil;
+        if ((isPaused && name === "setInterval") || (wasPaused && !pending.has(id))) return;
+        if (isPaused && setsItself) {
+          wasPaused = true;
+          return void setTimeout(fire, PAUSED_TIMER_DELAY, ...passed);
+        }
         if (name !== "setInterval") pending.delete(id);
         runs.rounds++;
         running = timer;
@@ -143,6 +157,12 @@ const browserlabTimers = (() => {
       return this[key];
     });
     dispatchEvent(new CustomEvent("browserlab-pending", { detail }));
+  });
+  addEventListener("browserlab-pause-timers", () => {
+    pausedUntil = now() + LONGEST_PAUSE;
+  });
+  addEventListener("browserlab-resume-timers", () => {
+    pausedUntil = 0;
   });
   return pendingWork;
 })();

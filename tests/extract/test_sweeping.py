@@ -49,6 +49,23 @@ def test_rows_that_change_at_every_step_are_an_error_with_the_rows_so_far(grid):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "ticker",
+    [
+        "setInterval(() => { version++; draw() }, 100)",
+        "(function tick() { setTimeout(tick, 40); version++; draw() })()",
+    ],
+    ids=["interval", "timeouts"],
+)
+def test_a_ticker_that_is_larger_than_its_window_is_read_as_one_moment_and_goes_on(grid, ticker):
+    tab = grid(ticker)
+    frame = tab.table()
+    version = frame["Stock"][0]
+    assert rows(frame) == stock(version)
+    assert tab.wait(js=f"version > {version + 3}")
+
+
+@pytest.mark.slow
 def test_a_grid_that_stops_drawing_is_an_error_with_the_rows_so_far(grid):
     with pytest.raises(bl.IncompleteError, match="room for about 60 rows, and drew 35") as caught:
         grid("drawable = 35").table()

@@ -32,6 +32,11 @@ function watchContent() {
   for (const type of ["input", "click"]) addEventListener(type, startAnew, true);
 }
 
+/** Pauses the page's recurring timers for a moment, or lets them go on. @param {boolean} isPaused */
+function pauseTimers(isPaused) {
+  dispatchEvent(new Event(isPaused ? "browserlab-pause-timers" : "browserlab-resume-timers"));
+}
+
 /** What timers.js knows, or null where it is not installed. The page could answer in its place, so nothing is taken on trust. */
 function askForPendingWork() {
   let answer = "";
