@@ -8,6 +8,8 @@ from tests.agent.scripted import ScriptedServer
 
 @pytest.fixture
 def lab(lab):
+    for tab in lab.tabs():  # One that another test left with a filled password would keep scripts off its origin.
+        tab.close()
     yield lab
     lab.configure(policy=None, approve=None)
     lab._state.scripted_origins.clear()
