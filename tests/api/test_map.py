@@ -202,7 +202,7 @@ def test_a_cluster_has_the_login_and_survives_a_killed_worker(new_lab, site, tmp
         frame = lab.map(look, urls, client=client, login=True, progress=False)
         assert client.run(lambda: psutil.Process().children()).popitem()[1] == []
         assert lab.map(look, urls[:1], client=client, progress=False)["cookie"].tolist() == ["None"]
-    assert (frame["url"].tolist(), frame["error"].isna().all(), flag.exists()) == (urls, True, True)
+    assert (frame["url"].tolist(), frame["error"].dropna().tolist(), flag.exists()) == (urls, [], True)
     assert (set(frame["cookie"]), set(frame["step"]), set(frame["browsers"].map(len))) == ({"sid=sesame"}, {"2"}, {1})
     assert frame["worker"].nunique() >= 2
 

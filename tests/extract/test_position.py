@@ -39,7 +39,7 @@ BOLD = "class='c h'"
 LAYOUTS = {
     "header in a table of its own": panes([HEAD], DATA),
     "locked column in tables of its own": f"<div class=line><div>{panes([HEAD[:1]], [row[:1] for row in DATA])}</div><div>{panes([HEAD[1:]], [row[1:] for row in DATA])}</div></div>",
-    "a locked copy over the table": f"<div style='position:relative'>{panes([HEAD], [[f'<div style=visibility:hidden>{row[0]}</div>', *row[1:]] for row in DATA])}<div class=clip style='position:absolute;top:0;width:100px'>{panes([HEAD], [[row[0], *(f'<div style=visibility:hidden>{each}</div>' for each in row[1:])] for row in DATA])}</div></div>",
+    "a locked copy over the table": f"<div style='position:relative'>{panes([HEAD], [[f'<div style=visibility:hidden>{row[0]}</div>', *row[1:]] for row in DATA])}<style>.copy, .copy .clip {{overflow: hidden}}</style><div class=copy style='position:absolute;top:0;width:100px'>{panes([HEAD], [[row[0], *(f'<div style=visibility:hidden>{each}</div>' for each in row[1:])] for row in DATA])}</div></div>",
     "totals in header cells": f"<div>{table([HEAD], 'th')}<div class=clip style='height:48px'>{table(DATA)}</div>{table([['Total', 12, 26]], 'th').replace('<tr>', '<thead><tr>')}</div>",
     "plain boxes in rows": f"<div>{lines([HEAD], BOLD)}{lines(DATA)}</div>",
     "plain boxes between a title and a pager": f"<div><h2>Depots</h2>{lines([HEAD], BOLD)}{lines(DATA)}<div class=line><button>1</button><button>2</button></div></div>",
