@@ -89,7 +89,7 @@ class ClusterRunner(Runner):
             if not isinstance(error, KilledWorker) and (is_lost or self._client.status != "running"):
                 words = f"the dask cluster has gone, or has cancelled the work ({describe(error)}). Start it again."
                 raise BrowserGoneError(f"{words} {_RESUME}") from None
-            return Visit(error=describe(error))
+            return Visit(error=describe(error), may_pass=not isinstance(error, KilledWorker))
 
     def _submit(self, url: str) -> Visit:
         # A worker dies of a task that dask cannot unpickle, so dask gets only a closure over bytes. It has no
@@ -102,10 +102,14 @@ class ClusterRunner(Runner):
 
     def _result_of(self, future: Any) -> Visit:
         """dask itself would wait for ever for a worker to join."""
+        from distributed import wait
+
         had_worker_at = time.monotonic()
         while not self._is_closed:
             with contextlib.suppress(TimeoutError):
-                return cast(Visit, future.result(timeout=_POLL_SECONDS))
+                wait([future], timeout=_POLL_SECONDS)  # type: ignore[no-untyped-call]
+                # A short timeout here would cancel a transfer that the results of other pages share.
+                return cast(Visit, future.result(timeout=NO_WORKER_SECONDS))
             if future.done():  # The TimeoutError may have been the task's own.
                 return cast(Visit, future.result())
             if self._client.nthreads():
