@@ -62,6 +62,7 @@ def test_too_long_a_text_is_refused_before_a_key_is_pressed(show):
     assert tab.inspect("input").value == "kept"
 
 
+@pytest.mark.slow
 def test_too_much_markup_is_not_read(show):
     tab = show("<p id=long>Tea")
     tab.eval("long.className = 'x'.repeat(30e6), null")
@@ -125,6 +126,7 @@ def test_loops_within_loops_end_at_the_limit_of_steps(lab, monkeypatch):
     assert "limit of 50 steps" in run.error
 
 
+@pytest.mark.slow
 def test_a_device_that_is_behind_takes_no_more_requests(lab, site):
     tab, pad, go_on = lab.open(site.page(PAGE)), echoing(), threading.Event()
     pad.on_output(lambda *_: go_on.wait())

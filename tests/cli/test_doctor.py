@@ -23,6 +23,7 @@ def broken_browser(tmp_path):
     return str(script(tmp_path / "chromium", "echo out of order >&2; exit 1"))
 
 
+@pytest.mark.slow
 def test_a_machine_that_lacks_only_libhidapi_passes(examine, monkeypatch):
     monkeypatch.setitem(sys.modules, "hid", None)
     result = examine()
@@ -33,6 +34,7 @@ def test_a_machine_that_lacks_only_libhidapi_passes(examine, monkeypatch):
     assert "optional  libhidapi: The library libhidapi is not installed" in result.output
 
 
+@pytest.mark.slow
 def test_a_missing_agent_extra_is_named_with_its_command_and_is_no_failure(examine, monkeypatch):
     monkeypatch.setitem(sys.modules, "pydantic_ai", None)
     result = examine()

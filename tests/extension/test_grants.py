@@ -78,6 +78,7 @@ def test_read_only_reads_in_the_background_and_refuses_the_rest(lab, user, site,
     assert set(lab.audit.to_frame().query("tab == @tab.id").browser) == {"user:chrome"}
 
 
+@pytest.mark.slow
 def test_read_only_holds_against_commands_sent_straight_down(lab, user, site, wire):
     tab = lab.extension.use()
     for method, params in {

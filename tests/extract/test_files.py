@@ -257,6 +257,7 @@ def test_fetch_has_the_login_whatever_the_page_allows(new_lab, site, tmp_path):
     assert tab.fetch(path).save(tmp_path / "a.csv").read_text() == CSV
 
 
+@pytest.mark.slow
 def test_fetch_reaches_another_origin_posts_and_carries_large_bodies(show, site):
     tab, large = show(""), bytes(range(256)) * 80_000
     url = site.add(large, headers={"Content-Type": "application/octet-stream"})

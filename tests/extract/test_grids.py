@@ -22,6 +22,7 @@ def test_a_grid_that_draws_its_cells_bit_by_bit_is_read_whole(grid, options, cou
     assert tab.eval("[grid.scrollLeft, grid.scrollTop]") == [0, 0]
 
 
+@pytest.mark.slow
 def test_groups_of_columns_are_joined_and_a_row_of_filters_is_left_out(grid):
     names = ["C0", *(f"{'Early' if column < 6 else 'Late'} C{column}" for column in range(1, 12))]
     assert rows(grid("rows=9&groups&filters").table()) == [names, *figures(9)]
@@ -88,6 +89,7 @@ port.onscroll = draw; draw();
 
 
 @pytest.mark.parametrize("height", [1400, 1800, 2400])
+@pytest.mark.slow
 def test_a_grid_that_misjudges_the_room_for_its_rows_loses_and_repeats_none(show, height):
     page = ESTIMATING.replace("HEIGHT", str(height))
     assert show(page).table()["Tea"].tolist() == [f"Tea {row}" for row in range(90)]

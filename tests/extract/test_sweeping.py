@@ -37,6 +37,7 @@ def test_the_frame_says_what_the_rows_were_compared_with(grid):
     assert "The 60 rows fill the room that the scroller keeps for them." in frame.attrs["checks"]
 
 
+@pytest.mark.slow
 def test_a_sweep_starts_again_if_the_rows_change_on_the_way(grid):
     assert rows(grid("port.onscroll = () => { if (++steps === 3) version++; draw() }").table()) == stock(1)
 
@@ -105,6 +106,7 @@ def test_a_grid_whose_hidden_scroller_ignores_the_wheel_is_read_whole(grid):
     assert rows(grid("port.style.overflow = 'hidden'").table()) == stock(0)
 
 
+@pytest.mark.slow
 def test_a_short_list_in_a_tall_wrapper_is_read_as_it_is(show):
     tab = show("<div style='min-height:3000px'><p>1<p>2<p>3</div>")
     assert tab.scrape("p")["text"].tolist() == [1, 2, 3]

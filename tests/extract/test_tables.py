@@ -115,6 +115,7 @@ def virtual_grid(indexed):
     )
 
 
+@pytest.mark.slow
 def test_a_slow_grid_that_was_scrolled_to_its_end_is_read_from_its_start(show):
     tab = show(virtual_grid(indexed=False))
     tab.eval("port.scrollTop = 9000")

@@ -91,6 +91,7 @@ def test_a_link_to_a_dead_server_is_an_error_that_says_the_click_happened(show):
         ("<button id=go onclick='setTimeout(() => window.open(`URL`), 200)'>Go</button>", {"expect": "popup"}),
     ],
 )
+@pytest.mark.slow
 def test_a_popup_is_a_loaded_tab_and_neither_it_nor_its_opener_stalls(show, lab, slow_page, html, options):
     tab = show(html.replace("URL", slow_page))
     outcome = tab.click("#go", **options)

@@ -82,6 +82,7 @@ def test_a_slow_moment_as_the_time_runs_out_is_not_taken_for_a_hang(show):
     tab.wait(text="Ready")
 
 
+@pytest.mark.slow
 def test_a_page_that_never_answers_a_probe_has_not_said_no(new_lab, site):
     tab = (lab := new_lab()).open(site.page("<p>Ready"))
     tab.eval("setTimeout(() => { for (;;); })")

@@ -46,6 +46,7 @@ def test_it_survives_a_restart_and_fires_once_among_several_kernels(new_lab, led
     assert (ledger.names, is_ahead(lab)) == (["due", "due"], True)
 
 
+@pytest.mark.slow
 def test_a_time_that_comes_during_a_run_is_passed_over(new_lab, ledger):
     release = threading.Event()
     ledger.before_answer = lambda name: release.wait(60) and None

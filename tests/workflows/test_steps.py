@@ -25,6 +25,7 @@ def test_a_value_is_data_in_a_field_a_selector_and_a_script(lab, run, site):
     assert result.outputs == {"typed": AWKWARD, "found": "right", "script": [AWKWARD, "2"]}
 
 
+@pytest.mark.slow
 def test_every_action_runs(lab, run, site, tmp_path):
     (tmp_path / "a.txt").write_text("a")
     lab.configure(policy=bl.Policy(files=[tmp_path], eval=True))

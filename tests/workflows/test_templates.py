@@ -41,6 +41,7 @@ def test_records_are_carried_once(run, shop, signed):
     assert (len(shop.news), shop.news[-1]) == (4, ("Kettle", "Now €19.90"))
 
 
+@pytest.mark.slow
 def test_every_item_of_a_list_is_acted_on(lab, run, shop, signed):
     shop.news = [("Same", ""), ("Same", ""), ("Other", "")]
     run(template("act-on-list"), signed, "denied")
