@@ -1,6 +1,5 @@
-"""Setting what holds a number and is no text field: a slider that the page draws, and a date or time in parts."""
+"""Typing a date or time that the page shows in parts."""
 
-import math
 import re
 
 from browserlab import deadline
@@ -14,9 +13,6 @@ from browserlab.interact.readback import essence
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame
 
-_MOST_PRESSES = 2000
-# From this many arrow keys on, Page Up and Page Down are tried.
-_FAR = 12
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T(\d\d):(\d\d)(?::(\d\d))?)?")
 
 
@@ -27,8 +23,6 @@ async def fill(hands: Hands, frame: Frame, field: Json, text: str, *, force: boo
         await checked(hands, frame, "aimAt", {"id": field["id"], "enabled": True})
     await checked(hands, frame, "focusElement", steppers[0]["id"])
     try:
-        if field["type"] == "slider":
-            return await _slide(hands, frame, steppers[0], text, force=force)
         shown, agrees = await _type_parts(hands, frame, field, steppers, text)
     except NotYet as not_yet:  # Keys have been sent.
         raise not_yet.error from None
@@ -44,40 +38,6 @@ async def _steppers_of(hands: Hands, frame: Frame, field: Json) -> list[Json]:
     if len(ids) != len(field["steppers"]):
         raise NotYet(InputError("the page changed the field's parts. Take a new snapshot."))
     return [await checked(hands, frame, "examineStepper", each) for each in ids]
-
-
-async def _slide(hands: Hands, frame: Frame, slider: Json, text: str, *, force: bool) -> str:
-    try:
-        wanted = float(text)
-    except ValueError:
-        wanted = math.nan
-    low, high = (
-        -math.inf if slider["min"] is None else slider["min"],
-        math.inf if slider["max"] is None else slider["max"],
-    )
-    if not (low <= wanted <= high and math.isfinite(wanted)):
-        raise InvalidArgumentError(f"it takes a number from {low:g} to {high:g}.")
-    if slider["now"] is None:
-        raise InputError('it does not say what it holds. Drag it, or use tab.press("ArrowUp", target=...).')
-    now, step, leap = slider["now"], math.inf, 0.0
-    for _ in range(_MOST_PRESSES):
-        distance = wanted - now
-        if math.isclose(now, wanted, abs_tol=1e-9):
-            break
-        leaps = abs(distance) > max(_FAR * step, leap)
-        key = named_key(("Page" if leaps else "Arrow") + ("Up" if distance > 0 else "Down"))
-        deadline.current().next_step()
-        await hands.keyboard.press(key)
-        after = await checked(hands, frame, "stepperAfterKey", {"id": slider["id"], "before": now})
-        moved, now = abs(after["now"] - now), after["now"]
-        if not after["focused"] or not (leaps or abs(wanted - now) < abs(distance)):
-            break
-        step, leap = (step, moved or math.inf) if leaps else (moved, leap)
-    if not (force or math.isclose(now, wanted, abs_tol=1e-9)):
-        raise InputError(
-            f"the arrow keys took it to {now:g}, and no nearer. Pass a number that is on one of its steps."
-        )
-    return f"{now:g}"
 
 
 async def _type_parts(hands: Hands, frame: Frame, field: Json, parts: list[Json], text: str) -> tuple[str, bool]:

@@ -13,14 +13,12 @@ from browserlab.controller.outcome import Outcome
 from browserlab.errors import InvalidArgumentError
 from browserlab.guard.policy import is_bound
 from browserlab.guard.redaction import REDACTED
-from browserlab.interact import choices, steppers, uploads
+from browserlab.interact import checkboxes, dates, editors, lists, sliders, steppers, uploads
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON, Expected
-from browserlab.interact.elements import Node
 from browserlab.interact.entry import Entry
 from browserlab.interact.focus import focused
 from browserlab.interact.keys import combination, named_key
-from browserlab.interact.popups import DrawnList
 from browserlab.interact.targets import Target
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.loop import on_core
@@ -51,8 +49,9 @@ class Filling(Operations):
         """
         hands = self._tab.hands
 
-        async def send(call: Call) -> str:
-            field = await checked(hands, call.node.frame, "examineField", call.node.id)
+        async def type_text(call: Call) -> str:
+            frame = call.node.frame
+            field = await checked(hands, frame, "examineField", call.node.id)
             words = _as_text(text, field["type"])
             is_code = field["maxLength"] == 1  # A row of one-character boxes.
             if is_confidential(field) and words == REDACTED:
@@ -63,10 +62,20 @@ class Filling(Operations):
                 self._tab.typed_secrets.remember(field, words)
             else:
                 call.arguments["text"] = self._tab.typed_secrets.user_name = words
-            if "steppers" in field:
-                value = await steppers.fill(hands, call.node.frame, field, words, force=force)
+            if field["type"] == "slider":
+                return await sliders.fill(hands, frame, field, words, force=force)
+            if field["type"] == "parts":
+                return await steppers.fill(hands, frame, field, words, force=force)
+            if field["type"] in ("rich", "editor"):
+                return await editors.fill(hands, frame, field, words, clear=clear, force=force)
+            return await Entry(hands, frame, field, force).fill(words, clear=clear)
+
+        async def send(call: Call) -> str:
+            value = await dates.fill(hands, call.node, text, force=force) if clear else None
+            if value is None:
+                value = await type_text(call)
             else:
-                value = await Entry(hands, call.node.frame, field, force).fill(words, clear=clear)
+                call.arguments["text"] = call.given["text"]
             if submit:
                 with contextlib.suppress(*PAGE_MOVED_ON):
                     await call.node.frame.run("disarmKeys")
@@ -126,7 +135,7 @@ class Filling(Operations):
         async def send(call: Call) -> None:
             if checked not in (True, False):
                 raise InvalidArgumentError(f"{checked!r} is neither True nor False. Pass one of those.")
-            await choices.set_checked(self._tab.hands, call.node, bool(checked), force=force)
+            await checkboxes.set_checked(self._tab.hands, call.node, bool(checked), force=force)
 
         call = Call("check", {"checked": checked}, INPUT, timeout, target, verb="check" if checked is True else "set")
         return await self._input(call, send, expect, task_passed=True)
@@ -149,13 +158,7 @@ class Filling(Operations):
         wanted = [str(each) for each in option] if isinstance(option, list | tuple | set) else [str(option)]
 
         async def send(call: Call) -> str:
-            listing = await checked(hands, call.node.frame, "examineSelect", call.node.id)
-            if listing.get("double") and not force:
-                drawn = Node(call.node.frame, listing["double"], call.node.element)
-                return await DrawnList(hands, drawn, drawn.id, force).choose(choices.labels_of(listing, wanted))
-            if "options" in listing:
-                return await choices.choose(hands, call.node, listing, wanted, force=force)
-            return await DrawnList(hands, call.node, listing["id"], force).choose(wanted)
+            return await lists.select(hands, call.node, wanted, force=force)
 
         return await self._input(
             Call("select", {"option": option}, INPUT, timeout, target, verb="select from", texts=tuple(wanted)),

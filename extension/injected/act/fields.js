@@ -55,6 +55,9 @@ function examineNonField(element) {
 
 /** @param {number} id */
 function examineField(id) {
+  const target = elementOf(id);
+  const editor = target && examineEditor(target);
+  if (editor) return editor;
   const field = controlMeant(id, takesText);
   if (!field || matchesCss(field, "[role=spinbutton]:not(input)")) {
     const element = field ?? elementOf(id);

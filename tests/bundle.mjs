@@ -1,11 +1,9 @@
-// Builds every module in bundles/ into node_modules/.bundles/. Run it in the folder that holds node_modules.
-import { readdirSync } from "node:fs";
+// usage: node bundle.mjs SOURCE OUTPUT_FOLDER, in the folder that holds node_modules.
 import { createRequire } from "node:module";
-import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { resolve } from "node:path";
 
 const packages = resolve("node_modules");
-const sources = fileURLToPath(new URL("bundles", import.meta.url));
+const [source, outdir] = process.argv.slice(2);
 const esbuild = createRequire(resolve("package.json"))("esbuild");
 
 // Some style sheets import a web font, which the tests cannot reach.
@@ -18,13 +16,14 @@ const withoutWebFonts = {
 };
 
 await esbuild.build({
-  entryPoints: readdirSync(sources).map(name => join(sources, name)),
-  outdir: join(packages, ".bundles"),
+  entryPoints: [source],
+  outdir,
   nodePaths: [packages],
   bundle: true,
   minify: true,
   jsx: "automatic",
   define: { "process.env.NODE_ENV": '"production"', global: "globalThis" },
+  loader: { ".png": "dataurl", ".gif": "dataurl", ".svg": "dataurl", ".woff": "empty", ".woff2": "empty", ".ttf": "empty", ".eot": "empty" },
   plugins: [withoutWebFonts],
   logLevel: "warning",
 });
