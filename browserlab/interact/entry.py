@@ -1,7 +1,8 @@
 """Typing into a field, and reading it back."""
 
 import asyncio
-from dataclasses import dataclass
+import dataclasses
+from typing import NamedTuple
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
@@ -29,7 +30,12 @@ _FORMATS = {
 }
 
 
-@dataclass
+class Echo(NamedTuple):
+    sent: str
+    shown: str
+
+
+@dataclasses.dataclass
 class Entry:
     """One go at filling a field that `examineField` has described."""
 
@@ -37,30 +43,50 @@ class Entry:
     frame: Frame
     field: Json
     force: bool
+    """Whether to skip the checks before typing."""
+    echoes: list[Echo] = dataclasses.field(default_factory=list)
+    """What the field showed as the keys went in."""
+    _length_before: int = 0
 
     async def fill(self, text: str, *, clear: bool) -> str:
         """Type the text, and return what the field then holds, masked if it is confidential."""
-        field = self.field
-        if "\n" in text and field["type"] not in ("textarea", "rich"):
-            raise InvalidArgumentError(
-                "the field holds one line, and the text has a line break. For Enter, pass submit=True."
-            )
         try:
-            request = {"id": field["id"], "clear": clear, "force": self.force}
-            length = (await checked(self.hands, self.frame, "enterField", request))["length"]
-            deadline.current().next_step()
-            if field["picked"]:
+            if self.field["picked"]:
+                await self._enter(text, clear=clear)
                 return self._shown(await self._set(text))
-            if clear and length:
-                await self._clear()
-            progress = await self._send(text)
-            if progress is None:  # The last character submitted the form or opened a dialog.
+            progress = await self._type(text, clear=clear)
+            if progress is None:
                 return self._shown(text)
-            if not self.force:
-                progress = await self._confirm(text, progress, length, clear=clear)
+            progress = await self._confirm(text, progress, self._length_before, clear=clear)
             return self._shown(progress["value"] or "•" * progress["length"])
         finally:
             self.frame.tell("disarmKeys")
+
+    async def type(self, text: str) -> Json | None:
+        """Type over the field's text, and leave it to the caller to judge the result, as `typingProgress` gives it.
+
+        None if the last character submitted the form or opened a dialog.
+        """
+        try:
+            return await self._type(text, clear=True)
+        finally:
+            self.frame.tell("disarmKeys")
+
+    async def _enter(self, text: str, *, clear: bool) -> None:
+        if "\n" in text and self.field["type"] not in ("textarea", "rich"):
+            raise InvalidArgumentError(
+                "the field holds one line, and the text has a line break. For Enter, pass submit=True."
+            )
+        request = {"id": self.field["id"], "clear": clear, "force": self.force}
+        self._length_before = (await checked(self.hands, self.frame, "enterField", request))["length"]
+        deadline.current().next_step()
+
+    async def _type(self, text: str, *, clear: bool) -> Json | None:
+        await self._enter(text, clear=clear)
+        if clear and self._length_before:
+            await self._clear()
+        self.echoes = []
+        return await self._send(text)
 
     def _shown(self, value: str) -> str:
         return "•" * len(value) if is_confidential(self.field) else value
@@ -76,7 +102,7 @@ class Entry:
         verdict = await self.frame.run("setFieldValue", {"id": self.field["id"], "value": text})
         if "value" not in verdict:
             raise InvalidArgumentError(f"a {kind} field does not take that. Write it as {_FORMATS[kind]}.")
-        if verdict["value"] != verdict["wanted"] and not self.force:
+        if verdict["value"] != verdict["wanted"]:
             raise InputError(f"the page changed it to {self._shown(verdict['value'])!r}. Check what the field allows.")
         return str(verdict["value"])
 
@@ -113,17 +139,18 @@ class Entry:
             try:
                 await asyncio.gather(
                     *(
-                        keyboard.press(character_key(each)) if _has_key(each) else keyboard.insert(each)
+                        keyboard.press(character_key(each)) if has_key(each) else keyboard.insert(each)
                         for each in pieces
                     )
                 )
-                progress = await self._progress(echo=text[:sent] if plain and all(map(_has_key, text[sent:])) else None)
+                progress = await self._progress(echo=text[:sent] if plain and all(map(has_key, text[sent:])) else None)
             except PAGE_MOVED_ON:
                 if sent == len(text):
                     return None
                 raise
             done += sum(map(len, pieces[: max(0, len(pieces) - progress["swallowed"])]))
             ahead = progress["echoed"]
+            self.echoes.append(Echo(text[:sent], progress["value"] or ""))
             if done < len(text) and not progress["focused"]:
                 raise InputError(
                     f"the page moved the focus away after {'some' if is_confidential(field) else done} of the "
@@ -150,7 +177,7 @@ class Entry:
         else:
             holds = repr(progress["value"][:200])
         limit = f" It takes {self.field['maxLength']} characters at most." if self.field["maxLength"] else ""
-        raise InputError(f"after typing, it holds {holds}.{limit} Check what the field accepts, or pass force=True.")
+        raise InputError(f"after typing, it holds {holds}.{limit} Check what the field accepts.")
 
     def _holds(self, progress: Json, text: str, before: int, *, clear: bool) -> bool:
         """`before` is the length of what the field held at first."""
@@ -170,6 +197,6 @@ class Entry:
         return readback.agrees(text, value) and value != self.field["value"]
 
 
-def _has_key(piece: str) -> bool:
+def has_key(piece: str) -> bool:
     """Enter and Tab would leave the field, and an emoji has no key."""
     return len(piece) == 1 and " " <= piece <= "\uffff"

@@ -19,6 +19,7 @@ from browserlab.interact.aftermath import PAGE_MOVED_ON, Expected
 from browserlab.interact.entry import Entry
 from browserlab.interact.focus import focused
 from browserlab.interact.keys import combination, named_key
+from browserlab.interact.number_fields import NumberEntry, takes_number
 from browserlab.interact.targets import Target
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.loop import on_core
@@ -63,12 +64,15 @@ class Filling(Operations):
             else:
                 call.arguments["text"] = self._tab.typed_secrets.user_name = words
             if field["type"] == "slider":
-                return await sliders.fill(hands, frame, field, words, force=force)
+                return await sliders.fill(hands, call.node, field["id"], words, force=force)
             if field["type"] == "parts":
                 return await steppers.fill(hands, frame, field, words, force=force)
             if field["type"] in ("rich", "editor"):
                 return await editors.fill(hands, frame, field, words, clear=clear, force=force)
-            return await Entry(hands, frame, field, force).fill(words, clear=clear)
+            entry = Entry(hands, frame, field, force)
+            if clear and takes_number(field, words):
+                return await NumberEntry(entry, words, is_text=isinstance(text, str), will_submit=submit).fill()
+            return await entry.fill(words, clear=clear)
 
         async def send(call: Call) -> str:
             value = await dates.fill(hands, call.node, text, force=force) if clear else None

@@ -37,20 +37,26 @@ function textOfField(field) {
     : shownText(field);
 }
 
-/** What is no text field may be a slider that the page draws, or the parts of a date or time. @param {Element} element */
+/** What is no text field may be the parts of a date or time. @param {Element} element */
 function examineNonField(element) {
   /** @param {Element} each */
-  const steps = (each) => matchesCss(each, "[role=slider], [role=spinbutton]:not(input)") && isShown(each);
-  const steppers = steps(element) ? [element] : findWithin(element, steps);
-  const inParts = attr(element, "role") === "group" && steppers.every((each) => attr(each, "role") === "spinbutton");
-  if (steppers.length === 1 || (steppers.length && inParts)) {
+  const isPart = (each) => matchesCss(each, "[role=spinbutton]:not(input)") && isShown(each);
+  const parts = isPart(element) ? [element] : findWithin(element, isPart);
+  if (parts.length === 1 && !takesText(parts[0])) return describeSlider(parts[0]);
+  if (parts.length === 1 || (parts.length && attr(element, "role") === "group")) {
     const labels = (attr(element, "aria-labelledby") ?? "").split(" ").map((id) => rootOf(element).getElementById(id));
     const hints = [...secrecyOf(element).hints, ...labels.map((label) => label?.textContent).filter(Boolean)];
-    const slides = steppers.length === 1 && !takesText(steppers[0]);
-    const type = slides ? "slider" : "parts";
-    return { id: idOf(element), steppers: steppers.map(idOf), type, secret: false, hints, maxLength: null };
+    return { id: idOf(element), steppers: parts.map(idOf), type: "parts", secret: false, hints, maxLength: null };
   }
   return { problem: lineageOf(element).some((each) => attr(each, "role") === "gridcell") ? "a cell" : "not a field" };
+}
+
+/** Whether the field was opened for one edit, as in a grid's cell. Leaving it would end that edit. @param {Element} field */
+function isOpenEdit(field) {
+  if (deepActiveElement() !== field) return false;
+  const isInCell = lineageOf(field).some((each) => attr(each, "role") === "gridcell");
+  const isLabelled = /** @type {HTMLInputElement} */ (field).labels?.length || attr(field, "aria-labelledby");
+  return isInCell || !(isLabelled || matchesCss(field, "[id], [name], [aria-label], [placeholder], [role]"));
 }
 
 /** @param {number} id */
@@ -59,6 +65,8 @@ function examineField(id) {
   const editor = target && examineEditor(target);
   if (editor) return editor;
   const field = controlMeant(id, takesText);
+  const handle = target && sliderHandleOf(target, field);
+  if (handle) return describeSlider(handle);
   if (!field || matchesCss(field, "[role=spinbutton]:not(input)")) {
     const element = field ?? elementOf(id);
     return element ? examineNonField(element) : { problem: "gone" };
@@ -74,6 +82,12 @@ function examineField(id) {
     picked: PICKED_INPUT.test(type),
     // Nothing suggests that the page reacts to each key.
     plain: /^(text|search|url|textarea)$/.test(type) && !matchesCss(field, guided) && !isCodeBox(field),
+    numeric: matchesCss(field, "[type=number], [role=spinbutton], [inputmode=numeric], [inputmode=decimal]"),
+    suggests: matchesCss(
+      field,
+      "[list], [role=combobox], [role=searchbox], [aria-autocomplete]:not([aria-autocomplete=none])",
+    ),
+    openEdit: isOpenEdit(field),
     box: isCodeBox(field),
     maxLength: input.maxLength > 0 ? input.maxLength : null,
     value: secrecy.secret ? null : textOfField(field),
@@ -158,7 +172,8 @@ async function typingProgress({ echo, frame }) {
   const echoed = value === echo && !swallowed;
   Object.assign(watch, { expected: echoed ? value : null, swallowed: 0, until: performance.now() + 5000 });
   const attached = watch.boxes.every(isAttached);
-  return { focused, swallowed, attached, echoed, length: [...value].length, value: secret ? null : value };
+  const inFirstBox = watch.boxes.length === 1;
+  return { focused, swallowed, attached, echoed, inFirstBox, length: [...value].length, value: secret ? null : value };
 }
 
 /** Date, colour and range inputs take no text, and their keys depend on the browser's language. @param {{id: number, value: string}} request */

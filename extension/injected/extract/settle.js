@@ -2,7 +2,6 @@
 
 const SPINNERS =
   "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .spinner, .loading, .loader";
-const MOST_TIMERS_TOLD = 200;
 
 /** The page's changes since it was first asked about. `elements` is how many it has gained. */
 const contentChanges = {
@@ -35,39 +34,6 @@ function watchContent() {
 /** Pauses the page's recurring timers for a moment, or lets them go on. @param {boolean} isPaused */
 function pauseTimers(isPaused) {
   dispatchEvent(new Event(isPaused ? "browserlab-pause-timers" : "browserlab-resume-timers"));
-}
-
-/** What timers.js knows, or null where it is not installed. The page could answer in its place, so nothing is taken on trust. */
-function askForPendingWork() {
-  let answer = "";
-  const hear = (/** @type {Event} */ event) => {
-    answer = /** @type {CustomEvent} */ (event).detail;
-  };
-  addEventListener("browserlab-pending", hear);
-  dispatchEvent(new Event("browserlab-ask-pending"));
-  removeEventListener("browserlab-pending", hear);
-  try {
-    const work = /** @type {PendingWork} */ (JSON.parse(answer));
-    return {
-      timers: work.timers
-        .slice(-MOST_TIMERS_TOLD)
-        .map(({ delay, followsInput, recurs }) => [Number(delay) / 1000 || 0, !!followsInput, !!recurs]),
-      sinceInput: Number.isFinite(work.sinceInput) ? Number(work.sinceInput) / 1000 : null,
-      isReadingBody: work.bodiesBeingRead > 0,
-      usesStreams: !!work.usesStreams,
-      knowsTimers: !!work.hasSeenAll,
-    };
-  } catch {
-    return null;
-  }
-}
-
-/** Whether the page has no task queued. A framework that renders in slices has. @returns {Promise<boolean>} */
-function runsOutOfTasks() {
-  return new Promise((resolve) => {
-    Reflect.get(globalThis, "scheduler").postTask(() => resolve(true), { priority: "background" });
-    setTimeout(() => resolve(false), 50);
-  });
 }
 
 /** Times are in seconds, and null for never. The whole is null if the page runs no scripts. */

@@ -1,0 +1,54 @@
+// The work that a page has put off, as the isolated world sees it.
+
+const MOST_TIMERS_TOLD = 200;
+/** In seconds. A longer timer hides a message or saves a draft; it does not settle a value. */
+const LONGEST_ANSWERING_TIMER = 0.6;
+const LONGEST_ANSWER_MS = 1000;
+
+/** What timers.js knows, or null where it is not installed. The page could answer in its place, so nothing is taken on trust. */
+function askForPendingWork() {
+  let answer = "";
+  const hear = (/** @type {Event} */ event) => {
+    answer = /** @type {CustomEvent} */ (event).detail;
+  };
+  addEventListener("browserlab-pending", hear);
+  dispatchEvent(new Event("browserlab-ask-pending"));
+  removeEventListener("browserlab-pending", hear);
+  try {
+    const work = /** @type {PendingWork} */ (JSON.parse(answer));
+    return {
+      timers: work.timers
+        .slice(-MOST_TIMERS_TOLD)
+        .map(({ delay, followsInput, recurs }) => [Number(delay) / 1000 || 0, !!followsInput, !!recurs]),
+      sinceInput: Number.isFinite(work.sinceInput) ? Number(work.sinceInput) / 1000 : null,
+      isReadingBody: work.bodiesBeingRead > 0,
+      usesStreams: !!work.usesStreams,
+      knowsTimers: !!work.hasSeenAll,
+    };
+  } catch {
+    return null;
+  }
+}
+
+/** Whether the page has no task queued. A framework that renders in slices has. @returns {Promise<boolean>} */
+function runsOutOfTasks() {
+  return new Promise((resolve) => {
+    Reflect.get(globalThis, "scheduler").postTask(() => resolve(true), { priority: "background" });
+    setTimeout(() => resolve(false), 50);
+  });
+}
+
+/** Resolves once the tasks, frames and short timers that input has set off are done. An idle page costs no frame. */
+async function inputAnswered() {
+  if (matchMedia("(scripting: none)").matches) return;
+  const isAnswering = () => {
+    const work = askForPendingWork();
+    const hasTimer = work?.timers.some(
+      ([delay, followsInput, recurs]) => followsInput && !recurs && Number(delay) <= LONGEST_ANSWERING_TIMER,
+    );
+    return hasTimer || work?.isReadingBody;
+  };
+  const giveUp = performance.now() + LONGEST_ANSWER_MS;
+  await nextTask();
+  while (performance.now() < giveUp && (!(await runsOutOfTasks()) || isAnswering())) await nextFrame();
+}
