@@ -20,7 +20,7 @@ _MOST_PRESSES = 2000
 _MOST_DRAGS = 16
 # From this many arrow keys on, Page Up and Page Down are tried; from this many presses on, dragging is.
 _FAR_FOR_ARROWS = 12
-_FAR_FOR_KEYS = 150
+_FAR_FOR_KEYS = 25
 # A slider with at most this many positions may number them from 0, and show something else for each.
 _MOST_NAMED_POSITIONS = 100
 _FRAMES_TO_MOVE = 20
@@ -189,7 +189,7 @@ class _Slider:
             goal = place + (wanted - before) / slope if slope else math.nan
             if not low < goal < high:
                 goal = (low + high) / 2
-            await aim(self.hands, self.grip)  # Its place is true only once it is at rest.
+            await deadline.current().retry(lambda: aim(self.hands, self.grip))  # It may still be sliding.
             await self.look()
             await self._drag(goal + self.state["ends"][0])
             slope = (self.value - before) / (goal - place)

@@ -20,9 +20,9 @@ function sliderTrackOf(handle) {
     .find((each) => {
       const { width, height } = rectOf(each);
       const [length, breadth] = [Math.max(width, height), Math.min(width, height)];
-      const isFill =
-        /(^|;)\s*(width|height):\s*[\d.]+%/.test(attr(each, "style") ?? "") && !/100%/.test(attr(each, "style") ?? "");
-      return length > LARGEST_HANDLE && length > 2 * breadth && !isFill;
+      // The filled part of a track, and a box that carries the handle, change with the value.
+      const followsValue = /(^|;)\s*(transform:|(width|height):\s*(?!100%)[\d.]+%)/.test(attr(each, "style") ?? "");
+      return length > LARGEST_HANDLE && length > 2 * breadth && !followsValue;
     });
 }
 
