@@ -18,6 +18,8 @@ _LISTED = 12
 
 async def choose(hands: Hands, node: Node, listing: Json, wanted: Sequence[str], *, force: bool) -> str:
     """Select options of the native list that `examineSelect` described, and return the labels that are then chosen."""
+    if not wanted and not listing["multiple"]:
+        wanted = [option["label"] for option in listing["options"] if not option["value"]][:1]
     if len(wanted) != 1 and not listing["multiple"]:
         raise InvalidArgumentError("the list takes exactly one option.")
     if not force:
@@ -30,8 +32,8 @@ async def choose(hands: Hands, node: Node, listing: Json, wanted: Sequence[str],
         verdict = await node.frame.run("chooseOptions", {"id": listing["id"], "indexes": indexes})
         if "problem" in verdict:
             raise NotYet(NotFoundError("the page keeps replacing it. Wait for the page to settle."))
-        if verdict["chosen"] != labels and not force:
-            raise InputError(f"the page changed the choice to {verdict['chosen']}. If it is meant to, pass force=True.")
+        if verdict["chosen"] != labels:
+            raise InputError(f"the page changed the choice to {verdict['chosen']}. Look for a message on the page.")
     return ", ".join(labels)
 
 
@@ -47,7 +49,8 @@ def options_named(options: list[Json], wanted: str) -> list[int]:
     by_label = [index for index, option in enumerate(options) if option["label"] == wanted]
     loosely = [index for index, option in enumerate(options) if option["label"].casefold() == folded]
     # What a person sees wins: in a list of months, the option labelled "1" may have the value "0".
-    return by_label or by_value or loosely
+    by_part = [index for index, option in enumerate(options) if wanted in option.get("names", ())]
+    return by_label or by_value or loosely or by_part
 
 
 def option_index(options: list[Json], wanted: str) -> int:

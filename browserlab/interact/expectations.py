@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from browserlab.deadline import NotYet
 from browserlab.errors import ExpectationError, InvalidArgumentError, NotFoundError, StaleRefError
 from browserlab.interact.elements import Node
+from browserlab.interact.lists import shown_choices
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.refs import Refs
+from browserlab.interact.shown_choices import ShownChoices
 from browserlab.interact.targets import Target, Words, folded
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.interact.waits import is_visible
@@ -26,7 +28,7 @@ STATES = ("visible", "hidden", *_PRESENT, *_ABSENT)
 @dataclass(frozen=True)
 class Expectation:
     text: Words | None
-    value: Words | None
+    value: Words | list[str] | None
     count: int | None
     state: str | None
 
@@ -74,17 +76,30 @@ class Expectation:
             found = ", ".join(sorted(states | {"visible" if is_visible(node) else "hidden"}))
             raise _unmet(f"expected {node.element.description} to be {wanted}, found it {found}")
 
-    async def _check_value(self, node: Node, wanted: Words) -> None:
+    async def _check_value(self, node: Node, wanted: Words | list[str]) -> None:
+        shown = await shown_choices(node)
+        if shown and not shown.is_typed and not shown.takes_free_text:
+            if not _are_chosen(wanted, shown):
+                raise _unmet(f"expected the value {wanted!r}, found {shown.description}")
+            return
+        if isinstance(wanted, list | tuple | set):
+            if shown is None:
+                raise InvalidArgumentError("only a list has several values. Pass value= as text.")
+            wanted = ", ".join(wanted)
         field = await node.frame.run("examineField", node.id)
         if field.get("secret"):
             raise InvalidArgumentError("a secret field's value is never read. Expect what the page does with it.")
-        listing = {} if "id" in field else await node.frame.run("examineSelect", node.id)
-        chosen = [option["value"] for option in listing.get("options", []) if option["selected"]]
         value = field.get("value", node.element.value) or ""
-        if not any(_matches(wanted, each, loosely=False) for each in (value, *chosen)):
+        if not _matches(wanted, value, loosely=False):
             if "id" in field and is_confidential(field):
                 raise _unmet("expected another value")
             raise _unmet(f"expected the value {wanted!r}, found {value[:300]!r}")
+
+
+def _are_chosen(wanted: Words | list[str], shown: ShownChoices) -> bool:
+    if isinstance(wanted, list | tuple | set):
+        return shown.are([str(each) for each in wanted])
+    return any(_matches(wanted, each, loosely=False) for each in (", ".join(shown.labels), *shown.values))
 
 
 def _matches(wanted: Words, found: str, *, loosely: bool) -> bool:

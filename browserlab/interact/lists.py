@@ -1,20 +1,48 @@
-"""Selecting from a list, whether the browser or the page draws it."""
+"""Selecting from a list and reading its choices, whether the browser or the page draws it."""
 
 from collections.abc import Sequence
 
-from browserlab.interact import choices
+from browserlab.cdp.session import Json
+from browserlab.errors import InvalidArgumentError
+from browserlab.interact import checkboxes, choices
 from browserlab.interact.actionability import checked
+from browserlab.interact.drawn_lists import Selection
 from browserlab.interact.elements import Node
 from browserlab.interact.hands import Hands
 from browserlab.interact.popups import DrawnList
+from browserlab.interact.shown_choices import ShownChoices
 
 
 async def select(hands: Hands, node: Node, wanted: Sequence[str], *, force: bool) -> str:
     """Make these the chosen options, and return their labels."""
     listing = await checked(hands, node.frame, "examineSelect", node.id)
-    if listing.get("double") and not force:
-        drawn = Node(node.frame, listing["double"], node.element)
-        return await DrawnList(hands, drawn, drawn.id, force).choose(choices.labels_of(listing, wanted))
-    if "options" in listing:
+    if listing["kind"] == "native":
         return await choices.choose(hands, node, listing, wanted, force=force)
-    return await DrawnList(hands, node, listing["id"], force).choose(wanted)
+    if listing["kind"] == "radios":
+        return await _check_radio(hands, node, listing["options"], wanted, force=force)
+    drawn = DrawnList(hands, Node(node.frame, listing["id"], node.element), force)
+    return await Selection(drawn).make(choices.labels_of(listing, wanted))
+
+
+async def shown_choices(node: Node) -> ShownChoices | None:
+    """What a list or a group of radio buttons shows as chosen. None if the node is neither. It sends no input."""
+    listing = await node.frame.run("examineSelect", node.id)
+    if not listing.get("isList"):
+        return None
+    if listing["kind"] != "drawn":
+        return ShownChoices.of_options(listing["options"], is_multiple=listing.get("multiple", False))
+    reply = await node.frame.run("shownChoices", listing["id"])
+    return ShownChoices.of_drawn_list(reply) if reply else None
+
+
+async def chosen_labels(node: Node) -> list[str] | None:
+    shown = await shown_choices(node)
+    return shown.labels if shown else None
+
+
+async def _check_radio(hands: Hands, node: Node, radios: list[Json], wanted: Sequence[str], *, force: bool) -> str:
+    if len(wanted) != 1:
+        raise InvalidArgumentError("a group of radio buttons takes exactly one option.")
+    radio = radios[choices.option_index(radios, wanted[0])]
+    await checkboxes.set_checked(hands, Node(node.frame, radio["id"], node.element), True, force=force)
+    return str(radio["label"])

@@ -106,7 +106,7 @@ class Waiting(Operations):
         target: Target,
         *,
         text: Words | None = None,
-        value: Words | None = None,
+        value: Words | list[str] | None = None,
         count: int | None = None,
         state: str | None = None,
         timeout: float | None = None,

@@ -1,33 +1,52 @@
 // Controls that hold a choice: select lists and file inputs.
 
-/** The list that a page draws beside a native one that it has put out of sight. It has no label of its own. @param {HTMLSelectElement} list */
-function doubleOf(list) {
-  if (isShown(list) && attr(list, "aria-hidden") !== "true" && rectOf(list).width > 2) return null;
-  for (const beside of [list.nextElementSibling, list.previousElementSibling]) {
-    if (!beside || queryWithin(beside, "label, select").length) continue;
-    const drawn = [beside, ...queryWithin(beside, "*")].find((each) => attr(each, "role") === "combobox");
-    if (!drawn || !isShown(drawn) || attr(drawn, "aria-label") !== attr(list, "aria-label")) continue;
-    const labels = [...labelsOf(drawn), ...referencedBy(drawn, "aria-labelledby")];
-    if (labels.every((label) => isWithin(label, beside) || labelsOf(list).some((own) => own === label))) return drawn;
-  }
-  return null;
+/** @param {HTMLSelectElement} select */
+function nativeOptions(select) {
+  return [...select.options].map((option) => ({
+    value: option.value,
+    label: oneLine(option.label),
+    selected: option.selected,
+    disabled: option.matches(":disabled"),
+  }));
 }
 
-/** A native list with its options, or only the id of one that the page draws itself. @param {number} id */
+/** @param {Element} radio */
+function radioAsOption(radio) {
+  const label = oneLine(nameOf(radio, "radio") || shownText(parentOf(radio) ?? radio));
+  const selected = matchesCss(radio, ":checked, [aria-checked=true]");
+  return { id: idOf(radio), label, value: attr(radio, "value") ?? label, selected, disabled: isDisabled(radio) };
+}
+
+/** A list that the page draws. `isList` is false for what only may open one. @param {Element} control @param {boolean} isList */
+function describeDrawnList(control, isList) {
+  const { native } = drawnListAt(control);
+  const opensOther = matchesCss(control, "input[aria-haspopup=dialog], input[aria-haspopup=grid]");
+  const options = native ? nativeOptions(native) : [];
+  return { kind: "drawn", id: idOf(control), options, isList: isList && !opensOther };
+}
+
+/** What kind of list a target means: "native", "drawn" or "radios", with the options that are known. @param {number} id */
 function examineSelect(id) {
-  const list = controlMeant(id, (each) => each instanceof HTMLSelectElement);
-  if (list instanceof HTMLSelectElement) {
-    const options = [...list.options].map((option) => ({
-      value: option.value,
-      label: oneLine(option.label),
-      selected: option.selected,
-      disabled: option.matches(":disabled"),
-    }));
-    const double = doubleOf(list);
-    return { id: idOf(list), multiple: list.multiple, options, double: double && idOf(double) };
-  }
-  const drawn = controlMeant(id, (each) => matchesCss(each, "[role=combobox], [role=listbox], [aria-haspopup]"));
-  return drawn ? { id: idOf(drawn) } : { problem: elementOf(id) ? "not a list" : "gone" };
+  const element = elementOf(id);
+  if (!element) return { problem: "gone" };
+  const select = controlMeant(id, (each) => each instanceof HTMLSelectElement);
+  const control = listControlOf(element);
+  if (select instanceof HTMLSelectElement && !(control && isPutOutOfSight(select)))
+    return {
+      kind: "native",
+      id: idOf(select),
+      multiple: select.multiple,
+      options: nativeOptions(select),
+      isList: true,
+    };
+  const radios = matchesCss(element, LIST_ROLES) ? [] : radiosOf(element);
+  if (radios.length && !(control && isWithin(element, control)))
+    return { kind: "radios", options: radios.map(radioAsOption), isList: !matchesCss(element, RADIOS) };
+  if (control) return describeDrawnList(control, true);
+  const mayOpenList = (/** @type {Element} */ each) =>
+    matchesCss(each, "input:is([type=text], [type=search], :not([type])), [aria-expanded]") && !isSecretField(each);
+  const opener = controlMeant(id, mayOpenList);
+  return opener ? describeDrawnList(opener, false) : { problem: "not a list" };
 }
 
 /** Chromium draws a list's popup outside the page, where input cannot reach. @param {{id: number, indexes: number[]}} request */

@@ -56,7 +56,8 @@ function candidatesIn(within) {
     const shutOut = behind && element !== modal;
     const drawn = !!sight && !sight.folded && style.visibility === "visible";
     const spoken = attr(element, "aria-hidden") === "true" ? UNSPOKEN : outerRank;
-    const usable = (drawn || !!standInLabel(element)) && !sight?.inert && !shutOut;
+    const usable =
+      (drawn || !!standInLabel(element) || (!!sight && !!editorBoxOf(element))) && !sight?.inert && !shutOut;
     const role = shownRole(element, style, parent);
     const text = element instanceof HTMLInputElement && role === "button" && !element.files ? element.value : "";
     const candidate = { element, rank: usable ? spoken : UNSEEN, role, text };
@@ -98,8 +99,7 @@ function textForParent({ candidate: { element, text }, style, hidesText }) {
 function wordsOf({ element, role, text }, kind, anyRole) {
   if (kind === "text")
     return text !== null && /\S/.test(text) ? [oneLine(text)].filter((each) => each.length <= MAX_MATCHED_TEXT) : [];
-  if (kind === "label")
-    return labelTextsOf(element).flatMap((label) => [label, label.replace(/^\*\s*|\s*[:：*]+[\s*]*$/g, "")]);
+  if (kind === "label") return labelTextsOf(element).flatMap(labelVariants);
   const inSnapshot = CONTROL_ROLES.has(role) || CONTAINER_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role);
   return anyRole || inSnapshot || isLabelled(element) ? [nameOf(element, role)] : [];
 }
@@ -125,6 +125,8 @@ function findElements(query) {
     const matches = wording && matcherOf(wording);
     if (matches)
       found = found.filter((each) => wordsOf(each, kind, !!(query.role ?? query.css ?? query.testId)).some(matches));
+    if (kind === "label" && wording && found.every(({ rank }) => rank === UNSEEN))
+      found = labelledOtherwise(query, wording, found);
   }
   const rank = found.reduce((best, each) => Math.min(best, each.rank), UNSEEN);
   found = found.filter((each) => each.rank === rank);
@@ -134,7 +136,7 @@ function findElements(query) {
   const byWordsAlone = !query.role && !query.css && !query.text && query.testId === undefined;
   const controls = found.filter((each) => CONTROL_ROLES.has(each.role));
   // "Sign in" means the button, not also the heading over it; a label means its field, not also the form.
-  const chosen = byWordsAlone && controls.length ? withoutPopups(controls) : found;
+  const chosen = byWordsAlone && controls.length ? withoutListParts(controls) : found;
   return JSON.stringify({
     rank: found.length ? rank : UNSEEN,
     control: byWordsAlone && controls.length > 0,
@@ -142,12 +144,11 @@ function findElements(query) {
   });
 }
 
-/** An open list bears the name of its combobox, which is what the name means. @param {Candidate[]} controls */
-function withoutPopups(controls) {
-  const comboboxes = controls.filter((each) => each.role === "combobox");
-  /** @type {Set<Element>} */
-  const popups = new Set(comboboxes.flatMap(({ element }) => referencedBy(element, "aria-controls")));
-  return controls.filter((each) => each.role !== "listbox" || !popups.has(each.element));
+/** What a label means that no element in sight has. Such a match ranks below one in another frame that has it. @param {Query} query @param {Wording} label @param {Candidate[]} hidden */
+function labelledOtherwise(query, label, hidden) {
+  const meant = indirectlyLabelled(hidden, candidatesIn(query.within), matcherOf(label));
+  const found = meant.size ? narrowed(query).filter(({ element, rank }) => meant.has(element) && rank < UNSEEN) : [];
+  return found.length ? found.map((each) => ({ ...each, rank: UNSPOKEN })) : hidden;
 }
 
 /** Text belongs to the smallest element that holds it all, or to the control that it labels. @param {Candidate[]} found */

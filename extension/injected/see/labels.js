@@ -1,0 +1,99 @@
+// Finds a control by a label that does not lead straight to it: the labelled element is hidden, or the label only stands beside it.
+
+const LABEL_GAP_ABOVE = 40;
+const LABEL_GAP_BESIDE = 400;
+
+/** What a person sees of a drawn list whose labelled element is out of sight. @param {Element} element */
+function seenPartOfList(element) {
+  if (element instanceof HTMLSelectElement) {
+    const double = doubleOf(element);
+    return double && (isUnconcealed(double) ? double : drawnListAt(double).box);
+  }
+  if (!(element instanceof HTMLInputElement) || !matchesCss(element, LIST_ROLES)) return null;
+  const parent = parentOf(element);
+  const box = parent && isShown(parent) ? drawnListAt(element).box : element;
+  return box === element ? null : box;
+}
+
+/** Whether a label is to the left of a box or just above it, or floats in it. @param {Edges} label @param {Edges} box */
+function standsBefore(label, box) {
+  const isOnSameLine = label.top < box.bottom && label.bottom > box.top;
+  if (isOnSameLine) return box.left - label.right < LABEL_GAP_BESIDE;
+  const isAbove = label.bottom <= box.top && box.top - label.bottom < LABEL_GAP_ABOVE;
+  return isAbove && label.left < box.right && label.right > box.left - LABEL_GAP_ABOVE;
+}
+
+/** The one field in an element: a list, a group of radio buttons or an input that has no label of its own. @param {Element} holder */
+function unlabelledFieldIn(holder) {
+  if (!matchesCss(holder, RADIOS) && radiosOf(holder).length > 1) return holder;
+  const inputs = [holder, ...drawnWithin(holder, "*")].filter(
+    (each) => matchesCss(each, FORM_FIELDS) && isUnconcealed(each),
+  );
+  const list = listControlOf(holder);
+  const field = list && isWithin(list, holder) ? list : inputs.length === 1 && inputs[0];
+  if (!field) return null;
+  const labels = [...labelsOf(field), ...referencedBy(field, "aria-labelledby")];
+  const box = field === list ? drawnListAt(field).box : field;
+  if (labels.some((label) => !isWithin(label, box) && textContentOf(label).trim())) return null;
+  return isUnconcealed(field) ? field : box;
+}
+
+/** The field that a text labels by its place, or by a `for` that names no form element. @param {Element} text */
+function fieldBesideLabel(text) {
+  const lineage = lineageOf(text);
+  const label = lineage.find((each) => each instanceof HTMLLabelElement);
+  if (label?.control && isShown(label.control)) return null;
+  if (lineage.some((each) => CONTROL_ROLES.has(roleOf(each)) || roleOf(each) === "heading")) return null;
+  const [named] = label ? referencedBy(label, "for").filter(isShown) : [];
+  if (named) return listControlOf(named) ?? named;
+  const group = tagOf(text) === "legend" ? parentOf(text) : null;
+  if (group && radiosOf(group).length) return group;
+  for (const around of lineage.slice(0, 4)) {
+    const siblings = childrenOf(parentOf(around) ?? around);
+    for (const next of siblings.slice(siblings.indexOf(around) + 1)) {
+      if (next instanceof Text && /[\p{L}\p{N}]/u.test(next.data)) return null;
+      if (!(next instanceof Element) || !isUnconcealed(next) || !paintedRects(next).length) continue;
+      const field = unlabelledFieldIn(next);
+      if (field) return standsBefore(rectOf(around), rectOf(next)) ? field : null;
+      if (/[\p{L}\p{N}]/u.test(shownText(next)) || drawnWithin(next, FORM_FIELDS).length) return null;
+    }
+  }
+  return null;
+}
+
+/**
+ * The controls that a label means, when no element in sight has it.
+ * @param {Candidate[]} hidden The elements that have it. @param {Candidate[]} all @param {(text: string) => boolean} matches
+ */
+function indirectlyLabelled(hidden, all, matches) {
+  let elements = hidden.map(({ element }) => seenPartOfList(element)).filter(Boolean);
+  if (!elements.length) {
+    const says = (/** @type {Candidate} */ { text, rank }) =>
+      rank < UNSEEN && !!text && text.length < 200 && labelVariants(oneLine(text)).some(matches);
+    elements = innermost(all.filter(says)).map(({ element }) => fieldBesideLabel(element));
+  }
+  return new Set(elements);
+}
+
+/** A label as it is, and without the marks around it. @param {string} label */
+const labelVariants = (label) => [label, label.replace(/^\*\s*|\s*[:：*]+[\s*]*$/g, "")];
+
+/** A list's popup, its button and its inner field may bear the name of its control, which is what the name means. @param {Candidate[]} controls */
+function withoutListParts(controls) {
+  if (controls.length < 2) return controls;
+  const isMain = (/** @type {Candidate} */ { element, role }) =>
+    role === "combobox" || (role !== "listbox" && attr(element, "aria-haspopup") === "listbox");
+  const mains = controls.filter(isMain).slice(0, 20);
+  /** @param {Candidate} part @param {Candidate} main */
+  const isPartOf = ({ element, role }, main) => {
+    if (element === main.element) return false;
+    const popups = ["aria-controls", "aria-owns"].flatMap((name) => referencedBy(main.element, name));
+    if (role === "listbox") return popups.some((popup) => isWithin(element, popup));
+    if (isWithin(main.element, element)) return main.element instanceof HTMLInputElement;
+    if (isWithin(element, main.element)) return role !== "combobox";
+    return (
+      role === "button" && main.element instanceof HTMLInputElement && togglerOf(drawnListAt(main.element)) === element
+    );
+  };
+  return controls.filter((each) => !mains.some((main) => isPartOf(each, main)));
+}
