@@ -139,6 +139,7 @@ class Tab:
     mouse_down = blocking(AsyncTab.mouse_down)
     mouse_up = blocking(AsyncTab.mouse_up)
 
+    fill = blocking(AsyncTab.fill)
     type = blocking(AsyncTab.type)
     press = blocking(AsyncTab.press)
     check = blocking(AsyncTab.check)

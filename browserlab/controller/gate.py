@@ -83,6 +83,8 @@ class Call:
     target: Target | None = None
     hidden_too: bool = False
     """Whether the target may be an element that the snapshot leaves out."""
+    at_focus: bool = False
+    """Whether it acts on what has the focus, in place of a target."""
     verb: str | None = None
     """How an error names the action, if not by `action`: "type into"."""
     destination: str | None = None
@@ -181,7 +183,8 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
         if call.named_url and not is_inner_call.get():
             tab.lab.note_user_origin(call.named_url)
         tab.leash.is_on &= not (call.effect.writes or call.effect.locks)
-    if call.target is not None or (bound and call.keys):
+    has_element = call.target is not None or call.at_focus or bool(bound and call.keys)
+    if has_element:
         call.found = None
         call.found = await _find(tab, call)
     before = standing(tab, call)
@@ -195,7 +198,7 @@ async def _attempt(tab: "TabState", call: Call, act: Callable[[Call], Awaitable[
             time_limit.cause = None
         if standing(tab, call) != before or (bound and tab.hold.is_busy):
             raise NotYet(DocumentGone())
-        if (call.target is not None or (bound and call.keys)) and (waited or call.approved):
+        if has_element and (waited or call.approved):
             again = dataclasses.replace(call, found=await _find(tab, call))
             if standing(tab, again) != before:
                 raise NotYet(DocumentGone("the target kept changing. Take a new snapshot."))

@@ -3,7 +3,7 @@
 from browserlab.controller.operations.acting import Acting
 from browserlab.controller.operations.emulating import Emulating
 from browserlab.controller.operations.extracting import Extracting
-from browserlab.controller.operations.filling import Filling
+from browserlab.controller.operations.forms import Forms
 from browserlab.controller.operations.hid import Connecting
 from browserlab.controller.operations.keeping import Keeping
 from browserlab.controller.operations.logins import Logins
@@ -24,7 +24,7 @@ class AsyncTab(
     Navigating,
     Seeing,
     Acting,
-    Filling,
+    Forms,
     Waiting,
     Scripting,
     Pictures,

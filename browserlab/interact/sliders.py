@@ -37,6 +37,14 @@ async def fill(hands: Hands, node: Node, handle_id: int, text: str, *, force: bo
         raise not_yet.error from None
 
 
+async def value_of(hands: Hands, node: Node, handle_id: int) -> str:
+    """What it states or, if it states nothing, where its handle is."""
+    state = await checked(hands, node.frame, "examineSlider", handle_id)
+    return (
+        str(state["text"] or state["now"]) if state["now"] is not None else f"{-(state['ends'] or [0])[0]:.0f} pixels"
+    )
+
+
 @dataclass
 class _Slider:
     hands: Hands
@@ -94,7 +102,9 @@ class _Slider:
         await self._press_towards(wanted, most_presses=_MOST_PRESSES)
         await self._let_page_answer()
         if not self._is_at(wanted):
-            raise InputError(f"moving took it to {self.value:g}, and no nearer. Pass a number that is on one of its steps.")
+            raise InputError(
+                f"moving took it to {self.value:g}, and no nearer. Pass a number that is on one of its steps."
+            )
         return f"{self.value:.15g}"
 
     def _is_at(self, wanted: float) -> bool:

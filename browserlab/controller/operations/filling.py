@@ -7,13 +7,14 @@ import numbers
 from collections.abc import Sequence
 
 from browserlab import deadline
+from browserlab.cdp.session import Json
 from browserlab.controller.gate import INPUT, Call, checking
 from browserlab.controller.operations import Operations
 from browserlab.controller.outcome import Outcome
 from browserlab.errors import InvalidArgumentError
 from browserlab.guard.policy import is_bound
 from browserlab.guard.redaction import REDACTED
-from browserlab.interact import checkboxes, dates, editors, lists, sliders, steppers, uploads
+from browserlab.interact import caret, checkboxes, dates, editors, lists, sliders, steppers, uploads
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON, Expected
 from browserlab.interact.entry import Entry
@@ -33,7 +34,7 @@ class Filling(Operations):
     @on_core
     async def type(
         self,
-        target: Target,
+        target: Target | None,
         text: Typed,
         *,
         clear: bool = True,
@@ -42,27 +43,24 @@ class Filling(Operations):
         expect: Expected | None = None,
         timeout: float | None = None,
     ) -> Outcome:
-        """Type into a field, key by key, and read it back. `clear=False` adds to the end; `submit=True` presses Enter.
+        """Put text, a number or a date into a field, and read it back once the page has taken it.
 
-        Date and time fields take ISO text, or Python dates and times. `force=True` skips the checks and the read-back.
+        `clear=False` adds to the end, `submit=True` presses Enter, and `force=True` skips the checks before typing.
+        With `None` as the target, the keys go wherever the focus is, and nothing is cleared.
 
         >>> tab.type(bl.by(label="Search"), "kettle", submit=True)
+        >>> tab.type(bl.by(label="Start"), datetime.date(2031, 4, 9))
         """
         hands = self._tab.hands
 
-        async def type_text(call: Call) -> str:
+        async def type_into_target(call: Call) -> str:
+            if clear and (shown := await dates.fill(hands, call.node, text, force=force)) is not None:
+                call.arguments["text"] = call.given["text"]
+                return shown
             frame = call.node.frame
             field = await checked(hands, frame, "examineField", call.node.id)
             words = _as_text(text, field["type"])
-            is_code = field["maxLength"] == 1  # A row of one-character boxes.
-            if is_confidential(field) and words == REDACTED:
-                raise InvalidArgumentError(
-                    f"{REDACTED} only stands for a secret. Store the secret, and log in by its name."
-                )
-            if is_confidential(field) or is_code:
-                self._tab.typed_secrets.remember(field, words)
-            else:
-                call.arguments["text"] = self._tab.typed_secrets.user_name = words
+            self._note_typed(call, field, words)
             if field["type"] == "slider":
                 return await sliders.fill(hands, call.node, field["id"], words, force=force)
             if field["type"] == "parts":
@@ -74,12 +72,17 @@ class Filling(Operations):
                 return await NumberEntry(entry, words, is_text=isinstance(text, str), will_submit=submit).fill()
             return await entry.fill(words, clear=clear)
 
-        async def send(call: Call) -> str:
-            value = await dates.fill(hands, call.node, text, force=force) if clear else None
-            if value is None:
-                value = await type_text(call)
-            else:
-                call.arguments["text"] = call.given["text"]
+        async def type_at_focus(call: Call) -> str | None:
+            words = _as_text(text, "text")
+            _, active = await focused(hands.page)
+            if is_bound() and ("\n" in words or "\t" in words):
+                raise InvalidArgumentError("a line break or tab is a key of its own. Use press for it.")
+            if active:
+                self._note_typed(call, active, words)
+            return await caret.type_at_focus(hands, words)
+
+        async def send(call: Call) -> str | None:
+            value = await (type_at_focus(call) if target is None else type_into_target(call))
             if submit:
                 with contextlib.suppress(*PAGE_MOVED_ON):
                     await call.node.frame.run("disarmKeys")
@@ -91,7 +94,23 @@ class Filling(Operations):
         )
         call.keys, call.texts = "Enter" if submit else None, (str(text),)
         call.given["text"] = text.isoformat() if isinstance(text, datetime.date | datetime.time) else str(text)
+        if target is None:
+            call.at_focus, call.arguments["clear"] = True, False
+            if " " in str(text) and not submit:
+                call.keys = "Space"  # It presses a button that has the focus.
         return await self._input(call, send, expect, task_passed=not submit)
+
+    def _note_typed(self, call: Call, field: Json, words: str) -> None:
+        """What goes into a secret field is masked from now on. Anything else is put on record."""
+        if is_confidential(field) and words == REDACTED:
+            raise InvalidArgumentError(
+                f"{REDACTED} only stands for a secret. Store the secret, and log in by its name."
+            )
+        is_code = field.get("maxLength") == 1  # A row of one-character boxes.
+        if is_confidential(field) or is_code:
+            self._tab.typed_secrets.remember(field, words)
+        else:
+            call.arguments["text"] = self._tab.typed_secrets.user_name = words
 
     @on_core
     async def press(

@@ -37,3 +37,19 @@ function drawnBelowField(id) {
   const drawn = layer && !isWithin(field, layer) ? layer : below;
   return drawn && !isWithin(field, drawn) ? idOf(drawn) : null;
 }
+
+/** @param {number} id */
+function lengthOfField(id) {
+  const field = elementOf(id);
+  return field ? [...textOfField(field)].length : 0;
+}
+
+/** The text field that has the focus. A terminal's or an editor's is out of sight, and does not keep what is typed. */
+function textAtFocus() {
+  const field = deepActiveElement();
+  const isField = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  if (!isField || !takesText(field) || PICKED_INPUT.test(field.type) || isSecretField(field)) return null;
+  if (!isInPlainSight(field) || examineEditor(field)) return null;
+  const hasSelection = field.selectionStart !== field.selectionEnd || field.selectionStart === null;
+  return { id: idOf(field), value: textOfField(field), hasSelection, hasLines: field instanceof HTMLTextAreaElement };
+}
