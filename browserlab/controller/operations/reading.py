@@ -13,6 +13,7 @@ from browserlab.extract import failures, rest
 from browserlab.extract.article import Article
 from browserlab.extract.settle import settle
 from browserlab.guard.page_data import warn_of_masks
+from browserlab.interact import editors
 from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.frame_owners import in_shown_frames, owner_id
 from browserlab.interact.targets import Target
@@ -64,7 +65,12 @@ class Reading(Operations):
         >>> tab.text("#total")
         """
         call = Call("text", {}, READ, timeout, target, verb="read the text" if target is None else "read the text of")
-        text = await gate(self._tab, call, lambda call: self._gather(call, "visibleText"))
+
+        async def read(call: Call) -> str:
+            of_editor = await editors.whole_text(self._tab.hands, call.found) if call.found else None
+            return await self._gather(call, "visibleText") if of_editor is None else of_editor
+
+        text = await gate(self._tab, call, read)
         warn_of_masks(text)
         return text
 

@@ -135,5 +135,5 @@ class Waiting(Operations):
                 verb=f"confirm {describe_target(target)}",
                 given=given | {"target": target, "value": value},
             ),
-            lambda _: Expectation(text, value, count, state).check(self._tab.page, self._tab.refs, target),
+            lambda _: Expectation(text, value, count, state).check(self._tab.hands, target),
         )

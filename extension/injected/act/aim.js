@@ -9,6 +9,10 @@
 
 const OWN_CONTROL =
   "a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem]";
+const TEXT_OR_LIST_FIELD = `input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset],
+  [type=image], [type=file], [type=range]), textarea, select, [contenteditable], [role=combobox], [role=textbox]`;
+const NEVER_PART_OF_FIELD = `dialog, [popover], [aria-busy=true], [role=dialog], [role=alertdialog], [role=alert],
+  [role=status], [role=progressbar], [role=tooltip], [role=listbox], [role=menu], a[href]`;
 /** @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ["center", "end", "start"];
 const SPREAD = [0.5, 0.25, 0.75, 0.08, 0.92];
@@ -62,6 +66,8 @@ function standIns(element) {
   const labels = "labels" in element && element.labels instanceof NodeList ? [...element.labels] : [];
   const ghostly = getComputedStyle(element).pointerEvents === "none" && !matchesCss(element, OWN_CONTROL);
   const around = ghostly ? lineageOf(element).filter((each) => matchesCss(each, `${OWN_CONTROL}, label`)) : [];
+  const box = editorBoxOf(element);
+  if (box) return [box];
   return /** @type {Element[]} */ ([element, ...labels, ...around.slice(0, 1)]);
 }
 
@@ -90,6 +96,27 @@ function probe(targets, wanted, offset) {
   }
   // A wrapper that a control fills, such as a custom element, is clicked in its middle.
   return { points: points.length ? points : lastResort.slice(0, wanted), cover };
+}
+
+/**
+ * Whether what lies over a field is part of it: its label, or the text, placeholder or chips that are drawn for it.
+ * A press there is how a person enters the field.
+ * @param {Element} field @param {Element} cover
+ */
+function isOwnCover(field, cover) {
+  if (!matchesCss(field, TEXT_OR_LIST_FIELD)) return false;
+  if (referencedBy(field, "aria-labelledby").some((label) => isWithin(cover, label))) return true;
+  const wrapper = lineageOf(field).find((each) => isWithin(cover, each));
+  if (!wrapper || wrapper === cover || matchesCss(wrapper, "html, body")) return false;
+  const layers = lineageOf(cover).filter((each) => !isWithin(field, each));
+  const positions = layers.map((each) => getComputedStyle(each).position);
+  if (positions.includes("fixed") || layers.some((each) => matchesCss(each, NEVER_PART_OF_FIELD))) return false;
+  const fields = queryWithin(wrapper, TEXT_OR_LIST_FIELD).filter(isShown);
+  if (fields.some((each) => !isWithin(each, field) && !isWithin(field, each))) return false;
+  // A veil shows no text. Chips may fill many lines, but they take up room, which a layer over the field does not.
+  const showsText = /\S/.test(textContentOf(layers[layers.length - 1]));
+  const isTight = rectOf(wrapper).height < Math.max(80, rectOf(field).height * 1.5);
+  return showsText && (isTight || !positions.some((each) => each === "absolute" || each === "sticky"));
 }
 
 /** Whether an ancestor that takes a hit may be doing so with a layer of its own. @param {Element} element */
@@ -151,14 +178,19 @@ async function aimAt({ id, enabled = false, force = false, arm = false, offset =
     if (!(await isStill(painted))) return { problem: "moving" };
   }
   // In a frame, the parent may cover some points and not others.
-  let { points, cover } = reach(targets, window === top ? 1 : 25, offset);
+  const wanted = window === top ? 1 : 25;
+  let { points, cover } = reach(targets, wanted, offset);
+  if (!points.length && cover && isOwnCover(element, cover)) {
+    targets.push(cover);
+    ({ points, cover } = reach(targets, wanted, offset));
+  }
   if (!points.length && force) {
     if (spotsOn(painted).next().done) scrollToElement(painted, "center");
     const { left, top } = rectOf(painted);
     points = offset ? [[left + offset[0], top + offset[1]]] : [...spotsOn(painted)].slice(0, 1);
   }
   if (!points.length) return whyUnreachable(painted, cover);
-  if (arm) armPointer(targets.map(idOf));
+  if (arm) armPointer({ ids: targets.map(idOf), force });
   return { points: fromScreenCorner(points), targets: targets.map(idOf) };
 }
 

@@ -83,7 +83,10 @@ class Outliner {
     if (tag === "dialog" && matchesCss(element, ":modal")) this.metModal = true;
 
     const level = this.open.length;
-    if (CONTROL_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role)) this.leaf(element, role, style, place);
+    // Only a box that clips can be a code editor's, so no other element is asked.
+    const editorInput = seen && sight.window !== outer.sight.window ? hiddenInputOf(element) : null;
+    if (editorInput) this.leaf(editorInput, "textbox", style, place, element);
+    else if (CONTROL_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role)) this.leaf(element, role, style, place);
     else if (role === "row") this.row(element, style, place);
     else if (CONTAINER_ROLES.has(role)) this.container(element, role, style, place);
     else if (tag === "label" && element instanceof HTMLLabelElement) this.label(element, style, place);
@@ -233,6 +236,8 @@ class Outliner {
   /** A label's words are its control's name. @param {HTMLLabelElement} label @param {CSSStyleDeclaration} style @param {Place} place */
   label(label, style, place) {
     const { control } = label;
+    if (label.htmlFor && (!control || isReplacedTextarea(control)) && editorLabelledBy(label))
+      return this.children(label, style, { ...place, quiet: true });
     if (!control) return this.children(label, style, place);
     const shown = isShown(control);
     const lost = !shown || (isStyledByLabel(control) && isThrownOut(control, getComputedStyle(control)));

@@ -199,7 +199,7 @@ function recordOf(element) {
   const role = shownRole(element, getComputedStyle(element), parentOf(element));
   const name = nameOf(element, role);
   const states = statesOf(element, role, deepActiveElement());
-  const drawn = isShown(element) ? element : standInLabel(element);
+  const drawn = isShown(element) ? (editorBoxOf(element) ?? element) : standInLabel(element);
   const rect = boundsOf(drawn ?? element);
   if (isDisabled(element)) states.push("disabled");
   if (!drawn) states.push("hidden");

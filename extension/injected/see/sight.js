@@ -96,7 +96,7 @@ function showsIn(rect, window) {
 
 /** Whether something else takes a press wherever it is tried. @param {Element} element @param {Edges} window */
 function isCovered(element, window) {
-  const own = [element, ...labelsOf(element)];
+  const own = [editorBoxOf(element) ?? element, ...labelsOf(element)];
   let covered = false;
   for (const rect of own
     .flatMap(paintedRects)
@@ -106,7 +106,7 @@ function isCovered(element, window) {
     for (const share of [0.5, 0.1, 0.9]) {
       const hit = elementAt(left + (right - left) * share, top + (bottom - top) * share, element);
       if (!hit || own.some((each) => isWithin(hit, each)) || (isWithin(element, hit) && !hasVeil(hit))) return false;
-      if (element instanceof HTMLInputElement && dresses(element, hit)) return false;
+      if ((element instanceof HTMLInputElement && dresses(element, hit)) || isOwnCover(element, hit)) return false;
       covered = true;
     }
   }
