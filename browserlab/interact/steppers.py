@@ -7,84 +7,148 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact.actionability import checked
+from browserlab.interact.calendar_views import month_in
+from browserlab.interact.calendars import Calendar
+from browserlab.interact.date_formats import Moment
+from browserlab.interact.date_names import Names
+from browserlab.interact.date_readback import held_by_field
 from browserlab.interact.hands import Hands
 from browserlab.interact.keys import character_key, named_key
 from browserlab.interact.readback import essence
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame
 
-_ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:T(\d\d):(\d\d)(?::(\d\d))?)?")
+# In the order in which they are typed: the month decides how many days there are.
+_PART_WORDS = {
+    "year": r"year|yy+|jahr|jjjj|année|año|anno?|aaaa|jaar|年",
+    "month": r"month|mm|monat|mois|m[eê]s|mese|maand|月",
+    "day": r"day|dd|tag|tt|jour|jj|d[ií]a|giorno|dag|日",
+    "hour": r"hours?|hh|stunden?|heures?|horas?",
+    "minute": r"min|minutes?|minuten|minutos?",
+    "second": r"seconds?|ss|sekunden?|secondes?|segundos?",
+    "period": r"am|pm|meridiem|period",
+}
 
 
 async def fill(hands: Hands, frame: Frame, field: Json, text: str, *, force: bool) -> str:
-    """Set the control that `examineField` has described by its `steppers`, and return what it then holds."""
-    steppers = await _steppers_of(hands, frame, field)
-    if not force:
-        await checked(hands, frame, "aimAt", {"id": field["id"], "enabled": True})
-    await checked(hands, frame, "focusElement", steppers[0]["id"])
-    try:
-        shown, agrees = await _type_parts(hands, frame, field, steppers, text)
-    except NotYet as not_yet:  # Keys have been sent.
-        raise not_yet.error from None
-    shown = "•" * len(shown) if is_confidential(field) else shown
-    if not (agrees or force):
-        raise InputError(f"after typing, it holds {shown!r}. Check what the field accepts, or pass force=True.")
-    return shown
-
-
-async def _steppers_of(hands: Hands, frame: Frame, field: Json) -> list[Json]:
-    """They are looked up anew each time, since pages replace a part that is edited."""
-    ids = (await checked(hands, frame, "examineField", field["id"])).get("steppers", [])
-    if len(ids) != len(field["steppers"]):
-        raise NotYet(InputError("the page changed the field's parts. Take a new snapshot."))
-    return [await checked(hands, frame, "examineStepper", each) for each in ids]
-
-
-async def _type_parts(hands: Hands, frame: Frame, field: Json, parts: list[Json], text: str) -> tuple[str, bool]:
-    """What the parts show afterwards, and whether that is what was typed."""
-    plan = [(parts.index(part), piece) for part, piece in _plan(parts, text)]
-    for at, piece in plan:
-        part = (await _steppers_of(hands, frame, field))[at]
-        await checked(hands, frame, "focusElement", part["id"])
-        await frame.run("nextTask")
-        keys = [*map(character_key, piece)] or [named_key("Backspace")] * len(part["shown"])
-        for key in keys:
-            deadline.current().next_step()
-            await hands.keyboard.press(key)
-            # A part that is complete passes the focus on.
-            if not (await frame.run("stepperAfterKey", {"id": part["id"], "before": None})).get("focused"):
-                break
-    for _ in range(10):  # Frameworks may write the value a few frames later.
-        held = await _steppers_of(hands, frame, field)
-        shown = " ".join(each["shown"] for each in held)
-        if all(_holds(held[at], piece) for at, piece in plan):
-            return shown, True
-        await frame.run("nextFrame")
-    return shown, False
-
-
-def _plan(parts: list[Json], text: str) -> list[tuple[Json, str]]:
-    """What to type into which part. An ISO date goes by the parts' ranges, year first; other text by their order."""
-    if not text:
-        return [(part, "") for part in parts]
-    ordered, pieces = parts, re.findall(r"\d+|[^\W\d_]+", text)
-    if iso := _ISO_DATE.fullmatch(text):
-        ranges = (range(1000, 10**6), range(12, 13), range(28, 32))
-        dated = [next((part for part in parts if part["max"] in each), None) for each in ranges]
-        ordered = [*filter(None, dated), *(part for part in parts if part not in dated)] if all(dated) else []
-        pieces = [*filter(None, iso.groups())]
-        if len(ordered) == len(dated):
-            pieces = pieces[:3]
-    if len(pieces) != len(ordered):
+    """Type one piece of the text into each part, in their order, and return what they hold."""
+    parts = await _parts_of(hands, frame, field)
+    pieces = re.findall(r"\d+|[^\W\d_]+", text) if text else [""] * len(parts)
+    if len(pieces) != len(parts):
         names = ", ".join(part["name"] or part["shown"] for part in parts)
         raise InvalidArgumentError(f"it has the parts {names}. Write one value for each, in that order.")
-    return list(zip(ordered, pieces, strict=True))
+    await checked(hands, frame, "beginDateEntry", field["id"])
+    return await _fill_parts(hands, frame, field, dict(enumerate(pieces)), force=force)
 
 
-def _holds(part: Json, piece: str) -> bool:
+async def has_date_parts(hands: Hands, frame: Frame, field: Json) -> bool:
+    """Whether the `parts` that `beginDateEntry` has found are those of a date or time."""
+    kinds = _kinds_of(await _parts_of(hands, frame, field)).keys()
+    return kinds >= {"year", "month"} or kinds >= {"month", "day"} or kinds >= {"hour", "minute"}
+
+
+async def fill_moment(hands: Hands, frame: Frame, field: Json, moment: Moment, *, force: bool) -> str:
+    """Give each part what belongs in it, and return what they hold."""
+    kinds = _kinds_of(await _parts_of(hands, frame, field))
+    if moment.has_date != ("month" in kinds) and not (moment.has_time and "hour" in kinds):
+        raise InvalidArgumentError(f"it takes a {'date' if 'month' in kinds else 'time'}, and that is none. Pass one.")
+    values = {kind: number for kind, number in moment._asdict().items() if number is not None}
+    if moment.hour is not None and "period" in kinds:
+        values["hour"] = moment.hour % 12 or 12
+    pieces = {kind: f"{number:02}" for kind, number in values.items()}
+    if moment.hour is not None:
+        pieces["period"] = "PM" if moment.hour >= 12 else "AM"
+    plan = {kinds[kind]: pieces[kind] for kind in _PART_WORDS if kind in kinds and kind in pieces}
+    return await _fill_parts(hands, frame, field, plan, force=force)
+
+
+def _kinds_of(parts: list[Json]) -> dict[str, int]:
+    """Where each kind of part is, by its name or else by its range."""
+    kinds: dict[str, int] = {}
+    for at, part in enumerate(parts):
+        named = (kind for kind, words in _PART_WORDS.items() if re.search(rf"\b({words})\b", part["words"], re.I))
+        following = parts[at + 1]["max"] if at + 1 < len(parts) else None
+        by_place = ["minute"] if kinds.get("hour") == at - 1 else []
+        is_period = {"am", "pm"} & {each.casefold() for each in part["options"] or [part["shown"]]}
+        for kind in ["period"] if is_period else (*by_place, *_kinds_by_range(part, following), *named):
+            if kind not in kinds:
+                kinds[kind] = at
+                break
+    return kinds
+
+
+def _kinds_by_range(part: Json, following_max: float | None) -> tuple[str, ...]:
+    highest = part["max"] or 0
+    if highest == 59:
+        return ("minute", "second")
+    if highest in (11, 12, 23, 24) and following_max == 59:
+        return ("hour",)
+    if highest == 1 or (highest == 12 and part["min"] == 0):
+        return ("period",)
+    if highest == 12:
+        return ("month",)
+    if 28 <= highest <= 31:
+        return ("day",)
+    return ("year",) if highest >= 1000 else ()
+
+
+async def _parts_of(hands: Hands, frame: Frame, field: Json) -> list[Json]:
+    """They are looked up anew each time, since pages replace a part that is edited."""
+    if "parts" in field:
+        ids, first = await frame.run("idsOfDateParts", field["id"]), field["parts"]
+    else:
+        ids, first = (await checked(hands, frame, "examineField", field["id"])).get("steppers", []), field["steppers"]
+    if len(ids) != len(first):
+        raise NotYet(InputError("the page changed the field's parts. Take a new snapshot."))
+    return [await checked(hands, frame, "examineDatePart", each) for each in ids]
+
+
+async def _fill_parts(hands: Hands, frame: Frame, field: Json, plan: dict[int, str], *, force: bool) -> str:
+    """`plan` has the text for the part at each place."""
+    parts = await _parts_of(hands, frame, field)
+    if not force:
+        await checked(hands, frame, "aimAt", {"id": parts[0]["id"], "enabled": True})
+    await checked(hands, frame, "focusElement", parts[0]["id"])
+    names = Names(field.get("languages", []))
+    try:
+        for at, piece in plan.items():
+            await _type_part(hands, frame, (await _parts_of(hands, frame, field))[at], piece, names)
+        await Calendar(hands, frame, names).close()
+        held = await held_by_field(hands.page, frame)
+        parts = await _parts_of(hands, frame, field)
+    except NotYet as not_yet:  # Keys have been sent.
+        raise not_yet.error from None
+    shown = " ".join(part["shown"] for part in parts)
+    shown = "•" * len(shown) if is_confidential(field) else shown
+    if not all(_holds(parts[at], piece, names) for at, piece in plan.items()):
+        raise InputError(f"after typing, it holds {shown!r}. Check what the field accepts.")
+    if not any(plan.values()):
+        return shown
+    if len(plan) > 1 and not all(re.search(r"\d", part["shown"]) for part in parts if part["max"] == 59):
+        raise InputError(f"it holds {shown!r}, and needs a time too. Pass a date with a time.")
+    return held._replace(shown=shown).accepted() if len(plan) > 1 else shown
+
+
+async def _type_part(hands: Hands, frame: Frame, part: Json, piece: str, names: Names) -> None:
+    if part["options"] is not None:
+        for index, option in enumerate(part["options"]):
+            if _holds(part | {"shown": option}, piece, names):
+                await checked(hands, frame, "chooseInDateList", {"id": part["id"], "index": index})
+                break
+        return
+    await checked(hands, frame, "enterDatePart", part["id"])
+    for key in [*map(character_key, piece)] or [named_key("Backspace")] * len(part["shown"]):
+        deadline.current().next_step()
+        await hands.keyboard.press(key)
+        # A part that is complete passes the focus on.
+        if not (await frame.run("stepperAfterKey", {"id": part["id"], "before": None})).get("focused"):
+            break
+
+
+def _holds(part: Json, piece: str, names: Names) -> bool:
     shown = essence(part["shown"])
     if not piece:
         return not shown.isdecimal()
     if not piece.isdecimal():
         return shown.startswith(essence(piece))
-    return int(piece) == (int(shown) if shown.isdecimal() else part["now"])
+    return int(piece) == (int(shown) if shown.isdecimal() else month_in(part["shown"], names) or part["now"])

@@ -54,7 +54,10 @@ class Filling(Operations):
         hands = self._tab.hands
 
         async def type_into_target(call: Call) -> str:
-            if clear and (shown := await dates.fill(hands, call.node, text, force=force)) is not None:
+            if (
+                clear
+                and (shown := await dates.fill(hands, call.node, text, force=force, will_submit=submit)) is not None
+            ):
                 call.arguments["text"] = call.given["text"]
                 return shown
             frame = call.node.frame

@@ -136,12 +136,23 @@ function findElements(query) {
   const byWordsAlone = !query.role && !query.css && !query.text && query.testId === undefined;
   const controls = found.filter((each) => CONTROL_ROLES.has(each.role));
   // "Sign in" means the button, not also the heading over it; a label means its field, not also the form.
-  const chosen = byWordsAlone && controls.length ? withoutListParts(controls) : found;
+  const chosen = byWordsAlone && controls.length ? withoutListParts(asWholeDate(controls, found)) : found;
   return JSON.stringify({
     rank: found.length ? rank : UNSEEN,
     control: byWordsAlone && controls.length > 0,
     records: chosen.map((each) => recordOf(each.element)),
   });
+}
+
+/** Each part of a date may carry the label of their group. The group is meant. @param {Candidate[]} controls @param {Candidate[]} found */
+function asWholeDate(controls, found) {
+  if (!controls.some(({ role }) => role === "spinbutton")) return controls;
+  /** @param {Candidate} group */
+  const holdsAll = (group) =>
+    controls.every(({ element, role }) => /^(spin)?button$/.test(role) && isWithin(element, group.element));
+  const group = found.findLast((each) => attr(each.element, "role") === "group" && holdsAll(each));
+  const parts = controls.filter(({ role }) => role === "spinbutton");
+  return group && parts.length > 1 ? [group] : controls;
 }
 
 /** What a label means that no element in sight has. Such a match ranks below one in another frame that has it. @param {Query} query @param {Wording} label @param {Candidate[]} hidden */

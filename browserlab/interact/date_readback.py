@@ -1,0 +1,29 @@
+"""What a date field holds once the page has taken the entry in."""
+
+from typing import NamedTuple
+
+from browserlab.errors import InputError
+from browserlab.interact.commit import input_answered
+from browserlab.page.frames import Frame
+from browserlab.page.page import Page
+
+
+class Held(NamedTuple):
+    shown: str
+    is_invalid: bool = False
+    message: str = ""
+
+    def accepted(self) -> str:
+        """What the field shows, unless the page marks that as wrong."""
+        if self.is_invalid:
+            message = f" ({self.message[:200]!r})" if self.message else ""
+            raise InputError(
+                f"it holds {self.shown!r}, which the page marks as invalid{message}. Check what the field allows."
+            )
+        return self.shown
+
+
+async def held_by_field(page: Page, frame: Frame) -> Held:
+    """Read the field that `beginDateEntry` has described."""
+    await input_answered(page, frame)
+    return Held(**await frame.run("heldByDateField"))
