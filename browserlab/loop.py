@@ -190,12 +190,27 @@ def _finished(task: asyncio.Task[Any]) -> None:
         log.error("Background work failed", exc_info=error)
 
 
+_interrupt_notes: dict[object, str] = {}
+
+
+@contextlib.contextmanager
+def saying_if_interrupted(note: str) -> Iterator[None]:
+    """On the core. The caller's own thread prints it, so that it stands in the cell that was interrupted."""
+    task = asyncio.current_task()
+    _interrupt_notes[task] = note
+    try:
+        yield
+    finally:
+        del _interrupt_notes[task]
+
+
 class _Job(Generic[T]):
     """A coroutine from another thread. It wakes its caller as it ends; chained futures do so three turns later."""
 
     def __init__(self, coroutine: Coroutine[Any, Any, T], wake: Callable[[], None]) -> None:
         self._loop = core_loop()
         self._error: BaseException | None = None
+        self._task: asyncio.Task[None] | None = None
         context = contextvars.copy_context()
         context.run(cell_id.set, _running_cell())
         self._errands: collections.deque[Callable[[], object]] = collections.deque()
@@ -207,8 +222,10 @@ class _Job(Generic[T]):
             self._errands.popleft()()
 
     def cancel(self) -> None:
+        if note := _interrupt_notes.get(self._task):
+            sys.stderr.write(f"{note}\n")
         # One turn later, so that the task has begun and its clean-up runs.
-        self._loop.call_soon_threadsafe(self._loop.call_soon, lambda: self._task.cancel())
+        self._loop.call_soon_threadsafe(self._loop.call_soon, lambda: self._task and self._task.cancel())
 
     def result(self) -> T:
         if self._error:

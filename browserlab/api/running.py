@@ -65,7 +65,8 @@ class Running(LabOperations):
         """Go on with a run, by its id. No row that is done, skipped or denied runs again.
 
         A row that may have written is settled by the workflow's `done_if`, or else by `in_doubt`: "ask", "skip" or
-        "retry". `params` and `rows` are only for secret values, which a run's file does not keep.
+        "retry". `rows` corrects those that are left: pass all of the run's, or some of `run.to_frame()`. Secret values,
+        which a run's file does not keep, are given again in `params` or `rows`.
 
         >>> lab.resume(run.id, in_doubt="skip")
         """

@@ -45,6 +45,12 @@ def is_sign_in_address(url: str) -> bool:
     return bool(_SIGN_IN_HOST.match(parts.hostname or "")) or any(map(_SIGN_IN.search, paths))
 
 
+def is_report_address(url: str) -> bool:
+    """Whether what is posted there seems only to tell a server about the visit."""
+    parts = urlsplit(url)
+    return bool(_REPORTING.search(f"{parts.hostname}{parts.path}") or _POSTED_REPORT.search(parts.path))
+
+
 @dataclass(eq=False)
 class DataRequest:
     url: str
@@ -87,7 +93,7 @@ class DataRequest:
         parts = urlsplit(self.url)
         if self.method == "GET":
             return bool(_REPORTING.search(f"{parts.hostname}{parts.path}")) and not self.names_api
-        return bool(_REPORTING.search(f"{parts.hostname}{parts.path}") or _POSTED_REPORT.search(parts.path))
+        return is_report_address(self.url)
 
     @property
     def is_stream(self) -> bool:

@@ -53,6 +53,7 @@ class Exchange:
     """The address of the document that it is for."""
     clock: float = 0
     """When it began, on the browser's own clock."""
+    redirected_from: "Exchange | None" = None
     origin: tuple[weakref.ref[Session], str] | None = None
     """Whom to ask for the body, and under which id. A log must not keep the sessions of past frames alive."""
 
@@ -118,9 +119,10 @@ class Network:
         return exchange
 
     def _sent(self, event: Json) -> None:
+        redirected = None
         if "redirectResponse" in event:
             self._responded(event | {"response": event["redirectResponse"]})
-            self._end(event)
+            redirected = self._end(event)
         request = event["request"]
         if not request["url"].startswith("data:"):
             exchange = self._begin(event["requestId"], request["method"], request["url"], event.get("type", "").lower())
@@ -128,6 +130,7 @@ class Network:
             exchange.clock, exchange.request_headers = event["timestamp"], request["headers"]
             exchange.place = event["documentURL"] if event["documentURL"].startswith("http") else exchange.place
             exchange.request_body = request.get("postData", "")[:_LONGEST] or None
+            exchange.redirected_from = redirected
 
     def _responded(self, event: Json) -> None:
         if exchange := self._open.get(event["requestId"]):

@@ -5,16 +5,12 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from browserlab import urls
 from browserlab.controller.outcome import Outcome
-from browserlab.controller.questions import Question
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import DialogOpenError, InvalidArgumentError, NavigationError, NotFoundError
-from browserlab.guard.vault import Secret, bound_origin
 from browserlab.interact.elements import Element
 from browserlab.interact.targets import Target
 from browserlab.workflows.actions import ACTIONS, FLAGS
-from browserlab.workflows.asking import answer_to
 from browserlab.workflows.finding import Finder
 from browserlab.workflows.parameters import Parameter
 from browserlab.workflows.steps import Act, Extract
@@ -88,17 +84,6 @@ def unanswered(tab: TabState) -> DialogOpenError | None:
 def check_status(outcome: Outcome, opening: str = "") -> None:
     if outcome.status and outcome.status >= 400:
         raise NavigationError(f"{opening}the server answered {outcome.status}.", outcome.status)
-
-
-async def ensure_secret(tab: TabState, name: str) -> None:
-    """A login that this machine does not have is asked for, and kept until the kernel ends."""
-    lab = tab.lab
-    if name in await asyncio.to_thread(lab.vault.all) or not lab.front_end.is_present():
-        return
-    origin = bound_origin(urls.origin(tab.page.url))
-    question = Question(f"A workflow needs the password for {name}", {"Site": origin}, wants_text=True, masked=True)
-    if password := await answer_to(lab, question, required=True):
-        await asyncio.to_thread(lab.vault.put, Secret(name, origin, "", password, False))
 
 
 async def extract(tab: TabState, step: Extract, finder: Finder, element: Element | None, variables: Variables) -> Any:

@@ -29,7 +29,7 @@ FLAGS = frozenset(
 ACTIONS = {
     "click": Action("Click {target}", "needed", options="button count modifiers position force expect", writes=True),
     "hover": Action("Point at {target}", "needed", options="position force"),
-    "drag": Action("Drag {target} to {destination}", "needed", options="force expect", writes=True),
+    "drag": Action("Drag {target} to {destination}", "needed", options="place force expect", writes=True),
     "scroll": Action("Scroll {target}", "optional", options="dx dy to"),
     "mouse_move": Action("Move the pointer to {target}", "needed", options="steps"),
     "mouse_down": Action("Press the mouse button", options="button", writes=True),

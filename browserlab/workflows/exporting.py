@@ -47,6 +47,14 @@ def _call(function: str, *arguments: str | None, **named: str | None) -> str:
     return f"{function}({', '.join(written)})"
 
 
+def _plain_checks(check: model.Success, *, ends_with_write: bool) -> list[dict[str, Any]]:
+    """Code sees only the page, so of a message it checks the longest part that is the same for every row."""
+    checks = [on_page.to_dict()] if (on_page := check.on_page()) else []
+    if ends_with_write and check.message and (text := max(check.message.split("*"), key=len).strip()):
+        checks.append({"text": text})
+    return checks
+
+
 def _with_their_dialogs(steps: list[model.Step]) -> list[list[model.Step]]:
     """A run must answer the dialog that it opens, so the two cannot be parted."""
     groups: list[list[model.Step]] = []
@@ -80,7 +88,13 @@ class _Writer:
                 value = each.taken(value)
                 code = string(value) if isinstance(value, str) else repr(value)
             opening.append(f"{names.of(each.name)} = {code}")
-        checks = [model.Assert(kind="assert", **each.to_dict()) for each in workflow.success]
+        last = workflow.steps[-1]
+        ends_with_write = isinstance(last, model.Act) and last.may_write
+        checks = [
+            model.Assert(kind="assert", **each)
+            for check in workflow.success
+            for each in _plain_checks(check, ends_with_write=ends_with_write)
+        ]
         steps: list[model.Step] = [*workflow.setup, *workflow.steps, *checks]
         if any(getattr(step, "action", None) == "switch_tab" for _, _, step in model.numbered(steps)):
             opening.append("tabs, earlier = [tab], lab.tabs()")

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote, quote_plus
 
 from browserlab.errors import InvalidArgumentError
+from browserlab.workflows.patterns import message_pattern, path_pattern
 from browserlab.workflows.values import as_text, literal, names_in, pieces, resolved
 
 Json = dict[str, Any]
@@ -37,7 +38,20 @@ def parameterized(content: Json, wanted: Mapping[str, Any]) -> Json:
             raise InvalidArgumentError(f"no step has {text!r:.60}. What was entered is: {shown}. {_PRESET}")
         tick["value"], facts[name] = f"${{{name}}}", {"type": "boolean", "example": text == "true"}
     parameters += [{"name": name} | each for name, each in facts.items()]
+    for check in content.get("success", ()):
+        _generalize(check, others)
     return content
+
+
+def _generalize(check: Json, values: list[str]) -> None:
+    """The recorder knew only of the values that were entered, not of one that was clicked or visited."""
+    if "request" in check:
+        method, _, path = check["request"].partition(" ")
+        check["request"] = f"{method} {path_pattern(path, values)}"
+    if "address" in check:
+        check["address"] = path_pattern(check["address"], values)
+    if "message" in check and not names_in(check["message"]):
+        check["message"] = message_pattern(check["message"], values)
 
 
 def _tick_for(name: str, text: str, parts: list[Json]) -> Json | None:
@@ -97,7 +111,8 @@ def _sent_as(target: Json) -> str | None:
 
 def field_name(target: Json) -> str:
     anchor = target.get("anchor", {}).get("text")
-    return _as_name(target.get("label") or target.get("name") or anchor or _sent_as(target) or "value")
+    said = target.get("label") or target.get("name") or target.get("column")
+    return _as_name(said or anchor or _sent_as(target) or "value")
 
 
 def _as_name(said: str) -> str:

@@ -125,6 +125,20 @@ class Journal:
             raise StorageError(f"{self.path} cannot be written ({error.strerror}). Free some space.") from None
         self._apply(json.loads(line))
 
+    def correct(self, rows: dict[int, Json]) -> None:
+        """Give rows other values, by index. The plan's "corrected" lists those that may have been saved before."""
+        first, _, events = load_file(self.path, limit=_MAX_BYTES).partition(b"\n")
+        stored = json.loads(first)
+        for at, values in rows.items():
+            stored["rows"][at] = scrub_json(values)
+        doubtful = {at for at in rows if self.rows[at].wrote}
+        facts = {
+            "corrected": sorted(doubtful.union(stored.get("corrected", ()))),
+            "masked": stored.get("masked", True) or stored["rows"] != self.plan["rows"],
+        }
+        save_file(self.path, _line(stored | facts) + events, private=True)
+        self.plan |= facts
+
     def set_row(self, index: int, state: RowState) -> None:
         """The file has no secret. In this process, outputs keep the text that equals one which was merely typed."""
         outputs = json.loads(json.dumps(state.outputs, default=str))

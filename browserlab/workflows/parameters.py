@@ -68,6 +68,12 @@ class Parameter(Part):
             raise InvalidArgumentError(f"{self.name} must be one of {', '.join(self.choices)}, not {text!r:.60}")
         return alike[0]
 
+    def refuse_empty(self, value: Any) -> None:
+        if self.type == "text" and self.default is None and not value.strip():
+            raise InvalidArgumentError(
+                f"{self.name} is empty, but required. If it may be, use workflow.with_defaults({{{self.name!r}: ''}})"
+            )
+
     def _converted(self, given: Any, text: str) -> Any:
         match self.type:
             case "boolean":
@@ -109,15 +115,21 @@ def given_values(parameters: Sequence[Parameter], given: Mapping[str, Any] | Non
         raise InvalidArgumentError(
             'params= takes a dict, such as {"site": "https://example.com"}. A table or a file goes in rows=.'
         )
-    by_name, values = {folded_name(each.name): each for each in parameters}, {}
+    values = {}
     for name, value in (given or {}).items():
-        if (parameter := by_name.get(folded_name(name))) is None:
-            names = [each.name for each in parameters]
-            near = difflib.get_close_matches(str(name), names, 1)
-            remedy = f"Did you mean {near[0]!r}?" if near else f"It has: {', '.join(names) or 'none'}."
-            raise InvalidArgumentError(f"it has no parameter {name!r:.60}. {remedy}")
+        parameter = parameter_named(parameters, name)
         values[parameter.name] = parameter.taken(value)
     return values
+
+
+def parameter_named(parameters: Sequence[Parameter], name: str) -> Parameter:
+    by_name = {folded_name(each.name): each for each in parameters}
+    if parameter := by_name.get(folded_name(name)):
+        return parameter
+    names = [each.name for each in parameters]
+    near = difflib.get_close_matches(str(name), names, 1)
+    remedy = f"Did you mean {near[0]!r}?" if near else f"It has: {', '.join(names) or 'none'}."
+    raise InvalidArgumentError(f"it has no parameter {name!r:.60}. {remedy}")
 
 
 def completed(parameters: Sequence[Parameter], values: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -11,24 +11,23 @@ from browserlab import known_secrets, urls
 from browserlab.controller.gate import AuditLogError
 from browserlab.controller.questions import Question
 from browserlab.errors import (
-    AmbiguousTargetError,
     BrowserlabError,
     DeniedError,
     DialogOpenError,
     InvalidArgumentError,
-    NotActionableError,
-    NotFoundError,
     StaleRefError,
     TooLargeError,
 )
 from browserlab.interact.elements import Element, Node
-from browserlab.workflows import acting, asking, conditions
+from browserlab.workflows import acting, asking, conditions, signing_in
 from browserlab.workflows import steps as model
 from browserlab.workflows.finding import Finder, Uncertain
 from browserlab.workflows.looping import elements_in_turn
 from browserlab.workflows.masking import has_mask
 from browserlab.workflows.parameters import completed, given_values, listed
-from browserlab.workflows.values import filled, filled_url, resolved
+from browserlab.workflows.refusals import Expected, SignedOut
+from browserlab.workflows.row_writes import UNSENT, RowWrites
+from browserlab.workflows.values import as_text, filled, filled_url, resolved
 from browserlab.workflows.words import condition_words, step_words
 from browserlab.workflows.workflow import Workflow
 
@@ -36,17 +35,16 @@ if TYPE_CHECKING:
     from browserlab.workflows.stage import Stage
 
 MAX_STEPS_RUN = 100_000
+LOST_LOGIN = "the login was lost: the site shows a sign-in page."
 _RETRY_PAUSE = 0.5
 _BRANCH_SECONDS = 0.5
-# A call that ends with one of these has sent the page nothing.
-_UNSENT = (NotFoundError, AmbiguousTargetError, NotActionableError, StaleRefError, DeniedError, AuditLogError)
 
 
 @dataclass
 class Progress:
     """What a row has come to. Its subflows share it."""
 
-    before_writing: Callable[[], Awaitable[None]]
+    row_writes: RowWrites
     changed: Callable[[], None]
     was_given_mask: bool
     """Whether "[redacted]" is a part of the row's own values."""
@@ -66,16 +64,44 @@ class Performer:
         self._stage, self._workflow, self._progress = stage, workflow, progress
         self._items: dict[str, Element] = {}
         self._loops = 0
+        writes = [
+            each for _, _, each in model.numbered(workflow.steps) if isinstance(each, model.Act) and each.may_write
+        ]
+        self._last_write = writes[-1] if writes else None
 
     @property
     def finder(self) -> Finder:
         return Finder(self._stage.tab, self.variables, self._items)
 
     async def main_part(self, prefix: str = "") -> None:
+        row_writes = self._progress.row_writes
+        outer, row_writes.expected = row_writes.expected, _expected_by(self._workflow)
         await self.do(self._workflow.steps, prefix)
-        for at, condition in enumerate(self._workflow.success, 1):
-            self._announce(f"{prefix}success {at}", f"Check that {condition_words(condition)}")
-            await conditions.confirm(self._stage.tab, self.finder, condition, self.variables, condition.timeout)
+        for at, check in enumerate(self._workflow.success, 1):
+            await self._confirm(check, f"{prefix}success {at}")
+        await row_writes.before_leaving()
+        row_writes.expected = outer
+
+    @property
+    def expects_sign_in(self) -> bool:
+        """Whether a sign-in page may be a part of a row, and so no sign of a lost login."""
+        return not signing_in.may_sign_in(self._workflow.setup) and signing_in.may_sign_in(self._workflow.steps)
+
+    async def _confirm(self, check: model.Success, number: str) -> None:
+        progress, tab = self._progress, self._stage.tab
+        ends_in_write = progress.ends_in_write
+        self._announce(number, f"Check that {condition_words(check)}")
+        if check.is_about_write:
+            if ends_in_write and (objection := await self._stage.objection()):
+                progress.row_writes.note_held_back()
+                raise objection
+            texts = {key: getattr(check, key) for key in ("request", "address", "message")}
+            own = check.model_copy(update={key: filled(each, self.variables) for key, each in texts.items() if each})
+            examples = [as_text(each.example or each.default) for each in self._workflow.parameters]
+            seconds = tab.page.settings.timeout if check.timeout is None else check.timeout
+            await progress.row_writes.confirm(own, examples, seconds)
+        if condition := check.on_page():
+            await conditions.confirm(tab, self.finder, condition, self.variables, condition.timeout)
 
     async def do(self, steps: list[model.Step], prefix: str) -> None:
         for at, step in enumerate(steps, 1):
@@ -122,7 +148,12 @@ class Performer:
             url = urls.complete(filled_url(step.url, variables))
             self._refuse_mask(url)
             await self._stay_on_site(url)
-            return acting.check_status(await stage.goto(url, step.timeout))
+            await self._progress.row_writes.before_leaving()
+            outcome = await stage.goto(url, step.timeout)
+            is_in_row = not (self._progress.row_writes.is_setup or "setup" in number or self.expects_sign_in)
+            if is_in_row and await stage.is_sent_to_sign_in(url):
+                raise SignedOut(LOST_LOGIN)
+            return acting.check_status(outcome)
         await self._stay_on_site(stage.tab.page.url)
         match step:
             case model.Act(action="switch_tab"):
@@ -173,7 +204,14 @@ class Performer:
         given = acting.arguments_of(step, self.variables)
         self._refuse_mask(given)
         if step.action == "login":
-            await acting.ensure_secret(stage.tab, given[0][0])
+            stage.last_login = name = given[0][0]
+            if await signing_in.ensure_secret(stage.tab, name):
+                stage.asked_logins.add(name)
+        row_writes = self._progress.row_writes
+        if step.action in ("type", "select", "dialog"):
+            row_writes.entered += [
+                each for value in given[0] for each in (value if isinstance(value, list) else [value])
+            ]
         asks = step.may_write and self._workflow.approval.writes
         for is_last in (False, False, True):
             nodes = [await self._find(each, step, number) for each in (step.target, step.destination) if each]
@@ -181,7 +219,12 @@ class Performer:
                 words = filled(step_words(step), self.variables) if step.action != "eval" else step_words(step)
                 await asking.approve(stage.lab, f"{words}?", stage.tab, nodes[0] if nodes else None)
             try:
-                async with self._writing(step) if step.may_write else contextlib.nullcontext():
+                async with (
+                    self._writing(step) if step.may_write else contextlib.nullcontext(),
+                    row_writes.watching(
+                        stage.tab.page, step, next(iter(nodes), None), is_last=step is self._last_write
+                    ),
+                ):
                     stage.is_unsettled = True
                     result = await acting.act(
                         stage.tab, step, [each.point or each.element for each in nodes], given, stage.folder
@@ -196,12 +239,11 @@ class Performer:
     @contextlib.asynccontextmanager
     async def _writing(self, step: model.Act) -> AsyncIterator[None]:
         progress = self._progress
-        await progress.before_writing()
         progress.writes, progress.is_writing = progress.writes + 1, True
         progress.ends_in_write = True
         try:
             yield
-        except _UNSENT as error:
+        except UNSENT as error:
             progress.writes -= not (error.came_after_input or step.action == "upload")
             raise
         finally:
@@ -272,3 +314,11 @@ class Performer:
         else:
             earlier = self.outputs.get(name)
             self.outputs[name] = [*(earlier if isinstance(earlier, list) else ()), value]
+
+
+def _expected_by(workflow: Workflow) -> Expected:
+    steps = [step for _, _, step in model.numbered(workflow.steps)]
+    checks: list[model.Condition] = [*workflow.success, *(each for each in steps if isinstance(each, model.Condition))]
+    checks += [each.condition for each in steps if isinstance(each, model.Branch)]
+    ends_with_look = isinstance(steps[-1], model.Assert | model.Extract)
+    return Expected(checks, judges_itself=bool(workflow.success) or ends_with_look)

@@ -21,8 +21,12 @@ from browserlab.workflows import transcribing
 from browserlab.workflows.actions import ACTIONS
 from browserlab.workflows.draft import Draft, Json, Take, action
 from browserlab.workflows.generalizing import field_name
+from browserlab.workflows.messages import PageView
+from browserlab.workflows.recorded_writes import RecordedWrites
 from browserlab.workflows.secret_steps import SecretSteps
 from browserlab.workflows.state import WorkflowState
+from browserlab.workflows.values import names_in, resolved
+from browserlab.workflows.watching import current_view
 
 # A navigation or a popup this soon after some input is taken for its effect.
 _EFFECT_SECONDS = 5
@@ -41,6 +45,7 @@ class Recorder:
         self._asked_by_page: set[TabState] = set()
         self._bound_for: dict[TabState, str] = {}
         self._dialog: str | None = None
+        self._writes = RecordedWrites()
         self._is_on = False
 
     async def start(self) -> None:
@@ -59,6 +64,7 @@ class Recorder:
             return
         self._is_on = False
         await self._switch_frames()  # What the page has told before it answers is heard first.
+        await self._writes.finish()
         while self._stops:
             self._stops.pop()()
         self._state.recorders.remove(self)
@@ -76,7 +82,13 @@ class Recorder:
         if tab is not self.tab and tab in self._tabs:
             self.tab = tab
             self.draft.add(Take(action("switch_tab", value=self._tabs.index(tab) + 1)))
-        self.draft.add(Take(step, url or tab.page.url, element, is_login))
+        take = Take(step, url or tab.page.url, element, is_login)
+        if take.sends or take.is_a("dialog", "drag", "upload"):
+            take.watcher = self._writes.watcher
+        elif step["kind"] in ("action", "navigate"):
+            self._writes.end()
+        self.draft.add(take)
+        self._writes.entered[:] = _entered(self.draft)
         self._state.stepped.emit(None)
 
     def _follow(self, tab: TabState) -> None:
@@ -159,6 +171,8 @@ class Recorder:
         place = {"frame": urlsplit(frame.url).path} if frame.parent else {}
         target = self.draft.said(told["ways"] | place) if told.get("ways") else None
         element = (frame.document, told["id"]) if target else None
+        if told.get("before"):
+            self._writes.begin(tab.page, frame, PageView.of(frame, told["before"]))
         if target is None and name != "press":
             self.left_out.add(name)
         elif target and name == "type" and is_confidential(told["field"]):
@@ -188,8 +202,12 @@ class Recorder:
         **options: Any,
     ) -> None:
         takes = self.draft.takes
-        if typed is None and takes and takes[-1].element == element and takes[-1].is_a("login", "type"):
+        is_same_entry = takes and takes[-1].element == element and takes[-1].is_a("login", "type")
+        if typed is None and is_same_entry and not takes[-1].sends:
             return
+        if field["isLogin"]:
+            for dropped in self.draft.drop_failed_sign_in(target, url or place_of(frame)):
+                self._secrets.discard(dropped.step.get("value"))
         username = next((each.step["value"] for each in reversed(takes[-3:]) if each.is_a("type")), None)
         *questions, step = self._secrets.steps(target, field, url or place_of(frame), typed, username)
         if takes and takes[-1].element == element and takes[-1].is_a("click"):
@@ -222,6 +240,11 @@ class Recorder:
                 tab, dataclasses.replace(call, given={"text": ""}) if is_secret else call, self.draft
             )
         element, place = node and (node.frame.document, node.id), node and place_of(node.frame)
+        if name != "dialog":
+            await self._writes.look_and_end()
+        if name in ("click", "press", "drag", "upload") or call.arguments.get("submit"):
+            frame = node.frame if node else None
+            self._writes.begin(tab.page, frame, await current_view(tab.page, frame))
         self._calls += 1
         try:
             yield
@@ -249,3 +272,12 @@ class Recorder:
             self.add(tab, await transcribing.reading_step(tab, call, self.draft, name))
         except (transcribing.Unrecordable, BrowserlabError):
             self.left_out.add(call.action)
+
+
+def _entered(draft: Draft) -> list[str]:
+    """Without the user's name before a password, which is no value of a row."""
+    takes = draft.takes
+    own = [each for at, each in enumerate(takes, 1) if at == len(takes) or not takes[at].is_login]
+    values = [each.step.get("value") for each in own if each.is_a("type", "select", "dialog")]
+    texts = [text for each in values for text in (each if isinstance(each, list) else [each])]
+    return [resolved(each, {}) for each in texts if isinstance(each, str) and not names_in(each)]

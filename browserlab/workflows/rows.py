@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from browserlab.errors import InvalidArgumentError, TooLargeError
@@ -20,8 +21,18 @@ _OF_A_RUN = ("row", "status", "step", "error", "notes")
 NumberedRows = list[tuple[int, Sequence[Any]]]
 
 
-def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Each row's values by parameter. All are checked before any runs. `known` has what is given for every row."""
+@dataclass(frozen=True)
+class Table:
+    rows: list[dict[str, Any]]
+    """Each row's values by parameter."""
+    columns: list[str]
+    """The parameters that have a column."""
+    run_rows: list[str] | None
+    """If it is from a run's own frame, each row's number in that run."""
+
+
+def read_table(given: Any, parameters: Sequence[Parameter], known: Mapping[str, Any]) -> Table:
+    """All rows are checked before any runs. `known` has what is given for every row."""
     by_name = {folded_name(each.name): each for each in parameters}
     is_file = isinstance(given, str | os.PathLike)
     header, body = _of_file(given, by_name) if is_file else _of_table(given)
@@ -29,7 +40,10 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
     if not body:
         raise InvalidArgumentError("there are no rows under the column names. Check the file or the filter.")
     places: dict[str, int] = {}
+    of_run = _columns_of_run(header, parameters)
     for at, heading in enumerate(header):
+        if heading in of_run:
+            continue
         if (parameter := by_name.get(folded_name(heading))) and places.setdefault(parameter.name, at) != at:
             raise InvalidArgumentError(f"two columns are named {parameter.name!r}. Remove or rename one.")
     unmatched = [each for each in parameters if each.name not in places and each.name not in known]
@@ -40,7 +54,7 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
             f"no column is named for {wanted}. The columns are: {', '.join(map(as_text, header))}."
         )
     others = [as_text(each) for at, each in enumerate(header) if at not in places.values()]
-    if unused := [each for each in others if each and each not in _OF_A_RUN]:
+    if unused := [each for each in others if each and each not in (*_OF_A_RUN, *of_run)]:
         default = f" No column is named {unmatched[0].name!r}, so it has its default." if unmatched else ""
         warn(f"These columns match no parameter, so they have no effect: {', '.join(unused):.300}.{default}")
     rows: list[dict[str, Any]] = [{} for _ in body]
@@ -56,11 +70,25 @@ def read_rows(given: Any, parameters: Sequence[Parameter], known: Mapping[str, A
                 continue
             try:
                 row[parameter.name] = parameter.taken(cell)
+                parameter.refuse_empty(row[parameter.name])
             except InvalidArgumentError as error:
                 raise InvalidArgumentError(
                     f"in row {number}, {error.args[0]}. Correct it; no row has been run."
                 ) from None
-    return rows
+    is_numbered = "row" in header and header.index("row") not in places.values()
+    run_rows = [as_text(row[header.index("row")]) for _, row in body] if is_numbered else None
+    return Table(rows, list(places), run_rows)
+
+
+def _columns_of_run(header: list[Any], parameters: Sequence[Parameter]) -> list[str]:
+    """Those that `run.to_frame()` has added. There a parameter named status is status_, and an output status__."""
+    headings = list(map(as_text, header))
+    is_whole_frame = all(each in headings for each in _OF_A_RUN)
+    given = [f"{each.name}_" if each.name in _OF_A_RUN else each.name for each in parameters]
+    twins = {folded_name(each) for each in given if each in headings}
+    own = [each for each in _OF_A_RUN if is_whole_frame or each in twins]
+    outputs = [each for each in headings if each.endswith("_") and folded_name(each) in twins and each not in given]
+    return [each for each in (*own, *outputs) if each in headings]
 
 
 def _check_count(count: int) -> None:

@@ -12,6 +12,7 @@ from browserlab.page.pictures import Screenshot
 from browserlab.workflows.journal import MASKED_OUTPUTS, Journal, RowState
 from browserlab.workflows.masking import NOT_KEPT, replaced
 from browserlab.workflows.stored_outputs import is_table, restored
+from browserlab.workflows.values import as_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,7 +85,8 @@ class Run:
 
         >>> assert run.ok, run.error
         """
-        return self._failure.error or (self._journal.end or {}).get("error")
+        end = self._journal.end or {}
+        return " ".join(filter(None, (self._failure.error or end.get("error"), end.get("early_stop")))) or None
 
     @property
     def screenshot(self) -> Screenshot | None:
@@ -163,7 +165,7 @@ class Run:
 
     @property
     def _failure(self) -> RowState:
-        return next((row for row in self._journal.rows if row.error), RowState())
+        return next((row for row in self._journal.rows if row.error and row.status != "skipped"), RowState())
 
     def _status_of(self) -> Callable[[RowState], str]:
         is_running = self.status == "running"
@@ -195,11 +197,13 @@ class Run:
         facts = {"Step": self.step, "Cause": self.error, "Notes": " ".join(self.notes)}
         html = display.fact_table(repr(self)[1:-1], facts)
         if len(records := self._records()) > 1:
-            shown = sorted(records, key=lambda each: each["status"] == "done")[:_SHOWN_ROWS]
+            shown = sorted(records, key=lambda each: each["status"] in ("done", "pending"))[:_SHOWN_ROWS]
             names = [name for name in records[0] if name not in ("step", "error", "notes")]
+            if any(each["error"] for each in shown):
+                names.insert(2, "error")
             html += display.table(
                 names,
-                [[str(each.get(name, "")) for name in names] for each in sorted(shown, key=lambda each: each["row"])],
+                [[as_text(each.get(name)) for name in names] for each in sorted(shown, key=lambda each: each["row"])],
             )
         return html + (display.image(shot.data) if (shot := self.screenshot) else "")
 

@@ -22,11 +22,13 @@ from browserlab.guard.policy import acting_as, is_bound
 from browserlab.interact.portraits import portrait
 from browserlab.known_secrets import REDACTED, remembered, scrub
 from browserlab.progress import Progress as Bar
-from browserlab.workflows import acting, asking, conditions
-from browserlab.workflows.journal import FINISHED, Journal, RowState
+from browserlab.workflows import acting, asking, conditions, signing_in
+from browserlab.workflows.journal import FINISHED, Journal
 from browserlab.workflows.masking import has_mask
 from browserlab.workflows.origins import named_origins
-from browserlab.workflows.performer import Performer, Progress
+from browserlab.workflows.performer import LOST_LOGIN, Performer, Progress
+from browserlab.workflows.refusals import SignedOut, SignedOutAfterWrite, SignInFailed, Unconfirmed
+from browserlab.workflows.row_writes import RowWrites
 from browserlab.workflows.stage import Stage
 from browserlab.workflows.steps import numbered, references
 from browserlab.workflows.stored_outputs import stored
@@ -37,6 +39,10 @@ InDoubt = Literal["ask", "skip", "retry"]
 
 FAILURES_IN_A_ROW = 3
 _DONE_IF_SECONDS = 2
+_SIGN_IN_TRIES = 3
+_DOUBT = 'It may have been done already. Look, then resume with in_doubt="skip" or "retry".'
+_EARLIER = "Earlier, "
+"""How a note begins that keeps the reason for a row's earlier failure."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,7 @@ class Runner:
         self._task: asyncio.Task[None] | None = None
         self._is_started_by_user = not is_bound()
         self._is_stopping = False
+        self._early_stop: str | None = None
         self._ended = asyncio.Event()
 
     async def run(self, take_tab: Callable[[], Awaitable[TabState]]) -> None:
@@ -77,6 +84,8 @@ class Runner:
             await self._task
             statuses = {row.status for row in self.journal.rows} - {"done", "skipped"}
             end["status"] = "failed" if statuses - {"denied", "pending"} else "denied" if statuses else "done"
+            if self._early_stop:
+                end["early_stop"] = self._early_stop
         except BrowserlabError as error:
             end = {"status": "denied" if isinstance(error, DeniedError) else "failed", "error": str(error)}
         except asyncio.CancelledError:
@@ -119,22 +128,38 @@ class Runner:
         with contextlib.closing(stage), Bar("rows", len(due), shown=options.progress and len(due) > 1) as bar:
             for count, at in enumerate(due):
                 if count == 1 and options.try_first:
-                    if failures:
+                    if rows[due[0]].status not in ("done", "skipped"):
                         return
                     await asking.approve(
                         self._lab, f"The first row is done. Run the other {len(due) - 1:,}?", stage.tab
                     )
                 if self._is_started_by_user:
                     self._lab.user_origins |= named_origins([workflow, *subflows.values()], self._values[at])
+                was_tried = rows[at].status != "pending"
                 with remembered(self._withheld(at)):
                     await self._row(stage, at)
-                failures = 0 if rows[at].status in ("done", "skipped") else failures + 1
-                if failures == FAILURES_IN_A_ROW or (failures and stage.first.page.is_closed):
+                if rows[at].status in ("done", "skipped"):
+                    failures = 0
+                elif stage.first.page.is_closed:
+                    self._stop_early("its tab was closed", len(due) - count - 1)
+                    return
+                elif not was_tried:  # Or the rows that stopped a run would stop it again at each resume.
+                    failures += 1
+                if failures == FAILURES_IN_A_ROW:
+                    self._stop_early("three rows failed in succession", len(due) - count - 1)
                     return
                 bar.show(count + 1)
 
-    async def _row(self, stage: Stage, at: int) -> None:
-        earlier, state = self.journal.rows[at], RowState("running")
+    def _stop_early(self, cause: str, left: int) -> None:
+        if left:
+            self._early_stop = (
+                f"The run stopped because {cause}, with {left:,} left. Go on with lab.resume({self.journal.id!r})."
+            )
+
+    async def _row(self, stage: Stage, at: int, *, may_start_over: bool = True) -> None:
+        earlier = self.journal.rows[at]
+        # Until the row has a new outcome, it keeps the reason for its last.
+        state = replace(earlier, status="running", notes=[each for each in earlier.notes if each.startswith(_EARLIER)])
 
         async def save(**changes: Any) -> None:
             writing = asyncio.ensure_future(asyncio.to_thread(self.journal.set_row, at, replace(state, **changes)))
@@ -143,19 +168,32 @@ class Runner:
             finally:  # A line that came after the run's end would be taken for the truth.
                 await asyncio.wait([writing])
 
-        async def before_writing() -> None:
-            if not (is_setup or self.journal.rows[at].wrote):
-                await save(wrote=True)
+        async def note_saving(may_have_saved: bool) -> None:
+            if self.journal.rows[at].wrote != may_have_saved:
+                await save(wrote=may_have_saved)
 
-        progress = self.progress = Progress(before_writing, self._step_began, has_mask(self._values[at]))
+        def replace_reason(step: str | None = None, error: str | None = None) -> None:
+            reason = (earlier.error or "").removesuffix(_DOUBT).strip()
+            if reason and reason != error and (note := f"{_EARLIER}row {at + 1} failed. {reason}") not in state.notes:
+                state.notes.append(note)
+            state.step, state.error, state.screenshot = step, error, None
+
+        writes = RowWrites(note_saving)
+        progress = self.progress = Progress(writes, self._step_began, has_mask(self._values[at]), notes=state.notes)
         performer = Performer(stage, self._workflow, self._values[at], progress)
-        is_setup, is_doubtful, state.notes = True, earlier.wrote, progress.notes
+        is_setup, is_doubtful = True, earlier.wrote
         try:
             await stage.next_row()
-            await self._set_up(performer)
+            await self._set_up(stage, performer, progress)
             if is_doubtful and (status := await self._settled(stage, performer, at)):
-                return await save(status=status, wrote=True, error=_DOUBT if status == "in doubt" else None)
-            is_setup, is_doubtful, progress.writes = False, False, 0
+                if status == "done":
+                    replace_reason()
+                elif status == "in doubt":
+                    state.error = _with_doubt(earlier.error)
+                else:
+                    state.error = (earlier.error or "").removesuffix(_DOUBT).strip() or None
+                return await save(status=status)
+            is_setup, is_doubtful, progress.writes, state.wrote, state.outputs = False, False, 0, False, {}
             await save()
             await performer.main_part()
             progress.is_writing = True  # Nothing is left to stop.
@@ -163,39 +201,87 @@ class Runner:
             if waiting := acting.unanswered(stage.tab):  # The last click has not had its effect.
                 raise waiting
             if progress.ends_in_write and (objection := await stage.objection()):
+                writes.note_held_back()
                 raise objection
+            replace_reason()
             await save(status="done", outputs=self._outputs(performer))
         except BrowserlabError as error:
             if isinstance(error, StorageError) and str(self.journal.path) in str(error):
                 raise
-            self._set_up_for = None if is_setup else self._set_up_for
-            is_denied = isinstance(error, DeniedError) and not is_setup
-            status = "in doubt" if is_doubtful else "denied" if is_denied else "failed"
-            # What was waited for in vain is only the consequence.
-            objection = await stage.objection() if isinstance(error, conditions.UNMET) else None
-            cause = f"{objection} {error}" if objection else str(error)
-            state.step, state.error = progress.step, self._masked(cause, at)
-            state.outputs = self._outputs(performer)
-            state.wrote = is_doubtful or (not is_setup and progress.writes > 0)
-            await save(status=status, screenshot=await self._picture(stage.tab, at))
+            cause = await self._cause_of(error, stage, performer, progress, is_setup=is_setup)
+            is_signed_out = isinstance(cause, SignedOut | SignedOutAfterWrite)
+            if is_setup or is_signed_out or writes.was_forbidden:
+                self._set_up_for = None
+            if is_signed_out and self._workflow.setup and may_start_over and not (is_setup or writes.has_sent):
+                await save()
+                await self._row(stage, at, may_start_over=False)
+                return None
+            if isinstance(error, SignInFailed) and stage.last_login in stage.asked_logins:
+                stage.asked_logins.remove(stage.last_login)
+                await asyncio.to_thread(self._lab.vault.delete, stage.last_login)  # The next run asks for it.
+            state.wrote = is_doubtful or writes.may_have_saved
+            words = self._masked(str(error) if cause is error or cause is None else f"{cause} {error}", at)
+            if is_doubtful or (isinstance(cause, Unconfirmed) and not is_setup):
+                status, state.wrote, words = "in doubt", True, _with_doubt(words)
+            else:
+                status = "denied" if isinstance(error, DeniedError) and not is_setup else "failed"
+            replace_reason(progress.step, words)
+            await save(status=status, outputs=self._outputs(performer), screenshot=await self._picture(stage.tab, at))
             if is_setup:
                 raise
         finally:
+            writes.close()
             self.progress = None
         return None
 
-    async def _set_up(self, performer: Performer) -> None:
+    async def _cause_of(
+        self, error: BrowserlabError, stage: Stage, performer: Performer, progress: Progress, *, is_setup: bool
+    ) -> BrowserlabError | None:
+        """What was waited for in vain is only the consequence."""
+        writes = progress.row_writes
+        if not isinstance(error, conditions.UNMET):
+            return error
+        if objection := await stage.objection():
+            writes.note_held_back()
+            return objection
+        if not (is_setup or performer.expects_sign_in) and await stage.shows_sign_in():
+            return SignedOut(LOST_LOGIN)
+        return writes.unsent_form()
+
+    async def _set_up(self, stage: Stage, performer: Performer, progress: Progress) -> None:
         used = {name for _, _, step in numbered(self._workflow.setup) for name in references(step)}
         values = {name: value for name, value in performer.variables.items() if name in used}
         if values != self._set_up_for:
-            await performer.do(self._workflow.setup, "setup ")
+            await self._do_setup(stage, performer, progress)
             self._set_up_for, self._from_setup = values, {name: performer.variables[name] for name in performer.outputs}
         performer.variables |= self._from_setup
+
+    async def _do_setup(self, stage: Stage, performer: Performer, progress: Progress) -> None:
+        """Its writes are not the row's. A password that the site refuses is asked for again."""
+        row_writes, setup = progress.row_writes, self._workflow.setup
+        for tries_left in reversed(range(_SIGN_IN_TRIES)):
+            progress.row_writes, stage.last_login = RowWrites(_ignore, is_setup=True), None
+            try:
+                await performer.do(setup, "setup ")
+                return await progress.row_writes.before_leaving()
+            except SignInFailed as error:
+                if stage.last_login is None:
+                    if not (tries_left and signing_in.asks_for_secret(setup)):
+                        raise
+                elif not (tries_left and await signing_in.ask_again(stage.tab, stage.last_login, str(error))):
+                    remedy = f"Check the user's name, and the password of the login {stage.last_login!r}."
+                    raise SignInFailed(f"{error.args[0]} {remedy}") from None
+            finally:
+                progress.row_writes.close()
+                progress.row_writes = row_writes
+        return None
 
     async def _settled(self, stage: Stage, performer: Performer, at: int) -> str | None:
         """The status of a row that may have written, or None if it is to be run again."""
         assert self.progress
-        notes, is_done = self.progress.notes, await self._is_done(stage, performer)
+        notes = self.progress.notes
+        # What it may have saved had other values than done_if would look for.
+        is_done = None if at in self.journal.plan.get("corrected", ()) else await self._is_done(stage, performer)
         if is_done is not None:
             notes.append(f"Row {at + 1} was in doubt, and done_if found it {'done' if is_done else 'not done'}.")
             return "done" if is_done else None
@@ -242,4 +328,9 @@ class Runner:
         return None
 
 
-_DOUBT = 'It may have been done already. Look, then resume with in_doubt="skip" or "retry".'
+async def _ignore(_: bool) -> None:
+    pass
+
+
+def _with_doubt(error: str | None) -> str:
+    return f"{(error or '').removesuffix(_DOUBT).strip()} {_DOUBT}".strip()

@@ -40,6 +40,12 @@ class SecretSteps:
             self.known[name] = Secret(name, origin, typed if typed == username else "", typed, False)
         return [action("login", target, name)]
 
+    def discard(self, name: object) -> None:
+        """A password that the site has refused. One that was stored before stays."""
+        if isinstance(name, str) and name in self.unsaved:
+            self.unsaved.remove(name)
+            self.known.pop(name, None)
+
     def keep(self) -> None:
         """Not on the core's loop."""
         for name in self.unsaved & set(self.known):

@@ -4,15 +4,19 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
+from browserlab.cdp.scripts import DocumentGone
 from browserlab.controller.outcome import Outcome
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import Deadline
 from browserlab.errors import BrowserlabError, InputError, InvalidArgumentError, NotFoundError
+from browserlab.extract.failures import sign_in_wall
 from browserlab.interact.focus import focused
 from browserlab.interact.locate import node_of
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.page import Page
+from browserlab.workflows.watching import current_view
 from browserlab.workflows.workflow import Workflow
+from browserlab.workflows.write_requests import is_sign_out
 
 _QUIET_SECONDS, _SETTLING_SECONDS = 0.05, 5
 _ASKING_SECONDS = 2
@@ -27,6 +31,10 @@ class Stage:
         self.origins: list[str] = []
         self.is_unsettled = False
         """Whether there has been input since the page's requests were last waited for."""
+        self.last_login: str | None = None
+        """The name of the stored login that was last filled in."""
+        self.asked_logins: set[str] = set()
+        """Those whose passwords a person has typed for this run."""
         self._tabs = [tab]
         self._stops = [tab.page.popup_opened.connect(self._opened)]
 
@@ -52,6 +60,17 @@ class Stage:
                     words = f"the form was not sent, as {node.element.description} is invalid{said}. Correct its value."
                     return InputError(words)
         return None
+
+    async def shows_sign_in(self) -> bool:
+        view = await current_view(self.tab.page)
+        return bool(view and view.is_sign_in)
+
+    async def is_sent_to_sign_in(self, asked_for: str) -> bool:
+        with contextlib.suppress(BrowserlabError, DocumentGone, TimeoutError):
+            async with Deadline(_ASKING_SECONDS, step=_ASKING_SECONDS):
+                is_wall = not is_sign_out(asked_for) and await sign_in_wall(self.tab.page, asked_for)
+                return bool(is_wall) and await self.shows_sign_in()
+        return False
 
     async def switch(self, number: Any, timeout: float | None) -> None:
         if not (str(number).isdecimal() and int(number) > 0):

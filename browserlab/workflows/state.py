@@ -20,7 +20,7 @@ from browserlab.workflows.journal import Journal, Json
 from browserlab.workflows.masking import NOT_KEPT, has_mask, masked_row, refuse_masked_steps, refuse_secret_params
 from browserlab.workflows.parameters import completed, given_values
 from browserlab.workflows.resuming import restored_values, restored_workflow
-from browserlab.workflows.rows import read_rows
+from browserlab.workflows.rows import read_table
 from browserlab.workflows.run import Run
 from browserlab.workflows.runner import Options, Runner
 from browserlab.workflows.schedules import Schedule, Schedules
@@ -101,14 +101,25 @@ class WorkflowState:
         content = restored_workflow(journal, plan["workflow"], self.store)
         subflows = {name: restored_workflow(journal, each, self.store) for name, each in plan["subflows"].items()}
         workflow = Workflow.from_dict(content)
-        known, own = _values(workflow, params, rows, plan["params"])
-        known, own = restored_values(journal, known, [{}] * len(plan["rows"]) if rows is None else own)
-        values = [completed(workflow.parameters, known | each) for each in own]
-        kept = [_without(each, plan["withheld"]) for each in own]
-        journal.plan = plan | {"workflow": content, "subflows": subflows, "rows": kept}
+        known = _known_values(workflow, params)
+        table = None if rows is None else read_table(rows, workflow.parameters, plan["params"] | known)
+        _refuse_not_kept(table and table.rows)
         journal.claim()
-        journal.catch_up()  # Another kernel may have gone on with it meanwhile.
-        journal.write({"end": None})
+        try:
+            journal.catch_up()  # Another kernel may have gone on with it meanwhile.
+            restored = restored_values(journal, known, table)
+            values = [completed(workflow.parameters, restored.params | each) for each in restored.rows]
+            kept = [_without(each, plan["withheld"]) for each in restored.rows]
+            journal.plan = plan | {"workflow": content, "subflows": subflows, "rows": kept}
+            if restored.corrected:
+                journal.correct({at: masked_row(restored.rows[at], plan["withheld"]) for at in restored.corrected})
+                self._whole_plans.pop(run_id, None)
+                if journal.is_masked:
+                    self._whole_plans[run_id] = journal.plan
+            journal.write({"end": None})
+        except BrowserlabError:
+            journal.release()
+            raise
         return journal, values
 
     async def start(
@@ -148,7 +159,9 @@ class WorkflowState:
             loop.spawn(go())
             await asyncio.sleep(0)
         else:
-            await go()
+            how = f"lab.resume({journal.id!r}), or in a terminal with: browserlab run --resume {journal.id}"
+            with loop.saying_if_interrupted(f"The run was interrupted. Go on with {how}"):
+                await go()
         return Run(journal, runner)
 
     def run_of(self, run_id: str) -> Run:
@@ -227,18 +240,34 @@ class WorkflowState:
 
 
 def _values(
-    workflow: Workflow, params: Mapping[str, Any] | None, rows: Any, earlier: Json | None = None
+    workflow: Workflow, params: Mapping[str, Any] | None, rows: Any
 ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """What is given for all rows, and for each. `earlier` has the parameters that a resumed run began with."""
+    """What is given for all rows, and for each."""
+    known = _known_values(workflow, params)
+    own = [{}] if rows is None else read_table(rows, workflow.parameters, known).rows
+    _refuse_not_kept(own)
+    return known, own
+
+
+def _known_values(workflow: Workflow, params: Mapping[str, Any] | None) -> dict[str, Any]:
     known = given_values(workflow.parameters, params)
-    own = [{}] if rows is None else read_rows(rows, workflow.parameters, (earlier or {}) | known)
-    if has_mask([known, own], NOT_KEPT):
+    _refuse_not_kept(known)
+    for name in _withheld(workflow):
+        known_secrets.remember(known.get(name, ""))
+    for each in workflow.parameters:
+        if each.name in known:
+            try:
+                each.refuse_empty(known[each.name])
+            except InvalidArgumentError as error:
+                raise InvalidArgumentError(f"the parameter {error.args[0]}.") from None
+    return known
+
+
+def _refuse_not_kept(values: Any) -> None:
+    if has_mask(values, NOT_KEPT):
         raise InvalidArgumentError(
             f"a value has {NOT_KEPT}, which stands for a secret that a run's file left out. Put the whole value back."
         )
-    for name in _withheld(workflow):
-        known_secrets.remember(known.get(name, ""))
-    return known, own
 
 
 def _withheld(workflow: Workflow) -> list[str]:

@@ -48,6 +48,7 @@ class Target(Part):
     nth: int | None = None
     of: int | None = Field(None, description="How many must match for nth to count.")
     frame: str | None = Field(None, description="The path of its frame, or empty for the page, to tell twins apart.")
+    column: str | None = Field(None, description="The heading above a field in a table. It only names the field.")
     point: tuple[float, float] | None = None
 
     @model_validator(mode="before")
@@ -83,7 +84,7 @@ class Condition(Part):
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
         given = self.to_dict()
-        if not any(given.get(name) for name in (*_SUBJECTS, "seconds", "load", "network_idle")):
+        if not any(given.get(name) for name in (*_SUBJECTS, *_OF_A_WRITE, "seconds", "load", "network_idle")):
             raise ValueError(f"it checks nothing. Give one of {', '.join(_SUBJECTS)}")
         for name, subject in _ABOUT.items():
             if name in given and subject not in given:
@@ -92,8 +93,27 @@ class Condition(Part):
 
 
 _SUBJECTS = ("text", "target", "gone", "url", "js", "variable")
-_ABOUT = dict.fromkeys(("value", "count", "state"), "target")
+_OF_A_WRITE = ("request", "address", "message")
+_ABOUT = dict.fromkeys(("value", "count", "state"), "target") | {"status": "request"}
 _ABOUT |= dict.fromkeys(("equals", "contains", "above", "below"), "variable")
+
+
+class Success(Condition):
+    """A condition that may also speak of what followed the row's writes. A * stands for an id or a row's value."""
+
+    request: str | None = Field(None, pattern=r"^[A-Z]+ /", description='One that was sent: "POST /orders/*/lines".')
+    status: int | None = Field(None, ge=100, le=599, description="Its answer. Any of the same hundred will do.")
+    address: str | None = Field(None, description="The path that a write led to.")
+    message: str | None = Field(None, description="A whole line that appeared after a write.")
+
+    @property
+    def is_about_write(self) -> bool:
+        return bool(self.request or self.address or self.message)
+
+    def on_page(self) -> Condition | None:
+        """The part of it that any condition can have."""
+        given = {key: each for key, each in self.to_dict().items() if key not in (*_OF_A_WRITE, "status")}
+        return Condition(**given) if given.keys() & set(_SUBJECTS) else None
 
 
 class Common(Part):

@@ -89,6 +89,8 @@ def explained(error: pydantic.ValidationError) -> str:
             "string_pattern_mismatch": "a name is one line of 1 to 80 characters, with no space first and none of "
             + ("/ and \\ in it" if each["loc"] == ("name",) else "$, {, } and . in it"),
         }.get(each["type"], words[:1].lower() + words[1:])
+        if each["type"] == "string_pattern_mismatch" and each["loc"][-1] == "request":
+            words = 'it must be a method and a path, such as "POST /orders"'
         words += f". {remedy}" if (remedy := _remedy(each["type"], each["loc"], each["input"])) else ""
         problems.append(": ".join(filter(None, (_place(each["loc"]), words))))
     return "; ".join(dict.fromkeys(problems))

@@ -22,7 +22,8 @@ def target_words(target: model.Target | None) -> str:
         return "the page"
     if target.item or target.point:
         return f"the {target.item}" if target.item else f"the point {target.point}"
-    said = target.name or target.label or target.text or (None if target.anchor else target.test_id or target.css)
+    said = target.name or target.label or target.text or target.column
+    said = said or (None if target.anchor else target.test_id or target.css)
     words = ["the", _ROLES.get(target.role or "", target.role or ("text" if target.text else "element"))]
     words += [_quoted(said)] * bool(said)
     if target.anchor and (target.anchor.position == "beside" or not said):
@@ -48,7 +49,20 @@ def condition_words(condition: model.Condition) -> str:
         facts |= {"is above": condition.above, "is below": condition.below}  # type: ignore[dict-item]
         told = [f"{verb} {_quoted(value)}" for verb, value in facts.items() if value is not None]
         parts.append(f"{condition.variable} {' and '.join(told) or 'is set'}")
+    if isinstance(condition, model.Success):
+        parts += _write_words(condition)
     return " and ".join(parts)
+
+
+def _write_words(check: model.Success) -> list[str]:
+    parts = []
+    if check.request:
+        parts.append(f"the site answers {check.request} with {check.status or 'success'}")
+    if check.address:
+        parts.append(f"it leads to {check.address}")
+    if check.message:
+        parts.append(f"the message {_quoted(check.message)} appears")
+    return parts
 
 
 def step_words(step: model.Step) -> str:

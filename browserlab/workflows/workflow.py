@@ -13,14 +13,15 @@ from browserlab.errors import InvalidArgumentError, NotFoundError, StorageError
 from browserlab.files import FilePath, load_file, save_file
 from browserlab.known_secrets import scrub_json
 from browserlab.workflows import validation
-from browserlab.workflows.parameters import Parameter
-from browserlab.workflows.steps import Condition, Part, Step, numbered
+from browserlab.workflows.parameters import Parameter, parameter_named
+from browserlab.workflows.steps import Condition, Part, Step, Success, numbered
 from browserlab.workflows.words import condition_words, step_words
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT = 1
+FORMAT = 2
+"""Version 2 only adds fields: a success check's request, status, address and message, and a target's column."""
 MAX_BYTES = 2 << 20
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -52,13 +53,13 @@ class Workflow(Part):
     """
 
     schema_: str | None = Field(None, alias="$schema")
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     name: str = Field(pattern=r"^[^\s/\\][^/\\\n]{0,79}$")
     description: str = ""
     parameters: list[Parameter] = Field([])
     setup: list[Step] = Field([], description="Such as a login: run first, and again only if a value in it changes.")
     steps: list[Step] = Field(min_length=1)
-    success: list[Condition] = Field([], description="What must hold after the steps.")
+    success: list[Success] = Field([], description="What must hold after the steps.")
     done_if: DoneIf | None = None
     approval: Approval = Approval.model_validate({})
 
@@ -146,7 +147,10 @@ class Workflow(Part):
 
     def _unmasked(self) -> dict[str, Any]:
         """For copying and running it, never for a file."""
-        return {"format": FORMAT} | dict(_kind_first(super().to_dict()))
+        content = dict(_kind_first(super().to_dict()))
+        content.pop("format", None)
+        needs_second = any(each.is_about_write for each in self.success) or _has_column(content)
+        return {"format": 2 if needs_second else 1} | content
 
     def save(self, path: FilePath) -> Path:
         """Write its file. `lab.workflows.save` keeps it by name instead.
@@ -173,6 +177,19 @@ class Workflow(Part):
         from browserlab.workflows.generalizing import parameterized
 
         return self.from_dict(parameterized(self._unmasked(), (values or {}) | named))
+
+    def with_defaults(self, values: dict[str, Any] | None = None, /, **named: Any) -> "Workflow":
+        """A copy in which those parameters have defaults. With "", a row may leave one empty.
+
+        >>> workflow.with_defaults(phone="", country="Peru")
+        """
+        given = (values or {}) | named
+        defaults = {parameter_named(self.parameters, name).name: value for name, value in given.items()}
+        parameters = [each.to_dict() for each in self.parameters]
+        for each in parameters:
+            if each["name"] in defaults:
+                each["default"] = defaults[each["name"]]
+        return self.changed(parameters=parameters)
 
     def to_cells(self, params: dict[str, Any] | None = None) -> list[str]:
         """Python that does the same, as a notebook's cells. `params` go before the defaults and the examples.
@@ -243,6 +260,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         names = [name for name, _ in pairs]
         raise ValueError(f"{next(name for name in content if names.count(name) > 1)!r} is there twice in one object")
     return content
+
+
+def _has_column(content: Any) -> bool:
+    if isinstance(content, dict):
+        return "column" in content or any(map(_has_column, content.values()))
+    return isinstance(content, list) and any(map(_has_column, content))
 
 
 def _kind_first(content: Any) -> Any:

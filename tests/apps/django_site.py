@@ -20,6 +20,39 @@ MIDDLEWARE = [
 ]
 
 
+def add_orders():
+    """An order with inline lines. They stand among the models of `auth`, which spares them an app of their own."""
+    from django.contrib import admin
+    from django.db import connection, models
+
+    class Order(models.Model):
+        code = models.CharField(max_length=20, unique=True)
+        email = models.EmailField()
+        status = models.CharField(max_length=10, choices=[("Open", "Open"), ("Paid", "Paid")])
+
+        class Meta:
+            app_label = "auth"
+
+        def __str__(self):
+            return f"{self.code} ({self.status})"
+
+    class Line(models.Model):
+        order = models.ForeignKey(Order, models.CASCADE)
+        product = models.CharField(max_length=20)
+        quantity = models.PositiveIntegerField()
+
+        class Meta:
+            app_label = "auth"
+
+    class Lines(admin.TabularInline):
+        model, extra = Line, 1
+
+    admin.site.register(Order, inlines=[Lines])
+    with connection.schema_editor() as editor:
+        editor.create_model(Order)
+        editor.create_model(Line)
+
+
 def serve(database, port):
     global urlpatterns
     settings.configure(
@@ -44,8 +77,9 @@ def serve(database, port):
     from django.contrib.auth.models import User
     from django.urls import path
 
-    urlpatterns = [path("admin/", admin.site.urls)]
     call_command("migrate")
+    add_orders()
+    urlpatterns = [path("admin/", admin.site.urls)]
     User.objects.create_superuser("admin", password="sesame-1")
     call_command("runserver", f"127.0.0.1:{port}", use_reloader=False)
 

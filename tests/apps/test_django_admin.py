@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import browserlab as bl
@@ -88,3 +89,61 @@ lab.run({str(workflow.save(tmp_path / "flow.json"))!r}, rows={str(tmp_path / "gr
     run = lab.resume(killed["id"])
     assert (run.counts(), teams()) == ({"done": 50}, [f"Team {at}" for at in range(50)])
     assert query("select count(*) from django_admin_log") == [(51,)]
+
+
+@pytest.mark.timeout(600)
+@pytest.mark.filterwarnings("ignore:The workflow has a password")
+@pytest.mark.slow
+def test_the_statuses_of_a_workbook_s_rows_equal_the_database(new_lab, admin, tmp_path):
+    url, query = admin
+    tab = (lab := new_lab()).open(url)
+    with tab.record() as recording:
+        tab.type(bl.by(label="Username:"), "admin")
+        tab.type(bl.by(label="Password:"), "sesame-0", submit=True)
+        tab.type(bl.by(label="Password:"), "sesame-1", submit=True)
+        tab.click(bl.by(role="link", name="Add", within="tr.model-order"))
+        tab.type(bl.by(label="Code:"), "Shown")
+        tab.type(bl.by(label="Email:"), "ada@example.com")
+        tab.select(bl.by(label="Status:"), "Open")
+        tab.type("#id_line_set-0-product", "Kettle")
+        tab.type("#id_line_set-0-quantity", "2")
+        tab.click(bl.by(role="button", name="Save"))
+    workflow = recording.workflow.parameterize()
+    assert [each.name for each in workflow.parameters] == ["code", "email", "status", "product", "quantity"]
+    assert workflow.to_dict()["success"] == [
+        {"request": "POST /admin/auth/order/add/", "status": 302},
+        {"address": "/admin/auth/order/"},
+        {"message": "The order “*” was added successfully."},
+    ]
+    orders = pd.DataFrame({"Code": [f"A{at}" for at in range(30)], "Quantity": range(1, 31)})
+    orders = orders.assign(Email="bo@example.com", Status="Paid", Product="Mug")
+    orders.loc[4, "Code"], orders.loc[9, "Email"], orders.loc[12, "Quantity"] = "A3", "bo@nowhere", -1
+    orders.to_excel(tmp_path / "orders.xlsx", index=False)
+    # The session ends with the save of row 16, which the sign-in page confirms, and in row 23 before its save.
+    query("""create trigger expiry after insert on auth_order when new.code = 'A15'
+             begin delete from django_session; end""")
+
+    def expire(request):
+        if request.reason == "A22":
+            with contextlib.closing(sqlite3.connect(tmp_path / "db")) as database, database:
+                database.execute("delete from django_session")
+        return True
+
+    def saved():
+        return [quantity for (quantity,) in query("select quantity from auth_line where product = 'Mug' order by 1")]
+
+    steps = workflow.to_dict()["steps"]
+    steps.insert(-1, {"kind": "approve", "reason": "${code}"})
+    lab.configure(approve=expire)
+    run = lab.run(workflow.changed(steps=steps), rows=tmp_path / "orders.xlsx", progress=False)
+    frame = run.to_frame().set_index("row", drop=False)
+    left = frame.query("status != 'done'")
+    assert left["status"].to_dict() == {5: "failed", 10: "failed", 13: "failed", 23: "failed"}
+    assert saved() == [at for at in range(1, 31) if at not in (5, 10, 13, 23)]
+    reasons = ["already exists", "valid email address", "greater than or equal to 0", "login was lost"]
+    assert [each for each, error in zip(reasons, left["error"], strict=True) if each not in error] == []
+
+    lab.configure(approve=lambda _: True)
+    frame.loc[5, "code"], frame.loc[10, "email"], frame.loc[13, "quantity"] = "A4", "bo@example.com", "13"
+    again = lab.resume(run, rows=frame.query("status != 'done'"), progress=False)
+    assert (again.counts(), saved()) == ({"done": 30}, list(range(1, 31)))

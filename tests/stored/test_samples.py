@@ -1,6 +1,7 @@
 """What each release wrote still opens. A sample is never edited: a new version of a format gets a new folder."""
 
 import datetime as dt
+import json
 import re
 import shutil
 from pathlib import Path
@@ -65,6 +66,18 @@ def test_each_revision_of_a_workflow_runs(lab):
     first, second = (lab.workflows.get("add-teas", revision=number) for number in (1, 2))
     assert (first.description, second.description) == ("", "Adds a tea.")
     assert lab.run(first, {"tea": "Mate"}, tab=replaying(lab))["said"] == "Saved Mate"
+
+
+@pytest.mark.parametrize("sample", ["format-1/home/workflows/add-teas/2.json", "format-2/workflow.json"])
+def test_a_workflow_of_each_format_is_read_whole_and_keeps_its_version(sample):
+    path = Path(__file__).parent / sample
+    assert bl.Workflow.load(path).to_dict() == json.loads(path.read_text(encoding="utf-8"))
+
+
+def test_a_run_of_the_first_format_takes_corrected_rows(lab):
+    rows = lab.workflows.get_run(RUN).to_frame().tail(1).assign(tea="Mate")
+    assert lab.resume(RUN, rows=rows, tab=replaying(lab), progress=False)["said"][-1] == "Saved Mate"
+    assert lab.workflows.get_run(RUN).to_frame()["tea"].tolist() == ["Sencha", "007", "Mate"]
 
 
 def test_a_run_resumes_with_the_rows_that_were_left(lab):
@@ -137,7 +150,7 @@ USES = {
 @pytest.mark.parametrize("pattern", USES)
 def test_a_file_from_a_newer_version_is_refused_and_left_untouched(samples, pattern):
     [path] = Path().glob(pattern)
-    path.write_bytes(newer := re.sub(rb'((?:format|version)"?[:= ]+)1\b', rb"\g<1>2", path.read_bytes()))
+    path.write_bytes(newer := re.sub(rb'((?:format|version)"?[:= ]+)1\b', rb"\g<1>99", path.read_bytes()))
     with pytest.raises(bl.StorageError, match=r"newer browserlab\. Upgrade"), open_lab() as lab:
         USES[pattern](lab)
     assert path.read_bytes() == newer

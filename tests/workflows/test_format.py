@@ -83,7 +83,7 @@ def test_a_file_holds_no_secret_and_an_error_repeats_none():
         ("[]", bl.InvalidArgumentError, "no workflow"),
         ("[" * 100_000, bl.InvalidArgumentError, "not JSON"),
         (DESIGNED.replace('"format": 1', '"name": "b"'), bl.InvalidArgumentError, "'name' is there twice"),
-        (DESIGNED.replace('"format": 1', '"format": 2'), bl.StorageError, "newer browserlab"),
+        (DESIGNED.replace('"format": 1', '"format": 3'), bl.StorageError, "newer browserlab"),
         (DESIGNED + " " * (2 << 20), bl.StorageError, "limit of 2 MiB"),
         (json.dumps({"name": "a", "steps": [go("a")] * 1001}), bl.InvalidArgumentError, "1,000 steps"),
     ],

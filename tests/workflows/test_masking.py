@@ -56,8 +56,8 @@ def test_another_kernel_needs_the_rows_again(lab, ledger, stopped, restart, is_r
         path.write_text(json.dumps({k: v for k, v in json.loads(plan).items() if k != "masked"}) + "\n" + rest)
     with pytest.raises(bl.InvalidArgumentError, match=r"name holds a secret.*rows="):
         lab.resume(first.id)
-    with pytest.raises(bl.InvalidArgumentError, match="not the rows"):
-        lab.resume(first.id, rows=names("first", "Another"))
+    with pytest.raises(bl.InvalidArgumentError, match="with other values"):
+        lab.resume(first.id, rows=names("Another", "second"))
     with pytest.raises(bl.InvalidArgumentError, match="Put the whole value back"):
         lab.run(ledger.workflow(), rows=lab.workflows.get_run(first.id).to_frame())
     assert lab.resume(first.id, rows=ROWS, tab=lab.active).ok

@@ -107,7 +107,10 @@ def test_a_frame_s_values_are_typed_as_a_person_would(rows_of):
     frame = pd.DataFrame(
         {"a": [3.0, None], "b": [dt.datetime(2026, 3, 4), pd.NaT], "c": [2**60, 1], "d": [True, False]}
     )
-    assert rows_of(frame, parameters="abcd") == [["3", "2026-03-04", str(2**60), "true"], ["", "", "1", "false"]]
+    assert rows_of(frame, parameters=[{"name": each, "default": ""} for each in "abcd"]) == [
+        ["3", "2026-03-04", str(2**60), "true"],
+        ["", "", "1", "false"],
+    ]
 
 
 @pytest.mark.parametrize(

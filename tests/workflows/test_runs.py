@@ -85,13 +85,16 @@ def test_a_workflow_may_check_that_a_form_is_held_back(run, site):
     assert run(flow(go(page), do("click", "button"), {"kind": "assert", "target": "input:invalid"})).ok
 
 
-def test_corrected_rows_go_to_a_new_run(lab, run, ledger):
+def test_a_corrected_row_that_may_have_been_saved_is_not_settled_by_done_if(lab, run, ledger):
     ledger.before_answer = lambda name: name == "b" and 500
-    first = run(ledger.workflow(), None, "failed", rows=names("a", "b"))
-    with pytest.raises(bl.InvalidArgumentError, match="corrected rows to a new run"):
-        lab.resume(first, rows=names("a", "c"))
-    run(ledger.workflow(), rows=first.to_frame().query("status != 'done'").assign(name="c"))
-    assert ledger.names == ["a", "b", "c"]
+    done_if = {"navigate": ledger.list_url, "text": "${name}", "timeout": 0}
+    first = run(ledger.workflow(done_if=done_if), None, "failed", rows=names("a", "b"))
+    with pytest.raises(bl.InvalidArgumentError, match="ow 1 is done, but is given with other values"):
+        lab.resume(first, rows=names("c", "a"))
+    with pytest.raises(bl.InvalidArgumentError, match="has 2 rows, not 1"):
+        lab.resume(first, rows=names("c"))
+    assert statuses(lab.resume(first, rows=names("a", "c"), tab=lab.active)) == ["done", "in doubt"]
+    assert (lab.resume(first, in_doubt="retry", tab=lab.active).ok, ledger.names) == (True, ["a", "b", "c"])
 
 
 def test_a_loop_that_has_written_is_not_retried(run, ledger):
@@ -192,7 +195,7 @@ def test_a_run_in_the_background_stops_after_its_write_and_resumes(lab, ledger):
     assert (lab.resume(result.id, background=True).wait().ok, ledger.names) == (True, ["a", "b", "c"])
 
 
-def test_interrupt_leaves_a_run_that_can_be_resumed(lab, ledger, site):
+def test_interrupt_leaves_a_run_that_can_be_resumed(lab, ledger, site, capsys):
     def once(request):
         if ledger.names == ["a"] and not interrupted:
             interrupted.append(_thread.interrupt_main())
@@ -204,6 +207,7 @@ def test_interrupt_leaves_a_run_that_can_be_resumed(lab, ledger, site):
     workflow = workflow.changed(steps=[go(site.route(once)), *workflow.to_dict()["steps"]])
     with pytest.raises(KeyboardInterrupt):
         lab.run(workflow, rows=names("a", "b"))
+    assert f"lab.resume({lab.workflows.runs()['id'][0]!r})" in capsys.readouterr().err
     until(lambda: lab.workflows.runs(limit=1)["status"][0] == "stopped")
     assert (lab.resume(lab.workflows.runs()["id"][0]).ok, ledger.names) == (True, ["a", "b"])
 

@@ -63,6 +63,7 @@ function noteRelease(element, event) {
     const modifiers = Object.entries(held).flatMap(([name, isHeld]) => (isHeld ? name : []));
     const position = tagOf(pressed.element) === "canvas" && [Math.round(pressed.x - left), Math.round(pressed.y - top)];
     tellStep("click", pressed.told, {
+      before: pageMessages(),
       options: { button: [null, "middle", "right"][event.button], modifiers, position },
     });
   }
@@ -98,7 +99,7 @@ function noteKey(element, { key, altKey, ctrlKey, metaKey, shiftKey, isComposing
   const value = Object.keys(held)
     .filter((name) => held[name])
     .join("+");
-  tellStep("press", matchesCss(element, "body, html") ? {} : toldOf(element), { value });
+  tellStep("press", matchesCss(element, "body, html") ? {} : toldOf(element), { value, before: pageMessages() });
 }
 
 /** @param {Event} event */

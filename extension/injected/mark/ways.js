@@ -60,7 +60,42 @@ function waysOf(id) {
     if (text) ways.anchor = { text, position };
     else if (beside) ways.anchor = { text: beside, position: "beside" };
   }
+  const column = isField && !query && fits(headingAbove(element, ways.anchor?.text));
+  if (column) {
+    // The text that happens to come before it is another column's. In a row of a form, a numbered name is its place.
+    const named = `${tagOf(element)}[name="${(attr(element, "name") ?? "").replace(/["\\]/g, "\\$&")}"]`;
+    const isNamed = document.querySelectorAll(named).length === 1 && matchesCss(element, named);
+    Object.assign(ways, { column, css: isNamed ? named : ways.css });
+    if (!isInRow(element, ways.anchor?.text) || ways.anchor.position !== "beside") ways.anchor = undefined;
+  }
   return JSON.parse(JSON.stringify(ways));
+}
+
+/** @param {Element} element */
+const tableRowOf = (element) => lineageOf(element).find((each) => matchesCss(each, "tr, [role=row]"));
+
+/** @param {Element} element @param {string | undefined} text */
+function isInRow(element, text) {
+  const row = tableRowOf(element);
+  return !!row && !!text && textsOf(nodesInOrder(row)).includes(text);
+}
+
+/** The heading of a field's column, unless its row is one field with its label. @param {Element} field @param {string | undefined} anchor */
+function headingAbove(field, anchor) {
+  const row = tableRowOf(field);
+  const table = lineageOf(field).find((each) => matchesCss(each, "table, [role=table], [role=grid]"));
+  if (!row || !table) return undefined;
+  if (queryWithin(row, "input, select, textarea").filter(isShown).length < 2 && isInRow(field, anchor))
+    return undefined;
+  const { left, right, top } = rectOf(field);
+  const middle = (left + right) / 2;
+  const headings = queryWithin(table, "thead :is(th, td), tr:not(:has(td)) > th, [role=columnheader]").filter(
+    (each) => {
+      const box = rectOf(each);
+      return box.left <= middle && middle <= box.right && box.top < top && box.width < rectOf(row).width * 0.95;
+    },
+  );
+  return headings.map((each) => anchorWords(shownText(each))).findLast(Boolean);
 }
 
 /** The name that a field is sent under outlasts its id. One with a number in it is only a place in a list. @param {Element} element */
