@@ -38,8 +38,18 @@ def test_each_control_gets_the_action_that_suits_it(show, tmp_path):
     values |= {"City": "Lima", "Gift": True, "Password": "plum-42", "Size": "Large", "Extras": ["Bow"], "Photo": photo}
     assert isinstance(tab.fill(values), bl.Outcome)
     assert sent(tab) == {
-        **{"name": "Ada", "nick": "", "age": "36", "born": "1815-12-10", "country": "Peru", "city": "Lima"},
-        **{"gift": "on", "photo": "ada.png", "word": "plum-42", "code": "", "size": "l", "extra": "bow"},
+        "name": "Ada",
+        "nick": "",
+        "age": "36",
+        "born": "1815-12-10",
+        "country": "Peru",
+        "city": "Lima",
+        "gift": "on",
+        "photo": "ada.png",
+        "word": "plum-42",
+        "code": "",
+        "size": "l",
+        "extra": "bow",
     }
 
 

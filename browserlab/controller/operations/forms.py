@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from browserlab.controller.gate import INPUT, READ, Call, checking, gate
+from browserlab.controller.operations.acting import Acting
 from browserlab.controller.operations.filling import Filling
 from browserlab.controller.outcome import Outcome
 from browserlab.errors import BrowserlabError, InputError, InvalidArgumentError, NotFoundError
@@ -83,7 +84,7 @@ class Forms(Filling):
         if control.kind == "suggesting field" and value != "":
             option = await self._look(timeout, forms.suggestion_for, self._tab.hands, str(value))
             if option:
-                return await self.click(option.element, timeout=timeout)
+                return await Acting(self._tab).click(option.element, timeout=timeout)
         return outcome
 
     async def _check_only(self, group: Target, value: Any, timeout: float | None) -> Outcome:
