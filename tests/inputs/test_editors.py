@@ -97,3 +97,10 @@ def test_a_length_limit_is_an_error_that_says_what_is_held(form_page, name, left
         tab.type(BODY, "This is far too\nlong for the editor.")
     assert held(tab) == left
     assert repr(left) in str(raised.value)
+
+
+@pytest.mark.parametrize("page", ["codemirror5", "monaco", "quill", "tinymce"])
+def test_fill_finds_an_editor_by_its_label(form_page, page):
+    tab = form_page(f"editors/{page}")
+    tab.fill({"Body": LETTER, "Notes": "urgent"})
+    assert held(tab) == LETTER

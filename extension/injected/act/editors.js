@@ -224,16 +224,23 @@ function offerEdit(input, inputType, data) {
 /** Enters text with no keys, so that Enter sends no message and Tab moves no focus. @param {Element} input @param {string} text */
 async function enterAsEdits(input, text) {
   // An editor that makes all edits itself refuses even one of no kind. Others would make an offered edit twice.
-  const makesEdits = offerEdit(input, "", null);
-  // The browser keeps a tab or a run of spaces only if it comes by itself.
-  for (const piece of text.split(/(\n|\t| {2,})/).filter(Boolean)) {
+  if (!offerEdit(input, "", null)) return enterAsBrowserDoes(input, text);
+  for (const piece of text.split(/(\n)/).filter(Boolean)) {
     const [inputType, data] = piece === "\n" ? ["insertParagraph", null] : ["insertText", piece];
     // It may draw its edit, and place the caret, in a microtask.
-    if (makesEdits && offerEdit(input, inputType, data)) await Promise.resolve();
+    if (offerEdit(input, inputType, data)) await Promise.resolve();
     else document.execCommand("insertText", false, piece);
   }
+}
+
+/** @param {Element} input @param {string} text */
+async function enterAsBrowserDoes(input, text) {
+  // Where spaces collapse, a run of them needs no-break spaces, and a tab is kept only if it comes by itself.
+  const collapses = getComputedStyle(input).whiteSpaceCollapse === "collapse";
+  const pieces = collapses ? text.replace(/ (?= )/g, "\u00a0").split(/(\t)/) : [text];
+  for (const piece of pieces.filter(Boolean)) document.execCommand("insertText", false, piece);
   // Markdown rules look at the end of a line that was entered. They are shown a letter there, which is then taken away.
-  if (!makesEdits && !text.includes("\n") && /[^\p{L}\p{N}]$/u.test(text)) {
+  if (!text.includes("\n") && /[^\p{L}\p{N}]$/u.test(text)) {
     document.execCommand("insertText", false, "z");
     await selectionNoticed();
     if (drawnTextOfEditor(input)?.trimEnd().endsWith("z")) document.execCommand("delete");

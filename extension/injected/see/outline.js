@@ -40,6 +40,14 @@ class Outliner {
     this.metModal = false;
     this.screenHeight = innerHeight;
     this.pastScreen = false;
+    /** Found out when it is first needed. @type {boolean | undefined} */
+    this.mayHaveHiddenInput = undefined;
+  }
+
+  /** The hidden input of the code editor that draws in a box, if one does. @param {Element} box */
+  editorDrawnIn(box) {
+    this.mayHaveHiddenInput ??= document.querySelector("textarea, [role=textbox]") !== null;
+    return this.mayHaveHiddenInput || rootOf(box) !== document ? hiddenInputOf(box) : null;
   }
 
   /** Visit the children of the open elements, until only `level` of them are left open. @param {number} level */
@@ -84,7 +92,7 @@ class Outliner {
 
     const level = this.open.length;
     // Only a box that clips can be a code editor's, so no other element is asked.
-    const editorInput = seen && sight.window !== outer.sight.window ? hiddenInputOf(element) : null;
+    const editorInput = seen && sight.window !== outer.sight.window ? this.editorDrawnIn(element) : null;
     if (editorInput) this.leaf(editorInput, "textbox", style, place, element);
     else if (CONTROL_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role)) this.leaf(element, role, style, place);
     else if (role === "row") this.row(element, style, place);
