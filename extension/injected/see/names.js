@@ -58,7 +58,8 @@ const unlessBlank = (text) => (text && /[^ \t\r\n\f]/.test(text) ? text : "");
 /** @param {Element} element @param {string} role */
 function nameOf(element, role) {
   const path = { visited: new Set([element]), subject: element, depth: 0, unveiled: !isShown(element) };
-  return tidyName(alternativeOf(element, path, NAMED_BY_CONTENT.has(role)));
+  const name = tidyName(alternativeOf(element, path, NAMED_BY_CONTENT.has(role)));
+  return role === "textbox" || role === "iframe" ? nameOfEditor(element, name) : name;
 }
 
 /**
@@ -93,7 +94,7 @@ function labelTextsOf(element) {
   const texts = labels.map((label) =>
     textOfReference(label, { visited: new Set([element]), subject: element, depth: 0 }),
   );
-  return [...texts, attr(element, "aria-label") ?? ""].map(tidyName).filter(Boolean);
+  return [...texts, attr(element, "aria-label") ?? "", outerNameOfEditor(element)].map(tidyName).filter(Boolean);
 }
 
 /** @param {Element} reference @param {NamePath} path */
@@ -113,7 +114,8 @@ function alternativeOf(element, path, fromContent) {
   }
   if (element !== path.subject) {
     const role = roleOf(element);
-    if (/^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) return currentValue(element, role) ?? "";
+    if (role === "combobox" || role === "listbox") return embeddedChoice(element, role, path);
+    if (/^(textbox|searchbox|slider|spinbutton)$/.test(role)) return currentValue(element, role) ?? "";
     if (role === "menu") return "";
   }
   const isSlot = element instanceof HTMLSlotElement;
@@ -123,6 +125,30 @@ function alternativeOf(element, path, fromContent) {
   if (unlessBlank(content) || isSlot) return content;
   const placeholder = attr(element, "placeholder") ?? attr(element, "aria-placeholder");
   return unlessBlank(attr(element, "title")) || unlessBlank(placeholder) || content;
+}
+
+/** The elements with a role that an element holds or owns. @param {Element} element @param {string} role @param {Set<Element>} seen @returns {Element[]} */
+function ownedWithRole(element, role, seen = new Set([element])) {
+  return [...childrenOf(element), ...referencedBy(element, "aria-owns")].flatMap((child) => {
+    if (!(child instanceof Element) || seen.has(child)) return [];
+    seen.add(child);
+    return roleOf(child) === role ? [child] : ownedWithRole(child, role, seen);
+  });
+}
+
+/** What a list gives to the label that it is in: its chosen options. @param {Element} list @param {string} role @param {NamePath} path @returns {string} */
+function embeddedChoice(list, role, path) {
+  if (list instanceof HTMLSelectElement) return currentValue(list, role) ?? "";
+  const popups = ownedWithRole(list, "listbox");
+  const options = ownedWithRole(list, "option");
+  const chosen = options.filter(
+    (each) => matchesCss(each, "[aria-selected=true i], [aria-checked=true i]") && !path.visited.has(each),
+  );
+  // The label may hold them too, beside the combobox that owns them.
+  for (const each of [...popups, ...options]) path.visited.add(each);
+  if (list instanceof HTMLInputElement && list.value) return currentValue(list, role) ?? "";
+  if (chosen.length) return chosen.map((each) => textOfReference(each, path)).join(" ");
+  return role === "combobox" ? contentOf(list, path) : "";
 }
 
 /** The name that HTML or SVG gives. @param {Element} element @param {NamePath} path @returns {string | null} */
@@ -210,6 +236,8 @@ function generatedText(element, part) {
 /** What a control holds. Null for a secret field, and for what holds nothing. @param {Element} element @param {string} role @returns {string | null} */
 function currentValue(element, role) {
   if (role === "link" || role === "heading" || role === "checkbox") return null;
+  const editorText = role === "textbox" && !isSecretField(element) ? drawnTextOfEditor(element) : null;
+  if (editorText !== null) return editorText;
   if (element instanceof HTMLSelectElement)
     return oneLine([...element.selectedOptions].map((each) => each.label).join(", "));
   if (/^(slider|spinbutton|progressbar|meter|scrollbar)$/.test(role) && !isSecretField(element)) {
