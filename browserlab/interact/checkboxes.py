@@ -9,45 +9,82 @@ from browserlab.errors import InputError, NotActionableError
 from browserlab.interact import pointing
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON
+from browserlab.interact.commit import input_answered
 from browserlab.interact.elements import Node
 from browserlab.interact.hands import Hands
+from browserlab.page.data_requests import DataRequest
+from browserlab.page.frames import Frame
+from browserlab.page.page import Page
+
+_STATE_WORDS = {"true": "checked", "false": "not checked", "mixed": "partly checked"}
 
 
 async def set_checked(hands: Hands, node: Node, wanted: bool, *, force: bool) -> None:
+    """Click if need be, and confirm the state that the page shows once it has answered."""
+    wanted_state = "true" if wanted else "false"
     control = await checked(hands, node.frame, "examineCheckable", node.id)
-    if control["checked"] == str(wanted).lower():
+    if control["checked"] == wanted_state:
         return
     if control["radio"] and not wanted:
         raise NotActionableError("a radio button cannot be unchecked. Check another one of its group.")
-    # A wrapper's middle may be neither the box nor its label.
-    box = node if node.point else Node(node.frame, control["id"], node.element)
-    try:
-        await pointing.click(hands, box, force=force)
-    except NotYet:
-        if box.id == node.id:
-            raise
-        await pointing.click(hands, node, force=force)
+    await checked(hands, node.frame, "watchCheckable", control["id"])
+    await _click(hands, node, control, force=force)
     with contextlib.suppress(*PAGE_MOVED_ON):
-        state = await _state_after_click(node, control)
-        if control["checked"] == "mixed" and state == str(not wanted).lower():
+        after = await _answer_to_click(hands.page, node.frame, control["checked"])
+        # With three states, the wanted one may be two clicks away.
+        if after and after["checked"] != wanted_state:
             with contextlib.suppress(NotYet):
-                await pointing.click(hands, box, force=force)
-                state = await _state_after_click(node, control | {"checked": state})
-        if state not in (None, str(wanted).lower()):
-            raise _unchanged()
+                await _click(hands, node, after, force=force)
+                after = await _answer_to_click(hands.page, node.frame, after["checked"])
+        if after and after["checked"] != wanted_state:
+            raise InputError(f"it was clicked, and is {_STATE_WORDS[after['checked']]} now. Look at the page.")
 
 
-def _unchanged() -> InputError:
-    return InputError("it was clicked, but the page did not change it. Look for a message on the page.")
+async def _click(hands: Hands, node: Node, control: Json, *, force: bool) -> None:
+    """Click the first that can be clicked of the control, what is drawn for it, and the target as it was named."""
+    if node.point:
+        return await pointing.click(hands, node, force=force)
+    if control["disabled"] and not force:
+        await checked(hands, node.frame, "aimAt", {"id": control["id"], "enabled": True})
+    obstacles = []
+    for surface in dict.fromkeys([*control["surfaces"], node.id]):
+        try:
+            return await pointing.click(hands, Node(node.frame, surface, node.element), force=force)
+        except NotYet as obstacle:
+            obstacles.append(obstacle)
+    raise obstacles[0]
 
 
-async def _state_after_click(node: Node, before: Json) -> str | None:
-    """The state once it differs, which may be after a request. None if the page has replaced the control."""
+async def _answer_to_click(page: Page, frame: Frame, before: str) -> Json | None:
+    """The control once it has changed and the page is at rest. None if the page has removed it, as a done task."""
+    has_changed = False
 
-    async def changed() -> str | None:
-        state: str | None = (await node.frame.run("examineCheckable", before["id"])).get("checked")
-        if state == before["checked"]:
-            raise NotYet(_unchanged())
-        return state
+    async def changed() -> Json | None:
+        nonlocal has_changed
+        at_first = await frame.run("examineWatchedCheckable")
+        has_changed = has_changed or (at_first is not None and at_first["checked"] != before)
+        await input_answered(page, frame)
+        writes = _writes_since_input(page)
+        control: Json | None = await frame.run("examineWatchedCheckable")
+        holds = f"It is {_STATE_WORDS[control['checked']]} now." if control else "It has left the page."
+        if unanswered := next((each for each in writes if not (each.answered or each.ended)), None):
+            raise NotYet(InputError(f"it was clicked, but {unanswered.description}. {holds} Wait longer."))
+        failed = next((each for each in writes if each.failure), None)
+        if failed and (control is None or control["checked"] == before):
+            raise InputError(f"it was clicked, but the page's request failed, {failed.description}. {holds}")
+        if control is None or control["checked"] != before:
+            return control
+        if has_changed:
+            raise InputError(f"it was clicked, but the page took the change back. {holds} Look for a message.")
+        raise NotYet(InputError(f"it was clicked, but the page did not change it. {holds} Look for a message."))
 
     return await deadline.current().retry(changed)
+
+
+def _writes_since_input(page: Page) -> list[DataRequest]:
+    return [
+        request
+        for request in page.requests.recent()
+        if request.follows_input and request.began >= page.requests.input_at
+        if request.method != "GET" and not request.is_report
+    ]

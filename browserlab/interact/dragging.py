@@ -2,56 +2,123 @@
 
 import asyncio
 import contextlib
+from typing import get_args
 
 from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
-from browserlab.errors import InputError
+from browserlab.errors import InputError, InvalidArgumentError, NotActionableError
 from browserlab.interact.actionability import aim
 from browserlab.interact.elements import Node
 from browserlab.interact.hands import Hands
 from browserlab.interact.pointing import press_on
+from browserlab.interact.sorting import Place, Sorting, confirm_transfer, is_transfer
 from browserlab.interact.targets import Point
+from browserlab.page.frames import Frame
 
 # Libraries start a drag only after the pointer has left a small circle.
 _NUDGE = 12
 _STEPS = 8
 
 
-async def drag(hands: Hands, source: Node, destination: Node, *, force: bool = False) -> None:
-    page, mouse = hands.page, hands.mouse
+async def drag(
+    hands: Hands, source: Node, destination: Node, *, place: Place | None = None, force: bool = False
+) -> None:
+    """Drag and drop. In a list, the order is read back."""
+    if place not in (None, *get_args(Place)):
+        raise InvalidArgumentError(f'place={place!r} is unknown. Use "before" or "after".')
     # Checked before anything is picked up: afterwards the dragged thing itself may cover it.
     goal = (await aim(hands, destination, force=force)).point
-    intercepted: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
-    stop = page.session.on(
-        "Input.dragIntercepted", lambda event: None if intercepted.done() else intercepted.set_result(event["data"])
-    )
-    page.session.send("Input.setInterceptDrags", {"enabled": True})
-    try:
-        for frame in {source.frame, destination.frame}:
-            await frame.run("watchDrag")
-        await press_on(hands, source, lambda: mouse.down("left"), force=force)
-        try:
-            await mouse.travel(_towards(mouse.position, goal), 3)
-            native = (await source.frame.run("dragProgress"))["started"]
-            goal = await _aim_again(hands, destination)
-        except NotYet as not_yet:
-            raise InputError(f"it was picked up, but then the destination changed: {not_yet.error.args[0]}") from None
-        if native:
-            await _drop(hands, destination, goal, await intercepted)
+    sorting = await Sorting.plan(source, destination, place)
+    if place and not sorting:
+        raise NotActionableError(f"place={place!r} needs two items of lists in one frame. Name the items themselves.")
+    if sorting and sorting.is_in_place:
+        return
+    transfers = not sorting and await is_transfer(source, destination)
+    async with _Drag(hands, destination.frame) as held:
+        await held.pick_up(source, goal, force=force)
+        if sorting:
+            await sorting.steer(held.carry)
         else:
-            await mouse.travel(goal, _STEPS)
-            await mouse.move(goal)  # Some pages take note of where they are only on a further move.
-    except BaseException:
-        if intercepted.done():
-            mouse.drag("dragCancel", intercepted.result())
-        raise
-    finally:
+            await held.carry(await _aim_again(hands, destination), _STEPS)
+        is_accepted = await held.drop()
+    if sorting:
+        await sorting.confirm(hands.page)
+    elif transfers:
+        await confirm_transfer(hands.page, source.frame)
+    if not (is_accepted or (sorting and sorting.has_made_room)):
+        raise InputError(
+            "it was dragged there, but the destination did not accept the drop. Name the drop zone itself."
+        )
+
+
+class _Drag:
+    """One drag, native or not. Leaving it lets the button go."""
+
+    def __init__(self, hands: Hands, frame: Frame) -> None:
+        self._hands = hands
+        self._frame = frame
+        self._intercepted: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        self._native_data: Json | None = None
+
+    async def __aenter__(self) -> "_Drag":
+        session = self._hands.page.session
+        self._stop_listening = session.on("Input.dragIntercepted", self._note_interception)
+        session.send("Input.setInterceptDrags", {"enabled": True})
+        return self
+
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        mouse = self._hands.mouse
+        if error and self._intercepted.done() and not self._intercepted.cancelled():
+            mouse.drag("dragCancel", self._intercepted.result())
         released = mouse.up("left") if mouse.is_held("left") else None
-        stop()
-        page.session.send("Input.setInterceptDrags", {"enabled": False})
-    if released:
-        await released
+        self._stop_listening()
+        self._hands.page.session.send("Input.setInterceptDrags", {"enabled": False})
+        if released and not error:
+            await released
+
+    def _note_interception(self, event: Json) -> None:
+        if not self._intercepted.done():
+            self._intercepted.set_result(event["data"])
+
+    async def pick_up(self, source: Node, goal: Point, *, force: bool) -> None:
+        mouse = self._hands.mouse
+        for frame in {source.frame, self._frame}:
+            await frame.run("watchDrag")
+        is_native = not source.point and await source.frame.run("isNativelyDraggable", source.id)
+
+        async def press() -> None:
+            if is_native:
+                # A press on the exact middle is taken for a screen reader's, which begins another kind of drag.
+                mouse.move((mouse.position[0] + 1, mouse.position[1] + 1))
+            await mouse.down("left")
+
+        await press_on(self._hands, source, press, force=force)
+        # A list may pick an item up only once it has been held for a moment.
+        await source.frame.run("inputAnswered")
+        await mouse.travel(_towards(mouse.position, goal), 3)
+        if (await source.frame.run("dragProgress"))["started"]:
+            self._native_data = await self._intercepted
+            await mouse.drag("dragEnter", self._native_data)
+
+    async def carry(self, point: Point, steps: int) -> None:
+        mouse = self._hands.mouse
+        # Some pages take note of where they are only on a further move.
+        for each in [*mouse.path_to(point, steps), point]:
+            deadline.current().next_step()
+            if self._native_data is None:
+                await mouse.move(each)
+            else:
+                mouse.position = each
+                await mouse.drag("dragOver", self._native_data)
+                await self._frame.run("nextTask")
+
+    async def drop(self) -> bool:
+        """Whether the page accepted it. One that follows the pointer itself does not say."""
+        if self._native_data is None:
+            return True
+        await self._hands.mouse.drag("drop", self._native_data)
+        return bool((await self._frame.run("dragProgress"))["dropped"])
 
 
 def _towards(start: Point, goal: Point) -> Point:
@@ -66,19 +133,7 @@ async def _aim_again(hands: Hands, destination: Node) -> Point:
         with contextlib.suppress(NotYet):
             return (await aim(hands, destination, force=True)).point
         await hands.page.frames.main.run("scrollingSettled")
-    return (await aim(hands, destination, force=True)).point
-
-
-async def _drop(hands: Hands, destination: Node, goal: Point, data: Json) -> None:
-    mouse = hands.mouse
-    await mouse.drag("dragEnter", data)
-    for point in [*mouse.path_to(goal, _STEPS), goal]:
-        deadline.current().next_step()
-        mouse.position = point
-        await mouse.drag("dragOver", data)
-        await destination.frame.run("nextTask")
-    await mouse.drag("drop", data)
-    if not (await destination.frame.run("dragProgress"))["dropped"]:
-        raise InputError(
-            "it was dragged there, but the destination did not accept the drop. Name the drop zone itself."
-        )
+    try:
+        return (await aim(hands, destination, force=True)).point
+    except NotYet as not_yet:
+        raise InputError(f"it was picked up, but then the destination changed: {not_yet.error.args[0]}") from None

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable, Sequence
+from typing import Literal, cast, get_args
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
@@ -16,6 +17,11 @@ from browserlab.interact.keys import Key
 from browserlab.interact.mouse import Button
 from browserlab.interact.targets import Point
 from browserlab.page.frames import Frame
+
+Verdict = Literal["hit", "unfinished", "lost"]
+"""What became of a press that landed on its target, as act/release.js judges it."""
+
+_MOST_RELEASES = 3
 
 
 async def hover(hands: Hands, node: Node, *, force: bool = False, offset: Point | None = None) -> None:
@@ -52,7 +58,41 @@ async def click(
             ]
             await asyncio.gather(*sent)
 
-    await press_on(hands, node, clicks, force=force, offset=offset)
+    verdict = await press_on(hands, node, clicks, force=force, offset=offset)
+    for _ in range(_MOST_RELEASES):
+        if verdict != "unfinished":
+            break
+        verdict = await _finish_click(hands, node, clicks, offset)
+    if verdict != "hit":
+        raise InputError(
+            "it was pressed, but moved away, went or was covered before the release, so the page got no click. "
+            "Take a snapshot to see what the press did."
+        )
+
+
+async def _finish_click(
+    hands: Hands, node: Node, clicks: Callable[[], Awaitable[object]], offset: Point | None
+) -> Verdict:
+    """Release where the target is now. Chromium needs a press for that, which the page does not hear."""
+    try:
+        current = Node(node.frame, await node.frame.run("unfinishedTarget"), node.element)
+    except PAGE_MOVED_ON:
+        return "hit"
+
+    async def release() -> Verdict:
+        try:
+            return await press_on(hands, current, clicks, offset=offset, finishing=True)
+        except NotYet as not_yet:
+            if isinstance(not_yet.error, NotActionableError) and not_yet.error.reason == "moving":
+                raise
+            if isinstance(not_yet.error, PAGE_MOVED_ON):
+                return "hit"
+            return "lost"
+
+    try:
+        return await deadline.current().retry(release)
+    except NotActionableError:
+        return "lost"
 
 
 async def press_on(
@@ -62,21 +102,24 @@ async def press_on(
     *,
     force: bool = False,
     offset: Point | None = None,
-) -> None:
+    finishing: bool = False,
+) -> Verdict:
     """Bring the pointer to an element and call `press`, whose first press is let through only if it lands on it."""
-    guarded = not (force or node.point)
     # The browser routes input between processes by what it last drew, so with frames the pointer is seen to arrive.
-    direct = not hands.page.settings.humanize and len(hands.page.sessions) == 1 and node.frame.parent is None
+    is_simple = not hands.page.settings.humanize and len(hands.page.sessions) == 1 and node.frame.parent is None
+    direct = is_simple and not finishing
     verdicts = None
     try:
-        target = await aim(hands, node, enabled=True, force=force, arm=guarded and direct, offset=offset)
+        target = await aim(hands, node, enabled=True, force=force, arm=direct, offset=offset)
         deadline.current().next_step()
         if direct:
             hands.mouse.move(target.point)
-        elif guarded:
-            await _approach(hands, node, target)
-        else:
+        elif force or node.point:
             await hands.mouse.travel(target.point)
+            with contextlib.suppress(DocumentGone):
+                await node.frame.run("armPointer", {"ids": target.targets, "force": True})
+        else:
+            await _approach(hands, node, target, finishing=finishing)
         try:
             await press()
             own = await node.frame.run("disarmPointer")
@@ -85,19 +128,20 @@ async def press_on(
                 *[await frame.run("disarmPointer") for frame in node.frame.lineage() if frame is not node.frame],
             ]
         except PAGE_MOVED_ON:
-            return
+            return "hit"
     finally:
         if verdicts is None:
             _stand_down(node.frame)
-    if guarded and verdicts[0] != "hit":
-        if "missed" in verdicts:
-            raise NotYet(_slipped_away())
-        raise InputError(
-            "the press was sent but never reached it: something else took it. Take a snapshot to see what."
-        )
+    if own in get_args(Verdict):
+        return cast(Verdict, own)
+    if force or node.point:
+        return "hit"
+    if "missed" in verdicts:
+        raise NotYet(_slipped_away())
+    raise InputError("the press was sent but never reached it: something else took it. Take a snapshot to see what.")
 
 
-async def _approach(hands: Hands, node: Node, target: Aim) -> None:
+async def _approach(hands: Hands, node: Node, target: Aim, *, finishing: bool = False) -> None:
     """Move there, arm the guards on the way, and make sure that the element saw the pointer come."""
     path = hands.mouse.path_to(target.point)
     for point in path[:-1]:
@@ -105,7 +149,8 @@ async def _approach(hands: Hands, node: Node, target: Aim) -> None:
         await hands.mouse.move(point)
     try:
         for frame in node.frame.lineage():
-            await frame.run("armPointer", target.targets if frame is node.frame else [])
+            ids = target.targets if frame is node.frame else []
+            await frame.run("armPointer", {"ids": ids, "finishing": finishing})
         await hands.mouse.move(target.point)
         arrived = await node.frame.run("pointerArrived")
         if not arrived and len(hands.page.sessions) > 1 and node.frame.parent:

@@ -20,7 +20,7 @@ from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.refs import Refs
 from browserlab.interact.targets import Target, Words, describe_target, folded
-from browserlab.page.evaluation import evaluate
+from browserlab.page.evaluation import evaluate_condition
 from browserlab.page.frames import Frame
 from browserlab.page.navigation import LoadState
 from browserlab.page.page import Page
@@ -84,12 +84,12 @@ async def url_matches(page: Page, pattern: Words) -> None:
 
 async def script_is_true(page: Page, script: str) -> None:
     try:
-        value = await evaluate(page.frames.main, script)
+        value = await evaluate_condition(page.frames.main, script)
     except ScriptError as error:
         if "threw SyntaxError" in str(error):
             raise
         raise NotYet(error) from None  # What it refers to may not exist yet.
-    if value in (None, False, 0, "") or value != value:  # As in JavaScript: NaN is false, and [] and {} are true.
+    if value is not True:
         raise NotYet(DeadlineError(f"the script still gives {value!r}. Check it with tab.eval, or wait longer."))
 
 

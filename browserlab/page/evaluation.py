@@ -15,9 +15,18 @@ PyCdpCommand = Generator[Json, Json, Any]
 
 async def evaluate(frame: Frame, source: str, args: Sequence[Any] = (), nodes: Sequence[int] = ()) -> Any:
     """Run an expression, or call a function with the nodes and then the arguments, in the page's own world."""
+    return await _run(frame, source, MAX_RESULT_CHARACTERS, args, nodes)
+
+
+async def evaluate_condition(frame: Frame, source: str) -> Any:
+    """True for any result that JavaScript counts as true, which stays in the page. Otherwise the falsy result."""
+    return await _run(frame, source, None, (), ())
+
+
+async def _run(frame: Frame, source: str, limit: int | None, args: Sequence[Any], nodes: Sequence[int]) -> Any:
     if not isinstance(source, str):
         raise InvalidArgumentError('the script must be JavaScript in a string, such as "document.title".')
-    verdict = await frame.run("browserlabEvaluate", [source, MAX_RESULT_CHARACTERS, *args], nodes)
+    verdict = await frame.run("browserlabEvaluate", [source, limit, *args], nodes)
     kind, rest = verdict[0], verdict[1:]
     if kind == "!":
         raise ScriptError(f"the script threw {rest}")

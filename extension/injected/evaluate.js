@@ -64,8 +64,14 @@ const browserlabEvaluate = (() => {
     return text.slice(0, 2000).toWellFormed();
   }
 
-  /** @param {unknown} value @param {number} limit */
+  /** @param {unknown} value @param {number | null} limit */
   function packed(value, limit) {
+    if (limit === null) return value ? "=true" : packedWhole(value, Infinity);
+    return packedWhole(value, limit);
+  }
+
+  /** @param {unknown} value @param {number} limit */
+  function packedWhole(value, limit) {
     if (typeof value === "string") return value.length > limit ? ">" : `"${value}`;
     if (typeof value === "number") return `=${value}`; // Python reads NaN and Infinity.
     let size = 0;
@@ -81,7 +87,7 @@ const browserlabEvaluate = (() => {
     }
   }
 
-  /** @param {unknown} promise @param {number} limit */
+  /** @param {unknown} promise @param {number | null} limit */
   async function packedLater(promise, limit) {
     awaited.add(promise);
     try {
@@ -96,7 +102,8 @@ const browserlabEvaluate = (() => {
   /**
    * The verdict is one string, which crosses quickest. Its first character says what the rest is:
    * `"` text, `=` JSON, `!` what was thrown, `?` why the result is not JSON, `>` nothing, as it is too large.
-   * @param {[source: string, limit: number, ...args: unknown[]] | string} request Or that as JSON.
+   * With no limit, only the truth of the result is wanted, and any truthy one is given as true.
+   * @param {[source: string, limit: number | null, ...args: unknown[]] | string} request Or that as JSON.
    * @param {Node[]} nodes
    */
   return (request, ...nodes) => {

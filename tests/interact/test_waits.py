@@ -128,3 +128,17 @@ def test_expect_retries_until_it_holds(show):
 def test_an_expectation_that_fails_is_an_assertion_error(show, target, wanted, words):
     with pytest.raises(AssertionError, match=words):
         show("<p>10</p><input value=a><b hidden>x</b>").expect(target, **wanted, timeout=0)
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["(o => o.self = o)({})", "document.body", "window", "Array(1e8)", "window.alert", "10n ** 5000n", "Symbol()", "[]",
+     "({toJSON: () => null})", "new Date(NaN)", "Promise.resolve((o => o.self = o)({}))", "() => window.alert"],
+)  # fmt: skip
+def test_any_truthy_value_ends_a_wait_for_a_script(show, script):
+    assert show("<p>Hi").wait(js=script, timeout=0) is True
+
+
+@pytest.mark.parametrize("script", ["0n", "NaN", "''", "undefined", "null", "-0", "document.all", "async () => false"])
+def test_no_falsy_value_ends_a_wait_for_a_script(show, script):
+    assert show("<p>Hi").wait(js=script, required=False, timeout=0) is False

@@ -29,9 +29,11 @@ async def hover(turn: Turn, target: Target) -> Reply:
 
 
 @tool("input", "acts")
-async def drag(turn: Turn, source: Target, destination: Target) -> Reply:
-    """Drag onto a target."""
-    return await reports.acted(turn, lambda: turn.tab.drag(source, destination))
+async def drag(
+    turn: Turn, source: Target, destination: Target, place: Literal["before", "after"] | None = None
+) -> Reply:
+    """Drag onto a target, or before or after an item of a list."""
+    return await reports.acted(turn, lambda: turn.tab.drag(source, destination, place=place))
 
 
 @tool("core", "acts")

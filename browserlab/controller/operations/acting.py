@@ -16,6 +16,7 @@ from browserlab.interact.aftermath import PAGE_MOVED_ON, Expected
 from browserlab.interact.keys import modifier_keys
 from browserlab.interact.locate import locate
 from browserlab.interact.mouse import Button, check_button
+from browserlab.interact.sorting import Place
 from browserlab.interact.targets import Point, Target, describe_target
 from browserlab.loop import on_core
 
@@ -75,13 +76,18 @@ class Acting(Operations):
         source: Target,
         destination: Target,
         *,
+        place: Place | None = None,
         force: bool = False,
         expect: Expected | None = None,
         timeout: float | None = None,
     ) -> Outcome:
         """Drag an element onto another, or to a point. It works for native drag and drop and for sliders alike.
 
+        In a sortable list the item takes the destination's place, or goes "before" or "after" it as `place` says.
+        The order is read back, and an item that lies elsewhere is an error.
+
         >>> tab.drag("#card", "#done")
+        >>> tab.drag(bl.by(text="Wash"), bl.by(text="Boil"), place="after")
         """
         tab = self._tab
 
@@ -94,12 +100,12 @@ class Acting(Operations):
                 raise
             await permit_at(tab, dataclasses.replace(call, found=goal))
             with contextlib.suppress(*PAGE_MOVED_ON):
-                await dragging.drag(tab.hands, call.node, goal, force=force)
+                await dragging.drag(tab.hands, call.node, goal, place=place, force=force)
 
         return await self._input(
             Call(
                 "drag",
-                {"destination": describe_target(destination)},
+                {"destination": describe_target(destination)} | ({"place": place} if place else {}),
                 INPUT,
                 timeout,
                 source,

@@ -4,7 +4,10 @@
 /**
  * @typedef {object} PointerWatch
  * @property {Element[]} targets What may be hit. Empty in a frame that the press should only pass through.
- * @property {"waiting" | "hit" | "missed"} verdict
+ * @property {"waiting" | "hit" | "missed" | ReleaseVerdict} verdict
+ * @property {boolean} force Whether a press that misses is let through.
+ * @property {Press | null} press The press that hit, until its release.
+ * @property {Press | null} unfinished An earlier press, which the page has heard. It must not hear this one too.
  * @property {boolean} arrived Whether the pointer has moved over a target.
  * @property {number} until When to stand down, should the kernel never come back.
  */
@@ -12,6 +15,8 @@
 const pointerState = {
   /** @type {PointerWatch | null} */
   watch: null,
+  /** The last press whose release was swallowed. @type {Press | null} */
+  unfinished: null,
   scrolledAt: -Infinity,
   /** The latest drag event of each type since `watchDrag`. @type {Record<string, Event>} */
   drags: {},
@@ -36,15 +41,38 @@ function judgePointer(event) {
     // The path leaves out what is in a closed shadow root.
     const isUnder = (/** @type {Element} */ target) =>
       target.getRootNode() !== document && isWithin(elementAt(event.clientX, event.clientY, target), target);
-    const onTarget = watch.targets.some((target) => path.includes(target) || isUnder(target));
-    if (event.type === "pointermove") watch.arrived = onTarget;
-    else watch.verdict = onTarget ? "hit" : "missed";
+    const target = watch.targets.find((each) => path.includes(each) || isUnder(each));
+    if (event.type === "pointermove") watch.arrived = !!target;
+    else watch.verdict = target || watch.force ? "hit" : "missed";
+    // The right button's menu opens on the press.
+    if (event.type === "pointerdown" && target && event.button !== 2) watch.press = beginPress(target, event);
   }
-  if (watch.verdict === "missed" && event.type !== "pointermove") {
+  if (event.type === "pointermove") return;
+  if (watch.press && event.type === "pointerup") {
+    watch.verdict = judgeRelease(watch.press, event);
+    if (watch.verdict === "unfinished") pointerState.unfinished = watch.press;
+    watch.press = null;
+  } else if (watch.press) {
+    watch.press.events.push(event);
+    if (watch.unfinished) withholdPress(event, watch.unfinished);
+  }
+  if (watch.verdict === "missed" || watch.verdict === "unfinished" || watch.verdict === "lost") {
     event.stopImmediatePropagation();
     // A cancelled pointerdown would hide the mousedown, whose default is what moves the focus.
     if (event.type !== "pointerdown") event.preventDefault();
   }
+}
+
+/** Keeps a second press from the page, with the default that the page chose for the first. @param {Event} event @param {Press} first */
+function withholdPress(event, first) {
+  event.stopImmediatePropagation();
+  if (first.events.some((each) => each.type === event.type && each.defaultPrevented)) event.preventDefault();
+}
+
+/** @param {Event} event */
+function noteLeavingField(event) {
+  const press = pointerState.watch?.press;
+  if (press && event.isTrusted) endPressHandling(press);
 }
 
 function noteScroll() {
@@ -59,14 +87,22 @@ function noteDrag(event) {
 function listenForPointer() {
   for (const type of ["dragstart", "dragover", "drop"]) addEventListener(type, noteDrag, true);
   for (const type of ["pointermove", ...PRESS_EVENTS]) addEventListener(type, judgePointer, true);
+  for (const type of ["change", "blur"]) addEventListener(type, noteLeavingField, true);
   addEventListener("scroll", noteScroll, { capture: true, passive: true });
 }
 
-/** @param {number[]} ids */
-function armPointer(ids) {
+/** @param {{ids: number[], force?: boolean, finishing?: boolean}} request */
+function armPointer({ ids, force = false, finishing = false }) {
   listenForPointer(); // document.open() removes every listener.
   const targets = ids.map(elementOf).filter((element) => element !== null);
-  pointerState.watch = { targets, verdict: "waiting", arrived: false, until: performance.now() + 5000 };
+  const unfinished = finishing ? pointerState.unfinished : null;
+  const until = performance.now() + 5000;
+  pointerState.watch = { targets, verdict: "waiting", force, press: null, unfinished, arrived: false, until };
+}
+
+/** The id of the element on which a swallowed release has to be made. */
+function unfinishedTarget() {
+  return pointerState.unfinished && idOf(pointerState.unfinished.target);
 }
 
 function pointerArrived() {
@@ -76,6 +112,7 @@ function pointerArrived() {
 /** The verdict on the press, one task after it, by when the page has begun whatever it leads to. */
 async function disarmPointer() {
   const verdict = pointerState.watch?.verdict ?? "hit"; // No watch: the press has already replaced the document.
+  pointerState.watch?.press?.observer.disconnect();
   pointerState.watch = null;
   await nextTask();
   return verdict;
@@ -84,6 +121,11 @@ async function disarmPointer() {
 function watchDrag() {
   listenForPointer();
   pointerState.drags = {};
+}
+
+/** @param {number} id */
+function isNativelyDraggable(id) {
+  return lineageOf(elementOf(id)).some((each) => attr(each, "draggable") === "true");
 }
 
 /** How far a native drag has come. */
