@@ -55,7 +55,9 @@ def details(state: WorkflowState, run_id: str) -> Json:
     if len(rows) > 1:
         # Those that need attention are the ones to fit in.
         rows = rows.sort_values("status", key=lambda each: each.isin(("done", "pending")), kind="stable")
-        tables = {"Rows": rows.drop(columns=["step", "notes"]).dropna(axis="columns", how="all")} | tables
+        first = ["row", "status", "error"]
+        rows = rows[[*first, *rows.columns.drop([*first, "step", "notes"])]]
+        tables = {"Rows": rows.dropna(axis="columns", how="all")} | tables
     else:
         facts |= {name: _cell(each) for name, each in outputs.items() if name not in tables}
     told = {

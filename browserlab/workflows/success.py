@@ -57,7 +57,7 @@ def unmet(check: Success, watchers: Sequence[WriteWatcher], values: Collection[s
         if not sent:
             kind = Unconfirmed if any(each.writes for each in watchers) else Refused
             return kind(f"the page did not send {check.request}.{says}")
-        watcher, write = sent[-1]
+        watcher, write = ([each for each in sent if each[1].carries_values] or sent)[-1]
         if failure := _wrong_answer(check, write, watcher):
             return failure
     if check.address and not any(path_fits(check.address, path_of(each.after.url)) for each in watchers):

@@ -201,6 +201,16 @@ def test_a_write_behind_a_confirm_dialog_and_one_in_a_frame_are_judged(lab, site
     assert outcome(lab, entry(framed), "Ada", "Ada")[0] == ["done", "failed"]
 
 
+@pytest.mark.slow
+def test_refusals_are_seen_in_the_user_s_own_browser(relayed_lab, site):
+    tab = relayed_lab.open((office := Office(site)).url)
+    url = app(site, OPTIMISTIC, lambda name: (200, {"ok": name != "Ada"}))
+    for page, expected in ((office.url, ["done", "failed"]), (url, ["failed", "failed"])):
+        run = relayed_lab.run(entry(page), rows=names("Ada", "Ada"), tab=tab, progress=False)
+        assert run.to_frame()["status"].tolist() == expected
+    tab.close()
+
+
 def test_a_workflow_may_check_that_the_site_refuses(lab, site):
     (office := Office(site)).names.append("Ada")
     assert lab.run(entry(office.url, success=[{"text": "Gibt es schon"}]), {"name": "Ada"}).ok
