@@ -19,7 +19,8 @@ Carry = Callable[[Point, int], Awaitable[None]]
 """Takes what is being dragged to a point, in so many steps."""
 
 _STEPS = 8
-_MOST_CORRECTIONS = 10
+_MOST_CORRECTIONS = 7
+_MOST_REPEATS = 3
 # In pixels.
 _LEAST_CORRECTION = 10
 # How far from an item's middle to aim, as a share of its length. A list may take its middle to mean "into it".
@@ -80,7 +81,7 @@ class Sorting:
             room = await self._hold(carry, "named", 0.5, steps=_STEPS)
         if room == self.wanted or not (self.is_list or self.has_made_room):
             return
-        if self.has_made_room and await self._correct(carry):
+        if self.has_made_room and (await self._correct(carry) or await self._come_from_neighbours(carry)):
             return
         if not self.has_made_room and await self._coax(carry, share):
             return
@@ -97,7 +98,7 @@ class Sorting:
     async def _correct(self, carry: Carry) -> bool:
         beyond, step, heading = 0.0, max(self.extent / 2, 2 * _LEAST_CORRECTION), 0
         for _ in range(_MOST_CORRECTIONS):
-            room = await self._hold(carry, "wanted", 0.5, beyond=beyond)
+            room = await self._hold(carry, self.wanted, 0.5, beyond=beyond)
             if room == self.wanted:
                 return True
             if room is None:
@@ -110,19 +111,32 @@ class Sorting:
             beyond += heading * step
         return False
 
+    async def _come_from_neighbours(self, carry: Carry) -> bool:
+        """In a grid, the place next to the wanted one may be at the other end of another row."""
+        for index in (self.wanted - 1, self.wanted, self.wanted + 1, self.wanted):
+            if await self._hold(carry, index, 0.5, steps=_STEPS) == self.wanted:
+                return True
+        return False
+
     def _towards_wanted(self, index: int) -> int:
         return 1 if index < self.wanted else -1
 
-    async def _hold(self, carry: Carry, at: str, share: float, *, beyond: float = 0, steps: int = 2) -> int | None:
+    async def _hold(
+        self, carry: Carry, at: str | int, share: float, *, beyond: float = 0, steps: int = 2
+    ) -> int | None:
         """Hold the item at a point of the list, and return the index at which there is room for it then."""
         request = {"at": at, "share": share, "beyond": beyond}
         point = await self._point(request)
         await carry(point, steps)
         room = await self.frame.run("roomInList")
-        # On the way the list may have scrolled, or moved as another list closed up.
-        if (moved := await self._point(request)) != point:
-            await carry(moved, 2)
+        # On the way the list may have scrolled, or ignored the pointer while its items slid.
+        for _ in range(_MOST_REPEATS):
+            earlier = point, room
+            point = await self._point(request)
+            await carry(point, 1)
             room = await self.frame.run("roomInList")
+            if (point, room) == earlier:
+                break
         if room is None:
             return self.origin
         self.has_made_room = True
@@ -140,7 +154,7 @@ class Sorting:
         """Read the order back, once the page has answered the drop."""
         if not (self.is_list or self.has_made_room):
             return
-        await input_answered(page, self.frame)
+        await _drop_answered(page, self.frame)
         lies = await self.frame.run("placeOfSorted")
         if lies is None or self._is_right(lies):
             return
@@ -163,6 +177,13 @@ class Sorting:
 _REFUSED = "The list did not take it: look for a message, or drag it by its handle."
 
 
+async def _drop_answered(page: Page, frame: Frame) -> None:
+    """Some lists tell the page of a drop only when the item has slid into place."""
+    deadline.current().next_step()
+    await frame.run("listStill")
+    await input_answered(page, frame)
+
+
 def _position(lies: Json) -> str:
     if lies["index"] is None:
         return ""
@@ -178,7 +199,6 @@ async def is_transfer(source: Node, destination: Node) -> bool:
 
 
 async def confirm_transfer(page: Page, frame: Frame) -> None:
-    await input_answered(page, frame)
-    await frame.run("scrollingSettled")
+    await _drop_answered(page, frame)
     if await frame.run("transferWasUndone"):
         raise InputError(f"it was dragged there, but is back in its old list. {_REFUSED}")

@@ -11,6 +11,7 @@
  * @property {ListItem} source @property {ListItem} destination
  * @property {DOMRect} named The box of the part of the destination that was named.
  * @property {ListItem[]} items Those of the destination's list, before the drag.
+ * @property {Element[]} fixtures What else that list held, such as a heading.
  * @property {number} origin The source's index among them, or -1 if it comes from another list.
  * @property {number} wanted Its index after the drag.
  * @property {"before" | "after"} side @property {"x" | "y"} axis @property {1 | -1} direction Of the list, along the axis.
@@ -164,6 +165,10 @@ function planSorting({ source, destination, place }) {
   const [from, to] = [elementOf(source), elementOf(destination)];
   const pair = from && to && itemsOfDrag(from, to);
   if (!from || !to || !pair) return null;
+  // The columns of a board are alike too, but what is dragged is a card in one of them.
+  const [inner] = itemsAround(from, to).likely;
+  const isInner = inner && inner !== pair[0] && isWithin(inner, pair[0]);
+  if (!place && isInner && showsAsList([inner, inner], itemsBeside(inner))) return null;
   const siblings = itemsBeside(pair[1]);
   const items = siblings.map(listItemOf);
   const [origin, aimed] = pair.map((each) => siblings.indexOf(each));
@@ -175,7 +180,8 @@ function planSorting({ source, destination, place }) {
   const flow = flowOfList(items, items[0].lineage[1]);
   const named = boxInList(to, items[0].lineage[1]);
   const ends = { source: listItemOf(pair[0]), destination: items[aimed] };
-  sortState.sorting = { ...ends, named, items, origin, wanted, side, ...flow };
+  const fixtures = laidOutIn(items[0].lineage[1]).filter((each) => !siblings.includes(each));
+  sortState.sorting = { ...ends, named, items, fixtures, origin, wanted, side, ...flow };
   const size = flow.axis === "x" ? "width" : "height";
   const isList = showsAsList(pair, siblings) && meansWholeItems([from, to], pair);
   return {
@@ -194,24 +200,27 @@ function listOfSorting({ destination }) {
   return isAttached(list) ? list : parentOf(findItem(destination) ?? destination.element);
 }
 
-/** Resolves when the items of the list have stopped moving. */
+/** Resolves when the dragged item and those of the list have stopped moving. */
 async function listStill() {
-  const list = sortState.sorting && listOfSorting(sortState.sorting);
-  if (!list) return;
+  const { sorting, transfer } = sortState;
+  const dragged = (sorting ?? transfer)?.source.element;
+  const list = sorting ? listOfSorting(sorting) : transfer?.list.element;
+  if (!dragged || !list) return;
   const giveUp = performance.now() + LONGEST_LIST_MOTION_MS;
+  const isSliding = () => dragged.getAnimations().some((each) => each instanceof CSSTransition);
   let [seen, since] = ["", 0];
   // Some lists look at the pointer only twenty times a second.
   while (performance.now() < giveUp) {
-    const places = JSON.stringify(laidOutIn(list).map(rectOf));
+    const places = JSON.stringify([dragged, ...laidOutIn(list)].map(rectOf));
     if (places !== seen) [seen, since] = [places, performance.now()];
-    else if (performance.now() - since > LIST_REST_MS) return;
+    else if (performance.now() - since > LIST_REST_MS && !isSliding()) return;
     await nextFrame();
   }
 }
 
 /**
- * The index at which the list makes room for the dragged item, to judge by the items that have stepped aside.
- * Null while none has.
+ * The index at which the list makes room for the dragged item, to judge by its placeholder, or else by the items
+ * that have stepped aside. Null while the list is as it was.
  */
 async function roomInList() {
   await listStill();
@@ -220,13 +229,23 @@ async function roomInList() {
   if (!sorting || !list) return null;
   const { source, items, origin, axis } = sorting;
   const present = laidOutIn(list);
+  const others = items.filter((_, index) => index !== origin).map((item) => itemAmong(item, present));
+  const inFlow = present.filter((each) => !/absolute|fixed/.test(getComputedStyle(each).position));
+  const placeholders = inFlow.filter((each) => !others.includes(each) && !sorting.fixtures.includes(each));
+  const isShifted = (/** @type {Element | null} */ each) =>
+    !each || !new DOMMatrix(getComputedStyle(each).transform).isIdentity;
+  if (placeholders.length === 1 && !others.some(isShifted)) {
+    const index = inFlow.filter((each) => each === placeholders[0] || others.includes(each)).indexOf(placeholders[0]);
+    if (index !== origin) return index;
+    if (placeholders[0] !== source.element) return null;
+  }
   const least = (axis === "x" ? source.box.width : source.box.height) * 0.4;
   const aside = [...items.keys()].filter((index) => {
     const element = index === origin ? null : itemAmong(items[index], present);
     const [now, then] = [element && boxInList(element, list), items[index].box];
     return !!now && Math.hypot(now.x - then.x, now.y - then.y) > least;
   });
-  if (!aside.length) return null;
+  if (!aside.length) return origin < 0 && placeholders.length ? items.length : null;
   if (origin < 0) return aside[0];
   const later = aside.filter((index) => index > origin);
   return later.length === aside.length ? Math.max(...later) : aside[0];
@@ -247,15 +266,16 @@ function scrollToMiddle(list, pointNow) {
 
 /**
  * A point in the list as it was before the drag, in this frame's viewport.
- * `share` is how far along an item it is, and `beyond` how many pixels further.
- * @param {{at: "named" | "destination" | "wanted", share: number, beyond: number}} request
+ * `at` may be an item's index. `share` is how far along an item it is, and `beyond` how many pixels further.
+ * @param {{at: "named" | "destination" | number, share: number, beyond: number}} request
  */
 function pointInList({ at, share, beyond }) {
   const { sorting } = sortState;
   const list = sorting && listOfSorting(sorting);
   if (!sorting || !list) return null;
-  const { destination, named, items, wanted, axis, direction } = sorting;
-  const box = { named, destination: destination.box, wanted: items[Math.min(wanted, items.length - 1)].box }[at];
+  const { destination, named, items, axis, direction } = sorting;
+  let box = at === "named" ? named : destination.box;
+  if (typeof at === "number") box = items[Math.max(0, Math.min(at, items.length - 1))].box;
   const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   point[axis] += direction * ((share - 0.5) * (axis === "x" ? box.width : box.height) + beyond);
   const pointNow = () => {
@@ -308,12 +328,14 @@ function planTransfer({ source, destination }) {
   const isLikeHome = (/** @type {Element} */ home) =>
     areLikeItems(home, to) && (!!attr(to, "class") || /^(list|listbox|grid)$/.test(roleOf(to)));
   if (!homes.some(isLikeHome)) return false;
+  sortState.sorting = null;
   sortState.transfer = { source: listItemOf(item), list: listItemOf(to), count: queryWithin(to, "*").length };
   return true;
 }
 
 /** Whether the other list is as it was, and the item still outside it. */
-function transferWasUndone() {
+async function transferWasUndone() {
+  await listStill();
   if (!sortState.transfer) return false;
   const { source, list, count } = sortState.transfer;
   const [item, other] = [findItem(source), isAttached(list.element) ? list.element : findItem(list)];

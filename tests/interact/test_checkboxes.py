@@ -1,0 +1,88 @@
+"""Checkboxes and switches that are drawn by hand, redrawn, or changed back."""
+
+import time
+
+import pytest
+
+import browserlab as bl
+
+TOPPINGS = """<div id=list></div><script>names = ['olives', 'leek', 'capers']; chosen = new Set(); clicks = 0;
+    draw = () => list.innerHTML = names.map(name =>
+      `<p><label><input type=checkbox class=${name} ${chosen.has(name) ? 'checked' : ''}> ${name}</label>`).join('');
+    list.onchange = ({target}) => { clicks++; answer(target.className) }; draw()</script>"""
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "chosen.add(name); draw()",
+        "chosen.add(name); names.reverse(); names.unshift('ham'); draw()",
+        "draw(); setTimeout(() => { chosen.add(name); draw() }, 100)",
+        "chosen.add(name); names.shift(); draw()",
+        "chosen.add(name); names[0] = 'ham'; draw()",
+    ],
+)
+def test_a_box_is_found_again_after_a_redraw(show, answer):
+    tab = show(f"{TOPPINGS}<script>answer = name => {{ {answer} }}</script>")
+    tab.check(".olives" if "reverse" in answer or "shift()" in answer else ".leek")
+    assert tab.eval("[chosen.size, clicks]") == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "draw()",
+        "chosen.add('leek'); names.shift(); names.push('olives'); draw()",
+        "setTimeout(draw, 150)",
+        "list.innerHTML = 'Saving'; setTimeout(draw, 150)",
+    ],
+)
+def test_a_box_that_is_redrawn_unchecked_is_an_error(show, answer):
+    tab = show(f"{TOPPINGS}<script>answer = name => {{ {answer} }}</script>")
+    with pytest.raises(bl.InputError, match="It is not checked now"):
+        tab.check(".olives", timeout=0.5)
+    assert tab.eval("clicks") == 1
+
+
+def test_a_change_that_is_taken_back_after_a_request_is_an_error(show, site):
+    def refuse(request):
+        time.sleep(0.3)
+        request.reply("{}", status=500)
+
+    site.route(refuse, "/refused-topping")
+    tab = show(f"{TOPPINGS}<script>answer = () => fetch('/refused-topping', {{method: 'POST'}}).then(draw)</script>")
+    with pytest.raises(bl.InputError, match="answered 500. It is not checked now"):
+        tab.check(".leek")
+
+
+TRACK = """<style>.track { display: inline-block; position: relative; width: 44px; height: 22px; background: gray }
+    .track i, .pseudo::before { content: ''; position: absolute; left: 2px; top: 2px; width: 18px; height: 18px;
+      background: white; transition: .1s }
+    .x i, .x.pseudo::before, :checked + .pseudo::before { transform: translateX(22px) }</style><script>on = false</script>"""
+FLIP = "onclick='on = this.classList.toggle(`x`)'"
+DRAWN = {
+    "a knob": f"<div id=f class=track {FLIP}><i></i></div>",
+    "a generated knob": f"<div id=f class='track pseudo' {FLIP}></div>",
+    "a button": f"<button id=f class=track {FLIP}><i></i></button>",
+    "its words": f"<p><span id=f>Alerts</span> <span class=track {FLIP}><i></i></span>",
+    "redrawn": "<p id=f onclick='on = !on; innerHTML = `<b class=\"track ${on ? `x` : ``}\"><i></i></b>`'><b class=track><i></i></b>",
+    "beside a hidden input": "<p><input id=f type=checkbox hidden><b class='track pseudo' onclick='on = f.checked = !on'></b>",
+    "a box beside a hidden input": "<p><input id=f type=checkbox hidden><b onclick='on = f.checked = !on'>☐</b>",
+    "its input out of step": "<p><input id=f type=checkbox checked aria-checked=false hidden><b class=track onclick='f.ariaChecked = on = classList.toggle(`x`)'><i></i></b>",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", DRAWN)
+def test_a_switch_without_a_role_is_set_by_what_it_shows(show, kind):
+    tab = show(TRACK + DRAWN[kind])
+    for wanted in (False, True, True, False):
+        tab.check("#f", wanted)
+        assert tab.eval("on") is wanted
+
+
+@pytest.mark.parametrize(
+    "html", ["<button id=f>Save</button><input type=checkbox>", "<p id=f>Alerts</p><input type=checkbox>"]
+)
+def test_a_neighbour_of_a_box_is_not_taken_for_it(show, html):
+    with pytest.raises(bl.NotActionableError, match="not a checkbox"):
+        show(html).check("#f")
