@@ -75,8 +75,8 @@ function choicesInText(list) {
     each === popup ||
     (!isWithin(box, each) &&
       matchesCss(each, "[role=listbox], [role=menu], [role=alert], [role=status], [role=log], [aria-live]"));
-  const texts = readableTexts(isAttached(wrapper) ? wrapper : box).filter((text) => {
-    if (isLabelText(text, list) || (popup && isWithin(parentOf(text), popup))) return false;
+  const texts = readableTexts(isAttached(wrapper) ? wrapper : box, popup).filter((text) => {
+    if (isLabelText(text, list)) return false;
     return isInBox(text) || !lineageOf(parentOf(text)).some((each) => isWithin(each, wrapper) && isFloating(each));
   });
   const chips = new Map(texts.map((text) => [text, chipAround(text, list)]));
@@ -110,6 +110,7 @@ function shownChoices(id) {
   const counters = found.filter(({ label }) => MORE_CHOICES.test(label) && !offered.has(label));
   const isCounter = (/** @type {ShownChoice} */ each) => found.length > 1 && counters.includes(each);
   const choices = found.filter((each) => !isCounter(each));
+  list.multiple ||= found.some(isCounter) || choices.filter(({ isChip }) => isChip).length > 1;
   const isTyped = !choices.length && !!typed && !!input && isUnconcealed(input);
   if (isTyped) choices.push(...labelsInText(typed, list).map((label) => ({ label, isChip: false, cross: null })));
   const hasArrow = endsInIcon(box) || !!togglerOf(list);

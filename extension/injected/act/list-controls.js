@@ -17,6 +17,8 @@ const LIST_ROLES = "[role=combobox], [role=listbox], [aria-haspopup]:not([aria-h
 const FORM_FIELDS =
   "input:not([type=hidden]), select, textarea, [role=combobox], [role=listbox], [aria-haspopup=listbox], [role=slider], [role=switch], [role=checkbox], [role=radio]";
 const RADIOS = "input[type=radio], [role=radio]";
+/** A cross, an arrow, a triangle or a tick. */
+const ICON_CHARACTER = /^[×✕✖⨯✓✔⌃⌄⏷˅←-⇿▲-◄]$/;
 const DEEPEST_IN_BOX = 7;
 const WIDEST_LIST_ICON = 44;
 
@@ -204,6 +206,12 @@ function nativeBehind(control) {
   return selects.find(isBehind) ?? null;
 }
 
+/** Whether it is the very element that is drawn for a hidden native list. @param {Element} element */
+function isDouble(element) {
+  const near = [element.previousElementSibling, ...queryWithin(element, ":scope > select")];
+  return near.some((each) => each instanceof HTMLSelectElement && doubleOf(each) === element);
+}
+
 /** The small pictures and buttons without words in an element, from left to right. @param {Element} holder */
 function iconsIn(holder) {
   const isIcon = (/** @type {Element} */ each) => {
@@ -212,7 +220,7 @@ function iconsIn(holder) {
       return false;
     const draws =
       matchesCss(each, "svg, i, img, button, [role=button]") || getComputedStyle(each).backgroundImage !== "none";
-    return draws || /^[×✕✖⨯▾▼⌄]$/.test(textContentOf(each).trim());
+    return draws || ICON_CHARACTER.test(textContentOf(each).trim());
   };
   return findWithin(holder, isIcon).sort((first, second) => rectOf(first).left - rectOf(second).left);
 }
@@ -234,7 +242,7 @@ function looksLikeList(element) {
 /** The control of the drawn list that an element is, holds, labels or is a part of. @param {Element} element @returns {Element | null} */
 function listControlOf(element) {
   if (element instanceof HTMLSelectElement) return doubleOf(element);
-  if (matchesCss(element, LIST_ROLES)) return element;
+  if (matchesCss(element, LIST_ROLES) || isDouble(element)) return element;
   if (element instanceof HTMLLabelElement && element.control) return listControlOf(element.control);
   const inside = controlIn(element);
   if (inside) return inside;
@@ -245,8 +253,7 @@ function listControlOf(element) {
   for (const around of lineageOf(parentOf(element)).slice(0, 4)) {
     if (rectOf(around).height > rectOf(element).height + 100 || matchesCss(around, "body, form")) break;
     if (matchesCss(around, LIST_ROLES) || looksLikeList(around)) return around;
-    const select = around.previousElementSibling;
-    if (select instanceof HTMLSelectElement && doubleOf(select) === around) return around;
+    if (isDouble(around)) return around;
     const beside = element instanceof HTMLInputElement ? null : controlIn(around);
     if (beside && isWithin(element, boxAmong(wrappersOfControl(beside)))) return beside;
   }

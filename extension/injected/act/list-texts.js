@@ -3,16 +3,16 @@
 const CROSS = /^[×✕✖⨯]$/;
 const REMOVES = /remove|delete|close|clear|dismiss|deselect|times|cancel/i;
 
-/** The texts in an element that a person reads as words. @param {Element} holder @returns {Text[]} */
-function readableTexts(holder) {
+/** The texts in an element that a person reads as words. @param {Element} holder @param {Element | null} except @returns {Text[]} */
+function readableTexts(holder, except = null) {
   const style = getComputedStyle(holder);
   if (style.display === "none" || DRAWS_NO_CHILDREN.has(tagOf(holder)) || tagOf(holder) === "svg") return [];
   const isIconFont = /icon|symbols|awesome/i.test(style.fontFamily.split(",")[0]);
   const isHidden =
     style.visibility !== "visible" || style.fontSize === "0px" || Number.parseFloat(style.textIndent) < -99;
   return childrenOf(holder).flatMap((child) => {
-    if (child instanceof Element) return concealsContent(child) ? [] : readableTexts(child);
-    return child instanceof Text && !isIconFont && !isHidden && !CROSS.test(child.data.trim()) ? [child] : [];
+    if (child instanceof Element) return child === except || concealsContent(child) ? [] : readableTexts(child, except);
+    return child instanceof Text && !isIconFont && !isHidden && !ICON_CHARACTER.test(child.data.trim()) ? [child] : [];
   });
 }
 
@@ -21,8 +21,9 @@ const hasWords = (text) => /[^\s\u200b\ufeff]/.test(text.data);
 
 /** The nearest element around a text that is not laid out within a line. @param {Text} text */
 function blockAround(text) {
-  const lineage = lineageOf(parentOf(text));
-  return lineage.find((each) => !/^(inline|contents)$/.test(getComputedStyle(each).display)) ?? lineage[0];
+  let block = /** @type {Element} */ (parentOf(text));
+  while (/^(inline|contents)$/.test(getComputedStyle(block).display)) block = parentOf(block) ?? document.body;
+  return block;
 }
 
 /** The words of some texts, by the element that each belongs to. @param {Text[]} texts @param {(text: Text) => Element} ownerOf */

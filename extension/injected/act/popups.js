@@ -68,19 +68,25 @@ function newPopupOf(list) {
 /** What shows a list's options now. Null while it is closed. @param {DrawnList} list @returns {Element | null} */
 function popupOf(list) {
   if (isAlwaysOpen(list)) return list.control;
-  const earlier =
-    list.popup && isUnconcealed(list.popup) && readableTexts(list.popup).some(hasWords) ? list.popup : null;
-  const popup = namedPopupOf(list) ?? (list.seenBefore ? (newPopupOf(list) ?? earlier) : (earlier ?? newPopupOf(list)));
+  const earlier = list.popup && isUnconcealed(list.popup) && textContentOf(list.popup).trim() ? list.popup : null;
+  const popup = namedPopupOf(list) ?? earlier ?? newPopupOf(list);
   list.popup = popup ?? list.popup;
   return popup;
 }
 
+/** The shown elements with an option's role. @param {Element} holder @returns {Element[]} */
+function statedOptionsIn(holder) {
+  return childrenOf(holder).flatMap((child) => {
+    if (!(child instanceof Element) || concealsContent(child)) return [];
+    if (!matchesCss(child, OPTION_ROLES)) return statedOptionsIn(child);
+    if (!isShown(child)) return [];
+    return attr(child, "role") === "treeitem" ? [child, ...statedOptionsIn(child)] : [child];
+  });
+}
+
 /** Options by their role or, in a popup whose shown ones have none, its rows of text. @param {Element} popup */
 function optionElementsIn(popup) {
-  const isSeen = (/** @type {Element} */ each) =>
-    isShown(each) &&
-    !lineageOf(each).some((around) => around !== popup && isWithin(around, popup) && concealsContent(around));
-  const stated = drawnWithin(popup, OPTION_ROLES).filter(isSeen);
+  const stated = statedOptionsIn(popup);
   if (stated.length) return stated;
   const blocks = new Set(readableTexts(popup).filter(hasWords).map(blockAround));
   const rowOf = (/** @type {Element} */ block) => {
@@ -101,13 +107,13 @@ function optionsOf(list, popup) {
   return elements.map((element) => {
     const texts = readableTexts(element);
     const label = lineOfTexts(texts) || oneLine(nameOf(element, "option"));
-    const parent = parentOf(element);
+    const parent = element.parentElement;
     const isAlone =
       !attr(element, "role") && parent && parent !== popup && textContentOf(parent) === textContentOf(element);
     const own = isAlone ? [element, parent] : [element];
     const hasClass = (/** @type {RegExp} */ word) => own.some((each) => word.test(attr(each, "class") ?? ""));
-    const parts = wordsByOwner(texts, (text) => parentOf(text) ?? element).map(({ words }) => words);
-    const lines = wordsByOwner(texts, blockAround).map(({ words }) => words);
+    const parts = wordsByOwner(texts, (text) => text.parentElement ?? element).map(({ words }) => words);
+    const lines = parts.length > 1 ? wordsByOwner(texts, blockAround).map(({ words }) => words) : [];
     list.offered.add(label);
     return {
       id: idOf(element),
@@ -116,7 +122,7 @@ function optionsOf(list, popup) {
       names: [attr(element, "aria-label"), ...lines.slice(0, 2)].filter(Boolean),
       parts,
       value: attr(element, "data-value") ?? attr(element, "value") ?? label,
-      disabled: isDisabled(element) || hasClass(/(^|[\s_-])disabled(\s|$)/),
+      disabled: !!element.closest(":disabled, [aria-disabled=true]") || hasClass(/(^|[\s_-])disabled(\s|$)/),
       selected:
         own.some((each) => matchesCss(each, CHOSEN)) ||
         hasClass(/(^|[\s_-])selected(\s|$)/) ||
@@ -154,11 +160,10 @@ function scrollerOfOption({ control }, option) {
 
 /** @param {DrawnList} list */
 function isListAnimating({ box, popup }) {
-  const inBox = drawnWithin(box, "*");
   const around = lineageOf(popup).filter((each) => !isWithin(box, each));
   const isBrief = (/** @type {Animation} */ each) =>
     each.playState === "running" && Number(each.effect?.getComputedTiming().endTime) <= 1000;
-  return [...inBox, ...around].some((each) => each.getAnimations().some(isBrief));
+  return around.some((each) => each.getAnimations().some(isBrief));
 }
 
 /** @param {number} id */

@@ -48,13 +48,16 @@ function fieldBesideLabel(text) {
   if (named) return listControlOf(named) ?? named;
   const group = tagOf(text) === "legend" ? parentOf(text) : null;
   if (group && radiosOf(group).length) return group;
-  for (const around of lineage.slice(0, 4)) {
-    const siblings = childrenOf(parentOf(around) ?? around);
+  const words = childrenOf(text).findLast((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
+  const place = words ? paintedRects(words)[0] : rectOf(text);
+  if (!place) return null;
+  for (const around of [words ?? text, ...lineage.slice(0, 4)]) {
+    const siblings = childrenOf(parentOf(around) ?? text);
     for (const next of siblings.slice(siblings.indexOf(around) + 1)) {
       if (next instanceof Text && /[\p{L}\p{N}]/u.test(next.data)) return null;
       if (!(next instanceof Element) || !isUnconcealed(next) || !paintedRects(next).length) continue;
       const field = unlabelledFieldIn(next);
-      if (field) return standsBefore(rectOf(around), rectOf(next)) ? field : null;
+      if (field) return standsBefore(place, rectOf(next)) ? field : null;
       if (/[\p{L}\p{N}]/u.test(shownText(next)) || drawnWithin(next, FORM_FIELDS).length) return null;
     }
   }
@@ -95,5 +98,10 @@ function withoutListParts(controls) {
       role === "button" && main.element instanceof HTMLInputElement && togglerOf(drawnListAt(main.element)) === element
     );
   };
-  return controls.filter((each) => !mains.some((main) => isPartOf(each, main)));
+  const isRedrawn = (/** @type {Candidate} */ { element }) => {
+    const double = element instanceof HTMLSelectElement && doubleOf(element);
+    return double && controls.some((other) => other.element !== element && isWithin(other.element, double));
+  };
+  const drawn = controls.filter((each) => !isRedrawn(each));
+  return drawn.filter((each) => !mains.some((main) => drawn.includes(main) && isPartOf(each, main)));
 }
