@@ -29,6 +29,7 @@ class Item(NamedTuple):
     y: float
     is_disabled: bool
     is_selected: bool
+    is_floating: bool
     options: Sequence[str]
     direction: int
     """For an arrow whose name says so: -1 for back, 1 for forward."""
@@ -66,13 +67,14 @@ class View:
         return min(titles, key=lambda item: item.kind == "text", default=None)
 
 
-def view_of(items: list[Item], names: Names, year: int) -> View | None:
-    """`year` is assumed for a list of months that names none."""
+def view_of(items: list[Item], names: Names, year: int, *, expects_years: bool) -> View | None:
+    """`year` is assumed for a list of months that names none. A list of years may lie beside the days, or over them."""
     texts = [item for item in items if item.kind == "text"]
-    if years := _runs(texts, _year_in, _FEWEST_YEARS) or _runs(texts[::-1], _year_in, _FEWEST_YEARS):
+    grids = [run for run in _runs(texts, _day_in, 28, first=1) if _is_in_weeks(run)]
+    years = _runs(texts, _year_in, _FEWEST_YEARS) or _runs(texts[::-1], _year_in, _FEWEST_YEARS)
+    if years and (expects_years or not grids):
         cells = [Cell((_year_in(item.text) or 0,), item) for item in years[0]]
         return View("year", cells, _header(items, years[0]), _arrows(items, years[0]))
-    grids = [run for run in _runs(texts, _day_in, 28, first=1) if _is_in_weeks(run)]
     if grids:
         return _day_view(items, grids, names)
     if months := _runs(texts, lambda text: month_in(text, names), 12, first=1):

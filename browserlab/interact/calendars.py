@@ -23,6 +23,8 @@ _TRIES_OF_A_PRESS = 3
 # Up to this many months away, the arrows are quicker than the list of years.
 _NEAR = 12
 _MOST_SINGLE_MONTHS = 60
+_FEWEST_HOURS = 6
+_CLOCK_NUMBER = re.compile(r"\d\d?(:\d\d( ?[ap]m)?)?", re.IGNORECASE)
 _CONFIRMS = re.compile(
     r"ok|apply|confirm|done|select|set|choose|übernehmen|bestätigen|valider|appliquer|aceptar|aplicar|确 ?定|確定|확인",
     re.IGNORECASE,
@@ -35,10 +37,6 @@ class Unreachable(Exception):
 
 class Refused(Unreachable):
     """The calendar shows that the day is not allowed."""
-
-
-class TooFar(Unreachable):
-    """The day can be reached only month by month, and typing it would be much quicker."""
 
 
 class Calendar:
@@ -55,23 +53,29 @@ class Calendar:
 
     @property
     def has_popup(self) -> bool:
-        """Whether more has appeared than a message."""
-        return self.view is not None or len(self._items) > 5 or len(self._clock_fields()) > 1
+        """Whether a calendar or a clock is open. A message or a question is neither."""
+        numbers = [item for item in self._items if item.is_floating and _CLOCK_NUMBER.fullmatch(item.text)]
+        return self.view is not None or len(numbers) >= _FEWEST_HOURS or len(self._clock_fields()) > 1
 
     async def look(self, *, timers: bool = True) -> View | None:
         deadline.current().next_step()
         self._items = [Item(**each) for each in await self._frame.run("surveyPopupAtRest", {"timers": timers})]
-        self.view = view_of(self._items, self._names, self._year)
+        expects_years = ("day", "title") in self._tried and ("year", "cell") not in self._tried
+        self.view = view_of(self._items, self._names, self._year, expects_years=expects_years)
+        if self.view and self.view.unit != "day" and not (self._tried or self.view.cells[0].item.is_floating):
+            self.view = None  # A table of results may list months or years.
         return self.view
 
     async def press(self, element_id: int, *, offset: Point | None = None, force: bool = False) -> None:
         """NotYet if it could not be pressed."""
         deadline.current().next_step()
         if node := await node_of(self._hands.refs, self._frame, element_id):
-            await pointing.click(self._hands, node, offset=offset, force=force)
+            # Pickers open and redraw between press and release. What the press did is seen in the next look.
+            with contextlib.suppress(InputError):
+                await pointing.click(self._hands, node, offset=offset, force=force)
 
-    async def _press_and_look(self, item: Item) -> None:
-        """Timers are waited for only if the press has not changed the view."""
+    async def pick(self, item: Item) -> None:
+        """Press something in the popup, and look again. Timers are waited for only if the view has not changed."""
         before = self.view
         for _ in range(_TRIES_OF_A_PRESS):
             try:
@@ -79,6 +83,8 @@ class Calendar:
                 break
             except NotYet:
                 await self._frame.run("nextFrame")
+        else:
+            raise Unreachable("something in its calendar cannot be pressed")
         after = await self.look(timers=False)
         if not (before and after) or (before.unit, before.position) == (after.unit, after.position):
             await self.look()
@@ -90,7 +96,10 @@ class Calendar:
         return None
 
     async def leaf_to(self, date: datetime.date, *, can_type: bool = False) -> Item | None:
-        """The cell of the day. None if the calendar offers whole months, and the month has been chosen."""
+        """The cell of the day. None if the calendar offers whole months, and the month has been chosen.
+
+        With `can_type`, it gives up on a day that typing would reach much sooner.
+        """
         self._year = date.year
         self._tried.clear()
         for _ in range(_MOST_PRESSES):
@@ -107,7 +116,7 @@ class Calendar:
             elif not self._is_first_try(view, "cell"):
                 break
             else:
-                await self._press_and_look(cell)
+                await self.pick(cell)
                 if view.unit == "month" and not (self.view and self.view.unit == "day"):
                     return None
         raise Unreachable("its calendar does not go to that month")
@@ -125,12 +134,12 @@ class Calendar:
         is_far = abs(distance) > (_NEAR if view.unit == "day" else 3 * _NEAR) and not has_year_arrows
         title = view.year_title
         if is_far and view.unit != "year" and title and title.kind == "text" and self._is_first_try(view, "title"):
-            await self._press_and_look(title)
+            await self.pick(title)
             return
         key, arrow = self._best_arrow(view, distance)
         if can_type and abs(distance) > _MOST_SINGLE_MONTHS and self._steps.get(("day", key)) in (-1, 1):
-            raise TooFar
-        await self._press_and_look(arrow)
+            raise Unreachable("its calendar goes there only month by month")
+        await self.pick(arrow)
         if self.view and self.view.unit == view.unit:
             self._steps[view.unit, key] = self.view.position - view.position
         else:
@@ -141,7 +150,8 @@ class Calendar:
         year = view.year_title
         if year and year.kind != "text" and str(date.year) not in year.text:
             if year.kind == "input" and self._is_first_try(view, "year field"):
-                await self._type_into(year, str(date.year))
+                with contextlib.suppress(NotYet):  # A dialog around the field may keep the focus to itself.
+                    await self._type_into(year, str(date.year))
                 return True
             # A list may offer only the years around the present one, and more once its last is chosen.
             offered = {
@@ -189,11 +199,9 @@ class Calendar:
         _, key, arrow = min(useful)
         return key, arrow
 
-    async def pick(self, cell: Item) -> None:
-        await self._press_and_look(cell)
-
     def _clock_fields(self) -> list[Item]:
-        return [item for item in self._items if item.kind == "input" and re.fullmatch(r"\d{0,2}", item.text)]
+        fields = [item for item in self._items if item.kind == "input" and item.is_floating]
+        return [item for item in fields if re.fullmatch(r"\d{0,2}", item.text)]
 
     async def set_time(self, moment: Moment) -> None:
         """Fill in the popup's fields for the hour, minute and second, if it has them."""
@@ -207,16 +215,16 @@ class Calendar:
         wanted, periods = "PM" if moment.hour >= 12 else "AM", self._periods()
         for period in periods:
             if (period.text.upper() == wanted) == (len(periods) > 1):
-                await self._press_and_look(period)
+                await self.pick(period)
 
     def _periods(self) -> list[Item]:
         return [item for item in self._items if item.text.upper() in ("AM", "PM")]
 
     async def confirm(self) -> None:
         """Press the popup's OK, if it has one."""
-        buttons = [item for item in self._items if _CONFIRMS.fullmatch(item.text) and not item.is_disabled]
-        if buttons and self.has_popup:
-            await self._press_and_look(buttons[-1])
+        buttons = [item for item in self._items if item.is_floating and _CONFIRMS.fullmatch(item.text)]
+        if buttons and self.has_popup and not buttons[-1].is_disabled:
+            await self.pick(buttons[-1])
 
     async def refocus(self, element_id: int) -> None:
         """Put the focus back for Enter, which an open calendar would take for itself."""
@@ -228,6 +236,7 @@ class Calendar:
 
     async def close(self) -> None:
         """Leave the field. Escape comes last, since it may also undo the entry or close a dialog around the field."""
+        self._tried.clear()
         await self._frame.run("leaveDateField")
         await self.look()
         if self.has_popup and (spot := await self._frame.run("blankSpotNearDateField")):

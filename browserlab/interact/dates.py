@@ -12,7 +12,7 @@ from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact import steppers
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON
-from browserlab.interact.calendars import Calendar, Refused, TooFar, Unreachable
+from browserlab.interact.calendars import Calendar, Refused, Unreachable
 from browserlab.interact.date_formats import Format, Moment, Reading, formats_in, looks_written, moment_of, readings
 from browserlab.interact.date_names import Names
 from browserlab.interact.date_readback import Held, held_by_field
@@ -102,6 +102,9 @@ class _DateEntry:
             return None
         try:
             return await (self._give_text(value) if isinstance(value, str) else self._give(value))
+        except Unreachable as unreachable:
+            await self._commit(confirm=False)
+            raise self._error(f"{unreachable}. Take a snapshot, and work it with click") from None
         except NotYet as not_yet:  # The field may have changed, so the call is not repeated.
             self._held = await held_by_field(self._hands.page, self._frame)
             raise self._error(str(not_yet.error).rstrip(".")) from None
@@ -255,12 +258,12 @@ class _DateEntry:
         calendar = self._calendar
         await self._type(text)
         cell = calendar.cell_of(wanted.date)
-        is_marked = cell is not None and cell.is_selected and not cell.is_disabled
-        had_popup = calendar.has_popup
+        is_offered = cell is not None and not cell.is_disabled
+        is_marked = is_offered and cell is not None and cell.is_selected
         await self._commit()
         if self._holds(wanted) and is_marked:
             return
-        if is_marked and had_popup and not self._field["isInForm"]:
+        if is_offered and not self._holds(wanted) and not self._field["isInForm"]:  # Some take only Enter.
             await self._type(text)
             await self._hands.keyboard.press(named_key("Enter"))
             await calendar.look()
@@ -300,16 +303,18 @@ class _DateEntry:
     async def _pick(self, wanted: Moment, *, is_typed: bool = False) -> None:
         """With `is_typed`, the calendar is only a check, and one that cannot be worked is no objection."""
         before = self._held.shown
+        can_type = self._takes_keys and not is_typed
         try:
-            is_marked = await self._press_day(wanted, can_type=self._takes_keys and not is_typed)
+            is_marked = await self._press_day(wanted, can_type=can_type)
             if not self._held.shown and await self._open_calendar():  # Pressing the chosen day has unchosen it.
                 await self._press_day(wanted)
-        except TooFar:
-            await self._type_after_sample(wanted)
-            return
         except Unreachable as unreachable:
+            is_refused = isinstance(unreachable, Refused)
+            if can_type and not is_refused:
+                await self._type_after_sample(wanted)
+                return
             await self._commit(confirm=False)
-            if is_typed and self._holds(wanted) and not isinstance(unreachable, Refused):
+            if is_typed and self._holds(wanted) and not is_refused:
                 return
             raise self._error(f"{unreachable}. Choose a date that it allows") from None
         has_answered = is_marked or self._held.shown != before
@@ -326,8 +331,11 @@ class _DateEntry:
 
     async def _type_after_sample(self, wanted: Moment) -> None:
         """Pick a day that is at hand to see how it is written. Days from the 13th on cannot be taken for months."""
-        cells = self._calendar.view.cells if self._calendar.view else []
-        sample = next((cell for cell in cells[12:] if not (cell.item.is_disabled or cell.item.is_selected)), None)
+        await self._commit(confirm=False)
+        await self._open_calendar()
+        view = self._calendar.view
+        cells = [cell for cell in view.cells if cell.place[2] > 12] if view and view.unit == "day" else []
+        sample = next((cell for cell in cells if not (cell.item.is_disabled or cell.item.is_selected)), None)
         if sample:
             await self._calendar.pick(sample.item)
             await self._commit()

@@ -115,6 +115,27 @@ def test_a_disabled_day_is_an_error_that_says_what_the_field_holds(show):
     assert tab.eval("popup.hidden")
 
 
+def test_what_a_date_adds_to_the_page_is_not_taken_for_its_popup(show):
+    rows = "".join(f"<p>{year} <input> <button>Select</button>" for year in range(2023, 2030))
+    question = (
+        "<dialog open><h1>Changed</h1><p>Go on?<p>It costs more.<p><button>No</button><button>OK</button></dialog>"
+    )
+    tab = show(f"""<input id=f placeholder='dd/mm/yyyy hh:mm' oninput='results.hidden = false'>
+        <div id=results hidden onclick='window.touched = true' oninput='window.touched = true'>{rows}{question}</div>""")
+    assert tab.type("#f", EVENING).value == "04/03/2026 17:45"
+    assert tab.eval("window.touched") is None
+
+
+def test_a_calendar_in_a_frame_is_used(show, site):
+    tab = show(f"<iframe width=500 height=400 src='{site.page(CALENDAR.format(attributes='readonly'))}'></iframe>")
+    assert tab.type(bl.by(role="textbox"), "2026-08-04").value == "04/08/2026"
+
+
+def test_a_date_in_a_secret_field_is_not_shown(show):
+    tab = show("<input id=f type=password placeholder=dd/mm/yyyy>")
+    assert set(tab.type("#f", "1931-07-19").value) == {"•"}
+
+
 def test_submit_sends_the_form_with_the_date(show):
     tab = show(CALENDAR.format(attributes=""))
     tab.type("#f", "2026-06-04", submit=True)

@@ -71,6 +71,12 @@ function cellAround(element) {
   return near.filter((each) => textContentOf(each).trim() === text && rectOf(each).width < width + 100);
 }
 
+/** Whether it is in a layer apart from the field, unlike what a new date adds to the page itself. @param {Element} element */
+function floatsOverPage(element) {
+  const around = new Set(lineageOf(dateEntry.field));
+  return lineageOf(element).some((each) => !around.has(each) && /absolute|fixed/.test(getComputedStyle(each).position));
+}
+
 /** @param {Element} element @param {string} kind @param {string} text */
 function popupItem(element, kind, text) {
   const wrappers = cellAround(element);
@@ -89,6 +95,7 @@ function popupItem(element, kind, text) {
       isDisabled(element) || /disabled(?![\w:])/i.test(states) || getComputedStyle(element).cursor === "not-allowed",
     is_selected:
       wrappers.some((each) => matchesCss(each, chosen)) || /(?<![a-z])(selected|active)(?![\w:])/.test(states),
+    is_floating: floatsOverPage(element),
     options: element instanceof HTMLSelectElement ? [...element.options].map((option) => option.label) : [],
     direction: kind === "arrow" ? directionOfArrow(element) : 0,
   };

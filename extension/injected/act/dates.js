@@ -192,7 +192,7 @@ function blankSpotNearDateField() {
     const { left, top, height } = rectOf(around);
     const { cursor, position } = getComputedStyle(around);
     if (position === "fixed" && rectOf(around).width > innerWidth - 20) break; // A click on a backdrop closes its dialog.
-    if (height < own.height + 40 || cursor === "pointer" || matchesCss(around, "label, tr, td")) continue;
+    if (height < own.height + 24 || /pointer|text/.test(cursor) || matchesCss(around, "label, tr, td")) continue;
     const spot = [...spotsOn(around)].find(([x, y]) => elementAt(x, y, around) === around);
     if (spot) return { id: idOf(around), offset: [spot[0] - left, spot[1] - top] };
   }
