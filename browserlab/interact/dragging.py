@@ -85,6 +85,9 @@ class _Drag:
         mouse = self._hands.mouse
         for frame in {source.frame, self._frame}:
             await frame.run("watchDrag")
+        # A list may put back the last scroll position that it has heard of when it gets the focus.
+        await aim(self._hands, source, force=force)
+        await source.frame.run("nextFrame")
         is_native = not source.point and await source.frame.run("isNativelyDraggable", source.id)
 
         async def press() -> None:
@@ -99,6 +102,8 @@ class _Drag:
         await mouse.travel(_towards(mouse.position, goal), 3)
         if (await source.frame.run("dragProgress"))["started"]:
             self._native_data = await self._intercepted
+            if is_native and not force and await source.frame.run("dragsAnother", source.id):
+                raise InputError("it moved as it was pressed, so another was picked up and put back. Drag it again.")
             await mouse.drag("dragEnter", self._native_data)
 
     async def carry(self, point: Point, steps: int) -> None:

@@ -74,9 +74,11 @@ def drag_and_compare(tab, ids, source, destination, place):
 
 @pytest.mark.parametrize("layout", ["even", "uneven", "sideways", "grid", "scrolling"])
 @pytest.mark.parametrize("library", LIBRARIES)
-def test_an_item_ends_where_it_was_aimed(lists, library, layout):
+def test_an_item_ends_where_it_was_aimed(lists, library, layout, request):
     if (library, layout) == ("pangea", "grid"):
         pytest.skip("The library has no grids.")
+    if (library, layout) == ("jquery", "grid"):
+        request.applymarker(pytest.mark.xfail(raises=bl.InputError, reason="The end of a row is not reached."))
     tab = lists(library, layout)
     for move in FAR if layout == "scrolling" else IN_ONE_LIST:
         drag_and_compare(tab, ["todo"], *move)

@@ -51,7 +51,7 @@ def test_a_change_that_is_taken_back_after_a_request_is_an_error(show, site):
 
     site.route(refuse, "/refused-topping")
     tab = show(f"{TOPPINGS}<script>answer = () => fetch('/refused-topping', {{method: 'POST'}}).then(draw)</script>")
-    with pytest.raises(bl.InputError, match="answered 500. It is not checked now"):
+    with pytest.raises(bl.InputError, match=r"answered 500\. It is not checked now"):
         tab.check(".leek")
 
 

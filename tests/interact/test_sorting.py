@@ -53,6 +53,13 @@ def test_an_item_may_go_into_another_as_a_file_goes_into_a_folder(show):
     assert tab.eval("names.join('')") == "bcd"
 
 
+def test_an_item_that_slides_under_the_press_is_not_dropped(show):
+    tab = show(f"{LIST}<script>list.onmousedown = () => list.style.translate = '0 -42px'</script>")
+    with pytest.raises(bl.InputError, match="another was picked up"):
+        tab.drag("#b", "#d")
+    assert tab.eval("names.join('')") == "abcd"
+
+
 def test_a_place_needs_a_list_and_a_known_word(show):
     tab = show(f"{LIST}<h1>Bin</h1>")
     with pytest.raises(bl.NotActionableError, match="needs two items"):

@@ -128,6 +128,13 @@ function isNativelyDraggable(id) {
   return lineageOf(elementOf(id)).some((each) => attr(each, "draggable") === "true");
 }
 
+/** Whether a native drag has picked up something other than an element. @param {number} id */
+function dragsAnother(id) {
+  const [source, dragged] = [elementOf(id), pointerState.drags.dragstart?.target];
+  if (!source || !(dragged instanceof Element) || !isAttached(dragged)) return false;
+  return !isWithin(source, dragged) && !isWithin(dragged, source);
+}
+
 /** How far a native drag has come. */
 async function dragProgress() {
   await nextTask();

@@ -27,7 +27,7 @@ const LONGEST_LIST_MOTION_MS = 1500;
 /** @param {Element} first @param {Element} second */
 function areLikeItems(first, second) {
   if (tagOf(first) !== tagOf(second) || roleOf(first) !== roleOf(second)) return false;
-  const [own, other] = [first, second].map((each) => attr(each, "class")?.match(/\S+/g) ?? []);
+  const [own, other] = [first, second].map((each) => (attr(each, "class") ?? "").split(/\s+/).filter(Boolean));
   const isMarked = ITEM_ROLES.has(roleOf(first)) || [first, second].every(isDraggable);
   return isMarked || own.length + other.length === 0 || own.some((name) => other.includes(name));
 }
