@@ -106,17 +106,19 @@ class DrawnList:
         if await self._is_open():
             return
         await deadline.current().retry(self._click_box)
-        if await self.until(self._has_opened):
+        if await self.until(self._has_options):
             return
         survey = await self.survey()
+        if survey["isOpen"]:
+            return
         if survey["toggler"]:
             await deadline.current().retry(lambda: self.click(survey["toggler"]))
-            await self.until(self._has_opened)
+            await self.until(self._has_options)
         elif survey["filter"] and await self.press("ArrowDown"):
-            await self.until(self._has_opened)
+            await self.until(self._has_options)
 
-    async def _has_opened(self) -> bool:
-        return bool((await self.survey())["isOpen"])
+    async def _has_options(self) -> bool:
+        return bool((await self.survey())["options"])
 
     async def _click_box(self) -> None:
         if (await self.survey())["isDisabled"] and not self.force:

@@ -43,6 +43,8 @@ function isLabelText(text, list) {
   const fields = [list.control, inputOfList(list)].filter((each) => each !== null);
   const isLabel = (/** @type {Element} */ each) => matchesCss(each, "label, legend") && !isWithin(list.control, each);
   if (lineageOf(parentOf(text)).some(isLabel)) return true;
+  // A label that is no <label> may float in the box. A control's own text is its choice, even if that is its name too.
+  if (isWithin(parentOf(text), list.control)) return false;
   const words = oneLine(text.data);
   return !list.offered.has(words) && fields.some((field) => attr(field, "aria-label") === words) && !list.native;
 }

@@ -123,6 +123,11 @@ function isPartOfList(field, control) {
   return other.width <= 1.5 * WIDEST_LIST_ICON && other.top < own.bottom && other.bottom > own.top;
 }
 
+/** Whether only screen readers get to it. @param {Element} element */
+function isClippedAway(element) {
+  return lineageOf(element).slice(0, 3).some(concealsContent);
+}
+
 /** The first outline around a control. Without one, the elements that fit tightly around it. @param {Element[]} wrappers */
 function boxAmong(wrappers) {
   const [control] = wrappers;
@@ -133,7 +138,7 @@ function boxAmong(wrappers) {
   });
   const isPlainInput = control instanceof HTMLInputElement;
   const candidates = isPlainInput || own.height < 12 ? wrappers : fitting;
-  const outlined = candidates.find((each) => rectOf(each).height < 300 && isOutlined(each));
+  const outlined = candidates.find((each) => rectOf(each).height < 300 && isOutlined(each) && !isClippedAway(each));
   if (outlined && outlined !== control) return outlined;
   if (outlined || !isPlainInput) {
     // Chips may lie over an input.
@@ -236,7 +241,11 @@ function endsInIcon(box) {
 function looksLikeList(element) {
   if (matchesCss(element, "input, textarea, select, a[href], label") || rectOf(element).height > 200) return false;
   const invites = getComputedStyle(element).cursor === "pointer";
-  return invites && rectOf(element).width > 60 && isOutlined(element) && endsInIcon(element);
+  if (!invites || rectOf(element).width < 60) return false;
+  const parent = parentOf(element);
+  const fillsParent =
+    !!parent && rectOf(parent).height - rectOf(element).height < 4 && rectOf(parent).width - rectOf(element).width < 4;
+  return (isOutlined(element) || (fillsParent && isOutlined(parent))) && endsInIcon(element);
 }
 
 /** The control of the drawn list that an element is, holds, labels or is a part of. @param {Element} element @returns {Element | null} */

@@ -6,7 +6,12 @@ const REMOVES = /remove|delete|close|clear|dismiss|deselect|times|cancel/i;
 /** The texts in an element that a person reads as words. @param {Element} holder @param {Element | null} except @returns {Text[]} */
 function readableTexts(holder, except = null) {
   const style = getComputedStyle(holder);
-  if (style.display === "none" || DRAWS_NO_CHILDREN.has(tagOf(holder)) || tagOf(holder) === "svg") return [];
+  if (
+    style.display === "none" ||
+    DRAWS_NO_CHILDREN.has(tagOf(holder)) ||
+    matchesCss(holder, "svg, i:is([aria-hidden], [role], [class*=icon])")
+  )
+    return [];
   const isIconFont = /icon|symbols|awesome/i.test(style.fontFamily.split(",")[0]);
   const isHidden =
     style.visibility !== "visible" || style.fontSize === "0px" || Number.parseFloat(style.textIndent) < -99;

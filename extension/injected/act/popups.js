@@ -68,7 +68,7 @@ function newPopupOf(list) {
 /** What shows a list's options now. Null while it is closed. @param {DrawnList} list @returns {Element | null} */
 function popupOf(list) {
   if (isAlwaysOpen(list)) return list.control;
-  const earlier = list.popup && isUnconcealed(list.popup) && textContentOf(list.popup).trim() ? list.popup : null;
+  const earlier = list.popup && isUnconcealed(list.popup) && shownText(list.popup) ? list.popup : null;
   const popup = namedPopupOf(list) ?? earlier ?? newPopupOf(list);
   list.popup = popup ?? list.popup;
   return popup;
