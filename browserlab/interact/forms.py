@@ -133,12 +133,12 @@ async def held_by(hands: Hands, control: Control) -> Any:
 
 async def _text_in(hands: Hands, node: Node) -> str:
     field = await node.frame.run("examineField", node.id)
-    if field.get("type") in ("rich", "editor"):
+    if field.get("type") in editors.EDITOR_TYPES:
         return await editors.text_of(hands, node.frame, field)
     if field.get("type") == "slider":
         return await sliders.value_of(hands, node, field["id"])
     if field.get("secret"):
-        return "•" * await node.frame.run("lengthOfField", field["id"])
+        return "•" * int(await node.frame.run("lengthOfField", field["id"]))
     if field.get("value") is not None:
         return str(field["value"])
     return str(await node.frame.run("visibleText", node.id))

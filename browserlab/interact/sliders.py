@@ -40,9 +40,10 @@ async def fill(hands: Hands, node: Node, handle_id: int, text: str, *, force: bo
 async def value_of(hands: Hands, node: Node, handle_id: int) -> str:
     """What it states or, if it states nothing, where its handle is."""
     state = await checked(hands, node.frame, "examineSlider", handle_id)
-    return (
-        str(state["text"] or state["now"]) if state["now"] is not None else f"{-(state['ends'] or [0])[0]:.0f} pixels"
-    )
+    if state["now"] is not None:
+        return str(state["text"] or state["now"])
+    start = state["ends"][0] if state["ends"] else 0
+    return f"{-start:.0f} pixels from its start"
 
 
 @dataclass

@@ -68,7 +68,7 @@ class Filling(Operations):
                 return await sliders.fill(hands, call.node, field["id"], words, force=force)
             if field["type"] == "parts":
                 return await steppers.fill(hands, frame, field, words, force=force)
-            if field["type"] in ("rich", "editor"):
+            if field["type"] in editors.EDITOR_TYPES:
                 return await editors.fill(hands, frame, field, words, clear=clear, force=force)
             entry = Entry(hands, frame, field, force)
             if clear and takes_number(field, words):
