@@ -44,7 +44,7 @@ def _confirmation(watcher: WriteWatcher, *, may_be_plain: bool) -> str | None:
         candidates = plain
     if not candidates:
         return None
-    best = min(candidates, key=lambda each: (not each.is_success, each.is_error))
+    best = min(candidates, key=lambda each: (not each.is_success, each.is_error, -len(each.text)))
     return message_pattern(best.text, watcher.values)
 
 

@@ -46,6 +46,19 @@ function boxesAround(element, text) {
   return end < 0 ? lineage : lineage.slice(0, end);
 }
 
+/** The colours of a notice's icon and of the bar at its side, which may be all that tells its kind. @param {Element[]} boxes */
+function accentsOf(boxes) {
+  const notice = boxes.find((each) => matchesCss(each, NOTICES));
+  if (!notice) return [];
+  const icons = queryWithin(notice, "svg, i").filter((each) => isShown(each) && !each.closest("button, a"));
+  const { borderLeftColor, borderLeftWidth } = getComputedStyle(notice);
+  return [
+    ...icons.map((each) => getComputedStyle(each).color),
+    getComputedStyle(notice, "::before").backgroundColor,
+    borderLeftWidth === "0px" ? "transparent" : borderLeftColor,
+  ];
+}
+
 /** @param {Element} holder The parent of its longest text. @param {string} text @param {Set<Element>} fieldErrors */
 function lookOfLine(holder, text, fieldErrors) {
   const lineage = lineageOf(holder);
@@ -56,7 +69,7 @@ function lookOfLine(holder, text, fieldErrors) {
   if (isIn(NOT_MESSAGES) && !ERROR_WORDS.test(markupWords(holder))) return null;
   if (isIn("button, [role=button]") || (isIn("a[href]") && !isNotice)) return null;
   const backgrounds = boxes.map((each) => getComputedStyle(each).backgroundColor);
-  const hues = [getComputedStyle(holder).color, ...backgrounds].map(hueOf);
+  const hues = [getComputedStyle(holder).color, ...backgrounds, ...(isNotice ? accentsOf(boxes) : [])].map(hueOf);
   const isSuccess = SUCCESS_WORDS.test(words) || hues.includes("green");
   const isOfField = boxes.some((each) => fieldErrors.has(each));
   return {
@@ -73,7 +86,10 @@ function lookOfLine(holder, text, fieldErrors) {
 
 /** The shown texts, by the block that they are in. Of a long page, those at its start and its end. @param {Node[]} nodes */
 function textsByBlock(nodes) {
-  const texts = nodes.filter((each) => each instanceof Text);
+  // An icon may be a word that a font draws as a picture.
+  const isIcon = (/** @type {Text} */ text) =>
+    !!text.parentElement && matchesCss(text.parentElement, "i[aria-hidden=true], [role=img]");
+  const texts = nodes.filter((each) => each instanceof Text).filter((each) => !isIcon(each));
   if (texts.length > MOST_TEXTS) texts.splice(MOST_TEXTS / 2, texts.length - MOST_TEXTS);
   const isBlock = (/** @type {Element} */ each) =>
     breaksLine(getComputedStyle(each).display) ||
