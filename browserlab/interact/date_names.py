@@ -2,9 +2,10 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from babel import Locale, localedata
+if TYPE_CHECKING:
+    from babel import Locale
 
 _COMMON_LANGUAGES = "en de fr es pt it nl pl ru uk tr sv da nb fi cs ro hu el id ar he".split()  # noqa: SIM905
 
@@ -18,11 +19,13 @@ class Month(NamedTuple):
 class Names:
     def __init__(self, languages: Sequence[str]) -> None:
         """`languages` are tags such as "de-AT", the likeliest first."""
+        from babel import localedata
+
         stated = [tag.partition("-")[0].lower() for tag in languages]
         self._stated = [*(each for each in stated if each.isalpha() and localedata.exists(each)), "en"]
 
     def months(self, width: str) -> Sequence[str]:
-        names = Locale(self._stated[0]).months["format"][width]
+        names = _locale(self._stated[0]).months["format"][width]
         return [names[number] for number in range(1, 13)]
 
     def month(self, word: str) -> Month | None:
@@ -42,6 +45,12 @@ class Names:
         return None
 
 
+def _locale(language: str) -> "Locale":
+    from babel import Locale  # It is slow to import.
+
+    return Locale(language)
+
+
 @functools.cache
 def _months_of(language: str) -> dict[str, Month]:
     months: dict[str, Month] = {}
@@ -56,7 +65,7 @@ def _months_of(language: str) -> dict[str, Month]:
 
 
 def _lists_of(language: str, unit: str) -> Iterator[tuple[str, ...]]:
-    contexts = getattr(Locale(language), unit)
+    contexts = getattr(_locale(language), unit)
     for context in ("format", "stand-alone"):
         for width in ("wide", "abbreviated"):
             yield tuple(name.rstrip(".") for _, name in sorted(contexts[context][width].items()))

@@ -37,6 +37,7 @@ async def fill(hands: Hands, node: Node, value: object, *, force: bool, will_sub
     field = await checked(hands, frame, "beginDateEntry", node.id)
     if is_confidential(field):
         return None
+    opens_calendar = False
     if field["parts"]:
         shown = await _fill_parts(hands, frame, field, wanted or str(value), force=force)
     elif field["type"] in _NATIVE_FORMATS:
@@ -44,9 +45,13 @@ async def fill(hands: Hands, node: Node, value: object, *, force: bool, will_sub
     else:
         entry = _DateEntry(hands, frame, field, force=force)
         shown = await entry.fill(wanted or str(value), is_text=isinstance(value, str))
-    if shown is not None and will_submit:
-        with contextlib.suppress(*PAGE_MOVED_ON):
-            await Calendar(hands, frame, Names(field["languages"])).refocus((field["parts"] or [field["id"]])[0])
+        opens_calendar = entry.opens_calendar
+    first_id = (field["parts"] or [field["id"]])[0]
+    with contextlib.suppress(*PAGE_MOVED_ON):
+        if shown is not None and will_submit:
+            await Calendar(hands, frame, Names(field["languages"])).refocus(first_id)
+        elif shown is not None and not opens_calendar:  # The focus would open a calendar again, over the next field.
+            await frame.run("returnToField", first_id)
     return shown
 
 
@@ -93,7 +98,7 @@ class _DateEntry:
         self._formats = self._formats_shown()
         """Those that the field may have. Several if the order of day and month is not shown."""
         self._held = Held(field["shown"])
-        self._opens_calendar = False
+        self.opens_calendar = False
         self._is_inline = False
         self._last_given: str | None = None
 
@@ -141,14 +146,14 @@ class _DateEntry:
     async def _begin(self, *, is_text: bool) -> bool:
         """Click the field, and say whether it is one for dates. Some show their mask or calendar only then."""
         field = self._field
-        self._opens_calendar = await self._calendar.look(timers=False) is not None
-        self._is_inline = self._opens_calendar and field["type"] == "trigger" and len(field["shown"]) > 60
-        if not self._opens_calendar:
+        self.opens_calendar = await self._calendar.look(timers=False) is not None
+        self._is_inline = self.opens_calendar and field["type"] == "trigger" and len(field["shown"]) > 60
+        if not self.opens_calendar:
             await self._click_field()
-            self._opens_calendar = await self._calendar.look() is not None
+            self.opens_calendar = await self._calendar.look() is not None
         self._field = field = await self._frame.run("describeDateField")
         self._formats = self._formats_shown() or self._formats
-        is_picker = self._opens_calendar or field["opener"]
+        is_picker = self.opens_calendar or field["opener"]
         if not self._takes_keys:
             return bool(is_picker or self._calendar.has_popup)
         return bool(is_picker or self._formats or field["isNamedAsDate"] or not is_text)
@@ -169,7 +174,7 @@ class _DateEntry:
 
     async def _open_calendar(self) -> bool:
         calendar = self._calendar
-        if self._opens_calendar and not calendar.view:
+        if self.opens_calendar and not calendar.view:
             await self._click_field()
             await calendar.look()
         if not calendar.view and (opener := (await self._frame.run("describeDateField"))["opener"]):

@@ -148,3 +148,11 @@ def test_fields_and_lists_for_day_month_and_year_are_one_date(show):
         <label>Year <input id=y></label></fieldset>""")
     tab.type("#f", DAY)
     assert tab.eval("[d.value, m.value, y.value]") == ["04", "March", "2026"]
+
+
+@pytest.mark.parametrize("attributes", ["type=date", "placeholder=dd/mm/yyyy"])
+def test_a_field_without_a_calendar_keeps_the_focus_for_enter(show, attributes):
+    tab = show(f"<form onsubmit='window.sent = true; return false'><input id=f {attributes}><button>Go</button></form>")
+    tab.type("#f", "2031-04-09")
+    tab.press("Enter")
+    assert tab.eval("window.sent")
