@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import AmbiguousTargetError, InputError, NotActionableError, NotFoundError
@@ -26,7 +25,6 @@ class Selection:
     """The option that each wanted label or value has turned out to mean."""
     _shown_as: dict[str, str] = field(default_factory=dict)
     """The words with which the closed list shows an option, where they are not its label."""
-    _clicked: set[str] = field(default_factory=set)
 
     async def make(self, wanted: Sequence[str]) -> str:
         """Make these the chosen options, close the list, and return their labels."""
@@ -83,37 +81,40 @@ class Selection:
         was_open = (await drawn.survey())["isOpen"]
         option = await drawn.find(wanted)
         label = option["label"]
-        survey = await drawn.survey()
         if shown.is_typed:
             is_chosen = option["selected"] and shown.has(label) and not was_open
         else:
-            # In a list for one choice, the mark may only follow the highlight.
-            is_hidden_choice = survey["multiple"] and not (await drawn.shown()).is_complete
-            is_chosen = shown.has(label) or (option["selected"] and (is_hidden_choice or self._names(shown, option)))
-        self._options[wanted] = option
+            is_chosen = shown.has(label) or (option["selected"] and await self._mark_means_chosen(option))
         if not is_chosen:  # A click would take it out again.
             await drawn.click_option(wanted)
-            self._clicked.add(label)
+        self._options[wanted] = option
 
-            async def has_changed() -> bool:
-                now = await drawn.shown()
-                return now.has(label) or now.description != shown.description or await self._is_marked(label)
+        async def has_changed() -> bool:
+            now = await drawn.shown()
+            return now.has(label) or now.description != shown.description or await self._is_marked(label)
 
+        if not is_chosen:
             await drawn.until(has_changed)
         now = await drawn.shown()
-        if not now.has(label) and (words := self._names(now, option)):
+        words = None if now.has(label) else self._words_for(option, now)
+        if words and (is_chosen or not shown.has(words)):
             self._shown_as[label] = words
         if now.is_multiple or is_chosen:
             await drawn.undo_search()
         else:
             drawn.keep_search()
 
+    async def _mark_means_chosen(self, option: Json) -> bool:
+        """A mark may only follow the highlight, so what the box shows must agree, or leave room for it."""
+        shown = await self.drawn.shown()
+        return (shown.is_multiple and not shown.is_complete) or bool(self._words_for(option, shown))
+
     async def _is_marked(self, label: str) -> bool:
         survey = await self.drawn.survey()
         return survey["multiple"] and any(each["selected"] for each in survey["options"] if each["label"] == label)
 
     @staticmethod
-    def _names(shown: ShownChoices, option: Json) -> str | None:
+    def _words_for(option: Json, shown: ShownChoices) -> str | None:
         """The words that stand for an option without being its label: one of its lines, or its label and more."""
         in_words = re.compile(rf"(?<![\w-]){re.escape(folded(option['label']))}(?![\w-])")
         parts = set(map(folded, [*option["names"], *option["parts"]]))
@@ -175,12 +176,10 @@ class Selection:
         is_multiple = (await drawn.survey())["multiple"] or len(marked) > 1
         for label in marked:
             if label not in self._labels(wanted) and (is_multiple or before.has(label)):
-                shown = await drawn.shown()
                 await drawn.find(label)
                 await drawn.click_option(label)
                 await drawn.answered()
-                if shown.is_multiple:
-                    await drawn.undo_search()
+                await drawn.undo_search()
 
     async def _marked_labels(self) -> list[str]:
         await self.drawn.open()
@@ -220,7 +219,6 @@ class Selection:
         if not shown.is_complete and await self._marks_confirm(wanted, before, shown):
             return
         if not await drawn.until(shows_wanted):
-            deadline.current().next_step()
             raise InputError(self._mismatch(wanted, await drawn.shown()))
 
     def _ran_command(self, wanted: Sequence[str], shown: ShownChoices) -> bool:

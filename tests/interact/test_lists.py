@@ -95,3 +95,12 @@ def test_a_label_beside_a_field_does_not_pass_to_one_with_its_own(show):
     tab.type(TREE, "Oak")
     assert tab.eval("f.value") == "Oak"
     tab.expect(bl.by(label="Town"), count=0)
+
+
+def test_the_chips_of_a_neighbour_whose_field_is_transparent_are_left_alone(show):
+    neighbour = CHIPS.replace("border: 0;", "border: 0; opacity: 0;")
+    tab = show(f"""<div><input id=f role=combobox aria-controls=towns onclick='towns.hidden = false'>
+        <ul id=towns role=listbox hidden onclick='hidden = true; f.value = "Lima"'><li role=option>Lima</ul>
+        {neighbour}</div>""")
+    tab.select("#f", "Lima")
+    assert tab.eval("[f.value, chosen]") == ["Lima", ["Oak", "Elm", "Ash"]]

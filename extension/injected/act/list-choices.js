@@ -79,7 +79,11 @@ function choicesInText(list) {
       matchesCss(each, "[role=listbox], [role=menu], [role=alert], [role=status], [role=log], [aria-live]"));
   const texts = readableTexts(isAttached(wrapper) ? wrapper : box, popup).filter((text) => {
     if (isLabelText(text, list)) return false;
-    return isInBox(text) || !lineageOf(parentOf(text)).some((each) => isWithin(each, wrapper) && isFloating(each));
+    if (isInBox(text)) return true;
+    const isBesideBox = textRects(text).some(
+      (rect) => distanceBetweenBoxes(rect, edges) < POPUP_GAP || (rect.top < edges.bottom && rect.bottom > edges.top),
+    );
+    return isBesideBox && !lineageOf(parentOf(text)).some((each) => isWithin(each, wrapper) && isFloating(each));
   });
   const chips = new Map(texts.map((text) => [text, chipAround(text, list)]));
   /** @type {ShownChoice[]} */
@@ -113,7 +117,9 @@ function shownChoices(id) {
   const isCounter = (/** @type {ShownChoice} */ each) => found.length > 1 && counters.includes(each);
   const choices = found.filter((each) => !isCounter(each));
   list.multiple ||= found.some(isCounter) || choices.filter(({ isChip }) => isChip).length > 1;
-  const isTyped = !choices.length && !!typed && !!input && isUnconcealed(input);
+  // Some lists keep their placeholder as the value of their field.
+  const isPrompt = !!native && !native.value && !offered.has(typed);
+  const isTyped = !choices.length && !!typed && !isPrompt && !!input && isUnconcealed(input);
   if (isTyped) choices.push(...labelsInText(typed, list).map((label) => ({ label, isChip: false, cross: null })));
   const hasArrow = endsInIcon(box) || !!togglerOf(list);
   return {

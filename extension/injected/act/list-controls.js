@@ -101,6 +101,12 @@ function isCentredIn(inner, outer) {
   return x >= outer.left && x <= outer.right && y >= outer.top && y <= outer.bottom;
 }
 
+/** Whether a field is there for a person, though what they see of it may be drawn by other elements. @param {Element} field */
+function isSpoken(field) {
+  if (isUnconcealed(field)) return true;
+  return isShown(field) && tagOf(field) !== "select" && attr(field, "aria-hidden") !== "true";
+}
+
 /** A control and the elements around it that hold no other field, the innermost first. @param {Element} control */
 function wrappersOfControl(control) {
   const wrappers = [control];
@@ -108,7 +114,7 @@ function wrappersOfControl(control) {
     if (matchesCss(parent, "body, main, form, dialog, tr, [role=dialog], [role=row]")) break;
     const inner = wrappers[wrappers.length - 1];
     const isOtherField = (/** @type {Element} */ each) =>
-      !isWithin(each, inner) && !isWithin(inner, each) && isUnconcealed(each) && !isPartOfList(each, control);
+      !isWithin(each, inner) && !isWithin(inner, each) && isSpoken(each) && !isPartOfList(each, control);
     if (drawnWithin(parent, FORM_FIELDS).some(isOtherField)) break;
     wrappers.push(parent);
   }
@@ -117,7 +123,7 @@ function wrappersOfControl(control) {
 
 /** Whether a field near a list's control is that list's popup, or the button that opens it. @param {Element} field @param {Element} control */
 function isPartOfList(field, control) {
-  if (lineageOf(field).some((each) => attr(each, "role") === "listbox")) return true;
+  if (attr(field, "role") === "listbox" || field.closest("[role=option]")) return true;
   if (!(control instanceof HTMLInputElement) || !matchesCss(field, "button, [role=button]")) return false;
   const [own, other] = [rectOf(control), rectOf(field)];
   return other.width <= 1.5 * WIDEST_LIST_ICON && other.top < own.bottom && other.bottom > own.top;
@@ -154,7 +160,10 @@ function boxAmong(wrappers) {
 function isPutOutOfSight(select) {
   const { width, height } = rectOf(select);
   if (!isShown(select) || width <= 2 || height <= 2) return true;
-  return attr(select, "aria-hidden") === "true" || getComputedStyle(select).clip !== "auto";
+  const { clip, opacity, pointerEvents } = getComputedStyle(select);
+  // A transparent one that takes the pointer is a native list with a skin under it.
+  const isOutOfReach = opacity === "0" && (pointerEvents === "none" || select.tabIndex < 0);
+  return matchesCss(select, "[hidden], [aria-hidden=true]") || clip !== "auto" || isOutOfReach;
 }
 
 /** The control of the list that is drawn in an element, or null if none or several are. @param {Element} holder */
@@ -172,6 +181,10 @@ function controlIn(holder) {
 /** What a page draws in place of a native list that it has put out of sight. @param {HTMLSelectElement} select */
 function doubleOf(select) {
   if (!isPutOutOfSight(select)) return null;
+  const around = lineageOf(select)
+    .slice(1, 3)
+    .find((each) => matchesCss(each, LIST_ROLES));
+  if (around) return around;
   const labels = new Set([...select.options].map((option) => oneLine(option.label)).filter(Boolean));
   const namesAnOption = (/** @type {Element} */ holder) =>
     drawnWithin(holder, ":not(select, select *)").some((each) => labels.has(oneLine(textContentOf(each))));
