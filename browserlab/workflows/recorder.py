@@ -224,6 +224,7 @@ class Recorder:
         is_persons = (
             name in ACTIONS
             and call.target is None
+            and not call.at_focus
             and (ACTIONS[name].target == "needed" or (name == "press" and not call.keys))
         )
         if name in _NOT_STEPS and call.effect.writes:

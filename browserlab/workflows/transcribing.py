@@ -56,7 +56,9 @@ async def input_step(tab: TabState, call: Call, draft: Draft) -> Json:
     if name == "goto":
         return draft.navigate(call.destination or "")
     target = None
-    if call.found and call.target is not None and ACTIONS[name].target != "none":
+    if call.at_focus and not _stays_in_field(call):
+        raise Unrecordable
+    if call.found and (call.target is not None or call.at_focus) and ACTIONS[name].target != "none":
         point, box = call.found.point, call.found.element.box
         target = {"point": point} if point and name == "mouse_move" else await target_of(call.found)
         if point and box and name in ("click", "hover") and not call.found.element.is_control:
@@ -72,6 +74,12 @@ async def input_step(tab: TabState, call: Call, draft: Draft) -> Json:
     if name == "drag":
         step["destination"] = draft.said(await _lasting(tab, arguments["destination"]))
     return step
+
+
+def _stays_in_field(call: Call) -> bool:
+    """Whether keys at the focus all go into one text field, as those of a step do."""
+    is_field = call.found is not None and call.found.element.role in ("textbox", "searchbox", "combobox")
+    return is_field and not re.search(r"[\t\n]", call.given["text"])
 
 
 async def _apart_from_twins(tab: TabState, node: Node, target: Json) -> Json:

@@ -116,6 +116,14 @@ def test_keys_go_to_the_caret(show):
     assert tab.eval("[f.value, next.value]") == ["abç!d", "next"]
 
 
+def test_keys_that_go_on_into_a_password_field_are_not_logged(show, lab):
+    tab = show("<input id=f><input id=word type=password>")
+    tab.click("#f")
+    tab.type(None, "ann\tfig")
+    assert tab.eval("word.value") == "fig"
+    assert "fig" not in str(lab.audit.to_frame().iloc[-2].arguments)
+
+
 def test_keys_reach_a_page_without_a_field(show):
     tab = show("<canvas></canvas><script>keys = []; onkeydown = ({key}) => keys.push(key)</script>")
     tab.type(None, "g i", submit=True)

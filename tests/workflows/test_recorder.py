@@ -244,3 +244,13 @@ def test_a_button_is_not_placed_by_the_text_that_was_typed_before_it(show):
         "name": "Save",
         "css": "input",
     }
+
+
+def test_a_filled_form_and_keys_at_the_focus_are_recorded_as_their_steps(lab, site):
+    tab = lab.open(site.page("<label>Name <input id=who></label><label>Gift <input id=gift type=checkbox></label>"))
+    with tab.record() as recording:
+        tab.fill({"Gift": True, "Name": "Ada"})
+        tab.type(None, " King")
+    tab.reload()
+    assert lab.run(recording.workflow, tab=tab).ok
+    assert tab.eval("[who.value, gift.checked]") == ["Ada King", True]

@@ -78,10 +78,13 @@ class Filling(Operations):
         async def type_at_focus(call: Call) -> str | None:
             words = _as_text(text, "text")
             _, active = await focused(hands.page)
-            if is_bound() and ("\n" in words or "\t" in words):
+            may_leave_field = "\n" in words or "\t" in words
+            if is_bound() and may_leave_field:
                 raise InvalidArgumentError("a line break or tab is a key of its own. Use press for it.")
             if active:
                 self._note_typed(call, active, words)
+            if may_leave_field:  # The next field may be a password's.
+                call.arguments["text"] = REDACTED
             return await caret.type_at_focus(hands, words)
 
         async def send(call: Call) -> str | None:
