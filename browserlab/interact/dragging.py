@@ -41,6 +41,10 @@ async def drag(
             await sorting.steer(held.carry)
         else:
             await held.carry(await _aim_again(hands, destination), _STEPS)
+        if transfers:
+            # A list ignores the pointer while the item slides into another one that it has passed.
+            await source.frame.run("listStill")
+            await held.carry(await _aim_again(hands, destination), 2)
         is_accepted = await held.drop()
     if sorting:
         await sorting.confirm(hands.page)

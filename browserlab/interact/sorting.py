@@ -201,4 +201,4 @@ async def is_transfer(source: Node, destination: Node) -> bool:
 async def confirm_transfer(page: Page, frame: Frame) -> None:
     await _drop_answered(page, frame)
     if await frame.run("transferWasUndone"):
-        raise InputError(f"it was dragged there, but is back in its old list. {_REFUSED}")
+        raise InputError(f"it was dragged there, but that list does not show it. {_REFUSED}")

@@ -98,5 +98,5 @@ def test_a_drag_that_the_list_undoes_is_an_error(lists, library):
     tab = lists(library, "board")
     tab.eval("window.refuses = true")
     for destination in (bl.by(text="Boil"), bl.by(text="Plan"), "#later"):
-        with pytest.raises(bl.InputError, match="back in its old"):
+        with pytest.raises(bl.InputError, match=r"back in its old place|that list does not show it"):
             tab.drag(bl.by(text="Wash"), destination)
