@@ -107,6 +107,8 @@ class Selection:
     async def _mark_means_chosen(self, option: Json) -> bool:
         """A mark may only follow the highlight, so what the box shows must agree, or leave room for it."""
         shown = await self.drawn.shown()
+        if shown.has(option["label"]) and not shown.is_typed:  # An open list may show the chips behind its "+2".
+            return True
         return (shown.is_multiple and not shown.is_complete) or bool(self._words_for(option, shown))
 
     async def _is_marked(self, label: str) -> bool:

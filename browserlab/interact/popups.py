@@ -164,7 +164,9 @@ class DrawnList:
             return bool(options_named((await self.survey())["options"], wanted))
 
         first_word = wanted.replace(",", " ").split()[:1]
-        for query in dict.fromkeys([wanted, *first_word]):
+        # A list may not filter by the very text of its present choice.
+        whole = wanted[:-1] if (await self.shown()).has(wanted) else wanted
+        for query in dict.fromkeys([whole, *first_word]):
             if not await self._type(query) or await self.until(is_offered, _DEBOUNCE):
                 return
             if await self._scroll_to(wanted, _MOST_SCREENS, load_more=True) or await self.until(is_offered, 0):
