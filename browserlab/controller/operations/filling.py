@@ -179,7 +179,9 @@ class Filling(Operations):
         expect: Expected | None = None,
         timeout: float | None = None,
     ) -> Outcome:
-        """Choose an option of a list by its label or value, or several from a multiple list. ARIA lists work too.
+        """Make an option, or several, the choice of a list or of a group of radio buttons, and read it back.
+
+        An option is named by its label or its value. The list may be the browser's or one that the page draws.
 
         >>> tab.select(bl.by(label="Country"), "Portugal")
         """

@@ -114,7 +114,8 @@ class Waiting(Operations):
         """Assert something of an element, retrying until the time is up. By default, that it is visible.
 
         `text` is its whole text, ignoring case and spacing; `value` is exact; both take a regular expression.
-        `count` is how many match. `state` is "visible", "hidden", "enabled", "disabled", "checked", "unchecked",
+        A list's `value` is its chosen label, or a list of them. `count` is how many match.
+        `state` is "visible", "hidden", "enabled", "disabled", "checked", "unchecked",
         "focused", "editable", "selected", "expanded" and so on.
 
         >>> tab.expect("#total", text="€59.70")
