@@ -42,6 +42,10 @@ class NumberEntry:
             return self.text
         if not self._is_right(held):
             raise InputError(f"after typing, it holds {held['value'][:200]!r}. {self._remedy(held['value'])}")
+        # A mark that was there before may be the server's, about an earlier value.
+        if held["refusal"] == "range" or (held["refusal"] and not self.entry.field["invalid"]):
+            why = "is outside its range" if held["refusal"] == "range" else "the page marks as invalid"
+            raise InputError(f"it holds {held['value']!r}, which {why}. Check what the field allows.")
         if not await self.entry.frame.run("returnToField", held["id"]) and self.will_submit:
             raise InputError(f"it holds {held['value']!r}, but the page moved the focus, so Enter was not pressed.")
         return str(held["value"])
@@ -60,7 +64,7 @@ class NumberEntry:
             await input_answered(page, entry.frame)
             keeps_focus = await entry.frame.run("drawnBelowField", entry.field["id"]) not in (below, None)
         if has_spread:
-            return {"id": entry.field["id"], "value": progress["value"], "stated": None}
+            return {"id": entry.field["id"], "value": progress["value"], "stated": None, "refusal": None}
         if keeps_focus:
             await input_answered(page, entry.frame)
             held: Json | None = await entry.frame.run("fieldAfterLeaving", entry.field["id"])

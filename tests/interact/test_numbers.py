@@ -37,6 +37,25 @@ def test_a_mask_that_fills_from_the_right_needs_all_decimals(show, decimals, hel
     assert float(tab.eval("f.value")) == 25
 
 
+@pytest.mark.parametrize(
+    ("html", "words"),
+    [
+        ("<input id=f type=number max=100>", "outside its range"),
+        ("<input id=f onblur='ariaInvalid = value > 100'>", "marks as invalid"),
+    ],
+)
+def test_a_number_that_stays_but_is_refused_is_an_error(show, html, words):
+    tab = show(html)
+    with pytest.raises(bl.InputError, match=f"holds '250'.*{words}"):
+        tab.type("#f", 250)
+    assert tab.type("#f", 25).value == "25"
+
+
+@pytest.mark.parametrize("html", ["<form><input id=f type=number max=100></form>", "<input id=f aria-invalid=true>"])
+def test_a_number_is_left_to_a_form_or_server_that_will_check_it(show, html):
+    assert show(html).type("#f", 250).value == "250"
+
+
 def test_thousands_are_not_taken_for_decimals(show):
     with pytest.raises(bl.InputError, match=r"holds '1\.234'"):
         show(TILL.format(1000, 3)).type("#f", 1234)

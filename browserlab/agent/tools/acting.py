@@ -16,7 +16,7 @@ async def click(
     count: int = 1,
     modifiers: str = "",
 ) -> Reply:
-    """Click. A target is a ref (e12), CSS, by(role="button", name="Pay") or a point "x,y"."""
+    """Click. A target is a ref (e12), CSS, by(role="button", name="Pay") or "x,y"."""
     return await reports.acted(
         turn, lambda: turn.tab.click(target, button=button, count=count, modifiers=modifiers or ())
     )
@@ -32,7 +32,7 @@ async def hover(turn: Turn, target: Target) -> Reply:
 async def drag(
     turn: Turn, source: Target, destination: Target, place: Literal["before", "after"] | None = None
 ) -> Reply:
-    """Drag onto a target, or before or after an item of a list."""
+    """Drag and drop."""
     return await reports.acted(turn, lambda: turn.tab.drag(source, destination, place=place))
 
 

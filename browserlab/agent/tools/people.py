@@ -18,7 +18,7 @@ async def ask(turn: Turn, message: str, reply: bool = False) -> Reply:
 
 @tool("notes")
 async def highlight(turn: Turn, target: Target, label: str = "") -> Reply:
-    """Point an element out to the person."""
+    """Show the person an element."""
     await turn.tab.highlight(target, label=label)
     return Reply("It is highlighted.")
 

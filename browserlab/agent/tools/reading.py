@@ -75,7 +75,7 @@ async def scrape(
     scroll: bool = False,
     limit: Count = _MOST_ROWS,
 ) -> Reply:
-    """Rows from CSS items, with fields like {"name": "h3", "url": "a@href"}."""
+    """Rows from CSS items. Fields: {"name": "h3", "url": "a@href"}."""
     return await _rows(turn, turn.tab.scrape(item, fields, next=next, scroll=scroll, limit=limit))
 
 

@@ -17,7 +17,16 @@ function fieldAfterLeaving(id) {
   const field = elementOf(id) ?? (place && elementAt(place.x + place.width / 2, place.y + place.height / 2));
   if (!field || !takesText(field) || isSecretField(field)) return null;
   const stated = Number.parseFloat(attr(field, "aria-valuenow") ?? "");
-  return { id: idOf(field), value: textOfField(field), stated: Number.isFinite(stated) ? stated : null };
+  const value = textOfField(field);
+  return { id: idOf(field), value, stated: Number.isFinite(stated) ? stated : null, refusal: refusalOfNumber(field) };
+}
+
+/** How a field shows that it keeps a number which the page has not taken. A form that checks itself will say so. @param {Element} field */
+function refusalOfNumber(field) {
+  if (!(field instanceof HTMLInputElement)) return null;
+  const isOutOfRange = field.validity.rangeOverflow || field.validity.rangeUnderflow;
+  if (isOutOfRange && (!field.form || field.form.noValidate || isMarkedInvalid(field))) return "range";
+  return isMarkedInvalid(field) ? "mark" : null;
 }
 
 /** Gives the focus back, unless the page has moved it elsewhere. @param {number} id */

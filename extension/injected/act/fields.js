@@ -51,6 +51,11 @@ function examineNonField(element) {
   return { problem: lineageOf(element).some((each) => attr(each, "role") === "gridcell") ? "a cell" : "not a field" };
 }
 
+/** @param {Element} field */
+function isMarkedInvalid(field) {
+  return matchesCss(field, "[aria-invalid='true' i]");
+}
+
 /** Whether the field was opened for one edit, as in a grid's cell. Leaving it would end that edit. @param {Element} field */
 function isOpenEdit(field) {
   if (deepActiveElement() !== field) return false;
@@ -88,6 +93,7 @@ function examineField(id) {
       "[list], [role=combobox], [role=searchbox], [aria-autocomplete]:not([aria-autocomplete=none])",
     ),
     openEdit: isOpenEdit(field),
+    invalid: isMarkedInvalid(field),
     box: isCodeBox(field),
     maxLength: input.maxLength > 0 ? input.maxLength : null,
     value: secrecy.secret ? null : textOfField(field),
