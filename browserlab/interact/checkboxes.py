@@ -6,22 +6,27 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError
-from browserlab.interact import pointing
+from browserlab.interact import custom_controls, pointing
 from browserlab.interact.actionability import checked
 from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.commit import input_answered
 from browserlab.interact.elements import Node
 from browserlab.interact.hands import Hands
 from browserlab.page.data_requests import DataRequest
-from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 
-_STATE_WORDS = {"true": "checked", "false": "not checked", "mixed": "partly checked"}
+_STATE_WORDS = {
+    "true": "checked",
+    "false": "not checked",
+    "mixed": "partly checked",
+    "contested": "checked along with another of its group",
+}
 
 
 async def set_checked(hands: Hands, node: Node, wanted: bool, *, force: bool) -> None:
     """Click if need be, and confirm the state that the page shows once it has answered."""
     wanted_state = "true" if wanted else "false"
+    await custom_controls.read_states(node)
     control = await checked(hands, node.frame, "examineCheckable", node.id)
     if control["checked"] == wanted_state:
         return
@@ -30,12 +35,12 @@ async def set_checked(hands: Hands, node: Node, wanted: bool, *, force: bool) ->
     await checked(hands, node.frame, "watchCheckable", control["id"])
     await _click(hands, node, control, force=force)
     with contextlib.suppress(*PAGE_MOVED_ON):
-        after = await _answer_to_click(hands.page, node.frame, control["checked"])
+        after = await _answer_to_click(hands.page, node, control["checked"])
         # With three states, the wanted one may be two clicks away.
         if after and after["checked"] != wanted_state:
             with contextlib.suppress(NotYet):
                 await _click(hands, node, after, force=force)
-                after = await _answer_to_click(hands.page, node.frame, after["checked"])
+                after = await _answer_to_click(hands.page, node, after["checked"])
         if after and after["checked"] != wanted_state:
             raise InputError(f"it was clicked, and is {_STATE_WORDS[after['checked']]} now. Look at the page.")
 
@@ -55,23 +60,25 @@ async def _click(hands: Hands, node: Node, control: Json, *, force: bool) -> Non
     raise obstacles[0]
 
 
-async def _answer_to_click(page: Page, frame: Frame, before: str) -> Json | None:
+async def _answer_to_click(page: Page, node: Node, before: str) -> Json | None:
     """The control once it has changed and the page is at rest. None if the page has removed it, as a done task."""
     has_changed = False
 
     async def changed() -> Json | None:
         nonlocal has_changed
-        at_first = await frame.run("examineWatchedCheckable")
+        at_first = await _examine_watched(node)
         has_changed = has_changed or (at_first is not None and at_first["checked"] != before)
-        await input_answered(page, frame)
+        await input_answered(page, node.frame)
         writes = _writes_since_input(page)
-        control: Json | None = await frame.run("examineWatchedCheckable")
+        control = await _examine_watched(node)
         holds = f"It is {_STATE_WORDS[control['checked']]} now." if control else "It has left the page."
         if unanswered := next((each for each in writes if not (each.answered or each.ended)), None):
             raise NotYet(InputError(f"it was clicked, but {unanswered.description}. {holds} Wait longer."))
         failed = next((each for each in writes if each.failure), None)
         if failed and (control is None or control["checked"] == before):
             raise InputError(f"it was clicked, but the page's request failed, {failed.description}. {holds}")
+        if control and control["checked"] == "contested":
+            raise NotYet(InputError(f"it was clicked, but the page kept its old choice. {holds} Look at the page."))
         if control is None or control["checked"] != before:
             return control
         if has_changed:
@@ -79,6 +86,12 @@ async def _answer_to_click(page: Page, frame: Frame, before: str) -> Json | None
         raise NotYet(InputError(f"it was clicked, but the page did not change it. {holds} Look for a message."))
 
     return await deadline.current().retry(changed)
+
+
+async def _examine_watched(node: Node) -> Json | None:
+    await custom_controls.read_states(node)
+    control: Json | None = await node.frame.run("examineWatchedCheckable")
+    return control
 
 
 def _writes_since_input(page: Page) -> list[DataRequest]:

@@ -120,7 +120,8 @@ class _DateEntry:
 
     @property
     def _takes_keys(self) -> bool:
-        return self._field["type"] in _TYPED and not self._field["isReadOnly"]
+        is_under_calendar = self.opens_calendar and self._field["isUnderPopup"]
+        return self._field["type"] in _TYPED and not (self._field["isReadOnly"] or is_under_calendar)
 
     def _formats_shown(self) -> list[Format]:
         field, names = self._field, self._names

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NotFoundError
-from browserlab.interact import editors, lists, readback, sliders
+from browserlab.interact import custom_controls, editors, lists, readback, sliders
 from browserlab.interact.commit import input_answered
 from browserlab.interact.date_formats import moment_of
 from browserlab.interact.elements import Element, Node
@@ -93,7 +93,10 @@ async def _kind_of(hands: Hands, node: Node, value: Any) -> Kind | None:
     field = await frame.run("examineField", node.id)
     if "id" in field and (isinstance(value, datetime.date | datetime.time) or moment_of(value)):
         return "field"
-    if "id" not in field and "id" in await frame.run("examineCheckable", node.id):
+    await custom_controls.read_states(node)
+    # A switch's knob on its track looks like a slider's.
+    may_be_switch = field.get("type") == "slider" and (isinstance(value, bool) or node.element.role == "switch")
+    if ("id" not in field or may_be_switch) and "id" in await frame.run("examineCheckable", node.id):
         return "checkbox"
     if "id" not in field and await checkboxes_in(hands, node.element):
         return "checkboxes"
@@ -120,6 +123,7 @@ async def held_by(hands: Hands, control: Control) -> Any:
         return None
     node = nodes[0]
     if control.kind == "checkbox":
+        await custom_controls.read_states(node)
         return (await node.frame.run("examineCheckable", node.id)).get("checked") == "true"
     if control.kind == "checkboxes":
         boxes = await checkboxes_in(hands, node.element)

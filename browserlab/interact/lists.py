@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError
-from browserlab.interact import checkboxes, choices
+from browserlab.interact import checkboxes, choices, custom_controls
 from browserlab.interact.actionability import checked
 from browserlab.interact.drawn_lists import Selection
 from browserlab.interact.elements import Node
@@ -15,6 +15,7 @@ from browserlab.interact.shown_choices import ShownChoices
 
 async def select(hands: Hands, node: Node, wanted: Sequence[str], *, force: bool) -> str:
     """Make these the chosen options, and return their labels."""
+    await custom_controls.read_states(node)
     listing = await checked(hands, node.frame, "examineSelect", node.id)
     if listing["kind"] == "native":
         return await choices.choose(hands, node, listing, wanted, force=force)
@@ -26,6 +27,7 @@ async def select(hands: Hands, node: Node, wanted: Sequence[str], *, force: bool
 
 async def shown_choices(node: Node) -> ShownChoices | None:
     """What a list or a group of radio buttons shows as chosen. None if the node is neither. It sends no input."""
+    await custom_controls.read_states(node)
     listing = await node.frame.run("examineSelect", node.id)
     if not listing.get("isList"):
         return None

@@ -156,3 +156,13 @@ def test_a_field_without_a_calendar_keeps_the_focus_for_enter(show, attributes):
     tab.type("#f", "2031-04-09")
     tab.press("Enter")
     assert tab.eval("window.sent")
+
+
+@pytest.mark.parametrize("attributes", ["", "placeholder=dd/mm/yyyy"])
+def test_a_calendar_that_covers_its_field_is_used_instead_of_keys(show, attributes):
+    tab = show(f"""{CALENDAR.format(attributes=attributes)}<script>
+      f.parentNode.append(popup); f.parentNode.style.marginTop = "60px";
+      popup.style.cssText = "position: fixed; inset: 0; background: white";
+      popup.onclick = event => event.preventDefault()</script>""")
+    assert tab.type("#f", DAY).value == "04/03/2026"
+    assert tab.eval("[popup.hidden, window.sent]") == [True, None]

@@ -134,3 +134,15 @@ def test_a_slider_whose_input_is_clipped_away_takes_a_positions_name(show):
 )
 def test_a_shown_number_has_its_readings(text, numbers):
     assert readings(text) == set(map(decimal.Decimal, numbers))
+
+
+def test_a_slider_with_its_role_on_the_track_and_its_value_on_a_wrapper_is_dragged(show):
+    tab = show("""<div id=wrapper aria-valuetext=10>
+      <div id=f role=slider style="position: relative; width: 300px; height: 16px; background: silver">
+      <div id=grip style="position: absolute; left: 30px; margin-left: -8px; width: 16px; height: 16px"></div></div></div>
+    <script>grip.onpointerdown = () => onpointermove = ({buttons, x}) => {
+      if (!buttons) return;
+      wrapper.ariaValueText = Math.round((x - f.offsetLeft) / 3);
+      grip.style.left = `${wrapper.ariaValueText * 3}px`;
+    }</script>""")
+    assert tab.type("#f", 35).value == tab.eval("wrapper.ariaValueText") == "35"

@@ -15,6 +15,8 @@ const NEVER_PART_OF_FIELD = `dialog, [popover], [aria-busy=true], [role=dialog],
   [role=status], [role=progressbar], [role=tooltip], [role=listbox], [role=menu], a[href]`;
 /** @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ["center", "end", "start"];
+/** The share of a wrapper's width and height from which a control in it counts as filling it. */
+const FILLING_SHARE = 0.8;
 const SPREAD = [0.5, 0.25, 0.75, 0.08, 0.92];
 
 /** What is on the screen. On a phone that is part of the layout viewport. @returns {Edges} */
@@ -71,9 +73,29 @@ function standIns(element) {
   return /** @type {Element[]} */ ([element, ...labels, ...around.slice(0, 1)]);
 }
 
+/** @param {Element} control @param {Element} wrapper */
+function fillsWrapper(control, wrapper) {
+  const [inner, outer] = [rectOf(control), rectOf(wrapper)];
+  return inner.width >= outer.width * FILLING_SHARE && inner.height >= outer.height * FILLING_SHARE;
+}
+
+/** Whether an input is there only for the form, while something else is drawn for it. @param {Element} control */
+function isUndrawnInput(control) {
+  if (!(control instanceof HTMLInputElement)) return false;
+  const { width, height } = rectOf(control);
+  return !isShown(control) || width < 4 || height < 4 || getComputedStyle(control).opacity === "0";
+}
+
+/** Whether a point is off the middle of a transparent input, which may stick out from under its drawn box. @param {Element} target @param {Spot} spot */
+function isRimOfUndrawnInput(target, [x, y]) {
+  if (!matchesCss(target, "[type=checkbox], [type=radio]") || !isUndrawnInput(target)) return false;
+  const { left, top, width, height } = rectOf(target);
+  return Math.hypot(x - left - width / 2, y - top - height / 2) > 1;
+}
+
 /**
- * Hit-tests an element where it is now. A point on a control inside it, such as a card's delete button, comes last;
- * for a stand-in, such as a label with a link in it, it does not count.
+ * Hit-tests an element where it is now. A point on a control inside it, such as a card's delete button, comes last
+ * unless the control fills it; for a stand-in, such as a label with a link in it, it does not count.
  * @param {Element[]} targets @param {number} wanted @param {Spot | null} offset
  */
 function probe(targets, wanted, offset) {
@@ -88,13 +110,21 @@ function probe(targets, wanted, offset) {
       const hit = elementAt(spot[0], spot[1], target);
       const lineage = lineageOf(hit);
       const depth = lineage.indexOf(target);
-      if (depth < 0) cover ??= hit && (isWithin(target, hit) && !hasVeil(hit) ? null : hit);
-      else if (!lineage.slice(0, depth).some((each) => matchesCss(each, OWN_CONTROL))) points.push(spot);
-      else if (target === targets[0]) lastResort.push(spot);
+      if (depth < 0) {
+        cover ??= hit && (isWithin(target, hit) && !hasVeil(hit) ? null : hit);
+        continue;
+      }
+      const controls = lineage.slice(0, depth).filter((each) => matchesCss(each, OWN_CONTROL));
+      if (target !== targets[0]) {
+        if (!controls.length) points.push(spot);
+      } else if (isRimOfUndrawnInput(target, spot) || controls.some((each) => !fillsWrapper(each, target))) {
+        lastResort.push(spot);
+      } else {
+        points.push(spot);
+      }
       if (points.length >= wanted) return { points, cover };
     }
   }
-  // A wrapper that a control fills, such as a custom element, is clicked in its middle.
   return { points: points.length ? points : lastResort.slice(0, wanted), cover };
 }
 

@@ -123,6 +123,21 @@ function isLevelWithField({ top, height }, outer) {
   return top + height / 2 > outer.top && top + height / 2 < outer.bottom;
 }
 
+/** A popup may be in the field's box, and be drawn across the field. @param {Element} element @param {Element} box */
+function isInTallLayer(element, box) {
+  const lineage = lineageOf(element);
+  return lineage.slice(0, lineage.indexOf(box)).some((each) => rectOf(each).height > rectOf(box).height + 100);
+}
+
+/** Whether a popup, or its backdrop, keeps the pointer from the field. @param {Element} field */
+function isUnderOwnPopup(field) {
+  const { left, top, width, height } = rectOf(field);
+  const hit = elementAt(left + width / 2, top + height / 2, field);
+  if (!hit || isWithin(hit, field)) return false;
+  const layers = lineageOf(hit).filter((each) => !isWithin(field, each) && !dateEntry.shownBefore.has(each));
+  return layers.some((each) => rectOf(each).height > height + 100);
+}
+
 /** What has appeared, apart from icons that the field itself shows under the pointer. */
 function surveyPopup() {
   const { field } = dateEntry;
@@ -132,7 +147,8 @@ function surveyPopup() {
       (each) => !matchesCss(each, "html, body") && rectOf(each).height < Math.min(rectOf(field).height + 30, 100),
     );
   /** @param {Element} each */
-  const isInField = (each) => !!box && isWithin(each, box) && isLevelWithField(rectOf(each), rectOf(box));
+  const isInField = (each) =>
+    !!box && isWithin(each, box) && isLevelWithField(rectOf(each), rectOf(box)) && !isInTallLayer(each, box);
   const items = [];
   /** @type {Element | null} */
   let arrow = null;

@@ -12,7 +12,7 @@ const TALLEST_DRAWN_BOX = 80;
 const checkableState = { watched: null };
 
 /** @param {Element} element */
-const isCheckable = (element) => matchesCss(element, CHECKABLE);
+const isCheckable = (element) => matchesCss(element, CHECKABLE) || customCheckables.has(element);
 
 /** The checkable controls in an element, without the inputs that only carry another's value. @param {Element} element */
 function checkablesIn(element) {
@@ -54,13 +54,6 @@ function checkableMeant(element) {
   return wordlessWrappersOf(element).map(switchTrackIn).find(Boolean) ?? null;
 }
 
-/** Whether an input is there only for the form, while something else is drawn for it. @param {Element} control */
-function isUndrawnInput(control) {
-  if (!(control instanceof HTMLInputElement)) return false;
-  const { width, height } = rectOf(control);
-  return !isShown(control) || width < 4 || height < 4 || getComputedStyle(control).opacity === "0";
-}
-
 /** The small elements around an undrawn input that hold no other control. @param {Element} control */
 function boxesAroundInput(control) {
   if (!isUndrawnInput(control)) return [];
@@ -78,6 +71,8 @@ function switchTrackOf(control) {
 
 /** "true", "false" or "mixed". @param {Element} control */
 async function stateOfCheckable(control) {
+  const custom = customCheckables.get(control);
+  if (custom) return custom.checked;
   const stated = (attr(control, "aria-checked") ?? attr(control, "aria-pressed"))?.toLowerCase();
   const input = control instanceof HTMLInputElement ? control : queryWithin(control, "input:checked")[0];
   if (control instanceof HTMLInputElement) {
@@ -93,12 +88,44 @@ async function stateOfCheckable(control) {
   return control instanceof HTMLInputElement ? `${control.checked}` : "false";
 }
 
+/** @param {Element} box @param {Element} input */
+function liesOverMiddleOf(box, input) {
+  const { left, top, width, height } = rectOf(input);
+  const hit = elementAt(left + width / 2, top + height / 2, input);
+  return !!hit && isWithin(hit, box);
+}
+
+/** The nearest element around a radio button that holds another, or is marked as its group. @param {Element} radio */
+function groupAroundRadio(radio) {
+  const isOther = (/** @type {Element} */ each) => each !== radio && isRadio(each) && tagOf(each) === tagOf(radio);
+  return lineageOf(parentOf(radio)).find(
+    (each) => matchesCss(each, "[role=radiogroup], fieldset") || findWithin(each, isOther).length > 0,
+  );
+}
+
+/** Whether another of its group is checked. The browser rules that out only for inputs with a name. @param {Element} radio */
+function hasCheckedRival(radio) {
+  if (radio instanceof HTMLInputElement && radio.name) return false;
+  const group = groupAroundRadio(radio);
+  if (!group) return false;
+  const isRival = (/** @type {Element} */ each) =>
+    each !== radio &&
+    isRadio(each) &&
+    tagOf(each) === tagOf(radio) &&
+    attr(each, "name") === attr(radio, "name") &&
+    isCheckedRadio(each) &&
+    groupAroundRadio(each) === group;
+  return findWithin(group, isRival).length > 0;
+}
+
 /** What a person would click, the best first. @param {Element} control */
 function surfacesOf(control) {
   const boxes = boxesAroundInput(control);
   const beside = boxes.flatMap(childrenOf).filter((each) => each instanceof Element && !isWithin(control, each));
+  const track = switchTrackOf(control);
+  const drawnBoxes = /** @type {Element[]} */ (beside).filter((each) => liesOverMiddleOf(each, control));
   const surfaces = /** @type {Element[]} */ ([
-    switchTrackOf(control) ?? control,
+    ...(track ? [track] : drawnBoxes.slice(0, 1)),
     control,
     ...beside.slice(0, 3),
     ...boxes,
@@ -114,10 +141,11 @@ async function examineCheckable(id) {
   const element = elementOf(id);
   const control = element && checkableMeant(element);
   if (!control) return { problem: element ? "not checkable" : "gone" };
+  const state = await stateOfCheckable(control);
   return {
     id: idOf(control),
-    checked: await stateOfCheckable(control),
-    radio: matchesCss(control, "input[type=radio], [role=radio], [role=menuitemradio]"),
+    checked: state === "true" && isRadio(control) && hasCheckedRival(control) ? "contested" : state,
+    radio: isRadio(control) || matchesCss(control, "[role=menuitemradio]"),
     disabled: isDisabled(control),
     surfaces: surfacesOf(control).map(idOf),
   };

@@ -12,8 +12,8 @@ function nativeOptions(select) {
 
 /** @param {Element} radio */
 function radioAsOption(radio) {
-  const label = oneLine(nameOf(radio, "radio") || shownText(parentOf(radio) ?? radio));
-  const selected = matchesCss(radio, ":checked, [aria-checked=true]");
+  const label = oneLine(nameOf(radio, "radio") || labelTextsOf(radio)[0] || shownText(parentOf(radio) ?? radio));
+  const selected = isCheckedRadio(radio);
   return { id: idOf(radio), label, value: attr(radio, "value") ?? label, selected, disabled: isDisabled(radio) };
 }
 
@@ -41,7 +41,7 @@ function examineSelect(id) {
     };
   const radios = matchesCss(element, LIST_ROLES) ? [] : radiosOf(element);
   if (radios.length && !(control && isWithin(element, control)))
-    return { kind: "radios", options: radios.map(radioAsOption), isList: !matchesCss(element, RADIOS) };
+    return { kind: "radios", options: radios.map(radioAsOption), isList: !isRadio(element) };
   if (control) return describeDrawnList(control, true);
   const mayOpenList = (/** @type {Element} */ each) =>
     matchesCss(each, "input:is([type=text], [type=search], :not([type])), [aria-expanded]") && !isSecretField(each);

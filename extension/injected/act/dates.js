@@ -142,6 +142,7 @@ function describeDateField() {
     opensPicker: matchesCss(field, OPENS_DIALOG) || isNamedAsPicker(field),
     sendsForm: sendsForm(field),
     isReadOnly: matchesCss(field, "input[readonly], [aria-readonly='true' i]"),
+    isUnderPopup: isUnderOwnPopup(field),
     isInForm: lineageOf(field).some((each) => tagOf(each) === "form") || (isInput && !!field.form),
     opener: opener && idOf(opener),
     languages: [language && attr(language, "lang"), navigator.language].filter(Boolean),

@@ -16,7 +16,6 @@
 const LIST_ROLES = "[role=combobox], [role=listbox], [aria-haspopup]:not([aria-haspopup=false])";
 const FORM_FIELDS =
   "input:not([type=hidden]), select, textarea, [role=combobox], [role=listbox], [aria-haspopup=listbox], [role=slider], [role=switch], [role=checkbox], [role=radio]";
-const RADIOS = "input[type=radio], [role=radio]";
 /** A cross, an arrow, a triangle or a tick. */
 const ICON_CHARACTER = /^[×✕✖⨯✓✔⌃⌄⏷˅←-⇿▲-◄]$/;
 const DEEPEST_IN_BOX = 7;
@@ -121,9 +120,10 @@ function wrappersOfControl(control) {
   return wrappers;
 }
 
-/** Whether a field near a list's control is that list's popup, or the button that opens it. @param {Element} field @param {Element} control */
+/** Whether a field near a list's control is that list's popup, a search field that lies over it, or the button that opens it. @param {Element} field @param {Element} control */
 function isPartOfList(field, control) {
   if (attr(field, "role") === "listbox" || field.closest("[role=option]")) return true;
+  if (matchesCss(control, LIST_ROLES) && takesText(field) && isCentredIn(rectOf(field), rectOf(control))) return true;
   if (!(control instanceof HTMLInputElement) || !matchesCss(field, "button, [role=button]")) return false;
   const [own, other] = [rectOf(control), rectOf(field)];
   return other.width <= 1.5 * WIDEST_LIST_ICON && other.top < own.bottom && other.bottom > own.top;
@@ -261,6 +261,17 @@ function looksLikeList(element) {
   return (isOutlined(element) || (fillsParent && isOutlined(parent))) && endsInIcon(element);
 }
 
+/** The read-only input that is an element's only field, if it invites a click and its box ends in an arrow. @param {Element} element */
+function readOnlyListIn(element) {
+  const fields = [element, ...drawnWithin(element, "*")].filter(
+    (each) => matchesCss(each, FORM_FIELDS) && isShown(each),
+  );
+  const [input] = fields;
+  if (fields.length !== 1 || !matchesCss(input, "input[readonly]:is([type=text], :not([type]))")) return null;
+  if (getComputedStyle(input).cursor !== "pointer") return null;
+  return endsInIcon(boxAmong(wrappersOfControl(input))) ? input : null;
+}
+
 /** The control of the drawn list that an element is, holds, labels or is a part of. @param {Element} element @returns {Element | null} */
 function listControlOf(element) {
   if (element instanceof HTMLSelectElement) return doubleOf(element);
@@ -279,7 +290,7 @@ function listControlOf(element) {
     const beside = element instanceof HTMLInputElement ? null : controlIn(around);
     if (beside && isWithin(element, boxAmong(wrappersOfControl(beside)))) return beside;
   }
-  return null;
+  return readOnlyListIn(element);
 }
 
 /** @param {Element} control @returns {DrawnList} */
@@ -337,8 +348,8 @@ function radiosOf(element) {
     return all.filter(({ type, name, form }) => type === "radio" && name === element.name && form === element.form);
   }
   const isGroup = (/** @type {Element} */ each) => attr(each, "role") === "radiogroup";
-  const group = (matchesCss(element, RADIOS) && lineageOf(element).find(isGroup)) || element;
-  const radios = findWithin(group, (each) => matchesCss(each, RADIOS) && attr(each, "aria-hidden") !== "true");
+  const group = (isRadio(element) && lineageOf(element).find(isGroup)) || element;
+  const radios = findWithin(group, (each) => isRadio(each) && attr(each, "aria-hidden") !== "true");
   const names = new Set(radios.map((radio) => attr(radio, "name")));
   return names.size === 1 && findWithin(group, isGroup).length <= 1 ? radios : [];
 }

@@ -72,7 +72,7 @@ function describeSlider(handle) {
   return { id: idOf(handle), type: "slider", secret: false, hints: [], maxLength: null, ...(value && { value }) };
 }
 
-/** The texts with a number in them and the fields' values around a slider, the nearest first. @param {Element} handle */
+/** The texts with a number in them, and the values of fields and ARIA attributes, around a slider, the nearest first. @param {Element} handle */
 function numbersAround(handle) {
   /** @type {Map<number, string>} */
   const texts = new Map();
@@ -81,11 +81,20 @@ function numbersAround(handle) {
     if (elements.length > 500) break;
     for (const each of [around, ...elements]) {
       const own = childrenOf(each).map((child) => (child instanceof Text && isShown(each) ? child.data : ""));
-      const text = each instanceof HTMLInputElement && !isSecretField(each) ? each.value : oneLine(own.join(""));
+      const shown = each instanceof HTMLInputElement && !isSecretField(each) ? each.value : oneLine(own.join(""));
+      const text = attr(each, "aria-valuetext") ?? attr(each, "aria-valuenow") ?? shown;
       if (/\d/.test(text) && text.length < 60) texts.set(idOf(each), text);
     }
   }
   return [...texts];
+}
+
+/** The one handle of a slider that has its role on the whole track. @param {Element} slider */
+function handleOnTrack(slider) {
+  if (sliderTrackOf(slider) !== slider) return null;
+  const parts = findWithin(slider, looksLikeHandle);
+  const handles = parts.filter((part) => !parts.some((other) => other !== part && isWithin(part, other)));
+  return handles.length === 1 ? handles[0] : null;
 }
 
 /** @param {number} id */
@@ -102,8 +111,8 @@ function examineSlider(id) {
   const input = handle instanceof HTMLInputElement ? handle : null;
   const now = numberOf("aria-valuenow", input?.value);
   // The box that a person takes hold of, around an input that is clipped away.
-  const grip =
-    lineageOf(handle).find((each) => !(each instanceof HTMLInputElement) && rectOf(each).width > 4) ?? handle;
+  const box = lineageOf(handle).find((each) => !(each instanceof HTMLInputElement) && rectOf(each).width > 4) ?? handle;
+  const grip = (now === null && handleOnTrack(box)) || box;
   const track = sliderTrackOf(grip);
   const [gripBox, trackBox] = [rectOf(grip), rectOf(track ?? grip)];
   const isUpright = trackBox.height > trackBox.width;

@@ -24,15 +24,18 @@ function waysOf(id) {
     ((found) => found.length === 1 && isIt(found[0]))(matches(query));
 
   const isField = takesText(element) || (role !== "button" && matchesCss(element, "input, select"));
-  const label = fits(anchorWords(labelTextsOf(element)[0] ?? ""));
+  const listLabel = labelsOfListNamedByChoice(element, name).find(
+    (each) => fits(each) && isOnly({ label: said(each) }),
+  );
+  const label = listLabel ?? fits(anchorWords(labelTextsOf(element)[0] ?? ""));
   const sentAs = selectorByName(element);
   /** @type {Record<string, any>} */
   const ways = {
     role,
-    name: role && fits(name),
+    name: role && !listLabel ? fits(name) : undefined,
     label: label === name ? undefined : label,
     test_id: fits(TEST_IDS.map((each) => attr(element, each)).find(Boolean)),
-    text: isField || (role && name) ? undefined : fits(oneLine(shownText(element))),
+    text: isField || listLabel || (role && name) ? undefined : fits(oneLine(shownText(element))),
     css: sentAs ?? selectorThroughShadows(element).replace(":not(* *)", "").replaceAll(SHADOW_STEP, " "),
   };
   const [first] = [
@@ -69,6 +72,22 @@ function waysOf(id) {
     if (!isInRow(element, ways.anchor?.text) || ways.anchor.position !== "beside") ways.anchor = undefined;
   }
   return JSON.parse(JSON.stringify(ways));
+}
+
+/** What may label a drawn list that has no name, or is named by what it shows. @param {Element} element @param {string} name */
+function labelsOfListNamedByChoice(element, name) {
+  const control = listControlOf(element);
+  if (!control) return [];
+  const { box, native } = drawnListAt(control);
+  const shown = oneLine(textContentOf(box));
+  const standsForList = element === control || element === box || /^(button|combobox|textbox)$/.test(roleOf(element));
+  if (!standsForList || (name && !shown.includes(name))) return [];
+  const nodes = nodesInOrder(document.documentElement);
+  const before = nodes.slice(0, nodes.indexOf(box)).reverse().slice(0, 50);
+  const tied = [element, control, native].flatMap((each) => (each ? labelTextsOf(each) : []));
+  const chosen = native?.selectedOptions[0]?.label;
+  const labels = [...tied.map(anchorWords), ...textsOf(before).slice(0, 3)];
+  return labels.filter((each) => each && each !== name && each !== chosen);
 }
 
 /** @param {Element} element */
