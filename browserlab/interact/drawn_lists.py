@@ -54,6 +54,11 @@ class Selection:
         return [self._shown_as.get(label, label) for label in self._labels(wanted)]
 
     async def _change(self, wanted: Sequence[str], before: ShownChoices) -> None:
+        if (await self.drawn.survey())["opensDialog"] and not before.are(wanted):
+            await self.drawn.open()
+            if (await self.drawn.survey())["confirmButton"]:
+                await self._change_in_dialog(wanted)
+                return
         if before.is_multiple and wanted:  # First, since it may take only so many.
             await self._remove_chips(wanted, only_options=True)
         for each in wanted:
@@ -61,6 +66,24 @@ class Selection:
         shown = await self.drawn.shown()
         if not wanted or shown.is_multiple or shown.more or len(shown.choices) > 1:
             await self._remove_others(wanted)
+
+    async def _change_in_dialog(self, wanted: Sequence[str]) -> None:
+        """The list shows nothing new until its dialog is confirmed, so the marks are all there is to go by."""
+        drawn = self.drawn
+        for each in wanted:
+            option = await drawn.find(each)
+            if not option["selected"]:
+                await drawn.click_option(each)
+                await drawn.answered()
+            self._options[each] = option
+            await drawn.undo_search()
+        if (await drawn.survey())["multiple"]:
+            for label in await self._marked_labels():
+                if label not in self._labels(wanted):
+                    await drawn.find(label)
+                    await drawn.click_option(label)
+                    await drawn.answered()
+        await drawn.click_confirm_button()
 
     async def _give_up(self, error: Exception, before: ShownChoices) -> None:
         """Leave the list closed, and add to the error what it holds if that has changed."""

@@ -239,6 +239,14 @@ class DrawnList:
                 return True
         return False
 
+    async def click_confirm_button(self) -> None:
+        async def attempt() -> None:
+            if button := (await self.survey())["confirmButton"]:
+                await self.click(button)
+
+        await deadline.current().retry(attempt)
+        await self.until(self._is_closed)
+
     async def _is_closed(self) -> bool:
         survey = await self.survey()
         return bool(survey["isAlwaysOpen"] or not survey["isOpen"])
@@ -250,9 +258,18 @@ class DrawnList:
             await self.until(self._is_at_rest)
         if await self._is_open() and not await self._is_closed():
             await self._dismiss()
-        if not await self.until(self._is_closed):
-            await self.leave()
-            await self.until(self._is_closed)
+        if await self.until(self._is_closed):
+            return
+        await self.leave()
+        if not await self.until(self._is_closed) and self.has_sent_input and await self._is_open():
+            await self._close_by_box()
+
+    async def _close_by_box(self) -> None:
+        """For a list that heeds neither Escape nor the loss of the focus."""
+        with contextlib.suppress(NotYet):
+            await self._click_box()
+            if not await self.until(self._is_closed):
+                await self._dismiss()
 
     async def _dismiss(self) -> None:
         around = await self._run("blankSpotInDialog")

@@ -135,3 +135,11 @@ def test_keys_that_the_focused_field_drops_are_an_error(show):
     tab.click("#f")
     with pytest.raises(bl.InputError, match="holds 'ab'"):
         tab.type(None, "abc")
+
+
+def test_a_switch_with_a_knob_is_not_taken_for_a_slider(show):
+    tab = show("""<button id=alerts role=switch aria-label=Alerts aria-checked=false onclick='ariaChecked = true'
+        style='position: relative; width: 80px; height: 20px; border: 0; background: grey'><span
+        style='position: absolute; left: 2px; top: 2px; width: 16px; height: 16px; background: white'></span></button>""")
+    tab.fill({"Alerts": True})
+    assert tab.eval("alerts.ariaChecked") == "true"

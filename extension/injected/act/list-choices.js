@@ -31,6 +31,7 @@ function isPlaceholder(element, words, { box, control, native, offered }) {
   if (around.some((each) => matchesCss(each, "[data-placeholder=''], [data-placeholder=true]"))) return true;
   if (["placeholder", "aria-placeholder"].some((name) => attr(control, name) === words)) return true;
   const isCalledSo = around.some((each) => /placeholder/i.test(attr(each, "class") ?? ""));
+  if (isCalledSo && getComputedStyle(element).fontStyle === "italic") return true;
   const contrast = contrastOfGrey(element, box);
   if (contrast === null) return false;
   if (isCalledSo) return contrast < PALE_IF_CALLED_SO;
@@ -43,10 +44,19 @@ function isLabelText(text, list) {
   const fields = [list.control, inputOfList(list)].filter((each) => each !== null);
   const isLabel = (/** @type {Element} */ each) => matchesCss(each, "label, legend") && !isWithin(list.control, each);
   if (lineageOf(parentOf(text)).some(isLabel)) return true;
-  // A label that is no <label> may float in the box. A control's own text is its choice, even if that is its name too.
-  if (isWithin(parentOf(text), list.control)) return false;
   const words = oneLine(text.data);
-  return !list.offered.has(words) && fields.some((field) => attr(field, "aria-label") === words) && !list.native;
+  if (list.offered.has(words) || list.native) return false;
+  // A label that is no <label> may float in the box.
+  const names = fields.map((field) => attr(field, "aria-label") ?? "");
+  const otherWords = readableTexts(list.box, list.popup)
+    .map(({ data }) => oneLine(data))
+    .filter((each) => /[\p{L}\p{N}]/u.test(each) && each !== words);
+  // A control's only text is its choice, even if that is its name too.
+  if (isWithin(parentOf(text), list.control)) return names.includes(words) && otherWords.length > 0;
+  // A name may be the label and then the choice.
+  return (
+    names.includes(words) || otherWords.some((other) => !other.includes(words) && names.includes(`${words}, ${other}`))
+  );
 }
 
 /** "Red, Blue" as two labels, if the list is known to offer those or to take several. @param {string} words @param {DrawnList} list */
@@ -65,6 +75,14 @@ function labelsInText(words, { offered, multiple }) {
   return isJoined ? labels.filter(Boolean) : [words];
 }
 
+/** What holds a text's chip and the other chips, apart from the list's box. @param {Text} text @param {DrawnList} list */
+function chipGroupAround(text, list) {
+  const chip = chipAround(text, list);
+  if (!chip) return null;
+  const group = lineageOf(chip).find((each) => textContentOf(each).trim() !== textContentOf(chip).trim());
+  return group && !isWithin(list.box, group) ? group : null;
+}
+
 /** @typedef {{label: string, isChip: boolean, cross: number | null}} ShownChoice */
 
 /** The choices in a list's box, and beside it those that have a cross or are known as options. @param {DrawnList} list */
@@ -77,7 +95,8 @@ function choicesInText(list) {
     each === popup ||
     (!isWithin(box, each) &&
       matchesCss(each, "[role=listbox], [role=menu], [role=alert], [role=status], [role=log], [aria-live]"));
-  const texts = readableTexts(isAttached(wrapper) ? wrapper : box, popup).filter((text) => {
+  const all = readableTexts(isAttached(wrapper) ? wrapper : box, popup);
+  const near = all.filter((text) => {
     if (isLabelText(text, list)) return false;
     if (isInBox(text)) return true;
     const isBesideBox = textRects(text).some(
@@ -85,9 +104,16 @@ function choicesInText(list) {
     );
     return isBesideBox && !lineageOf(parentOf(text)).some((each) => isWithin(each, wrapper) && isFloating(each));
   });
+  // Chips below the box may run on for several lines.
+  const groups = near.filter((text) => !isInBox(text)).map((text) => chipGroupAround(text, list));
+  const isInGroup = (/** @type {Text} */ text) => groups.some((group) => group && isWithin(parentOf(text), group));
+  const texts = all.filter((text) => near.includes(text) || isInGroup(text));
   const chips = new Map(texts.map((text) => [text, chipAround(text, list)]));
   /** @type {ShownChoice[]} */
   const choices = [];
+  /** @type {Set<string>} */
+  const plainInBox = new Set();
+  let hasChipsBeside = false;
   for (const { element, texts: own } of wordsByOwner(texts, (text) => chips.get(text) ?? blockAround(text))) {
     const worded = own.filter(hasWords);
     const words = lineOfTexts(own);
@@ -98,8 +124,13 @@ function choicesInText(list) {
       if (!cross && isPlaceholder(parentOf(worded[0]) ?? element, words, list) && !MORE_CHOICES.test(words)) continue;
     } else if (!(cross && saysRemove(cross)) && !(list.popup && labels.every((label) => offered.has(label)))) continue;
     choices.push(...labels.map((label) => ({ label, isChip, cross: cross && idOf(cross) })));
+    if (!worded.some(isInBox)) hasChipsBeside ||= !!cross;
+    else if (!isChip) for (const label of labels) plainInBox.add(label);
   }
-  return choices;
+  // A list whose chips are beside its box keeps its prompt in the box.
+  const isPrompt = (/** @type {ShownChoice} */ { label, isChip }) =>
+    !isChip && plainInBox.has(label) && !offered.has(label);
+  return hasChipsBeside ? choices.filter((each) => !isPrompt(each)) : choices;
 }
 
 /** @param {number} id */

@@ -2,6 +2,9 @@
 
 const OPTION_ROLES = "[role=option], [role=treeitem], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]";
 const CHOSEN = "[aria-selected=true], [aria-checked=true], [data-state=checked], input:checked";
+const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+const CHECKABLE_OPTIONS = "[role=radio], [role=checkbox], input[type=radio], input[type=checkbox]";
+const CONFIRMS = /^(ok|okay|done|apply|confirm|save|select|choose|set)$/i;
 /** How far from its box a popup without a role may open. */
 const POPUP_GAP = 40;
 
@@ -39,6 +42,12 @@ function namedPopupOf({ box, control }) {
   return sized.find((each) => each && !isWithin(box, each) && isUnconcealed(each)) ?? null;
 }
 
+/** Whether an element is in a list item that is no chip. A new chip below the box is no popup. @param {Element} element */
+function isInPlainRow(element) {
+  const row = element.closest("li");
+  return !!row && !iconsIn(row).some(saysRemove);
+}
+
 /** What has come into sight beside a list since it was last closed. @param {DrawnList} list */
 function newPopupOf(list) {
   const { box, seenBefore } = list;
@@ -51,12 +60,12 @@ function newPopupOf(list) {
     : deepQuery(document, OPTION_ROLES, true);
   const holders = new Set();
   for (const each of fresh.filter((each) => !isInBox(each) && isUnconcealed(each)).slice(0, 50)) {
-    const stated = lineageOf(each).find(
-      (around) => matchesCss(around, "[role=listbox], [role=menu], [role=tree]") && !isWithin(box, around),
-    );
+    const holdsOptions = (/** @type {Element} */ around) =>
+      matchesCss(around, "[role=listbox], [role=menu], [role=tree]") || checkableOptionsIn(around).length > 0;
+    const stated = lineageOf(each).find((around) => !isWithin(box, around) && holdsOptions(around));
     const isOption = lineageOf(each).some((around) => matchesCss(around, OPTION_ROLES));
     const inFlow = lineageOf(each).findLast((around) => !isWithin(box, around));
-    const holder = stated ?? floatingLayerOf(each, list) ?? (isOption || matchesCss(each, "li, li *") ? inFlow : null);
+    const holder = stated ?? floatingLayerOf(each, list) ?? (isOption || isInPlainRow(each) ? inFlow : null);
     if (!holder || matchesCss(holder, "label, [role=tooltip], [role=alert]") || isInBox(holder)) continue;
     if (stated || isOption || distanceBetweenBoxes(rectOf(holder), edges) < POPUP_GAP) holders.add(holder);
   }
@@ -84,10 +93,29 @@ function statedOptionsIn(holder) {
   });
 }
 
+/** The rows of a dialog whose options are radio buttons or checkboxes. @param {Element} dialog */
+function checkableOptionsIn(dialog) {
+  if (!matchesCss(dialog, DIALOGS) || statedOptionsIn(dialog).length) return [];
+  const rowOf = (/** @type {Element} */ each) =>
+    each instanceof HTMLInputElement ? (labelsOf(each)[0] ?? each) : each;
+  return findWithin(dialog, (each) => matchesCss(each, CHECKABLE_OPTIONS))
+    .map(rowOf)
+    .filter(isShown);
+}
+
+/** The button without which a dialog does not keep what has been marked in it. @param {DrawnList} list @param {Element} popup */
+function confirmButtonOf({ box }, popup) {
+  const dialog = lineageOf(popup).find((each) => matchesCss(each, DIALOGS) && !isWithin(box, each));
+  const buttons = dialog ? drawnWithin(dialog, "button:not([role]), [role=button]").filter(isShown) : [];
+  return buttons.findLast((each) => CONFIRMS.test(oneLine(shownText(each)))) ?? null;
+}
+
 /** Options by their role or, in a popup whose shown ones have none, its rows of text. @param {Element} popup */
 function optionElementsIn(popup) {
   const stated = statedOptionsIn(popup);
   if (stated.length) return stated;
+  const checkable = checkableOptionsIn(popup);
+  if (checkable.length) return checkable;
   const blocks = new Set(readableTexts(popup).filter(hasWords).map(blockAround));
   const rowOf = (/** @type {Element} */ block) => {
     const inside = lineageOf(block).filter((each) => each !== popup && isWithin(each, popup));
@@ -102,7 +130,9 @@ function optionsOf(list, popup) {
   const elements = optionElementsIn(popup);
   const takesSeveral = (/** @type {Element} */ each) => attr(each, "aria-multiselectable") === "true";
   const hasCheckbox = (/** @type {Element} */ each) =>
-    attr(each, "role") === "menuitemcheckbox" || drawnWithin(each, "input[type=checkbox], [role=checkbox]").length > 0;
+    matchesCss(each, "[role=menuitemcheckbox], [role=checkbox]") ||
+    (each instanceof HTMLLabelElement && attr(each.control ?? each, "type") === "checkbox") ||
+    drawnWithin(each, "input[type=checkbox], [role=checkbox]").length > 0;
   list.multiple ||= elements.slice(0, 2).some((each) => lineageOf(each).some(takesSeveral) || hasCheckbox(each));
   return elements.map((element) => {
     const texts = readableTexts(element);
@@ -125,6 +155,7 @@ function optionsOf(list, popup) {
       disabled: !!element.closest(":disabled, [aria-disabled=true]") || hasClass(/(^|[\s_-])disabled(\s|$)/),
       selected:
         own.some((each) => matchesCss(each, CHOSEN)) ||
+        (element instanceof HTMLLabelElement && !!element.control?.matches(":checked")) ||
         hasClass(/(^|[\s_-])selected(\s|$)/) ||
         (attr(element, "role") !== "treeitem" && drawnWithin(element, CHOSEN).length > 0),
       isCommand: attr(element, "role") === "menuitem",
@@ -174,8 +205,11 @@ function surveyList(id) {
   const options = popup ? optionsOf(list, popup) : [];
   const [filter, toggler, input] = [filterOf(list, popup), togglerOf(list), inputOfList(list)];
   const stated = [list.control, input].map((each) => each && attr(each, "aria-expanded")).filter(Boolean);
+  const confirmButton = popup && confirmButtonOf(list, popup);
   return {
     options,
+    opensDialog: attr(list.control, "aria-haspopup") === "dialog",
+    confirmButton: confirmButton && idOf(confirmButton),
     multiple: list.multiple,
     isOpen: !!popup,
     isAlwaysOpen: isAlwaysOpen(list),
@@ -252,9 +286,7 @@ async function blurList(id) {
 function blankSpotInDialog(id) {
   const list = drawnListOf(id);
   const lineage = lineageOf(list?.box ?? null);
-  const dialog = lineage.findIndex((each) =>
-    matchesCss(each, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]"),
-  );
+  const dialog = lineage.findIndex((each) => matchesCss(each, DIALOGS));
   if (!list || dialog < 0) return { isInDialog: false, spot: null };
   const isPanel = (/** @type {Element} */ each) =>
     !isWithin(each, list.box) && channelsOf(getComputedStyle(each).backgroundColor)?.alpha === 1;
