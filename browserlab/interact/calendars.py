@@ -19,7 +19,8 @@ from browserlab.interact.targets import Point
 from browserlab.page.frames import Frame
 
 _MOST_PRESSES = 1500
-_TRIES_OF_A_PRESS = 3
+# A frame apart. A popup that a script slides in takes up to half a second to come to rest.
+_TRIES_OF_A_PRESS = 30
 # Up to this many months away, the arrows are quicker than the list of years.
 _NEAR = 12
 _MOST_SINGLE_MONTHS = 60

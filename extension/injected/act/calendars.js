@@ -129,13 +129,12 @@ function isInTallLayer(element, box) {
   return lineage.slice(0, lineage.indexOf(box)).some((each) => rectOf(each).height > rectOf(box).height + 100);
 }
 
-/** Whether a popup, or its backdrop, keeps the pointer from the field. @param {Element} field */
+/** Whether a modal popup, or its backdrop, keeps the pointer from all of the field. @param {Element} field */
 function isUnderOwnPopup(field) {
-  const { left, top, width, height } = rectOf(field);
-  const hit = elementAt(left + width / 2, top + height / 2, field);
-  if (!hit || isWithin(hit, field)) return false;
-  const layers = lineageOf(hit).filter((each) => !isWithin(field, each) && !dateEntry.shownBefore.has(each));
-  return layers.some((each) => rectOf(each).height > height + 100);
+  const { points, cover } = probe(standIns(field), 1, null);
+  if (points.length || !cover) return false;
+  const layers = lineageOf(cover).filter((each) => !isWithin(field, each) && !dateEntry.shownBefore.has(each));
+  return layers.some((each) => getComputedStyle(each).position === "fixed");
 }
 
 /** What has appeared, apart from icons that the field itself shows under the pointer. */
