@@ -9,11 +9,6 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from browserlab.annotations.model import Annotation
-from browserlab.api.default import configure, default_lab, open
-from browserlab.api.lab import Lab
-from browserlab.api.tab import Tab
-from browserlab.controller.download import Download
-from browserlab.controller.outcome import Dialog, Outcome
 from browserlab.devices.descriptor import ReportDescriptor
 from browserlab.devices.device import Device
 from browserlab.devices.recording import DeviceRecording
@@ -59,8 +54,13 @@ from browserlab.guard.policy import Policy, acting_as
 from browserlab.interact.elements import Element
 from browserlab.interact.snapshot import Snapshot
 from browserlab.interact.targets import by
+from browserlab.lab.default import configure, default_lab, open
+from browserlab.lab.lab import Lab
 from browserlab.page.pictures import Screenshot
 from browserlab.page.site_data import Login
+from browserlab.tab.downloads import Download
+from browserlab.tab.outcome import Dialog, Outcome
+from browserlab.tab.tab import Tab
 
 if TYPE_CHECKING:
     from browserlab.workflows.run import Run

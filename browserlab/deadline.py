@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import contextvars
 import math
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Any, Self, TypeVar
 
+from browserlab import context
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 
 T = TypeVar("T")
@@ -17,8 +17,6 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.01, 0.1
 _ONE_ATTEMPT = 0.25
 # An attempt that begins as the time runs out gets up to this long, or a page's slow moment would pass for a hang.
 _LAST_ATTEMPT = 2.0
-
-_current: contextvars.ContextVar["Deadline"] = contextvars.ContextVar("deadline")
 
 
 class NotYet(Exception):
@@ -42,19 +40,20 @@ class Deadline:
         self._retry_until = time.monotonic() + seconds
         self._step_until = time.monotonic() + self._step
         self._stops = 0
+        self._in_context = context.changed(deadline=self)
         self._timeout = asyncio.timeout(None)
         self._loop = asyncio.get_running_loop()
 
     async def __aenter__(self) -> Self:
         await self._timeout.__aenter__()
-        self._token = _current.set(self)
+        self._in_context.__enter__()
         # The timer is set on the loop's next turn, while the browser is already at work.
         self._watch: asyncio.Handle = self._loop.call_soon(self._look_at_clock)
         return self
 
     async def __aexit__(self, *error: Any) -> None:
         self._watch.cancel()
-        _current.reset(self._token)
+        self._in_context.__exit__()
         await self._timeout.__aexit__(*error)
 
     @property
@@ -119,4 +118,5 @@ def seconds_of(given: float | None, default: float, name: str = "timeout") -> fl
 
 def current() -> Deadline:
     """The deadline of the call that is being served."""
-    return _current.get()
+    time_limit: Deadline = context.current().deadline
+    return time_limit

@@ -12,17 +12,12 @@ import warnings
 from collections.abc import Callable, Coroutine, Iterator
 from typing import Any, Generic, ParamSpec, TypeVar
 
+from browserlab import context
 from browserlab.errors import BrowserlabError, BrowserlabWarning, UnsupportedError
 from browserlab.events import log
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-cell_id: contextvars.ContextVar[str | None] = contextvars.ContextVar("cell_id", default=None)
-"""The notebook cell that made the current call."""
-
-_errands: contextvars.ContextVar[collections.deque[Callable[[], object]]] = contextvars.ContextVar("errands")
-_warnings: contextvars.ContextVar[list[str]] = contextvars.ContextVar("warnings")
 
 while_waiting: list[Callable[[], object]] = []
 """What a thread does between the slices of a blocking call."""
@@ -67,13 +62,13 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
     job = _Job(coroutine, finished.release)
     try:
         while not finished.acquire(timeout=_SLICE):
-            job.run_errands()
-            for chore in while_waiting:
-                chore()
+            job.run_callbacks()
+            for callback in while_waiting:
+                callback()
     except BaseException:
         job.cancel()
         raise
-    job.run_errands()
+    job.run_callbacks()
     return job.result()
 
 
@@ -104,7 +99,7 @@ def on_core(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Corout
         try:
             while not finished.done():
                 await asyncio.wait([finished], timeout=_SLICE)
-                job.run_errands()
+                job.run_callbacks()
         except BaseException:
             job.cancel()
             raise
@@ -116,46 +111,39 @@ def on_core(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Corout
     return hop
 
 
-def in_caller(errand: Callable[[], object]) -> None:
+def in_caller(callback: context.Callback) -> None:
     """Have the thread that waits for the current call do something, such as draw in its cell."""
-    if (errands := _errands.get(None)) is not None:
-        errands.append(errand)
+    call = context.current()
+    if call.callbacks is not None and not call.is_muted:
+        call.callbacks.append(callback)
 
 
-async def done_in_caller(errand: Callable[[], object]) -> None:
+async def done_in_caller(callback: context.Callback) -> None:
     """The same, and wait until it has been done. Nothing is done for a call that no thread waits for."""
-    core, done, errands = asyncio.get_running_loop(), asyncio.Event(), _errands.get(None)
+    core, done, call = asyncio.get_running_loop(), asyncio.Event(), context.current()
 
     def do() -> None:
         try:
-            errand()
+            callback()
         finally:
             core.call_soon_threadsafe(done.set)
 
-    if errands is not None and errands.maxlen != 0:
-        errands.append(do)
+    if call.callbacks is not None and not call.is_muted:
+        call.callbacks.append(do)
         await done.wait()
 
 
-@contextlib.contextmanager
-def muted() -> Iterator[None]:
+def muted() -> context.changed:
     """Drop the warnings and progress bars of calls that the core makes for its own ends."""
-    token = _errands.set(collections.deque(maxlen=0))
-    try:
-        yield
-    finally:
-        _errands.reset(token)
+    return context.changed(is_muted=True)
 
 
 @contextlib.contextmanager
 def collected_warnings() -> Iterator[list[str]]:
     """Take the warnings of the calls inside, in place of their caller."""
     messages: list[str] = []
-    token = _warnings.set(messages)
-    try:
+    with context.changed(warnings=messages):
         yield messages
-    finally:
-        _warnings.reset(token)
 
 
 def warn(message: str) -> None:
@@ -167,18 +155,29 @@ def warn(message: str) -> None:
             frame = frame.f_back
         warnings.warn_explicit(message, BrowserlabWarning, frame.f_code.co_filename, frame.f_lineno)
 
-    errands, collected = _errands.get(None), _warnings.get(None)
-    if collected is not None and not (errands is not None and errands.maxlen == 0):
-        collected.append(message)
-    elif errands is None:
+    call = context.current()
+    if call.is_muted:
+        return
+    if call.warnings is not None:
+        call.warnings.append(message)
+    elif call.callbacks is None:
         emit()
     else:
-        in_caller(emit)
+        call.callbacks.append(emit)
 
 
 def spawn(coroutine: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-    """Start background work from the core's loop, on behalf of no call. A failure is logged."""
-    task = asyncio.get_running_loop().create_task(coroutine, context=contextvars.Context())
+    """Start background work from the core's loop. It keeps the caller's actor but not its deadline."""
+    return _start_task(coroutine, context.of_actor())
+
+
+def spawn_for_lab(coroutine: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    """Start background work that serves every caller, and so is not restricted by whoever happens to start it."""
+    return _start_task(coroutine, context.of_lab())
+
+
+def _start_task(coroutine: Coroutine[Any, Any, T], own: contextvars.Context) -> asyncio.Task[T]:
+    task = asyncio.get_running_loop().create_task(coroutine, context=own)
     _tasks.add(task)
     task.add_done_callback(_finished)
     return task
@@ -211,15 +210,13 @@ class _Job(Generic[T]):
         self._loop = core_loop()
         self._error: BaseException | None = None
         self._task: asyncio.Task[None] | None = None
-        context = contextvars.copy_context()
-        context.run(cell_id.set, _running_cell())
-        self._errands: collections.deque[Callable[[], object]] = collections.deque()
-        context.run(_errands.set, self._errands)
-        self._loop.call_soon_threadsafe(self._start, coroutine, wake, context=context)
+        self._callbacks: collections.deque[context.Callback] = collections.deque()
+        own = context.copied(cell_id=_running_cell(), callbacks=self._callbacks, is_muted=False)
+        self._loop.call_soon_threadsafe(self._start, coroutine, wake, context=own)
 
-    def run_errands(self) -> None:
-        while self._errands:
-            self._errands.popleft()()
+    def run_callbacks(self) -> None:
+        while self._callbacks:
+            self._callbacks.popleft()()
 
     def cancel(self) -> None:
         if note := _interrupt_notes.get(self._task):

@@ -1,30 +1,22 @@
 """A progress bar that work on the core's thread can drive."""
 
-import contextlib
-import contextvars
-from collections.abc import Iterator
 from typing import Any, Self
 
+from browserlab import context
 from browserlab.loop import in_caller
 
-_wanted = contextvars.ContextVar("progress", default=True)
 
-
-@contextlib.contextmanager
-def no_progress_bars() -> Iterator[None]:
+def no_progress_bars() -> context.changed:
     """For work that has a bar of its own around it."""
-    token = _wanted.set(False)
-    try:
-        yield
-    finally:
-        _wanted.reset(token)
+    return context.changed(shows_progress=False)
 
 
 class Progress:
     """It is drawn by the thread that made the call, so it appears in that cell."""
 
     def __init__(self, unit: str, total: int | None, *, shown: bool = True) -> None:
-        self._options: dict[str, Any] = {"total": total, "disable": not (shown and _wanted.get()), "leave": False}
+        is_shown = shown and context.current().shows_progress
+        self._options: dict[str, Any] = {"total": total, "disable": not is_shown, "leave": False}
         # No time or rate: they would make every run's output differ.
         self._options["bar_format"] = f"{{bar}} {{n}}/{{total}} {unit}" if total else f"{{n}} {unit}"
         self._bar: Any = None

@@ -8,6 +8,7 @@ import pytest
 
 import browserlab as bl
 from browserlab import known_secrets
+from browserlab.webhid.device_state import DeviceState
 from tests.everyday import paired_lab
 from tests.keyrings import KeyringInMemory
 from tests.site import LOOPBACK_ONLY, Site
@@ -110,7 +111,7 @@ def lab(request):
     for tab in shared_lab.tabs():
         if tab.name != "shown":
             tab.close()
-    for device in list(shared_lab._state.devices.virtual):
+    for device in list(shared_lab._state.feature(DeviceState).virtual):
         shared_lab.devices.remove(device)
 
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import browserlab as bl
-from browserlab.workflows import performer
+from browserlab.workflows import step_runner
 from tests.devices.samples import PAGE, echoing
 from tests.workflows.steps import flow, go
 
@@ -119,7 +119,7 @@ def test_a_workflow_may_not_raise_its_own_limits_past_ours(step, limit):
 
 
 def test_loops_within_loops_end_at_the_limit_of_steps(lab, monkeypatch):
-    monkeypatch.setattr(performer, "MAX_STEPS_RUN", 50)
+    monkeypatch.setattr(step_runner, "MAX_STEPS_RUN", 50)
     inner = {"kind": "loop", "over": "a", "as": "c", "steps": [{"kind": "assert", "variable": "c", "equals": "1"}]}
     outer = {"kind": "loop", "over": "a", "as": "b", "steps": [inner]}
     run = lab.run(flow(outer, parameters=[{"name": "a", "type": "list"}]), {"a": ["1"] * 10}, progress=False)

@@ -1,14 +1,15 @@
 """A model at work with the tools: one task, or a chat. All of it runs on the core's loop."""
 
 import asyncio
-import contextvars
 import functools
 import threading
 from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from browserlab import context
 from browserlab.agent.answers import UNTRUSTED, Answer
+from browserlab.agent.idle import IdleTimer
 from browserlab.agent.toolbox import Groups, Tools, needs_extra
 from browserlab.agent.transcript import Chats, Transcript, in_plain_words
 from browserlab.cdp.session import Json
@@ -100,7 +101,7 @@ class Conversation:
         self.lab.private_origins.permit_named_in(f"{self._setup.instructions}\n{text}")
         self._recall_pages(history)
         try:
-            with self.lab.idle.busy():
+            with self.lab.feature(IdleTimer).busy():
                 await self.lab.load_secrets()
                 entry = self._add("person", text)
                 picture = await self._attach(entry, screenshot, annotations)
@@ -192,10 +193,9 @@ class Conversation:
         if name == "browser_press":
             kept["keys"] = "…"
         entry = self._add("step", in_plain_words(name, arguments), tool=name, arguments=kept)
-        own = _current_step.set(entry)
 
         def note_element(record: Any) -> None:
-            if _current_step.get(None) is not entry:
+            if context.current().chat_step is not entry:
                 return
             if record["element"]:
                 entry["text"] = scrub(in_plain_words(name, arguments, record["element"]))
@@ -204,10 +204,10 @@ class Conversation:
 
         stop = self.lab.audit.appended.connect(note_element)
         try:
-            answer = await self.tools._runner.run(name, arguments)
+            with context.changed(chat_step=entry):
+                answer = await self.tools._runner.run(name, arguments)
         finally:
             stop()
-            _current_step.reset(own)
         entry["answer"] = dict(answer)
         if name == "browser_type":
             kept["text"] = answer.get("value", "…")
@@ -227,9 +227,6 @@ class Conversation:
 
         frame = self.tools.frames[rows.table or ""] if rows.rows is None else pd.DataFrame(scrub_json(rows.rows))
         return frame.reindex(columns=list(columns)) if columns else frame
-
-
-_current_step: contextvars.ContextVar[Json] = contextvars.ContextVar("step")
 
 
 async def _on(other: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:

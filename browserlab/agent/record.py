@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 import pydantic
 
 from browserlab.cdp.session import Json
+from browserlab.controller.actions import ACTIONS
 from browserlab.errors import InvalidArgumentError
 from browserlab.interact import targets
 
 if TYPE_CHECKING:
-    from browserlab.agent.desk import Turn
+    from browserlab.agent.session import ToolCall
 
 Work = TypeVar("Work", bound=Callable[..., Awaitable["Reply"]])
 
@@ -40,6 +41,8 @@ class Tool:
     """One that `acts` may change a page. One for the `lab` needs no open tab."""
     paged: bool
     """Its text may be long, and `offset` goes on in it."""
+    doing: str = ""
+    """How a chat's transcript names it."""
 
     @property
     def description(self) -> str:
@@ -92,10 +95,15 @@ class Tool:
         raise InvalidArgumentError(f"wrong arguments ({said}). Call {self.usage}. {self.description}")
 
 
-def tool(group: str, kind: Literal["reads", "acts", "lab"] = "reads", *, paged: bool = False) -> Callable[[Work], Work]:
-    def record(work: Callable[["Turn"], Awaitable[Reply]]) -> Any:
-        name = f"browser_{work.__name__.rstrip('_')}"
-        RECORDS[name] = Tool(name, group, work, kind, paged)
+def tool(
+    group: str, kind: Literal["reads", "acts", "lab"] = "reads", *, paged: bool = False, doing: str | None = None
+) -> Callable[[Work], Work]:
+    """A tool that has the name of an action takes `doing` from the table of actions."""
+
+    def record(work: Callable[["ToolCall"], Awaitable[Reply]]) -> Any:
+        action = work.__name__.rstrip("_")
+        name = f"browser_{action}"
+        RECORDS[name] = Tool(name, group, work, kind, paged, doing or ACTIONS[action].doing or action)
         return work
 
     return record

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING
 
 from browserlab.agent import budget
 from browserlab.agent.answers import CHALLENGE
-from browserlab.agent.desk import Turn
 from browserlab.agent.record import Reply
+from browserlab.agent.session import ToolCall
 from browserlab.cdp.session import Json
-from browserlab.controller.gate import Call, gate
-from browserlab.controller.outcome import Outcome
+from browserlab.controller.call import Call
+from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import BrowserlabError
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.interact.elements import Element, quoted
 from browserlab.interact.outline import take_snapshot
 from browserlab.interact.snapshot import Snapshot
 from browserlab.page.page import Page
+from browserlab.tab.outcome import Outcome
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +35,7 @@ def of_snapshot(snapshot: Snapshot) -> Reply:
     return Reply(snapshot.text or "(nothing is shown)", {"challenge": CHALLENGE} if snapshot.challenge else {})
 
 
-async def glance(turn: Turn, *, viewport: bool = False, settle: bool = False) -> Snapshot | None:
+async def try_snapshot(turn: ToolCall, *, viewport: bool = False, settle: bool = False) -> Snapshot | None:
     """A snapshot to go with an action's answer. It is part of that action, and its failure is none of the action's."""
     tab = turn.state
 
@@ -46,7 +47,7 @@ async def glance(turn: Turn, *, viewport: bool = False, settle: bool = False) ->
         return await take_snapshot(tab.page, tab.refs, viewport=viewport)
 
     with contextlib.suppress(BrowserlabError):
-        return await gate(tab, Call("snapshot", timeout=_GLANCE_SECONDS, recorded=False), act)
+        return await on_tab(tab, Call("snapshot", timeout=_GLANCE_SECONDS, recorded=False), act)
     return None
 
 
@@ -64,22 +65,22 @@ async def _settle(page: Page) -> None:
             await asyncio.sleep(0.02)
 
 
-async def arrival(turn: Turn, facts: Json) -> Reply:
+async def arrival(turn: ToolCall, facts: Json) -> Reply:
     """What is on the screen now."""
-    snapshot = await glance(turn, viewport=True, settle=True)
+    snapshot = await try_snapshot(turn, viewport=True, settle=True)
     reply = of_snapshot(snapshot) if snapshot else Reply()
     return Reply(_short(reply.text), facts | reply.facts)
 
 
-async def acted(turn: Turn, act: Callable[[], Awaitable[Outcome]]) -> Reply:
+async def acted(turn: ToolCall, act: Callable[[], Awaitable[Outcome]]) -> Reply:
     """Do something, and say what it changed."""
     page = turn.state.page
-    before, document = await glance(turn), page.frames.main.document
+    before, document = await try_snapshot(turn), page.frames.main.document
     began = time.monotonic()
     facts = of_outcome(await act())
     if not page.is_closed and not page.dialogs.open and (before is None or page.frames.main.document is not document):
         return await arrival(turn, facts)
-    after = await glance(turn, settle=True)
+    after = await try_snapshot(turn, settle=True)
     if page.is_closed:
         return Reply(f"The tab has closed. {turn.desk.leave(turn.state)}", facts)
     if asking := page.dialogs.open:
@@ -112,7 +113,7 @@ def line_of(element: Element) -> str:
     return " ".join([element.role, *([quoted(words)] if words else []), f"[{element.ref}]", *element.states, *said])
 
 
-async def of_frame(turn: Turn, frame: "pd.DataFrame") -> Reply:
+async def of_frame(turn: ToolCall, frame: "pd.DataFrame") -> Reply:
     """The whole of it stays with the person."""
     text = await asyncio.to_thread(lambda: frame.to_csv(index=False, lineterminator="\n"))
     return Reply(text, {"table": turn.desk.keep(frame), "rows": len(frame)})

@@ -8,18 +8,20 @@ from dataclasses import dataclass
 from browserlab import loop
 from browserlab.agent import answers
 from browserlab.agent.answers import Answer
-from browserlab.agent.desk import Desk, Turn
+from browserlab.agent.idle import IdleTimer
 from browserlab.agent.record import Reply, Tool
+from browserlab.agent.session import ToolCall, ToolSession
 from browserlab.cdp.session import Json
-from browserlab.controller.extension import TAB_ID
-from browserlab.controller.gate import Call, audited
+from browserlab.controller.call import Call
+from browserlab.controller.gate import checking
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.events import log
 from browserlab.guard.policy import acting_as
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.known_secrets import scrub
 from browserlab.progress import no_progress_bars
+from browserlab.tab.users_tabs import TAB_ID, join_users_tab
 
 _KEPT_TEXTS = 8
 
@@ -34,21 +36,26 @@ class _Kept:
 
 
 class Runner:
-    def __init__(self, desk: Desk, tools: Callable[[], Mapping[str, Tool]]) -> None:
+    def __init__(self, desk: ToolSession, tools: Callable[[], Mapping[str, Tool]]) -> None:
         self.desk, self._tools = desk, tools
         self._kept: dict[tuple[str, str], _Kept] = {}
 
     async def run(self, name: object, arguments: object) -> Answer:
         """On the core's loop. Nothing but cancellation is raised."""
-        lab, turn, notes = self.desk.lab, Turn(self.desk, None, None), []
-        with lab.idle.busy(), acting_as("agent"), no_progress_bars(), loop.collected_warnings() as warnings:
+        lab, turn, notes = self.desk.lab, ToolCall(self.desk, None, None), []
+        with (
+            lab.feature(IdleTimer).busy(),
+            acting_as("agent"),
+            no_progress_bars(),
+            loop.collected_warnings() as warnings,
+        ):
             try:
                 tool, given = self._understand(name, arguments)
                 await lab.load_secrets()
-                await lab.idle.settled()
+                await lab.feature(IdleTimer).settled()
                 turn.browser, offset = given.pop("browser"), given.pop("offset", 0)
                 if (which := given.pop("tab")) and TAB_ID.fullmatch(which):
-                    which = (await lab.extension.join(which)).id
+                    which = (await join_users_tab(lab, which)).id
                 turn.chosen = self.desk.find(which, turn.browser)
                 key = self._key(tool, given, offset)
                 if not (reply := offset and self._continued(tool, key, turn, offset)):
@@ -86,7 +93,7 @@ class Runner:
                 raise InvalidArgumentError(f"no tool is named {name!r:.100}. {hint}There are {', '.join(tools)}.")
             given = tools[name].validate(_as_object(arguments, tools[name]))
         except InvalidArgumentError:
-            with audited(self.desk.lab, Call("tool", {"name": str(name)}, verb="call the tool")):
+            with checking(self.desk.lab, Call("tool", {"name": str(name)})):
                 raise
         return tools[name], given
 
@@ -96,10 +103,10 @@ class Runner:
         earlier = [key for key in self._kept if key[0] == tool.name]
         return earlier[-1] if offset and is_bare and earlier else (tool.name, repr(given))
 
-    def _continued(self, tool: Tool, key: tuple[str, str], turn: Turn, offset: int) -> Reply | None:
+    def _continued(self, tool: Tool, key: tuple[str, str], turn: ToolCall, offset: int) -> Reply | None:
         kept = self._kept.get(key)
         if kept and kept.tab is turn.chosen:
-            self.desk.lab.boundary.check(kept.url)
+            self.desk.lab.allowed_origins.check(kept.url)
             if tool.kind != "reads" or turn.state.page.url == kept.url:
                 return kept.reply
             raise InvalidArgumentError(f"offset={offset} goes on in a page that the tab has left. Start at 0.")
@@ -107,18 +114,18 @@ class Runner:
             raise InvalidArgumentError(f"offset={offset} goes on in an earlier answer, and there is none. Start at 0.")
         return None
 
-    async def _whereabouts(self, turn: Turn) -> Json:
+    async def _whereabouts(self, turn: ToolCall) -> Json:
         tab = turn.chosen
         facts: Json = {"tab": tab and tab.id, "browser": tab.browser_name if tab else turn.browser or "lab"}
-        if tab and not tab.page.is_closed and tab.lab.boundary.reveals(tab.page.url):
+        if tab and not tab.page.is_closed and tab.lab.allowed_origins.reveals(tab.page.url):
             facts |= {"url": redact_url(tab.page.url), "title": await tab.page.window_title()}
             facts["untrusted"] = answers.UNTRUSTED
         return facts
 
 
-def _with_news(facts: Json, turn: Turn) -> Json:
+def _with_news(facts: Json, turn: ToolCall) -> Json:
     tab = turn.chosen
-    news = tab.news.take() if tab and not tab.lab.vault.why_unmasked(tab.page.url) else []
+    news = tab.pending_events.take() if tab and not tab.lab.vault.why_unmasked(tab.page.url) else []
     untold = [
         f"{kind}: {what}" for kind, what in news if facts.get(kind) != what and what not in facts.get("message", "")
     ]

@@ -4,13 +4,13 @@ import inspect
 import keyword
 from typing import Any, Literal
 
-from browserlab.agent.desk import Turn
 from browserlab.agent.record import Reply, Tool
 from browserlab.agent.saved_tool_names import in_ascii, tool_names
+from browserlab.agent.session import ToolCall
 from browserlab.agent.tools.workflows import workflow_run
 from browserlab.controller.lab_state import LabState
 from browserlab.workflows.names import digest
-from browserlab.workflows.state import state_of
+from browserlab.workflows.state import WorkflowState
 from browserlab.workflows.workflow import Workflow
 
 _TYPES: dict[str, Any] = {"number": float, "integer": int, "boolean": bool, "list": list[Any]}
@@ -18,7 +18,7 @@ _RESERVED = ("tab", "browser", "offset", "turn", "schema", "json", "copy", "dict
 
 
 def saved_tools(lab: LabState) -> dict[str, Tool]:
-    workflows = [each for each, _ in state_of(lab).store.all()]
+    workflows = [each for each, _ in lab.feature(WorkflowState).store.all()]
     names = tool_names(lab.home, [each.name for each in workflows])
     return {
         name: Tool(name, "workflows", _work(workflow), "lab", False)
@@ -53,7 +53,7 @@ def _work(workflow: Workflow) -> Any:
             )
         )
 
-    async def work(turn: Turn, **given: Any) -> Reply:
+    async def work(turn: ToolCall, **given: Any) -> Reply:
         return await workflow_run(
             turn, workflow.name, {names[key]: each for key, each in given.items() if each is not None}
         )

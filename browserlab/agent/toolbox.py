@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 import browserlab.agent.tools  # noqa: F401 - it records them.
 from browserlab import loop
 from browserlab.agent.answers import Answer
-from browserlab.agent.desk import Desk
 from browserlab.agent.guide import guide
 from browserlab.agent.record import RECORDS, Tool
 from browserlab.agent.runner import Runner
+from browserlab.agent.session import ToolSession
 from browserlab.cdp.session import Json
 from browserlab.controller.lab_state import LabState
 from browserlab.errors import InvalidArgumentError, UnsupportedError
@@ -47,7 +47,7 @@ class Tools:
 
     def __init__(self, lab: LabState, groups: Groups = None) -> None:
         self._own = chosen(groups)
-        self._runner = Runner(Desk(lab), lambda: self.records)
+        self._runner = Runner(ToolSession(lab), lambda: self.records)
         self.aio = AsyncTools(self._runner)
 
     @property

@@ -7,42 +7,24 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from browserlab.agent.record import RECORDS
 from browserlab.cdp.session import Json
+from browserlab.controller.actions import STEPS
 from browserlab.errors import NotFoundError, StorageError
 from browserlab.files import load_versioned, save_versioned
 from browserlab.known_secrets import scrub_json
 
 FORMAT = 1
 
-_DOING = {
-    "open": "Opening", "navigate": "Going to", "history": "Moving through the history", "tabs": "Looking at the tabs",
-    "close": "Closing the tab", "snapshot": "Looking at the page", "find": "Looking for", "click": "Clicking",
-    "hover": "Pointing at", "drag": "Dragging", "type": "Typing into", "press": "Pressing a key", "scroll": "Scrolling",
-    "select": "Choosing from", "check": "Setting", "upload": "Attaching a file to", "wait": "Waiting",
-    "dialog": "Answering the page's question", "eval": "Running a script", "text": "Reading the page",
-    "read": "Reading the page", "table": "Reading the table", "scrape": "Collecting the list",
-    "search": "Searching the web for", "screenshot": "Taking a picture", "emulate": "Changing the screen",
-    "login": "Signing in", "ask": "Asking you", "highlight": "Pointing out", "annotations": "Reading your notes",
-    "console": "Reading the page's messages", "network": "Looking at the page's requests", "state": "Checking the page",
-    "inspect": "Looking at an element", "storage": "Looking at the site's stored data",
-    "downloads": "Looking at the downloads", "extension_setup": "Asking for your own browser",
-    "continue_in_lab": "Moving to the lab's browser", "devices": "Looking at the devices",
-    "device_traffic": "Looking at the devices' traffic", "device_send": "Sending a report to a device",
-    "device_mock": "Making up a device", "workflows": "Looking at the workflows", "workflow_run": "Running a workflow",
-    "workflow_generate": "Writing a workflow", "workflow_record": "Asking you to show it",
-    "explore_start": "Beginning to explore", "explore_act": "Trying a step", "explore_extract": "Reading the page",
-    "explore_ask": "Asking you", "explore_check": "Checking the result", "explore_finish": "Saving the workflow",
-}  # fmt: skip
-
 
 def in_plain_words(tool: str, arguments: Json, element: str | None = None) -> str:
     """A step, without what it typed."""
     name = tool.removeprefix("browser_")
-    doing = _DOING.get(name) or f"Using {name.replace('_', ' ')}"
+    doing = RECORDS[tool].doing if tool in RECORDS else f"Using {name.replace('_', ' ')}"
     address = re.sub(r"^\w+://[^/]*|[?#].*", "", str(arguments["url"])) if "url" in arguments else None
     host = re.sub(r"^\w+://([^/]*@)?|[:/?#].*", "", str(arguments.get("url", "")))
     about = {"open": f"{host}{address}", "navigate": f"{host}{address}"}.get(name) or arguments.get("query")
-    if name in ("click", "hover", "drag", "type", "select", "check", "upload", "highlight"):
+    if name in STEPS and STEPS[name].target == "needed":
         about = re.sub(r" \(e\d+\)$", "", element or "an element")
     return f"{doing} {about}"[:200] if about else doing
 

@@ -6,9 +6,11 @@ import functools
 from browserlab.annotations.model import Annotation
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
-from browserlab.guard.redaction import REDACTED, looks_secret, redact_text, redact_url
+from browserlab.guard.secret_names import looks_secret
+from browserlab.guard.secret_text import redact_text, redact_url
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import owner_id, placement_of
+from browserlab.known_secrets import REDACTED
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 

@@ -20,9 +20,9 @@ from browserlab.browsers.pairings import Pairing, Pairings
 from browserlab.cdp.connection import Connection
 from browserlab.cdp.relay import Relay
 from browserlab.cdp.session import Json
-from browserlab.errors import LaunchError, NotConnectedError, StorageError
+from browserlab.errors import DeadlineError, LaunchError, NotConnectedError, StorageError
 from browserlab.events import Signal
-from browserlab.guard import places
+from browserlab.guard import blocked_addresses
 
 if TYPE_CHECKING:
     from websockets.asyncio.server import Server, ServerConnection
@@ -40,8 +40,8 @@ _LEAST_WAIT = 1.0
 _quiet = logging.Logger("browserlab.bridge", logging.CRITICAL)
 
 
-class EverydayBrowser(Browser):
-    is_everyday = True
+class UsersBrowser(Browser):
+    is_users_browser = True
 
     def __init__(self, connection: Connection, home: Path, pairing: Pairing, agent: str) -> None:
         version = re.search(r"Chrome/([\d.]+)", agent)
@@ -51,16 +51,33 @@ class EverydayBrowser(Browser):
         self.takes_input = False
         connection.root.on("Browserlab.switches", lambda event: setattr(self, "takes_input", event["input"]))
 
+    async def list_tabs(self, seconds: float) -> list[Json]:
+        return list((await self._ask("Browserlab.listTabs", None, seconds))["tabs"])
+
+    async def use_tab(self, tab_id: int, seconds: float) -> Json:
+        return await self._ask("Browserlab.useTab", {"tabId": tab_id}, seconds)
+
+    async def check_site(self, url: str, seconds: float) -> None:
+        """DeniedError unless the user has allowed it in the popup."""
+        await self._ask("Browserlab.checkSite", {"url": url}, seconds)
+
+    async def _ask(self, method: str, params: Json | None, seconds: float) -> Json:
+        try:
+            async with asyncio.timeout(seconds):
+                return await self.connection.root.send(method, params)
+        except TimeoutError:
+            raise DeadlineError(f"{self.name} does not answer. Look whether it has hung.") from None
+
 
 class Bridge:
     """It is off until `start`."""
 
     def __init__(self, home: Path) -> None:
         self.pairings = Pairings(home)
-        self.browsers: dict[str, EverydayBrowser] = {}
+        self.browsers: dict[str, UsersBrowser] = {}
         self.changed: Signal[None] = Signal()
-        self.connected: Signal[EverydayBrowser] = Signal()
-        self.on_panel: Callable[[EverydayBrowser, Json], object] = lambda browser, said: None
+        self.connected: Signal[UsersBrowser] = Signal()
+        self.on_panel: Callable[[UsersBrowser, Json], object] = lambda browser, said: None
         self.port: int | None = None
         self.problem = ""
         """Why an extension was last turned away, if a person can mend that."""
@@ -92,7 +109,11 @@ class Bridge:
                         close_timeout=1,
                         logger=_quiet,
                     )
-                    self.port, self._quiet_since, places.own_ports[port] = port, time.monotonic(), places.WATCH_PAGE
+                    self.port, self._quiet_since, blocked_addresses.own_ports[port] = (
+                        port,
+                        time.monotonic(),
+                        blocked_addresses.WATCH_PAGE,
+                    )
                     return folder
         raise LaunchError(f"the ports {first_port} to {port} are all busy. Close a Lab, or change bridge_port.")
 
@@ -109,7 +130,7 @@ class Bridge:
         state = f"Connected: {', '.join(self.browsers)}" if self.browsers else "Waiting for a browser"
         return self.problem or state if self.port else "The bridge is off"
 
-    async def browser(self, name: str, seconds: float) -> EverydayBrowser:
+    async def browser(self, name: str, seconds: float) -> UsersBrowser:
         """One that is paired gets `seconds` to come back after the bridge has started or it has dropped out."""
         is_paired = any(each.name == name for each in self.pairings.all())
         give_up = max(time.monotonic() + _LEAST_WAIT, self._quiet_since + seconds * is_paired)
@@ -133,7 +154,7 @@ class Bridge:
 
     async def close(self) -> None:
         if server := self._server:
-            places.own_ports.pop(self.port or 0, None)
+            blocked_addresses.own_ports.pop(self.port or 0, None)
             self._server = self.port = self._code = None
             server.close()
             await server.wait_closed()
@@ -157,7 +178,7 @@ class Bridge:
             return
         if earlier := self.browsers.get(pairing.name):
             await earlier.connection.close()
-        browser = self.browsers[pairing.name] = EverydayBrowser(Connection(Relay(socket)), self._home, pairing, agent)
+        browser = self.browsers[pairing.name] = UsersBrowser(Connection(Relay(socket)), self._home, pairing, agent)
         closed, self.problem = asyncio.Event(), ""
         browser.connection.closed.connect(lambda _: closed.set())
         browser.connection.closed.connect(lambda _: self._forget(browser))
@@ -187,7 +208,7 @@ class Bridge:
         await socket.send(json.dumps({"id": pairing.id, "ports": list(self._ports)}))
         return pairing, proven.agent
 
-    def _forget(self, browser: EverydayBrowser) -> None:
+    def _forget(self, browser: UsersBrowser) -> None:
         if self.browsers.get(browser.name) is browser:
             del self.browsers[browser.name]
         self._quiet_since = time.monotonic()

@@ -17,9 +17,9 @@ from browserlab.browsers.proxy import parse_proxy
 from browserlab.cdp.connection import Connection
 from browserlab.cdp.session import Json
 from browserlab.errors import BrowserGoneError, InvalidArgumentError, ProfileInUseError
-from browserlab.loop import spawn
+from browserlab.loop import spawn_for_lab
 
-__all__ = ["Browser", "LaunchOptions", "Resting", "acquire"]
+__all__ = ["Browser", "LaunchOptions", "Suspended", "acquire"]
 
 _CLOSE_GRACE = 5.0
 _PING_DEADLINE = 5.0
@@ -29,7 +29,7 @@ _turns: defaultdict[tuple[Path, str], asyncio.Lock] = defaultdict(asyncio.Lock)
 
 
 @dataclasses.dataclass(frozen=True)
-class Resting:
+class Suspended:
     """A temporary profile whose browser has been closed for the time being."""
 
     profile: Profile
@@ -49,7 +49,7 @@ class Browser:
     """
 
     name = "lab"
-    is_everyday = False
+    is_users_browser = False
     """Whether it is the user's own, whose windows and tabs are not ours to size or to clear away."""
     takes_input = True
 
@@ -79,7 +79,7 @@ class Browser:
         self._closing: asyncio.Task[None] | None = None
         connection.closed.connect(lambda _: self._close())
         if process:
-            spawn(self._close_after(process))
+            spawn_for_lab(self._close_after(process))
 
     def __repr__(self) -> str:
         return f"<Browser {self.brand} {self.version}>"
@@ -90,19 +90,19 @@ class Browser:
         if self._holders <= 0 or self._closing:
             await asyncio.shield(self._close())
 
-    async def rest(self) -> Resting | None:
+    async def suspend(self) -> Suspended | None:
         """Let go, and keep a profile that would be deleted."""
         if self._process is None or self.options.profile is not None or self._closing:
             await self.release()
             return None
         profile = self._process.keep_profile()
         await self.release()
-        return Resting(profile, self.options)
+        return Suspended(profile, self.options)
 
     def _close(self) -> asyncio.Task[None]:
         # A task of its own, so that Interrupt cannot leave a browser half closed.
         if self._closing is None:
-            self._closing = spawn(self._shut_down())
+            self._closing = spawn_for_lab(self._shut_down())
         return self._closing
 
     async def _shut_down(self) -> None:
@@ -125,12 +125,12 @@ class Browser:
         return self._closing is None
 
 
-async def acquire(options: LaunchOptions, resting: Resting | None = None) -> Browser:
+async def acquire(options: LaunchOptions, suspended: Suspended | None = None) -> Browser:
     """Launch or attach as `options` say. Within one process, a named profile has one browser, which is shared."""
-    if resting and resting.options == options:
-        return await _launch(options, resting.profile)
-    if resting:
-        await resting.discard()
+    if suspended and suspended.options == options:
+        return await _launch(options, suspended.profile)
+    if suspended:
+        await suspended.discard()
     if options.connect:
         if options.proxy or options.profile is not None:
             raise InvalidArgumentError(

@@ -7,6 +7,7 @@ import sys
 import weakref
 from collections.abc import Callable
 
+from browserlab import context
 from browserlab.cdp.transport import Transport
 from browserlab.events import log
 
@@ -32,7 +33,7 @@ class PipeTransport(Transport):
 
     def start(self, on_message: Callable[[bytes], None], on_close: Callable[[], None]) -> None:
         self._on_message, self._on_close = on_message, on_close
-        self._loop.add_reader(self._socket, self._read)
+        context.of_lab().run(self._loop.add_reader, self._socket, self._read)
 
     def send(self, message: bytes) -> None:
         if self._closed:

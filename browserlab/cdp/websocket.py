@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from browserlab.cdp.transport import Transport
 from browserlab.events import log
-from browserlab.loop import spawn
+from browserlab.loop import spawn_for_lab
 
 if TYPE_CHECKING:
     from websockets.asyncio.connection import Connection
@@ -38,7 +38,7 @@ class WebSocketTransport(Transport):
         return cls(socket)
 
     def start(self, on_message: Callable[[bytes], None], on_close: Callable[[], None]) -> None:
-        self._reader = spawn(self._read(on_message, on_close))
+        self._reader = spawn_for_lab(self._read(on_message, on_close))
 
     def send(self, message: bytes) -> None:
         if not self._closed:
@@ -53,7 +53,7 @@ class WebSocketTransport(Transport):
     async def _read(self, on_message: Callable[[bytes], None], on_close: Callable[[], None]) -> None:
         from websockets.exceptions import ConnectionClosed
 
-        writer = spawn(self._write())
+        writer = spawn_for_lab(self._write())
         try:
             with contextlib.suppress(ConnectionClosed, ConnectionAbortedError):
                 while True:

@@ -12,10 +12,10 @@ from typing import Annotated
 import typer
 
 from browserlab import __version__, loop
-from browserlab.api.lab import Lab, Options
 from browserlab.cli.pages import Profile
 from browserlab.controller.questions import Nobody
 from browserlab.guard.policy import Policy
+from browserlab.lab.lab import Lab, Options
 
 Allow = Annotated[list[str] | None, typer.Option(help="An origin that the agent may use. Default: all.")]
 ReadOnly = Annotated[bool, typer.Option("--read-only", help="Refuse input and scripts.")]

@@ -12,11 +12,12 @@ from typing import Any
 import typer
 
 from browserlab import loop
-from browserlab.api.lab import Lab
-from browserlab.browsers.browser import LaunchOptions, acquire
+from browserlab.browsers.browser import acquire
+from browserlab.browsers.options import LaunchOptions
 from browserlab.devices import hardware
 from browserlab.errors import BrowserlabError, LaunchError, NavigationError, SettingsError, StorageError
 from browserlab.files import save_file
+from browserlab.lab.lab import Lab
 from browserlab.settings import SettingsStore, resolve_home
 
 _PAGE_DEADLINE = 20

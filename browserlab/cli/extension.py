@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from browserlab.api.lab import Lab, Options
+from browserlab.browsers.invitation import PAIRING_STEPS
 from browserlab.cli.agents import Allow, Confirm, ReadOnly, unattended
-from browserlab.controller.extension import STEPS
 from browserlab.guard.policy import Policy
+from browserlab.lab.lab import Lab, Options
 
 
 def extension(
@@ -44,7 +44,7 @@ def serve(
 
 def _invite(lab: Lab) -> str:
     setup = lab.extension.setup()
-    for number, step in enumerate(STEPS, 1):
+    for number, step in enumerate(PAIRING_STEPS, 1):
         typer.echo(f"{number}. {step}")
     typer.echo(f"\nFolder:        {setup.folder}\nPairing code:  {setup.pairing_code}\n")
     return setup.pairing_code

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from browserlab.api.lab import Lab, Options
-from browserlab.api.tab import Tab
 from browserlab.cli.output import Format, render
 from browserlab.errors import BrowserlabError, BrowserlabWarning, InvalidArgumentError, NavigationError
 from browserlab.extract.scraping import Fields
 from browserlab.files import check_writable, save_file
 from browserlab.interact.targets import by
+from browserlab.lab.lab import Lab, Options
+from browserlab.tab.tab import Tab
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from browserlab.api.lab import Lab
 from browserlab.errors import StorageError
+from browserlab.lab.lab import Lab
 from browserlab.loop import collected_warnings
 
 app = typer.Typer(no_args_is_help=True, help="Logins in the system's keyring, which agents fill by name.")

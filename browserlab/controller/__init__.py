@@ -1,1 +1,1 @@
-"""The gate, and the state and operations of tabs and of the lab."""
+"""The gate, the table of actions, approvals, take-over, and the state of labs and tabs."""

@@ -5,11 +5,12 @@ import contextlib
 import time
 from typing import TYPE_CHECKING
 
-from browserlab import deadline, loop, urls
+from browserlab import context, loop, urls
+from browserlab.controller.actions import ACTIONS
 from browserlab.controller.questions import Question, ask, refusal
 from browserlab.errors import DeniedError
 from browserlab.guard.policy import Request
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.interact.elements import Node
 from browserlab.interact.portraits import portrait
 from browserlab.stored import keep_screenshot
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
 
 
 REFUSAL_SECONDS = 600
-_DOING = {"dialog": "accept a dialog", "press": "press a key", "eval": "run a script", "wait": "run a script"}
-_DOING |= {"send_report": "send a report to a device", "mock_device": "let this site use a device that it has made up"}
 
 
 class Refusals:
@@ -74,10 +73,8 @@ async def _ask_person(
     facts["Sets off"] = control if control != request.name else None
     facts["Asked by"] = request.reason and f"{'an' if request.actor == 'agent' else 'a'} {request.actor}"
     facts["Files"] = ", ".join(map(str, request.files))
-    who, what = (
-        "An agent" if request.actor == "agent" else "A workflow",
-        _DOING.get(request.action, request.action.replace("_", " ")),
-    )
+    who = "An agent" if request.actor == "agent" else "A workflow"
+    what = ACTIONS[request.action].asks_to or request.action.replace("_", " ")
     question = Question(
         request.reason or f"{who} asks to {what}",
         {k: v for k, v in facts.items() if v},
@@ -98,7 +95,5 @@ async def _ask_person(
 
 
 def _clock_stopped() -> contextlib.AbstractContextManager[None]:
-    try:
-        return deadline.current().stopped()
-    except LookupError:  # A call on the Lab itself has none.
-        return contextlib.nullcontext()
+    time_limit = context.current().deadline  # A call on the Lab itself has none.
+    return time_limit.stopped() if time_limit else contextlib.nullcontext()

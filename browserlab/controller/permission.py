@@ -2,131 +2,133 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Iterator
-from typing import TYPE_CHECKING
 
 from browserlab import urls
 from browserlab.cdp.scripts import DocumentGone
+from browserlab.controller.actions import NEVER, UNLESS_READ_ONLY, WITH_APPROVAL
+from browserlab.controller.allowed_origins import place_of
 from browserlab.controller.approval import obtain_approval
-from browserlab.controller.boundary import place_of
+from browserlab.controller.call import Call
+from browserlab.controller.lab_state import LabState
+from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
 from browserlab.errors import DeniedError, NavigationError
-from browserlab.guard.policy import Request, current_actor, is_bound, serves_agent
-from browserlab.guard.redaction import looks_secret
+from browserlab.guard.policy import READ_ONLY_REFUSAL, Request, current_actor, policy_applies, serves_agent
+from browserlab.guard.secret_names import looks_secret
 from browserlab.interact.frame_owners import unless_stuck
 from browserlab.interact.keys import combination
 from browserlab.known_secrets import scrub
 
-if TYPE_CHECKING:
-    from browserlab.controller.gate import Call
-    from browserlab.controller.lab_state import LabState
-    from browserlab.controller.tab_state import TabState
 
-_PRESSING = ("click", "check", "select", "upload", "drag", "mouse_down", "mouse_up")
+def check_access(lab: LabState, call: Call) -> None:
+    """Refuse what the table of actions does not allow agents and workflows."""
+    if not policy_applies():
+        return
+    if call.rules.access is NEVER:
+        raise DeniedError("agents and workflows may not do that. The Lab's owner can, in code.")
+    if lab.policy.read_only and (call.rules.access is UNLESS_READ_ONLY or call.rules.effect.writes):
+        raise DeniedError(READ_ONLY_REFUSAL)
 
 
-def standing(tab: "TabState", call: "Call") -> object:
+def approval_key(tab: TabState, call: Call) -> object:
     """What an approval is given for: this element, under this name, in this document, and so at this origin."""
     node = call.found
     return (node.frame.document, node.id, node.element.name) if node else tab.page.frames.main.document
 
 
-async def check_place(tab: "TabState", call: "Call") -> None:
+async def check_page(tab: TabState, call: Call) -> None:
     """Before anything of the page is looked at, since even a miss tells what is on it."""
-    if call.destination is None:
-        await tab.lab.boundary.examine(tab.page)
-        tab.lab.boundary.check(tab.page.url)
+    if call.intent.destination is None:
+        await tab.lab.allowed_origins.examine(tab.page)
+        tab.lab.allowed_origins.check(tab.page.url)
         await _check_page_for_agent(tab, call)
 
 
-async def _check_page_for_agent(tab: "TabState", call: "Call") -> None:
+async def _check_page_for_agent(tab: TabState, call: Call) -> None:
     if serves_agent():
         await tab.lab.private_origins.check(tab.page.url, call.action)
         tab.lab.private_origins.note_page(tab.page)
 
 
-async def permit_at(tab: "TabState", call: "Call") -> None:
+async def permit_at(tab: TabState, call: Call) -> None:
     """Check the policy for a call on its target, in the tab as it stands."""
-    if not is_bound():
+    if not policy_applies():
         return
     frame = call.found.frame if call.found else tab.page.frames.main
-    for each in frame.lineage() if call.destination is None else ():
-        tab.lab.boundary.check(place_of(each))
-    if call.effect.writes and call.found and call.found.element.tag in ("iframe", "frame", "object", "embed"):
+    for each in frame.lineage() if call.intent.destination is None else ():
+        tab.lab.allowed_origins.check(place_of(each))
+    if call.rules.effect.writes and call.found and call.found.element.tag in ("iframe", "frame", "object", "embed"):
         raise DeniedError("it is a frame. Name an element in it; if the snapshot shows none, the policy closes it.")
     try:
-        if call.script is not None:
+        if call.intent.script is not None:
             await _check_no_secret(tab, place_of(frame))
         controls = await _controls_worked(tab, call)
     except DocumentGone as gone:
         raise NotYet(gone) from None
-    await permit(tab.lab, call, call.destination or place_of(frame), standing(tab, call), tab, controls)
+    await permit(tab.lab, call, call.intent.destination or place_of(frame), approval_key(tab, call), tab, controls)
 
 
 async def permit(
-    lab: "LabState",
-    call: "Call",
+    lab: LabState,
+    call: Call,
     url: str,
-    standing: object = True,
-    tab: "TabState | None" = None,
+    key: object = True,
+    tab: TabState | None = None,
     controls: tuple[str, ...] = (),
 ) -> None:
-    """Check the policy, and ask for approval unless it was given for the same standing."""
-    if tab is None:  # The gate has done it for a call on a tab.
-        await lab.load_secrets(url if serves_agent() else None)
-    if not is_bound():
+    """Check the policy, and ask for approval unless it was given under the same `approval_key`."""
+    if not policy_applies():
         return
-    if call.owner_only:
-        raise DeniedError("agents and workflows may not do that. The Lab's owner can, in code.")
-    lab.boundary.check(url)
+    lab.allowed_origins.check(url)
     element = call.found.element if call.found else None
     is_secret = element and ("secret" in element.states or looks_secret(element.name))
     request = Request(
-        actor=current_actor.get(),
+        actor=current_actor(),
         action=call.action,
         url=url,
-        writes=call.effect.writes,
-        target=element.description if element else call.subject,
+        writes=call.rules.effect.writes,
+        target=element.description if element else call.intent.subject,
         name=element.name if element else None,
-        script=call.script,
-        files=call.files,
+        script=call.intent.script,
+        files=call.intent.files,
         controls=controls,
-        text=None if is_secret else scrub(", ".join(call.texts)) or None,
+        text=None if is_secret else scrub(", ".join(call.intent.texts)) or None,
     )
-    needs_approval = lab.policy.needs_approval(request) or call.asks
+    needs_approval = lab.policy.needs_approval(request) and not call.rules.only_points
     if serves_agent():
         await lab.private_origins.check(url, call.action)
-    if needs_approval and call.approved != standing:
+    if (needs_approval or call.rules.access is WITH_APPROVAL) and call.approved != key:
         await obtain_approval(lab, request, tab, call.found)
-        call.approved = standing
+        call.approved = key
 
 
 @contextlib.asynccontextmanager
-async def on_leash(tab: "TabState", call: "Call") -> AsyncIterator[None]:
+async def guarding_navigation(tab: TabState, call: Call) -> AsyncIterator[None]:
     """Around the act: what it led to must be allowed too."""
-    page, leash = tab.page, tab.leash
+    page, navigation_guard = tab.page, tab.navigation_guard
     frames = {each.id for each in (call.found.frame if call.found else page.frames.main).lineage()}
-    moves = call.effect.writes or call.effect.locks
-    if call.script is not None:
+    moves = call.rules.effect.writes or call.rules.effect.locks
+    if call.intent.script is not None:
         await _check_no_secret(tab, place := place_of(call.found.frame if call.found else page.frames.main))
         tab.lab.scripted_origins.add(urls.origin(place))
     try:
-        with leash.during(call.action) if moves else contextlib.nullcontext():
+        with navigation_guard.during(call.action) if moves else contextlib.nullcontext():
             yield
-            await leash.until_decided()
+            await navigation_guard.until_decided()
     except NavigationError:
-        if leash.stopped is None:
+        if navigation_guard.stopped is None:
             raise
     else:
-        if not page.is_closed and (moves or call.destination is None):
-            await tab.lab.boundary.examine(page)
+        if not page.is_closed and (moves or call.intent.destination is None):
+            await tab.lab.allowed_origins.examine(page)
             with _after_input():
-                tab.lab.boundary.check(page.url)
+                tab.lab.allowed_origins.check(page.url)
                 await _check_page_for_agent(tab, call)
-        if not (moves and leash.stopped and leash.stopped[0] in frames):
+        if not (moves and navigation_guard.stopped and navigation_guard.stopped[0] in frames):
             return
-    assert leash.stopped
+    assert navigation_guard.stopped
     with _after_input():
-        raise DeniedError(f"it led to a page that was not loaded: {leash.stopped[1].args[0]}") from None
+        raise DeniedError(f"it led to a page that was not loaded: {navigation_guard.stopped[1].args[0]}") from None
 
 
 @contextlib.contextmanager
@@ -138,20 +140,20 @@ def _after_input() -> Iterator[None]:
         raise
 
 
-async def _controls_worked(tab: "TabState", call: "Call") -> tuple[str, ...]:
+async def _controls_worked(tab: TabState, call: Call) -> tuple[str, ...]:
     """The names of all that the input may set off: a button around the target, or the one that Enter stands for."""
-    node, keys = call.found, [key.key for key in combination(call.keys)] if call.keys else []
+    node, keys = call.found, [key.key for key in combination(call.intent.keys)] if call.intent.keys else []
     copies = len(keys) > 1 and keys[-1].lower() in ("c", "x", "insert", "delete")
     if copies and node and "secret" in node.element.states:
         raise DeniedError("agents and workflows may not copy from a secret field.")
-    chosen = call.texts if call.action in ("select", "dialog") else ()
-    if not (tab.lab.policy.confirm and (keys or call.action in _PRESSING)):
+    chosen = call.intent.texts if call.rules.chooses else ()
+    if not (tab.lab.policy.confirm and (keys or call.rules.presses)):
         return chosen
     request = {"id": node and node.id, "keys": keys, "exact": bool(node and node.point), "chosen": chosen}
     return (*chosen, *await (node.frame if node else tab.page.frames.main).run("controlsWorked", request))
 
 
-async def _check_no_secret(tab: "TabState", url: str) -> None:
+async def _check_no_secret(tab: TabState, url: str) -> None:
     """A script reaches every frame of its origin, in other tabs too."""
     for other in list(tab.lab.tabs.values()):
         for frame in other.page.frames:

@@ -62,7 +62,7 @@ class PrivateOrigins:
         if self.has_read_public:
             return
         for frame in page.frames:
-            if not frame.document.failure and self._lab.boundary.allows(frame.url):
+            if not frame.document.failure and self._lab.allowed_origins.allows(frame.url):
                 self.note_read(frame.url, tuple(each.url for each in frame.lineage() if each is not frame))
 
     def note_response(self, response: Json) -> None:

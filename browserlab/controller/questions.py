@@ -1,10 +1,10 @@
 """Asking the person at the notebook. The core knows them only as a `FrontEnd`."""
 
 import asyncio
-import contextvars
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from browserlab.events import Signal
 
@@ -61,8 +61,21 @@ class Nobody:
         self.pose(nobody)
 
 
-front_end_override: contextvars.ContextVar[FrontEnd | None] = contextvars.ContextVar("front_end", default=None)
-"""Whom the current call asks, if not the Lab's own person: a chat shows its questions itself."""
+class Panel(Protocol):
+    """One of a Lab's widgets, to place in a layout.
+
+    >>> ipywidgets.VBox([tab.view(), lab.devices.view()])
+    """
+
+    def show(self) -> None:
+        """Display it in the cell.
+
+        >>> lab.devices.view().show()
+        """
+
+
+Panels = Callable[[Literal["annotations", "devices", "workflows"]], Panel]
+"""Gives one of a Lab's widgets to the packages below `ui`, which cannot import them."""
 
 
 async def ask(front_end: FrontEnd, question: Question) -> Question:

@@ -2,22 +2,18 @@
 
 import asyncio
 import contextlib
-import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from browserlab.controller.boundary import Leash
-from browserlab.controller.choosing import TabDevices
-from browserlab.controller.gate import Call
-from browserlab.controller.hold import Hold
-from browserlab.controller.news import News
-from browserlab.controller.pins import Pins
-from browserlab.controller.takeover import Takeover
+from browserlab.controller.call import Call
+from browserlab.controller.features import HasFeatures
+from browserlab.controller.navigation_guard import NavigationGuard
+from browserlab.controller.pending_events import PendingEvents
+from browserlab.controller.takeover_state import TakeoverState
 from browserlab.errors import BrowserGoneError, StorageError
 from browserlab.events import Signal
-from browserlab.extract.batches import Harvest
-from browserlab.guard.policy import is_bound
-from browserlab.interact.hands import Hands
+from browserlab.guard.policy import policy_applies
+from browserlab.interact.input import Input
 from browserlab.interact.refs import Refs
 from browserlab.interact.typed_secrets import TypedSecrets
 from browserlab.page.frames import Move
@@ -27,41 +23,34 @@ if TYPE_CHECKING:
     from browserlab.controller.lab_state import LabState
 
 
-class TabState:
+class TabState(HasFeatures):
     def __init__(self, lab: "LabState", page: Page, tab_id: str) -> None:
+        super().__init__()
         self.lab = lab
         self.page = page
         self.id = tab_id
         self.name: str | None = None
         self.lock = asyncio.Lock()
         self.refs = Refs(page, lab.ref_counter)
-        self.hands = Hands(page, self.refs)
-        self.hold = Hold(self.hands)
+        self.inputs = Input(page, self.refs)
+        self.takeover = TakeoverState(self.inputs)
         self.typed_secrets = TypedSecrets(page)
-        self.pins = Pins(self)
-        self.leash: Leash = Leash(self)
+        self.navigation_guard: NavigationGuard = NavigationGuard(self)
         self.browser_name = page.browser.name
-        self.is_agents: bool = self.leash.is_on or is_bound()
+        self.is_agents: bool = self.navigation_guard.is_on or policy_applies()
         """Whether an agent or a workflow opened it."""
-        self.news = News(self)
-        self.was_put_away = False
+        self.pending_events = PendingEvents(self)
+        self.was_released = False
         self.is_claimed = False
         """Whether code or a person has used it."""
         self.driven: Signal[Call] = Signal()
         """An agent or a workflow is about to act."""
-        self.witnesses: list[Callable[[Call], contextlib.AbstractAsyncContextManager[None]]] = []
+        self.hooks: list[Callable[[Call], contextlib.AbstractAsyncContextManager[None]]] = []
         """Each is entered around the act of each call."""
-        self.marks: dict[str, int] = {}
-        self.harvest: Harvest | None = None
-        """The rows of a paging call that has not come to its end."""
-        self.hid = TabDevices(self)
-        self.public = lab.present(self)
+        self.is_annotating = False
+        """Whether a click pins a note."""
         page.interception.gets_secret_headers = lab.gets_secret_headers
         page.frames.moved.connect(self._audit_move)
-
-    @functools.cached_property
-    def takeover(self) -> Takeover:
-        return Takeover(self)
 
     def check_open(self) -> None:
         if self.lab.is_closed:

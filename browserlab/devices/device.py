@@ -13,7 +13,7 @@ from browserlab.devices.descriptor import ReportDescriptor
 from browserlab.devices.traffic import Report
 from browserlab.devices.wire import Payload, Request, Wire
 from browserlab.errors import DeadlineError, DeniedError, DeviceError
-from browserlab.guard.policy import is_bound
+from browserlab.guard.policy import policy_applies
 from browserlab.loop import on_core
 
 if TYPE_CHECKING:
@@ -147,7 +147,7 @@ class AsyncDevice:
 
     @contextlib.asynccontextmanager
     async def _within(self, timeout: float | None, verb: str) -> AsyncIterator[None]:
-        if is_bound():
+        if policy_applies():
             raise DeniedError("agents and workflows reach a device only through lab.devices.send, which asks first.")
         seconds = deadline.seconds_of(timeout, SECONDS)
         try:

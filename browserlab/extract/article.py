@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from browserlab import display, urls
 from browserlab.files import FilePath, save_file
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.known_secrets import scrub
 
 if TYPE_CHECKING:

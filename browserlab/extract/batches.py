@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from browserlab.errors import InvalidArgumentError
 from browserlab.extract.counts import StatedCount
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.page.frames import Document, Frame
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class Batch:
 
 
 @dataclass
-class Harvest:
+class CollectedRows:
     """The rows of one call, over any number of pages. They are typed together, so every page's evidence counts."""
 
     url: str

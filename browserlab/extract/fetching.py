@@ -7,7 +7,7 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError, NavigationError, ProtocolError, TooLargeError
 from browserlab.extract.payload import MAX_BYTES, Response
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.guard.traffic import clean_headers
 from browserlab.loop import warn
 from browserlab.page.load_failures import load_error

@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 
 from browserlab import display
 from browserlab.errors import BrowserlabError, InvalidArgumentError, NavigationError, TooLargeError
-from browserlab.extract.batches import Batch, Harvest, check_count
+from browserlab.extract.batches import Batch, CollectedRows, check_count
 from browserlab.extract.records import json_rows, parse_json
 from browserlab.extract.sheets import Lines, arrange_sheet, csv_rows
 from browserlab.extract.workbooks import excel_rows
 from browserlab.files import FilePath, load_file, save_file
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.loop import warn
 
 if TYPE_CHECKING:
@@ -116,7 +116,9 @@ class Response:
         # The error is raised outside, since a traceback would hold on to the rows.
         with contextlib.suppress(MemoryError):
             batches = [self._rows(options)]
-            return Harvest(self.url, locale, raw, batches=batches, keep_line_breaks=True).to_frame(release_rows=True)
+            return CollectedRows(self.url, locale, raw, batches=batches, keep_line_breaks=True).to_frame(
+                release_rows=True
+            )
         raise TooLargeError("it needs more memory than this process may have. Split the file, or read it with pandas.")
 
     def _rows(self, options: FrameOptions) -> Batch:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from browserlab import urls
-from browserlab.guard.places import host_of, ip_address
+from browserlab.guard.blocked_addresses import host_of, ip_address
 
 _PRIVATE_NETWORKS = [
     ipaddress.ip_network(each)

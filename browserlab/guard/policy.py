@@ -1,35 +1,36 @@
 """Who is calling, and what agents and workflows may do."""
 
 import contextlib
-import contextvars
 import os
 import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 from urllib.parse import urlsplit
 
-from browserlab import urls
+from browserlab import context, urls
+from browserlab.context import Actor
 from browserlab.errors import BrowserlabWarning, DeniedError, InvalidArgumentError
-from browserlab.guard import places
+from browserlab.guard import blocked_addresses
 
-Actor = Literal["code", "person", "agent", "workflow"]
-BOUND_ACTORS = ("agent", "workflow")
-
-current_actor: contextvars.ContextVar[Actor] = contextvars.ContextVar("actor", default="code")
-_serves_agent = contextvars.ContextVar("serves_agent", default=False)
+RESTRICTED_ACTORS = ("agent", "workflow")
+READ_ONLY_REFUSAL = "the policy is read-only. Only the Lab's owner can change that."
 
 
-def is_bound() -> bool:
-    """Whether the policy binds whoever makes the current call."""
-    return current_actor.get() in BOUND_ACTORS
+def current_actor() -> Actor:
+    return context.current().actor
+
+
+def policy_applies() -> bool:
+    """Whether the policy applies to whoever makes the current call."""
+    return current_actor() in RESTRICTED_ACTORS
 
 
 def serves_agent() -> bool:
     """Whether an agent makes the current call, or a workflow that an agent has started."""
-    return _serves_agent.get()
+    return context.current().serves_agent
 
 
 @contextlib.contextmanager
@@ -41,13 +42,9 @@ def acting_as(actor: Actor) -> Iterator[None]:
     """
     if actor not in get_args(Actor):
         raise InvalidArgumentError(f"{actor!r} is not an actor. Use one of {', '.join(get_args(Actor))}.")
-    token = current_actor.set(actor)
-    serving = _serves_agent.set(actor == "agent" or (actor == "workflow" and serves_agent()))
-    try:
+    is_for_agent = actor == "agent" or (actor == "workflow" and serves_agent())
+    with context.changed(actor=actor, serves_agent=is_for_agent):
         yield
-    finally:
-        _serves_agent.reset(serving)
-        current_actor.reset(token)
 
 
 @dataclass(frozen=True)
@@ -106,12 +103,12 @@ class Policy:
 
     def needs_approval(self, request: Request) -> bool:
         """Whether a person must agree first. DeniedError if nobody can."""
-        if request.actor not in BOUND_ACTORS:
+        if request.actor not in RESTRICTED_ACTORS:
             return False
         if request.url != "about:blank":
             self.check_address(request.url)
         if request.writes and self.read_only:
-            raise DeniedError("the policy is read-only. Only the Lab's owner can change that.")
+            raise DeniedError(READ_ONLY_REFUSAL)
         self.check_files(request.files)
         if request.script is not None:
             return not self.eval
@@ -126,7 +123,7 @@ class Policy:
 
     def confirmed_name(self, request: Request) -> str | None:
         """The entry of `confirm` that a request would work."""
-        for name in self.confirm if request.writes and request.action != "hover" else ():
+        for name in self.confirm if request.writes else ():
             words = re.compile(rf"(?<![a-z0-9]){re.escape(_folded(name))}(?![a-z0-9])")
             if _folded(request.name or "") == _folded(name) or any(map(words.search, map(_folded, request.controls))):
                 return name
@@ -141,8 +138,8 @@ class Policy:
             raise DeniedError("agents and workflows use http(s) pages only.")
         if re.match(r"[^/]*//[^/?#]*@", url):
             raise DeniedError("agents and workflows use no address with a login in it.")
-        if places.forbidden_kind(url, {}) == places.LINK_LOCAL:
-            raise DeniedError(f"that is {places.LINK_LOCAL}, which agents and workflows never use.")
+        if blocked_addresses.forbidden_kind(url, {}) == blocked_addresses.LINK_LOCAL:
+            raise DeniedError(f"that is {blocked_addresses.LINK_LOCAL}, which agents and workflows never use.")
         if self.allow is not None and origin not in (urls.origin(urls.complete(each)) for each in self.allow):
             raise DeniedError(f"{origin} is not among the origins that Policy(allow=...) lists.")
 

@@ -14,8 +14,8 @@ from itertools import islice
 from typing import Any
 
 from browserlab.guard.secret_names import looks_secret
-from browserlab.guard.secret_text import REDACTED, redact_text, redact_url
-from browserlab.known_secrets import scrub, scrub_fields
+from browserlab.guard.secret_text import redact_text, redact_url
+from browserlab.known_secrets import REDACTED, scrub, scrub_fields
 
 __all__ = ["CUT", "REDACTED", "looks_secret", "redact", "redact_text", "redact_url"]
 

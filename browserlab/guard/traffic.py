@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote, quote_plus, unquote_plus
 
 from browserlab.guard.secret_names import looks_secret
-from browserlab.guard.secret_text import REDACTED, redact_url
-from browserlab.known_secrets import scrub, scrub_fields
+from browserlab.guard.secret_text import redact_url
+from browserlab.known_secrets import REDACTED, scrub, scrub_fields
 
 _JSON_FIELD = re.compile(r'"(?P<name>[^"\\]{1,100})"\s*:\s*(?:"(?P<value>(?:[^"\\]++|\\.)*+)"|(?P<number>\d++))')
 _FORM_FIELD = re.compile(r"(?:^|&)(?P<name>[^&=\s]{1,100})=(?P<value>[^&]*)")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from browserlab import known_secrets, urls
 from browserlab.errors import InvalidArgumentError, NotFoundError, StorageError
 from browserlab.files import load_versioned, locked, refuse_newer, save_versioned
-from browserlab.guard import places, system_keyring
+from browserlab.guard import blocked_addresses, system_keyring
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
@@ -38,7 +38,9 @@ class Secret:
 def bound_origin(address: str) -> str:
     url = urls.complete(address)
     origin = urls.origin(url)
-    if "*" in origin or not (origin.startswith("https://") or (url.startswith("http://") and places.is_loopback(url))):
+    if "*" in origin or not (
+        origin.startswith("https://") or (url.startswith("http://") and blocked_addresses.is_loopback(url))
+    ):
         raise InvalidArgumentError('a secret is bound to one https or loopback origin, such as "https://example.com".')
     return origin
 
@@ -120,7 +122,9 @@ class Vault:
         if reading is None or reading.is_complete:
             return None
         origin = urls.origin(url)
-        if not (origin.startswith("https://") or (origin.startswith("http://") and places.is_loopback(origin))):
+        if not (
+            origin.startswith("https://") or (origin.startswith("http://") and blocked_addresses.is_loopback(origin))
+        ):
             return None
         if reading.index is None:
             return reading.problem

@@ -9,7 +9,7 @@ from browserlab.deadline import NotYet
 from browserlab.errors import NotActionableError, NotFoundError
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import owner_id
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.locate import node_of
 from browserlab.interact.targets import Point
 from browserlab.page.frames import Frame
@@ -45,19 +45,19 @@ class Aim:
     """The ids of the element and of what stands for it, any of which a press may hit."""
 
 
-async def checked(hands: Hands, frame: Frame, script: str, request: object) -> Json:
+async def checked(inputs: Input, frame: Frame, script: str, request: object) -> Json:
     """Run a script that has no effect when it finds a problem, and raise that problem."""
     try:
         verdict: Json = await frame.run(script, request)
         if "problem" in verdict:
-            raise await _error(hands, frame, verdict)
+            raise await _error(inputs, frame, verdict)
     except DocumentGone as gone:
         raise NotYet(gone) from None
     return verdict
 
 
 async def aim(
-    hands: Hands,
+    inputs: Input,
     node: Node,
     *,
     enabled: bool = False,
@@ -69,33 +69,33 @@ async def aim(
     if node.point:
         return Aim(node.point, [])
     request = {"id": node.id, "enabled": enabled, "force": force, "arm": arm, "offset": offset}
-    found = await checked(hands, node.frame, "aimAt", request)
+    found = await checked(inputs, node.frame, "aimAt", request)
     points = found["points"]
     for frame in node.frame.lineage():
         if frame.parent:
             through = {"id": await owner_id(frame), "points": points, "force": force}
             try:
-                points = (await checked(hands, frame.parent, "aimThroughFrame", through))["points"]
+                points = (await checked(inputs, frame.parent, "aimThroughFrame", through))["points"]
             except NotYet as not_yet:
                 if getattr(not_yet.error, "reason", None) in ("offscreen", "covered"):
-                    await realign(hands, node)
+                    await realign(inputs, node)
                 raise
     return Aim((points[0][0], points[0][1]), found["targets"])
 
 
-async def realign(hands: Hands, node: Node) -> None:
+async def realign(inputs: Input, node: Node) -> None:
     """Scroll to an element, each time to another place in the viewport."""
-    await checked(hands, node.frame, "bringIntoView", {"id": node.id, "attempt": next(_scroll_attempts)})
+    await checked(inputs, node.frame, "bringIntoView", {"id": node.id, "attempt": next(_scroll_attempts)})
 
 
-async def _error(hands: Hands, frame: Frame, verdict: Json) -> Exception:
+async def _error(inputs: Input, frame: Frame, verdict: Json) -> Exception:
     problem = verdict["problem"]
     if problem == "gone":
         return NotYet(NotFoundError("the page keeps replacing it. Wait for the page to settle."))
     if problem in _MISTAKES:
         return NotActionableError(_MISTAKES[problem], "unsuitable")
     if problem == "covered":
-        cover = await node_of(hands.refs, frame, verdict["cover"])
+        cover = await node_of(inputs.refs, frame, verdict["cover"])
         words = f"it is covered by {cover.element.description if cover else 'something'}."
         return NotYet(NotActionableError(f"{words} Close that first, or pass force=True.", "covered"))
     reason, words = _PROBLEMS[problem]

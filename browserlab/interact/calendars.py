@@ -12,7 +12,7 @@ from browserlab.interact.actionability import checked
 from browserlab.interact.calendar_views import Item, View, month_in, view_of
 from browserlab.interact.date_formats import Moment
 from browserlab.interact.date_names import Names
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
 from browserlab.interact.locate import node_of
 from browserlab.interact.targets import Point
@@ -43,8 +43,8 @@ class Refused(Unreachable):
 class Calendar:
     """The popup of the field that `beginDateEntry` has described."""
 
-    def __init__(self, hands: Hands, frame: Frame, names: Names) -> None:
-        self._hands, self._frame, self._names = hands, frame, names
+    def __init__(self, inputs: Input, frame: Frame, names: Names) -> None:
+        self._inputs, self._frame, self._names = inputs, frame, names
         self._items: list[Item] = []
         self._year = datetime.date.today().year
         self._steps: dict[tuple[str, str], int] = {}
@@ -70,10 +70,10 @@ class Calendar:
     async def press(self, element_id: int, *, offset: Point | None = None, force: bool = False) -> None:
         """NotYet if it could not be pressed."""
         deadline.current().next_step()
-        if node := await node_of(self._hands.refs, self._frame, element_id):
+        if node := await node_of(self._inputs.refs, self._frame, element_id):
             # Pickers open and redraw between press and release. What the press did is seen in the next look.
             with contextlib.suppress(InputError):
-                await pointing.click(self._hands, node, offset=offset, force=force)
+                await pointing.click(self._inputs, node, offset=offset, force=force)
 
     async def pick(self, item: Item) -> None:
         """Press something in the popup, and look again. Timers are waited for only if the view has not changed."""
@@ -170,13 +170,13 @@ class Calendar:
         return False
 
     async def _choose(self, item: Item, index: int) -> None:
-        await checked(self._hands, self._frame, "chooseInDateList", {"id": item.id, "index": index})
+        await checked(self._inputs, self._frame, "chooseInDateList", {"id": item.id, "index": index})
         await self.look()
 
     async def _type_into(self, item: Item, text: str) -> None:
-        await checked(self._hands, self._frame, "enterDatePart", item.id)
+        await checked(self._inputs, self._frame, "enterDatePart", item.id)
         for character in text:
-            await self._hands.keyboard.press(character_key(character))
+            await self._inputs.keyboard.press(character_key(character))
         await self._frame.run("leaveDateField")
         await self.look()
 
@@ -232,7 +232,7 @@ class Calendar:
         if (await self._frame.run("focusElement", element_id)).get("problem") not in (None, "gone"):
             raise InputError("it has the date, but does not take the focus again, so Enter was not pressed.")
         if await self.look():
-            await self._hands.keyboard.press(named_key("Escape"))
+            await self._inputs.keyboard.press(named_key("Escape"))
             await self.look()
 
     async def close(self) -> None:
@@ -245,7 +245,7 @@ class Calendar:
                 await self.press(spot["id"], offset=tuple(spot["offset"]))
             await self.look()
         if self.has_popup:
-            await self._hands.keyboard.press(named_key("Escape"))
+            await self._inputs.keyboard.press(named_key("Escape"))
             await self.look()
 
 

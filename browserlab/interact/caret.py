@@ -5,36 +5,36 @@ import contextlib
 from browserlab import deadline
 from browserlab.errors import InputError
 from browserlab.interact import readback
-from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.commit import input_answered
 from browserlab.interact.entry import has_key
 from browserlab.interact.focus import focused
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
+from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.interact.typed_secrets import is_confidential
 
 _NAMED_KEYS = {"\n": "Enter", "\t": "Tab"}
 
 
-async def type_at_focus(hands: Hands, text: str) -> str | None:
+async def type_at_focus(inputs: Input, text: str) -> str | None:
     """Press a key for each character. If they all went to one visible field, check it and return what it holds."""
-    frame, active = await focused(hands.page)
+    frame, active = await focused(inputs.page)
     before = await frame.run("textAtFocus")
     for count, character in enumerate(text, 1):
         deadline.current().next_step()
         try:
             if character in _NAMED_KEYS:
-                await hands.keyboard.press(named_key(_NAMED_KEYS[character]))
+                await inputs.keyboard.press(named_key(_NAMED_KEYS[character]))
             elif has_key(character):
-                await hands.keyboard.press(character_key(character))
+                await inputs.keyboard.press(character_key(character))
             else:
-                await hands.keyboard.insert(character)
+                await inputs.keyboard.insert(character)
             await frame.run("nextTask")
         except PAGE_MOVED_ON:
             if count < len(text):
                 raise InputError("the page moved on before the end of the text, so the rest was not sent.") from None
     with contextlib.suppress(*PAGE_MOVED_ON):
-        await input_answered(hands.page, frame)
+        await input_answered(inputs.page, frame)
         now = await frame.run("textAtFocus")
         if not (active and before and now and now["id"] == before["id"]) or is_confidential(active):
             return None

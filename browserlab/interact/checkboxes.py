@@ -8,10 +8,10 @@ from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError
 from browserlab.interact import custom_controls, pointing
 from browserlab.interact.actionability import checked
-from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.commit import input_answered
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
+from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.page.data_requests import DataRequest
 from browserlab.page.page import Page
 
@@ -23,38 +23,38 @@ _STATE_WORDS = {
 }
 
 
-async def set_checked(hands: Hands, node: Node, wanted: bool, *, force: bool) -> None:
+async def set_checked(inputs: Input, node: Node, wanted: bool, *, force: bool) -> None:
     """Click if need be, and confirm the state that the page shows once it has answered."""
     wanted_state = "true" if wanted else "false"
     await custom_controls.read_states(node)
-    control = await checked(hands, node.frame, "examineCheckable", node.id)
+    control = await checked(inputs, node.frame, "examineCheckable", node.id)
     if control["checked"] == wanted_state:
         return
     if control["radio"] and not wanted:
         raise NotActionableError("a radio button cannot be unchecked. Check another one of its group.")
-    await checked(hands, node.frame, "watchCheckable", control["id"])
-    await _click(hands, node, control, force=force)
+    await checked(inputs, node.frame, "watchCheckable", control["id"])
+    await _click(inputs, node, control, force=force)
     with contextlib.suppress(*PAGE_MOVED_ON):
-        after = await _answer_to_click(hands.page, node, control["checked"])
+        after = await _answer_to_click(inputs.page, node, control["checked"])
         # With three states, the wanted one may be two clicks away.
         if after and after["checked"] != wanted_state:
             with contextlib.suppress(NotYet):
-                await _click(hands, node, after, force=force)
-                after = await _answer_to_click(hands.page, node, after["checked"])
+                await _click(inputs, node, after, force=force)
+                after = await _answer_to_click(inputs.page, node, after["checked"])
         if after and after["checked"] != wanted_state:
             raise InputError(f"it was clicked, and is {_STATE_WORDS[after['checked']]} now. Look at the page.")
 
 
-async def _click(hands: Hands, node: Node, control: Json, *, force: bool) -> None:
+async def _click(inputs: Input, node: Node, control: Json, *, force: bool) -> None:
     """Click the first that can be clicked of the control, what is drawn for it, and the target as it was named."""
     if node.point:
-        return await pointing.click(hands, node, force=force)
+        return await pointing.click(inputs, node, force=force)
     if control["disabled"] and not force:
-        await checked(hands, node.frame, "aimAt", {"id": control["id"], "enabled": True})
+        await checked(inputs, node.frame, "aimAt", {"id": control["id"], "enabled": True})
     obstacles = []
     for surface in dict.fromkeys([*control["surfaces"], node.id]):
         try:
-            return await pointing.click(hands, Node(node.frame, surface, node.element), force=force)
+            return await pointing.click(inputs, Node(node.frame, surface, node.element), force=force)
         except NotYet as obstacle:
             obstacles.append(obstacle)
     raise obstacles[0]

@@ -9,21 +9,21 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import AmbiguousTargetError, InputError, InvalidArgumentError, NotActionableError, NotFoundError
 from browserlab.interact.actionability import aim
-from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
+from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 
 _LISTED = 12
 
 
-async def choose(hands: Hands, node: Node, listing: Json, wanted: Sequence[str], *, force: bool) -> str:
+async def choose(inputs: Input, node: Node, listing: Json, wanted: Sequence[str], *, force: bool) -> str:
     """Select options of the native list that `examineSelect` described, and return the labels that are then chosen."""
     if not wanted and not listing["multiple"]:
         wanted = [option["label"] for option in listing["options"] if not option["value"]][:1]
     if len(wanted) != 1 and not listing["multiple"]:
         raise InvalidArgumentError("the list takes exactly one option.")
     if not force:
-        await aim(hands, Node(node.frame, listing["id"], node.element), enabled=True)
+        await aim(inputs, Node(node.frame, listing["id"], node.element), enabled=True)
     options = listing["options"]
     indexes = sorted({option_index(options, each) for each in wanted})
     labels = [options[index]["label"] for index in indexes]

@@ -11,14 +11,14 @@ from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact import steppers
 from browserlab.interact.actionability import checked
-from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.calendars import Calendar, Refused, Unreachable
 from browserlab.interact.date_formats import Format, Moment, Reading, formats_in, looks_written, moment_of, readings
 from browserlab.interact.date_names import Names
 from browserlab.interact.date_readback import Held, held_by_field
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
+from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame
 
@@ -28,54 +28,54 @@ _GIVE_TEXT = 'Pass text that is written as the field wants it, such as "31/12/20
 _GIVE_ISO = 'Write the date as "2031-12-31"'
 
 
-async def fill(hands: Hands, node: Node, value: object, *, force: bool, will_submit: bool = False) -> str | None:
+async def fill(inputs: Input, node: Node, value: object, *, force: bool, will_submit: bool = False) -> str | None:
     """Set the date or time, and return what the field then shows. None if it is to be typed as plain text."""
     wanted = moment_of(value)
     if wanted is None and not looks_written(value):
         return None
     frame = node.frame
-    field = await checked(hands, frame, "beginDateEntry", node.id)
+    field = await checked(inputs, frame, "beginDateEntry", node.id)
     if is_confidential(field):
         return None
     opens_calendar = False
     if field["parts"]:
-        shown = await _fill_parts(hands, frame, field, wanted or str(value), force=force)
+        shown = await _fill_parts(inputs, frame, field, wanted or str(value), force=force)
     elif field["type"] in _NATIVE_FORMATS:
-        shown = await _fill_native(hands, frame, field, wanted, force=force) if wanted else None
+        shown = await _fill_native(inputs, frame, field, wanted, force=force) if wanted else None
     else:
-        entry = _DateEntry(hands, frame, field, force=force)
+        entry = _DateEntry(inputs, frame, field, force=force)
         shown = await entry.fill(wanted or str(value), is_text=isinstance(value, str))
         opens_calendar = entry.opens_calendar
     first_id = (field["parts"] or [field["id"]])[0]
     with contextlib.suppress(*PAGE_MOVED_ON):
         if shown is not None and will_submit:
-            await Calendar(hands, frame, Names(field["languages"])).refocus(first_id)
+            await Calendar(inputs, frame, Names(field["languages"])).refocus(first_id)
         elif shown is not None and not opens_calendar:  # The focus would open a calendar again, over the next field.
             await frame.run("returnToField", first_id)
     return shown
 
 
-async def _fill_parts(hands: Hands, frame: Frame, field: Json, value: Moment | str, *, force: bool) -> str | None:
-    if not await steppers.has_date_parts(hands, frame, field):
+async def _fill_parts(inputs: Input, frame: Frame, field: Json, value: Moment | str, *, force: bool) -> str | None:
+    if not await steppers.has_date_parts(inputs, frame, field):
         return None
     if isinstance(value, str):
-        return await steppers.fill(hands, frame, field, value, force=force)
-    return await steppers.fill_moment(hands, frame, field, value, force=force)
+        return await steppers.fill(inputs, frame, field, value, force=force)
+    return await steppers.fill_moment(inputs, frame, field, value, force=force)
 
 
-async def _fill_native(hands: Hands, frame: Frame, field: Json, wanted: Moment, *, force: bool) -> str | None:
+async def _fill_native(inputs: Input, frame: Frame, field: Json, wanted: Moment, *, force: bool) -> str | None:
     kind = field["type"]
     if not (wanted.has_time if kind == "time" else wanted.has_date):
         return None
     text = wanted.date.strftime(_NATIVE_FORMATS[kind])
     if kind in ("time", "datetime-local"):
         text += _clock_text(wanted)
-    await checked(hands, frame, "enterField", {"id": field["id"], "clear": True, "force": force})
+    await checked(inputs, frame, "enterField", {"id": field["id"], "clear": True, "force": force})
     await frame.run("disarmKeys")
-    verdict = await checked(hands, frame, "setFieldValue", {"id": field["id"], "value": text})
+    verdict = await checked(inputs, frame, "setFieldValue", {"id": field["id"], "value": text})
     try:
         await frame.run("leaveDateField")
-        held = await held_by_field(hands.page, frame)
+        held = await held_by_field(inputs.page, frame)
     except PAGE_MOVED_ON:
         return text
     if held.shown != verdict.get("wanted"):
@@ -91,10 +91,10 @@ def _clock_text(moment: Moment) -> str:
 class _DateEntry:
     """One go at a text field or a button that `beginDateEntry` has described."""
 
-    def __init__(self, hands: Hands, frame: Frame, field: Json, *, force: bool) -> None:
-        self._hands, self._frame, self._field, self._force = hands, frame, field, force
+    def __init__(self, inputs: Input, frame: Frame, field: Json, *, force: bool) -> None:
+        self._inputs, self._frame, self._field, self._force = inputs, frame, field, force
         self._names = Names(field["languages"])
-        self._calendar = Calendar(hands, frame, self._names)
+        self._calendar = Calendar(inputs, frame, self._names)
         self._formats = self._formats_shown()
         """Those that the field may have. Several if the order of day and month is not shown."""
         self._held = Held(field["shown"])
@@ -111,7 +111,7 @@ class _DateEntry:
             await self._commit(confirm=False)
             raise self._error(f"{unreachable}. Take a snapshot, and work it with click") from None
         except NotYet as not_yet:  # The field may have changed, so the call is not repeated.
-            self._held = await held_by_field(self._hands.page, self._frame)
+            self._held = await held_by_field(self._inputs.page, self._frame)
             raise self._error(str(not_yet.error).rstrip(".")) from None
         except PAGE_MOVED_ON:
             if self._last_given is None:
@@ -170,7 +170,7 @@ class _DateEntry:
 
     async def _select_text(self) -> None:
         request = {"id": self._field["id"], "clear": True, "force": self._force}
-        await checked(self._hands, self._frame, "enterField", request)
+        await checked(self._inputs, self._frame, "enterField", request)
         await self._frame.run("disarmKeys")
 
     async def _open_calendar(self) -> bool:
@@ -271,7 +271,7 @@ class _DateEntry:
             return
         if is_offered and not self._holds(wanted) and not self._field["isInForm"]:  # Some take only Enter.
             await self._type(text)
-            await self._hands.keyboard.press(named_key("Enter"))
+            await self._inputs.keyboard.press(named_key("Enter"))
             await calendar.look()
             await self._commit()
         if await self._open_calendar():
@@ -280,7 +280,7 @@ class _DateEntry:
             await calendar.close()
 
     async def _type(self, text: str) -> None:
-        keyboard = self._hands.keyboard
+        keyboard = self._inputs.keyboard
         await self._select_text()
         self._last_given = text
         before_caret = ""
@@ -304,7 +304,7 @@ class _DateEntry:
             if confirm:
                 await self._calendar.confirm()
             await self._calendar.close()
-        self._held = await held_by_field(self._hands.page, self._frame)
+        self._held = await held_by_field(self._inputs.page, self._frame)
 
     async def _pick(self, wanted: Moment, *, is_typed: bool = False) -> None:
         """With `is_typed`, the calendar is only a check, and one that cannot be worked is no objection."""

@@ -10,7 +10,7 @@ from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError, NotActionableError
 from browserlab.interact.actionability import aim
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.pointing import press_on
 from browserlab.interact.sorting import Place, Sorting, confirm_transfer, is_transfer
 from browserlab.interact.targets import Point
@@ -22,34 +22,34 @@ _STEPS = 8
 
 
 async def drag(
-    hands: Hands, source: Node, destination: Node, *, place: Place | None = None, force: bool = False
+    inputs: Input, source: Node, destination: Node, *, place: Place | None = None, force: bool = False
 ) -> None:
     """Drag and drop. In a list, the order is read back."""
     if place not in (None, *get_args(Place)):
         raise InvalidArgumentError(f'place={place!r} is unknown. Use "before" or "after".')
     # Checked before anything is picked up: afterwards the dragged thing itself may cover it.
-    goal = (await aim(hands, destination, force=force)).point
+    goal = (await aim(inputs, destination, force=force)).point
     sorting = await Sorting.plan(source, destination, place)
     if place and not sorting:
         raise NotActionableError(f"place={place!r} needs two items of lists in one frame. Name the items themselves.")
     if sorting and sorting.is_in_place:
         return
     transfers = not sorting and await is_transfer(source, destination)
-    async with _Drag(hands, destination.frame) as held:
+    async with _Drag(inputs, destination.frame) as held:
         await held.pick_up(source, goal, force=force)
         if sorting:
             await sorting.steer(held.carry)
         else:
-            await held.carry(await _aim_again(hands, destination), _STEPS)
+            await held.carry(await _aim_again(inputs, destination), _STEPS)
         if transfers:
             # A list ignores the pointer while the item slides into another one that it has passed.
             await source.frame.run("listStill")
-            await held.carry(await _aim_again(hands, destination), 2)
+            await held.carry(await _aim_again(inputs, destination), 2)
         is_accepted = await held.drop()
     if sorting:
-        await sorting.confirm(hands.page)
+        await sorting.confirm(inputs.page)
     elif transfers:
-        await confirm_transfer(hands.page, source.frame)
+        await confirm_transfer(inputs.page, source.frame)
     if not (is_accepted or (sorting and sorting.has_made_room)):
         raise InputError(
             "it was dragged there, but the destination did not accept the drop. Name the drop zone itself."
@@ -59,25 +59,25 @@ async def drag(
 class _Drag:
     """One drag, native or not. Leaving it lets the button go."""
 
-    def __init__(self, hands: Hands, frame: Frame) -> None:
-        self._hands = hands
+    def __init__(self, inputs: Input, frame: Frame) -> None:
+        self._inputs = inputs
         self._frame = frame
         self._intercepted: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._native_data: Json | None = None
 
     async def __aenter__(self) -> "_Drag":
-        session = self._hands.page.session
+        session = self._inputs.page.session
         self._stop_listening = session.on("Input.dragIntercepted", self._note_interception)
         session.send("Input.setInterceptDrags", {"enabled": True})
         return self
 
     async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        mouse = self._hands.mouse
+        mouse = self._inputs.mouse
         if error and self._intercepted.done() and not self._intercepted.cancelled():
             mouse.drag("dragCancel", self._intercepted.result())
         released = mouse.up("left") if mouse.is_held("left") else None
         self._stop_listening()
-        self._hands.page.session.send("Input.setInterceptDrags", {"enabled": False})
+        self._inputs.page.session.send("Input.setInterceptDrags", {"enabled": False})
         if released and not error:
             await released
 
@@ -86,11 +86,11 @@ class _Drag:
             self._intercepted.set_result(event["data"])
 
     async def pick_up(self, source: Node, goal: Point, *, force: bool) -> None:
-        mouse = self._hands.mouse
+        mouse = self._inputs.mouse
         for frame in {source.frame, self._frame}:
             await frame.run("watchDrag")
         # A list may put back the last scroll position that it has heard of when it gets the focus.
-        await aim(self._hands, source, force=force)
+        await aim(self._inputs, source, force=force)
         await source.frame.run("nextFrame")
         is_native = not source.point and await source.frame.run("isNativelyDraggable", source.id)
 
@@ -100,7 +100,7 @@ class _Drag:
                 mouse.move((mouse.position[0] + 1, mouse.position[1] + 1))
             await mouse.down("left")
 
-        await press_on(self._hands, source, press, force=force)
+        await press_on(self._inputs, source, press, force=force)
         # A list may pick an item up only once it has been held for a moment.
         await source.frame.run("inputAnswered")
         await mouse.travel(_towards(mouse.position, goal), 3)
@@ -111,7 +111,7 @@ class _Drag:
             await mouse.drag("dragEnter", self._native_data)
 
     async def carry(self, point: Point, steps: int) -> None:
-        mouse = self._hands.mouse
+        mouse = self._inputs.mouse
         # Some pages take note of where they are only on a further move.
         for each in [*mouse.path_to(point, steps), point]:
             deadline.current().next_step()
@@ -126,7 +126,7 @@ class _Drag:
         """Whether the page accepted it. One that follows the pointer itself does not say."""
         if self._native_data is None:
             return True
-        await self._hands.mouse.drag("drop", self._native_data)
+        await self._inputs.mouse.drag("drop", self._native_data)
         return bool((await self._frame.run("dragProgress"))["dropped"])
 
 
@@ -136,13 +136,13 @@ def _towards(start: Point, goal: Point) -> Point:
     return start[0] + across * share, start[1] + down * share
 
 
-async def _aim_again(hands: Hands, destination: Node) -> Point:
+async def _aim_again(inputs: Input, destination: Node) -> Point:
     """Picking the source up may have scrolled the page, and a frame takes a moment to scroll back."""
     for _ in range(5):
         with contextlib.suppress(NotYet):
-            return (await aim(hands, destination, force=True)).point
-        await hands.page.frames.main.run("scrollingSettled")
+            return (await aim(inputs, destination, force=True)).point
+        await inputs.page.frames.main.run("scrollingSettled")
     try:
-        return (await aim(hands, destination, force=True)).point
+        return (await aim(inputs, destination, force=True)).point
     except NotYet as not_yet:
         raise InputError(f"it was picked up, but then the destination changed: {not_yet.error.args[0]}") from None

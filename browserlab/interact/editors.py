@@ -13,7 +13,7 @@ from browserlab.interact.commit import input_answered
 from browserlab.interact.elements import Node
 from browserlab.interact.entry import Entry
 from browserlab.interact.frame_owners import frame_in
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.keys import named_key
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame
@@ -27,25 +27,25 @@ _MOST_READINGS = 4
 _SHOWN_CHARACTERS = 200
 
 
-async def fill(hands: Hands, frame: Frame, field: Json, text: str, *, clear: bool, force: bool) -> str:
+async def fill(inputs: Input, frame: Frame, field: Json, text: str, *, clear: bool, force: bool) -> str:
     """Replace or add to an editor's text, and return all that it then holds."""
-    editor = await _editor_of(hands, frame, field)
+    editor = await _editor_of(inputs, frame, field)
     held = await editor.fill(text.replace("\r", "\n"), clear=clear, force=force)
     return "•" * len(held) if is_confidential(field) else held
 
 
-async def text_of(hands: Hands, frame: Frame, field: Json) -> str:
+async def text_of(inputs: Input, frame: Frame, field: Json) -> str:
     """All the text of an editor that `examineField` has described, drawn or not."""
-    editor = await _editor_of(hands, frame, field)
+    editor = await _editor_of(inputs, frame, field)
     return await editor.read()
 
 
-async def whole_text(hands: Hands, node: Node) -> str | None:
+async def whole_text(inputs: Input, node: Node) -> str | None:
     """All the text of an element that is an editor and no more. None for any other."""
     field = await node.frame.run("examineWholeEditor", node.id)
     if field is None:
         return None
-    return "" if field["secret"] else await text_of(hands, node.frame, field)
+    return "" if field["secret"] else await text_of(inputs, node.frame, field)
 
 
 def is_same_text(wanted: str, held: str) -> bool:
@@ -57,25 +57,25 @@ def is_same_text(wanted: str, held: str) -> bool:
     return plain(wanted) == plain(held)
 
 
-async def _editor_of(hands: Hands, frame: Frame, field: Json) -> "_Editor":
+async def _editor_of(inputs: Input, frame: Frame, field: Json) -> "_Editor":
     if not field.get("isFrame"):
-        return _Editor(hands, frame, field)
-    inner = await frame_in(hands.page, frame, field["id"])
+        return _Editor(inputs, frame, field)
+    inner = await frame_in(inputs.page, frame, field["id"])
     if inner is None:
         raise NotYet(NotFoundError("the editor's frame has not loaded. Wait for the page to settle."))
-    inner_field = await checked(hands, inner, "examineFramedEditor", None)
-    return await _editor_of(hands, inner, inner_field | {"hints": [*field["hints"], *inner_field["hints"]]})
+    inner_field = await checked(inputs, inner, "examineFramedEditor", None)
+    return await _editor_of(inputs, inner, inner_field | {"hints": [*field["hints"], *inner_field["hints"]]})
 
 
 @dataclass
 class _Editor:
-    hands: Hands
+    inputs: Input
     frame: Frame
     field: Json
 
     async def read(self) -> str:
         script = "readCodeEditor" if self.field["type"] == "editor" else "readRichText"
-        reading = await checked(self.hands, self.frame, script, self.field["id"])
+        reading = await checked(self.inputs, self.frame, script, self.field["id"])
         if "text" not in reading:
             raise NotActionableError(
                 "the editor does not let all of its text be selected and copied. Switch it to its standard keys.",
@@ -85,7 +85,7 @@ class _Editor:
 
     async def fill(self, text: str, *, clear: bool, force: bool) -> str:
         """Editors differ in which way of entering text keeps it as it is, so each is read back before the next."""
-        await checked(self.hands, self.frame, "enterEditor", {"id": self.field["id"], "force": force})
+        await checked(self.inputs, self.frame, "enterEditor", {"id": self.field["id"], "force": force})
         held = before = await self.read()
         deadline.current().next_step()
         wanted = text if clear else before + text
@@ -95,10 +95,10 @@ class _Editor:
                 if held != before:
                     break
             if method == "keys":
-                await Entry(self.hands, self.frame, self.field, force).fill(text, clear=clear)
+                await Entry(self.inputs, self.frame, self.field, force).fill(text, clear=clear)
             else:
                 await self._write(text, method, clear=clear)
-            await input_answered(self.hands.page, self.frame)
+            await input_answered(self.inputs.page, self.frame)
             held = await self._read_back(wanted)
             if is_same_text(wanted, held):
                 return held
@@ -132,7 +132,7 @@ class _Editor:
         return await self._read_back(before)
 
     async def _delete_selection(self) -> None:
-        await self.hands.keyboard.press(named_key("Backspace"))
+        await self.inputs.keyboard.press(named_key("Backspace"))
         await self.frame.run("nextFrame")
 
     async def _run_with_focus(self, script: str, request: Json) -> None:

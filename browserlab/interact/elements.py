@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from browserlab import display
-from browserlab.guard.redaction import looks_secret, redact_url
+from browserlab.guard.secret_names import looks_secret
+from browserlab.guard.secret_text import redact_url
 from browserlab.known_secrets import scrub
 from browserlab.page.frames import Frame
 

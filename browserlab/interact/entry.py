@@ -10,9 +10,9 @@ from browserlab.cdp.session import Json
 from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact import readback
 from browserlab.interact.actionability import checked
-from browserlab.interact.aftermath import PAGE_MOVED_ON
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, combination, named_key
+from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame
 
@@ -39,7 +39,7 @@ class Echo(NamedTuple):
 class Entry:
     """One go at filling a field that `examineField` has described."""
 
-    hands: Hands
+    inputs: Input
     frame: Frame
     field: Json
     force: bool
@@ -78,7 +78,7 @@ class Entry:
                 "the field holds one line, and the text has a line break. For Enter, pass submit=True."
             )
         request = {"id": self.field["id"], "clear": clear, "force": self.force}
-        self._length_before = (await checked(self.hands, self.frame, "enterField", request))["length"]
+        self._length_before = (await checked(self.inputs, self.frame, "enterField", request))["length"]
         deadline.current().next_step()
 
     async def _type(self, text: str, *, clear: bool) -> Json | None:
@@ -108,7 +108,7 @@ class Entry:
 
     async def _clear(self) -> None:
         """A mask may take one character for each Backspace, and may keep a pattern that never goes."""
-        keyboard = self.hands.keyboard
+        keyboard = self.inputs.keyboard
         if self.field["type"] == "rich":
             await keyboard.press(*combination("ControlOrMeta+A"))  # An editor may hold more than it has drawn.
             await self._progress(frame=True)
@@ -126,7 +126,7 @@ class Entry:
 
     async def _send(self, text: str) -> Json | None:
         """Keys go one page task apart. Only into a field that has just echoed them unchanged are they sent ahead."""
-        field, keyboard = self.field, self.hands.keyboard
+        field, keyboard = self.field, self.inputs.keyboard
         fits = field["maxLength"] is None or len(text) <= field["maxLength"]
         # Masks and split codes are for digits, and may react too late to be noticed.
         plain = field["plain"] and fits and not field["secret"] and any(map(str.isalpha, text))

@@ -7,7 +7,7 @@ from browserlab.deadline import NotYet
 from browserlab.errors import ExpectationError, InvalidArgumentError, NotFoundError, StaleRefError
 from browserlab.interact import editors
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.lists import shown_choices
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.refs import Refs
@@ -38,10 +38,10 @@ class Expectation:
         if self.state not in (None, *STATES):
             raise InvalidArgumentError(f"state={self.state!r} is unknown. Use one of {', '.join(STATES)}.")
 
-    async def check(self, hands: Hands, target: Target) -> None:
+    async def check(self, inputs: Input, target: Target) -> None:
         """Return if it holds now. Otherwise NotYet, with what was found."""
         try:
-            nodes = await self._nodes(hands.page, hands.refs, target)
+            nodes = await self._nodes(inputs.page, inputs.refs, target)
         except StaleRefError as stale:
             if self.state == "hidden" or self.count == 0:
                 return
@@ -51,13 +51,13 @@ class Expectation:
         for node in nodes:
             self._check_state(node)
             if self.text is not None:
-                text = await editors.whole_text(hands, node)
+                text = await editors.whole_text(inputs, node)
                 if text is None:
                     text = await node.frame.run("visibleText", node.id) or ""
                 if not _matches(self.text, text, loosely=True):
                     raise _unmet(f"expected the text {self.text!r}, found {text[:300]!r}")
             if self.value is not None:
-                await self._check_value(hands, node, self.value)
+                await self._check_value(inputs, node, self.value)
 
     async def _nodes(self, page: Page, refs: Refs, target: Target) -> list[Node]:
         if self.count is not None or self.state == "hidden":
@@ -80,7 +80,7 @@ class Expectation:
             found = ", ".join(sorted(states | {"visible" if is_visible(node) else "hidden"}))
             raise _unmet(f"expected {node.element.description} to be {wanted}, found it {found}")
 
-    async def _check_value(self, hands: Hands, node: Node, wanted: Words | list[str]) -> None:
+    async def _check_value(self, inputs: Input, node: Node, wanted: Words | list[str]) -> None:
         shown = await shown_choices(node)
         if shown and not shown.is_typed and not shown.takes_free_text:
             if not _are_chosen(wanted, shown):
@@ -94,7 +94,7 @@ class Expectation:
         if field.get("secret"):
             raise InvalidArgumentError("a secret field's value is never read. Expect what the page does with it.")
         if field.get("type") in editors.EDITOR_TYPES:
-            value = await editors.text_of(hands, node.frame, field)
+            value = await editors.text_of(inputs, node.frame, field)
         else:
             value = field.get("value", node.element.value) or ""
         if not _matches(wanted, value, loosely=False):

@@ -11,7 +11,7 @@ from browserlab.interact import custom_controls, editors, lists, readback, slide
 from browserlab.interact.commit import input_answered
 from browserlab.interact.date_formats import moment_of
 from browserlab.interact.elements import Element, Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.shown_numbers import readings
 from browserlab.interact.targets import By, Target, by, folded
@@ -66,27 +66,27 @@ def as_yes_or_no(value: Any) -> bool:
     return word in _YES
 
 
-async def find_control(hands: Hands, label: Any, value: Any, within: Target | None) -> Control:
+async def find_control(inputs: Input, label: Any, value: Any, within: Target | None) -> Control:
     """A field may have only a placeholder, and a group only a legend, so a name is tried after a label."""
     target: Target = label
     if isinstance(label, str):
         target, named = by(label=label, within=within), by(name=label, within=within)
-        if not await locate_all(hands.page, hands.refs, target):
-            for node in await locate_all(hands.page, hands.refs, named):
-                if await _kind_of(hands, node, value):
+        if not await locate_all(inputs.page, inputs.refs, target):
+            for node in await locate_all(inputs.page, inputs.refs, named):
+                if await _kind_of(inputs, node, value):
                     target = named
-            for node in await locate_all(hands.page, hands.refs, target, hidden_too=True):
-                if await _kind_of(hands, node, value) == "file":  # File inputs are usually hidden.
+            for node in await locate_all(inputs.page, inputs.refs, target, hidden_too=True):
+                if await _kind_of(inputs, node, value) == "file":  # File inputs are usually hidden.
                     return Control(target, "file")
-    node = await locate(hands.page, hands.refs, target)
-    kind = await _kind_of(hands, node, value)
+    node = await locate(inputs.page, inputs.refs, target)
+    kind = await _kind_of(inputs, node, value)
     if kind is None:
         words = f"{node.element.description} is no field, list or checkbox. Use bl.by(...) for the control as the key."
         raise NotYet(NotFoundError(words))
     return Control(target, kind)
 
 
-async def _kind_of(hands: Hands, node: Node, value: Any) -> Kind | None:
+async def _kind_of(inputs: Input, node: Node, value: Any) -> Kind | None:
     frame = node.frame
     if "id" in await frame.run("examineUpload", node.id):
         return "file"
@@ -98,27 +98,27 @@ async def _kind_of(hands: Hands, node: Node, value: Any) -> Kind | None:
     may_be_switch = field.get("type") == "slider" and (isinstance(value, bool) or node.element.role == "switch")
     if ("id" not in field or may_be_switch) and "id" in await frame.run("examineCheckable", node.id):
         return "checkbox"
-    if "id" not in field and await checkboxes_in(hands, node.element):
+    if "id" not in field and await checkboxes_in(inputs, node.element):
         return "checkboxes"
     if shown := await lists.shown_choices(node):
         return "suggesting field" if shown.takes_free_text else "list"
     return "field" if "id" in field or moment_of(value) else None
 
 
-async def checkboxes_in(hands: Hands, group: Target) -> list[Node]:
-    return await locate_all(hands.page, hands.refs, by(role="checkbox", within=group))
+async def checkboxes_in(inputs: Input, group: Target) -> list[Node]:
+    return await locate_all(inputs.page, inputs.refs, by(role="checkbox", within=group))
 
 
-async def suggestion_for(hands: Hands, text: str) -> Node | None:
+async def suggestion_for(inputs: Input, text: str) -> Node | None:
     """The one suggestion that the page offers with just that text."""
-    await input_answered(hands.page, hands.page.frames.main)
-    options = await locate_all(hands.page, hands.refs, by(role="option", name=text))
+    await input_answered(inputs.page, inputs.page.frames.main)
+    options = await locate_all(inputs.page, inputs.refs, by(role="option", name=text))
     return options[0] if len(options) == 1 else None
 
 
-async def held_by(hands: Hands, control: Control) -> Any:
+async def held_by(inputs: Input, control: Control) -> Any:
     """What a person would see in it: text, labels, True or False. None if it has gone."""
-    nodes = await locate_all(hands.page, hands.refs, control.target, hidden_too=control.kind == "file")
+    nodes = await locate_all(inputs.page, inputs.refs, control.target, hidden_too=control.kind == "file")
     if not nodes:
         return None
     node = nodes[0]
@@ -126,21 +126,21 @@ async def held_by(hands: Hands, control: Control) -> Any:
         await custom_controls.read_states(node)
         return (await node.frame.run("examineCheckable", node.id)).get("checked") == "true"
     if control.kind == "checkboxes":
-        boxes = await checkboxes_in(hands, node.element)
+        boxes = await checkboxes_in(inputs, node.element)
         return [box.element.name for box in boxes if "checked" in box.element.states]
     if control.kind == "list":
         return sorted(await lists.chosen_labels(node) or [])
     if control.kind == "file":
         return True  # Pages empty the input once they have read it.
-    return await _text_in(hands, node)
+    return await _text_in(inputs, node)
 
 
-async def _text_in(hands: Hands, node: Node) -> str:
+async def _text_in(inputs: Input, node: Node) -> str:
     field = await node.frame.run("examineField", node.id)
     if field.get("type") in editors.EDITOR_TYPES:
-        return await editors.text_of(hands, node.frame, field)
+        return await editors.text_of(inputs, node.frame, field)
     if field.get("type") == "slider":
-        return await sliders.value_of(hands, node, field["id"])
+        return await sliders.value_of(inputs, node, field["id"])
     if field.get("secret"):
         return "•" * int(await node.frame.run("lengthOfField", field["id"]))
     if field.get("value") is not None:

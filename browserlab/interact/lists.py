@@ -8,20 +8,20 @@ from browserlab.interact import checkboxes, choices, custom_controls
 from browserlab.interact.actionability import checked
 from browserlab.interact.drawn_lists import Selection
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.popups import DrawnList
 from browserlab.interact.shown_choices import ShownChoices
 
 
-async def select(hands: Hands, node: Node, wanted: Sequence[str], *, force: bool) -> str:
+async def select(inputs: Input, node: Node, wanted: Sequence[str], *, force: bool) -> str:
     """Make these the chosen options, and return their labels."""
     await custom_controls.read_states(node)
-    listing = await checked(hands, node.frame, "examineSelect", node.id)
+    listing = await checked(inputs, node.frame, "examineSelect", node.id)
     if listing["kind"] == "native":
-        return await choices.choose(hands, node, listing, wanted, force=force)
+        return await choices.choose(inputs, node, listing, wanted, force=force)
     if listing["kind"] == "radios":
-        return await _check_radio(hands, node, listing["options"], wanted, force=force)
-    drawn = DrawnList(hands, Node(node.frame, listing["id"], node.element), force)
+        return await _check_radio(inputs, node, listing["options"], wanted, force=force)
+    drawn = DrawnList(inputs, Node(node.frame, listing["id"], node.element), force)
     return await Selection(drawn).make(choices.labels_of(listing, wanted))
 
 
@@ -42,9 +42,9 @@ async def chosen_labels(node: Node) -> list[str] | None:
     return shown.labels if shown else None
 
 
-async def _check_radio(hands: Hands, node: Node, radios: list[Json], wanted: Sequence[str], *, force: bool) -> str:
+async def _check_radio(inputs: Input, node: Node, radios: list[Json], wanted: Sequence[str], *, force: bool) -> str:
     if len(wanted) != 1:
         raise InvalidArgumentError("a group of radio buttons takes exactly one option.")
     radio = radios[choices.option_index(radios, wanted[0])]
-    await checkboxes.set_checked(hands, Node(node.frame, radio["id"], node.element), True, force=force)
+    await checkboxes.set_checked(inputs, Node(node.frame, radio["id"], node.element), True, force=force)
     return str(radio["label"])

@@ -7,9 +7,9 @@ from decimal import Decimal
 from browserlab.cdp.session import Json
 from browserlab.errors import InputError
 from browserlab.interact import readback
-from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.commit import input_answered, leave_field
 from browserlab.interact.entry import Entry
+from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.interact.shown_numbers import DECIMAL_MARKS, is_bare_number, readings
 from browserlab.interact.typed_secrets import is_confidential
 
@@ -52,7 +52,7 @@ class NumberEntry:
 
     async def _enter(self, text: str) -> Json | None:
         """None if the page has gone on without the field."""
-        entry, page = self.entry, self.entry.hands.page
+        entry, page = self.entry, self.entry.inputs.page
         below = await entry.frame.run("drawnBelowField", entry.field["id"])
         progress = await entry.type(text)
         if progress is None or not progress["attached"]:

@@ -10,11 +10,11 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError
 from browserlab.interact.actionability import Aim, aim, realign
-from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.keys import Key
 from browserlab.interact.mouse import Button
+from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.interact.targets import Point
 from browserlab.page.frames import Frame
 
@@ -24,20 +24,20 @@ Verdict = Literal["hit", "unfinished", "lost"]
 _MOST_RELEASES = 3
 
 
-async def hover(hands: Hands, node: Node, *, force: bool = False, offset: Point | None = None) -> None:
-    target = await aim(hands, node, force=force, offset=offset)
+async def hover(inputs: Input, node: Node, *, force: bool = False, offset: Point | None = None) -> None:
+    target = await aim(inputs, node, force=force, offset=offset)
     if force or node.point:
         with contextlib.suppress(*PAGE_MOVED_ON):
-            await hands.mouse.travel(target.point)
+            await inputs.mouse.travel(target.point)
     else:
         try:
-            await _approach(hands, node, target)
+            await _approach(inputs, node, target)
         finally:
             _stand_down(node.frame)
 
 
 async def click(
-    hands: Hands,
+    inputs: Input,
     node: Node,
     *,
     button: Button = "left",
@@ -47,10 +47,10 @@ async def click(
     offset: Point | None = None,
 ) -> None:
     """Click, and let one page task pass. NotYet if it could not, or if the press missed and was swallowed."""
-    mouse = hands.mouse
+    mouse = inputs.mouse
 
     async def clicks() -> None:
-        with hands.keyboard.holding(modifiers):
+        with inputs.keyboard.holding(modifiers):
             sent = [
                 each
                 for number in range(1, count + 1)
@@ -58,11 +58,11 @@ async def click(
             ]
             await asyncio.gather(*sent)
 
-    verdict = await press_on(hands, node, clicks, force=force, offset=offset)
+    verdict = await press_on(inputs, node, clicks, force=force, offset=offset)
     for _ in range(_MOST_RELEASES):
         if verdict != "unfinished":
             break
-        verdict = await _finish_click(hands, node, clicks, offset)
+        verdict = await _finish_click(inputs, node, clicks, offset)
     if verdict != "hit":
         raise InputError(
             "it was pressed, but moved away, went or was covered before the release, so the page got no click. "
@@ -71,7 +71,7 @@ async def click(
 
 
 async def _finish_click(
-    hands: Hands, node: Node, clicks: Callable[[], Awaitable[object]], offset: Point | None
+    inputs: Input, node: Node, clicks: Callable[[], Awaitable[object]], offset: Point | None
 ) -> Verdict:
     """Release where the target is now. Chromium needs a press for that, which the page does not hear."""
     try:
@@ -81,7 +81,7 @@ async def _finish_click(
 
     async def release() -> Verdict:
         try:
-            return await press_on(hands, current, clicks, offset=offset, finishing=True)
+            return await press_on(inputs, current, clicks, offset=offset, finishing=True)
         except NotYet as not_yet:
             if isinstance(not_yet.error, NotActionableError) and not_yet.error.reason == "moving":
                 raise
@@ -96,7 +96,7 @@ async def _finish_click(
 
 
 async def press_on(
-    hands: Hands,
+    inputs: Input,
     node: Node,
     press: Callable[[], Awaitable[object]],
     *,
@@ -106,20 +106,20 @@ async def press_on(
 ) -> Verdict:
     """Bring the pointer to an element and call `press`, whose first press is let through only if it lands on it."""
     # The browser routes input between processes by what it last drew, so with frames the pointer is seen to arrive.
-    is_simple = not hands.page.settings.humanize and len(hands.page.sessions) == 1 and node.frame.parent is None
+    is_simple = not inputs.page.settings.humanize and len(inputs.page.sessions) == 1 and node.frame.parent is None
     direct = is_simple and not finishing
     verdicts = None
     try:
-        target = await aim(hands, node, enabled=True, force=force, arm=direct, offset=offset)
+        target = await aim(inputs, node, enabled=True, force=force, arm=direct, offset=offset)
         deadline.current().next_step()
         if direct:
-            hands.mouse.move(target.point)
+            inputs.mouse.move(target.point)
         elif force or node.point:
-            await hands.mouse.travel(target.point)
+            await inputs.mouse.travel(target.point)
             with contextlib.suppress(DocumentGone):
                 await node.frame.run("armPointer", {"ids": target.targets, "force": True})
         else:
-            await _approach(hands, node, target, finishing=finishing)
+            await _approach(inputs, node, target, finishing=finishing)
         try:
             await press()
             own = await node.frame.run("disarmPointer")
@@ -141,22 +141,22 @@ async def press_on(
     raise InputError("the press was sent but never reached it: something else took it. Take a snapshot to see what.")
 
 
-async def _approach(hands: Hands, node: Node, target: Aim, *, finishing: bool = False) -> None:
+async def _approach(inputs: Input, node: Node, target: Aim, *, finishing: bool = False) -> None:
     """Move there, arm the guards on the way, and make sure that the element saw the pointer come."""
-    path = hands.mouse.path_to(target.point)
+    path = inputs.mouse.path_to(target.point)
     for point in path[:-1]:
         deadline.current().next_step()
-        await hands.mouse.move(point)
+        await inputs.mouse.move(point)
     try:
         for frame in node.frame.lineage():
             ids = target.targets if frame is node.frame else []
             await frame.run("armPointer", {"ids": ids, "finishing": finishing})
-        await hands.mouse.move(target.point)
+        await inputs.mouse.move(target.point)
         arrived = await node.frame.run("pointerArrived")
-        if not arrived and len(hands.page.sessions) > 1 and node.frame.parent:
+        if not arrived and len(inputs.page.sessions) > 1 and node.frame.parent:
             # Chromium's map of nested frames can stay as it was before a scroll, until the next one.
-            await realign(hands, node)
-            await hands.page.frames.main.run("scrollingSettled")
+            await realign(inputs, node)
+            await inputs.page.frames.main.run("scrollingSettled")
     except DocumentGone as gone:
         raise NotYet(gone) from None
     if not arrived:

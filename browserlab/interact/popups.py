@@ -15,7 +15,7 @@ from browserlab.interact.actionability import checked
 from browserlab.interact.choices import option_index, options_named
 from browserlab.interact.commit import input_answered
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
 from browserlab.interact.shown_choices import ShownChoices
 from browserlab.interact.targets import Point
@@ -36,7 +36,7 @@ class ListGone(Exception):
 class DrawnList:
     """`node` is the control that `examineSelect` has named."""
 
-    hands: Hands
+    inputs: Input
     node: Node
     force: bool
     has_sent_input: bool = False
@@ -59,7 +59,7 @@ class DrawnList:
         return ShownChoices.of_drawn_list(await self._run("shownChoices"))
 
     async def answered(self) -> None:
-        await input_answered(self.hands.page, self.node.frame)
+        await input_answered(self.inputs.page, self.node.frame)
 
     async def until(self, holds: Callable[[], Awaitable[bool]], patience: float = _REACTION) -> bool:
         """Whether something comes true within `patience`, or while the page is still answering the input."""
@@ -82,14 +82,14 @@ class DrawnList:
     async def click(self, element_id: int, offset: Point | None = None) -> None:
         """NotYet if it could not."""
         node = Node(self.node.frame, element_id, self.node.element)
-        await pointing.click(self.hands, node, force=self.force, offset=offset)
+        await pointing.click(self.inputs, node, force=self.force, offset=offset)
         self.has_sent_input = True
 
     async def press(self, key: str) -> bool:
         """Press a key in the list. False if it does not take the focus."""
         if await self.node.frame.run("focusList", {"id": self.node.id, "filter": None}) is None:
             return False
-        await self.hands.keyboard.press(named_key(key))
+        await self.inputs.keyboard.press(named_key(key))
         self.has_sent_input = True
         return True
 
@@ -123,7 +123,7 @@ class DrawnList:
     async def _click_box(self) -> None:
         if (await self.survey())["isDisabled"] and not self.force:
             raise NotYet(NotActionableError("it is disabled. Do what the page asks for first.", "disabled"))
-        spot = await checked(self.hands, self.node.frame, "prepareToOpenList", self.node.id)
+        spot = await checked(self.inputs, self.node.frame, "prepareToOpenList", self.node.id)
         await self.click(spot["box"], tuple(spot["offset"]))
 
     async def screens(self, most: int = _MOST_SCREENS, *, load_more: bool = False) -> AsyncIterator[Json]:
@@ -185,7 +185,7 @@ class DrawnList:
             return False
         if self._text_before_search is None:
             self._text_before_search = before
-        keyboard = self.hands.keyboard
+        keyboard = self.inputs.keyboard
         if text[:-1]:
             await keyboard.insert(text[:-1])
             await self.node.frame.run("nextTask")
@@ -233,7 +233,7 @@ class DrawnList:
         """False if it has none."""
         with contextlib.suppress(NotYet):
             box = Node(self.node.frame, (await self.survey())["box"], self.node.element)
-            await pointing.hover(self.hands, box, force=self.force)
+            await pointing.hover(self.inputs, box, force=self.force)
             if button := await self.node.frame.run("clearButtonOf", self.node.id):
                 await self.click(button)
                 return True
@@ -274,7 +274,7 @@ class DrawnList:
     async def _dismiss(self) -> None:
         around = await self._run("blankSpotInDialog")
         if not around["isInDialog"]:
-            await self.hands.keyboard.press(named_key("Escape"))
+            await self.inputs.keyboard.press(named_key("Escape"))
         elif spot := around["spot"]:
             with contextlib.suppress(NotYet, InputError):
                 await self.click(spot["id"], tuple(spot["offset"]))

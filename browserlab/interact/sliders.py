@@ -11,7 +11,7 @@ from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact.actionability import aim, checked
 from browserlab.interact.commit import input_answered
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.keys import named_key
 from browserlab.interact.shown_numbers import readings
 from browserlab.interact.targets import folded
@@ -26,20 +26,20 @@ _MOST_NAMED_POSITIONS = 100
 _FRAMES_TO_MOVE = 20
 
 
-async def fill(hands: Hands, node: Node, handle_id: int, text: str, *, force: bool) -> str:
+async def fill(inputs: Input, node: Node, handle_id: int, text: str, *, force: bool) -> str:
     """Move the slider to a number, or to the position of that name, and return what it then holds."""
-    slider = _Slider(hands, node, handle_id)
+    slider = _Slider(inputs, node, handle_id)
     await slider.look()
-    await aim(hands, slider.grip, enabled=True, force=force)
+    await aim(inputs, slider.grip, enabled=True, force=force)
     try:
         return await slider.move_to(text)
     except NotYet as not_yet:  # It may have moved, so the call is not tried again.
         raise not_yet.error from None
 
 
-async def value_of(hands: Hands, node: Node, handle_id: int) -> str:
+async def value_of(inputs: Input, node: Node, handle_id: int) -> str:
     """What it states or, if it states nothing, where its handle is."""
-    state = await checked(hands, node.frame, "examineSlider", handle_id)
+    state = await checked(inputs, node.frame, "examineSlider", handle_id)
     if state["now"] is not None:
         return str(state["text"] or state["now"])
     start = state["ends"][0] if state["ends"] else 0
@@ -48,7 +48,7 @@ async def value_of(hands: Hands, node: Node, handle_id: int) -> str:
 
 @dataclass
 class _Slider:
-    hands: Hands
+    inputs: Input
     node: Node
     handle_id: int
     state: Json = field(default_factory=dict)
@@ -59,7 +59,7 @@ class _Slider:
 
     async def look(self) -> None:
         before = dict(self.state.get("numbers", []))
-        self.state = await checked(self.hands, self.node.frame, "examineSlider", self.handle_id)
+        self.state = await checked(self.inputs, self.node.frame, "examineSlider", self.handle_id)
         if self.display_id is None:
             changed = (id_ for id_, text in self.state["numbers"] if before.get(id_, text) != text and readings(text))
             self.display_id = next(changed, None)
@@ -112,7 +112,7 @@ class _Slider:
         return self.value is not None and math.isclose(self.value, wanted, abs_tol=1e-9)
 
     async def _let_page_answer(self) -> None:
-        await input_answered(self.hands.page, self.node.frame)
+        await input_answered(self.inputs.page, self.node.frame)
         await self.look()
 
     async def _press(self, name: str) -> bool:
@@ -121,7 +121,7 @@ class _Slider:
             return False
         before = self.state
         deadline.current().next_step()
-        await self.hands.keyboard.press(named_key(name))
+        await self.inputs.keyboard.press(named_key(name))
         await self.node.frame.run("nextTask")
         for _ in range(_FRAMES_TO_MOVE):
             await self.look()
@@ -170,8 +170,8 @@ class _Slider:
                 return
 
     async def _drag(self, pixels: float) -> None:
-        mouse = self.hands.mouse
-        x, y = (await aim(self.hands, self.grip, force=True)).point
+        mouse = self.inputs.mouse
+        x, y = (await aim(self.inputs, self.grip, force=True)).point
         await mouse.travel((x, y))
         await mouse.down("left")
         try:
@@ -200,7 +200,7 @@ class _Slider:
             goal = place + (wanted - before) / slope if slope else math.nan
             if not low < goal < high:
                 goal = (low + high) / 2
-            await deadline.current().retry(lambda: aim(self.hands, self.grip))  # It may still be sliding.
+            await deadline.current().retry(lambda: aim(self.inputs, self.grip))  # It may still be sliding.
             await self.look()
             await self._drag(goal + self.state["ends"][0])
             slope = (self.value - before) / (goal - place)

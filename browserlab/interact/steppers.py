@@ -12,7 +12,7 @@ from browserlab.interact.calendars import Calendar
 from browserlab.interact.date_formats import Moment
 from browserlab.interact.date_names import Names
 from browserlab.interact.date_readback import held_by_field
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
 from browserlab.interact.readback import essence
 from browserlab.interact.typed_secrets import is_confidential
@@ -30,26 +30,26 @@ _PART_WORDS = {
 }
 
 
-async def fill(hands: Hands, frame: Frame, field: Json, text: str, *, force: bool) -> str:
+async def fill(inputs: Input, frame: Frame, field: Json, text: str, *, force: bool) -> str:
     """Type one piece of the text into each part, in their order, and return what they hold."""
-    parts = await _parts_of(hands, frame, field)
+    parts = await _parts_of(inputs, frame, field)
     pieces = re.findall(r"\d+|[^\W\d_]+", text) if text else [""] * len(parts)
     if len(pieces) != len(parts):
         names = ", ".join(part["name"] or part["shown"] for part in parts)
         raise InvalidArgumentError(f"it has the parts {names}. Write one value for each, in that order.")
-    await checked(hands, frame, "beginDateEntry", field["id"])
-    return await _fill_parts(hands, frame, field, dict(enumerate(pieces)), force=force)
+    await checked(inputs, frame, "beginDateEntry", field["id"])
+    return await _fill_parts(inputs, frame, field, dict(enumerate(pieces)), force=force)
 
 
-async def has_date_parts(hands: Hands, frame: Frame, field: Json) -> bool:
+async def has_date_parts(inputs: Input, frame: Frame, field: Json) -> bool:
     """Whether the `parts` that `beginDateEntry` has found are those of a date or time."""
-    kinds = _kinds_of(await _parts_of(hands, frame, field)).keys()
+    kinds = _kinds_of(await _parts_of(inputs, frame, field)).keys()
     return kinds >= {"year", "month"} or kinds >= {"month", "day"} or kinds >= {"hour", "minute"}
 
 
-async def fill_moment(hands: Hands, frame: Frame, field: Json, moment: Moment, *, force: bool) -> str:
+async def fill_moment(inputs: Input, frame: Frame, field: Json, moment: Moment, *, force: bool) -> str:
     """Give each part what belongs in it, and return what they hold."""
-    kinds = _kinds_of(await _parts_of(hands, frame, field))
+    kinds = _kinds_of(await _parts_of(inputs, frame, field))
     if moment.has_date != ("month" in kinds) and not (moment.has_time and "hour" in kinds):
         raise InvalidArgumentError(f"it takes a {'date' if 'month' in kinds else 'time'}, and that is none. Pass one.")
     values = {kind: number for kind, number in moment._asdict().items() if number is not None}
@@ -59,7 +59,7 @@ async def fill_moment(hands: Hands, frame: Frame, field: Json, moment: Moment, *
     if moment.hour is not None:
         pieces["period"] = "PM" if moment.hour >= 12 else "AM"
     plan = {kinds[kind]: pieces[kind] for kind in _PART_WORDS if kind in kinds and kind in pieces}
-    return await _fill_parts(hands, frame, field, plan, force=force)
+    return await _fill_parts(inputs, frame, field, plan, force=force)
 
 
 def _kinds_of(parts: list[Json]) -> dict[str, int]:
@@ -92,30 +92,30 @@ def _kinds_by_range(part: Json, following_max: float | None) -> tuple[str, ...]:
     return ("year",) if highest >= 1000 else ()
 
 
-async def _parts_of(hands: Hands, frame: Frame, field: Json) -> list[Json]:
+async def _parts_of(inputs: Input, frame: Frame, field: Json) -> list[Json]:
     """They are looked up anew each time, since pages replace a part that is edited."""
     if "parts" in field:
         ids, first = await frame.run("idsOfDateParts", field["id"]), field["parts"]
     else:
-        ids, first = (await checked(hands, frame, "examineField", field["id"])).get("steppers", []), field["steppers"]
+        ids, first = (await checked(inputs, frame, "examineField", field["id"])).get("steppers", []), field["steppers"]
     if len(ids) != len(first):
         raise NotYet(InputError("the page changed the field's parts. Take a new snapshot."))
-    return [await checked(hands, frame, "examineDatePart", each) for each in ids]
+    return [await checked(inputs, frame, "examineDatePart", each) for each in ids]
 
 
-async def _fill_parts(hands: Hands, frame: Frame, field: Json, plan: dict[int, str], *, force: bool) -> str:
+async def _fill_parts(inputs: Input, frame: Frame, field: Json, plan: dict[int, str], *, force: bool) -> str:
     """`plan` has the text for the part at each place."""
-    parts = await _parts_of(hands, frame, field)
+    parts = await _parts_of(inputs, frame, field)
     if not force:
-        await checked(hands, frame, "aimAt", {"id": parts[0]["id"], "enabled": True})
-    await checked(hands, frame, "focusElement", parts[0]["id"])
+        await checked(inputs, frame, "aimAt", {"id": parts[0]["id"], "enabled": True})
+    await checked(inputs, frame, "focusElement", parts[0]["id"])
     names = Names(field.get("languages", []))
     try:
         for at, piece in plan.items():
-            await _type_part(hands, frame, (await _parts_of(hands, frame, field))[at], piece, names)
-        await Calendar(hands, frame, names).close()
-        held = await held_by_field(hands.page, frame)
-        parts = await _parts_of(hands, frame, field)
+            await _type_part(inputs, frame, (await _parts_of(inputs, frame, field))[at], piece, names)
+        await Calendar(inputs, frame, names).close()
+        held = await held_by_field(inputs.page, frame)
+        parts = await _parts_of(inputs, frame, field)
     except NotYet as not_yet:  # Keys have been sent.
         raise not_yet.error from None
     shown = " ".join(part["shown"] for part in parts)
@@ -129,17 +129,17 @@ async def _fill_parts(hands: Hands, frame: Frame, field: Json, plan: dict[int, s
     return held._replace(shown=shown).accepted() if len(plan) > 1 else shown
 
 
-async def _type_part(hands: Hands, frame: Frame, part: Json, piece: str, names: Names) -> None:
+async def _type_part(inputs: Input, frame: Frame, part: Json, piece: str, names: Names) -> None:
     if part["options"] is not None:
         for index, option in enumerate(part["options"]):
             if _holds(part | {"shown": option}, piece, names):
-                await checked(hands, frame, "chooseInDateList", {"id": part["id"], "index": index})
+                await checked(inputs, frame, "chooseInDateList", {"id": part["id"], "index": index})
                 break
         return
-    await checked(hands, frame, "enterDatePart", part["id"])
+    await checked(inputs, frame, "enterDatePart", part["id"])
     for key in [*map(character_key, piece)] or [named_key("Backspace")] * len(part["shown"]):
         deadline.current().next_step()
-        await hands.keyboard.press(key)
+        await inputs.keyboard.press(key)
         # A part that is complete passes the focus on.
         if not (await frame.run("stepperAfterKey", {"id": part["id"], "before": None})).get("focused"):
             break

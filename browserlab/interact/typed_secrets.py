@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from browserlab import known_secrets
 from browserlab.cdp.session import Json
-from browserlab.guard.redaction import looks_secret
+from browserlab.guard.secret_names import looks_secret
 from browserlab.page.frames import Document
 from browserlab.page.page import Page
 

@@ -10,9 +10,9 @@ from browserlab.cdp.session import Json
 from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact import pointing
 from browserlab.interact.actionability import aim, checked
-from browserlab.interact.aftermath import PAGE_MOVED_ON
 from browserlab.interact.elements import Node
-from browserlab.interact.hands import Hands
+from browserlab.interact.input import Input
+from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.page.frames import Frame
 from browserlab.page.upload_files import readable_by_browser
 
@@ -39,18 +39,18 @@ def check_existing(files: Sequence[Path]) -> None:
             raise InvalidArgumentError(f"{file} does not exist or cannot be read. Check the path.")
 
 
-async def upload(hands: Hands, node: Node, files: Sequence[Path], *, force: bool) -> None:
-    found = await checked(hands, node.frame, "examineUpload", node.id)
+async def upload(inputs: Input, node: Node, files: Sequence[Path], *, force: bool) -> None:
+    found = await checked(inputs, node.frame, "examineUpload", node.id)
     deadline.current().next_step()
-    files = await readable_by_browser(hands.page, files)
+    files = await readable_by_browser(inputs.page, files)
     if "id" in found:
         await _give(node.frame, await node.frame.run("nodeOfId", found["id"]), files, found)
         return
     ways = [_through_chooser, _by_dropping] if found["clickable"] else [_by_dropping, _through_chooser]
-    if await ways[0](hands, node, files, force):
+    if await ways[0](inputs, node, files, force):
         return
     with contextlib.suppress(deadline.NotYet):  # Input has been sent, so the call must not start over.
-        if await ways[1](hands, node, files, force):
+        if await ways[1](inputs, node, files, force):
             return
     raise InputError("it opens no file chooser and accepts no dropped file. Name the file input or its button.")
 
@@ -64,8 +64,8 @@ async def _give(frame: Frame, input_node: int, files: Sequence[Path], takes: Jso
         await frame.session.scripts.give_files(frame.id, input_node, files)
 
 
-async def _through_chooser(hands: Hands, node: Node, files: Sequence[Path], force: bool) -> bool:
-    page, session = hands.page, node.frame.session
+async def _through_chooser(inputs: Input, node: Node, files: Sequence[Path], force: bool) -> bool:
+    page, session = inputs.page, node.frame.session
     opened: list[Json] = []
 
     def on_opened(event: Json) -> None:
@@ -75,7 +75,7 @@ async def _through_chooser(hands: Hands, node: Node, files: Sequence[Path], forc
     stop = session.on("Page.fileChooserOpened", on_opened)
     try:
         await session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
-        await pointing.click(hands, node, force=force)
+        await pointing.click(inputs, node, force=force)
         await page.until(lambda: opened, at_most=min(_CHOOSER_SECONDS, deadline.current().step_remaining / 2))
     finally:
         stop()
@@ -86,9 +86,9 @@ async def _through_chooser(hands: Hands, node: Node, files: Sequence[Path], forc
     return True
 
 
-async def _by_dropping(hands: Hands, node: Node, files: Sequence[Path], force: bool) -> bool:
-    mouse = hands.mouse
-    point = (await aim(hands, node, enabled=True, force=force)).point
+async def _by_dropping(inputs: Input, node: Node, files: Sequence[Path], force: bool) -> bool:
+    mouse = inputs.mouse
+    point = (await aim(inputs, node, enabled=True, force=force)).point
     data = {"items": [], "files": list(map(str, files)), "dragOperationsMask": _COPY}
     await mouse.travel(point)
     await node.frame.run("watchDrag")

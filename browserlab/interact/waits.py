@@ -13,7 +13,7 @@ from browserlab.errors import (
     ScriptError,
     StaleRefError,
 )
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import in_shown_frames

@@ -13,7 +13,7 @@ from urllib.parse import unquote_plus, urlsplit
 
 from browserlab import urls
 from browserlab.cdp.session import Json, Session
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.page.frames import Document, Frame
 
 if TYPE_CHECKING:

@@ -91,7 +91,7 @@ class Emulation:
 
     def _viewport(self) -> tuple[int, int] | None:
         return self.screen.size or (
-            None if self._fills_window or self._page.browser.is_everyday else self._page.settings.viewport
+            None if self._fills_window or self._page.browser.is_users_browser else self._page.settings.viewport
         )
 
     def _size(self) -> asyncio.Future[Json]:

@@ -1,11 +1,11 @@
 """The tree of frames in a tab, whichever process each one runs in."""
 
 import contextlib
-import contextvars
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from browserlab import context
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, TabClosedError
@@ -14,9 +14,6 @@ from browserlab.guard.page_data import masked_for_caller
 from browserlab.known_secrets import scrub_json
 from browserlab.loop import spawn
 from browserlab.urls import HIDDEN
-
-frame_filter: contextvars.ContextVar[Callable[["Frame"], bool] | None] = contextvars.ContextVar("frames", default=None)
-"""Which child frames the current call may see."""
 
 # These carry a page's data exactly, to the user's own code. All else that a page says loses the stored secrets.
 _VERBATIM = frozenset({"browserlabEvaluate", "readStorage", "typingProgress", "startFetch", "readFetched"})
@@ -107,7 +104,8 @@ class Frames:
 
     def children(self, parent: Frame) -> list[Frame]:
         """Those that the current call may see."""
-        return list(filter(frame_filter.get(), (each for each in self if each.parent is parent and each.url != HIDDEN)))
+        children = (each for each in self if each.parent is parent and each.url != HIDDEN)
+        return list(filter(context.current().shows_frame, children))
 
     def follow(self, session: Session) -> None:
         """Track the frames of the tab's own session, or of an out-of-process frame's."""

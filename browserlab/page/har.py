@@ -11,8 +11,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from browserlab.cdp.session import Json
 from browserlab.errors import StorageError
 from browserlab.files import refuse_newer
-from browserlab.guard.redaction import REDACTED, redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.guard.traffic import Scrubber, clean_body, clean_url, is_secret_header
+from browserlab.known_secrets import REDACTED
 from browserlab.page.routes import Answer, Request
 
 FORMAT = 1

@@ -51,7 +51,7 @@ class Interception:
         return [name for name in self._page.settings.headers if name.lower() not in withheld]
 
     def check_possible(self) -> None:
-        if self._page.browser.is_everyday:
+        if self._page.browser.is_users_browser:
             raise UnsupportedError("requests cannot be changed or recorded in your everyday browser. Use the lab's.")
 
     async def refresh(self) -> None:

@@ -1,7 +1,7 @@
 """Chromium's network errors, in words and with a remedy."""
 
 from browserlab.errors import NavigationError
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 
 _LOGIN = "the server wants a login. Pass http_auth={origin: (user, password)} to the Lab, or check the one given"
 _PROXY = "the proxy did not let the request through. Check proxy=, and the login in it"

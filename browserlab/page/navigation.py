@@ -11,7 +11,7 @@ from browserlab import deadline, urls
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import DeniedError, NavigationError, ProtocolError
 from browserlab.events import Signal
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.page.frames import Frame, Move
 from browserlab.page.load_failures import load_error
 

@@ -161,7 +161,7 @@ class Page:
         _, silent = await asyncio.wait(probes, timeout=patience) if probes else ((), set())
         if not silent:
             return None
-        if self.browser.is_everyday:
+        if self.browser.is_users_browser:
             return "refused"  # Chromium lets no extension stop a script.
         for probe in silent:
             probes[probe].send("Runtime.terminateExecution")
@@ -195,8 +195,8 @@ class Page:
     async def detach(self) -> None:
         await self._end("Target.detachFromTarget", {"sessionId": self.session.id})
 
-    async def put_away(self) -> None:
-        await (self.detach() if self.browser.is_everyday else self.close())
+    async def release(self) -> None:
+        await (self.detach() if self.browser.is_users_browser else self.close())
 
     async def _end(self, method: str, params: Json) -> None:
         # Chromium forgets to close a tab if a navigation commits meanwhile, so it is asked until the tab has gone.
@@ -239,7 +239,7 @@ class Page:
             self.frames.adopt(session, (await tree)["frameTree"])
             await asyncio.gather(*installed, resumed)
         if session is self.session and self.crashed_at_start:
-            await self.put_away()
+            await self.release()
 
     def _child_attached(self, event: Json) -> None:
         session = self.session.connection.session(event["sessionId"])

@@ -22,7 +22,7 @@ _SETTABLE = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite"
 
 async def cookies_of(page: "Page", *, all_sites: bool) -> list[Json]:
     """Those that the page's host can get, on any path; or all of the browser's."""
-    if all_sites and page.browser.is_everyday:
+    if all_sites and page.browser.is_users_browser:
         raise UnsupportedError("your everyday browser gives the cookies of the tab's own site alone.")
     cookies: list[Json] = (await page.session.send("Storage.getCookies", urgent=True))["cookies"]
     if not all_sites:

@@ -15,7 +15,7 @@ _MOST_TRIED = 100
 
 async def readable_by_browser(page: Page, files: Sequence[Path]) -> Sequence[Path]:
     """The paths to give to the browser: the files' own, or those of copies for a confined browser."""
-    if page.browser.is_everyday:  # The extension is sent their bytes.
+    if page.browser.is_users_browser:  # The extension is sent their bytes.
         return files
     if folder := page.browser.transfer_folder:
         files = await asyncio.to_thread(_copies, files, folder)

@@ -3,8 +3,8 @@
 import weakref
 
 from browserlab import display, loop
+from browserlab.annotations.annotations import AsyncAnnotations
 from browserlab.cdp.session import Json
-from browserlab.controller.annotating import AsyncAnnotations
 from browserlab.ui.widget import Widget, module, stylesheet
 
 _lists: "weakref.WeakKeyDictionary[AsyncAnnotations, AnnotationList]" = weakref.WeakKeyDictionary()

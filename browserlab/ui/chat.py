@@ -4,10 +4,10 @@ import contextlib
 
 import ipywidgets  # type: ignore[import-untyped]
 
-from browserlab import display, loop
+from browserlab import context, display, loop
 from browserlab.agent.conversation import Conversation
 from browserlab.cdp.session import Json
-from browserlab.controller.questions import Question, front_end_override
+from browserlab.controller.questions import Question
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import AgentError
 from browserlab.guard.policy import acting_as
@@ -104,12 +104,12 @@ class ChatPanel(Widget):
     async def _on_say(self, _: str, message: Json) -> None:
         if not self.conversation.chats:
             return
-        front_end_override.set(self)
-        was_free = not self.conversation.is_busy
-        # What goes wrong once it has begun is in the conversation.
-        with acting_as("code"), contextlib.suppress(*[AgentError] * was_free):
-            attached = {name: message.get(name) is True for name in ("screenshot", "annotations")}
-            await self.conversation.send(message["text"], columns=None, **attached)
+        with context.changed(front_end=self):
+            was_free = not self.conversation.is_busy
+            # What goes wrong once it has begun is in the conversation.
+            with acting_as("code"), contextlib.suppress(*[AgentError] * was_free):
+                attached = {name: message.get(name) is True for name in ("screenshot", "annotations")}
+                await self.conversation.send(message["text"], columns=None, **attached)
 
     def _on_stop(self, _: str, __: Json) -> None:
         self.conversation.stop()

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from browserlab import display, loop
 from browserlab.cdp.session import Json
-from browserlab.controller.devices import AsyncDevices
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.tab_state import TabState
 from browserlab.devices.device import Device
@@ -17,6 +16,10 @@ from browserlab.devices.virtual import VirtualDevice
 from browserlab.errors import InvalidArgumentError
 from browserlab.known_secrets import scrub
 from browserlab.ui.widget import Widget, module, stylesheet
+from browserlab.webhid.chooser import TabDevices
+from browserlab.webhid.device_state import DeviceState
+from browserlab.webhid.lab_devices import AsyncDevices
+from browserlab.webhid.tab_hid import AsyncHid
 
 ROWS = 100
 _SHOWN_BYTES = 64
@@ -37,26 +40,26 @@ class DevicePanel(Widget):
         loop.core_loop().call_soon_threadsafe(self._start)
 
     def still(self) -> Json:
-        latest = loop.call(lambda: [*itertools.islice(reversed(self._lab.devices.traffic.entries), 10)])
+        latest = loop.call(lambda: [*itertools.islice(reversed(self._lab.feature(DeviceState).traffic.entries), 10)])
         rows = [(each.report.device, each.report.summary) for each in reversed(latest)]
         return {"text/plain": "<Devices and their traffic>", "text/html": display.table(("Device", "Report"), rows)}
 
     def _start(self) -> None:
-        state = self._lab.devices
+        state = self._lab.feature(DeviceState)
         self._subscriptions += [
-            state.changed.connect(lambda _: loop.spawn(self._tell_devices())),
+            state.changed.connect(lambda _: loop.spawn_for_lab(self._tell_devices())),
             state.problem.connect(lambda text: self.send({"type": "problem", "text": text})),
-            self._lab.activated.connect(lambda _: loop.spawn(self._tell_devices())),
+            self._lab.activated.connect(lambda _: loop.spawn_for_lab(self._tell_devices())),
         ]
 
     async def _on_hello(self, _: str, __: Json) -> None:
-        self._lab.devices.watch()
+        self._lab.feature(DeviceState).watch()
         await self._tell_devices()
 
     async def _tell_devices(self) -> None:
         lab = self._lab
         with loop.collected_warnings() as warnings:
-            every = await lab.devices.all(quiet=False)
+            every = await lab.feature(DeviceState).all(quiet=False)
         choosers = [told for tab in lab.tabs.values() if (told := chooser_of(tab))]
         self.send(
             {"type": "devices", "devices": [*map(self._row, every)], "choosers": choosers, "note": "".join(warnings)}
@@ -71,13 +74,13 @@ class DevicePanel(Widget):
             "usage": f"{identity.usage_page:04x}/{identity.usage:04x}",
             "virtual": isinstance(device, VirtualDevice),
             "connected": device.connected,
-            "origins": [each.origin for each in self._lab.devices.grants.givers if each.device is device],
+            "origins": [each.origin for each in self._lab.feature(DeviceState).grants.givers if each.device is device],
             "reports": {kind: [*descriptor.report_bits(kind)] if descriptor else [] for kind in KINDS},
         }
 
     async def _on_query(self, view: str, message: Json) -> None:
         """A view in sight asks several times a second, which bounds what a fast device costs."""
-        log, decoders = self._lab.devices.traffic, [*self._lab.devices.decoders.values()]
+        log, decoders = self._lab.feature(DeviceState).traffic, [*self._lab.feature(DeviceState).decoders.values()]
         asked = (
             log.entries and log.entries[-1].seq,
             *decoders,
@@ -94,7 +97,7 @@ class DevicePanel(Widget):
             self.send({"type": "traffic", "rows": rows, "names": names, "to": view} | counts)
 
     def _on_clear(self, _: str, __: Json) -> None:
-        self._lab.devices.traffic.clear()
+        self._lab.feature(DeviceState).traffic.clear()
         self._answered.clear()
 
     async def _on_choose(self, _: str, message: Json) -> None:
@@ -103,13 +106,13 @@ class DevicePanel(Widget):
     async def _on_attach(self, _: str, message: Json) -> None:
         if not self._lab.recent:
             raise InvalidArgumentError("no tab is open. Open the page that is to have the device.")
-        await self._lab.recent[-1].public.aio.hid.attach(message["id"])
+        await self._lab.recent[-1].feature(AsyncHid).attach(message["id"])
 
     async def _on_revoke(self, _: str, message: Json) -> None:
         await self._devices.revoke(message["id"], origin=message["origin"])
 
     async def _on_plug(self, _: str, message: Json) -> None:
-        if isinstance(device := await self._lab.devices.resolve(message["id"]), VirtualDevice):
+        if isinstance(device := await self._lab.feature(DeviceState).resolve(message["id"]), VirtualDevice):
             device._wire.set_connected(message["on"] is True)
 
     async def _on_send(self, view: str, message: Json) -> None:
@@ -119,16 +122,21 @@ class DevicePanel(Widget):
 
 def chooser_of(tab: TabState) -> Json | None:
     """As widgets/device-chooser.js takes it."""
-    chooser = tab.hid.chooser
+    chooser = tab.feature(TabDevices).chooser
     devices = [{"id": each.id, "name": str(each._wire.identity)} for each in chooser.devices] if chooser else []
-    return {"tab": tab.id, "origin": chooser.origin, "devices": devices} if chooser and not tab.hid.handler else None
+    return (
+        {"tab": tab.id, "origin": chooser.origin, "devices": devices}
+        if chooser and not tab.feature(TabDevices).handler
+        else None
+    )
 
 
 async def choose(lab: LabState, message: Json) -> None:
     """A late press does not count for another origin's request."""
     for tab in lab.tabs.values():
-        if tab.id == message["tab"] and tab.hid.chooser and tab.hid.chooser.origin == message["origin"]:
-            return await tab.public.aio.hid.choose(message["id"])
+        chooser = tab.feature(TabDevices).chooser
+        if tab.id == message["tab"] and chooser and chooser.origin == message["origin"]:
+            return await tab.feature(AsyncHid).choose(message["id"])
     return None
 
 

@@ -2,8 +2,8 @@
 
 from browserlab import display, loop
 from browserlab.browsers.bridge import Bridge
+from browserlab.browsers.invitation import PAIRING_STEPS, Invitation
 from browserlab.cdp.session import Json
-from browserlab.controller.extension import STEPS, Invitation
 from browserlab.ui.widget import Widget, module, stylesheet
 
 
@@ -17,10 +17,10 @@ class SetupSteps(Widget):
         loop.core_loop().call_soon_threadsafe(bridge.changed.connect, lambda _: self._on_hello("", {}))
 
     def still(self) -> Json:
-        rows = [(each,) for each in STEPS]
+        rows = [(each,) for each in PAIRING_STEPS]
         return {"text/plain": "<Setup of the extension>", "text/html": display.table(("Setup of the extension",), rows)}
 
     def _on_hello(self, _: str, __: Json) -> None:
         bridge, code = self._bridge, self._invitation.pairing_code
         copies = {"Folder": str(self._invitation.folder)} | ({"Pairing code": code} if bridge.takes(code) else {})
-        self.send({"type": "setup", "steps": STEPS, "copies": copies, "status": bridge.status})
+        self.send({"type": "setup", "steps": PAIRING_STEPS, "copies": copies, "status": bridge.status})

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from browserlab import display, loop
 from browserlab.cdp.session import Json
-from browserlab.controller.gate import READ, STEER, Call, gate
+from browserlab.controller.call import Call
+from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.extract.layout import unique
 from browserlab.extract.scraping import Recipe, recipe_of
@@ -15,6 +16,7 @@ from browserlab.interact.naming import line_of_python, robust_target
 from browserlab.interact.outline import take_snapshot
 from browserlab.page.capture import capture
 from browserlab.page.pictures import Screenshot, encode, with_labels
+from browserlab.tab.tab import AsyncTab
 from browserlab.ui.widget import Widget, module, stylesheet
 
 if TYPE_CHECKING:
@@ -79,7 +81,7 @@ class Inspector(Widget):
             self._parts = {each["id"]: each | {"box": placed(each["box"])} for each in parts}
             self._page = {"width": width, "height": height, "elements": elements, "parts": list(self._parts.values())}
 
-        await gate(self._tab, Call("inspector", {}, STEER, verb="inspect the page"), act)
+        await on_tab(self._tab, Call("inspector"), act)
 
     def _on_hello(self, _: str, __: Json) -> None:
         self.send({"type": "page", "picture": display.data_url(self._picture.data)} | self._page)
@@ -95,7 +97,7 @@ class Inspector(Widget):
             return line_of_python(call.node, await robust_target(tab.page, tab.refs, call.node))
 
         async with self._in_order:
-            self.code = await gate(tab, Call("inspect", {}, READ, 3, message["ref"]), act)
+            self.code = await on_tab(tab, Call("inspect", {}, 3, message["ref"]), act)
         self.send({"type": "code", "code": self.code})
 
     async def _on_fields(self, _: str, message: Json) -> None:
@@ -109,11 +111,11 @@ class Inspector(Widget):
         async def act(_: Call) -> Recipe:
             return recipe_of(names, await self._tab.page.frames.main.run("inferListFromPicks", picks))
 
-        recipe = await gate(self._tab, Call("scrape_like", {}, READ, 0, verb="make a list of them"), act)
+        recipe = await on_tab(self._tab, Call("scrape_like", {}, 0).but(verb="make a list of them"), act)
         with loop.muted():
             self.code, self.frame = (
                 recipe.call,
-                await self._tab.public.aio.scrape(recipe.item, recipe.fields, timeout=3),
+                await AsyncTab(self._tab).scrape(recipe.item, recipe.fields, timeout=3),
             )
         shown = await asyncio.to_thread(
             lambda frame: frame.head(_PREVIEW_ROWS).astype(object).fillna("").map(str), self.frame

@@ -9,21 +9,25 @@ from collections.abc import Mapping
 from typing import Any
 
 from browserlab import loop
+from browserlab.annotations.pins import Pins
 from browserlab.cdp.session import Json
-from browserlab.controller.gate import Call
+from browserlab.controller.call import Call
 from browserlab.controller.lab_state import LabState
+from browserlab.controller.person_input import PersonInput
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
 from browserlab.errors import BrowserlabError
 from browserlab.events import Unsubscribe
 from browserlab.guard.policy import current_actor
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.page.capture import still
 from browserlab.page.screens import PRESETS
+from browserlab.tab.outcome import public_tab
 from browserlab.ui.device_panel import choose, chooser_of
 from browserlab.ui.frame_feed import FrameFeed
 from browserlab.ui.toolbar import Toolbar
 from browserlab.ui.widget import Widget, module, stylesheet
+from browserlab.webhid.device_state import DeviceState
 
 _STILL_SECONDS = 3
 # A person who has closed the notebook's page does not hold the tab for ever.
@@ -48,7 +52,7 @@ class LiveView(Toolbar, Widget):
         self._follows_all = follows_all
         self._home = self._tab = tab
         self._follows = True
-        self._feed = FrameFeed(tab.page, self.send, lambda: loop.spawn(self._report_afresh()))
+        self._feed = FrameFeed(tab.page, self.send, lambda: loop.spawn_for_lab(self._report_afresh()))
         self._ticker: collections.deque[Json] = collections.deque(maxlen=3)
         self._on_shown_tab: list[Unsubscribe] = []
         self._report_due = False
@@ -57,7 +61,7 @@ class LiveView(Toolbar, Widget):
 
     def still(self) -> Json:
         picture = loop.run(self._go_home())
-        return {"text/plain": repr(self._home.public)} | ({"image/jpeg": picture} if picture else {})
+        return {"text/plain": repr(public_tab(self._home))} | ({"image/jpeg": picture} if picture else {})
 
     async def _go_home(self) -> str | None:
         for view in list(_views.values()):
@@ -93,23 +97,23 @@ class LiveView(Toolbar, Widget):
             unsubscribe()
         # A person who was at work goes on in the tab that is now in front, such as a login's popup.
         earlier, self._tab = self._tab, tab
-        if earlier is not tab and earlier.hold.is_taken:
-            tab.hold.take()
-            if not earlier.hold.reason:
-                earlier.hold.release()
-        if earlier.pins.is_annotating and not tab.pins.is_annotating:
-            loop.spawn(tab.pins.set_annotating(True))
+        if earlier is not tab and earlier.takeover.is_taken:
+            tab.takeover.take()
+            if not earlier.takeover.reason:
+                earlier.takeover.release()
+        if earlier.is_annotating and not tab.is_annotating:
+            loop.spawn_for_lab(tab.feature(Pins).set_annotating(True))
         page = self._feed.page = tab.page
         signals: list[Any] = [
             page.frames.moved,
             page.dialogs.opened,
             page.downloads.began,
-            tab.hold.changed,
-            tab.pins.changed,
-            tab.lab.devices.changed,
+            tab.takeover.changed,
+            tab.feature(Pins).changed,
+            tab.lab.feature(DeviceState).changed,
         ]
         self._on_shown_tab = [signal.connect(lambda _: self._report_soon()) for signal in signals]
-        self._on_shown_tab += tab.driven.connect(self._driven), tab.takeover.needs.connect(self.send)
+        self._on_shown_tab += tab.driven.connect(self._driven), tab.feature(PersonInput).needs.connect(self.send)
         self._feed.restart()
         self._report()
 
@@ -130,15 +134,15 @@ class LiveView(Toolbar, Widget):
     def _driven(self, call: Call) -> None:
         element = call.found.element if call.found else None
         if self._feed.viewers:
-            told = {"actor": current_actor.get(), "action": call.action, "target": element and element.description}
+            told = {"actor": current_actor(), "action": call.action, "target": element and element.description}
             self.send(
-                {"type": "driven", "box": element and element.box, "pointer": self._tab.hands.mouse.position} | told
+                {"type": "driven", "box": element and element.box, "pointer": self._tab.inputs.mouse.position} | told
             )
 
     def _report_soon(self) -> None:
         if self._feed.viewers and not self._report_due:
             self._report_due = True
-            asyncio.get_running_loop().call_later(0.05, lambda: loop.spawn(self._report_afresh()))
+            asyncio.get_running_loop().call_later(0.05, lambda: loop.spawn_for_lab(self._report_afresh()))
 
     async def _report_afresh(self) -> None:
         await asyncio.gather(*(page.window_title() for page in self._home.lab.tabs))
@@ -154,11 +158,11 @@ class LiveView(Toolbar, Widget):
             "tabs": [{"id": each.id, "title": each.page.title[:80] or each.id} for each in tabs],
             "url": redact_url(page.url)[:2000],
             "health": health or ("stalled" if self._feed.is_stalled else "alive"),
-            "everyday": page.browser.is_everyday and ("Operating" if page.browser.takes_input else "Reading"),
+            "everyday": page.browser.is_users_browser and ("Operating" if page.browser.takes_input else "Reading"),
             "age": self._feed.age,
-            "held": tab.hold.is_taken,
-            "reason": next((each.hold.reason for each in tabs if each.hold.reason), None),
-            "annotating": tab.pins.is_annotating,
+            "held": tab.takeover.is_taken,
+            "reason": next((each.takeover.reason for each in tabs if each.takeover.reason), None),
+            "annotating": tab.is_annotating,
             "dialog": dialog and {"kind": dialog.kind, "message": dialog.message[:2000], "default": dialog.default},
             "devices": chooser_of(tab),
             "downloads": [{"name": each.name, "state": each.state} for each in page.downloads.all],
@@ -189,7 +193,7 @@ class LiveView(Toolbar, Widget):
         self._feed.acknowledge(message["number"])
 
     def _on_input(self, _: str, message: Json) -> None:
-        self._tab.takeover.feed(message)
+        self._tab.feature(PersonInput).feed(message)
 
     async def _on_choose(self, _: str, message: Json) -> None:
         await choose(self._home.lab, message)
@@ -206,17 +210,17 @@ class LiveView(Toolbar, Widget):
 
     def _on_hold(self, _: str, message: Json) -> None:
         if message["on"]:
-            self._tab.hold.take()
+            self._tab.takeover.take()
             self._release_if_abandoned()
         else:
             for tab in self._home.lab.recent:
-                if tab is self._tab or tab.hold.reason:
-                    tab.hold.release()
+                if tab is self._tab or tab.takeover.reason:
+                    tab.takeover.release()
 
     def _release_if_abandoned(self) -> None:
-        if time.monotonic() - self._present_at > _ABANDONED_SECONDS and not self._tab.hold.reason:
-            self._tab.hold.release()
-        elif self._tab.hold.is_taken and self._subscriptions:
+        if time.monotonic() - self._present_at > _ABANDONED_SECONDS and not self._tab.takeover.reason:
+            self._tab.takeover.release()
+        elif self._tab.takeover.is_taken and self._subscriptions:
             asyncio.get_running_loop().call_later(10, self._release_if_abandoned)
 
 

@@ -1,23 +1,38 @@
 """A Lab's stored logins, to add to and change without typing a password into a cell."""
 
 import weakref
+from typing import Protocol
 
 from browserlab import display, loop
 from browserlab.cdp.session import Json
-from browserlab.controller.secrets import AsyncSecrets
+from browserlab.events import Signal
 from browserlab.ui.widget import Widget, module, stylesheet
 
-_lists: "weakref.WeakKeyDictionary[AsyncSecrets, SecretList]" = weakref.WeakKeyDictionary()
+
+class Secrets(Protocol):
+    """`lab.secrets.aio`, which is defined in the package above this one."""
+
+    changed: Signal[None]
+
+    async def add(self, name: str, *, origin: str, password: str | None) -> None: ...
+    async def change(self, name: str) -> None: ...
+    async def delete(self, name: str) -> None: ...
+    async def list(self) -> list[dict[str, str]]: ...
+
+
+_lists: "weakref.WeakKeyDictionary[Secrets, SecretList]" = weakref.WeakKeyDictionary()
 
 
 class SecretList(Widget):
     _esm = module("secrets")
     _css = stylesheet()
 
-    def __init__(self, secrets: AsyncSecrets) -> None:
+    def __init__(self, secrets: Secrets) -> None:
         super().__init__()
         self._secrets = secrets
-        loop.core_loop().call_soon_threadsafe(secrets.changed.connect, lambda _: loop.spawn(self._on_hello("", {})))
+        loop.core_loop().call_soon_threadsafe(
+            secrets.changed.connect, lambda _: loop.spawn_for_lab(self._on_hello("", {}))
+        )
 
     def still(self) -> Json:
         names = [(each["name"],) for each in loop.run(self._secrets.list())]
@@ -40,7 +55,7 @@ class SecretList(Widget):
         await self._secrets.delete(message["name"])
 
 
-def list_of(secrets: AsyncSecrets) -> SecretList:
+def list_of(secrets: Secrets) -> SecretList:
     if secrets not in _lists or _lists[secrets].comm is None:
         _lists[secrets] = SecretList(secrets)
     return _lists[secrets]

@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from browserlab import loop
 from browserlab.agent.conversation import Conversation, Setup
 from browserlab.agent.transcript import Chats, Transcript
-from browserlab.browsers.bridge import EverydayBrowser
+from browserlab.annotations.annotations import AsyncAnnotations
+from browserlab.browsers.bridge import UsersBrowser
 from browserlab.cdp.session import Json
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, DeniedError
 from browserlab.events import Unsubscribe
 from browserlab.guard.policy import acting_as
+from browserlab.tab.tab import AsyncTab
+from browserlab.tab.users_tabs import join_users_tab
 from browserlab.ui.chat import ChatPanel
 from browserlab.ui.workflow_panel import panel_of
 
@@ -22,7 +25,7 @@ _PLACE = "The tab in use is the one that the person is looking at, in their own 
 
 @dataclass(frozen=True)
 class _Panel:
-    browser: EverydayBrowser
+    browser: UsersBrowser
     id: str
 
     def tell(self, kind: str, **fields: object) -> None:
@@ -51,9 +54,9 @@ class SidePanels:
     @loop.on_core
     async def start(self) -> None:
         """It takes the place of an earlier one."""
-        bridge = self._lab.extension.bridge
-        bridge.on_panel = lambda browser, said: loop.spawn(self._hear(_Panel(browser, said["panel"]), said))
-        await self._lab.extension.start()
+        bridge = self._lab.browsers.bridge
+        bridge.on_panel = lambda browser, said: loop.spawn_for_lab(self._hear(_Panel(browser, said["panel"]), said))
+        await self._lab.browsers.start_bridge()
         for browser in bridge.browsers.values():
             browser.connection.root.send("Browserlab.toPanel", {"kind": "ready"})
 
@@ -68,7 +71,7 @@ class SidePanels:
         try:
             with acting_as("person"):
                 if said["kind"] == "continue":
-                    moved = await (await self._tab(panel, said)).public.aio.continue_in_lab()
+                    moved = await AsyncTab(await self._tab(panel, said)).continue_in_lab()
                     await self._chat_in(panel, moved._state)
                     return
                 async with self._in_order:
@@ -106,7 +109,7 @@ class SidePanels:
                 self._showing.pop(panel, None)
                 panel.tell("hide")
             case {"kind": "annotate", "on": bool(on)}:
-                await (await self._tab(panel, said)).public.aio.annotate(on)
+                await AsyncTab(await self._tab(panel, said)).annotate(on)
                 if not on:
                     await self._submit_notes(said["site"])
                 panel.tell("annotating", on=on)
@@ -123,7 +126,7 @@ class SidePanels:
     async def _tab(self, panel: _Panel, said: Json) -> TabState:
         if "tabId" not in said:
             raise DeniedError('The site is not allowed. Press "Allow this site".')
-        return await self._lab.extension.join(_tab_id(panel, said))
+        return await join_users_tab(self._lab, _tab_id(panel, said))
 
     async def _chat_in(self, panel: _Panel, tab: TabState) -> None:
         if chat := self._showing.get(panel):
@@ -132,12 +135,12 @@ class SidePanels:
 
     async def _submit_notes(self, site: str) -> None:
         """The panel has no list to submit them from."""
-        notes = self._lab.annotations
+        notes = self._lab.feature(AsyncAnnotations)
         for each in notes.store.all():
             if each.status == "draft" and each.url.startswith(f"{site}/"):
                 await notes.submit(each.number)
 
-    async def _chat_about(self, browser: EverydayBrowser, site: str) -> ChatPanel:
+    async def _chat_about(self, browser: UsersBrowser, site: str) -> ChatPanel:
         if (key := (browser.name, site)) not in self._chats:
             conversation = await asyncio.to_thread(self._conversation)
             conversation.start_over(Transcript(site=site))

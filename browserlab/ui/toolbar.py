@@ -6,8 +6,10 @@ from typing import Any
 from browserlab.cdp.session import Json
 from browserlab.controller.tab_state import TabState
 from browserlab.files import load_file
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.stored import keep_screenshot
+from browserlab.tab.outcome import open_dialog, public_tab
+from browserlab.tab.tab import AsyncTab
 
 _LARGEST_FILE = 200 << 20
 
@@ -18,12 +20,12 @@ class Toolbar:
     _held_before = False
 
     async def _on_go(self, _: str, message: Json) -> None:
-        tab = self._tab.public
+        tab = public_tab(self._tab)
         # The address bar shows secrets masked, so going to what it shows means the page itself.
         await (tab.aio.reload() if message["url"] == redact_url(tab.url) else tab.aio.goto(message["url"]))
 
     async def _on_history(self, _: str, message: Json) -> None:
-        aio = self._tab.public.aio
+        aio = AsyncTab(self._tab)
         await (aio.back() if message["by"] < 0 else aio.forward() if message["by"] else aio.reload())
 
     async def _on_new_tab(self, _: str, __: Json) -> None:
@@ -31,10 +33,10 @@ class Toolbar:
 
     async def _on_close_tab(self, _: str, message: Json) -> None:
         for tab in [each for each in self._tab.lab.recent if each.id == message["tab"]]:
-            await tab.public.aio.close()
+            await AsyncTab(tab).close()
 
     async def _on_emulate(self, _: str, message: Json) -> None:
-        aio, screen = self._tab.public.aio, self._tab.page.emulation.screen
+        aio, screen = AsyncTab(self._tab), self._tab.page.emulation.screen
         if message.get("device") == "":
             kept: Json = {name: getattr(screen, name) for name in ("zoom", "color_scheme", "locale", "timezone")}
             await aio.emulate(reset=True, **kept)
@@ -43,23 +45,23 @@ class Toolbar:
 
     async def _on_annotate(self, _: str, message: Json) -> None:
         if message["on"]:
-            self._held_before = self._tab.hold.is_taken
-            self._tab.hold.take()
-        elif not (self._held_before or self._tab.hold.reason):
-            self._tab.hold.release()
-        for tab in [self._tab] if message["on"] else [each for each in self._tab.lab.recent if each.pins.is_annotating]:
-            await tab.public.aio.annotate(message["on"])
+            self._held_before = self._tab.takeover.is_taken
+            self._tab.takeover.take()
+        elif not (self._held_before or self._tab.takeover.reason):
+            self._tab.takeover.release()
+        for tab in [self._tab] if message["on"] else [each for each in self._tab.lab.recent if each.is_annotating]:
+            await AsyncTab(tab).annotate(message["on"])
 
     async def _on_dialog(self, _: str, message: Json) -> None:
-        if dialog := self._tab.public.dialog:
+        if dialog := open_dialog(self._tab):
             await (dialog.aio.accept(message.get("text")) if message["accept"] else dialog.aio.dismiss())
 
     async def _on_screenshot(self, view: str, _: Json) -> None:
-        lab, picture = self._tab.lab, await self._tab.public.aio.screenshot()
+        lab, picture = self._tab.lab, await AsyncTab(self._tab).screenshot()
         path = keep_screenshot(lab.home, picture.data, lab.settings.current().max_screenshots)
         self.send({"type": "file", "name": path.name.replace("auto", "screenshot"), "to": view}, [picture.data])
 
     async def _on_download(self, view: str, message: Json) -> None:
-        download = (await self._tab.public.aio.downloads())[message["index"]]
+        download = (await AsyncTab(self._tab).downloads())[message["index"]]
         data = await asyncio.to_thread(load_file, await download.aio.wait(), limit=_LARGEST_FILE)
         self.send({"type": "file", "name": download.name, "to": view}, [data])

@@ -17,7 +17,7 @@ from browserlab.cdp.session import Json
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.questions import Question
 from browserlab.controller.tab_state import TabState
-from browserlab.guard import places
+from browserlab.guard import blocked_addresses
 from browserlab.ui.live_view import LiveView, follower
 from browserlab.ui.question_card import QuestionCard
 from browserlab.ui.widget import Widget
@@ -28,7 +28,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
     "Connection": "close",
-    places.CONTROL_HEADER: "1",
+    blocked_addresses.CONTROL_HEADER: "1",
 }
 
 
@@ -45,7 +45,7 @@ class WatchPage:
     async def start(self) -> str:
         self._server = await serve(self._talk, "127.0.0.1", 0, process_request=self._screen, max_size=4 << 20)
         self._port = next(iter(self._server.sockets)).getsockname()[1]
-        places.own_ports[self._port] = places.WATCH_PAGE
+        blocked_addresses.own_ports[self._port] = blocked_addresses.WATCH_PAGE
         self._lab.own_front_end = self
         self._lab.activated.connect(lambda _: self._follow())
         self._follow()

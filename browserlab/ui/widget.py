@@ -1,6 +1,5 @@
 """What all of browserlab's widgets share: their files, their stand-ins, and messages that arrive once each."""
 
-import contextvars
 import functools
 import inspect
 import re
@@ -12,7 +11,7 @@ import anywidget
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from browserlab import assets, loop
+from browserlab import assets, context, loop
 from browserlab.cdp.session import Json
 from browserlab.errors import BrowserlabError
 from browserlab.events import Signal, Unsubscribe
@@ -115,7 +114,7 @@ class Widget(anywidget.AnyWidget):
         """Take a view's message, on any thread."""
         match message:
             case {"view": str(), "serial": int(), "type": str()}:
-                loop.core_loop().call_soon_threadsafe(self._once, message, context=contextvars.Context())
+                loop.core_loop().call_soon_threadsafe(self._once, message, context=context.of_lab())
 
     def _once(self, message: Json) -> None:
         view, handle = message["view"], getattr(self, f"_on_{message['type']}", None)

@@ -13,15 +13,17 @@ from browserlab.controller.lab_state import LabState
 from browserlab.controller.questions import Nobody, Question
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import DeniedError
+from browserlab.tab.outcome import public_tab
+from browserlab.tab.users_tabs import join_users_tab
 from browserlab.ui import question_card, workflow_reports
 from browserlab.ui.widget import Widget, module, stylesheet
-from browserlab.workflows.operations import AsyncWorkflows
+from browserlab.workflows.lab_workflows import AsyncWorkflows
 from browserlab.workflows.runner import Options
-from browserlab.workflows.state import state_of
+from browserlab.workflows.state import WorkflowState
 from browserlab.workflows.workflow import Workflow
 
 if TYPE_CHECKING:
-    from browserlab.api.tab import Tab
+    from browserlab.tab.tab import Tab
 
 _REPORT_SECONDS = 0.1
 # A widget that has not drawn itself by then has no front end, as under nbconvert.
@@ -38,7 +40,12 @@ class WorkflowPanel(Widget):
 
     def __init__(self, lab: LabState, browser: str = "lab") -> None:
         super().__init__()
-        self._lab, self._state, self._workflows, self._browser = lab, state_of(lab), AsyncWorkflows(lab), browser
+        self._lab, self._state, self._workflows, self._browser = (
+            lab,
+            lab.feature(WorkflowState),
+            AsyncWorkflows(lab),
+            browser,
+        )
         self._questions: list[Question] = []
         self._saved: list[Json] | None = None
         self._is_due = False
@@ -72,7 +79,7 @@ class WorkflowPanel(Widget):
         if self._browser == "lab":
             state.panel = self
         self._subscriptions += [
-            state.changed.connect(lambda _: loop.spawn(self._list())),
+            state.changed.connect(lambda _: loop.spawn_for_lab(self._list())),
             state.stepped.connect(lambda _: self._report_soon()),
         ]
 
@@ -148,7 +155,7 @@ class WorkflowPanel(Widget):
             raise DeniedError(
                 f'{workflow.name} begins on this tab, whose site is not allowed. Press "Allow this site".'
             )
-        return (await self._lab.extension.join(message["tab"])).public
+        return public_tab(await join_users_tab(self._lab, message["tab"]))
 
     def _on_stop(self, _: str, message: Json) -> None:
         if runner := self._state.running.get(message["id"]):

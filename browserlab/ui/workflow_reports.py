@@ -6,7 +6,7 @@ from typing import Any
 from browserlab import display
 from browserlab.cdp.session import Json
 from browserlab.known_secrets import scrub_json
-from browserlab.workflows.operations import history
+from browserlab.workflows.lab_workflows import history
 from browserlab.workflows.state import WorkflowState
 from browserlab.workflows.values import as_text
 from browserlab.workflows.workflow import Workflow, template_names

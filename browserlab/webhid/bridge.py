@@ -49,7 +49,7 @@ class Bridge:
     async def ready(self) -> None:
         """The extension refuses until input is allowed, so this asks it each time."""
         self.install()
-        if self._page.browser.is_everyday:
+        if self._page.browser.is_users_browser:
             own, *others = (each.scripts.hook_pages() for each in self._page.sessions)
             await own
             await asyncio.gather(*others, return_exceptions=True)

@@ -9,7 +9,6 @@ from browserlab.devices.wire import Request, Wire
 from browserlab.errors import BrowserlabError
 from browserlab.webhid.blocklist import exposure_of
 from browserlab.webhid.outbox import MAX_UNDELIVERED, Outbox
-from browserlab.webhid.vigil import Vigil
 
 
 class Opening:
@@ -18,7 +17,6 @@ class Opening:
     def __init__(self, wire: Wire, key: int, outbox: Outbox, traffic: Traffic, origin: str | None) -> None:
         self._wire, self._key, self._outbox, self._traffic, self._origin = wire, key, outbox, traffic, origin
         self._passes = exposure_of(wire).passes
-        self._vigil = Vigil()
         self._early: list[Report] = []
         self._stop: Callable[[], object] = wire.received.connect(self._early.append)
 
@@ -60,8 +58,6 @@ class Opening:
             failed(error)
         finally:
             self._outbox.flush()
-        if wire.is_prompt:
-            self._vigil.expect_more()
 
     def _forward(self, report: Report) -> None:
         if not self._passes("input", report.report_id or 0):

@@ -5,12 +5,13 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from browserlab.controller.outcome import Outcome
+from browserlab.controller.actions import STEP_FLAGS, STEPS
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import DialogOpenError, InvalidArgumentError, NavigationError, NotFoundError
 from browserlab.interact.elements import Element
 from browserlab.interact.targets import Target
-from browserlab.workflows.actions import ACTIONS, FLAGS
+from browserlab.tab.outcome import Outcome, open_dialog
+from browserlab.tab.tab import AsyncTab
 from browserlab.workflows.finding import Finder
 from browserlab.workflows.parameters import Parameter
 from browserlab.workflows.steps import Act, Extract
@@ -24,7 +25,7 @@ def arguments_of(step: Act, variables: Variables) -> tuple[list[Any], dict[str, 
     options = resolved(step.options, variables)
     options = {key: tuple(each) if key in ("position", "size") else each for key, each in options.items()}
     # Any text is true to Python, so a cell's "no" would submit.
-    options |= {key: _truth(key, options[key]) for key in FLAGS & options.keys() if options[key] is not None}
+    options |= {key: _truth(key, options[key]) for key in STEP_FLAGS & options.keys() if options[key] is not None}
     if step.value is None:
         return [], options
     if step.action == "eval":
@@ -50,16 +51,16 @@ async def act(
     options = options | ({"timeout": step.timeout} if step.timeout is not None else {})
     if step.action == "dialog":
         await tab.page.until(lambda: tab.page.dialogs.open, at_most=step.timeout or tab.page.settings.timeout)
-        if not (dialog := tab.public.dialog):
+        if not (dialog := open_dialog(tab)):
             raise NotFoundError("no dialog is open. Check the step before.")
         if values and dialog.kind != "prompt":
             raise InvalidArgumentError(f"a {dialog.kind} dialog takes no value. {DIALOG_ANSWERS}")
         await (dialog.aio.accept(*values) if options.get("accept", True) else dialog.aio.dismiss())
         return dialog.message
-    if ACTIONS[step.action].target_by_keyword and targets:
+    if STEPS[step.action].target_by_keyword and targets:
         targets, options = [], options | {"target": targets[0]}
     try:
-        result = await getattr(tab.public.aio, step.action)(*targets, *values, **options)
+        result = await getattr(AsyncTab(tab), step.action)(*targets, *values, **options)
     except (TypeError, AttributeError) as error:
         raise InvalidArgumentError(f"an option of {step.action} is missing or of the wrong type ({error}).") from error
     if step.action in ("screenshot", "pdf"):
@@ -76,7 +77,7 @@ async def act(
 
 def unanswered(tab: TabState) -> DialogOpenError | None:
     """If a dialog is open, the error in a workflow's terms."""
-    if not (dialog := tab.public.dialog):
+    if not (dialog := open_dialog(tab)):
         return None
     return DialogOpenError(f"no step answers the {dialog.kind} dialog {dialog.message!r:.200}. {DIALOG_ANSWERS}")
 
@@ -87,7 +88,7 @@ def check_status(outcome: Outcome, opening: str = "") -> None:
 
 
 async def extract(tab: TabState, step: Extract, finder: Finder, element: Element | None, variables: Variables) -> Any:
-    aio, timeout = tab.public.aio, step.timeout
+    aio, timeout = AsyncTab(tab), step.timeout
     paging: dict[str, Any] = {"next": step.next and finder.plain(step.next), "scroll": step.scroll, "limit": step.limit}
     paging |= {"raw": step.raw, "locale": step.locale, "progress": False, "timeout": timeout}
     match step.what:

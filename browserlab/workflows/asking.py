@@ -1,7 +1,8 @@
 """What a run asks of the person."""
 
 from browserlab.controller.approval import obtain_approval
-from browserlab.controller.gate import Call, audited
+from browserlab.controller.call import Call
+from browserlab.controller.gate import gate
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.questions import Question, ask, refusal
 from browserlab.controller.tab_state import TabState
@@ -20,15 +21,15 @@ async def approve(
 ) -> None:
     """Only a yes returns."""
     url = tab.page.url if tab else "about:blank"
-    request = Request(current_actor.get(), "approve", url, reason=scrub(reason), text=details)
-    with audited(lab, Call("approve", {"reason": reason}, verb="go on"), tab):
+    request = Request(current_actor(), "approve", url, reason=scrub(reason), text=details)
+    async with gate(lab, Call("approve", {"reason": reason}), tab):
         await obtain_approval(lab, request, tab, node)
 
 
 async def answer_to(lab: LabState, question: Question, *, required: bool = False) -> str | None:
     """What was typed or, for a question of yes or no, "yes". Without an answer, None."""
-    call = Call("ask", {"question": question.text}, verb="get an answer")
-    with audited(lab, call):
+    call = Call("ask", {"question": question.text})
+    async with gate(lab, call):
         question.text, question.seconds = scrub(question.text), lab.settings.current().answer_timeout
         call.arguments["verdict"] = verdict = (await ask(lab.front_end, question)).verdict
         if verdict in ("answered", "approved"):

@@ -4,7 +4,7 @@ import numbers
 import re
 from typing import Any
 
-from browserlab.controller.gate import Unanswered, deciding
+from browserlab.controller.tab_calls import Unanswered, deciding
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import (
     DeadlineError,
@@ -14,6 +14,7 @@ from browserlab.errors import (
     NotActionableError,
     NotFoundError,
 )
+from browserlab.tab.tab import AsyncTab
 from browserlab.workflows.finding import Finder
 from browserlab.workflows.rows import typed_column
 from browserlab.workflows.steps import Condition
@@ -27,7 +28,7 @@ UNMET = (ExpectationError, NotFoundError, DeadlineError, NotActionableError)
 async def confirm(
     tab: TabState, finder: Finder, condition: Condition, variables: Variables, timeout: float | None
 ) -> None:
-    aio = tab.public.aio
+    aio = AsyncTab(tab)
     if condition.variable:
         _compare(condition, variables)
     if condition.url:

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from browserlab.errors import InvalidArgumentError
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.known_secrets import REDACTED, scrub_json
 from browserlab.workflows.generalizing import free_name
 from browserlab.workflows.patterns import path_of
@@ -23,7 +23,7 @@ _HIDDEN = re.compile(f"{re.escape(REDACTED)}|{quote(REDACTED)}")
 
 
 @dataclass
-class Take:
+class RecordedStep:
     step: Json
     url: str = ""
     """Where the tab was before it."""
@@ -49,7 +49,7 @@ def action(name: str, target: Json | None = None, value: Any = None, **options: 
 
 class Draft:
     def __init__(self) -> None:
-        self.takes: list[Take] = []
+        self.takes: list[RecordedStep] = []
         self.parameters: list[Json] = []
 
     def parameter(self, name: str, **facts: Any) -> str:
@@ -72,7 +72,7 @@ class Draft:
         """A login may pass its password on under any name. Elsewhere "?q=admin" equals one only by chance."""
         return {"kind": "navigate", "url": self.said(redact_url(url, under_any_name=follows_login))}
 
-    def add(self, take: Take) -> None:
+    def add(self, take: RecordedStep) -> None:
         """Keystrokes become one entry, which takes in the click before them and the Enter after."""
         while self.takes and take.element is not None and (last := self.takes[-1]).element == take.element:
             options = last.step.get("options", {})
@@ -89,7 +89,7 @@ class Draft:
             self.takes.pop()  # Where the tab happened to be.
         self.takes.append(take)
 
-    def drop_failed_sign_in(self, target: Json, url: str) -> list[Take]:
+    def drop_failed_sign_in(self, target: Json, url: str) -> list[RecordedStep]:
         """Before a password is entered. If that form was just sent with another, takes that try out and returns it."""
         takes = self.takes
         at = next((at for at in reversed(range(len(takes))) if takes[at].is_login), None)
@@ -149,11 +149,11 @@ class Draft:
         return [*steps[:start], branch], [*arrival, *steps[end:]]
 
 
-def _is_link(take: Take) -> bool:
+def _is_link(take: RecordedStep) -> bool:
     return bool(take.step.get("target", {}).get("role") == "link")
 
 
-def _has_sent_form(take: Take) -> bool:
+def _has_sent_form(take: RecordedStep) -> bool:
     """A click on "Show password" has not."""
     watcher = take.watcher
     return not take.is_a("click") or bool(watcher and (watcher.writes or watcher.appeared))
@@ -166,11 +166,11 @@ def _is_same_field(first: Json | None, second: Json | None) -> bool:
     return any(first.get(key) and first.get(key) == second.get(key) for key in ("name", "label", "css"))
 
 
-def _is_among(take: Take, targets: list[Json | None]) -> bool:
+def _is_among(take: RecordedStep, targets: list[Json | None]) -> bool:
     return any(_is_same_field(take.step.get("target"), each) for each in targets)
 
 
-def _is_reload(take: Take, url: str) -> bool:
+def _is_reload(take: RecordedStep, url: str) -> bool:
     """Or a look at the message."""
     if take.step["kind"] == "navigate":
         return path_of(take.step["url"]) == path_of(url)

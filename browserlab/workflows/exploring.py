@@ -7,12 +7,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from browserlab.controller.gate import Call, gate
+from browserlab.controller.call import Call
+from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.interact.targets import Target
+from browserlab.tab.tab import AsyncTab
 from browserlab.workflows import asking, conditions, transcribing
-from browserlab.workflows.draft import Draft, Json, Take
+from browserlab.workflows.draft import Draft, Json, RecordedStep
 from browserlab.workflows.finding import Finder
 from browserlab.workflows.recorder import Recorder
 from browserlab.workflows.state import WorkflowState
@@ -30,7 +32,7 @@ class Exploration:
         self.name, self.goal, self.has_asked = name, goal, False
         self.recorder = Recorder(state, tab)
         self._state = state
-        self._checks: list[Take] = []
+        self._checks: list[RecordedStep] = []
 
     async def start(self) -> None:
         if earlier := self._state.exploration:
@@ -50,7 +52,7 @@ class Exploration:
     async def extract(
         self, tab: TabState, name: str, target: Target | None, what: str, fields: dict[str, str] | None
     ) -> Any:
-        aio, takes = tab.public.aio, self.recorder.draft.takes
+        aio, takes = AsyncTab(tab), self.recorder.draft.takes
         Workflow.from_dict({"name": "x", "steps": [{"kind": "extract", "name": name}]})
         if what in ("table", "list"):
             count = len(takes)
@@ -64,13 +66,13 @@ class Exploration:
             return {"target": transcribing.by_place(await transcribing.target_of(call.found))} if call.found else {}
 
         text = await aio.text(target)
-        place = await gate(tab, Call("find", target=target, recorded=False), describe)
+        place = await on_tab(tab, Call("find", target=target, recorded=False), describe)
         self.recorder.add(tab, {"kind": "extract", "name": name} | self.recorder.draft.said(place))
         return text
 
     async def check(self, tab: TabState, text: str | None, target: Target | None, url: str | None) -> None:
         """It is kept only if it passes."""
-        aio, takes = tab.public.aio, self.recorder.draft.takes
+        aio, takes = AsyncTab(tab), self.recorder.draft.takes
         count = len(takes)
         if url is not None and not url.strip("/* "):
             raise InvalidArgumentError("that url fits any page. Give a part that only success has.")
@@ -119,7 +121,7 @@ async def highlight(tab: TabState, workflow: Workflow) -> None:
     for number, target in steps[:_HIGHLIGHTED]:
         with contextlib.suppress(BrowserlabError):
             found = await Finder(tab, {}, {}).one(target, 0)
-            await tab.public.aio.highlight(found.node.element, label=f"Step {number}", seconds=_HIGHLIGHT_SECONDS)
+            await AsyncTab(tab).highlight(found.node.element, label=f"Step {number}", seconds=_HIGHLIGHT_SECONDS)
 
 
 async def save_approved(state: WorkflowState, workflow: Workflow, tab: TabState | None) -> int:

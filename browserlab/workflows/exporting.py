@@ -6,9 +6,9 @@ import re
 import textwrap
 from typing import Any
 
+from browserlab.controller.actions import STEP_FLAGS, STEPS
 from browserlab.known_secrets import scrub_json
 from browserlab.workflows import steps as model
-from browserlab.workflows.actions import ACTIONS, FLAGS
 from browserlab.workflows.masking import has_mask, refuse_masked_steps
 from browserlab.workflows.parameters import given_values
 from browserlab.workflows.python_values import Names, NotPlain, string
@@ -177,7 +177,7 @@ class _Writer:
         names, options = self._names, dict(step.options)
         target = names.optional(step.target)
         value = None if step.value is None else names.value(step.value)
-        truths = [options[key] for key in FLAGS & options.keys()] + [step.value] * (step.action == "check")
+        truths = [options[key] for key in STEP_FLAGS & options.keys()] + [step.value] * (step.action == "check")
         if not all(map(self._is_truth, truths)) or (step.action == "dialog" and names_in(options)):
             raise NotPlain
         if step.action == "switch_tab":
@@ -190,7 +190,7 @@ class _Writer:
         if step.action == "eval":
             arguments = [string(str(step.value)), *map(names.value, options.pop("args", ()))]  # type: ignore[arg-type]
         named = {key: names.value(each) for key, each in options.items()} | {"timeout": timeout}
-        if ACTIONS[step.action].target_by_keyword:
+        if STEPS[step.action].target_by_keyword:
             target, named["target"] = None, target
         line = _call(f"tab.{step.action}", target, *arguments, **named)
         if step.action != "login":

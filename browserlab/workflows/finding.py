@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
-from browserlab.controller.gate import Call, gate
+from browserlab.controller.call import Call
+from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import AmbiguousTargetError, InvalidArgumentError, NotFoundError
 from browserlab.interact.elements import Element, Node
@@ -85,7 +86,7 @@ class Finder:
 
         call = Call("find", timeout=timeout, recorded=False)
         try:
-            return await gate(self._tab, call, attempt)
+            return await on_tab(self._tab, call, attempt)
         except (NotFoundError, Uncertain) as error:
             error.attempt = f"find {filled(target_words(target), self._variables)}"
             raise

@@ -6,19 +6,17 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from browserlab.controller.actions import ACTIONS, STEPS
 from browserlab.errors import InvalidArgumentError
 from browserlab.interact.targets import parsed_by
 from browserlab.known_secrets import REDACTED
-from browserlab.workflows.actions import ACTIONS
-from browserlab.workflows.draft import Draft, Json, Take, action
+from browserlab.workflows.draft import Draft, Json, RecordedStep, action
 from browserlab.workflows.generalizing import field_name
 from browserlab.workflows.transcribing import Unrecordable, own_options, target_like
 from browserlab.workflows.workflow import Workflow
 
 _ELEMENT = re.compile(r'(\w+)(?: (".*"))? \(e\d+\)')
-_VALUES = {"type": "text", "press": "keys", "check": "checked", "select": "option", "upload": "path", "login": "name"}
-_VALUES |= {"emulate": "device"}
-_INPUTS = {*_VALUES, "click", "hover", "drag", "scroll", "dialog", "back", "forward", "reload"}
+_POINT = re.compile(r"[(\[](-?[\d.]+), (-?[\d.]+)[)\]]")
 _ROLES = re.compile(
     "button|link|checkbox|radio|switch|\\w+box|slider|spinbutton|option|tab|\\w+item\\w*|heading|img|table"
 )
@@ -36,13 +34,13 @@ def workflow_of(records: Iterable[Mapping[str, Any]], name: str) -> Workflow:
         if step is None:
             continue
         if not draft.takes and step["kind"] != "navigate":
-            draft.add(Take(draft.navigate(record["url_before"])))
+            draft.add(RecordedStep(draft.navigate(record["url_before"])))
         # A tab that begins without going anywhere is a popup.
         is_popup = tabs and step["kind"] != "navigate"
         if (number := tabs.setdefault(record["tab"], max(tabs.values()) + 1 if is_popup else 1)) != current:
-            draft.add(Take(action("switch_tab", value=(current := number))))
+            draft.add(RecordedStep(action("switch_tab", value=(current := number))))
         element = record["element"] if isinstance(record["element"], str) else None
-        draft.add(Take(step, record["url_before"], element))
+        draft.add(RecordedStep(step, record["url_before"], element))
     return draft.workflow(name)
 
 
@@ -56,11 +54,13 @@ def _step(record: Mapping[str, Any], draft: Draft) -> Json | None:
         if any(str(each).startswith("re.compile(") for each in kept.values()):
             raise Unrecordable
         return {"kind": "wait" if name == "wait" else "assert"} | draft.said(kept) if kept else None
-    if name not in _INPUTS:
+    if name not in STEPS or ACTIONS[name].recorded_as != "input" or name == "close":
         return None
-    is_aimed = "target" in arguments or ACTIONS[name].target == "needed"
-    target = draft.said(_target(arguments.get("target"), record["element"])) if is_aimed else None
-    value = arguments.get(_VALUES.get(name, ""))
+    is_aimed = ("target" in arguments and STEPS[name].target != "none") or STEPS[name].target == "needed"
+    target = None
+    if is_aimed:
+        target = draft.said(_target(arguments.get("target"), record["element"], is_point_allowed=name == "mouse_move"))
+    value = arguments.get(STEPS[name].logged_value)
     value = draft.parameter(field_name(target or {})) if value == REDACTED else draft.said(value)
     step = action(
         name, target, value, **own_options(name, arguments | {"accept": arguments.get("answer") != "dismiss"})
@@ -68,8 +68,10 @@ def _step(record: Mapping[str, Any], draft: Draft) -> Json | None:
     return step | ({"destination": draft.said(_target(arguments["destination"], None))} if name == "drag" else {})
 
 
-def _target(written: str | None, element: Any) -> Json:
+def _target(written: str | None, element: Any, *, is_point_allowed: bool = False) -> Json:
     """As the code wrote it or, for a ref or a point, as the element was called."""
+    if point := _POINT.fullmatch(written or "") if is_point_allowed else None:
+        return {"point": [float(point[1]), float(point[2])]}
     with contextlib.suppress(ValueError, TypeError, Unrecordable):
         if written and written[0] in "\"'":
             return target_like(json.loads(written) if written[0] == '"' else written[1:-1])

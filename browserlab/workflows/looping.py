@@ -3,7 +3,8 @@
 from collections.abc import AsyncIterator, Callable
 from typing import TYPE_CHECKING, Any
 
-from browserlab.controller.gate import Call, deciding, gate
+from browserlab.controller.call import Call
+from browserlab.controller.tab_calls import deciding, on_tab
 from browserlab.deadline import NotYet
 from browserlab.errors import NotFoundError, StaleRefError, TooLargeError
 from browserlab.interact.elements import Element, Node
@@ -11,7 +12,7 @@ from browserlab.workflows.finding import Finder
 from browserlab.workflows.steps import Loop, items_in, numbered
 
 if TYPE_CHECKING:
-    from browserlab.workflows.stage import Stage
+    from browserlab.workflows.run_tabs import RunTabs
 
 Known = tuple[str, str | None]
 """What an item is known again by: its text, and where it leads."""
@@ -20,7 +21,7 @@ _APPEARING_SECONDS = 2
 
 
 async def elements_in_turn(
-    stage: "Stage", finder: Callable[[], Finder], step: Loop
+    stage: "RunTabs", finder: Callable[[], Finder], step: Loop
 ) -> AsyncIterator[tuple[Element, dict[str, Any]]]:
     """Those that match when it begins, each once, with its text, url and number."""
     target = step.each
@@ -43,7 +44,7 @@ async def elements_in_turn(
     try:
         with deciding():
             call = Call("find", timeout=step.timeout or _APPEARING_SECONDS, recorded=False)
-            first = await gate(stage.tab, call, appear)
+            first = await on_tab(stage.tab, call, appear)
     except NotFoundError:
         return
     identities = [known for _, known in first]
@@ -66,11 +67,11 @@ async def elements_in_turn(
             return twins[place].element
 
         call = Call("find", timeout=step.timeout, recorded=False)
-        element = await gate(stage.tab, call, again) if is_needed else node.element
+        element = await on_tab(stage.tab, call, again) if is_needed else node.element
         yield element, {"text": known[0], "url": known[1], "number": at + 1}
 
 
-async def _is_unchanged(stage: "Stage", node: Node, known: Known) -> bool:
+async def _is_unchanged(stage: "RunTabs", node: Node, known: Known) -> bool:
     """A framework may give a row's element to the next row."""
     try:
         frame, element_id = stage.tab.refs.resolve(node.element.ref)

@@ -12,7 +12,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, JsonValue, model_validator
 
 from browserlab.errors import InvalidArgumentError
-from browserlab.guard.redaction import looks_secret
+from browserlab.guard.secret_names import looks_secret
 from browserlab.workflows.steps import Name, Part
 from browserlab.workflows.values import as_text
 

@@ -9,8 +9,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from browserlab import loop, urls
-from browserlab.controller.boundary import place_of
-from browserlab.controller.gate import Call
+from browserlab.controller.actions import STEPS
+from browserlab.controller.allowed_origins import place_of
+from browserlab.controller.call import Call
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import Deadline
 from browserlab.errors import BrowserlabError
@@ -18,8 +19,7 @@ from browserlab.events import Unsubscribe
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame, Move
 from browserlab.workflows import transcribing
-from browserlab.workflows.actions import ACTIONS
-from browserlab.workflows.draft import Draft, Json, Take, action
+from browserlab.workflows.draft import Draft, Json, RecordedStep, action
 from browserlab.workflows.generalizing import field_name
 from browserlab.workflows.messages import PageView
 from browserlab.workflows.recorded_writes import RecordedWrites
@@ -52,7 +52,7 @@ class Recorder:
         self.tab.check_open()
         self._secrets.known = await asyncio.to_thread(self.tab.lab.vault.all)
         if urls.origin(self.tab.page.url) != "null":
-            self.draft.add(Take(self.draft.navigate(self.tab.page.url)))
+            self.draft.add(RecordedStep(self.draft.navigate(self.tab.page.url)))
         self._is_on = True
         self._follow(self.tab)
         self._state.recorders.append(self)
@@ -81,8 +81,8 @@ class Recorder:
     def add(self, tab: TabState, step: Json, element: object = None, *, is_login: bool = False, url: str = "") -> None:
         if tab is not self.tab and tab in self._tabs:
             self.tab = tab
-            self.draft.add(Take(action("switch_tab", value=self._tabs.index(tab) + 1)))
-        take = Take(step, url or tab.page.url, element, is_login)
+            self.draft.add(RecordedStep(action("switch_tab", value=self._tabs.index(tab) + 1)))
+        take = RecordedStep(step, url or tab.page.url, element, is_login)
         if take.sends or take.is_a("dialog", "drag", "upload"):
             take.watcher = self._writes.watcher
         elif step["kind"] in ("action", "navigate"):
@@ -98,9 +98,9 @@ class Recorder:
         def witness(call: Call) -> contextlib.AbstractAsyncContextManager[None]:
             return self._witness(tab, call)
 
-        tab.witnesses.append(witness)
+        tab.hooks.append(witness)
         self._stops += [
-            lambda: tab.witnesses.remove(witness),
+            lambda: tab.hooks.remove(witness),
             page.told.connect(lambda told: self._told(tab, told) if told["type"] == "step" else None),
             page.frames.moved.connect(lambda move: self._moved(tab, move)),
             page.popup_opened.connect(lambda popup: self._opened(tab.lab.tabs[popup])),
@@ -146,7 +146,7 @@ class Recorder:
         last = self.draft.takes[-1] if self.draft.takes and not self._calls else None
         if last and time.monotonic() - last.time < _EFFECT_SECONDS and last.step["kind"] == "action":
             options = last.step.get("options", {})
-            if ACTIONS[last.step["action"]].takes("expect") and (not last.is_a("type") or options.get("submit")):
+            if STEPS[last.step["action"]].takes("expect") and (not last.is_a("type") or options.get("submit")):
                 last.step["options"] = options | {"expect": what if what == "download" else options.get("expect", what)}
 
     def _dialog_closed(self, tab: TabState, event: Json) -> None:
@@ -214,7 +214,7 @@ class Recorder:
             takes.pop()
         for each in questions:
             self.add(tab, each)
-        options = {key: value for key, value in options.items() if ACTIONS[step["action"]].takes(key)}
+        options = {key: value for key, value in options.items() if STEPS[step["action"]].takes(key)}
         self.add(tab, step | ({"options": options} if options else {}), element, is_login=field["isLogin"], url=url)
 
     @contextlib.asynccontextmanager
@@ -222,16 +222,16 @@ class Recorder:
         """Only a call that succeeds is a step. A person's keys and presses pass the gate without a target."""
         name, node, url = call.action, call.found, tab.page.url
         is_persons = (
-            name in ACTIONS
+            name in STEPS
             and call.target is None
             and not call.at_focus
-            and (ACTIONS[name].target == "needed" or (name == "press" and not call.keys))
+            and (STEPS[name].target == "needed" or (name == "press" and not call.intent.keys))
         )
-        if name in _NOT_STEPS and call.effect.writes:
+        if name in _NOT_STEPS and call.rules.effect.writes:
             self.left_out.add(name)
-        if name not in transcribing.INPUTS or is_persons:
+        if call.rules.recorded_as != "input" or is_persons:
             yield
-            if name in transcribing.READINGS:
+            if call.rules.recorded_as == "reading":
                 await self._add_reading(tab, call)
             return
         field = await node.frame.run("secrecyOfField", node.id) if node and name == "type" else None

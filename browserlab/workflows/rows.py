@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from browserlab.errors import InvalidArgumentError, TooLargeError
-from browserlab.extract.batches import Batch, Harvest, is_total_label
+from browserlab.extract.batches import Batch, CollectedRows, is_total_label
 from browserlab.extract.layout import take_units_row
 from browserlab.extract.payload import read_lines
 from browserlab.extract.sheets import HEADER_WITHIN, check_cell_count
@@ -176,7 +176,7 @@ def _without_units_row(names: list[Any], rows: NumberedRows) -> NumberedRows:
 def typed_column(name: str, cells: list[Any], remedy: str) -> list[Any]:
     """As a table's column is read. One that can be read two ways is refused."""
     batch = Batch([name], [[each] for each in cells])
-    frame, warnings = Harvest("", None, False, batches=[batch]).to_frame()
+    frame, warnings = CollectedRows("", None, False, batches=[batch]).to_frame()
     if warnings and not all(as_text(each).isdecimal() for each in cells):
         raise InvalidArgumentError(f"{warnings[0].replace(' stays text', '')} {remedy}")
     return list(frame[name])

@@ -11,14 +11,9 @@ from browserlab import urls
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import Deadline
-from browserlab.errors import (
-    BrowserlabError,
-    DeadlineError,
-    DeniedError,
-    StorageError,
-)
+from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, StorageError
 from browserlab.files import save_file
-from browserlab.guard.policy import acting_as, is_bound
+from browserlab.guard.policy import acting_as, policy_applies
 from browserlab.interact.portraits import portrait
 from browserlab.known_secrets import REDACTED, remembered, scrub
 from browserlab.progress import Progress as Bar
@@ -26,10 +21,10 @@ from browserlab.workflows import acting, asking, conditions, signing_in
 from browserlab.workflows.journal import FINISHED, Journal
 from browserlab.workflows.masking import has_mask
 from browserlab.workflows.origins import named_origins
-from browserlab.workflows.performer import LOST_LOGIN, Performer, Progress
 from browserlab.workflows.refusals import SignedOut, SignedOutAfterWrite, SignInFailed, Unconfirmed
 from browserlab.workflows.row_writes import RowWrites
-from browserlab.workflows.stage import Stage
+from browserlab.workflows.run_tabs import RunTabs
+from browserlab.workflows.step_runner import LOST_LOGIN, Progress, StepRunner
 from browserlab.workflows.steps import numbered, references
 from browserlab.workflows.stored_outputs import stored
 from browserlab.workflows.values import as_text, filled_url
@@ -70,7 +65,7 @@ class Runner:
         self._set_up_for: dict[str, Any] | None = None
         self._from_setup: dict[str, Any] = {}
         self._task: asyncio.Task[None] | None = None
-        self._is_started_by_user = not is_bound()
+        self._is_started_by_user = not policy_applies()
         self._is_stopping = False
         self._early_stop: str | None = None
         self._ended = asyncio.Event()
@@ -123,7 +118,7 @@ class Runner:
         if not due:
             return
         subflows = {name: Workflow.from_dict(each) for name, each in self.journal.plan["subflows"].items()}
-        stage = Stage(await take_tab(), self.journal.folder, subflows, guards_site=workflow.approval.leaving_site)
+        stage = RunTabs(await take_tab(), self.journal.folder, subflows, guards_site=workflow.approval.leaving_site)
         failures = 0
         with contextlib.closing(stage), Bar("rows", len(due), shown=options.progress and len(due) > 1) as bar:
             for count, at in enumerate(due):
@@ -156,7 +151,7 @@ class Runner:
                 f"The run stopped because {cause}, with {left:,} left. Go on with lab.resume({self.journal.id!r})."
             )
 
-    async def _row(self, stage: Stage, at: int, *, may_start_over: bool = True) -> None:
+    async def _row(self, stage: RunTabs, at: int, *, may_start_over: bool = True) -> None:
         earlier = self.journal.rows[at]
         # Until the row has a new outcome, it keeps the reason for its last.
         state = replace(earlier, status="running", notes=[each for each in earlier.notes if each.startswith(_EARLIER)])
@@ -180,7 +175,7 @@ class Runner:
 
         writes = RowWrites(note_saving)
         progress = self.progress = Progress(writes, self._step_began, has_mask(self._values[at]), notes=state.notes)
-        performer = Performer(stage, self._workflow, self._values[at], progress)
+        performer = StepRunner(stage, self._workflow, self._values[at], progress)
         is_setup, is_doubtful = True, earlier.wrote
         try:
             await stage.next_row()
@@ -235,7 +230,7 @@ class Runner:
         return None
 
     async def _cause_of(
-        self, error: BrowserlabError, stage: Stage, performer: Performer, progress: Progress, *, is_setup: bool
+        self, error: BrowserlabError, stage: RunTabs, performer: StepRunner, progress: Progress, *, is_setup: bool
     ) -> BrowserlabError | None:
         """What was waited for in vain is only the consequence."""
         writes = progress.row_writes
@@ -248,7 +243,7 @@ class Runner:
             return SignedOut(LOST_LOGIN)
         return writes.unsent_form()
 
-    async def _set_up(self, stage: Stage, performer: Performer, progress: Progress) -> None:
+    async def _set_up(self, stage: RunTabs, performer: StepRunner, progress: Progress) -> None:
         used = {name for _, _, step in numbered(self._workflow.setup) for name in references(step)}
         values = {name: value for name, value in performer.variables.items() if name in used}
         if values != self._set_up_for:
@@ -256,7 +251,7 @@ class Runner:
             self._set_up_for, self._from_setup = values, {name: performer.variables[name] for name in performer.outputs}
         performer.variables |= self._from_setup
 
-    async def _do_setup(self, stage: Stage, performer: Performer, progress: Progress) -> None:
+    async def _do_setup(self, stage: RunTabs, performer: StepRunner, progress: Progress) -> None:
         """Its writes are not the row's. A password that the site refuses is asked for again."""
         row_writes, setup = progress.row_writes, self._workflow.setup
         for tries_left in reversed(range(_SIGN_IN_TRIES)):
@@ -276,7 +271,7 @@ class Runner:
                 progress.row_writes = row_writes
         return None
 
-    async def _settled(self, stage: Stage, performer: Performer, at: int) -> str | None:
+    async def _settled(self, stage: RunTabs, performer: StepRunner, at: int) -> str | None:
         """The status of a row that may have written, or None if it is to be run again."""
         assert self.progress
         notes = self.progress.notes
@@ -295,7 +290,7 @@ class Runner:
             notes.append(f"Row {at + 1} was in doubt, and was {'skipped' if verdict == 'skip' else 'run again'}.")
         return {"skip": "skipped", "retry": None}.get(verdict or "", "in doubt")
 
-    async def _is_done(self, stage: Stage, performer: Performer) -> bool | None:
+    async def _is_done(self, stage: RunTabs, performer: StepRunner) -> bool | None:
         """None if it cannot be told, as on an error page or a login page."""
         if (check := self._workflow.done_if) is None:
             return None
@@ -317,7 +312,7 @@ class Runner:
             text = text.replace(secret, REDACTED)
         return text
 
-    def _outputs(self, performer: Performer) -> dict[str, Any]:
+    def _outputs(self, performer: StepRunner) -> dict[str, Any]:
         return {name: stored(value) for name, value in performer.outputs.items()}
 
     async def _picture(self, tab: TabState, at: int) -> str | None:

@@ -6,7 +6,7 @@ import dataclasses
 from browserlab import urls
 from browserlab.controller.questions import Question
 from browserlab.controller.tab_state import TabState
-from browserlab.guard.redaction import looks_secret
+from browserlab.guard.secret_names import looks_secret
 from browserlab.guard.vault import Secret, bound_origin
 from browserlab.workflows.asking import answer_to
 from browserlab.workflows.steps import Act, Ask, Branch, Step, Subflow, numbered, references

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import filelock
 
-from browserlab import known_secrets, loop
+from browserlab import context, known_secrets, loop
 from browserlab.controller.lab_state import LabState
-from browserlab.controller.questions import FrontEnd, Nobody, front_end_override
+from browserlab.controller.questions import FrontEnd, Nobody
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.events import Signal, log
+from browserlab.tab.tab import AsyncTab
 from browserlab.workflows.journal import Journal, Json
 from browserlab.workflows.masking import NOT_KEPT, has_mask, masked_row, refuse_masked_steps, refuse_secret_params
 from browserlab.workflows.parameters import completed, given_values
@@ -145,10 +146,9 @@ class WorkflowState:
             return own[0]
 
         async def go() -> None:
-            if asks:
-                front_end_override.set(asks)
             try:
-                await runner.run(take_tab)
+                with context.changed(front_end=asks or context.current().front_end):
+                    await runner.run(take_tab)
             finally:
                 del self.running[journal.id]
                 self._spare += own
@@ -186,17 +186,17 @@ class WorkflowState:
 
     def keep_time(self) -> None:
         if self._clock is None and self.lab.fires_schedules and not self.lab.is_closed:
-            self._clock = loop.spawn(self._tick())
+            self._clock = loop.spawn_for_lab(self._tick())
 
     async def _own_tab(self, browser: str) -> TabState:
         """An earlier run's tab stays open, to be looked at, until the next run takes it."""
-        browser = self.lab.browser_named(browser)
+        browser = self.lab.browsers.full_name(browser)
         self._spare = [each for each in self._spare if not each.page.is_closed]
         for tab in self._spare:
-            is_current = browser != "lab" or tab.page.browser.options == self.lab.launch_options()
+            is_current = browser != "lab" or tab.page.browser.options == self.lab.browsers.launch_options()
             if tab.browser_name == browser and is_current and not tab.is_claimed and not tab.page.crashed:
                 self._spare.remove(tab)
-                await tab.public.aio.goto("about:blank") if not tab.page.dialogs.open and browser == "lab" else None
+                await AsyncTab(tab).goto("about:blank") if not tab.page.dialogs.open and browser == "lab" else None
                 self.lab.activate(tab)
                 return tab
         tab = await self.lab.new_tab(browser)
@@ -276,8 +276,3 @@ def _withheld(workflow: Workflow) -> list[str]:
 
 def _without(values: Json, names: list[str]) -> Json:
     return {name: value for name, value in values.items() if name not in names}
-
-
-def state_of(lab: LabState) -> WorkflowState:
-    lab.workflows = lab.workflows or WorkflowState(lab)
-    return lab.workflows

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 from pydantic import Field, JsonValue, model_validator
 
-from browserlab.workflows.actions import ACTIONS
+from browserlab.controller.actions import STEPS
 from browserlab.workflows.values import names_in
 
 MAX_LOOP = 10_000
@@ -136,7 +136,7 @@ class Navigate(Common):
 
 class Act(Common):
     kind: Literal["action"]
-    action: Literal[tuple(ACTIONS)]  # type: ignore[valid-type]
+    action: Literal[tuple(STEPS)]  # type: ignore[valid-type]
     target: Target | None = None
     value: JsonValue = None
     destination: Target | None = None
@@ -146,7 +146,7 @@ class Act(Common):
 
     @model_validator(mode="after")
     def _fits_its_action(self) -> Self:
-        action = ACTIONS[self.action]
+        action = STEPS[self.action]
         needs = {"target": action.target, "value": action.value}
         for field, need in (needs | {"destination": "needed" if self.action == "drag" else "none"}).items():
             if need != "optional" and (getattr(self, field) is None) == (need == "needed"):
@@ -162,7 +162,7 @@ class Act(Common):
         posts = self.action == "fetch" and bool(
             {"json", "data"} & set(options) or options.get("method", "GET") != "GET"
         )
-        return bool(ACTIONS[self.action].writes or sends or posts) if self.writes is None else self.writes
+        return bool(STEPS[self.action].writes or sends or posts) if self.writes is None else self.writes
 
 
 class Extract(Common):

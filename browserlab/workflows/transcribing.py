@@ -3,22 +3,17 @@
 import re
 from typing import Any
 
-from browserlab.controller.gate import Call
+from browserlab.controller.actions import STEPS
+from browserlab.controller.call import Call
 from browserlab.controller.tab_state import TabState
 from browserlab.interact.elements import Node
 from browserlab.interact.locate import is_ref, locate_all
 from browserlab.interact.targets import By
-from browserlab.workflows.actions import ACTIONS
 from browserlab.workflows.draft import Draft, Json, action
 from browserlab.workflows.finding import frame_path, ways_of
 from browserlab.workflows.steps import Target
 from browserlab.workflows.values import names_in
 
-INPUTS = (
-    *("click", "hover", "drag", "scroll", "mouse_move", "mouse_down", "mouse_up", "type", "press", "check", "select"),
-    *("upload", "login", "dialog", "goto", "back", "forward", "reload", "emulate", "close"),
-)
-READINGS = ("wait", "expect", "table", "scrape")
 _USUAL = {"button": "left", "count": 1, "clear": True, "steps": 1, "accept": True}
 
 
@@ -27,7 +22,7 @@ class Unrecordable(Exception):
 
 
 def own_options(name: str, arguments: Json) -> Json:
-    kept = {key: value for key, value in arguments.items() if ACTIONS[name].takes(key)}
+    kept = {key: value for key, value in arguments.items() if STEPS[name].takes(key)}
     return {key: value for key, value in kept.items() if (value != _USUAL[key] if key in _USUAL else value)}
 
 
@@ -54,18 +49,20 @@ async def input_step(tab: TabState, call: Call, draft: Draft) -> Json:
     """Before the call acts, while its element is there."""
     name, arguments = call.action, call.arguments | call.given
     if name == "goto":
-        return draft.navigate(call.destination or "")
+        return draft.navigate(call.intent.destination or "")
     target = None
     if call.at_focus and not _stays_in_field(call):
         raise Unrecordable
-    if call.found and (call.target is not None or call.at_focus) and ACTIONS[name].target != "none":
+    if call.found and (call.target is not None or call.at_focus) and STEPS[name].target != "none":
         point, box = call.found.point, call.found.element.box
         target = {"point": point} if point and name == "mouse_move" else await target_of(call.found)
         if point and box and name in ("click", "hover") and not call.found.element.is_control:
             arguments["position"] = [round(point[0] - box.x), round(point[1] - box.y)]
-    values = {"press": call.keys, "check": arguments.get("checked"), "login": arguments.get("name")}
+    values = {"press": call.intent.keys, "check": arguments.get("checked"), "login": arguments.get("name")}
     values |= {"emulate": arguments.get("device"), "type": arguments.get("text"), "dialog": arguments.get("text")}
-    several = [*map(str, call.files)] if name == "upload" else list(call.texts) if name == "select" else []
+    several = (
+        [*map(str, call.intent.files)] if name == "upload" else list(call.intent.texts) if name == "select" else []
+    )
     value = values.get(name, several[0] if len(several) == 1 else several or None)
     arguments["accept"] = arguments.get("answer") != "dismiss"
     step = action(name, draft.said(target), draft.said(value), **draft.said(own_options(name, arguments)))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import pydantic
 
-from browserlab.workflows.actions import ACTIONS
+from browserlab.controller.actions import STEPS
 from browserlab.workflows.parameters import Parameter
 from browserlab.workflows.steps import Anchor, Condition, Loop, Part, Step, Target, inner_lists, numbered, references
 
@@ -108,7 +108,7 @@ def _remedy(problem: str, location: tuple[int | str, ...], given: Any) -> str | 
     if is_kind or (problem == "literal_error" and field == "action"):
         word = str(given.get("kind") if is_kind else given).lower()
         word = _OTHER_WORDS.get(word, word)
-        if word in ACTIONS:
+        if word in STEPS:
             return f'Write "kind": "action", "action": "{word}"'
         return f'Write "kind": "{word}"' if word in _STEPS else None
     if problem == "string_type" and field == "over":

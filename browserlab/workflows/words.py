@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
+from browserlab.controller.actions import STEPS
 from browserlab.workflows import steps as model
-from browserlab.workflows.actions import ACTIONS
 from browserlab.workflows.values import as_text
 
 _ROLES = {"textbox": "field", "searchbox": "search field", "spinbutton": "number field", "combobox": "list"}
@@ -104,9 +104,7 @@ def _action_words(step: model.Act) -> str:
         words = f"Type the password of the stored login {_quoted(step.value)} into {target}"
     else:
         value = "" if step.value is None else _quoted(step.value)
-        words = ACTIONS[step.action].words.format(
-            target=target, value=value, destination=target_words(step.destination)
-        )
+        words = STEPS[step.action].words.format(target=target, value=value, destination=target_words(step.destination))
     if step.action == "click" and (options.get("count") == 2 or options.get("button") == "right"):
         words = re.sub("^Click", "Double-click" if options.get("count") == 2 else "Right-click", words)
     return words.strip() + ", and press Enter" * bool(options.get("submit"))

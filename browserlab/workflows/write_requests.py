@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import unquote_plus, urlsplit
 
 from browserlab import urls
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.page.data_requests import is_report_address, is_sign_in_address
 from browserlab.page.network import Exchange
 from browserlab.workflows.patterns import path_of

@@ -47,13 +47,13 @@ def by_workflow(tab, word):
 def by_person(tab, word):
     tab.click("#p")
     state = tab._state
-    loop.call(state.hold.take)
+    loop.call(state.takeover.take)
     for key in [*word, "Enter"]:
         for down in (True, False):
             event = {"kind": "key", "key": key, "code": "", "number": 13 if key == "Enter" else 0, "modifiers": 0}
             loop.call(lambda event=event, down=down: state.takeover.feed(event | {"down": down}))
     tab.wait(js="document.title === 'Sent'")
-    loop.call(state.hold.release)
+    loop.call(state.takeover.release)
 
 
 def text_for_agent(tab):

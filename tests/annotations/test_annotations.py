@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import browserlab as bl
+from browserlab.annotations.annotations import Annotations
 from browserlab.annotations.markdown import to_markdown
-from browserlab.api.annotations import Annotations
 
 PINK, GREY = (216, 27, 96), (138, 138, 138)
 BUTTON = "<button id=pay style='position: absolute; left: 100px; top: 100px; width: 200px; height: 60px'>Pay</button>"

@@ -89,7 +89,7 @@ def bench_input_to_frame(load):
     chance, times = random.Random(0), {streaming: [], polling: []}
 
     async def measure():
-        tab._state.hold.take()
+        tab._state.takeover.take()
         for _ in range(60):
             for source in chance.sample(list(times), 2):
                 times[source].append(await time_to_frame(tab._state, source, chance.uniform(0.2, 0.3)))

@@ -8,7 +8,7 @@ import time
 import pytest
 
 import browserlab as bl
-from browserlab.controller.tab import AsyncTab
+from browserlab.tab.tab import AsyncTab
 
 
 def log_text(lab):

@@ -1,5 +1,6 @@
 import pytest
 
+from browserlab.webhid.device_state import DeviceState
 from tests.devices.samples import PAGE, echoing
 
 
@@ -11,7 +12,7 @@ def tab(lab, show):
     yield tab
     tab.hid.on_chooser(None)
     lab.configure(policy=None, approve=None)
-    lab._state.devices.decoders.clear()
+    lab._state.feature(DeviceState).decoders.clear()
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 import pytest
 
 import browserlab as bl
-from browserlab.controller import lab as lab_operations
+from browserlab.lab import async_lab as lab_operations
 from tests.frames import columns
 
 TARGET = "https://tea.example/a?b=1&c=2"

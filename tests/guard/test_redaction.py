@@ -6,7 +6,10 @@ from urllib.parse import quote
 
 import pytest
 
-from browserlab.guard.redaction import CUT, REDACTED, looks_secret, redact, redact_text, redact_url
+from browserlab.guard.redaction import CUT, redact
+from browserlab.guard.secret_names import looks_secret
+from browserlab.guard.secret_text import redact_text, redact_url
+from browserlab.known_secrets import REDACTED
 
 
 @pytest.mark.parametrize(

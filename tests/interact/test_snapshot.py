@@ -163,7 +163,7 @@ def test_state_has_history_scroll_and_focus(lab, site):
     tab.eval("scrollTo(0, 500)")
     state = tab.state()
     assert (state.title, state.loading, state.history, state.can_go_back) == ("Two", False, (first, second), True)
-    size = (1280, tab.eval("innerHeight") if tab._state.page.browser.is_everyday else 720)
+    size = (1280, tab.eval("innerHeight") if tab._state.page.browser.is_users_browser else 720)
     assert (state.viewport, state.scroll, state.focus.name) == (size, (0, 500), "Town")
 
 

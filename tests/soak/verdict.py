@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from browserlab.controller.timeline import MAX_ACTIONS
 from browserlab.guard.audit import AuditLog
+from browserlab.lab.timeline import MAX_ACTIONS
 from tests.soak.conductor import Findings, Size
 from tests.soak.journal import Entry
 

@@ -6,6 +6,7 @@ import pytest
 
 import browserlab as bl
 from browserlab import known_secrets
+from browserlab.workflows.state import WorkflowState
 from tests.workflows.steps import button, do, flow, go, names, read
 
 SECRET = "Welcome2026"
@@ -29,7 +30,7 @@ def restart(lab, monkeypatch):
     """Forgets what only the kernel had."""
 
     def restart():
-        lab._state.workflows._whole_plans.clear()
+        lab._state.feature(WorkflowState)._whole_plans.clear()
         monkeypatch.setattr(known_secrets, "_known", known_secrets._Known())
 
     return restart

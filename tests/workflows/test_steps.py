@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import browserlab as bl
-from browserlab.workflows.actions import ACTIONS
+from browserlab.controller.actions import STEPS
 from tests.site import BUSY
 from tests.workflows.steps import button, do, flow, go, read
 
@@ -50,7 +50,7 @@ def test_every_action_runs(lab, run, site, tmp_path):
         do("eval", value=facts, name="facts"), do("screenshot", name="picture"), do("pdf", name="paper"),
         do("fetch", value=site.add("[1]", headers={"Content-Type": "application/json"}), name="data"),
     ]  # fmt: skip
-    assert {each.get("action") for each in steps} == {*ACTIONS, None} - {"hand_over"}
+    assert {each.get("action") for each in steps} == {*STEPS, None} - {"hand_over"}
     result = run(flow(*steps), tab=lab.open())
     assert result["facts"] == [["F2", "in", "yes", "drop", "down", "up"], "typed", True, "a.txt", 100, 800]
     assert (result["user"], result["popup"], result["data"]) == ("clerk", "popup", [1])

@@ -80,11 +80,11 @@ def test_an_agent_has_the_person_show_a_task(lab, call, person, ledger):  # noqa
     tab = lab.active
     with ThreadPoolExecutor() as pool:
         recorded = pool.submit(call, "workflow_record", name="shown", summary="Add one")
-        until(lambda: tab._state.hold.is_taken)
+        until(lambda: tab._state.takeover.is_taken)
         Hands(tab).click("input")
         Hands(tab).keys(*"Ada", "Enter")
         until(lambda: ledger.names)
-        bl.loop.call(tab._state.hold.release)
+        bl.loop.call(tab._state.takeover.release)
         assert recorded.result()["text"] == "shown is saved, with the parameters: name."
 
 

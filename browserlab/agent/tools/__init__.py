@@ -1,5 +1,5 @@
 """The tools, one subject to a module. Importing this records them all."""
 
-from browserlab.agent.tools import acting, debugging, devices, everyday, going, people, reading, workflows
+from browserlab.agent.tools import debugging, devices, input, navigation, people, reading, users_browser, workflows
 
-__all__ = ["acting", "debugging", "devices", "everyday", "going", "people", "reading", "workflows"]
+__all__ = ["debugging", "devices", "input", "navigation", "people", "reading", "users_browser", "workflows"]

@@ -5,12 +5,15 @@ import json
 import re
 from typing import Literal, get_args
 
-from browserlab.agent.desk import Turn
 from browserlab.agent.record import Reply, Target, tool
-from browserlab.controller.gate import Call, gate
+from browserlab.agent.session import ToolCall
+from browserlab.controller.call import Call
+from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError
-from browserlab.guard.redaction import REDACTED, looks_secret, redact_url
+from browserlab.guard.secret_names import looks_secret
+from browserlab.guard.secret_text import redact_url
 from browserlab.guard.traffic import Scrubber, clean_body
+from browserlab.known_secrets import REDACTED
 from browserlab.page import site_data
 
 # A long run of letters and digits is a token, whatever it is called.
@@ -18,14 +21,14 @@ _TOKEN = re.compile(r"(?<![\w+-])(?=[\w+-]{0,200}\d)(?=[\w+-]{0,200}[A-Za-z])[\w
 
 
 @tool("debug", "acts", paged=True)
-async def eval_(turn: Turn, script: str, target: Target | None = None) -> Reply:
+async def eval_(turn: ToolCall, script: str, target: Target | None = None) -> Reply:
     """Run JavaScript. It needs approval."""
     result = await turn.tab.eval(script, target=target)
     return Reply(await _masked(turn, json.dumps(result, ensure_ascii=False, default=str)))
 
 
 @tool("debug", paged=True)
-async def console(turn: Turn, level: Literal["log", "warning", "error"] = "log") -> Reply:
+async def console(turn: ToolCall, level: Literal["log", "warning", "error"] = "log") -> Reply:
     """The console, from a level up."""
     frame = await turn.tab.console(level=level)
     lines = "\n".join(f"{row.level}: {row.text}" for row in frame.itertuples())
@@ -33,7 +36,7 @@ async def console(turn: Turn, level: Literal["log", "warning", "error"] = "log")
 
 
 @tool("debug", paged=True)
-async def network(turn: Turn, url: str | None = None, failed: bool = False, id: str | None = None) -> Reply:
+async def network(turn: ToolCall, url: str | None = None, failed: bool = False, id: str | None = None) -> Reply:
     """List requests, or show one by id."""
     frame = await turn.tab.network(url=url, failed=failed)
     if id is None:
@@ -44,9 +47,9 @@ async def network(turn: Turn, url: str | None = None, failed: bool = False, id: 
     raise NotFoundError(f"no request has the id {id!r}. List them without one.")
 
 
-@tool("debug", paged=True)
+@tool("debug", paged=True, doing="Looking at the site's stored data")
 async def storage(
-    turn: Turn,
+    turn: ToolCall,
     area: Literal["local", "session", "cookies"] = "local",
     action: Literal["list", "set", "remove", "clear"] = "list",
     key: str = "",
@@ -64,7 +67,7 @@ async def storage(
 
 
 @tool("data")
-async def downloads(turn: Turn, wait: bool = False) -> Reply:
+async def downloads(turn: ToolCall, wait: bool = False) -> Reply:
     """List the downloads."""
     every = await turn.tab.downloads(wait=wait)
     lines = [
@@ -73,7 +76,7 @@ async def downloads(turn: Turn, wait: bool = False) -> Reply:
     return Reply("\n".join(lines) or "No downloads.")
 
 
-async def _masked(turn: Turn, text: str) -> str:
+async def _masked(turn: ToolCall, text: str) -> str:
     """Without the site's cookies and stored tokens, wherever the page has repeated them."""
     page = turn.state.page
     scrubber = Scrubber(page.settings.headers)
@@ -86,7 +89,7 @@ async def _masked(turn: Turn, text: str) -> str:
     with contextlib.suppress(BrowserlabError):
         scrubber.add(each["value"] for each in await site_data.cookies_of(page, all_sites=False))
     with contextlib.suppress(BrowserlabError):
-        await gate(turn.state, Call("storage_get", recorded=False), learn_storage)
+        await on_tab(turn.state, Call("storage_get", recorded=False), learn_storage)
     for _, exchange in page.network.journal.since():
         scrubber.learn("", [(name.lower(), value) for name, value in exchange.request_headers.items()], b"", b"")
     return scrubber.text(text)

@@ -5,28 +5,29 @@ from typing import Annotated, Literal
 
 import pydantic
 
-from browserlab.agent.desk import Turn
 from browserlab.agent.record import Count, Reply, tool
-from browserlab.controller.devices import AsyncDevices
+from browserlab.agent.session import ToolCall
 from browserlab.devices.virtual import VirtualDevice
+from browserlab.webhid.device_state import DeviceState
+from browserlab.webhid.lab_devices import AsyncDevices
 
 Hex = Annotated[str, pydantic.Field(max_length=200_000)]
 
 
-@tool("devices", "lab", paged=True)
-async def devices(turn: Turn) -> Reply:
+@tool("devices", "lab", paged=True, doing="Looking at the devices")
+async def devices(turn: ToolCall) -> Reply:
     """List the HID devices, and the origins that may use each."""
-    frame, grants = await AsyncDevices(turn.lab).list(), turn.lab.devices.grants.givers
+    frame, grants = await AsyncDevices(turn.lab).list(), turn.lab.feature(DeviceState).grants.givers
     for name in ("vendor_id", "product_id", "usage_page", "usage"):
         frame[name] = frame[name].map("0x{:04x}".format)
-    told = [each for each in grants if turn.lab.boundary.allows(each.origin)]
+    told = [each for each in grants if turn.lab.allowed_origins.allows(each.origin)]
     frame["granted_to"] = [" ".join(each.origin for each in told if each.device.id == own) for own in frame["id"]]
     listed = frame.drop(columns=["serial", "manufacturer", "interface"]).to_csv(index=False, lineterminator="\n")
     return Reply(listed if len(frame) else "There are none.")
 
 
 @tool("devices", paged=True)
-async def device_traffic(turn: Turn, after: Count = 0, last: Count = 50) -> Reply:
+async def device_traffic(turn: ToolCall, after: Count = 0, last: Count = 50) -> Reply:
     """The page's latest WebHID, Web Serial and WebUSB traffic, after a seq."""
     whole = await turn.tab.hid.traffic()
     frame = whole[whole["seq"] > after].tail(last).drop(columns="time")
@@ -36,9 +37,9 @@ async def device_traffic(turn: Turn, after: Count = 0, last: Count = 50) -> Repl
     return Reply(frame.to_csv(index=False, lineterminator="\n") if len(frame) else "There is none.", facts)
 
 
-@tool("devices", "lab")
+@tool("devices", "lab", doing="Sending a report to a device")
 async def device_send(
-    turn: Turn,
+    turn: ToolCall,
     device: str,
     report_id: Count = 0,
     data: Hex = "",
@@ -49,8 +50,10 @@ async def device_send(
     return Reply("It was sent." if answer is None else f"The feature report is {answer.hex()}.")
 
 
-@tool("devices", "acts")
-async def device_mock(turn: Turn, descriptor: Hex, vendor_id: Count, product_id: Count, name: str = "Mock") -> Reply:
+@tool("devices", "acts", doing="Making up a device")
+async def device_mock(
+    turn: ToolCall, descriptor: Hex, vendor_id: Count, product_id: Count, name: str = "Mock"
+) -> Reply:
     """Give the page a virtual device with a report descriptor in hex. It needs approval."""
     device = VirtualDevice(descriptor, vendor_id=vendor_id, product_id=product_id, name=name[:100])
     await turn.tab.hid.mock(device)

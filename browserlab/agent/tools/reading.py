@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from browserlab.agent import reports
 from browserlab.agent.answers import CHALLENGE
-from browserlab.agent.desk import Turn
 from browserlab.agent.record import Count, Reply, Target, tool
+from browserlab.agent.session import ToolCall
 from browserlab.errors import BrowserlabError
-from browserlab.guard.redaction import redact_url
+from browserlab.guard.secret_text import redact_url
 from browserlab.page.pictures import Screenshot, encode
 from browserlab.stored import keep_screenshot
+from browserlab.tab.search import search_web
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,20 +23,20 @@ _BRIEF = 1000
 
 
 @tool("core", paged=True)
-async def snapshot(turn: Turn, whole: bool = False, within: Target | None = None) -> Reply:
+async def snapshot(turn: ToolCall, whole: bool = False, within: Target | None = None) -> Reply:
     """Outline the viewport or whole page, with refs."""
     return reports.of_snapshot(await turn.tab.snapshot(viewport=not whole and within is None, within=within))
 
 
 @tool("core", paged=True)
-async def find(turn: Turn, query: str) -> Reply:
+async def find(turn: ToolCall, query: str) -> Reply:
     """Find elements and text by words."""
     found = await turn.tab.find(query)
     return Reply("\n".join(map(reports.line_of, found)) or "Nothing holds those words.")
 
 
 @tool("debug")
-async def inspect(turn: Turn, target: Target) -> Reply:
+async def inspect(turn: ToolCall, target: Target) -> Reply:
     """One element's details and box."""
     element = await turn.tab.inspect(target)
     options = f"\noptions: {list(element.options)}" * bool(element.options)
@@ -45,7 +46,7 @@ async def inspect(turn: Turn, target: Target) -> Reply:
 
 
 @tool("core", paged=True)
-async def read(turn: Turn, target: Target | None = None, whole: bool = False) -> Reply:
+async def read(turn: ToolCall, target: Target | None = None, whole: bool = False) -> Reply:
     """The main content as Markdown."""
     article = await turn.tab.read(target, whole=whole)
     text = article.markdown
@@ -55,20 +56,20 @@ async def read(turn: Turn, target: Target | None = None, whole: bool = False) ->
 
 
 @tool("data", paged=True)
-async def text(turn: Turn, target: Target | None = None) -> Reply:
+async def text(turn: ToolCall, target: Target | None = None) -> Reply:
     """All visible text."""
     return await _unless_walled(turn, await turn.tab.text(target))
 
 
 @tool("core", "acts", paged=True)
-async def table(turn: Turn, target: Target | None = None, next: Target | None = None) -> Reply:
+async def table(turn: ToolCall, target: Target | None = None, next: Target | None = None) -> Reply:
     """The main table as CSV. next is its pager control."""
     return await _rows(turn, turn.tab.table(target, next=next, limit=_MOST_ROWS if next else None))
 
 
 @tool("data", "acts", paged=True)
 async def scrape(
-    turn: Turn,
+    turn: ToolCall,
     item: str,
     fields: dict[str, str] | None = None,
     next: Target | None = None,
@@ -80,13 +81,15 @@ async def scrape(
 
 
 @tool("data", "lab", paged=True)
-async def search(turn: Turn, query: str, engine: str | None = None, limit: Count = 10) -> Reply:
+async def search(turn: ToolCall, query: str, engine: str | None = None, limit: Count = 10) -> Reply:
     """Search the web."""
-    return await reports.of_frame(turn, await turn.desk.operations.search(query, engine=engine, limit=limit))
+    return await reports.of_frame(turn, await search_web(turn.lab, query, engine, limit))
 
 
 @tool("core")
-async def screenshot(turn: Turn, target: Target | None = None, full_page: bool = False, refs: bool = False) -> Reply:
+async def screenshot(
+    turn: ToolCall, target: Target | None = None, full_page: bool = False, refs: bool = False
+) -> Reply:
     """A picture. refs draws the refs on it."""
     shot, lab = await turn.tab.screenshot(target, full_page=full_page, refs=refs), turn.lab
     path = await asyncio.to_thread(keep_screenshot, lab.home, shot.data, lab.settings.current().max_screenshots)
@@ -106,12 +109,12 @@ def for_a_model(shot: Screenshot) -> tuple[Screenshot, str]:
     return Screenshot(data if len(data) < 3 << 20 else encode(image.quantize(), "png")), words
 
 
-async def _unless_walled(turn: Turn, text: str) -> Reply:
-    seen = await reports.glance(turn) if len(text) < _BRIEF else None
+async def _unless_walled(turn: ToolCall, text: str) -> Reply:
+    seen = await reports.try_snapshot(turn) if len(text) < _BRIEF else None
     return Reply(text, {"challenge": CHALLENGE} if seen and seen.challenge else {})
 
 
-async def _rows(turn: Turn, reading: "Awaitable[pd.DataFrame]") -> Reply:
+async def _rows(turn: ToolCall, reading: "Awaitable[pd.DataFrame]") -> Reply:
     try:
         frame = await reading
     except BrowserlabError as error:

@@ -4,8 +4,9 @@ import asyncio
 from typing import TYPE_CHECKING, Any, Literal
 
 from browserlab.agent import reports
-from browserlab.agent.desk import Turn
 from browserlab.agent.record import Count, Reply, Target, tool
+from browserlab.agent.session import ToolCall
+from browserlab.controller.asking import ask_for_text
 from browserlab.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
@@ -20,13 +21,13 @@ _GUIDE = """Exploring. Each action that works is kept as a step, from any tool. 
 4. Call browser_explore_finish with the task in your own words."""
 
 
-def _state(turn: Turn) -> "WorkflowState":
-    from browserlab.workflows.state import state_of
+def _state(turn: ToolCall) -> "WorkflowState":
+    from browserlab.workflows.state import WorkflowState
 
-    return state_of(turn.lab)
+    return turn.lab.feature(WorkflowState)
 
 
-def _exploration(turn: Turn) -> "Exploration":
+def _exploration(turn: ToolCall) -> "Exploration":
     if exploration := _state(turn).exploration:
         return exploration
     raise InvalidArgumentError("nothing is being explored. Call browser_explore_start.")
@@ -36,8 +37,8 @@ def _outlined(workflow: "Workflow") -> str:
     return "\n".join(f"{number}. {words}" for number, _, words in workflow.outline())
 
 
-@tool("workflows", "lab", paged=True)
-async def workflows(turn: Turn, name: str | None = None) -> Reply:
+@tool("workflows", "lab", paged=True, doing="Looking at the workflows")
+async def workflows(turn: ToolCall, name: str | None = None) -> Reply:
     """List the saved workflows, or show one's steps."""
     store = _state(turn).store
     if name:
@@ -47,12 +48,12 @@ async def workflows(turn: Turn, name: str | None = None) -> Reply:
     return Reply("\n".join(lines) or "There are none.")
 
 
-@tool("workflows", "lab")
+@tool("workflows", "lab", doing="Running a workflow")
 async def workflow_run(
-    turn: Turn, name: str, params: dict[str, Any] | None = None, rows: list[dict[str, Any]] | None = None
+    turn: ToolCall, name: str, params: dict[str, Any] | None = None, rows: list[dict[str, Any]] | None = None
 ) -> Reply:
     """Run a saved workflow, once or for each row."""
-    from browserlab.workflows.operations import AsyncWorkflows
+    from browserlab.workflows.lab_workflows import AsyncWorkflows
     from browserlab.workflows.runner import Options
 
     workflow = await asyncio.to_thread(_state(turn).store.get, name)
@@ -71,8 +72,8 @@ async def workflow_run(
     return Reply("\n".join(lines), {"ok": run.ok, "run": run.id} | ({} if run.ok else {"error": run.status}))
 
 
-@tool("workflows", "lab")
-async def workflow_generate(turn: Turn, workflow: dict[str, Any]) -> Reply:
+@tool("workflows", "lab", doing="Writing a workflow")
+async def workflow_generate(turn: ToolCall, workflow: dict[str, Any]) -> Reply:
     """Save a workflow that you write, after approval: {"name", "description", "parameters": [{"name"}], "steps":
     [{"kind": "navigate", "url"}, {"kind": "action", "action": "type", "target": {"role", "name"}, "value": "${x}"}],
     "success": [{"text"}]}. Exploring is surer."""
@@ -88,8 +89,8 @@ async def workflow_generate(turn: Turn, workflow: dict[str, Any]) -> Reply:
     )
 
 
-@tool("workflows", "acts")
-async def workflow_record(turn: Turn, name: str, summary: str) -> Reply:
+@tool("workflows", "acts", doing="Asking you to show it")
+async def workflow_record(turn: ToolCall, name: str, summary: str) -> Reply:
     """Have the person show a task on the tab, and save that after approval."""
     from browserlab.workflows.exploring import save_approved
     from browserlab.workflows.recorder import Recorder
@@ -109,8 +110,8 @@ async def workflow_record(turn: Turn, name: str, summary: str) -> Reply:
     )
 
 
-@tool("workflows")
-async def explore_start(turn: Turn, name: str, goal: str) -> Reply:
+@tool("workflows", doing="Beginning to explore")
+async def explore_start(turn: ToolCall, name: str, goal: str) -> Reply:
     """Begin to work out a task on the tab, to be saved as a workflow."""
     from browserlab.workflows.exploring import Exploration
 
@@ -119,9 +120,9 @@ async def explore_start(turn: Turn, name: str, goal: str) -> Reply:
     return Reply(_GUIDE)
 
 
-@tool("workflows", "acts")
+@tool("workflows", "acts", doing="Trying a step")
 async def explore_act(
-    turn: Turn,
+    turn: ToolCall,
     action: Literal["navigate", "click", "type", "select", "check", "uncheck", "press", "hover", "login"],
     target: Target | None = None,
     value: str = "",
@@ -142,9 +143,9 @@ async def explore_act(
     return reply
 
 
-@tool("workflows", paged=True)
+@tool("workflows", paged=True, doing="Reading the page")
 async def explore_extract(
-    turn: Turn,
+    turn: ToolCall,
     name: str,
     target: Target | None = None,
     what: Literal["text", "table", "list"] = "text",
@@ -155,25 +156,25 @@ async def explore_extract(
     return Reply(value if isinstance(value, str) else value.head(20).to_csv(index=False))
 
 
-@tool("workflows", "lab")
-async def explore_ask(turn: Turn, question: str) -> Reply:
+@tool("workflows", "lab", doing="Asking you")
+async def explore_ask(turn: ToolCall, question: str) -> Reply:
     """Ask the person a guiding question about the task."""
     _exploration(turn).has_asked = True
-    return Reply(f"The person says: {await turn.desk.operations.ask(f'The agent asks: {question[:2000]}')}")
+    return Reply(f"The person says: {await ask_for_text(turn.lab, f'The agent asks: {question[:2000]}')}")
 
 
-@tool("workflows")
+@tool("workflows", doing="Checking the result")
 async def explore_check(
-    turn: Turn, text: str | None = None, target: Target | None = None, url: str | None = None
+    turn: ToolCall, text: str | None = None, target: Target | None = None, url: str | None = None
 ) -> Reply:
     """Check on the page that the task has worked. It becomes the workflow's success condition."""
     await (exploration := _exploration(turn)).check(turn.state, text, target, url)
     return Reply(f"It passed. The steps so far:\n{exploration.listed()}")
 
 
-@tool("workflows", "lab")
+@tool("workflows", "lab", doing="Saving the workflow")
 async def explore_finish(
-    turn: Turn,
+    turn: ToolCall,
     summary: str,
     parameters: dict[str, str] | None = None,
     drop: list[Count] | None = None,

@@ -1,0 +1,95 @@
+"""What a set of tools remembers between calls: its tab and its tables."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from browserlab.controller.lab_state import LabState
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import InvalidArgumentError, NotFoundError, TabClosedError
+from browserlab.tab.opening import open_tab
+from browserlab.tab.tab import AsyncTab
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class ToolSession:
+    def __init__(self, lab: LabState) -> None:
+        self.lab = lab
+        self.frames: dict[str, pd.DataFrame] = {}
+        self.used: list[TabState] = []
+        """The last used last."""
+
+    def use(self, tab: TabState) -> TabState:
+        self.used = [*(each for each in self.used if each is not tab and not each.page.is_closed), tab]
+        if self.lab.recent[-1:] != [tab] and not tab.page.is_closed:
+            self.lab.activate(tab)
+        return tab
+
+    def find(self, name: str | None, browser: str | None) -> TabState | None:
+        """The tab that a call means. The last used one is given even if it has closed, never another in its place."""
+        browser = browser and self.lab.browsers.full_name(browser)
+        tabs = [each for each in self.lab.recent if browser in (None, each.browser_name)]
+        if name is None:
+            own = [each for each in self.used if browser in (None, each.browser_name)]
+            return next(reversed(own or tabs), None)
+        if found := [each for each in tabs if each.id == name] or [each for each in tabs if each.name == name]:
+            return found[0]
+        listed = ", ".join(each.id for each in tabs)
+        raise NotFoundError(f"no open tab is {name!r}. {f'There are {listed}' if tabs else 'Call browser_open'}.")
+
+    def leave(self, closed: TabState) -> str:
+        """Go back from a closed tab, to its opener if it has one, and say so."""
+        self.used = [each for each in self.used if each is not closed]
+        opener = closed.page.opener and self.lab.tabs.get(closed.page.opener)
+        now = self.use(opener) if opener else self.find(None, None)
+        return f"The tab in use is now {now.id}." if now else "No tab is open."
+
+    async def open(self, url: str, browser: str | None) -> TabState:
+        browser = browser or (self.used[-1].browser_name if self.used else "lab")
+        return self.use(await open_tab(self.lab, url, browser=browser))
+
+    def keep(self, frame: "pd.DataFrame") -> str:
+        self.frames[name := f"table{len(self.frames) + 1}"] = frame
+        return name
+
+
+@dataclass
+class ToolCall:
+    """One call's view of the desk."""
+
+    desk: ToolSession
+    browser: str | None
+    chosen: TabState | None
+
+    @property
+    def lab(self) -> LabState:
+        return self.desk.lab
+
+    @property
+    def state(self) -> TabState:
+        if self.chosen is None:
+            raise InvalidArgumentError("no tab is open. Call browser_open.")
+        return self.chosen
+
+    @property
+    def tab(self) -> AsyncTab:
+        return AsyncTab(self.state)
+
+    async def ready(self, *, acts: bool) -> str | None:
+        """Have an open tab, and say so if it is not the one that was left."""
+        if self.chosen is None and self.browser not in (None, "lab"):
+            await self.lab.browsers.users(self.browser)
+            raise InvalidArgumentError("say which tab. browser_tabs with the same browser lists them.")
+        if self.chosen is None:
+            self.chosen = await self.desk.open("about:blank", self.browser)
+            return "The tab is blank. Call browser_navigate."
+        if not self.chosen.was_released:
+            if self.chosen.page.is_closed and self.chosen.page.opener in self.lab.tabs:
+                raise TabClosedError(f"the popup has closed, so nothing was done. {self.desk.leave(self.chosen)}")
+            return None
+        self.chosen = await self.desk.open(self.chosen.page.url, self.chosen.browser_name)
+        words = f"the tab was closed while idle, and its page is open afresh in {self.chosen.id}."
+        if acts:
+            raise TabClosedError(f"{words} Nothing was done: take a snapshot first.")
+        return words.capitalize()

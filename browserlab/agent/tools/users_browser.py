@@ -1,0 +1,40 @@
+"""The person's own browser."""
+
+from browserlab.agent import reports
+from browserlab.agent.record import Reply, tool
+from browserlab.agent.session import ToolCall
+from browserlab.browsers.invitation import PAIRING_STEPS
+from browserlab.controller.call import Call
+from browserlab.controller.gate import gate
+from browserlab.controller.questions import Question, ask
+from browserlab.errors import DeniedError
+
+
+@tool("core", "lab")
+async def extension_setup(turn: ToolCall) -> Reply:
+    """Pair the person's own browser."""
+    lab, bridge = turn.lab, turn.lab.browsers.bridge
+    async with gate(lab, Call("extension_setup")):
+        if not await lab.browsers.connected_users() or (
+            turn.browser and lab.browsers.full_name(turn.browser) not in ("lab", *bridge.browsers)
+        ):
+            if not lab.front_end.is_present():
+                raise DeniedError("there is nobody to show the code to. Tell the person to run: browserlab extension")
+            invitation = await lab.browsers.invite()
+            facts = {f"Step {number}": step for number, step in enumerate(PAIRING_STEPS, 1)}
+            question = Question("The agent asks for your own browser", facts, hands_over=True)
+            question.copies = {"Folder": str(invitation.folder), "Pairing code": invitation.pairing_code}
+            question.seconds = lab.settings.current().answer_timeout
+            stop = bridge.connected.connect(lambda _: question.settle("connected"))
+            try:
+                await ask(lab.front_end, question)
+            finally:
+                stop()
+    return Reply(f"Connected: {', '.join(bridge.browsers) or 'none'}.")
+
+
+@tool("extension", "acts")
+async def continue_in_lab(turn: ToolCall) -> Reply:
+    """Open the person's tab in the lab's browser, with its login."""
+    turn.chosen = turn.desk.use((await turn.tab.continue_in_lab())._state)
+    return await reports.arrival(turn, {})

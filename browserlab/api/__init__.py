@@ -1,1 +1,0 @@
-"""Lab and Tab as people type them."""

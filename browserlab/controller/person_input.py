@@ -1,0 +1,213 @@
+"""A person's input from a live view. It passes the gate in the order that it came, and what is typed is not logged."""
+
+import asyncio
+import base64
+import collections
+import contextlib
+import secrets
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from browserlab.cdp.session import Json, Session
+from browserlab.controller.call import Call, Intent
+from browserlab.controller.tab_calls import on_tab
+from browserlab.controller.tab_state import TabState
+from browserlab.deadline import NotYet
+from browserlab.errors import BrowserlabError, TooLargeError
+from browserlab.events import Signal
+from browserlab.files import save_file
+from browserlab.guard.policy import acting_as
+from browserlab.interact import lists
+from browserlab.interact.elements import Element, Node
+from browserlab.interact.focus import focused
+from browserlab.interact.keys import Key
+from browserlab.interact.locate import locate, node_of
+from browserlab.interact.mouse import Button
+from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
+from browserlab.known_secrets import REDACTED
+from browserlab.loop import spawn
+from browserlab.page.upload_files import readable_by_browser
+
+MAX_UPLOAD_BYTES = 100 << 20
+
+_LOGGED_KEYS = ("Enter", "Tab", "Escape")
+_BUTTONS: tuple[Button, ...] = ("left", "middle", "right")
+
+
+class PersonInput:
+    """`needs` tells of what a screencast cannot show: a select list, a file chooser, or an error."""
+
+    def __init__(self, tab: TabState) -> None:
+        self.needs: Signal[Json] = Signal()
+        self._tab = tab
+        self._events: collections.deque[Json] = collections.deque()
+        self._sending: asyncio.Task[None] | None = None
+        self._typing = False
+        self._drag: Json | None = None
+        self._chooser: tuple[Session, str, int] | None = None
+        self._files: dict[str, bytearray] = {}
+        self._list: Element | None = None
+        tab.takeover.changed.connect(lambda _: self._hold_changed())
+        tab.page.session_added.connect(self._follow)
+        tab.page.session.on("Input.dragIntercepted", lambda event: setattr(self, "_drag", event["data"]))
+        for session in tab.page.sessions:
+            self._follow(session)
+        self._hold_changed()
+
+    def feed(self, event: Json) -> None:
+        """It is dropped unless the person has the tab."""
+        if not self._tab.takeover.is_taken:
+            return
+        if self._events and event["kind"] == self._events[-1]["kind"] == "move":
+            self._events.pop()
+        self._events.append(event)
+        if self._sending is None or self._sending.done():
+            self._sending = spawn(self._send_all())
+
+    def _follow(self, session: Session) -> None:
+        session.on("Page.fileChooserOpened", lambda event: self._chooser_opened(session, event))
+        if self._tab.takeover.is_taken:
+            session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
+
+    def _hold_changed(self) -> None:
+        page, taken = self._tab.page, self._tab.takeover.is_taken
+        self._typing, self._drag = False, None
+        page.session.send("Input.setInterceptDrags", {"enabled": taken}, urgent=True)
+        for session in page.sessions:
+            session.send("Page.setInterceptFileChooserDialog", {"enabled": taken})
+        if not taken:
+            self._tab.inputs.let_go()
+
+    def _chooser_opened(self, session: Session, event: Json) -> None:
+        if self._tab.takeover.is_taken and "backendNodeId" in event:
+            self._chooser, self._files = (session, event["frameId"], event["backendNodeId"]), {}
+            multiple = event["mode"] == "selectMultiple"
+            self.needs.emit({"type": "chooser", "multiple": multiple, "limit": MAX_UPLOAD_BYTES})
+
+    async def _send_all(self) -> None:
+        with acting_as("person"):
+            while self._events:
+                event = self._events.popleft()
+                handle: Callable[[Json], Awaitable[None]] | None = getattr(self, f"_on_{event['kind']}", None)
+                try:
+                    with contextlib.suppress(*PAGE_MOVED_ON):
+                        await (handle(event) if handle else asyncio.sleep(0))
+                except BrowserlabError as error:
+                    self.needs.emit({"type": "problem", "text": str(error)})
+
+    async def _pass(self, call: Call, send: Callable[[Call], Awaitable[object]]) -> None:
+        async def act(call: Call) -> None:
+            with contextlib.suppress(*PAGE_MOVED_ON):
+                await send(call)
+
+        await on_tab(self._tab, call, act)
+
+    async def _quietly(self, send: Callable[[], Awaitable[object]]) -> None:
+        """For what is only a part of an action that is on record."""
+        await self._pass(Call("input", recorded=False), lambda _: send())
+
+    def _aim(self, event: Json) -> None:
+        inputs = self._tab.inputs
+        inputs.mouse.position = (float(event["x"]), float(event["y"]))
+        inputs.keyboard.modifiers = int(event["modifiers"])
+
+    async def _on_move(self, event: Json) -> None:
+        mouse = self._tab.inputs.mouse
+        self._aim(event)
+        if data := self._drag:
+            await self._quietly(lambda: asyncio.gather(mouse.drag("dragEnter", data), mouse.drag("dragOver", data)))
+        else:
+            await self._quietly(lambda: mouse.move(mouse.position))
+
+    async def _on_down(self, event: Json) -> None:
+        tab, button = self._tab, _BUTTONS[event["button"]]
+        self._aim(event)
+        self._typing = False
+
+        async def press(call: Call) -> None:
+            with contextlib.suppress(BrowserlabError, NotYet):  # A scroll bar is no element.
+                call.found = await locate(tab.page, tab.refs, tab.inputs.mouse.position)
+            if not (button == "left" and self._offers_list(call.found)):
+                await tab.inputs.mouse.down(button, event["count"])
+
+        await self._pass(Call("click", {"button": button}), press)
+
+    async def _on_up(self, event: Json) -> None:
+        mouse, button = self._tab.inputs.mouse, _BUTTONS[event["button"]]
+        self._aim(event)
+        if data := self._drag:
+            self._drag = None
+            await self._quietly(
+                lambda: asyncio.gather(*(mouse.drag(kind, data) for kind in ("dragEnter", "dragOver", "drop")))
+            )
+        if mouse.is_held(button):
+            await self._quietly(lambda: mouse.up(button, event["count"]))
+
+    async def _on_wheel(self, event: Json) -> None:
+        self._aim(event)
+        self._tab.inputs.mouse.wheel(float(event["dx"]), float(event["dy"]))  # Its answer waits for the scrolling.
+
+    async def _on_key(self, event: Json) -> None:
+        keyboard, name = self._tab.inputs.keyboard, str(event["key"])
+        key = Key(name, str(event["code"]), int(event["number"]), name if len(name) == 1 else "\r" * (name == "Enter"))
+        keyboard.modifiers = int(event["modifiers"])
+        if not event["down"]:
+            await self._quietly(lambda: keyboard.up(key))
+        elif name in (" ", "Enter", "F4", "ArrowDown", "ArrowUp") and self._offers_list(await self._focus()):
+            return
+        elif name in _LOGGED_KEYS:
+            self._typing = False
+            await self._pass(Call("press", {"keys": name}), lambda _: keyboard.down(key))
+        else:
+            await (self._type if key.text else self._quietly)(lambda: keyboard.down(key))
+
+    async def _on_text(self, event: Json) -> None:
+        await self._type(lambda: self._tab.inputs.keyboard.insert(str(event["text"])))
+
+    async def _on_composing(self, event: Json) -> None:
+        end = len(event["text"].encode("utf-16-le", "surrogatepass")) // 2
+        params = {"text": event["text"], "selectionStart": end, "selectionEnd": end}
+        await self._type(lambda: self._tab.page.session.send("Input.imeSetComposition", params))
+
+    async def _type(self, send: Callable[[], Awaitable[object]]) -> None:
+        """A run of keys is one record, which names the field and nothing of the text."""
+        began, self._typing = not self._typing, True
+        found = await self._focus() if began else None
+        await self._pass(Call("type", {"text": REDACTED}, found=found, recorded=began), lambda _: send())
+
+    async def _focus(self) -> Node | None:
+        async def find(_: Call) -> Node | None:
+            frame, active = await focused(self._tab.page)
+            return await node_of(self._tab.refs, frame, active["id"]) if active else None
+
+        return await on_tab(self._tab, Call("find", recorded=False), find)
+
+    def _offers_list(self, node: Node | None) -> bool:
+        element = node.element if node and not self._tab.is_annotating else None
+        if element is None or (element.tag, element.role) != ("select", "combobox") or "disabled" in element.states:
+            return False
+        self._list = element
+        self.needs.emit({"type": "list", "name": element.name, "options": element.options, "value": element.value})
+        return True
+
+    async def _on_choice(self, event: Json) -> None:
+        if self._list:
+            labels, inputs = [str(event["label"])], self._tab.inputs
+            call = Call("select", {"option": labels[0]}, target=self._list, intent=Intent(texts=tuple(labels)))
+            await self._pass(call, lambda call: lists.select(inputs, call.node, labels, force=False))
+
+    async def _on_file(self, event: Json) -> None:
+        """A piece of a file that the person has chosen."""
+        self._files.setdefault(str(event["name"]), bytearray()).extend(base64.b64decode(event["data"]))
+        if sum(map(len, self._files.values())) > MAX_UPLOAD_BYTES:
+            self._chooser, self._files = None, {}
+            raise TooLargeError(f"the files pass the limit of {MAX_UPLOAD_BYTES >> 20} MiB. Use tab.upload.")
+
+    async def _on_files(self, _: Json) -> None:
+        chooser, files, self._chooser, self._files = self._chooser, self._files, None, {}
+        if chooser:
+            folder = self._tab.lab.home / "uploads" / secrets.token_hex(6)
+            paths = [save_file(folder / Path(name).name, bytes(data), private=True) for name, data in files.items()]
+            call = Call("upload", {"path": [path.name for path in paths]})
+            readable = await readable_by_browser(self._tab.page, paths)
+            await self._pass(call, lambda _: chooser[0].scripts.give_files(chooser[1], chooser[2], readable))

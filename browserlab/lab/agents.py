@@ -1,0 +1,139 @@
+"""An agent and a chat as people type them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from browserlab import context, loop
+from browserlab.agent.conversation import Conversation, Usage
+from browserlab.blocking import blocking
+from browserlab.lab.front_end import running_kernel
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from browserlab.ui.chat import ChatPanel
+
+
+class _Talker:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+
+    @property
+    def usage(self) -> Usage:
+        """Steps, requests and tokens: of the latest task, or of a chat since it was opened.
+
+        >>> agent.usage.input_tokens
+        """
+        return self._conversation.usage
+
+    @property
+    def frames(self) -> "dict[str, pd.DataFrame]":
+        """The whole of each table that it has read.
+
+        >>> list(agent.frames.values())[-1]
+        """
+        return self._conversation.tools.frames
+
+    @property
+    def steps(self) -> list[str]:
+        """What it has done, in plain words.
+
+        >>> agent.steps[-1]
+        """
+        return [each["text"] for each in self._conversation.transcript.entries if each["kind"] == "step"]
+
+
+class AsyncAgent:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+
+    @loop.on_core
+    async def run(
+        self, task: str, *, frame: bool = False, columns: Sequence[str] | None = None, show: bool = True
+    ) -> "str | pd.DataFrame":
+        """Carry out a task. The answer is text or, with `frame=True` or `columns`, a DataFrame.
+
+        In a notebook its steps show beside the live view, unless `show=False`. Interrupt stops it.
+
+        >>> agent.run("Which kettle is the cheapest?")
+        >>> agent.run("List the kettles", columns=["name", "price"])
+        """
+        conversation = self._conversation
+        conversation.start_over()
+        if show and running_kernel():
+            await loop.done_in_caller(lambda: _panel(conversation).show())
+        wanted = [columns] if isinstance(columns, str) else list(columns or ())
+        return await conversation.send(task, columns=wanted if frame or wanted else None)
+
+
+class Agent(_Talker):
+    """A model with the Lab's tools, under its policy. Each task starts afresh.
+
+    >>> lab.agent("openai:gpt-6.2-sol").run("Find the price of the copper kettle on example.com")
+    """
+
+    def __init__(self, conversation: Conversation) -> None:
+        super().__init__(conversation)
+        self.aio = AsyncAgent(conversation)
+
+    run = blocking(AsyncAgent.run)
+
+    def __repr__(self) -> str:
+        return "<Agent>"
+
+
+class AsyncChat:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self._panel: ChatPanel | None = None
+
+    @loop.on_core
+    async def send(self, text: str, *, screenshot: bool = False, annotations: bool = False) -> str:
+        """Write to it from code, with the current screenshot or the submitted annotations, and get its reply.
+
+        >>> chat.send("Why is this button pale?", screenshot=True)
+        """
+        shown = self._panel if self._panel and self._panel.has_appeared else context.current().front_end
+        with context.changed(front_end=shown):
+            return str(await self._conversation.send(text, screenshot=screenshot, annotations=annotations))
+
+
+class Chat(_Talker):
+    """A saved conversation with an agent. As a cell's value it is a widget to talk in.
+
+    >>> lab.chat("openai:gpt-6.2-sol")
+    """
+
+    def __init__(self, conversation: Conversation) -> None:
+        super().__init__(conversation)
+        self.aio = AsyncChat(conversation)
+
+    @property
+    def id(self) -> str:
+        """What `lab.chat(model, resume=...)` takes.
+
+        >>> lab.chat(model, resume=chat.id)
+        """
+        return self._conversation.transcript.id
+
+    send = blocking(AsyncChat.send)
+
+    def view(self) -> "ChatPanel":
+        """The conversation alone as a widget, to place in a layout.
+
+        >>> ipywidgets.VBox([chat.view(), tab.view()])
+        """
+        self.aio._panel = self.aio._panel or _panel(self._conversation)
+        return self.aio._panel
+
+    def _ipython_display_(self) -> None:
+        self.view().show()
+
+    def __repr__(self) -> str:
+        return "<Chat>"
+
+
+def _panel(conversation: Conversation) -> "ChatPanel":
+    from browserlab.ui.chat import ChatPanel
+
+    return ChatPanel(conversation)

@@ -1,0 +1,294 @@
+"""A Lab's methods, as coroutines. Workflows and `map` are loaded on first use."""
+
+import asyncio
+import datetime as dt
+import importlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from browserlab import stored
+from browserlab.annotations.annotations import AsyncAnnotations
+from browserlab.controller.actions import BY_POLICY, NEVER
+from browserlab.controller.asking import ask_for_text, ask_for_yes
+from browserlab.controller.call import Call
+from browserlab.controller.gate import gate
+from browserlab.controller.lab_state import LabState
+from browserlab.controller.permission import check_access
+from browserlab.errors import NotFoundError
+from browserlab.extract.engines import Choice
+from browserlab.files import FilePath
+from browserlab.lab.timeline import Timeline, timeline_frame
+from browserlab.loop import on_core, spawn
+from browserlab.page.navigation import LoadState
+from browserlab.page.site_data import Login
+from browserlab.tab.navigation import Address
+from browserlab.tab.opening import open_tab
+from browserlab.tab.outcome import public_tab
+from browserlab.tab.search import search_web
+from browserlab.tab.tab import Tab
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from browserlab.workflows.lab_workflows import AsyncWorkflows
+    from browserlab.workflows.run import Run
+    from browserlab.workflows.runner import InDoubt
+    from browserlab.workflows.schedules import Schedule
+    from browserlab.workflows.state import Given
+
+
+class AsyncLab:
+    """A Lab's methods, to be awaited from any event loop.
+
+    >>> tab = await lab.aio.open("example.com")
+    """
+
+    def __init__(self, lab: LabState) -> None:
+        self._lab = lab
+        self._unfinished_map: Callable[[], pd.DataFrame] | None = None
+
+    @on_core
+    async def open(
+        self,
+        url: Address = "about:blank",
+        *,
+        name: str | None = None,
+        browser: str = "lab",
+        wait_until: LoadState | None = None,
+        timeout: float | None = None,
+    ) -> Tab:
+        """Open an address in a new tab or, with a `name`, in the tab of that name. The browser starts when needed.
+
+        `browser="user"`, "user:chrome" or "user:edge" is your everyday browser; see `lab.extension`.
+
+        >>> tab = lab.open("example.com")
+        """
+        tab = await open_tab(self._lab, url, name=name, browser=browser, wait_until=wait_until, timeout=timeout)
+        return public_tab(tab)
+
+    @on_core
+    async def tabs(self) -> list[Tab]:
+        """The open tabs, popups included, oldest first.
+
+        >>> lab.tabs()[-1]
+        """
+        return [public_tab(tab) for tab in self._lab.tabs.values()]
+
+    @on_core
+    async def tab(self, which: str) -> Tab:
+        """The open tab with that id or name.
+
+        >>> lab.tab("t2").activate()
+        """
+        tabs = list(self._lab.tabs.values())
+        if found := [tab for tab in tabs if which == tab.id] or [tab for tab in tabs if which and which == tab.name]:
+            return public_tab(found[0])
+        listed = ", ".join(f"{tab.id} ({tab.name})" if tab.name else tab.id for tab in tabs)
+        raise NotFoundError(f"no open tab is {which!r}. {f'There are {listed}' if tabs else 'Open one with lab.open'}.")
+
+    @on_core
+    async def search(
+        self,
+        query: str,
+        *,
+        engine: Choice | Sequence[Choice] | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> "pd.DataFrame":
+        """The first page of a web search: title, url, text, and whether the url is still the engine's `redirect`.
+
+        `engine` is "bing", "duckduckgo", "baidu", one from the settings or a `bl.Engine`; or several, to try in turn.
+
+        >>> lab.search("loose leaf tea", limit=5)
+        """
+        return await search_web(self._lab, query, engine, limit, timeout)
+
+    @on_core
+    async def map(
+        self,
+        function: Callable[[Tab], Any],
+        urls: Iterable[str],
+        *,
+        concurrency: int = 4,
+        per_host: int | None = None,
+        delay: float = 0,
+        retries: int = 2,
+        checkpoint: FilePath | None = None,
+        client: Any = None,
+        login: bool | Login = False,
+        progress: bool = True,
+        timeout: float | None = None,
+    ) -> "pd.DataFrame":
+        """Load each address and call `function(tab)`, which returns a DataFrame or a dict. The result is one frame.
+
+        It has a `url` column, and an `error` column in which a page that failed is a row.
+
+        concurrency, per_host  how many pages at once: in all, and from one host
+        delay                  seconds between the starts of loads from one host
+        retries                further tries for a load that failed; Retry-After is honoured
+        checkpoint             a file that keeps finished pages, so that the same call resumes
+        client, login          a dask.distributed Client to run on, and whether its browsers get this one's login
+
+        >>> lab.map(lambda tab: {"title": tab.title}, urls, delay=0.5)
+        """
+        await asyncio.to_thread(importlib.import_module, "browserlab.lab.mapping.run")  # It loads pandas.
+        from browserlab.lab.mapping import cluster, run, runners, schedule
+
+        lab, per_host = self._lab, concurrency if per_host is None else per_host
+        arguments: dict[str, Any] = {"concurrency": concurrency, "cluster": client is not None, "login": bool(login)}
+        call = Call("map", arguments).but(access=NEVER if client is not None else BY_POLICY)
+        async with gate(lab, call):
+            run.check_arguments(function, urls, delay, concurrency=concurrency, per_host=per_host, retries=retries)
+            work = await asyncio.to_thread(run.MapRun, urls, checkpoint)
+            arguments["pages"] = len(work.remaining)
+            logins = [login] if isinstance(login, Login) else []
+            if client is None:
+                runner: runners.Runner = runners.TabRunner(lab, function, concurrency, timeout, logins)
+            else:
+                logins = await run.logins_for(lab, work.remaining) if login is True else logins
+                runner = cluster.ClusterRunner(client, lab, function, concurrency, timeout, logins)
+            self._unfinished_map = lambda: work.to_frame()[0]
+            frame = await work.finish(
+                schedule.Schedule(runner, concurrency, per_host, delay, retries), progress=progress
+            )
+            self._unfinished_map = None
+            return frame
+
+    @on_core
+    async def run(
+        self,
+        workflow: "Given",
+        params: Mapping[str, Any] | None = None,
+        *,
+        rows: Any = None,
+        tab: Tab | None = None,
+        browser: str = "lab",
+        try_first: bool = False,
+        background: bool = False,
+        progress: bool = True,
+    ) -> "Run":
+        """Run a workflow, its file, or a saved one by name. The policy binds it. A failure is in the result.
+
+        rows        a DataFrame, a list of dicts, or a CSV or Excel file: it runs for each, with columns as parameters
+        tab         where to run it; by default in a tab of its own, in `browser`
+        try_first   run one row, then ask whether to go on
+        background  return at once; its questions appear in `lab.workflows`
+
+        >>> lab.run("add-customer", params={"site": "https://example.com"}, rows="customers.csv").to_frame()
+        """
+        workflows = await self._workflows()
+        from browserlab.workflows.runner import Options
+
+        options = Options(try_first=try_first, progress=progress)
+        return await workflows.run(
+            workflow, params, rows, tab, browser, options, asks=workflows._state.panel if background else None
+        )
+
+    @on_core
+    async def resume(
+        self,
+        run: "Run | str",
+        *,
+        in_doubt: "InDoubt" = "ask",
+        params: Mapping[str, Any] | None = None,
+        rows: Any = None,
+        tab: Tab | None = None,
+        background: bool = False,
+        progress: bool = True,
+    ) -> "Run":
+        """Go on with a run, by its id. No row that is done, skipped or denied runs again.
+
+        A row that may have written is settled by the workflow's `done_if`, or else by `in_doubt`: "ask", "skip" or
+        "retry". `rows` corrects those that are left: pass all of the run's, or some of `run.to_frame()`. Secret values,
+        which a run's file does not keep, are given again in `params` or `rows`.
+
+        >>> lab.resume(run.id, in_doubt="skip")
+        """
+        workflows = await self._workflows()
+        from browserlab.workflows.runner import Options
+
+        return await workflows.resume(
+            run,
+            params,
+            rows,
+            tab,
+            Options(in_doubt, progress=progress),
+            asks=workflows._state.panel if background else None,
+        )
+
+    @on_core
+    async def schedule(
+        self,
+        workflow: "Given",
+        params: Mapping[str, Any] | None = None,
+        *,
+        every: float | str | dt.timedelta | None = None,
+        cron: str | None = None,
+        timezone: str | None = None,
+        rows: FilePath | None = None,
+        name: str | None = None,
+    ) -> "Schedule":
+        """Save a workflow, and have it run by interval or by cron while any Lab on this state folder is open.
+
+        It replaces the schedule of the same `name`, which is by default the workflow's.
+
+        >>> lab.schedule("check-stock", {"site": "https://example.com"}, cron="0 9 * * 1-5")
+        """
+        workflows = await self._workflows()
+        from browserlab.workflows.schedules import Schedule
+
+        wanted = Schedule(name or "", "", None, cron, timezone, params or {}, rows)  # type: ignore[arg-type]
+        return await workflows.schedule(workflow, every, wanted)
+
+    @on_core
+    async def confirm(self, question: str, *, timeout: float | None = None) -> bool:
+        """Ask the person at the notebook for a yes. Anything else, silence too, is False.
+
+        >>> if lab.confirm("Send all 40 invoices?"): ...
+        """
+        return await ask_for_yes(self._lab, question, timeout)
+
+    @on_core
+    async def ask(self, question: str, *, timeout: float | None = None) -> str:
+        """Ask the person at the notebook for a typed answer, which is not logged. Without one it is DeniedError.
+
+        >>> code = lab.ask("The code from the text message?")
+        """
+        return await ask_for_text(self._lab, question, timeout)
+
+    @on_core
+    async def timeline(self) -> "pd.DataFrame":
+        """This Lab's actions, each followed by the console messages, requests and device reports that came after it.
+
+        >>> lab.timeline().query("action == 'click'")
+        """
+        return await asyncio.to_thread(timeline_frame, self._lab.feature(Timeline).rows())
+
+    @on_core
+    async def clear_stored(self, *kinds: str) -> None:
+        """Delete all stored "screenshots", "downloads", "uploads", "annotations", "chats" or "runs".
+
+        >>> lab.clear_stored("screenshots", "downloads")
+        """
+        call = Call("clear_stored", {"kinds": kinds})
+        async with gate(self._lab, call):
+            await asyncio.to_thread(stored.clear, self._lab.home, kinds)
+        await self._lab.feature(AsyncAnnotations).refresh()
+
+    @on_core
+    async def close(self) -> None:
+        """Close the tabs and the browser.
+
+        A browser that was joined with `connect=` keeps running, and your everyday one keeps its tabs too.
+
+        >>> lab.close()
+        """
+        check_access(self._lab, Call("close_lab"))
+        await asyncio.shield(spawn(self._lab.close()))
+
+    async def _workflows(self) -> "AsyncWorkflows":
+        loaded = await asyncio.to_thread(importlib.import_module, "browserlab.workflows.lab_workflows")
+        return loaded.AsyncWorkflows(self._lab)  # type: ignore[no-any-return]
+
+    async def _keep_schedules(self) -> None:
+        (await self._workflows())._state.keep_time()

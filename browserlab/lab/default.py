@@ -1,0 +1,61 @@
+"""The kernel's one default Lab."""
+
+import os
+import threading
+from typing import Unpack
+
+from browserlab.lab.lab import Lab, Options
+from browserlab.page.navigation import LoadState
+from browserlab.settings import resolve_home
+from browserlab.tab.navigation import Address
+from browserlab.tab.tab import Tab
+
+_lock = threading.RLock()
+_lab: Lab | None = None
+_home: str | os.PathLike[str] | None = None
+_options: Options = {}
+
+
+def default_lab() -> Lab:
+    """The Lab that `bl.open` uses. After it is closed, a new one with the same options takes its place.
+
+    >>> bl.default_lab().audit.to_frame()
+    """
+    global _lab
+    with _lock:
+        if _lab is None or _lab.closed:
+            _lab = Lab(_home, **_options)
+        return _lab
+
+
+def configure(*, home: str | os.PathLike[str] | None = None, **options: Unpack[Options]) -> None:
+    """Set options of the default Lab, from the next call on. They are those of `bl.Lab`. Another `home` closes it.
+
+    >>> bl.configure(headless=False, profile="work")
+    """
+    global _lab, _home
+    with _lock:
+        if home is None or (_lab and not _lab.closed and _lab.home == resolve_home(home)):
+            default_lab().configure(**options)
+        else:
+            previous, _lab = _lab, Lab(home, **(_options | options))
+            if previous:
+                previous.close()
+        _home = home or _home
+        _options.update(options)
+
+
+def open(
+    url: Address = "about:blank",
+    *,
+    name: str = "main",
+    browser: str = "lab",
+    wait_until: LoadState | None = None,
+    timeout: float | None = None,
+) -> Tab:
+    """Open an address in the default Lab's tab of that name, so that re-running a cell piles nothing up.
+
+    >>> tab = bl.open("example.com")
+    >>> docs = bl.open("docs.python.org", name="docs")
+    """
+    return default_lab().open(url, name=name, browser=browser, wait_until=wait_until, timeout=timeout)

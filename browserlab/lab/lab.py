@@ -1,0 +1,335 @@
+"""`Lab`, with the blocking twins of its methods."""
+
+import atexit
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+
+from browserlab import loop, stored
+from browserlab.agent.transcript import Chats
+from browserlab.annotations.annotations import Annotations, AsyncAnnotations
+from browserlab.blocking import blocking
+from browserlab.browsers.browser import Browser
+from browserlab.controller.call import Call
+from browserlab.controller.lab_state import Approver, LabState
+from browserlab.controller.permission import check_access
+from browserlab.controller.questions import Panel
+from browserlab.errors import InvalidArgumentError
+from browserlab.guard.policy import Policy
+from browserlab.lab.async_lab import AsyncLab
+from browserlab.lab.audit import Audit
+from browserlab.lab.extension import Extension
+from browserlab.lab.front_end import NotebookOrTerminal
+from browserlab.lab.secrets import AsyncSecrets, Secrets
+from browserlab.lab.timeline import Timeline
+from browserlab.settings import SettingsStore, resolve_home
+from browserlab.tab.outcome import public_tab
+from browserlab.tab.tab import Tab
+from browserlab.webhid.chooser import TabDevices
+from browserlab.webhid.device_state import DeviceState
+from browserlab.webhid.lab_devices import Devices
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from browserlab.agent.toolbox import Groups, Tools
+    from browserlab.lab.agents import Agent, Chat
+    from browserlab.workflows.lab_workflows import Workflows
+
+
+class AgentOptions(TypedDict, total=False):
+    base_url: str | None
+    api_key: str | None
+    groups: "Groups"
+    max_steps: int
+    instructions: str
+
+
+class Options(TypedDict, total=False):
+    """What `Lab(...)` and `configure(...)` take. What is left out comes from BROWSERLAB_* or settings.toml."""
+
+    headless: bool
+    executable: str | os.PathLike[str] | None
+    args: Sequence[str]
+    proxy: str | None
+    profile: str | None
+    connect: str | int | os.PathLike[str] | None
+    viewport: tuple[int, int] | None
+    timeout: float
+    humanize: bool | float
+    headers: Mapping[str, str]
+    http_auth: Mapping[str, tuple[str, str]]
+    ignore_https_errors: bool
+    search_engines: Mapping[str, Mapping[str, str]]
+    search_order: Sequence[str]
+    search_cooldown: float
+    search_budget: float
+    answer_timeout: float
+    max_screenshots: int
+    idle_timeout: float
+    user_browser: str | None
+    bridge_port: int
+    policy: Policy | None
+    approve: Approver | None
+    schedules: bool
+
+
+class Lab:
+    """A browser, its tabs and their audit log. The browser starts with the first tab.
+
+    home                 the state folder; by default BROWSERLAB_HOME, else the user's data folder
+    headless=True        False shows a window
+    executable, args     the browser's program and extra flags
+    profile=None         a name keeps logins; None is a temporary profile
+    connect              the DevTools address of a running browser
+    proxy, headers, http_auth={origin: (user, password)}, ignore_https_errors
+    viewport=(1280, 720), timeout=10, humanize=False
+    search_engines, search_order, search_cooldown, search_budget   see `search`
+    answer_timeout=300, max_screenshots=200   seconds to wait for a person; automatic screenshots to keep
+    idle_timeout=600     seconds after the last tool call until an agent's tabs and browser are closed
+    user_browser, bridge_port   which browser "user" means; the first port that the extension looks at
+    policy, approve      what agents and workflows may do, and the function that is asked
+    schedules=True       whether it fires the state folder's schedules
+
+    >>> with bl.Lab(profile="work") as lab:
+    ...     frame = lab.open("example.com/orders").table()
+    """
+
+    def __init__(self, home: str | os.PathLike[str] | None = None, **options: Unpack[Options]) -> None:
+        folder = resolve_home(home)
+        settings = {name: value for name, value in options.items() if name not in ("policy", "approve", "schedules")}
+        self._audit = Audit(folder)
+        self._state = LabState(folder, SettingsStore(folder, settings), self._audit, NotebookOrTerminal(), self._panel)
+        self._state.tab_opened.connect(lambda tab: tab.feature(TabDevices))
+        for feature in (DeviceState, AsyncAnnotations, AsyncSecrets, Timeline):
+            self._state.feature(feature)
+        self.aio = AsyncLab(self._state)
+        self._configure(options)
+        self._state.vault.load()
+        if self._state.fires_schedules and (folder / "schedules.json").exists():
+            loop.call(lambda: loop.spawn(self.aio._keep_schedules()))
+        self._owner = os.getpid()
+        _labs[:] = [*(lab for lab in _labs if not lab.closed), self]
+
+    @property
+    def home(self) -> Path:
+        """The state folder: settings, named profiles and the audit log.
+
+        >>> lab.home / "downloads"
+        """
+        return self._state.home
+
+    @property
+    def settings(self) -> SettingsStore:
+        """Each setting with where it came from; also saves, exports and imports them.
+
+        >>> lab.settings.save(timeout=30)
+        """
+        return self._state.settings
+
+    @property
+    def audit(self) -> Audit:
+        """The record of every call: `lab.audit.to_frame()`, `lab.audit.verify()`.
+
+        >>> lab.audit.to_frame().tail()
+        """
+        return self._audit
+
+    @property
+    def browser(self) -> Browser | None:
+        """The browser that new tabs open in, with its `brand`, `version` and `pid`. None before the first tab.
+
+        >>> lab.browser.version
+        """
+        return self._state.browsers.own
+
+    @property
+    def active(self) -> Tab | None:
+        """The open tab that was last opened or activated.
+
+        >>> lab.active.snapshot()
+        """
+        return next((public_tab(tab) for tab in reversed(self._state.recent)), None)
+
+    @property
+    def partial(self) -> "pd.DataFrame | None":
+        """The rows that `map` had collected when it failed or was interrupted.
+
+        >>> lab.partial.to_csv("so-far.csv")
+        """
+        return self.aio._unfinished_map() if self.aio._unfinished_map else None
+
+    @property
+    def closed(self) -> bool:
+        """Whether `close` has been called.
+
+        >>> assert not lab.closed
+        """
+        return self._state.is_closed
+
+    @property
+    def annotations(self) -> Annotations:
+        """The notes that are pinned to elements, on every tab.
+
+        >>> lab.annotations.to_frame()
+        """
+        return Annotations(self._state.feature(AsyncAnnotations))
+
+    @property
+    def secrets(self) -> Secrets:
+        """Logins that `tab.login` fills by name.
+
+        >>> lab.secrets.add("shop", origin="https://shop.example.com", username="ann")
+        """
+        return Secrets(self._state.feature(AsyncSecrets))
+
+    @property
+    def extension(self) -> Extension:
+        """The way into your everyday browser.
+
+        >>> lab.extension.setup()
+        """
+        return Extension(self._state)
+
+    @property
+    def devices(self) -> Devices:
+        """Real and virtual HID devices.
+
+        >>> lab.devices.list()
+        """
+        return Devices(self._state)
+
+    @property
+    def workflows(self) -> "Workflows":
+        """The saved workflows, their runs and their schedules.
+
+        >>> lab.workflows.runs()
+        """
+        from browserlab.workflows.lab_workflows import Workflows
+
+        return Workflows(self._state)
+
+    def tools(self, groups: "Groups" = None) -> "Tools":
+        """Tools for a model. `groups` names groups or single tools; "all" is every one.
+
+        >>> lab.tools(["core", "debug"]).openai()
+        """
+        from browserlab.agent.toolbox import Tools
+
+        return Tools(self._state, groups)
+
+    def agent(self, model: Any, **options: Unpack[AgentOptions]) -> "Agent":
+        """An agent on a pydantic-ai model, by name or as an object.
+
+        base_url, api_key   for a server that speaks OpenAI's protocol
+        groups              its tools, as for `tools`
+        max_steps=40        tool calls for one task
+        instructions        added to its system prompt
+
+        >>> lab.agent("qwen3", base_url="http://localhost:11434/v1").run("Find the cheapest kettle on example.com")
+        """
+        from browserlab.agent.conversation import Conversation, Setup
+        from browserlab.lab.agents import Agent
+
+        return Agent(Conversation(self._state, Setup(model, **options)))
+
+    def chat(self, model: Any, *, resume: str | None = None, **options: Unpack[AgentOptions]) -> "Chat":
+        """A conversation with an agent, which takes the options of `agent`. `resume` is the id of a saved one.
+
+        >>> lab.chat("openai:gpt-6.2-sol")
+        """
+        from browserlab.agent.conversation import Conversation, Setup
+        from browserlab.lab.agents import Chat
+
+        chats = Chats(self.home)
+        conversation = Conversation(self._state, Setup(model, **options), chats=chats)
+        conversation.start_over(chats.load(resume) if resume else None)
+        return Chat(conversation)
+
+    def chats(self) -> "pd.DataFrame":
+        """The saved chats, newest first.
+
+        >>> lab.chat(model, resume=lab.chats().id[0])
+        """
+        import pandas as pd
+
+        rows = [(each.id, each.title, each.site, len(each.entries)) for each in Chats(self.home).all()]
+        return pd.DataFrame(rows, columns=["id", "title", "site", "entries"])
+
+    def stored(self) -> "pd.DataFrame":
+        """The count and bytes of the screenshots, downloads, uploads, annotations, chats and runs that are kept.
+
+        >>> lab.stored().set_index("kind").bytes
+        """
+        import pandas as pd
+
+        return pd.DataFrame(stored.usage(self.home), columns=["kind", "count", "bytes"])
+
+    def configure(self, **options: Unpack[Options]) -> None:
+        """Change options from the next call on. Those that need another browser apply to tabs opened afterwards.
+
+        >>> lab.configure(timeout=30)
+        """
+        check_access(self._state, Call("configure"))
+        self._configure(options)
+
+    def _configure(self, options: Options) -> None:
+        settings: dict[str, Any] = dict(options)
+        policy = settings.pop("policy", self._state.policy) or Policy()
+        approve = settings.pop("approve", self._state.approve)
+        self._state.fires_schedules = bool(settings.pop("schedules", self._state.fires_schedules))
+        if not isinstance(policy, Policy):
+            raise InvalidArgumentError(f"policy={policy!r} is not a policy. Make one with bl.Policy(...).")
+        if not (approve is None or callable(approve)):
+            raise InvalidArgumentError("approve= must be a function that takes a request and returns True or False.")
+        self.settings.configure(**settings)
+        self._state.policy, self._state.approve = policy, approve
+        self._state.refusals.clear()
+
+    def _panel(self, name: str) -> Panel:
+        from browserlab.ui import annotation_list, device_panel, workflow_panel
+
+        if name == "annotations":
+            return annotation_list.list_of(self._state.feature(AsyncAnnotations))
+        return device_panel.panel_of(self._state) if name == "devices" else workflow_panel.panel_of(self._state)
+
+    open = blocking(AsyncLab.open)
+    tab = blocking(AsyncLab.tab)
+    tabs = blocking(AsyncLab.tabs)
+    search = blocking(AsyncLab.search)
+    map = blocking(AsyncLab.map)
+    run = blocking(AsyncLab.run)
+    resume = blocking(AsyncLab.resume)
+    schedule = blocking(AsyncLab.schedule)
+    confirm = blocking(AsyncLab.confirm)
+    ask = blocking(AsyncLab.ask)
+    timeline = blocking(AsyncLab.timeline)
+    clear_stored = blocking(AsyncLab.clear_stored)
+    close = blocking(AsyncLab.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aio.close()
+
+    def __repr__(self) -> str:
+        count = len(self._state.tabs)
+        return "<Lab closed>" if self.closed else f"<Lab with {count} tab{'' if count == 1 else 's'}>"
+
+
+_labs: list[Lab] = []
+
+
+@atexit.register
+def _close_all() -> None:
+    for lab in _labs:
+        if lab.browser and lab._owner == os.getpid():
+            lab.close()

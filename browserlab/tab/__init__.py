@@ -1,0 +1,1 @@
+"""`Tab` and its methods, a file for each subject."""

@@ -1,0 +1,90 @@
+"""Opening a tab, or reusing the one of that name."""
+
+import asyncio
+import collections
+import contextlib
+
+from browserlab.controller.call import Call
+from browserlab.controller.gate import checking, gate, require_audit_log
+from browserlab.controller.lab_state import LabState
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import BrowserlabError
+from browserlab.loop import spawn
+from browserlab.page.navigation import LoadState
+from browserlab.tab.navigation import Address, NavigationMethods, check_destination
+from browserlab.tab.outcome import open_dialog
+
+_CLOSING_SECONDS = 3
+
+
+async def open_tab(
+    lab: LabState,
+    url: Address = "about:blank",
+    *,
+    name: str | None = None,
+    browser: str = "lab",
+    wait_until: LoadState | None = None,
+    timeout: float | None = None,
+) -> TabState:
+    async with contextlib.nullcontext() if name is None else lab.feature(_name_locks)[name]:
+        tab = await _named_tab(lab, name, lab.browsers.full_name(browser))
+        is_new = tab is None
+        if tab is None:
+            tab = await blank_tab(lab, url, name, browser, wait_until)
+            lab.warn_of_many_tabs()
+        elif dialog := open_dialog(tab):
+            await dialog.aio.dismiss(timeout=timeout)  # Re-running a cell starts over.
+        try:
+            if not (is_new and url == "about:blank"):
+                await NavigationMethods(tab).goto(url, wait_until=wait_until, timeout=timeout)
+        except (BrowserlabError, asyncio.CancelledError):
+            if name is None:
+                await discard_tab(tab)
+            raise
+        lab.activate(tab)
+        return tab
+
+
+async def blank_tab(
+    lab: LabState,
+    for_url: Address = "about:blank",
+    name: str | None = None,
+    browser: str = "lab",
+    wait_until: LoadState | None = None,
+) -> TabState:
+    """None is opened if the caller may not go to `for_url`."""
+    call = Call("open", {"url": for_url, "name": name})
+    with checking(lab, call):
+        call.intent.destination = check_destination(for_url, wait_until)
+        call.browser = lab.browsers.full_name(browser)
+    async with gate(lab, call):
+        require_audit_log(lab, call)
+        if call.browser != "lab":  # Or a tab would flash by in the user's window.
+            await (await lab.browsers.users(call.browser)).check_site(
+                call.intent.destination, lab.settings.current().timeout
+            )
+        tab = await lab.new_tab(call.browser)
+        tab.name = name
+        call.arguments["tab"] = tab.id
+        return tab
+
+
+async def discard_tab(tab: TabState) -> None:
+    """Close a tab that the caller never gets. The closing goes on if it is slow, or the call is interrupted."""
+    await asyncio.wait([spawn(tab.page.close())], timeout=_CLOSING_SECONDS)
+
+
+def _name_locks(_: LabState) -> dict[str, asyncio.Lock]:
+    """So that two calls with one name share a tab."""
+    return collections.defaultdict(asyncio.Lock)
+
+
+async def _named_tab(lab: LabState, name: str | None, browser: str) -> TabState | None:
+    tab = next((tab for tab in lab.tabs.values() if name is not None and tab.name == name), None)
+    if tab and tab.browser_name != browser:
+        tab.name = None
+        return None
+    if tab and browser == "lab" and tab.page.browser.options != lab.browsers.launch_options():
+        await NavigationMethods(tab).close()
+        return None
+    return tab

@@ -1,0 +1,249 @@
+"""Blocking, mocking, recording and replaying a tab's requests."""
+
+import asyncio
+import datetime as dt
+import json as json_module
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from browserlab import loop, urls
+from browserlab.controller.actions import READ
+from browserlab.controller.call import Call, Intent
+from browserlab.controller.gate import checking
+from browserlab.controller.tab_calls import on_tab
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import InvalidArgumentError
+from browserlab.files import FilePath, check_writable, load_file, save_file
+from browserlab.guard.redaction import redact
+from browserlab.guard.traffic import Scrubber
+from browserlab.loop import on_core
+from browserlab.page import har
+from browserlab.page.routes import BLOCKED, Answer, Request, Rule
+from browserlab.page.site_data import cookies_of
+from browserlab.tab.methods import TabMethods
+
+
+class _InForce:
+    async def astop(self) -> None:
+        """`stop`, to be awaited."""
+        raise NotImplementedError
+
+    def stop(self) -> None:
+        """End it. Stopping it again does nothing.
+
+        >>> route = tab.block(type="image")
+        >>> route.stop()
+        """
+        loop.run(self.astop())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.astop()
+
+
+class Route(_InForce):
+    """A rule for a tab's requests. It holds until `stop()`, `tab.unroute()` or the end of its `with` block.
+
+    >>> with tab.mock("/api/stock", json={"left": 0}):
+    ...     tab.reload()
+    """
+
+    def __init__(self, tab: TabState, rule: Rule, words: str, missed: list[str] | None = None) -> None:
+        self.missed = [] if missed is None else missed
+        """Of a replay: the requests that the file had no answer to."""
+        self._tab, self._rule, self._words = tab, rule, words
+
+    @property
+    def hits(self) -> int:
+        """How many requests it has answered or blocked.
+
+        >>> assert route.hits == 1
+        """
+        return self._rule.hits
+
+    @loop.on_core
+    async def astop(self) -> None:
+        interception = self._tab.page.interception
+        if self._rule in interception.rules:
+            interception.rules.remove(self._rule)
+            if not self._tab.page.is_closed:
+                await on_tab(
+                    self._tab, Call("unroute", {"rule": self._words}).but(effect=READ), lambda _: interception.refresh()
+                )
+
+    def __repr__(self) -> str:
+        return f"<Route: {self._words}>"
+
+
+class HarRecording(_InForce):
+    """A tab's traffic being recorded. The file is written by `stop()`, at the end of a `with` block or of the tab.
+
+    >>> with tab.record_har("shop.har"):
+    ...     tab.reload()
+    """
+
+    def __init__(self, tab: TabState, path: FilePath) -> None:
+        self.path = Path(path).expanduser().resolve()
+        self._tab = tab
+        self._recorded: list[har.Recorded] = []
+        self._room = har.MAX_BYTES // 2
+        self._scrubber = Scrubber(tab.page.settings.headers)
+        self._scrubber.add((password for _, password in tab.page.settings.http_auth.values()), surely=True)
+        self._forget_tab = tab.page.closed.connect(lambda _: self._write())
+        tab.page.interception.recorders.append(self._add)
+
+    @loop.on_core
+    async def astop(self) -> None:
+        page = self._tab.page
+
+        async def act(_: Call) -> None:
+            self._scrubber.add(cookie["value"] for cookie in await cookies_of(page, all_sites=True))
+            await asyncio.to_thread(self._write)
+            page.interception.recorders.remove(self._add)
+            self._forget_tab()
+            await page.interception.refresh()
+
+        if self._add in page.interception.recorders and not page.is_closed:
+            await on_tab(self._tab, Call("save_har", {"path": self.path}, 120), act)
+            if url := har.confusable(self._recorded):
+                loop.warn(
+                    f"Requests for {url} differ only in a masked value, so a replay answers them in recorded order."
+                )
+            if self._room < 0:
+                loop.warn(f"The recording passed {har.MAX_BYTES >> 21} MiB, and later responses are left out.")
+
+    def _add(self, request: Request, answer: Answer) -> None:
+        self._room -= len(answer.body) + len(request.body) + 2000
+        if self._room >= 0:
+            self._recorded.append((dt.datetime.now(dt.UTC), request, answer))
+
+    def _write(self) -> None:
+        save_file(self.path, har.write_har(list(self._recorded), self._scrubber))
+
+    def __repr__(self) -> str:
+        return f"<HarRecording {self.path.name}>"
+
+
+class RouteMethods(TabMethods):
+    @on_core
+    async def block(
+        self,
+        url: urls.Pattern = "*",
+        *,
+        type: str | None = None,
+        method: str | None = None,
+        timeout: float | None = None,
+    ) -> Route:
+        """Make requests fail. `url` is a part of the address, where `*` stands for anything, or a regular expression.
+
+        >>> tab.block("analytics")
+        >>> tab.block(type="image")
+        """
+        call = Call("block", {"url": url, "type": type}, timeout)
+        return await self._add(
+            call, lambda: Rule(lambda _: BLOCKED, urls.matcher(url), type, method and method.upper())
+        )
+
+    @on_core
+    async def mock(
+        self,
+        url: urls.Pattern,
+        *,
+        json: Any = None,
+        body: str | bytes = b"",
+        status: int = 200,
+        headers: Mapping[str, str] | None = None,
+        method: str | None = None,
+        timeout: float | None = None,
+    ) -> Route:
+        """Answer requests in the server's place. The latest rule that matches wins.
+
+        >>> with tab.mock("/api/stock", json={"left": 0}):
+        ...     tab.reload()
+        """
+
+        def rule() -> Rule:
+            if not (isinstance(status, int) and 200 <= status < 600 and isinstance(body, str | bytes)):
+                raise InvalidArgumentError("status= takes 200 to 599, and body= text or bytes. For data, pass json=.")
+            kind = "text/html" if json is None else "application/json"
+            given = {name.lower(): str(value) for name, value in (headers or {}).items()}
+            if not "".join([*given, *given.values()]).isprintable():
+                raise InvalidArgumentError("a header has a line break in it. Pass one line for each.")
+            content = body if json is None else json_module.dumps(json, default=str)
+            listed = list(({"content-type": f"{kind}; charset=utf-8"} | given).items())
+            answer = Answer(status, listed, content.encode() if isinstance(content, str) else content)
+            return Rule(lambda _: answer, urls.matcher(url), None, method and method.upper())
+
+        # What it answers may be a script, so it needs the same leave as one.
+        call = Call("mock", {"url": url, "status": status}, timeout, intent=Intent(script=str(body)))
+        return await self._add(call, rule)
+
+    @on_core
+    async def unroute(self, *, timeout: float | None = None) -> None:
+        """Remove every block, mock and replay.
+
+        >>> tab.unroute()
+        """
+        interception = self._tab.page.interception
+
+        async def act(_: Call) -> None:
+            interception.rules.clear()
+            await interception.refresh()
+
+        await on_tab(self._tab, Call("unroute", {}, timeout), act)
+
+    @on_core
+    async def record_har(self, path: FilePath, *, timeout: float | None = None) -> HarRecording:
+        """Record the tab's traffic from now on, without credentials, for `replay_har`.
+
+        >>> with tab.record_har("shop.har"):
+        ...     tab.goto(url)
+        """
+
+        async def act(_: Call) -> HarRecording:
+            self._tab.page.interception.check_possible()
+            check_writable(path)
+            recording = HarRecording(self._tab, path)
+            await self._tab.page.interception.refresh()
+            return recording
+
+        call = Call("record_har", {"path": path}, timeout, intent=Intent(files=(Path(path),)))
+        return await on_tab(self._tab, call, act)
+
+    @on_core
+    async def replay_har(self, path: FilePath, *, offline: bool = True, timeout: float | None = None) -> Route:
+        """Answer the tab's requests from a HAR file. Others fail or, with `offline=False`, go to the network.
+
+        >>> tab.replay_har("shop.har")
+        >>> tab.goto(url)
+        """
+        call = Call("replay_har", {"path": path}, timeout, intent=Intent(files=(Path(path),)))
+        with checking(self._tab, call):
+            data = await asyncio.to_thread(load_file, path, limit=har.MAX_BYTES)
+            replay = await asyncio.to_thread(har.Replay, data, Path(path).name, offline=offline)
+        return await self._add(call, lambda: Rule(replay.answer), replay.missed)
+
+    async def _add(self, call: Call, make: Callable[[], Rule], missed: list[str] | None = None) -> Route:
+        interception = self._tab.page.interception
+
+        async def act(_: Call) -> Route:
+            interception.check_possible()
+            interception.rules.append(rule := make())
+            await interception.refresh()
+            about = (
+                Path(call.intent.files[0]).name
+                if call.intent.files
+                else call.arguments.get("type") or call.arguments["url"]
+            )
+            return Route(self._tab, rule, f"{call.action} {redact(about)}", missed)
+
+        return await on_tab(self._tab, call, act)

@@ -1,0 +1,105 @@
+"""A page as text."""
+
+import asyncio
+import re
+import warnings
+
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.cdp.session import Json
+from browserlab.controller.call import Call
+from browserlab.controller.tab_calls import on_tab
+from browserlab.errors import NavigationError, TooLargeError
+from browserlab.extract import failures, rest
+from browserlab.extract.article import Article
+from browserlab.extract.settle import settle
+from browserlab.guard.page_data import warn_of_masks
+from browserlab.interact import editors
+from browserlab.interact.discovery import reveal_closed_shadows
+from browserlab.interact.frame_owners import in_shown_frames, owner_id
+from browserlab.interact.targets import Target
+from browserlab.loop import on_core, warn
+from browserlab.page.frames import Frame
+from browserlab.tab.methods import TabMethods
+
+MAX_MARKUP = 30_000_000
+_FRAME_MARK = re.compile(r'<iframe data-id="(\d+)"></iframe>')
+_BRIEF = 400
+
+
+class TextMethods(TabMethods):
+    @on_core
+    async def read(self, target: Target | None = None, *, whole: bool = False, timeout: float | None = None) -> Article:
+        """The page's main content, as Markdown and as text, with its title, author, date, links and outline.
+
+        For a page that is no article, name an element or pass `whole=True`: then nothing that is shown is left out.
+
+        >>> tab.read().markdown
+        """
+        page = self._tab.page
+
+        async def act(call: Call) -> tuple[str, Json]:
+            await settle(page, page.frames.main)
+            if broken := failures.broken_document(page, page.frames.main):
+                raise NavigationError(f"{broken}. Load it again.")
+            markup = await self._gather(call, "shownMarkup")
+            if len(markup) > MAX_MARKUP:
+                raise TooLargeError(
+                    f"it passes the limit of {MAX_MARKUP:,} characters. Read a part, or use tab.text()."
+                )
+            if (
+                call.found is None
+                and len(re.sub("<[^>]*>", "", markup[:100_000])) < _BRIEF
+                and (why := await rest.obstacle(page, self._tab.refs))
+            ):
+                warn(str(why))
+            return markup, await page.frames.main.run("pageFacts")
+
+        call = Call("read", {"whole": whole}, timeout, target).but(verb="read the page" if target is None else "read")
+        markup, facts = await on_tab(self._tab, call, act)
+        warn_of_masks(markup)
+        return await asyncio.to_thread(_compose, page.url, markup, facts, main_only=target is None and not whole)
+
+    @on_core
+    async def text(self, target: Target | None = None, *, timeout: float | None = None) -> str:
+        """The visible text of the page or of an element, with a line for each block. That of frames comes last.
+
+        >>> tab.text("#total")
+        """
+        call = Call("text", {}, timeout, target).but(verb="read the text" if target is None else "read the text of")
+
+        async def read(call: Call) -> str:
+            of_editor = await editors.whole_text(self._tab.inputs, call.found) if call.found else None
+            return await self._gather(call, "visibleText") if of_editor is None else of_editor
+
+        text = await on_tab(self._tab, call, read)
+        warn_of_masks(text)
+        return text
+
+    async def _gather(self, call: Call, script: str) -> str:
+        """A script's result for the target or the page, with that of each frame in it."""
+        page = self._tab.page
+        top, within = (call.found.frame, call.found.id) if call.found else (page.frames.main, None)
+
+        async def read(frame: Frame) -> str:
+            await reveal_closed_shadows(frame)
+            result = "" if frame.document.failure else await frame.run(script, within if frame is top else None)
+            if result is None:
+                raise DocumentGone(started=False)
+            return str(result)
+
+        own, framed = await read(top), await in_shown_frames(page, read, top, within)
+        if script == "visibleText":
+            return "\n".join(filter(None, [own, *(text for _, text in framed)]))
+        by_owner = {str(await owner_id(frame)): markup for frame, markup in framed}
+
+        def filled(markup: str) -> str:
+            return _FRAME_MARK.sub(lambda mark: filled(by_owner.pop(mark[1], "")), markup)
+
+        return filled(own)
+
+
+def _compose(url: str, markup: str, facts: Json, *, main_only: bool) -> Article:
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")  # From trafilatura's downloader, which is not used.
+    from browserlab.extract.composing import compose  # Its libraries are slow to load, so not on the core's thread.
+
+    return compose(url, markup, facts, main_only=main_only)

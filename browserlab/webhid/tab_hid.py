@@ -1,0 +1,247 @@
+"""A tab's devices: `tab.hid`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from browserlab import loop
+from browserlab.blocking import blocking
+from browserlab.controller.actions import READ, WRITE
+from browserlab.controller.call import Call, Intent
+from browserlab.controller.tab_calls import on_tab
+from browserlab.controller.tab_state import TabState
+from browserlab.devices.arguments import check_function
+from browserlab.devices.device import Device
+from browserlab.devices.recording import DeviceRecording
+from browserlab.devices.traffic import Entry, traffic_frame
+from browserlab.devices.virtual import VirtualDevice
+from browserlab.errors import AmbiguousTargetError, InvalidArgumentError, NotFoundError, UnsupportedError
+from browserlab.guard.policy import current_actor, policy_applies
+from browserlab.loop import on_core
+from browserlab.webhid.blocklist import exposure_of
+from browserlab.webhid.chooser import Chooser, TabDevices
+from browserlab.webhid.device_state import DeviceState, Which
+from browserlab.webhid.grants import Grant, origin_named
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+Handler = TypeVar("Handler", bound=Callable[[Chooser], Device | None] | None)
+
+
+class AsyncHid:
+    """`tab.hid`, to be awaited.
+
+    >>> await tab.aio.hid.attach(pad)
+    """
+
+    def __init__(self, tab: TabState) -> None:
+        self._tab = tab
+
+    @on_core
+    async def attach(self, device: Which, *, origin: str | None = None, timeout: float | None = None) -> None:
+        """Grant a real or virtual device to the tab's origin, or to another. It also answers the page's chooser.
+
+        >>> tab.hid.attach(pad)
+        """
+
+        async def act(call: Call) -> None:
+            found, place = await self._tab.lab.feature(DeviceState).resolve(device), await self._origin(origin)
+            call.arguments |= {"device": str(found._wire.identity), "origin": place}
+            if not exposure_of(found._wire).collections:
+                found._wire.known  # noqa: B018 - it raises if that is the cause.
+                loop.warn(f"Pages will not see {found._wire.identity}: WebHID's blocklist covers all of its reports.")
+            await self._granted(found, place, current_actor())
+
+        await on_tab(self._tab, Call("attach_device", {}, timeout), act)
+
+    @on_core
+    async def detach(self, device: Which | None = None, *, timeout: float | None = None) -> None:
+        """Revoke the grant of a device, or of all, to the tab's origin. To the page it is unplugged.
+
+        >>> tab.hid.detach(pad)
+        """
+        devices = self._tab.lab.feature(DeviceState)
+
+        async def act(call: Call) -> None:
+            origin = call.arguments["origin"] = origin_named(self._tab.page.url)
+            every = devices.grants.of(origin) if device is None else [await devices.resolve(device)]
+            call.arguments["devices"] = [str(each._wire.identity) for each in every]
+            for each in every:
+                devices.grants.remove(Grant(each, origin))
+            await self._tab.feature(TabDevices).bridge.delivered()
+
+        await on_tab(self._tab, Call("detach_device", {}, timeout), act)
+
+    @on_core
+    async def choose(self, device: Which | None, *, timeout: float | None = None) -> None:
+        """Answer the open `chooser`, which grants the device to the origin that asks. None cancels it.
+
+        >>> tab.hid.choose(tab.hid.chooser.devices[0])
+        """
+        hid = self._tab.feature(TabDevices)
+
+        async def act(call: Call) -> None:
+            found = device and await self._tab.lab.feature(DeviceState).resolve(device)
+            if not (chooser := hid.chooser):
+                raise NotFoundError("the page is not asking for a device. tab.hid.attach(device) answers in advance.")
+            call.arguments |= {"device": found and str(found._wire.identity), "origin": chooser.origin}
+            if not found:
+                return hid.answer(None)
+            if not chooser._wanted(found):
+                raise InvalidArgumentError(f"{found._wire.identity} is not among those that the page asks for.")
+            return hid.grant(found, chooser.origin, current_actor())
+
+        await on_tab(self._tab, Call("choose_device", {}, timeout), act)
+
+    @on_core
+    async def mock(self, device: VirtualDevice, *, timeout: float | None = None) -> None:
+        """`attach` for a virtual device that an agent has made. It needs approval, and the grant is the approver's.
+
+        >>> with bl.acting_as("agent"): await tab.aio.hid.mock(bl.VirtualDevice(data))
+        """
+        lab = self._tab.lab
+        if not isinstance(device, VirtualDevice) or device in lab.feature(DeviceState).virtual:
+            raise InvalidArgumentError("mock takes a new bl.VirtualDevice.")
+
+        async def act(call: Call) -> None:
+            giver = current_actor() if not policy_applies() else "code" if lab.approve else "person"
+            await self._granted(device, await self._origin(None), giver)
+
+        call = Call("mock_device", {"device": str(device._wire.identity)}, timeout)
+        call.intent = Intent(subject=call.arguments["device"], texts=(repr(device.descriptor),))
+        await on_tab(self._tab, call, act)
+
+    @on_core
+    async def observe(self, *, timeout: float | None = None) -> None:
+        """Begin to watch a tab of your everyday browser. The lab's own browser is watched from the start.
+
+        >>> tab.hid.observe(); tab.reload()
+        """
+        await on_tab(
+            self._tab,
+            Call("observe_devices", {}, timeout),
+            lambda _: self._tab.feature(TabDevices).bridge.ready(),
+        )
+
+    @on_core
+    async def traffic(self, *, clear: bool = False, timeout: float | None = None) -> "pd.DataFrame":
+        """What the tab's pages have exchanged over WebHID, Web Serial and WebUSB. `attrs["dropped"]` counts the lost.
+
+        `clear=True` starts afresh afterwards.
+
+        >>> tab.hid.traffic().query("direction == 'out'")
+        """
+        log, decoders = (
+            self._tab.feature(TabDevices).bridge.traffic,
+            [*self._tab.lab.feature(DeviceState).decoders.values()],
+        )
+
+        async def act(entries: list[Entry]) -> "pd.DataFrame":
+            dropped = log.dropped
+            if clear:
+                log.clear()
+            return await asyncio.to_thread(traffic_frame, entries, decoders, dropped)
+
+        return await self._with_entries(
+            Call("device_traffic", {"clear": clear}, timeout).but(effect=WRITE if clear else READ), act
+        )
+
+    @on_core
+    async def recording(self, name: str | Device | None = None, *, timeout: float | None = None) -> DeviceRecording:
+        """The tab's traffic so far with one HID device, even one that the browser has opened by itself.
+
+        >>> tab.hid.recording("Pad").save("pad.json")
+        """
+        name = name._wire.source.label if isinstance(name, Device) else name
+
+        async def act(entries: list[Entry]) -> DeviceRecording:
+            known = [each.report for each in entries if each.report.source.descriptor and not each.error]
+            reports = [each for each in known if name in (None, each.device)]
+            names = ", ".join(sorted({each.device for each in known}))
+            if not reports:
+                raise NotFoundError(f"the tab has no traffic with such a device. It has with: {names or 'none'}.")
+            if len({each.device for each in reports}) > 1:
+                raise AmbiguousTargetError(f"the tab has traffic with {names}. Pass the name of one.")
+            if self._tab.feature(TabDevices).bridge.traffic.dropped:
+                loop.warn("The traffic has lost its oldest reports, and so the recording lacks them.")
+            source = reports[-1].source
+            assert source.descriptor
+            return DeviceRecording(source.descriptor, source.name, source.vendor_id, source.product_id, reports)
+
+        return await self._with_entries(Call("device_traffic", {"name": name}, timeout), act)
+
+    async def _with_entries(self, call: Call, use: Callable[[list[Entry]], Awaitable[T]]) -> T:
+        tab, taken = self._tab, list[Entry]()
+
+        async def act(_: Call) -> None:
+            if not (tab.feature(TabDevices).bridge.is_installed or tab.page.is_closed):
+                await self._tab.feature(TabDevices).bridge.ready()
+                loop.warn("This tab of your everyday browser is watched from now on, so it has no traffic yet.")
+            taken.extend(
+                each
+                for each in tab.feature(TabDevices).bridge.traffic.entries
+                if tab.lab.allowed_origins.tells_of(each.origin or "")
+            )
+
+        await on_tab(tab, call, act)
+        return await use(taken)  # Decoding 100,000 reports is no step that a timeout should end.
+
+    async def _origin(self, given: str | None) -> str:
+        origin = origin_named(given or self._tab.page.url)
+        if not (given or self._tab.page.dialogs.open or await self._tab.page.frames.main.run("hasWebHid")):
+            raise UnsupportedError("this page has no navigator.hid. Browsers offer it on https and on localhost only.")
+        return origin
+
+    async def _granted(self, device: Device, origin: str, giver: str) -> None:
+        await self._tab.feature(TabDevices).bridge.ready()
+        self._tab.feature(TabDevices).grant(device, origin, giver)
+        self._tab.lab.feature(DeviceState).grants.standing.add(Grant(device, origin))
+        await self._tab.feature(TabDevices).bridge.delivered()
+
+
+class Hid:
+    """The devices of a tab's pages.
+
+    >>> tab.hid.attach(pad)
+    >>> tab.hid.traffic()
+    """
+
+    def __init__(self, tab: TabState) -> None:
+        self._tab = tab
+        self.aio = AsyncHid(tab)
+
+    @property
+    def chooser(self) -> Chooser | None:
+        """The page's request for a device, while it waits for a person or for `choose`.
+
+        >>> tab.hid.choose(tab.hid.chooser.devices[0])
+        """
+        return self._tab.feature(TabDevices).chooser
+
+    def on_chooser(self, handler: Handler) -> Handler:
+        """Have `handler(chooser)` answer each request with a device, which is granted, or with None. None removes it.
+
+        >>> tab.hid.on_chooser(lambda chooser: chooser.devices[0] if chooser.origin == origin else None)
+        """
+        if isinstance(handler, Device):
+            raise InvalidArgumentError("on_chooser takes a function. For one device, use tab.hid.attach(device).")
+        if handler is not None:
+            check_function(handler, "on_chooser")
+        self.observe()
+        self._tab.feature(TabDevices).handler = handler
+        return handler
+
+    attach = blocking(AsyncHid.attach)
+    detach = blocking(AsyncHid.detach)
+    choose = blocking(AsyncHid.choose)
+    observe = blocking(AsyncHid.observe)
+    traffic = blocking(AsyncHid.traffic)
+    recording = blocking(AsyncHid.recording)
+
+    def _ipython_display_(self) -> None:
+        self._tab.lab.panels("devices").show()
+
+    def __repr__(self) -> str:
+        return f"<Devices of tab {self._tab.id}>"
