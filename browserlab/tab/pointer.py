@@ -5,6 +5,7 @@ from typing import Literal
 
 from browserlab import deadline
 from browserlab.controller.call import Call
+from browserlab.controller.gate import checking
 from browserlab.controller.permission import permit_at
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.interact import dragging, pointing
@@ -43,19 +44,19 @@ class PointerMethods(TabMethods):
         >>> tab.click(bl.by(role="button", name="Sign in"))
         >>> tab.click("e12", count=2, modifiers=["Shift"])
         """
-
-        async def send(call: Call) -> None:
+        options = {"modifiers": modifiers, "position": position, "force": force, "expect": expect}
+        arguments = {"button": button, "count": count} | {name: value for name, value in options.items() if value}
+        call = Call("click", arguments, timeout, target)
+        with checking(self._tab, call):
             check_button(button)
             if count not in range(1, 101):
                 raise InvalidArgumentError(f"count={count!r} is not a number of clicks. Pass one from 1 to 100.")
-            held, inputs = modifier_keys(modifiers), self._tab.inputs
-            await pointing.click(
-                inputs, call.node, button=button, count=count, modifiers=held, force=force, offset=position
-            )
+            clicks = pointing.Clicks(button, count, modifier_keys(modifiers))
 
-        options = {"modifiers": modifiers, "position": position, "force": force, "expect": expect}
-        arguments = {"button": button, "count": count} | {name: value for name, value in options.items() if value}
-        return await send_input(self._tab, Call("click", arguments, timeout, target), send, expect, task_passed=True)
+        async def send(call: Call) -> None:
+            await pointing.click(self._tab.inputs, call.node, clicks, force=force, offset=position)
+
+        return await send_input(self._tab, call, send, expect, task_passed=True)
 
     @on_core
     async def hover(

@@ -15,6 +15,7 @@ from browserlab.deadline import NotYet
 from browserlab.errors import BrowserlabError, IncompleteError, NotFoundError, StaleRefError
 from browserlab.extract import checks, failures, rest
 from browserlab.extract.batches import Batch, CollectedRows, check_count
+from browserlab.extract.paging_rules import Pages
 from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
 from browserlab.extract.settle import is_last_try, settle
 from browserlab.extract.tables import TableOptions, find_tables, read_main_table, read_table, says_it_is_empty
@@ -83,7 +84,7 @@ class TableMethods(TabMethods):
             wanted = options if sections else dataclasses.replace(options, skip=skip)
             return await read_main_table(await find_tables(tab.page, within), wanted, columns)
 
-        pager = Pager(tab, collected, read, next, scroll, timeout)
+        pager = Pager(tab, Pages(collected, scroll), read, next, timeout)
 
         async def first(_: Call) -> Batch:
             check_count("header", header)
@@ -181,10 +182,10 @@ class TableMethods(TabMethods):
                 tab.page, tab.refs, item, wanted, marks=marks, sweeps=not scroll, limit=limit, skip=skip
             )
 
-        pager = Pager(tab, CollectedRows(tab.page.url, locale, raw, limit), read, next, scroll, timeout)
+        pager = Pager(tab, Pages(CollectedRows(tab.page.url, locale, raw, limit), scroll), read, next, timeout)
         frame = await self._collect(call, lambda _: self._read_first(pager), pager, progress=progress)
         for at, (name, field) in enumerate(wanted.items()):
-            if all(row[at] in (None, []) for batch in pager.collected.batches for row in batch.rows):
+            if all(row[at] in (None, []) for batch in pager.pages.collected.batches for row in batch.rows):
                 warn(f"The field {name!r} matched nothing in any item. Check {field.spec!r}.")
         return frame
 
@@ -248,7 +249,7 @@ class TableMethods(TabMethods):
         if asked_for and (wall := await failures.sign_in_wall(page, asked_for)):
             raise NotYet(wall)
         try:
-            batch = await rest.read_at_rest(page, lambda: pager.read(None), pager.is_short)
+            batch = await rest.read_at_rest(page, lambda: pager.read(None), pager.pages.is_short)
         except NotYet as not_yet:
             if is_last_try():
                 deadline.current().next_step(not_yet.error)
@@ -256,24 +257,24 @@ class TableMethods(TabMethods):
                     raise NotYet(why) from None
             raise
         _note_failure(page, batch)
-        checks.record(batch, pager.compare_page(batch))
+        checks.record(batch, pager.pages.compare_page(batch))
         return batch
 
     async def _collect(
         self, call: Call, first: Callable[[Call], Awaitable[Batch]], pager: Pager, *, progress: bool
     ) -> "pd.DataFrame":
-        collected = pager.collected
-        given = {"next": pager.next and describe_target(pager.next), "scroll": pager.scroll, "limit": collected.limit}
+        collected, scroll = pager.pages.collected, pager.pages.is_endless
+        given = {"next": pager.next and describe_target(pager.next), "scroll": scroll, "limit": collected.limit}
         call.arguments |= {name: value for name, value in given.items() if value}
         with checking(self._tab, call):
             check_count("limit", collected.limit)
             check_locale(collected.locale)
-        call.given |= {"next": pager.next, "scroll": pager.scroll, "limit": collected.limit}
+        call.given |= {"next": pager.next, "scroll": scroll, "limit": collected.limit}
         call.given |= {"raw": collected.raw, "locale": collected.locale}
         reading = await on_tab(self._tab, call, first)
         collected.url = self._tab.page.url
         collected.batches.append(reading)
-        if reading.rows and (pager.next is not None or pager.scroll):
+        if reading.rows and (pager.next is not None or scroll):
             self._tab.feature(UnfinishedRead).rows = collected
             try:
                 with context.changed(is_inner=True):
