@@ -20,12 +20,12 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import InvalidArgumentError, NotFoundError
 from browserlab.events import Signal
-from browserlab.interact.discovery import reveal_closed_shadows
+from browserlab.interact.element_picture import picture_of
 from browserlab.interact.locate import node_of
-from browserlab.interact.portraits import portrait
 from browserlab.interact.targets import Target
 from browserlab.loop import on_core
 from browserlab.page.pictures import Screenshot
+from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,7 +93,7 @@ class AsyncAnnotations:
     async def _add(self, state: TabState, target: Target, note: str = "", timeout: float | None = None) -> Annotation:
         async def act(call: Call) -> Annotation:
             draft = await taking.describe(state.page, state.id, call.node, check_note(note))
-            picture = await portrait(state.page, state.refs, call.node, margin=_MARGIN)
+            picture = await picture_of(state.page, state.refs, call.node, margin=_MARGIN)
             annotation = self.store.add(draft, picture.data if picture else None)
             call.arguments["number"] = annotation.number
             return annotation
@@ -176,7 +176,7 @@ class AsyncAnnotations:
                 await reveal_closed_shadows(frame)
                 found = await frame.run("findNoted", taking.address_of(annotation) | {"number": number})
                 if node := found and await node_of(tab.refs, frame, found):
-                    return await portrait(tab.page, tab.refs, node, margin=_MARGIN)
+                    return await picture_of(tab.page, tab.refs, node, margin=_MARGIN)
             return None
 
         after = await on_tab(tab, Call("annotation_compare", {"number": number}, timeout), act)

@@ -9,9 +9,9 @@ from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError
 from browserlab.events import Signal, log
 from browserlab.guard.policy import acting_as
-from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.loop import spawn
 from browserlab.page.frames import Frame
+from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 
 
 class Pins:

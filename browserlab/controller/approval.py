@@ -11,8 +11,8 @@ from browserlab.controller.questions import Question, ask, refusal
 from browserlab.errors import DeniedError
 from browserlab.guard.policy import Request
 from browserlab.guard.secret_text import redact_url
+from browserlab.interact.element_picture import picture_of
 from browserlab.interact.elements import Node
-from browserlab.interact.portraits import portrait
 from browserlab.stored import keep_screenshot
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ async def _ask_person(
     if (
         tab
         and lab.front_end.is_present()
-        and (shot := await portrait(tab.page, tab.refs, node, margin=90, framed=True))
+        and (shot := await picture_of(tab.page, tab.refs, node, margin=90, framed=True))
     ):
         question.picture = shot.data
         keep_screenshot(lab.home, shot.data, settings.max_screenshots)

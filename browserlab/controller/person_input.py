@@ -17,10 +17,10 @@ from browserlab.errors import BrowserlabError, TooLargeError
 from browserlab.events import Signal
 from browserlab.files import save_file
 from browserlab.guard.policy import acting_as
-from browserlab.interact import lists
 from browserlab.interact.elements import Element, Node
 from browserlab.interact.focus import focused
 from browserlab.interact.keys import Key
+from browserlab.interact.lists import selection
 from browserlab.interact.locate import locate, node_of
 from browserlab.interact.mouse import Button
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
@@ -194,7 +194,7 @@ class PersonInput:
         if self._list:
             labels, inputs = [str(event["label"])], self._tab.inputs
             call = Call("select", {"option": labels[0]}, target=self._list, intent=Intent(texts=tuple(labels)))
-            await self._pass(call, lambda call: lists.select(inputs, call.node, labels, force=False))
+            await self._pass(call, lambda call: selection.select(inputs, call.node, labels, force=False))
 
     async def _on_file(self, event: Json) -> None:
         """A piece of a file that the person has chosen."""

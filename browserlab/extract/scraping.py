@@ -12,13 +12,13 @@ from browserlab.errors import InvalidArgumentError, NoRowsError, NotFoundError
 from browserlab.extract.batches import Batch
 from browserlab.extract.counts import stated_counts
 from browserlab.extract.sweep import Scrollable, Sweep
-from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.interact.locate import locate_all
 from browserlab.interact.refs import Refs
 from browserlab.interact.targets import By
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
+from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 
 Spec = str | Sequence[str]
 Fields = Mapping[str, Spec] | Sequence[str] | str | None

@@ -14,11 +14,11 @@ from browserlab.extract.counts import stated_counts
 from browserlab.extract.layout import Cells, Grid, arrange
 from browserlab.extract.sweep import Scrollable, Sweep, WholeGrid
 from browserlab.extract.views import View
-from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
+from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 
 _LOADING = re.compile(
     r"(?i)\W*(loading|please wait|fetching|processing|lädt|wird geladen"

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from browserlab.deadline import NotYet
 from browserlab.errors import ExpectationError, InvalidArgumentError, NotFoundError, StaleRefError
-from browserlab.interact import editors
 from browserlab.interact.elements import Node
+from browserlab.interact.forms import editors
 from browserlab.interact.input import Input
-from browserlab.interact.lists import shown_choices
+from browserlab.interact.lists.selection import shown_choices
+from browserlab.interact.lists.shown_choices import ShownChoices
 from browserlab.interact.locate import locate, locate_all
 from browserlab.interact.refs import Refs
-from browserlab.interact.shown_choices import ShownChoices
 from browserlab.interact.targets import Target, Words, folded
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.interact.waits import is_visible

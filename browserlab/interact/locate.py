@@ -4,6 +4,7 @@ import dataclasses
 import math
 import numbers
 import re
+from typing import NamedTuple
 
 from browserlab import deadline
 from browserlab.cdp.session import Json
@@ -16,17 +17,23 @@ from browserlab.errors import (
     StaleRefError,
 )
 from browserlab.interact.elements import Element, Node, Placement, Record, conceal, element_of
-from browserlab.interact.frame_owners import frame_in, owner_id, placement_of
+from browserlab.interact.frame_owners import frame_in, in_shown_frames, owner_id, placement_of
 from browserlab.interact.refs import Refs
-from browserlab.interact.search import UNSEEN, Scope, search
-from browserlab.interact.suggestions import hint_for_description, hint_for_selector
+from browserlab.interact.suggestions import Hint, hint_for_description, hint_for_selector
 from browserlab.interact.targets import By, Point, Target
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
+from browserlab.page.shadows_and_listeners import discover
 
 _REF = re.compile(r"\s*\[?(e\d{1,12})\]?\s*")
 _LISTED = 8
 _LAST_MOMENTS = 0.3
+_HIDDEN_RANK = 2  # The rank that see/locate.js gives to hidden matches.
+
+
+class _Scope(NamedTuple):
+    frame: Frame
+    within: int | None
 
 
 async def locate(page: Page, refs: Refs, target: Target, *, hidden_too: bool = False) -> Node:
@@ -41,7 +48,7 @@ async def locate(page: Page, refs: Refs, target: Target, *, hidden_too: bool = F
     # Working out what to suggest is slow, so it waits until the call is about to give up.
     if time_limit.remaining < _LAST_MOMENTS:
         time_limit.next_step(time_limit.cause)
-        time_limit.cause = NotFoundError(await explain_miss(page, refs, target))
+        time_limit.cause = NotFoundError((await explain_miss(page, refs, target)).text)
     raise NotYet(time_limit.cause)
 
 
@@ -95,17 +102,16 @@ async def _referred(refs: Refs, ref: str) -> Node:
 async def _selected(page: Page, refs: Refs, css: str) -> list[Node]:
     found: Json = await page.frames.main.run("selectElements", css)
     if "malformed" in found:
-        raise InvalidArgumentError(
-            f"that is not a valid CSS selector. {await hint_for_selector(page, css, valid=False)}"
-        )
+        hint = await hint_for_selector(page, css, valid=False)
+        raise InvalidArgumentError(f"that is not a valid CSS selector. {hint.text}")
     return await nodes_of(refs, page.frames.main, found["records"])
 
 
-async def _scope(page: Page, refs: Refs, by: By, hidden_too: bool = False) -> Scope:
+async def _scope(page: Page, refs: Refs, by: By, hidden_too: bool = False) -> _Scope:
     if by.within is None:
-        return Scope(page.frames.main, None)
+        return _Scope(page.frames.main, None)
     node = await locate(page, refs, by.within, hidden_too=hidden_too)
-    return Scope(node.frame, node.id)
+    return _Scope(node.frame, node.id)
 
 
 async def _described(page: Page, refs: Refs, by: By, hidden_too: bool) -> list[Node]:
@@ -113,13 +119,38 @@ async def _described(page: Page, refs: Refs, by: By, hidden_too: bool) -> list[N
         scope = await _scope(page, refs, by, hidden_too)
     except NotYet:
         return []
-    rank, found = await search(page, scope, by)
-    if rank == UNSEEN and not hidden_too:
+    rank, found = await _search(page, scope, by)
+    if rank == _HIDDEN_RANK and not hidden_too:
         return []
     if by.nth is not None:
         every = [(frame, [record]) for frame, records in found for record in records]
         found = [every[by.nth]] if -len(every) <= by.nth < len(every) else []
     return [node for frame, records in found for node in await nodes_of(refs, frame, records)]
+
+
+async def _search(page: Page, scope: _Scope, by: By) -> tuple[int, list[tuple[Frame, list[Record]]]]:
+    """Run a description in every frame. Returns the rank of the best matches, and those matches by frame."""
+    answers = [(scope.frame, await _search_frame(page, scope.frame, scope.within, by))]
+    answers += await in_shown_frames(page, lambda frame: _search_frame(page, frame, None, by), *scope)
+    rank = min(answer["rank"] for _, answer in answers)
+    best = [(frame, answer) for frame, answer in answers if answer["rank"] == rank]
+    controls = [(frame, answer) for frame, answer in best if answer["control"]]
+    return rank, [(frame, answer["records"]) for frame, answer in controls or best]
+
+
+async def _search_frame(page: Page, frame: Frame, within: int | None, by: By) -> Json:
+    await discover(page, frame)
+    query = by._query(within)
+    for kind, words in by.words().items():
+        if isinstance(words, str):
+            query[kind] = {"any": [words], "fold": True}
+        else:  # The pattern is Python's, so it is matched here.
+            candidates = await frame.run("listWords", by._query(within) | {"kind": kind})
+            query[kind] = {"any": [each for each, _ in candidates if words.search(each)], "fold": False}
+    answer: Json = await frame.run("findElements", query)
+    if "malformed" in answer:
+        raise InvalidArgumentError(f"css={by.css!r} is not a valid CSS selector. Check its spelling.")
+    return answer
 
 
 async def _pointed(page: Page, refs: Refs, point: Point) -> Node:
@@ -140,25 +171,27 @@ async def _ambiguity(nodes: list[Node]) -> AmbiguousTargetError:
         around = await node.frame.run("contextAmong", {"id": node.id, "ids": [each.id for each in nodes[:200]]})
         hidden = " hidden" if "hidden" in node.element.states else ""
         lines.append(f"  {node.element.description}{hidden}{f' in {around!r}' if around else ''}")
-    lines += [f"  … and {len(nodes) - _LISTED} more"] * (len(nodes) > _LISTED)
+    if len(nodes) > _LISTED:
+        lines.append(f"  … and {len(nodes) - _LISTED} more")
     remedy = "Pass one of these refs, or narrow it with bl.by(..., within=) or nth="
     return AmbiguousTargetError("\n".join([f"{len(nodes)} elements match. {remedy}:", *lines]))
 
 
-async def explain_miss(page: Page, refs: Refs, target: Target) -> str:
+async def explain_miss(page: Page, refs: Refs, target: Target) -> Hint:
     """Why a target matches nothing, and what to try."""
     if not isinstance(target, By):
-        return f"nothing matches that CSS selector. {await hint_for_selector(page, str(target), valid=True)}"
-    try:
-        scope = await _scope(page, refs, target)
-    except NotYet as not_yet:
-        return f"for within=, {not_yet.error.args[0]}"
-    rank, found = await search(page, scope, target)
+        hint = await hint_for_selector(page, str(target), valid=True)
+        return hint._replace(text=f"nothing matches that CSS selector. {hint.text}")
+    if target.within is not None and not await locate_all(page, refs, target.within):
+        hint = await explain_miss(page, refs, target.within)
+        return hint._replace(text=f"for within=, {hint.text}")
+    scope = await _scope(page, refs, target)
+    rank, found = await _search(page, scope, target)
     count = sum(len(records) for _, records in found)
-    if count and rank == UNSEEN:
-        return "what matches is hidden, or behind a dialog. Open whatever holds it, or close the dialog."
+    if count and rank == _HIDDEN_RANK:
+        return Hint("what matches is hidden, or behind a dialog. Open whatever holds it, or close the dialog.")
     if count and target.nth is not None:
-        return (
-            f"there {'is 1 match' if count == 1 else f'are {count} matches'}, and nth= starts at 0. Pass a lower one."
-        )
-    return f"nothing matches. {await hint_for_description(scope, target)}"
+        matches = "is 1 match" if count == 1 else f"are {count} matches"
+        return Hint(f"there {matches}, and nth= starts at 0. Pass a lower one.")
+    hint = await hint_for_description(scope.frame, scope.within, target)
+    return hint._replace(text=f"nothing matches. {hint.text}")

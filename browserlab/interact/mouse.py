@@ -8,7 +8,7 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError
 from browserlab.events import Signal
-from browserlab.interact import paths
+from browserlab.interact import mouse_paths
 from browserlab.interact.keyboard import Keyboard
 from browserlab.interact.targets import Point
 from browserlab.page.page import Page
@@ -41,8 +41,8 @@ class Mouse:
     def path_to(self, point: Point, steps: int = 1) -> list[Point]:
         """A hand's way there if the Lab says `humanize`, else a straight one."""
         if speed := float(self._page.settings.humanize):
-            return paths.human(self.position, point, speed, random.Random())
-        return paths.straight(self.position, point, steps)
+            return mouse_paths.human(self.position, point, speed, random.Random())
+        return mouse_paths.straight(self.position, point, steps)
 
     async def travel(self, point: Point, steps: int = 1) -> None:
         # The browser delivers one move for each frame, which sets the pace.

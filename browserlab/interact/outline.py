@@ -8,13 +8,13 @@ from typing import Any
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.interact.challenges import Challenge, recognise
-from browserlab.interact.discovery import discover, is_discovered
 from browserlab.interact.elements import Node, Placement, conceal
 from browserlab.interact.frame_owners import frame_in, placement_of, unless_stuck
 from browserlab.interact.refs import Refs
 from browserlab.interact.snapshot import LINE_LENGTH, Boxes, Shape, Snapshot
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
+from browserlab.page.shadows_and_listeners import discover, is_discovered
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Literal
 from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.errors import InputError
-from browserlab.interact.commit import input_answered
+from browserlab.interact.after_input import input_answered
 from browserlab.interact.elements import Node, quoted
 from browserlab.interact.frame_owners import placement_of
 from browserlab.interact.targets import Point

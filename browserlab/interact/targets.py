@@ -48,6 +48,12 @@ class By:
         given = {"name": self.name, "text": self.text, "label": self.label}
         return {kind: words for kind, words in given.items() if words is not None}
 
+    def _query(self, within: int | None) -> dict[str, Any]:
+        """The description as page scripts take it, without its words."""
+        given = {"role": self.role and self.role.strip().lower(), "css": self.css, "testId": self.test_id}
+        given |= {"after": self.after, "before": self.before, "beside": self.beside}
+        return {"within": within} | {key: value for key, value in given.items() if value is not None}
+
     def __repr__(self) -> str:
         given = ((each.name, getattr(self, each.name)) for each in fields(self))
         return f"bl.by({', '.join(f'{key}={describe_target(value)}' for key, value in given if value is not None)})"

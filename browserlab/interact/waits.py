@@ -14,7 +14,6 @@ from browserlab.errors import (
     StaleRefError,
 )
 from browserlab.guard.secret_text import redact_url
-from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.interact.locate import locate, locate_all
@@ -24,6 +23,7 @@ from browserlab.page.evaluation import evaluate_condition
 from browserlab.page.frames import Frame
 from browserlab.page.navigation import LoadState
 from browserlab.page.page import Page
+from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 
 
 def is_visible(node: Node) -> bool:

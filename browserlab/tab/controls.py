@@ -12,12 +12,14 @@ from browserlab.controller.call import Call, Intent
 from browserlab.controller.gate import checking
 from browserlab.errors import InvalidArgumentError
 from browserlab.guard.policy import policy_applies
-from browserlab.interact import caret, checkboxes, dates, editors, lists, sliders, steppers, uploads
 from browserlab.interact.actionability import checked
-from browserlab.interact.entry import Entry
+from browserlab.interact.dates import date_fields, segmented_fields
 from browserlab.interact.focus import focused
+from browserlab.interact.forms import checkboxes, editors, focused_field, sliders, uploads
+from browserlab.interact.forms.number_fields import NumberEntry, takes_number
+from browserlab.interact.forms.text_fields import Entry
 from browserlab.interact.keys import combination, named_key
-from browserlab.interact.number_fields import NumberEntry, takes_number
+from browserlab.interact.lists import selection
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON, Expected
 from browserlab.interact.targets import Target
 from browserlab.interact.typed_secrets import is_confidential
@@ -58,7 +60,8 @@ class ControlMethods(TabMethods):
         async def type_into_target(call: Call) -> str:
             if (
                 clear
-                and (shown := await dates.fill(inputs, call.node, text, force=force, will_submit=submit)) is not None
+                and (shown := await date_fields.fill(inputs, call.node, text, force=force, will_submit=submit))
+                is not None
             ):
                 call.arguments["text"] = call.given["text"]
                 return shown
@@ -69,7 +72,7 @@ class ControlMethods(TabMethods):
             if field["type"] == "slider":
                 return await sliders.fill(inputs, call.node, field["id"], words, force=force)
             if field["type"] == "parts":
-                return await steppers.fill(inputs, frame, field, words, force=force)
+                return await segmented_fields.fill(inputs, frame, field, words, force=force)
             if field["type"] in editors.EDITOR_TYPES:
                 return await editors.fill(inputs, frame, field, words, clear=clear, force=force)
             entry = Entry(inputs, frame, field, force)
@@ -87,7 +90,7 @@ class ControlMethods(TabMethods):
                 self._note_typed(call, active, words)
             if may_leave_field:  # The next field may be a password's.
                 call.arguments["text"] = REDACTED
-            return await caret.type_at_focus(inputs, words)
+            return await focused_field.type_at_focus(inputs, words)
 
         async def send(call: Call) -> str | None:
             value = await (type_at_focus(call) if target is None else type_into_target(call))
@@ -189,7 +192,7 @@ class ControlMethods(TabMethods):
         wanted = [str(each) for each in option] if isinstance(option, list | tuple | set) else [str(option)]
 
         async def send(call: Call) -> str:
-            return await lists.select(inputs, call.node, wanted, force=force)
+            return await selection.select(inputs, call.node, wanted, force=force)
 
         return await send_input(
             self._tab,

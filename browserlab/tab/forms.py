@@ -9,10 +9,10 @@ from browserlab.controller.call import Call
 from browserlab.controller.gate import checking
 from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import BrowserlabError, InputError, InvalidArgumentError, NotFoundError
-from browserlab.interact import forms
-from browserlab.interact.commit import input_answered
+from browserlab.interact.after_input import input_answered
 from browserlab.interact.focus import focused
-from browserlab.interact.forms import Control
+from browserlab.interact.forms import filling
+from browserlab.interact.forms.filling import Control
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.interact.targets import By, Target, folded
 from browserlab.loop import on_core
@@ -49,13 +49,13 @@ class FormMethods(ControlMethods):
         filled: dict[Any, tuple[Control, Any]] = {}
         navigation = None
         with checking(self._tab, call):
-            values = forms.values_of(values)
+            values = filling.values_of(values)
             call.arguments["labels"] = [str(label) for label in values]
             for label, value in values.items():
                 try:
-                    control = await self._look(timeout, forms.find_control, inputs, label, value, within)
+                    control = await self._look(timeout, filling.find_control, inputs, label, value, within)
                     outcome = await self._set(control, value, timeout)
-                    held = await self._look(timeout, forms.held_by, inputs, control)
+                    held = await self._look(timeout, filling.held_by, inputs, control)
                 except BrowserlabError as error:
                     error.attempt = f"fill {label!r}"
                     raise
@@ -74,7 +74,7 @@ class FormMethods(ControlMethods):
     async def _set(self, control: Control, value: Any, timeout: float | None) -> Outcome:
         target = control.target
         if control.kind == "checkbox":
-            return await self.check(target, forms.as_yes_or_no(value), timeout=timeout)
+            return await self.check(target, filling.as_yes_or_no(value), timeout=timeout)
         if control.kind == "checkboxes":
             return await self._check_only(target, value, timeout)
         if control.kind == "file":
@@ -85,14 +85,14 @@ class FormMethods(ControlMethods):
             raise InvalidArgumentError(f"it is a text field, and {value!r} is no text, number or date.")
         outcome = await self.type(target, value, timeout=timeout)
         if control.kind == "suggesting field" and value != "":
-            option = await self._look(timeout, forms.suggestion_for, self._tab.inputs, str(value))
+            option = await self._look(timeout, filling.suggestion_for, self._tab.inputs, str(value))
             if option:
                 return await PointerMethods(self._tab).click(option.element, timeout=timeout)
         return outcome
 
     async def _check_only(self, group: Target, value: Any, timeout: float | None) -> Outcome:
         """Check the group's boxes that are named, and uncheck its others."""
-        boxes = await self._look(timeout, forms.checkboxes_in, self._tab.inputs, group)
+        boxes = await self._look(timeout, filling.checkboxes_in, self._tab.inputs, group)
         names = [box.element.name for box in boxes]
         wanted = {folded(str(each)) for each in (value if isinstance(value, list | tuple | set) else [value])}
         if unknown := wanted - {"", *map(folded, names)}:
@@ -113,8 +113,8 @@ class FormMethods(ControlMethods):
             await input_answered(inputs.page, frame)
             changes = []
             for label, (control, before) in filled.items():
-                now = await forms.held_by(inputs, control)
-                if not forms.still_holds(before, now):
+                now = await filling.held_by(inputs, control)
+                if not filling.still_holds(before, now):
                     changes.append(
                         f"{label!r} is no longer shown" if now is None else f"{label!r} now holds {now!r:.200}"
                     )

@@ -19,7 +19,6 @@ from browserlab.files import FilePath
 from browserlab.guard.policy import acting_as
 from browserlab.guard.vault import Secret
 from browserlab.interact.actionability import checked
-from browserlab.interact.discovery import reveal_closed_shadows
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.interact.keys import named_key
 from browserlab.interact.locate import node_of
@@ -30,6 +29,7 @@ from browserlab.loop import on_core, spawn
 from browserlab.page import site_data
 from browserlab.page.frames import Frame
 from browserlab.page.routes import Answer, Rule
+from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 from browserlab.page.site_data import Login
 from browserlab.tab.input import send_input
 from browserlab.tab.methods import TabMethods

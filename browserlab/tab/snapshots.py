@@ -8,8 +8,7 @@ from browserlab import display
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.guard.secret_text import redact_url
-from browserlab.interact import finding
-from browserlab.interact.discovery import discover
+from browserlab.interact import text_search
 from browserlab.interact.elements import Element, Elements
 from browserlab.interact.focus import focused
 from browserlab.interact.locate import locate_all, node_of
@@ -18,6 +17,7 @@ from browserlab.interact.snapshot import Snapshot
 from browserlab.interact.targets import By, Target, Words, describe_target
 from browserlab.known_secrets import scrub
 from browserlab.loop import on_core
+from browserlab.page.shadows_and_listeners import discover
 from browserlab.tab.methods import TabMethods
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class SnapshotMethods(TabMethods):
         self,
         query: Words | By,
         *,
-        kind: finding.Kind = "all",
+        kind: text_search.Kind = "all",
         within: Target | None = None,
         timeout: float | None = None,
     ) -> Elements:
@@ -114,7 +114,9 @@ class SnapshotMethods(TabMethods):
             if isinstance(query, By):
                 scoped = dataclasses.replace(query, within=call.found.element) if call.found else query
                 return Elements(node.element for node in await locate_all(tab.page, tab.refs, scoped))
-            return finding.find(await take_snapshot(tab.page, tab.refs, within=call.found, holders=True), query, kind)
+            return text_search.find(
+                await take_snapshot(tab.page, tab.refs, within=call.found, holders=True), query, kind
+            )
 
         arguments = {"query": describe_target(query), "kind": kind}
         return await on_tab(

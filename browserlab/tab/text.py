@@ -13,12 +13,12 @@ from browserlab.extract import failures, rest
 from browserlab.extract.article import Article
 from browserlab.extract.settle import settle
 from browserlab.guard.page_data import warn_of_masks
-from browserlab.interact import editors
-from browserlab.interact.discovery import reveal_closed_shadows
+from browserlab.interact.forms import editors
 from browserlab.interact.frame_owners import in_shown_frames, owner_id
 from browserlab.interact.targets import Target
 from browserlab.loop import on_core, warn
 from browserlab.page.frames import Frame
+from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 from browserlab.tab.methods import TabMethods
 
 MAX_MARKUP = 30_000_000

@@ -12,8 +12,8 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.extract.layout import unique
 from browserlab.extract.scraping import Recipe, recipe_of
-from browserlab.interact.naming import line_of_python, robust_target
 from browserlab.interact.outline import take_snapshot
+from browserlab.interact.robust_targets import line_of_python, robust_target
 from browserlab.page.capture import capture
 from browserlab.page.pictures import Screenshot, encode, with_labels
 from browserlab.tab.tab import AsyncTab

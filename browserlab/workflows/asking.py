@@ -8,8 +8,8 @@ from browserlab.controller.questions import Question, ask, refusal
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import DeniedError
 from browserlab.guard.policy import Request, current_actor
+from browserlab.interact.element_picture import picture_of
 from browserlab.interact.elements import Node
-from browserlab.interact.portraits import portrait
 from browserlab.known_secrets import scrub
 from browserlab.workflows.finding import Uncertain
 
@@ -60,7 +60,7 @@ async def pick(tab: TabState, words: str, doubt: Uncertain) -> Node:
     for number, node in enumerate(nodes, 1):
         around = await node.frame.run("contextAmong", {"id": node.id, "ids": [each.id for each in nodes]})
         facts[str(number)] = node.element.description + (f" in {around!r}" if around and len(nodes) > 1 else "")
-    shot = await portrait(tab.page, tab.refs, nodes[0] if len(nodes) == 1 else None, margin=90, framed=True)
+    shot = await picture_of(tab.page, tab.refs, nodes[0] if len(nodes) == 1 else None, margin=90, framed=True)
     text = f"{words}: {'is this the element?' if len(nodes) == 1 else 'which is it?'}"
     picture = shot.data if shot else None
     if len(nodes) == 1:

@@ -157,7 +157,7 @@ class Finder:
             remedy = f'For what the element says, write {{"name": "{target.css}"}}.'
             raise deadline.NotYet(NotFoundError(f"nothing matches it as CSS. {remedy}"))
         time_limit.next_step(NotFoundError("nothing matches. Look at the page."))
-        raise deadline.NotYet(NotFoundError(await explain_miss(page, refs, ways[0][1])))
+        raise deadline.NotYet(NotFoundError((await explain_miss(page, refs, ways[0][1])).text))
 
     def _is_firm(self, target: Target, kind: str, node: Node | None) -> bool:
         """Whether a way tells which element it is, and not merely where one was."""

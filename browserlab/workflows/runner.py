@@ -14,7 +14,7 @@ from browserlab.deadline import Deadline
 from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, StorageError
 from browserlab.files import save_file
 from browserlab.guard.policy import acting_as, policy_applies
-from browserlab.interact.portraits import portrait
+from browserlab.interact.element_picture import picture_of
 from browserlab.known_secrets import REDACTED, remembered, scrub
 from browserlab.progress import Progress as Bar
 from browserlab.workflows import acting, asking, conditions, signing_in
@@ -318,7 +318,7 @@ class Runner:
     async def _picture(self, tab: TabState, at: int) -> str | None:
         with contextlib.suppress(BrowserlabError, TimeoutError), acting_as("code"):
             async with Deadline(10, step=10):
-                if not tab.page.is_closed and (shot := await portrait(tab.page, tab.refs, None, margin=0)):
+                if not tab.page.is_closed and (shot := await picture_of(tab.page, tab.refs, None, margin=0)):
                     return save_file(self.journal.folder / f"row-{at + 1}.png", shot.data, private=True).name
         return None
 

@@ -3,7 +3,7 @@ import decimal
 import pytest
 
 import browserlab as bl
-from browserlab.interact.shown_numbers import readings
+from browserlab.interact.forms.number_parsing import readings
 
 CLAMPS = "value = Math.min(value, 100)"
 TILL = "<input id=f inputmode=decimal oninput='value = (value.replace(/\\D/g, ``) / {}).toFixed({})'>"

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import browserlab as bl
-from browserlab.interact import paths
+from browserlab.interact import mouse_paths
 
 LOG = "<script>hits = []; addEventListener('click', event => hits.push(event.isTrusted && event.target.closest('[id]')?.id))</script>"
 TALL = "<div style='height: 2000px'></div>"
@@ -211,7 +211,7 @@ POINTS = st.tuples(st.floats(0, 4000), st.floats(0, 4000))
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(POINTS, POINTS, st.integers())
 def test_a_human_path_ends_exactly_stays_near_and_eases(start, end, seed):
-    path, distance = paths.human(start, end, 1, random.Random(seed)), math.dist(start, end)
+    path, distance = mouse_paths.human(start, end, 1, random.Random(seed)), math.dist(start, end)
     assert path[-1] == end
     assert all(math.dist(start, point) + math.dist(point, end) <= distance * 1.1 + 4 for point in path)
     steps = [math.dist(*pair) for pair in itertools.pairwise([start, *path])]

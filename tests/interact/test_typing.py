@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 import browserlab as bl
-from browserlab.interact.readback import agrees
+from browserlab.interact.forms.text_comparison import agrees
 
 TEXT = "Déjà vu, 東京 👩‍👩‍👧 ~`'\"<b>"
 

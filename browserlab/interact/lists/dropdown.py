@@ -12,12 +12,12 @@ from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError, NotFoundError
 from browserlab.interact import pointing
 from browserlab.interact.actionability import checked
-from browserlab.interact.choices import option_index, options_named
-from browserlab.interact.commit import input_answered
+from browserlab.interact.after_input import input_answered
 from browserlab.interact.elements import Node
 from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
-from browserlab.interact.shown_choices import ShownChoices
+from browserlab.interact.lists.native_select import option_index, options_named
+from browserlab.interact.lists.shown_choices import ShownChoices
 from browserlab.interact.targets import Point
 
 # How many screens of a list are looked through: before typing into one that filters, and in any other.

@@ -7,14 +7,14 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact.actionability import checked
-from browserlab.interact.calendar_views import month_in
-from browserlab.interact.calendars import Calendar
-from browserlab.interact.date_formats import Moment
-from browserlab.interact.date_names import Names
-from browserlab.interact.date_readback import held_by_field
+from browserlab.interact.dates.calendar_popup import Calendar
+from browserlab.interact.dates.calendar_views import month_in
+from browserlab.interact.dates.field_value import held_by_field
+from browserlab.interact.dates.formats import Moment
+from browserlab.interact.dates.names import Names
+from browserlab.interact.forms.text_comparison import essence
 from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
-from browserlab.interact.readback import essence
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.frames import Frame
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from browserlab.interact.date_formats import readings
-from browserlab.interact.date_names import Names
+from browserlab.interact.dates.formats import readings
+from browserlab.interact.dates.names import Names
 
 _SAME_LINE = 8
 _TALLEST_HEADER = 150

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from browserlab.errors import InputError
-from browserlab.interact.commit import input_answered
+from browserlab.interact.after_input import input_answered
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 

@@ -9,9 +9,9 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError, NotFoundError
 from browserlab.interact.actionability import checked
-from browserlab.interact.commit import input_answered
+from browserlab.interact.after_input import input_answered
 from browserlab.interact.elements import Node
-from browserlab.interact.entry import Entry
+from browserlab.interact.forms.text_fields import Entry
 from browserlab.interact.frame_owners import frame_in
 from browserlab.interact.input import Input
 from browserlab.interact.keys import named_key

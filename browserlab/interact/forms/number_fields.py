@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from browserlab.cdp.session import Json
 from browserlab.errors import InputError
-from browserlab.interact import readback
-from browserlab.interact.commit import input_answered, leave_field
-from browserlab.interact.entry import Entry
+from browserlab.interact.after_input import input_answered, leave_field
+from browserlab.interact.forms import text_comparison
+from browserlab.interact.forms.number_parsing import DECIMAL_MARKS, is_bare_number, readings
+from browserlab.interact.forms.text_fields import Entry
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
-from browserlab.interact.shown_numbers import DECIMAL_MARKS, is_bare_number, readings
 from browserlab.interact.typed_secrets import is_confidential
 
 
@@ -78,7 +78,7 @@ class NumberEntry:
     def _is_right(self, held: Json) -> bool:
         shown = readings(held["value"], self._possible_marks())
         if not shown:  # A mask has made it a phone number or a code.
-            return readback.replaced(self.text, held["value"], self.entry.field["value"])
+            return text_comparison.replaced(self.text, held["value"], self.entry.field["value"])
         if len(shown) > 1 and held["stated"] is not None:
             shown = shown & {Decimal(str(held["stated"]))} or shown
         return bool(shown & self._wanted)
@@ -103,6 +103,8 @@ class NumberEntry:
     def _remedy(self, held: str) -> str:
         if limit := self.entry.field["maxLength"]:
             return f"It takes {limit} characters at most."
-        if readback.essence(held).lstrip("0") == readback.essence(self.text) and re.search(r"[.,]\d", held):
+        if text_comparison.essence(held).lstrip("0") == text_comparison.essence(self.text) and re.search(
+            r"[.,]\d", held
+        ):
             return 'It fills from the right, so write all of its decimals, as in "25.00".'
         return "Check what the field accepts."

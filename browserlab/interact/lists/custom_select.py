@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import AmbiguousTargetError, InputError, NotActionableError, NotFoundError
+from browserlab.interact.lists.dropdown import DrawnList, ListGone
+from browserlab.interact.lists.shown_choices import Choice, ShownChoices
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
-from browserlab.interact.popups import DrawnList, ListGone
-from browserlab.interact.shown_choices import Choice, ShownChoices
 from browserlab.interact.targets import folded
 
 _MOST_REMOVALS = 500

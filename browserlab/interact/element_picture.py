@@ -14,7 +14,7 @@ from browserlab.page.page import Page
 from browserlab.page.pictures import Rectangle, Screenshot, cropped
 
 
-async def portrait(
+async def picture_of(
     page: Page, refs: Refs, node: Node | None, *, margin: int, framed: bool = False
 ) -> Screenshot | None:
     """Of as much of it as fits the screen, or of the screen. None if the page cannot give one now."""

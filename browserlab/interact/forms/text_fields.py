@@ -8,8 +8,8 @@ from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.errors import InputError, InvalidArgumentError
-from browserlab.interact import readback
 from browserlab.interact.actionability import checked
+from browserlab.interact.forms import text_comparison
 from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, combination, named_key
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
@@ -187,14 +187,14 @@ class Entry:
                 not clear
                 or not length
                 or length < before
-                or (value is not None and not readback.essence(value).strip("0"))
+                or (value is not None and not text_comparison.essence(value).strip("0"))
             )
         if value is None:
-            wanted = len(text) if self.field["type"] == "password" else len(readback.essence(text))
+            wanted = len(text) if self.field["type"] == "password" else len(text_comparison.essence(text))
             return bool(length >= wanted + (0 if clear else before))
         if clear:
-            return readback.replaced(text, value, self.field["value"])
-        return readback.agrees(text, value) and value != self.field["value"]
+            return text_comparison.replaced(text, value, self.field["value"])
+        return text_comparison.agrees(text, value) and value != self.field["value"]
 
 
 def has_key(piece: str) -> bool:

@@ -4,10 +4,10 @@ import contextlib
 
 from browserlab import deadline
 from browserlab.errors import InputError
-from browserlab.interact import readback
-from browserlab.interact.commit import input_answered
-from browserlab.interact.entry import has_key
+from browserlab.interact.after_input import input_answered
 from browserlab.interact.focus import focused
+from browserlab.interact.forms import text_comparison
+from browserlab.interact.forms.text_fields import has_key
 from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
@@ -40,7 +40,7 @@ async def type_at_focus(inputs: Input, text: str) -> str | None:
             return None
         last_part = text.rpartition("\t")[2] if now["hasLines"] else text.replace("\t", "\n").rpartition("\n")[2]
         has_changed = now["value"] != before["value"] or before["hasSelection"] or not last_part
-        if not (has_changed and readback.agrees(last_part, now["value"])):
+        if not (has_changed and text_comparison.agrees(last_part, now["value"])):
             raise InputError(f"after typing, it holds {now['value'][:200]!r}. Check what the field accepts.")
         return str(now["value"])
     return None

@@ -9,12 +9,12 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError
-from browserlab.interact import steppers
 from browserlab.interact.actionability import checked
-from browserlab.interact.calendars import Calendar, Refused, Unreachable
-from browserlab.interact.date_formats import Format, Moment, Reading, formats_in, looks_written, moment_of, readings
-from browserlab.interact.date_names import Names
-from browserlab.interact.date_readback import Held, held_by_field
+from browserlab.interact.dates import segmented_fields
+from browserlab.interact.dates.calendar_popup import Calendar, Refused, Unreachable
+from browserlab.interact.dates.field_value import Held, held_by_field
+from browserlab.interact.dates.formats import Format, Moment, Reading, formats_in, looks_written, moment_of, readings
+from browserlab.interact.dates.names import Names
 from browserlab.interact.elements import Node
 from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
@@ -56,11 +56,11 @@ async def fill(inputs: Input, node: Node, value: object, *, force: bool, will_su
 
 
 async def _fill_parts(inputs: Input, frame: Frame, field: Json, value: Moment | str, *, force: bool) -> str | None:
-    if not await steppers.has_date_parts(inputs, frame, field):
+    if not await segmented_fields.has_date_parts(inputs, frame, field):
         return None
     if isinstance(value, str):
-        return await steppers.fill(inputs, frame, field, value, force=force)
-    return await steppers.fill_moment(inputs, frame, field, value, force=force)
+        return await segmented_fields.fill(inputs, frame, field, value, force=force)
+    return await segmented_fields.fill_moment(inputs, frame, field, value, force=force)
 
 
 async def _fill_native(inputs: Input, frame: Frame, field: Json, wanted: Moment, *, force: bool) -> str | None:

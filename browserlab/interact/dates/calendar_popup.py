@@ -9,9 +9,9 @@ from browserlab.deadline import NotYet
 from browserlab.errors import InputError
 from browserlab.interact import pointing
 from browserlab.interact.actionability import checked
-from browserlab.interact.calendar_views import Item, View, month_in, view_of
-from browserlab.interact.date_formats import Moment
-from browserlab.interact.date_names import Names
+from browserlab.interact.dates.calendar_views import Item, View, month_in, view_of
+from browserlab.interact.dates.formats import Moment
+from browserlab.interact.dates.names import Names
 from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
 from browserlab.interact.locate import node_of

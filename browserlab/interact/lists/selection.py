@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError
-from browserlab.interact import checkboxes, choices, custom_controls
 from browserlab.interact.actionability import checked
-from browserlab.interact.drawn_lists import Selection
 from browserlab.interact.elements import Node
+from browserlab.interact.forms import checkboxes, custom_controls
 from browserlab.interact.input import Input
-from browserlab.interact.popups import DrawnList
-from browserlab.interact.shown_choices import ShownChoices
+from browserlab.interact.lists import native_select
+from browserlab.interact.lists.custom_select import Selection
+from browserlab.interact.lists.dropdown import DrawnList
+from browserlab.interact.lists.shown_choices import ShownChoices
 
 
 async def select(inputs: Input, node: Node, wanted: Sequence[str], *, force: bool) -> str:
@@ -18,11 +19,11 @@ async def select(inputs: Input, node: Node, wanted: Sequence[str], *, force: boo
     await custom_controls.read_states(node)
     listing = await checked(inputs, node.frame, "examineSelect", node.id)
     if listing["kind"] == "native":
-        return await choices.choose(inputs, node, listing, wanted, force=force)
+        return await native_select.choose(inputs, node, listing, wanted, force=force)
     if listing["kind"] == "radios":
         return await _check_radio(inputs, node, listing["options"], wanted, force=force)
     drawn = DrawnList(inputs, Node(node.frame, listing["id"], node.element), force)
-    return await Selection(drawn).make(choices.labels_of(listing, wanted))
+    return await Selection(drawn).make(native_select.labels_of(listing, wanted))
 
 
 async def shown_choices(node: Node) -> ShownChoices | None:
@@ -45,6 +46,6 @@ async def chosen_labels(node: Node) -> list[str] | None:
 async def _check_radio(inputs: Input, node: Node, radios: list[Json], wanted: Sequence[str], *, force: bool) -> str:
     if len(wanted) != 1:
         raise InvalidArgumentError("a group of radio buttons takes exactly one option.")
-    radio = radios[choices.option_index(radios, wanted[0])]
+    radio = radios[native_select.option_index(radios, wanted[0])]
     await checkboxes.set_checked(inputs, Node(node.frame, radio["id"], node.element), True, force=force)
     return str(radio["label"])

@@ -9,11 +9,11 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact.actionability import aim, checked
-from browserlab.interact.commit import input_answered
+from browserlab.interact.after_input import input_answered
 from browserlab.interact.elements import Node
+from browserlab.interact.forms.number_parsing import readings
 from browserlab.interact.input import Input
 from browserlab.interact.keys import named_key
-from browserlab.interact.shown_numbers import readings
 from browserlab.interact.targets import folded
 
 _MOST_PRESSES = 2000

@@ -6,10 +6,11 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError
-from browserlab.interact import custom_controls, pointing
+from browserlab.interact import pointing
 from browserlab.interact.actionability import checked
-from browserlab.interact.commit import input_answered
+from browserlab.interact.after_input import input_answered
 from browserlab.interact.elements import Node
+from browserlab.interact.forms import custom_controls
 from browserlab.interact.input import Input
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.page.data_requests import DataRequest

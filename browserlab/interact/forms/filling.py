@@ -7,13 +7,14 @@ from typing import Any, Literal
 
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NotFoundError
-from browserlab.interact import custom_controls, editors, lists, readback, sliders
-from browserlab.interact.commit import input_answered
-from browserlab.interact.date_formats import moment_of
+from browserlab.interact.after_input import input_answered
+from browserlab.interact.dates.formats import moment_of
 from browserlab.interact.elements import Element, Node
+from browserlab.interact.forms import custom_controls, editors, sliders, text_comparison
+from browserlab.interact.forms.number_parsing import readings
 from browserlab.interact.input import Input
+from browserlab.interact.lists import selection
 from browserlab.interact.locate import locate, locate_all
-from browserlab.interact.shown_numbers import readings
 from browserlab.interact.targets import By, Target, by, folded
 
 MAX_VALUES = 1000
@@ -100,7 +101,7 @@ async def _kind_of(inputs: Input, node: Node, value: Any) -> Kind | None:
         return "checkbox"
     if "id" not in field and await checkboxes_in(inputs, node.element):
         return "checkboxes"
-    if shown := await lists.shown_choices(node):
+    if shown := await selection.shown_choices(node):
         return "suggesting field" if shown.takes_free_text else "list"
     return "field" if "id" in field or moment_of(value) else None
 
@@ -129,7 +130,7 @@ async def held_by(inputs: Input, control: Control) -> Any:
         boxes = await checkboxes_in(inputs, node.element)
         return [box.element.name for box in boxes if "checked" in box.element.states]
     if control.kind == "list":
-        return sorted(await lists.chosen_labels(node) or [])
+        return sorted(await selection.chosen_labels(node) or [])
     if control.kind == "file":
         return True  # Pages empty the input once they have read it.
     return await _text_in(inputs, node)
@@ -156,4 +157,4 @@ def still_holds(before: Any, now: Any) -> bool:
         return False
     if readings(before) and readings(now):
         return bool(readings(before) & readings(now))
-    return bool(readback.essence(before)) and readback.agrees(before, now)
+    return bool(text_comparison.essence(before)) and text_comparison.agrees(before, now)

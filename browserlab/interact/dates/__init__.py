@@ -1,0 +1,1 @@
+"""Date and time fields, and their calendars."""

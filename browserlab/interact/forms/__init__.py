@@ -1,0 +1,1 @@
+"""Form controls: text, numbers, checkboxes, sliders, editors and uploads."""

@@ -1,0 +1,1 @@
+"""Lists of options, native or drawn by the page."""
