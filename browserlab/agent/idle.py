@@ -45,7 +45,7 @@ class IdleTimer:
             self._releasing = spawn_for_lab(self._release())
 
     async def _release(self) -> None:
-        own = [tab for tab in self._lab.recent if tab.is_agents and not tab.is_claimed]
+        own = [tab for tab in self._lab.recent if tab.was_opened_by_agent and not tab.is_used_by_owner]
         unused = [tab for tab in own if not (tab.takeover.is_busy or tab.page.screencast.is_running or _downloads(tab))]
         for tab in unused:
             tab.was_released = not tab.page.browser.is_users_browser

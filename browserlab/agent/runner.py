@@ -117,7 +117,7 @@ class Runner:
     async def _whereabouts(self, turn: ToolCall) -> Json:
         tab = turn.chosen
         facts: Json = {"tab": tab and tab.id, "browser": tab.browser_name if tab else turn.browser or "lab"}
-        if tab and not tab.page.is_closed and tab.lab.allowed_origins.reveals(tab.page.url):
+        if tab and not tab.page.is_closed and tab.lab.allowed_origins.allows_unasked(tab.page.url):
             facts |= {"url": redact_url(tab.page.url), "title": await tab.page.window_title()}
             facts["untrusted"] = answers.UNTRUSTED
         return facts

@@ -1,4 +1,4 @@
-"""Where agents and workflows may be: the policy's origins, less what a server or a page has shown itself to be."""
+"""Where agents and workflows may be: the policy's origins, without Jupyter servers, debuggers and the like."""
 
 import asyncio
 import contextlib
@@ -23,8 +23,8 @@ _PORTS_SECONDS = 1.0
 _EXAMINING_SECONDS = 1.0
 
 
-def place_of(frame: Frame) -> str:
-    """A frame that its parent has written counts as the parent's."""
+def effective_url(frame: Frame) -> str:
+    """The address by which the policy judges a frame. One that its parent has written has the parent's."""
     own = (each.url for each in frame.lineage() if not (each.parent and each.url.startswith(("about:", "data:"))))
     return next(own)
 
@@ -32,16 +32,18 @@ def place_of(frame: Frame) -> str:
 class AllowedOrigins:
     def __init__(self, lab: "LabState") -> None:
         self._lab = lab
-        self._unmasked: dict[str, str] = {}
+        self._blocked: dict[str, str] = {}
+        """Origins that their headers or pages have shown to be blocked, each with its kind."""
         self._examined: weakref.WeakSet[Document] = weakref.WeakSet()
-        self._ports: tuple[float, dict[int, str]] = (-_PORTS_SECONDS, {})
+        self._jupyter_ports: dict[int, str] = {}
+        self._ports_read_at = -_PORTS_SECONDS
 
     def check(self, url: str) -> None:
         if url == "about:blank":
             return
         self._lab.policy.check_address(url)
-        kind = self._unmasked.get(urls.origin(url)) or blocked_addresses.forbidden_kind(
-            url.removeprefix("blob:"), self._closed()
+        kind = self._blocked.get(urls.origin(url)) or blocked_addresses.forbidden_kind(
+            url.removeprefix("blob:"), self._blocked_ports()
         )
         if kind:
             raise DeniedError(f"that is {kind}, which agents and workflows never use.")
@@ -58,23 +60,23 @@ class AllowedOrigins:
             return True
         return False
 
-    def tells_of(self, url: str) -> bool:
-        """Whether the current caller may hear of it. Code and people hear of everything."""
+    def caller_may_know(self, url: str) -> bool:
+        """Whether the current caller may be told of the address. Code and people always may."""
         return not policy_applies() or self.allows(url)
 
-    def reveals(self, url: str) -> bool:
+    def allows_unasked(self, url: str) -> bool:
         """Whether an agent or a workflow may see what is there without asking anybody."""
         return self.allows(url) and not (serves_agent() and self._lab.private_origins.needs_approval(url))
 
-    def reveals_request(self, url: str, place: str) -> bool:
+    def caller_may_see_request(self, url: str, place: str) -> bool:
         """Whether the current caller may see a request that the document at `place` has made."""
         if not serves_agent():
             return True
         private = self._lab.private_origins
         return not (self._lab.vault.why_unmasked(url) or (private.is_public(place) and private.needs_approval(url)))
 
-    def shows(self, frame: Frame) -> bool:
-        return self.reveals(place_of(frame))
+    def may_see_frame(self, frame: Frame) -> bool:
+        return self.allows_unasked(effective_url(frame))
 
     def follow(self, session: Session) -> None:
         session.on("Network.responseReceived", self._responded)
@@ -86,7 +88,7 @@ class AllowedOrigins:
             document, url, whole = frame.document, frame.url, "DOMContentLoaded" in frame.document.milestones
             with contextlib.suppress(BrowserlabError):
                 if (kind := await frame.run("controlSurface")) and frame.document is document:
-                    self._unmasked[urls.origin(url)] = (
+                    self._blocked[urls.origin(url)] = (
                         blocked_addresses.JUPYTER if kind == "jupyter" else blocked_addresses.DEBUGGER
                     )
                 if whole:
@@ -106,12 +108,12 @@ class AllowedOrigins:
                 if link_local
                 else blocked_addresses.kind_by_headers(response["headers"])
             ):
-                self._unmasked[urls.origin(response["url"])] = kind
+                self._blocked[urls.origin(response["url"])] = kind
 
-    def _closed(self) -> dict[int, str]:
-        if time.monotonic() - self._ports[0] > _PORTS_SECONDS:
-            self._ports = time.monotonic(), blocked_addresses.jupyter_ports()
+    def _blocked_ports(self) -> dict[int, str]:
+        if time.monotonic() - self._ports_read_at > _PORTS_SECONDS:
+            self._ports_read_at, self._jupyter_ports = time.monotonic(), blocked_addresses.jupyter_ports()
         settings = self._lab.settings.current()
         named = re.findall(r"--remote-debugging-port=(\d+)", " ".join(settings.args))
         named += re.findall(r"(?:^|:)(\d+)(?:/|$)", settings.connect or "")
-        return self._ports[1] | dict.fromkeys(map(int, named), blocked_addresses.DEBUGGER)
+        return self._jupyter_ports | dict.fromkeys(map(int, named), blocked_addresses.DEBUGGER)

@@ -24,7 +24,7 @@ REFUSAL_SECONDS = 600
 
 
 class Refusals:
-    """A no stands, so that trying again by another route does not wear a person down.
+    """A refusal is remembered, so that an agent cannot ask a person again and again by other routes.
 
     It lapses with time, and when the person starts something new: a cell, a task, a run or a policy.
     """
@@ -67,17 +67,20 @@ async def _ask_person(
     lab: "LabState", request: Request, control: str | None, tab: "TabState | None", node: Node | None
 ) -> bool:
     settings = lab.settings.current()
-    facts = {"Target": request.target, "Where": redact_url(request.url), "Script": request.script}
-    facts["Where"] = None if request.url == "about:blank" else facts["Where"]
-    facts["Steps" if request.reason else "Text"] = request.text
-    facts["Sets off"] = control if control != request.name else None
-    facts["Asked by"] = request.reason and f"{'an' if request.actor == 'agent' else 'a'} {request.actor}"
-    facts["Files"] = ", ".join(map(str, request.files))
     who = "An agent" if request.actor == "agent" else "A workflow"
+    facts = {
+        "Target": request.target,
+        "Where": None if request.url == "about:blank" else redact_url(request.url),
+        "Script": request.script,
+        "Steps" if request.reason else "Text": request.text,
+        "Sets off": control if control != request.name else None,
+        "Asked by": who.lower() if request.reason else None,
+        "Files": ", ".join(map(str, request.files)),
+    }
     what = ACTIONS[request.action].asks_to or request.action.replace("_", " ")
     question = Question(
         request.reason or f"{who} asks to {what}",
-        {k: v for k, v in facts.items() if v},
+        {name: fact for name, fact in facts.items() if fact},
         seconds=settings.answer_timeout,
     )
     if (

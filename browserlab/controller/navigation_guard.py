@@ -5,7 +5,7 @@ import contextlib
 import contextvars
 import time
 from collections.abc import Awaitable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from browserlab.errors import DeniedError
 from browserlab.guard.policy import serves_agent
@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 _GUARDED_SECONDS = 10
 
 
+class Stop(NamedTuple):
+    """A frame was kept from loading something."""
+
+    frame_id: str
+    refusal: DeniedError
+
+
 class NavigationGuard:
     """It is on from an agent's or a workflow's action until anybody else's."""
 
@@ -25,8 +32,7 @@ class NavigationGuard:
         opener = tab.lab.tabs.get(tab.page.opener) if tab.page.opener else None
         self.is_on: bool = bool(opener and opener.navigation_guard.is_on)
         self.is_for_agent: bool = bool(opener and opener.navigation_guard.is_for_agent)
-        self.stopped: tuple[str, DeniedError] | None = None
-        """The latest frame that was kept from loading something, and why."""
+        self.stopped: Stop | None = None
         self.until: float = opener.navigation_guard.until if opener else 0.0
         self._tab, self._opener = tab, opener
         self._action: tuple[str, contextvars.Context] | None = None
@@ -97,7 +103,7 @@ class NavigationGuard:
         return self._start_deciding(url, frame_id)
 
     def _start_deciding(self, url: str, frame_id: str) -> asyncio.Task[bool]:
-        """The request waits for the person, but only within the agent's call, and a page gets one no at most."""
+        """The request waits for the person, but only within the agent's call, and is not asked again after a refusal."""
         under_way = self._action or (self._opener.navigation_guard._action if self._opener else None)
         # The extension lets a request go on after a few seconds.
         if under_way is None or self._tab.page.browser.is_users_browser:
@@ -124,9 +130,9 @@ class NavigationGuard:
 
     def _stop(self, frame_id: str, refusal: DeniedError) -> None:
         tab = self._tab
-        self.stopped = frame_id, refusal
+        self.stopped = Stop(frame_id, refusal)
         tab.pending_events.add("not loaded", refusal.args[0])
         if self._opener and frame_id == tab.page.frames.main.id and tab.page.url == "about:blank":
-            self._opener.navigation_guard.stopped = self._opener.page.frames.main.id, refusal
+            self._opener.navigation_guard.stopped = Stop(self._opener.page.frames.main.id, refusal)
             self._opener.pending_events.add("not loaded", refusal.args[0])
             spawn(tab.page.close())

@@ -1,4 +1,4 @@
-"""What a tab has done by itself since an agent last heard of it."""
+"""What a tab has done by itself since an agent was last told."""
 
 import collections
 from typing import TYPE_CHECKING
@@ -24,19 +24,19 @@ class PendingEvents:
 
     def add(self, kind: str, what: str | Page) -> None:
         tab = self._tab
-        if (tab.is_agents or tab.navigation_guard.is_on) and tab.lab.allowed_origins.allows(tab.page.url):
+        if (tab.was_opened_by_agent or tab.navigation_guard.is_on) and tab.lab.allowed_origins.allows(tab.page.url):
             self._items.append((kind, what))
 
     def take(self) -> list[tuple[str, str]]:
         """Each once. A popup is named by its tab, and left out if it has closed."""
         tabs, items = self._tab.lab.tabs, list(self._items)
         self._items.clear()
-        told = [
+        events = [
             (kind, what if isinstance(what, str) else tabs[what].id)
             for kind, what in items
             if isinstance(what, str) or what in tabs
         ]
-        return list(dict.fromkeys(told))
+        return list(dict.fromkeys(events))
 
     def _dialog(self, dialog: PageDialog) -> None:
         if dialog.kind == "alert":

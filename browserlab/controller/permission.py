@@ -1,15 +1,16 @@
 """The gate's checks on agents and workflows."""
 
 import contextlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 
 from browserlab import urls
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.controller.actions import NEVER, UNLESS_READ_ONLY, WITH_APPROVAL
-from browserlab.controller.allowed_origins import place_of
+from browserlab.controller.allowed_origins import effective_url
 from browserlab.controller.approval import obtain_approval
 from browserlab.controller.call import Call
 from browserlab.controller.lab_state import LabState
+from browserlab.controller.navigation_guard import Stop
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
 from browserlab.errors import DeniedError, NavigationError
@@ -55,17 +56,18 @@ async def permit_at(tab: TabState, call: Call) -> None:
     if not policy_applies():
         return
     frame = call.found.frame if call.found else tab.page.frames.main
-    for each in frame.lineage() if call.intent.destination is None else ():
-        tab.lab.allowed_origins.check(place_of(each))
+    if call.intent.destination is None:
+        for each in frame.lineage():
+            tab.lab.allowed_origins.check(effective_url(each))
     if call.rules.effect.writes and call.found and call.found.element.tag in ("iframe", "frame", "object", "embed"):
         raise DeniedError("it is a frame. Name an element in it; if the snapshot shows none, the policy closes it.")
     try:
         if call.intent.script is not None:
-            await _check_no_secret(tab, place_of(frame))
-        controls = await _controls_worked(tab, call)
+            await _check_no_secret(tab, effective_url(frame))
+        controls = await _controls_set_off(tab, call)
     except DocumentGone as gone:
         raise NotYet(gone) from None
-    await permit(tab.lab, call, call.intent.destination or place_of(frame), approval_key(tab, call), tab, controls)
+    await permit(tab.lab, call, call.intent.destination or effective_url(frame), approval_key(tab, call), tab, controls)
 
 
 async def permit(
@@ -104,45 +106,44 @@ async def permit(
 
 @contextlib.asynccontextmanager
 async def guarding_navigation(tab: TabState, call: Call) -> AsyncIterator[None]:
-    """Around the act: what it led to must be allowed too."""
-    page, navigation_guard = tab.page, tab.navigation_guard
-    frames = {each.id for each in (call.found.frame if call.found else page.frames.main).lineage()}
-    moves = call.rules.effect.writes or call.rules.effect.locks
+    """Around the action of an agent or a workflow: the page that it leads to must be allowed too."""
+    page, guard = tab.page, tab.navigation_guard
+    frame = call.found.frame if call.found else page.frames.main
+    own_frames = {each.id for each in frame.lineage()}
+    may_navigate = call.rules.effect.writes or call.rules.effect.locks
     if call.intent.script is not None:
-        await _check_no_secret(tab, place := place_of(call.found.frame if call.found else page.frames.main))
-        tab.lab.scripted_origins.add(urls.origin(place))
+        await _check_no_secret(tab, effective_url(frame))
+        tab.lab.scripted_origins.add(urls.origin(effective_url(frame)))
     try:
-        with navigation_guard.during(call.action) if moves else contextlib.nullcontext():
+        with guard.during(call.action) if may_navigate else contextlib.nullcontext():
             yield
-            await navigation_guard.until_decided()
+            await guard.until_decided()
     except NavigationError:
-        if navigation_guard.stopped is None:
-            raise
-    else:
-        if not page.is_closed and (moves or call.intent.destination is None):
-            await tab.lab.allowed_origins.examine(page)
-            with _after_input():
-                tab.lab.allowed_origins.check(page.url)
-                await _check_page_for_agent(tab, call)
-        if not (moves and navigation_guard.stopped and navigation_guard.stopped[0] in frames):
-            return
-    assert navigation_guard.stopped
-    with _after_input():
-        raise DeniedError(f"it led to a page that was not loaded: {navigation_guard.stopped[1].args[0]}") from None
-
-
-@contextlib.contextmanager
-def _after_input() -> Iterator[None]:
-    try:
-        yield
-    except DeniedError as error:
-        error.came_after_input = True
+        if guard.stopped:
+            raise _not_loaded(guard.stopped) from None
         raise
+    if not page.is_closed and (may_navigate or call.intent.destination is None):
+        try:
+            await tab.lab.allowed_origins.examine(page)
+            tab.lab.allowed_origins.check(page.url)
+            await _check_page_for_agent(tab, call)
+        except DeniedError as error:
+            error.came_after_input = True
+            raise
+    if may_navigate and guard.stopped and guard.stopped.frame_id in own_frames:
+        raise _not_loaded(guard.stopped)
 
 
-async def _controls_worked(tab: TabState, call: Call) -> tuple[str, ...]:
+def _not_loaded(stop: Stop) -> DeniedError:
+    error = DeniedError(f"it led to a page that was not loaded: {stop.refusal.args[0]}")
+    error.came_after_input = True
+    return error
+
+
+async def _controls_set_off(tab: TabState, call: Call) -> tuple[str, ...]:
     """The names of all that the input may set off: a button around the target, or the one that Enter stands for."""
-    node, keys = call.found, [key.key for key in combination(call.intent.keys)] if call.intent.keys else []
+    node = call.found
+    keys = [key.key for key in combination(call.intent.keys)] if call.intent.keys else []
     copies = len(keys) > 1 and keys[-1].lower() in ("c", "x", "insert", "delete")
     if copies and node and "secret" in node.element.states:
         raise DeniedError("agents and workflows may not copy from a secret field.")
@@ -159,7 +160,7 @@ async def _check_no_secret(tab: TabState, url: str) -> None:
         for frame in other.page.frames:
             if frame.url == urls.HIDDEN:
                 continue
-            if other is not tab and urls.origin(place_of(frame)) != urls.origin(url):
+            if other is not tab and urls.origin(effective_url(frame)) != urls.origin(url):
                 continue
             answers = not (other.page.dialogs.open or other.page.crashed)
             if frame.document.holds_secret or (answers and await unless_stuck(frame.run, "holdsFilledSecret")):

@@ -26,11 +26,12 @@ from browserlab.interact.mouse import Button
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.known_secrets import REDACTED
 from browserlab.loop import spawn
-from browserlab.page.upload_files import readable_by_browser
+from browserlab.page.upload_files import intercept_file_chooser, readable_by_browser
 
 MAX_UPLOAD_BYTES = 100 << 20
 
 _LOGGED_KEYS = ("Enter", "Tab", "Escape")
+_TEXT_OF_KEYS = {"Enter": "\r"}
 _BUTTONS: tuple[Button, ...] = ("left", "middle", "right")
 
 
@@ -47,12 +48,12 @@ class PersonInput:
         self._chooser: tuple[Session, str, int] | None = None
         self._files: dict[str, bytearray] = {}
         self._list: Element | None = None
-        tab.takeover.changed.connect(lambda _: self._hold_changed())
+        tab.takeover.changed.connect(lambda _: self._takeover_changed())
         tab.page.session_added.connect(self._follow)
         tab.page.session.on("Input.dragIntercepted", lambda event: setattr(self, "_drag", event["data"]))
         for session in tab.page.sessions:
             self._follow(session)
-        self._hold_changed()
+        self._takeover_changed()
 
     def feed(self, event: Json) -> None:
         """It is dropped unless the person has the tab."""
@@ -67,14 +68,14 @@ class PersonInput:
     def _follow(self, session: Session) -> None:
         session.on("Page.fileChooserOpened", lambda event: self._chooser_opened(session, event))
         if self._tab.takeover.is_taken:
-            session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
+            intercept_file_chooser(session, enabled=True)
 
-    def _hold_changed(self) -> None:
+    def _takeover_changed(self) -> None:
         page, taken = self._tab.page, self._tab.takeover.is_taken
         self._typing, self._drag = False, None
-        page.session.send("Input.setInterceptDrags", {"enabled": taken}, urgent=True)
+        self._tab.inputs.mouse.intercept_drags(enabled=taken)
         for session in page.sessions:
-            session.send("Page.setInterceptFileChooserDialog", {"enabled": taken})
+            intercept_file_chooser(session, enabled=taken)
         if not taken:
             self._tab.inputs.let_go()
 
@@ -91,37 +92,40 @@ class PersonInput:
                 handle: Callable[[Json], Awaitable[None]] | None = getattr(self, f"_on_{event['kind']}", None)
                 try:
                     with contextlib.suppress(*PAGE_MOVED_ON):
-                        await (handle(event) if handle else asyncio.sleep(0))
+                        if handle:
+                            await handle(event)
                 except BrowserlabError as error:
                     self.needs.emit({"type": "problem", "text": str(error)})
 
-    async def _pass(self, call: Call, send: Callable[[Call], Awaitable[object]]) -> None:
+    async def _perform(self, call: Call, send: Callable[[Call], Awaitable[object]]) -> None:
         async def act(call: Call) -> None:
             with contextlib.suppress(*PAGE_MOVED_ON):
                 await send(call)
 
         await on_tab(self._tab, call, act)
 
-    async def _quietly(self, send: Callable[[], Awaitable[object]]) -> None:
+    async def _perform_unrecorded(self, send: Callable[[], Awaitable[object]]) -> None:
         """For what is only a part of an action that is on record."""
-        await self._pass(Call("input", recorded=False), lambda _: send())
+        await self._perform(Call("input", recorded=False), lambda _: send())
 
-    def _aim(self, event: Json) -> None:
+    def _place_pointer(self, event: Json) -> None:
         inputs = self._tab.inputs
         inputs.mouse.position = (float(event["x"]), float(event["y"]))
         inputs.keyboard.modifiers = int(event["modifiers"])
 
     async def _on_move(self, event: Json) -> None:
         mouse = self._tab.inputs.mouse
-        self._aim(event)
+        self._place_pointer(event)
         if data := self._drag:
-            await self._quietly(lambda: asyncio.gather(mouse.drag("dragEnter", data), mouse.drag("dragOver", data)))
+            await self._perform_unrecorded(
+                lambda: asyncio.gather(mouse.drag("dragEnter", data), mouse.drag("dragOver", data))
+            )
         else:
-            await self._quietly(lambda: mouse.move(mouse.position))
+            await self._perform_unrecorded(lambda: mouse.move(mouse.position))
 
     async def _on_down(self, event: Json) -> None:
         tab, button = self._tab, _BUTTONS[event["button"]]
-        self._aim(event)
+        self._place_pointer(event)
         self._typing = False
 
         async def press(call: Call) -> None:
@@ -130,50 +134,51 @@ class PersonInput:
             if not (button == "left" and self._offers_list(call.found)):
                 await tab.inputs.mouse.down(button, event["count"])
 
-        await self._pass(Call("click", {"button": button}), press)
+        await self._perform(Call("click", {"button": button}), press)
 
     async def _on_up(self, event: Json) -> None:
         mouse, button = self._tab.inputs.mouse, _BUTTONS[event["button"]]
-        self._aim(event)
+        self._place_pointer(event)
         if data := self._drag:
             self._drag = None
-            await self._quietly(
+            await self._perform_unrecorded(
                 lambda: asyncio.gather(*(mouse.drag(kind, data) for kind in ("dragEnter", "dragOver", "drop")))
             )
         if mouse.is_held(button):
-            await self._quietly(lambda: mouse.up(button, event["count"]))
+            await self._perform_unrecorded(lambda: mouse.up(button, event["count"]))
 
     async def _on_wheel(self, event: Json) -> None:
-        self._aim(event)
+        self._place_pointer(event)
         self._tab.inputs.mouse.wheel(float(event["dx"]), float(event["dy"]))  # Its answer waits for the scrolling.
 
     async def _on_key(self, event: Json) -> None:
         keyboard, name = self._tab.inputs.keyboard, str(event["key"])
-        key = Key(name, str(event["code"]), int(event["number"]), name if len(name) == 1 else "\r" * (name == "Enter"))
+        text = name if len(name) == 1 else _TEXT_OF_KEYS.get(name, "")
+        key = Key(name, str(event["code"]), int(event["number"]), text)
         keyboard.modifiers = int(event["modifiers"])
         if not event["down"]:
-            await self._quietly(lambda: keyboard.up(key))
+            await self._perform_unrecorded(lambda: keyboard.up(key))
         elif name in (" ", "Enter", "F4", "ArrowDown", "ArrowUp") and self._offers_list(await self._focus()):
             return
         elif name in _LOGGED_KEYS:
             self._typing = False
-            await self._pass(Call("press", {"keys": name}), lambda _: keyboard.down(key))
+            await self._perform(Call("press", {"keys": name}), lambda _: keyboard.down(key))
+        elif key.text:
+            await self._type(lambda: keyboard.down(key))
         else:
-            await (self._type if key.text else self._quietly)(lambda: keyboard.down(key))
+            await self._perform_unrecorded(lambda: keyboard.down(key))
 
     async def _on_text(self, event: Json) -> None:
         await self._type(lambda: self._tab.inputs.keyboard.insert(str(event["text"])))
 
     async def _on_composing(self, event: Json) -> None:
-        end = len(event["text"].encode("utf-16-le", "surrogatepass")) // 2
-        params = {"text": event["text"], "selectionStart": end, "selectionEnd": end}
-        await self._type(lambda: self._tab.page.session.send("Input.imeSetComposition", params))
+        await self._type(lambda: self._tab.inputs.keyboard.compose(str(event["text"])))
 
     async def _type(self, send: Callable[[], Awaitable[object]]) -> None:
         """A run of keys is one record, which names the field and nothing of the text."""
         began, self._typing = not self._typing, True
         found = await self._focus() if began else None
-        await self._pass(Call("type", {"text": REDACTED}, found=found, recorded=began), lambda _: send())
+        await self._perform(Call("type", {"text": REDACTED}, found=found, recorded=began), lambda _: send())
 
     async def _focus(self) -> Node | None:
         async def find(_: Call) -> Node | None:
@@ -194,7 +199,7 @@ class PersonInput:
         if self._list:
             labels, inputs = [str(event["label"])], self._tab.inputs
             call = Call("select", {"option": labels[0]}, target=self._list, intent=Intent(texts=tuple(labels)))
-            await self._pass(call, lambda call: selection.select(inputs, call.node, labels, force=False))
+            await self._perform(call, lambda call: selection.select(inputs, call.node, labels, force=False))
 
     async def _on_file(self, event: Json) -> None:
         """A piece of a file that the person has chosen."""
@@ -206,8 +211,9 @@ class PersonInput:
     async def _on_files(self, _: Json) -> None:
         chooser, files, self._chooser, self._files = self._chooser, self._files, None, {}
         if chooser:
+            session, frame_id, node_id = chooser
             folder = self._tab.lab.home / "uploads" / secrets.token_hex(6)
             paths = [save_file(folder / Path(name).name, bytes(data), private=True) for name, data in files.items()]
             call = Call("upload", {"path": [path.name for path in paths]})
             readable = await readable_by_browser(self._tab.page, paths)
-            await self._pass(call, lambda _: chooser[0].scripts.give_files(chooser[1], chooser[2], readable))
+            await self._perform(call, lambda _: session.scripts.give_files(frame_id, node_id, readable))

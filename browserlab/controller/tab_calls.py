@@ -42,7 +42,7 @@ async def on_tab(tab: TabState, call: Call, act: Act[T]) -> T:
         seconds = seconds_of(call.timeout, settings.timeout)
         needs_answer = context.current().needs_answer and call.intent.script is None  # A script may take its time.
         step = max(seconds, settings.timeout) if needs_answer else seconds or settings.timeout
-        shows_frame = tab.lab.allowed_origins.shows if policy_applies() else None
+        shows_frame = tab.lab.allowed_origins.may_see_frame if policy_applies() else None
         time_limit = Deadline(seconds, step=step)
         try:
             async with time_limit:
@@ -104,7 +104,7 @@ async def _attempt(tab: TabState, call: Call, act: Act[T], time_limit: Deadline)
 
 
 def _note_users_call(tab: TabState, call: Call) -> None:
-    tab.is_claimed = True
+    tab.is_used_by_owner = True
     if call.intent.named_url and not context.current().is_inner:
         tab.lab.note_user_origin(call.intent.named_url)
     if call.rules.effect.writes or call.rules.effect.locks:
@@ -120,7 +120,7 @@ async def _act(tab: TabState, call: Call, act: Act[T]) -> T:
             if not policy_applies():
                 return await _act_with_hooks(tab, call, act)
             if call.recorded:
-                tab.driven.emit(call)
+                tab.agent_acting.emit(call)
             async with guarding_navigation(tab, call):
                 return await _act_with_hooks(tab, call, act)
     except DocumentGone as gone:

@@ -37,16 +37,17 @@ class TabState(HasFeatures):
         self.typed_secrets = TypedSecrets(page)
         self.navigation_guard: NavigationGuard = NavigationGuard(self)
         self.browser_name = page.browser.name
-        self.is_agents: bool = self.navigation_guard.is_on or policy_applies()
+        self.was_opened_by_agent: bool = self.navigation_guard.is_on or policy_applies()
         """Whether an agent or a workflow opened it."""
         self.pending_events = PendingEvents(self)
         self.was_released = False
-        self.is_claimed = False
+        """Whether it was closed because the agent was idle."""
+        self.is_used_by_owner = False
         """Whether code or a person has used it."""
-        self.driven: Signal[Call] = Signal()
+        self.agent_acting: Signal[Call] = Signal()
         """An agent or a workflow is about to act."""
         self.hooks: list[Callable[[Call], contextlib.AbstractAsyncContextManager[None]]] = []
-        """Each is entered around the act of each call."""
+        """Each is entered just before a call acts, and left after it. The recorder uses one."""
         self.is_annotating = False
         """Whether a click pins a note."""
         page.interception.gets_secret_headers = lab.gets_secret_headers

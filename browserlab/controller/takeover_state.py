@@ -17,7 +17,7 @@ class TakeoverState:
         self.changed: Signal[None] = Signal()
         self._inputs = inputs
         self._free_at = 0.0
-        inputs.page.told.connect(self._told)
+        inputs.page.told.connect(self._note_typing)
 
     def take(self, reason: str | None = None) -> None:
         self._set(True, reason or self.reason)
@@ -41,6 +41,6 @@ class TakeoverState:
             self._inputs.page.notify()
             self.changed.emit(None)
 
-    def _told(self, message: Json) -> None:
+    def _note_typing(self, message: Json) -> None:
         if message["type"] == "typing" and not self._inputs.keyboard.is_sending:
             self._free_at = time.monotonic() + _TYPING_SECONDS

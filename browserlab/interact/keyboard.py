@@ -49,6 +49,12 @@ class Keyboard:
         """Enter text at once, as an input method does."""
         return self._page.session.send("Input.insertText", {"text": text})
 
+    def compose(self, text: str) -> asyncio.Future[Json]:
+        """Show text that an input method has not finished."""
+        end = len(text.encode("utf-16-le", "surrogatepass")) // 2
+        params = {"text": text, "selectionStart": end, "selectionEnd": end}
+        return self._page.session.send("Input.imeSetComposition", params)
+
     @contextlib.contextmanager
     def holding(self, keys: Sequence[Key]) -> Iterator[None]:
         for key in keys:

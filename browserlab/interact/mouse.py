@@ -68,6 +68,10 @@ class Mouse:
         """One event of a native drag, at the pointer."""
         return self._page.session.send("Input.dispatchDragEvent", {"type": kind, "data": data, **self._where()})
 
+    def intercept_drags(self, *, enabled: bool) -> None:
+        """While it is on, a native drag is reported to us and is not handed to the system."""
+        self._page.session.send("Input.setInterceptDrags", {"enabled": enabled}, urgent=True)
+
     def _where(self) -> Json:
         return {"x": self.position[0], "y": self.position[1], "modifiers": self._keyboard.modifiers}
 

@@ -7,10 +7,16 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from browserlab.cdp.session import Json, Session
 from browserlab.errors import InputError, StorageError
 from browserlab.page.page import Page
 
 _MOST_TRIED = 100
+
+
+def intercept_file_chooser(session: Session, *, enabled: bool) -> asyncio.Future[Json]:
+    """While it is on, a file chooser is reported to us and does not open."""
+    return session.send("Page.setInterceptFileChooserDialog", {"enabled": enabled})
 
 
 async def readable_by_browser(page: Page, files: Sequence[Path]) -> Sequence[Path]:

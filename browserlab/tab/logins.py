@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from browserlab import urls
 from browserlab.cdp.session import Json
-from browserlab.controller.allowed_origins import place_of
+from browserlab.controller.allowed_origins import effective_url
 from browserlab.controller.call import Call, Intent
 from browserlab.controller.gate import checking
 from browserlab.controller.permission import permit_at
@@ -92,9 +92,9 @@ class LoginMethods(TabMethods):
     async def _field(self, call: Call, secret: Secret) -> tuple[Frame, Json]:
         """A page could publish what is put into any other field."""
         frame, field = call.node.frame, await checked(self._tab.inputs, call.node.frame, "examineField", call.node.id)
-        if urls.origin(place_of(frame)) != secret.origin:
+        if urls.origin(effective_url(frame)) != secret.origin:
             raise DeniedError(
-                f"that secret is for {secret.origin}, and the field is at {urls.origin(place_of(frame))}."
+                f"that secret is for {secret.origin}, and the field is at {urls.origin(effective_url(frame))}."
             )
         if not is_confidential(field):
             raise DeniedError("it is no field for a secret. Name the password's field.")
@@ -104,7 +104,7 @@ class LoginMethods(TabMethods):
         page = self._tab.page
 
         async def look(frame: Frame) -> Json | None:
-            if urls.origin(place_of(frame)) != secret.origin:
+            if urls.origin(effective_url(frame)) != secret.origin:
                 return None
             await reveal_closed_shadows(frame)
             return dict(await frame.run("findLoginFields"))

@@ -142,10 +142,10 @@ class LogMethods(TabMethods):
 
     def _may_see(self, place: str) -> bool:
         """A log also holds what earlier pages and other sites' frames did."""
-        return not policy_applies() or self._tab.lab.allowed_origins.reveals(place)
+        return not policy_applies() or self._tab.lab.allowed_origins.allows_unasked(place)
 
     def _may_see_request(self, exchange: Exchange) -> bool:
-        return self._may_see(exchange.place) and self._tab.lab.allowed_origins.reveals_request(
+        return self._may_see(exchange.place) and self._tab.lab.allowed_origins.caller_may_see_request(
             exchange.url, exchange.place
         )
 

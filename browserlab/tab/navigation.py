@@ -94,7 +94,7 @@ class NavigationMethods(TabMethods):
         page = self._tab.page
         if not page.is_closed:
             call = Call("close", {}, timeout)
-            if self._tab.is_agents:  # Wherever it has got to, and under a read-only policy too.
+            if self._tab.was_opened_by_agent:  # Wherever it has got to, and under a read-only policy too.
                 call.but(effect=READ).intent.destination = "about:blank"
             await on_tab(self._tab, call, lambda _: page.close(or_detach=False))
 

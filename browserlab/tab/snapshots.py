@@ -155,7 +155,7 @@ class SnapshotMethods(TabMethods):
                 title=page.title,
                 loading=not page.navigation.reached("load"),
                 status=page.frames.main.document.status,
-                history=tuple(entry["url"] for entry in entries if allowed_origins.tells_of(entry["url"])),
+                history=tuple(entry["url"] for entry in entries if allowed_origins.caller_may_know(entry["url"])),
                 can_go_back=index > 0,
                 can_go_forward=index < len(entries) - 1,
                 console_errors=page.console.journal.errors,

@@ -20,7 +20,7 @@ async def list_users_tabs(lab: LabState, browser_name: str) -> list[Json]:
     browser = await lab.browsers.users(browser_name)
     rows = []
     for each in await browser.list_tabs(lab.settings.current().timeout):
-        allowed = "url" in each and lab.allowed_origins.tells_of(each["url"])
+        allowed = "url" in each and lab.allowed_origins.caller_may_know(each["url"])
         shown = {name: scrub(each[name]) if allowed else None for name in ("url", "title")}
         tab_id = f"{browser.name.removeprefix('user:')}:{each['id']}"
         rows.append({"id": tab_id, "allowed": allowed, "active": each["active"]} | shown)
@@ -39,6 +39,6 @@ async def join_users_tab(lab: LabState, tab_id: str) -> TabState:
                 raise DeniedError("its site is not allowed, by the extension's popup or by the policy.")
         page = await join_page(browser, settings, browser.use_tab(int(parts[2]), settings.timeout))
         tab = lab.tabs.get(page) or lab.adopt(page)
-        tab.is_agents = False
+        tab.was_opened_by_agent = False
         lab.activate(tab)
         return tab

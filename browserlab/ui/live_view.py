@@ -113,7 +113,7 @@ class LiveView(Toolbar, Widget):
             tab.lab.feature(DeviceState).changed,
         ]
         self._on_shown_tab = [signal.connect(lambda _: self._report_soon()) for signal in signals]
-        self._on_shown_tab += tab.driven.connect(self._driven), tab.feature(PersonInput).needs.connect(self.send)
+        self._on_shown_tab += tab.agent_acting.connect(self._driven), tab.feature(PersonInput).needs.connect(self.send)
         self._feed.restart()
         self._report()
 

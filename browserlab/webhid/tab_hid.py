@@ -182,7 +182,7 @@ class AsyncHid:
             taken.extend(
                 each
                 for each in tab.feature(TabDevices).bridge.traffic.entries
-                if tab.lab.allowed_origins.tells_of(each.origin or "")
+                if tab.lab.allowed_origins.caller_may_know(each.origin or "")
             )
 
         await on_tab(tab, call, act)

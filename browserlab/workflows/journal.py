@@ -107,7 +107,7 @@ class Journal:
         self._lock.release()
 
     @property
-    def is_claimed(self) -> bool:
+    def is_used_by_owner(self) -> bool:
         try:
             with filelock.FileLock(self._lock.lock_file, blocking=False):
                 return False

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from browserlab import loop, urls
 from browserlab.controller.actions import STEPS
-from browserlab.controller.allowed_origins import place_of
+from browserlab.controller.allowed_origins import effective_url
 from browserlab.controller.call import Call
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import Deadline
@@ -206,10 +206,10 @@ class Recorder:
         if typed is None and is_same_entry and not takes[-1].sends:
             return
         if field["isLogin"]:
-            for dropped in self.draft.drop_failed_sign_in(target, url or place_of(frame)):
+            for dropped in self.draft.drop_failed_sign_in(target, url or effective_url(frame)):
                 self._secrets.discard(dropped.step.get("value"))
         username = next((each.step["value"] for each in reversed(takes[-3:]) if each.is_a("type")), None)
-        *questions, step = self._secrets.steps(target, field, url or place_of(frame), typed, username)
+        *questions, step = self._secrets.steps(target, field, url or effective_url(frame), typed, username)
         if takes and takes[-1].element == element and takes[-1].is_a("click"):
             takes.pop()
         for each in questions:
@@ -240,7 +240,7 @@ class Recorder:
             step = await transcribing.input_step(
                 tab, dataclasses.replace(call, given={"text": ""}) if is_secret else call, self.draft
             )
-        element, place = node and (node.frame.document, node.id), node and place_of(node.frame)
+        element, place = node and (node.frame.document, node.id), node and effective_url(node.frame)
         if name != "dialog":
             await self._writes.look_and_end()
         if name in ("click", "press", "drag", "upload") or call.arguments.get("submit"):

@@ -57,9 +57,9 @@ class Run:
         """
         journal = self._journal
         if journal.end is None and not self._runner:
-            is_claimed = journal.is_claimed
+            is_used_by_owner = journal.is_used_by_owner
             journal.catch_up()
-            if journal.end is None and not is_claimed:
+            if journal.end is None and not is_used_by_owner:
                 return "interrupted"
         return str(journal.end["status"]) if journal.end else "running"
 

@@ -194,13 +194,13 @@ class WorkflowState:
         self._spare = [each for each in self._spare if not each.page.is_closed]
         for tab in self._spare:
             is_current = browser != "lab" or tab.page.browser.options == self.lab.browsers.launch_options()
-            if tab.browser_name == browser and is_current and not tab.is_claimed and not tab.page.crashed:
+            if tab.browser_name == browser and is_current and not tab.is_used_by_owner and not tab.page.crashed:
                 self._spare.remove(tab)
                 await AsyncTab(tab).goto("about:blank") if not tab.page.dialogs.open and browser == "lab" else None
                 self.lab.activate(tab)
                 return tab
         tab = await self.lab.new_tab(browser)
-        tab.is_agents = False  # Or it would be put away under a run that waits for long.
+        tab.was_opened_by_agent = False  # Or it would be put away under a run that waits for long.
         return tab
 
     async def _tick(self) -> None:

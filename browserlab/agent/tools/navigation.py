@@ -43,7 +43,7 @@ async def tabs(turn: ToolCall) -> Reply:
         return Reply("\n".join(lines))
     for each in list(turn.lab.tabs.values()):
         await turn.lab.allowed_origins.examine(each.page)
-        is_open = turn.lab.allowed_origins.reveals(each.page.url)
+        is_open = turn.lab.allowed_origins.allows_unasked(each.page.url)
         shown = f"{quoted(await each.page.window_title())} {redact_url(each.page.url)[:300]}"
         lines.append(f"{each.id} {each.browser_name} {shown if is_open else '(closed to agents)'}")
     return Reply("\n".join(lines) or "No tab is open.")
