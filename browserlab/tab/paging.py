@@ -127,9 +127,9 @@ class Pager:
     async def _explain_one_page(self, target: Target) -> None:
         page, refs = self.tab.page, self.tab.refs
         why, onward = await explain_miss(page, refs, target), await next_controls.likely(page, refs)
-        if "Did you mean" in why or onward:
+        if why.has_near_match or onward:
             hint = f" The page has {onward[0].element.description}." if onward else ""
-            self.pages.why_one_page = f"Only one page was read, since for next= {why}{hint}"
+            self.pages.why_one_page = f"Only one page was read, since for next= {why.text}{hint}"
 
     async def _rename_for_next_page(self, target: Target, control: Node) -> None:
         """A ref or a page's number names the control on this page only."""
