@@ -103,7 +103,7 @@ class NavigationGuard:
         return self._start_deciding(url, frame_id)
 
     def _start_deciding(self, url: str, frame_id: str) -> asyncio.Task[bool]:
-        """The request waits for the person, but only within the agent's call, and is not asked again after a refusal."""
+        """The person is asked only within the agent's call, and not again after a refusal."""
         under_way = self._action or (self._opener.navigation_guard._action if self._opener else None)
         # The extension lets a request go on after a few seconds.
         if under_way is None or self._tab.page.browser.is_users_browser:
