@@ -6,7 +6,7 @@ import operator
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from browserlab.errors import InvalidArgumentError
 from browserlab.extract.counts import StatedCount
@@ -31,6 +31,15 @@ def is_total_label(text: str) -> bool:
     return bool(_TOTAL.fullmatch(text))
 
 
+class RowMark(NamedTuple):
+    """What tells a row from an equal one in another reading."""
+
+    element_id: int | None
+    """None where the element says nothing about the row, as in a grid that recycles its elements."""
+    top: int
+    """How far down the row lies in what scrolls, in pixels."""
+
+
 @dataclass(frozen=True)
 class DeclaredRows:
     """A grid's aria-rowcount. Some grids count their header rows in it, and some do not."""
@@ -38,15 +47,15 @@ class DeclaredRows:
     count: int
     header_rows: int
     drawn_rows: int
-    """What this reading has to set against it: header, data, footer, full-width and empty rows."""
+    """The rows to compare it with: header, data, footer, full-width and empty rows."""
 
 
 @dataclass
 class Batch:
     columns: list[Hashable]
     rows: list[Row]
-    marks: list[Sequence[int]] = field(default_factory=list)
-    """For each row, its element's id and how far down it lies. Only paging asks for them."""
+    marks: list[RowMark] = field(default_factory=list)
+    """One for each row. Only paging asks for them."""
     language: str | None = None
     verbatim: set[Hashable] = field(default_factory=set)
     """Columns that are never typed, such as addresses."""
@@ -115,9 +124,10 @@ class CollectedRows:
         for batch in batches:
             places = {name: at for at, name in enumerate(batch.columns)}
             for name, values in columns.items():
-                values += (
-                    map(operator.itemgetter(places[name]), batch.rows) if name in places else [None] * len(batch.rows)
-                )
+                if name in places:
+                    values += map(operator.itemgetter(places[name]), batch.rows)
+                else:
+                    values += [None] * len(batch.rows)
         count, total_warning = self.count, _total_warning(batches[-1])
         if release_rows:
             for batch in batches:
@@ -132,20 +142,20 @@ class CollectedRows:
             for_programs=batches[0].for_programs,
         )
         frame.attrs |= batches[0].attrs | {"units": batches[0].attrs.get("units", {}) | frame.attrs["units"]}
-        doubts += total_warning if len(frame) == count else []
+        if total_warning and len(frame) == count:
+            doubts.append(total_warning)
         frame.attrs |= {
             "url": redact_url(self.url),
             "time": self.began.isoformat(timespec="seconds"),
             "pages": len(self.batches),
             "checks": list(dict.fromkeys(check for batch in batches for check in batch.checks)),
         }
-        return frame, list(
-            dict.fromkeys([*(each for batch in batches for each in batch.warnings), *self.warnings, *doubts])
-        )
+        warnings = [each for batch in batches for each in batch.warnings] + self.warnings + doubts
+        return frame, list(dict.fromkeys(warnings))
 
 
-def _total_warning(batch: Batch) -> list[str]:
+def _total_warning(batch: Batch) -> str | None:
     """A total among the rows would be counted twice in a sum."""
     label = next((str(cell) for cell in batch.rows[-1] if cell), "") if len(batch.rows) > 2 else ""
     is_total = _TOTAL.fullmatch(label) and not batch.has_footer
-    return [f"The last row is {label!r}, which may sum up the others. Drop it with .iloc[:-1]."] if is_total else []
+    return f"The last row is {label!r}, which may sum up the others. Drop it with .iloc[:-1]." if is_total else None

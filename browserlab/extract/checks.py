@@ -83,7 +83,7 @@ def compare_all(batches: Sequence[Batch], last: Batch, first_url: str) -> Compar
         is_offset = opening.first % 10 == 0 and first.entries == opening.size - 1
         expected = stated.total - (opening.first if is_offset else opening.first - 1)
         if closing and closing.last < closing.total and count < expected:
-            entries = count  # It says itself that there are more.
+            entries = count  # The page itself says that more rows follow.
         return _against(stated.words, expected, count, entries)
 
     start, end = _first(first, "page"), _first(last, "page")

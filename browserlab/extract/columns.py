@@ -59,7 +59,8 @@ def typed_frame(
     verdicts = {name: _read_packed(wanted[name], str(name), conventions) for name in wanted if name not in for_programs}
     if not conventions.binding:
         verdicts |= {
-            name: _read_packed(columns[name], str(name), Conventions(conventions.locale)) for name in _belied(verdicts)
+            name: _read_packed(columns[name], str(name), Conventions(conventions.locale))
+            for name in _contradicted(verdicts)
         }
     for name in wanted.keys() - verdicts.keys():
         verdicts[name] = _read_packed(wanted[name], str(name), Conventions())
@@ -75,7 +76,7 @@ def typed_frame(
     ]
 
 
-def _belied(verdicts: Mapping[Hashable, Typed | Doubt | None]) -> list[Hashable]:
+def _contradicted(verdicts: Mapping[Hashable, Typed | Doubt | None]) -> list[Hashable]:
     """The columns that lean on the page's language, where another column shows that the page does not follow it."""
     typed = {name: each for name, each in verdicts.items() if isinstance(each, Typed)}
     proven = {mark for each in typed.values() for mark in (each.proven_decimal, each.proven_order) if mark}
@@ -152,7 +153,7 @@ def _normalised(texts: Sequence[str]) -> list[str]:
     else:
         joined = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), joined.translate(_MARKS))
         # This mark is a decimal one and nothing else, which a fourth digit after it makes plain.
-        joined = re.sub(r"٫(\d+)", lambda match: f".{match[1]}{'0' * (len(match[1]) == 3)}", joined)
+        joined = re.sub(r"٫(\d+)", lambda match: f".{match[1]}0" if len(match[1]) == 3 else f".{match[1]}", joined)
     return list(map(str.strip, joined.split("\0")))
 
 
@@ -163,8 +164,9 @@ def _series(values: Sequence[Any], verdict: Typed | Doubt | None, line_break: st
             return pd.Series([None if value == "" else value for value in values])
         if kinds:
             values = [None if value is None else str(value) for value in values]
-        # Beside a plus, a dash is a value.
-        missing = frozenset() if raw else {""} | (frozenset() if "+" in values else _DASHES)
+        missing: set[str] = set()
+        if not raw:
+            missing = {""} if "+" in values else {"", *_DASHES}  # Beside a plus, a dash is a value.
         if None not in values and missing.isdisjoint(values) and "\n" not in "".join(values):
             return pd.Series(values)
         return pd.Series(

@@ -1,4 +1,4 @@
-"""From a page's shown markup to an Article."""
+"""Turns a page's visible markup into an Article."""
 
 import copy
 import re
@@ -89,7 +89,7 @@ def _escape_markup(body: HtmlElement) -> None:
 
 
 def _drop_long_images(body: HtmlElement) -> int:
-    """Their descriptions stay."""
+    """Replace images whose address is too long with their descriptions, and count them."""
     long = [each for each in body.iter("img") if len(each.get("src", "")) > LONGEST_IMAGE_URL]
     for image in long:
         image.tag, image.text = "span", image.get("alt")

@@ -1,4 +1,4 @@
-"""Tells a page or a request that has failed to bring rows from one whose failure has nothing to do with them."""
+"""Says why a page has no rows, and tells a failed request for rows from a failure that has nothing to do with them."""
 
 import asyncio
 import contextlib
@@ -6,22 +6,56 @@ import time
 from urllib.parse import urlsplit
 
 from browserlab.errors import BrowserlabError, NavigationError, NoRowsError
+from browserlab.interact.outline import take_snapshot
+from browserlab.interact.refs import Refs
 from browserlab.page.data_requests import DataRequest, is_sign_in_address
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 
-_ONE_LOOK = 5.0
+BLOCKING_STATUSES = (401, 403, 407, 429, 451)
+
+_SIGN_IN_CHECK_SECONDS = 5.0
+_LONGEST_LOGIN_PAGE = 2000  # Characters of its snapshot.
 _REFUSALS = (401, 403, 419, 440)
 
 
+def not_loaded(why: str) -> NoRowsError:
+    return NoRowsError(f"the page is not loaded: {why}", "not_loaded")
+
+
+async def obstacle(page: Page, refs: Refs) -> NoRowsError | None:
+    """Why a page has no rows, if it is blocked or has not loaded."""
+    document = page.frames.main.document
+    if document.failure or page.url == "about:blank":
+        return not_loaded(f"{document.failure or 'the tab is blank'}. Go to it with tab.goto(url).")
+    snapshot = await take_snapshot(page, refs)
+    if snapshot.challenge:
+        return NoRowsError(f"the page is blocked by a {snapshot.challenge}.", "blocked")
+    if document.status in BLOCKING_STATUSES:
+        words = f"the page is blocked: the server answered {document.status}. Log in, or try again later."
+        return NoRowsError(words, "blocked")
+    if (document.status or 0) >= 400:
+        return not_loaded(f"the server answered {document.status}. Check the address, or try again later.")
+    if broken := broken_document(page, page.frames.main):
+        return NoRowsError(f"{broken}. Load it again.", "not_loaded")
+    parsed = page.navigation.reached("domcontentloaded")
+    if not parsed or page.activity.awaits_data() or await page.frames.main.run("showsSpinner"):
+        return not_loaded("it is still waiting for data. Pass a longer timeout=.")
+    if len(snapshot.text) < _LONGEST_LOGIN_PAGE and any("secret" in each.states for each in snapshot.elements):
+        return NoRowsError("the page is blocked by a login form. Log in first.", "blocked")
+    if failed := failed_load(page):
+        return not_loaded(f"a request for its data failed ({failed.description}). Load it again.")
+    return None
+
+
 def broken_document(page: Page, frame: Frame) -> str | None:
-    """In words, if only a part of the frame's document has arrived."""
+    """What went wrong, if only a part of the frame's document has arrived."""
     error = page.requests.why_broken_off(frame)
     return error and f"the page broke off while it was loading ({error})"
 
 
 async def sign_in_wall(page: Page, asked_for: str) -> NoRowsError | None:
-    """If the tab shows a sign-in page in place of the address that was asked for."""
+    """An error, if the tab shows a sign-in page in place of the address that was asked for."""
     wanted, shown = urlsplit(asked_for), urlsplit(page.url)
     is_there = (shown.path.rstrip("/"), shown.fragment) == (wanted.path.rstrip("/"), wanted.fragment)
     if (is_there and shown.netloc == wanted.netloc) or is_sign_in_address(asked_for):
@@ -38,8 +72,8 @@ async def page_fault(page: Page, asked_for: str, *, with_requests: bool) -> Brow
         return NavigationError(f"{broken}.")
     if with_requests and (failed := failed_load(page)):
         return request_error(failed, "the page's data", "Load it again.")
-    with contextlib.suppress(BrowserlabError, TimeoutError):  # Whoever uses the page next is told what keeps it busy.
-        return await asyncio.wait_for(sign_in_wall(page, asked_for), _ONE_LOOK)
+    with contextlib.suppress(BrowserlabError, TimeoutError):  # The next call on the page reports what keeps it busy.
+        return await asyncio.wait_for(sign_in_wall(page, asked_for), _SIGN_IN_CHECK_SECONDS)
     return None
 
 
@@ -142,5 +176,5 @@ class RowRequests:
                 self._lost.pop(request.signature, None)
 
     def _of_step(self) -> list[DataRequest]:
-        """Those that have ended since the last rows came, and those that are still open."""
+        """The requests that have ended since the last rows came, and those that are still open."""
         return [each for each in self._page.requests.recent() if each.ended is None or each.ended >= self._step_began]

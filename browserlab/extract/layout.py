@@ -5,7 +5,7 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from browserlab.extract.batches import Batch
+from browserlab.extract.batches import Batch, RowMark
 from browserlab.extract.split_figures import join_split_figures
 
 Cells = Sequence[str]
@@ -25,7 +25,7 @@ class Grid:
     bold: bool = False
     """The first row of several cells is bold, and the next is not."""
     links: list[Cells] | None = None
-    marks: list[Sequence[int]] | None = None
+    marks: list[RowMark] | None = None
     starts_with_row_heading: bool = False
     """The first row of several cells has a heading of its own, so it is no header."""
 
@@ -70,8 +70,8 @@ def arrange(grid: Grid, *, header: int | None = None, footer: bool = False, sect
     if sections:
         _add_column(batch, "section", [section_of[at] for at in body])
     footers = [list(rows[at]) for at in foot]
-    said = {"title": " ".join(_line(rows[at]) for at in titles), "notes": notes, "footer": footers}
-    batch.attrs = {key: value for key, value in said.items() if value}
+    attrs = {"title": " ".join(_line(rows[at]) for at in titles), "notes": notes, "footer": footers}
+    batch.attrs = {key: value for key, value in attrs.items() if value}
     if head and header is None:
         take_units_row(batch)
     return batch
@@ -135,11 +135,13 @@ def _header_depth(grid: Grid, kinds: str, rest: list[int]) -> int:
         if has_no_values or (len(set(above)) == len(above) and has_figures):
             labels = depth
             break
-    if stated or labels:
-        return stated or (1 if labels == len(rest) else labels)
-    if grid.starts_with_row_heading:
+    if stated:
+        return stated
+    if labels:
+        return 1 if labels == len(rest) else labels
+    if grid.starts_with_row_heading or len(rest) < 2:
         return 0
-    return int(len(rest) > 1 and (grid.bold or _heads_figures(grid.rows, rest)))
+    return 1 if grid.bold or _heads_figures(grid.rows, rest) else 0
 
 
 def _heads_figures(rows: list[Cells], rest: list[int]) -> bool:

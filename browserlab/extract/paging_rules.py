@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from browserlab.extract import checks
 from browserlab.extract.batches import Batch, CollectedRows, Row
-from browserlab.extract.turnover import continues
+from browserlab.extract.new_rows import continues
 
 # How long a page that shows no sign of work gets to bring more rows, or a control that leads to them.
 QUIET_SECONDS = 2.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from browserlab.extract.batches import is_total_label
+from browserlab.extract.batches import RowMark, is_total_label
 from browserlab.extract.layout import Cells, Grid
 from browserlab.extract.sweep import WholeGrid
 from browserlab.extract.views import Line
@@ -17,17 +17,18 @@ def grid_of(whole: WholeGrid, *, scrolls: bool, links: bool, origin: float | Non
     depth = max((len(each.column.names) for each in whole.columns), default=0)
     padded = [("",) * (depth - len(each.column.names)) + each.column.names for each in whole.columns]
     header: list[Cells] = list(zip(*padded, strict=True))
-    addresses: list[Cells] = [("",) * len(whole.columns)] * depth
-    addresses += [[column.links[at] for column in whole.columns] for at in order] if links else []
-    marks = [(-1, 0)] * depth + [_mark_of(lines[at], origin) for at in order]
-    return Grid(
-        [*header, *(rows[at] for at in order)], "h" * depth + kinds, False, addresses if links else None, [*marks]
-    )
+    addresses: list[Cells] | None = None
+    if links:
+        addresses = [("",) * len(whole.columns)] * depth
+        addresses += [[column.links[at] for column in whole.columns] for at in order]
+    marks = [RowMark(None, 0)] * depth + [_mark_of(lines[at], origin) for at in order]
+    return Grid([*header, *(rows[at] for at in order)], "h" * depth + kinds, links=addresses, marks=marks)
 
 
-def _mark_of(line: Line, origin: float | None) -> tuple[int, int]:
-    """The elements of a swept grid are recycled, so they say nothing of its rows."""
-    return (-1, round(line.span.start)) if origin is None else (line.element_id, round(line.span.start - origin))
+def _mark_of(line: Line, origin: float | None) -> RowMark:
+    if origin is None:
+        return RowMark(None, round(line.span.start))
+    return RowMark(line.element_id, round(line.span.start - origin))
 
 
 def _order_of_rows(whole: WholeGrid, rows: Sequence[Cells], *, scrolls: bool) -> tuple[list[int], str]:

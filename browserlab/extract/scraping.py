@@ -9,9 +9,10 @@ from typing import Any
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NoRowsError, NotFoundError
-from browserlab.extract.batches import Batch
+from browserlab.extract.batches import Batch, RowMark
 from browserlab.extract.counts import stated_counts
-from browserlab.extract.sweep import Scrollable, Sweep
+from browserlab.extract.scrollable import Scrollable
+from browserlab.extract.sweep import Sweep
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.interact.locate import locate_all
 from browserlab.interact.refs import Refs
@@ -117,7 +118,7 @@ async def read_items(
     batch = Batch(
         list(fields),
         reply["rows"],
-        reply["marks"],
+        [RowMark(*each) for each in reply["marks"]],
         reply["language"],
         verbatim={name for name, each in fields.items() if _ADDRESS.fullmatch(each.attribute or "")},
         for_programs={name for name, each in fields.items() if each.attribute not in _FOR_PEOPLE},
@@ -144,7 +145,7 @@ async def _sweep_items(batch: Batch, scrollable: Scrollable, limit: int | None) 
     placed = [(line, fields) for line in (*whole.above, *whole.body, *whole.below) for fields in line.items]
     batch.rows = [fields for _, fields in placed]
     batch.other_entries, batch.skipped = max(0, len(whole.body) - len(placed)), 0
-    batch.marks = [(-1, round(line.span.start)) for line, _ in placed]
+    batch.marks = [RowMark(None, round(line.span.start)) for line, _ in placed]
     batch.checks, batch.mismatch, batch.was_swept = whole.checks, whole.mismatch, True
 
 
@@ -191,5 +192,7 @@ def recipe_of(example: Sequence[str], reply: Json) -> Recipe:
     fields = {str(name): Field(**each).spec for name, each in zip(example, reply["fields"], strict=True)}
     partial = [name for name, is_part in zip(example, reply["partial"], strict=True) if is_part]
     words = "The example's {!r} is only a part of an element's text. The column has the whole text."
-    unsure = [f"No selector fits the rows exactly, so {reply['errors']} may be extra or missing. Check them."]
-    return Recipe(reply["item"], fields, [words.format(name) for name in partial] + unsure * bool(reply["errors"]))
+    warnings = [words.format(name) for name in partial]
+    if reply["errors"]:
+        warnings.append(f"No selector fits the rows exactly, so {reply['errors']} may be extra or missing. Check them.")
+    return Recipe(reply["item"], fields, warnings)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from browserlab.extract.views import Column, ColumnKey, Line, Span, View
+from browserlab.extract.views import Column, Line, Span, View
 
 T = TypeVar("T")
 
@@ -138,13 +138,13 @@ class FullColumn:
 
     @classmethod
     def of(cls, column: Column, lines: Sequence[Line]) -> "FullColumn":
-        key: ColumnKey = column.key
+        key = column.key
         return cls(column, [line.texts.get(key) for line in lines], [line.links.get(key, "") for line in lines])
 
 
 def columns_agree(known: FullColumn, new: FullColumn) -> bool:
     pairs = zip(known.texts, new.texts, strict=False)
-    has_same_heading = known.column.key[0] == new.column.key[0]
+    has_same_heading = known.column.key.heading == new.column.key.heading
     return has_same_heading and all(old == text for old, text in pairs if old is not None and text is not None)
 
 

@@ -9,21 +9,20 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import NoRowsError, TooLargeError
 from browserlab.extract import positioned
-from browserlab.extract.batches import Batch, DeclaredRows
+from browserlab.extract.batches import Batch, DeclaredRows, RowMark
 from browserlab.extract.counts import stated_counts
 from browserlab.extract.layout import Cells, Grid, arrange
-from browserlab.extract.sweep import Scrollable, Sweep, WholeGrid
-from browserlab.extract.views import View
+from browserlab.extract.scrollable import Scrollable
+from browserlab.extract.sweep import Sweep, WholeGrid
+from browserlab.extract.views import LOADING_WORDS, View
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 
-_LOADING = re.compile(
-    r"(?i)\W*(loading|please wait|fetching|processing|lädt|wird geladen"
-    r"|chargement|cargando|加载中|正在加载|読み込み中).{0,30}"
-)
+# The only cell of a table may say more than a row's placeholder does, as in "Loading orders".
+_LOADING = re.compile(rf"(?i)\W*({LOADING_WORDS}|processing).{{0,30}}")
 _NOTHING = re.compile(r"(?i)\b(no|none|nothing|empty|keine?|aucune?|0)\b|无|没有|ありません")
 # With a table this large, none is looked for in closed shadow roots or among plain boxes: that means reading the
 # whole page.
@@ -74,7 +73,7 @@ def _is_surely_meant(table: Json) -> bool:
 
 
 async def read_main_table(tables: list[Found], options: TableOptions, columns: list[Hashable] | None) -> Batch:
-    """The weightiest table or, on a later page, the one with the columns of the first. NotYet while there is none."""
+    """The largest table or, on a later page, the one with the columns of the first. NotYet while there is none."""
     ranked = sorted((table for table in tables if not table.is_aside), key=lambda table: -table.weight)
     if tables and not ranked:
         words = "its main content has no table, as after a search with no hits. For one at the side, pass its selector."
@@ -82,9 +81,10 @@ async def read_main_table(tables: list[Found], options: TableOptions, columns: l
     if not ranked:
         raise NotYet(NoRowsError("there is no table. For cards or lists, use tab.scrape(item, fields)."))
     main = await read_table(ranked[0], options)
-    for table in ranked[1:10] if columns and main.columns != columns else ():
-        if (other := await read_table(table, options)).columns == columns:
-            return other
+    if columns and main.columns != columns:
+        for table in ranked[1:10]:
+            if (other := await read_table(table, options)).columns == columns:
+                return other
     return main
 
 
@@ -151,7 +151,7 @@ async def _read_by_position(table: Found, reply: Json, request: Json, options: T
 
 
 def _grid_of(reply: Json) -> Grid:
-    """Rows are tuples: the collector soon stops looking at those, and would go over and over many lists."""
+    """Rows are tuples, which the garbage collector soon stops tracking. Many lists would slow it down."""
     more, columns = dict(reply["more"]), reply["columns"]
     rows: list[Cells] = []
     links: list[Cells] = []
@@ -164,7 +164,8 @@ def _grid_of(reply: Json) -> Grid:
         kinds.append(kind + "b" * len(following))
         if reply["links"]:
             links += reply["links"][at], *[("",) * len(columns)] * len(following)
-    return Grid(rows, "".join(kinds), reply["bold"], links, reply["marks"], reply["rowHeading"])
+    marks = [RowMark(*each) for each in reply["marks"] or []]
+    return Grid(rows, "".join(kinds), reply["bold"], links, marks, reply["rowHeading"])
 
 
 def says_it_is_empty(batch: Batch) -> bool:

@@ -1,4 +1,4 @@
-"""What reading a column as numbers or as dates comes to."""
+"""The result of reading a column as numbers or as dates."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

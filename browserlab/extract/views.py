@@ -1,4 +1,7 @@
-"""What a grid or a list shows at one moment. Places are in pixels on the screen."""
+"""What a grid or a list shows at one moment. Places are in pixels on the screen.
+
+The port is the area through which scrolled content shows, and the room is the length kept for all of that content.
+"""
 
 import collections
 import functools
@@ -12,12 +15,18 @@ from typing import Any, Literal, NamedTuple, Self
 from browserlab.cdp.session import Json
 
 Axis = Literal["down", "across"]
-ColumnKey = tuple[str, int]
-"""A column's own heading, and how many columns before it have the same one."""
 
-_PLACEHOLDER = re.compile(
-    r"(?i)\W*(loading|please wait|fetching|lädt|wird geladen|chargement|cargando|加载中)\W*|\.\.\.|…"
-)
+
+class ColumnKey(NamedTuple):
+    heading: str
+    repeat: int
+    """How many columns before it have the same heading."""
+
+
+LOADING_WORDS = "loading|please wait|fetching|lädt|wird geladen|chargement|cargando|加载中|正在加载|読み込み中"
+MOST_OF_A_ROW = 0.9  # A gap of this share of a row's height is a missing row.
+
+_PLACEHOLDER = re.compile(rf"(?i)\W*({LOADING_WORDS})\W*|\.\.\.|…")
 _WIDEST_SCROLL_BAR = 20
 _WIDEST_BLANK_COLUMN = 150
 # What a grid may have above its first row that is neither a heading nor a row.
@@ -163,7 +172,7 @@ class View:
         for line in self.body:
             if not line.filled and line.span.length > 1.5 * self.row_height:
                 continue
-            if runs and line.span.start - runs[-1][-1].span.end < self.row_gap + 0.9 * self.row_height:
+            if runs and line.span.start - runs[-1][-1].span.end < self.row_gap + MOST_OF_A_ROW * self.row_height:
                 runs[-1].append(line)
             else:
                 runs.append([line])
@@ -193,6 +202,10 @@ class View:
         return (self.port.end - self.runs[-1][-1].span.end - self.row_gap) / self.row_height
 
     @property
+    def has_blank_row(self) -> bool:
+        return any(not line.filled for line in self.lines_in_port)
+
+    @property
     def has_gap_between_columns(self) -> bool:
         """Whether there is room for a further column between two that are drawn, or after them."""
         spans = [column.span for column in self.columns]
@@ -211,7 +224,8 @@ def _parse_columns(reply: Json, across: Track | None) -> dict[int, Column]:
     spans = [Span(column["left"], column["right"]) for column in reply["columns"]]
     in_sight = None
     if across:  # Pinned columns may be outside of the pane that scrolls.
-        in_sight = Span(min(across.port.start, reply["sides"][0]), max(across.port.end, reply["sides"][1]))
+        left, right = reply["sides"]
+        in_sight = Span(min(across.port.start, left), max(across.port.end, right))
     seen: collections.Counter[str] = collections.Counter()
     columns = {}
     for at, (column, span) in enumerate(zip(reply["columns"], spans, strict=True)):
@@ -219,12 +233,11 @@ def _parse_columns(reply: Json, across: Track | None) -> dict[int, Column]:
         if in_sight and not column.get("isNominal") and not span.meets(in_sight):
             continue
         is_blank = not names and not any(line["texts"][at] for line in reply["body"])
-        if is_blank and (
-            not _WIDEST_SCROLL_BAR < span.length <= _WIDEST_BLANK_COLUMN or sum(map(span.meets, spans)) > 1
-        ):
+        is_spacer = not _WIDEST_SCROLL_BAR < span.length <= _WIDEST_BLANK_COLUMN
+        if is_blank and (is_spacer or sum(map(span.meets, spans)) > 1):
             continue
         name = names[-1] if names else ""
-        columns[at] = Column((name, seen[name]), names, span)
+        columns[at] = Column(ColumnKey(name, seen[name]), names, span)
         seen[name] += 1
     return columns
 

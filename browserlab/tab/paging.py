@@ -13,11 +13,11 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
 from browserlab.errors import AmbiguousTargetError, DeadlineError, NavigationError, StaleRefError
-from browserlab.extract import failures, next_controls, rest
-from browserlab.extract.batches import Batch
+from browserlab.extract import failures, next_controls
+from browserlab.extract.batches import Batch, RowMark
+from browserlab.extract.new_rows import continues, is_redrawn, is_same_page, new_rows, skip_request, with_skipped_rows
 from browserlab.extract.paging_rules import QUIET_SECONDS, SCROLLING_SECONDS, Awaited, Evidence, Pages, keeps_waiting
-from browserlab.extract.settle import Signs, awaits_answer, expects_more, is_last_try, settle
-from browserlab.extract.turnover import continues, is_redrawn, is_same_page, new_rows, skip_request, with_skipped_rows
+from browserlab.extract.settle import Signs, awaits_answer, expects_more, is_last_try, read_settled, settle
 from browserlab.interact.elements import Node
 from browserlab.interact.locate import explain_miss, locate_all
 from browserlab.interact.targets import By, Target, describe_target
@@ -146,7 +146,7 @@ class Pager:
             raise NavigationError(f"the server answered {status}. {_SO_FAR}", status)
         page, before, now = self.tab.page, self.pages.last, None
         with contextlib.suppress(NotYet):
-            now = await rest.read_at_rest(page, self._read_again, self.pages.is_short, is_paging=True)
+            now = await read_settled(page, self._read_again, self.pages.is_short, is_paging=True)
         frame = (now and now.frame) or page.frames.main
         if broken := failures.broken_document(page, frame):
             raise NavigationError(f"{broken}. {_SO_FAR}")
@@ -207,7 +207,7 @@ class Pager:
 
     async def _scroll_once(self, *, beyond: bool) -> bool:
         """To the last row or beyond it. Whether anything has moved."""
-        last_row = max(self.pages.last.marks, key=lambda mark: mark[1], default=[0])[0]
+        last_row = max(self.pages.last.marks, key=lambda mark: mark.top, default=RowMark(0, 0)).element_id
         with self.tab.page.requests.giving_input():
             return bool(await self._frame.run("scrollForMore", {"id": last_row, "beyond": beyond}))
 
@@ -235,8 +235,8 @@ class Pager:
             raise failures.request_error(failed, "more rows", _SO_FAR)
         page = self.tab.page
         if awaits_answer(page, await Signs.of(frame), only_owed=True):
-            raise rest.not_loaded("it is still waiting for more rows. Pass a longer timeout=.")
-        if not has_rows and (why := await rest.obstacle(page, self.tab.refs)):
+            raise failures.not_loaded("it is still waiting for more rows. Pass a longer timeout=.")
+        if not has_rows and (why := await failures.obstacle(page, self.tab.refs)):
             raise why
 
     async def _fingerprint(self, reading: Batch) -> int:

@@ -12,7 +12,7 @@ from browserlab.controller.lab_state import LabState
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import DeadlineError, InvalidArgumentError, NavigationError, NoRowsError
-from browserlab.extract import rest
+from browserlab.extract import failures
 from browserlab.extract.batches import check_count
 from browserlab.extract.engines import Choice, Engine, resolve, unwrap
 from browserlab.guard.page_data import warn_of_masks
@@ -87,16 +87,16 @@ async def _ask(
         await NavigationMethods(tab).goto(engine.address(query), wait_until="domcontentloaded", timeout=seconds)
         # Waiting does not lift a block, and the next engine may answer meanwhile.
         look = Call("find", {"query": engine.item}, seconds)
-        why = await on_tab(tab, look, lambda _: rest.obstacle(tab.page, tab.refs))
+        why = await on_tab(tab, look, lambda _: failures.obstacle(tab.page, tab.refs))
         hopeless = why is not None and (why.reason == "blocked" or (tab.page.frames.main.document.status or 0) >= 400)
         with muted():
             frame = await TableMethods(tab).scrape(
                 engine.item, engine.fields, raw=True, timeout=0 if once or hopeless else seconds
             )
     except (NavigationError, DeadlineError) as error:
-        if getattr(error, "status", None) in rest.BLOCKING_STATUSES:
+        if getattr(error, "status", None) in failures.BLOCKING_STATUSES:
             raise NoRowsError(f"the page is blocked: {error.args[0]}", "blocked") from None
-        raise rest.not_loaded(error.args[0]) from None
+        raise failures.not_loaded(error.args[0]) from None
     return await asyncio.to_thread(_results, frame, engine, tab.page.url, limit)
 
 

@@ -13,11 +13,11 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
 from browserlab.errors import BrowserlabError, IncompleteError, NotFoundError, StaleRefError
-from browserlab.extract import checks, failures, rest
+from browserlab.extract import checks, failures
 from browserlab.extract.batches import Batch, CollectedRows, check_count
 from browserlab.extract.paging_rules import Pages
 from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
-from browserlab.extract.settle import is_last_try, settle
+from browserlab.extract.settle import is_last_try, read_settled, settle
 from browserlab.extract.tables import TableOptions, find_tables, read_main_table, read_table, says_it_is_empty
 from browserlab.guard.page_data import warn_of_masks
 from browserlab.interact.elements import Node
@@ -90,12 +90,14 @@ class TableMethods(TabMethods):
             check_count("header", header)
             batch = await self._read_first(pager)
             if not batch.rows and (failed := failures.failed_load(tab.page)):
-                raise NotYet(rest.not_loaded(f"a request for its data failed ({failed.description}). Load it again."))
+                raise NotYet(
+                    failures.not_loaded(f"a request for its data failed ({failed.description}). Load it again.")
+                )
             if not batch.rows and not says_it_is_empty(batch):
                 if not is_last_try():
                     raise NotYet(NotFoundError("the table has no rows yet. Pass a longer timeout=."))
                 deadline.current().next_step()
-                if why := await rest.obstacle(tab.page, tab.refs):
+                if why := await failures.obstacle(tab.page, tab.refs):
                     raise why
                 batch.warnings.append("The table has no rows. If the page draws some outside of it, use tab.scrape.")
             return batch
@@ -249,11 +251,11 @@ class TableMethods(TabMethods):
         if asked_for and (wall := await failures.sign_in_wall(page, asked_for)):
             raise NotYet(wall)
         try:
-            batch = await rest.read_at_rest(page, lambda: pager.read(None), pager.pages.is_short)
+            batch = await read_settled(page, lambda: pager.read(None), pager.pages.is_short)
         except NotYet as not_yet:
             if is_last_try():
                 deadline.current().next_step(not_yet.error)
-                if why := await rest.obstacle(self._tab.page, self._tab.refs):
+                if why := await failures.obstacle(self._tab.page, self._tab.refs):
                     raise NotYet(why) from None
             raise
         _note_failure(page, batch)

@@ -9,7 +9,7 @@ from browserlab.cdp.session import Json
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import NavigationError, TooLargeError
-from browserlab.extract import failures, rest
+from browserlab.extract import failures
 from browserlab.extract.article import Article
 from browserlab.extract.settle import settle
 from browserlab.guard.page_data import warn_of_masks
@@ -49,7 +49,7 @@ class TextMethods(TabMethods):
             if (
                 call.found is None
                 and len(re.sub("<[^>]*>", "", markup[:100_000])) < _BRIEF
-                and (why := await rest.obstacle(page, self._tab.refs))
+                and (why := await failures.obstacle(page, self._tab.refs))
             ):
                 warn(str(why))
             return markup, await page.frames.main.run("pageFacts")

@@ -2,9 +2,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from browserlab.extract.stitching import RowStitcher
-from browserlab.extract.views import Column, Line, Span, Track, View
+from browserlab.extract.views import Column, ColumnKey, Line, Span, Track, View
 
-KEY = ("Value", 0)
+KEY = ColumnKey("Value", 0)
 HEIGHT, IN_PORT = 20, 6
 
 

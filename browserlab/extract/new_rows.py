@@ -7,13 +7,14 @@ from browserlab.extract.batches import Batch, Row
 
 # The rows at each end of an earlier reading that are read again. Headers and units are judged by the first twenty.
 _HEAD, _TAIL = 25, 2
+_SAME_PLACE = 2  # Pixels.
 
 
 def skip_request(before: Batch) -> Json | None:
     """Tells a page script which rows it may leave out, if they are still in their places."""
-    if len(before.marks) <= 2 * _HEAD or before.marks[_HEAD - 1][0] < 0:
+    if len(before.marks) <= 2 * _HEAD or before.marks[_HEAD - 1].element_id is None:
         return None
-    return {"after": before.marks[_HEAD - 1][0], "until": before.marks[-_TAIL][0]}
+    return {"after": before.marks[_HEAD - 1].element_id, "until": before.marks[-_TAIL].element_id}
 
 
 def with_skipped_rows(before: Batch, now: Batch) -> Batch | None:
@@ -45,16 +46,18 @@ def new_rows(before: Batch, now: Batch, *, scrolling: bool) -> list[Row]:
         return now.rows[count:]
     if now.document is not before.document:
         return now.rows
-    earlier = {mark[0]: row for mark, row in zip(before.marks, before.rows, strict=True) if mark[0] >= 0}
-    kept = [(earlier[mark[0]], row) for mark, row in zip(now.marks, now.rows, strict=True) if mark[0] in earlier]
+    earlier = {mark.element_id: row for mark, row in zip(before.marks, before.rows, strict=True)}
+    earlier.pop(None, None)
+    marked = list(zip(now.marks, now.rows, strict=True))
+    kept = [(earlier[mark.element_id], row) for mark, row in marked if mark.element_id in earlier]
     changed = sum(old != new for old, new in kept)
     grew = len(kept) == count < len(now.rows)
     if kept and (not changed or (grew and changed < count) or (scrolling and changed < len(kept) / 2)):
-        return [row for mark, row in zip(now.marks, now.rows, strict=True) if mark[0] not in earlier]
+        return [row for mark, row in marked if mark.element_id not in earlier]
     if scrolling and before.marks:  # The elements are recycled, and only a row's place says which it is.
-        lowest = max(mark[1] for mark in before.marks)
-        placed = sorted(zip(now.marks, now.rows, strict=True), key=lambda pair: pair[0][1])
-        return [row for mark, row in placed if mark[1] > lowest + 2]
+        marked.sort(key=lambda pair: pair[0].top)
+        lowest = _lowest(before)
+        return [row for mark, row in marked if mark.top > lowest + _SAME_PLACE]
     return now.rows
 
 
@@ -67,11 +70,13 @@ def is_same_page(before: Batch, now: Batch) -> bool:
 
 def is_redrawn(before: Batch, now: Batch) -> bool:
     """Whether the same rows stand in new elements: another page just like the last, or the last one again."""
-    fresh = now.document is not before.document or not {mark[0] for mark in before.marks} & {
-        mark[0] for mark in now.marks
-    }
-    return bool(now.rows) and now.rows == before.rows and fresh
+    shared = {mark.element_id for mark in before.marks} & {mark.element_id for mark in now.marks}
+    return bool(now.rows) and now.rows == before.rows and (now.document is not before.document or not shared)
 
 
 def _has_moved_on(before: Batch, now: Batch) -> bool:
-    return bool(now.marks) and max(mark[1] for mark in now.marks) > max(mark[1] for mark in before.marks) + 2
+    return bool(now.marks) and _lowest(now) > _lowest(before) + _SAME_PLACE
+
+
+def _lowest(batch: Batch) -> int:
+    return max(mark.top for mark in batch.marks)
