@@ -14,7 +14,7 @@ from openpyxl.styles import PatternFill
 
 import browserlab as bl
 from browserlab.extract import sheets, workbooks
-from browserlab.workflows import rows as workflow_rows
+from browserlab.workflows.running import rows as workflow_rows
 
 SHEET = "xl/worksheets/sheet1.xml"
 TABLE = [["name", "n"], ["a", 1], ["b", 2]]

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import browserlab as bl
-from browserlab.workflows import step_runner
+from browserlab.workflows.running import step_runner
 from tests.devices.samples import PAGE, echoing
 from tests.workflows.steps import flow, go
 

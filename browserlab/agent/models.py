@@ -14,7 +14,7 @@ from pydantic_ai.toolsets import FunctionToolset
 
 from browserlab.agent import budget
 from browserlab.agent.answers import Answer
-from browserlab.agent.record import Tool
+from browserlab.agent.definition import Tool
 from browserlab.cdp.session import Json
 from browserlab.errors import AgentError, InvalidArgumentError
 

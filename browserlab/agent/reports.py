@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from browserlab.agent import budget
 from browserlab.agent.answers import CHALLENGE
-from browserlab.agent.record import Reply
+from browserlab.agent.definition import Reply
 from browserlab.agent.session import ToolCall
 from browserlab.cdp.session import Json
 from browserlab.controller.call import Call

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from browserlab import loop
 from browserlab.agent import answers
 from browserlab.agent.answers import Answer
+from browserlab.agent.definition import Reply, Tool
 from browserlab.agent.idle import IdleTimer
-from browserlab.agent.record import Reply, Tool
 from browserlab.agent.session import ToolCall, ToolSession
 from browserlab.cdp.session import Json
 from browserlab.controller.call import Call

@@ -3,13 +3,13 @@
 import contextlib
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from importlib import resources
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 import browserlab.agent.tools  # noqa: F401 - it records them.
 from browserlab import loop
 from browserlab.agent.answers import Answer
-from browserlab.agent.guide import guide
-from browserlab.agent.record import RECORDS, Tool
+from browserlab.agent.definition import RECORDS, Tool
 from browserlab.agent.runner import Runner
 from browserlab.agent.session import ToolSession
 from browserlab.cdp.session import Json
@@ -81,17 +81,24 @@ class Tools:
 
         >>> messages = [{"role": "system", "content": tools.guide}]
         """
-        return guide()
+        return skill().split("---\n", 2)[2].strip()
 
     def call(self, name: str, arguments: Mapping[str, Any] | str | None = None) -> Answer:
-        """Run a tool, with arguments as a dict or as JSON. A failure is an answer whose "ok" is false.
+        """Run a tool. A failure is not raised: it is an answer whose "ok" is false.
+
+        Args:
+            name: The tool's name.
+            arguments: A dict, or JSON.
 
         >>> tools.call("browser_click", {"target": "e12"})["text"]
         """
         return loop.run(self.aio.call(name, arguments))
 
     def functions(self, *, aio: bool = False) -> list[Callable[..., Any]]:
-        """A typed, documented function for each: blocking, or with `aio=True` to be awaited.
+        """A typed, documented function for each tool.
+
+        Args:
+            aio: Give functions to be awaited, in place of blocking ones.
 
         >>> by_name = {function.__name__: function for function in tools.functions()}
         """
@@ -178,3 +185,8 @@ def _plain(annotation: Any) -> Any:
     if get_origin(annotation) is Annotated:
         return get_args(annotation)[0]
     return _plain(get_args(annotation)[0]) | None if type(None) in get_args(annotation) else annotation
+
+
+def skill() -> str:
+    """The guide for a model, with its front matter."""
+    return resources.files(__package__).joinpath("SKILL.md").read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from browserlab.agent.record import RECORDS
+from browserlab.agent.definition import RECORDS
 from browserlab.cdp.session import Json
 from browserlab.controller.actions import STEPS
 from browserlab.errors import NotFoundError, StorageError

@@ -62,9 +62,9 @@ def mcp(
 
 def skill() -> None:
     """Print SKILL.md, the guide to the tools for a model."""
-    from browserlab.agent import guide
+    from browserlab.agent import toolbox
 
-    typer.echo(guide.skill(), nl=False)
+    typer.echo(toolbox.skill(), nl=False)
 
 
 @contextlib.contextmanager

@@ -79,7 +79,7 @@ def _workbook(frame: Any) -> bytes:
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    from browserlab.workflows.values import as_text
+    from browserlab.workflows.format.variables import as_text
 
     sheet = (book := openpyxl.Workbook()).worksheets[0]
     for line, row in enumerate([frame.columns, *frame.astype(object).itertuples(index=False)], 1):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from browserlab.demo.serving import Reply, Request, Server
+from browserlab.demo.server import Reply, Request, Server
 from browserlab.devices.traffic import Report
 from browserlab.devices.virtual import VirtualDevice
 
@@ -81,6 +81,9 @@ def pad() -> VirtualDevice:
 
 def pad_decoder(report: Report) -> dict[str, Any] | None:
     """Names the pad's commands, as an example of a decoder.
+
+    Args:
+        report: A report of any device. Only the pad's output reports are decoded.
 
     >>> lab.devices.decoder(demo.pad_decoder)
     """

@@ -9,7 +9,10 @@ if TYPE_CHECKING:
 
 
 def script(*lines: str | tuple[str, dict[str, Any]]) -> "Model":
-    """Plays fixed lines in a model's place. A line is (tool, arguments), or the text that ends a task.
+    """Plays fixed lines in a model's place.
+
+    Args:
+        *lines: Each is (tool, arguments), or the text that ends a task.
 
     >>> lab.agent(demo.script(("browser_read", {}), "I have read it.")).run("Read the page")
     """

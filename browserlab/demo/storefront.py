@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from browserlab.demo import markup
-from browserlab.demo.serving import Reply, Request, Server
+from browserlab.demo.server import Reply, Request, Server
 from browserlab.demo.stock import PRODUCTS, Order, past_orders
 
 T = TypeVar("T")

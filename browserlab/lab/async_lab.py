@@ -32,9 +32,9 @@ if TYPE_CHECKING:
 
     from browserlab.workflows.lab_workflows import AsyncWorkflows
     from browserlab.workflows.run import Run
-    from browserlab.workflows.runner import InDoubt
-    from browserlab.workflows.schedules import Schedule
+    from browserlab.workflows.running.runner import InDoubt
     from browserlab.workflows.state import Given
+    from browserlab.workflows.storage.schedules import Schedule
 
 
 class AsyncLab:
@@ -57,9 +57,19 @@ class AsyncLab:
         wait_until: LoadState | None = None,
         timeout: float | None = None,
     ) -> Tab:
-        """Open an address in a new tab or, with a `name`, in the tab of that name. The browser starts when needed.
+        """Open an address in a tab. The browser starts when needed.
 
-        `browser="user"`, "user:chrome" or "user:edge" is your everyday browser; see `lab.extension`.
+        Args:
+            url: An address as you would type it, or a file's path.
+            name: The tab to reuse or to make. Without a name the tab is always new.
+            browser: "lab", or "user", "user:chrome" or "user:edge" for your own; see `lab.extension`.
+            wait_until: "commit", "domcontentloaded" or "load".
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            LaunchError: No browser could be started.
+            NotConnectedError: Your own browser cannot be reached.
+            NavigationError: The page did not load.
 
         >>> tab = lab.open("example.com")
         """
@@ -77,6 +87,12 @@ class AsyncLab:
     @on_core
     async def tab(self, which: str) -> Tab:
         """The open tab with that id or name.
+
+        Args:
+            which: An id such as "t2", or a name.
+
+        Raises:
+            NotFoundError: No open tab has it.
 
         >>> lab.tab("t2").activate()
         """
@@ -97,7 +113,14 @@ class AsyncLab:
     ) -> "pd.DataFrame":
         """The first page of a web search: title, url, text, and whether the url is still the engine's `redirect`.
 
-        `engine` is "bing", "duckduckgo", "baidu", one from the settings or a `bl.Engine`; or several, to try in turn.
+        Args:
+            query: The words to search for.
+            engine: "bing", "duckduckgo", "baidu", one from the settings or a `bl.Engine`; or several, to try in turn.
+            limit: The most results to take.
+            timeout: Seconds to wait for each engine.
+
+        Raises:
+            NoRowsError: No engine gave results.
 
         >>> lab.search("loose leaf tea", limit=5)
         """
@@ -119,15 +142,22 @@ class AsyncLab:
         progress: bool = True,
         timeout: float | None = None,
     ) -> "pd.DataFrame":
-        """Load each address and call `function(tab)`, which returns a DataFrame or a dict. The result is one frame.
+        """Load each address, call a function on its tab, and gather the results in one frame.
 
-        It has a `url` column, and an `error` column in which a page that failed is a row.
+        The frame has a `url` column, and an `error` column in which a page that failed is a row.
 
-        concurrency, per_host  how many pages at once: in all, and from one host
-        delay                  seconds between the starts of loads from one host
-        retries                further tries for a load that failed; Retry-After is honoured
-        checkpoint             a file that keeps finished pages, so that the same call resumes
-        client, login          a dask.distributed Client to run on, and whether its browsers get this one's login
+        Args:
+            function: Takes a tab, and returns a DataFrame or a dict.
+            urls: The addresses.
+            concurrency: How many pages are open at once.
+            per_host: How many of them may be from one host.
+            delay: The seconds between the starts of loads from one host.
+            retries: Further tries for a load that failed. Retry-After is honoured.
+            checkpoint: A file that keeps finished pages, so that the same call resumes.
+            client: A dask.distributed Client to run on.
+            login: A saved login for the pages or, on a cluster, True for this browser's.
+            progress: Show a progress bar.
+            timeout: Seconds to wait for each page to load.
 
         >>> lab.map(lambda tab: {"title": tab.title}, urls, delay=0.5)
         """
@@ -167,17 +197,26 @@ class AsyncLab:
         background: bool = False,
         progress: bool = True,
     ) -> "Run":
-        """Run a workflow, its file, or a saved one by name. The policy binds it. A failure is in the result.
+        """Run a workflow. The policy binds it. A step that fails is reported in the result, and not raised.
 
-        rows        a DataFrame, a list of dicts, or a CSV or Excel file: it runs for each, with columns as parameters
-        tab         where to run it; by default in a tab of its own, in `browser`
-        try_first   run one row, then ask whether to go on
-        background  return at once; its questions appear in `lab.workflows`
+        Args:
+            workflow: A workflow, its file, or the name of a saved one.
+            params: The parameters' values, by name.
+            rows: A DataFrame, a list of dicts, or a CSV or Excel file. It runs for each, with columns as parameters.
+            tab: Where to run it; by default in a tab of its own.
+            browser: The browser in which that tab of its own opens.
+            try_first: Run one row, then ask whether to go on.
+            background: Return at once. Its questions appear in `lab.workflows`.
+            progress: Show a progress bar.
+
+        Raises:
+            NotFoundError: No saved workflow has that name.
+            InvalidArgumentError: The workflow is not valid, or the parameters do not fit it.
 
         >>> lab.run("add-customer", params={"site": "https://example.com"}, rows="customers.csv").to_frame()
         """
         workflows = await self._workflows()
-        from browserlab.workflows.runner import Options
+        from browserlab.workflows.running.runner import Options
 
         options = Options(try_first=try_first, progress=progress)
         return await workflows.run(
@@ -196,16 +235,26 @@ class AsyncLab:
         background: bool = False,
         progress: bool = True,
     ) -> "Run":
-        """Go on with a run, by its id. No row that is done, skipped or denied runs again.
+        """Go on with a run. No row that is done, skipped or denied runs again.
 
-        A row that may have written is settled by the workflow's `done_if`, or else by `in_doubt`: "ask", "skip" or
-        "retry". `rows` corrects those that are left: pass all of the run's, or some of `run.to_frame()`. Secret values,
-        which a run's file does not keep, are given again in `params` or `rows`.
+        A run's file keeps no secret values, so give those again in `params` or `rows`.
+
+        Args:
+            run: The run, or its id.
+            in_doubt: "ask", "skip" or "retry", for a row that may have written, unless `done_if` settles it.
+            params: The parameters' values, by name.
+            rows: Corrections of the rows that are left: all of the run's, or some of `run.to_frame()`.
+            tab: Where to run it; by default in a tab of its own.
+            background: Return at once. Its questions appear in `lab.workflows`.
+            progress: Show a progress bar.
+
+        Raises:
+            NotFoundError: No run has that id.
 
         >>> lab.resume(run.id, in_doubt="skip")
         """
         workflows = await self._workflows()
-        from browserlab.workflows.runner import Options
+        from browserlab.workflows.running.runner import Options
 
         return await workflows.resume(
             run,
@@ -230,12 +279,22 @@ class AsyncLab:
     ) -> "Schedule":
         """Save a workflow, and have it run by interval or by cron while any Lab on this state folder is open.
 
-        It replaces the schedule of the same `name`, which is by default the workflow's.
+        Args:
+            workflow: A workflow, its file, or the name of a saved one.
+            params: The parameters' values, by name.
+            every: The interval: seconds, a timedelta, or text such as "15m".
+            cron: A cron expression, in place of `every`.
+            timezone: The time zone of `cron`.
+            rows: A CSV or Excel file, for each of whose rows it runs.
+            name: The schedule to make or replace; by default the workflow's name.
+
+        Raises:
+            InvalidArgumentError: Neither or both of `every` and `cron` are given.
 
         >>> lab.schedule("check-stock", {"site": "https://example.com"}, cron="0 9 * * 1-5")
         """
         workflows = await self._workflows()
-        from browserlab.workflows.schedules import Schedule
+        from browserlab.workflows.storage.schedules import Schedule
 
         wanted = Schedule(name or "", "", None, cron, timezone, params or {}, rows)  # type: ignore[arg-type]
         return await workflows.schedule(workflow, every, wanted)
@@ -244,13 +303,24 @@ class AsyncLab:
     async def confirm(self, question: str, *, timeout: float | None = None) -> bool:
         """Ask the person at the notebook for a yes. Anything else, silence too, is False.
 
+        Args:
+            question: What to ask.
+            timeout: Seconds to wait, in place of the Lab's `answer_timeout`.
+
         >>> if lab.confirm("Send all 40 invoices?"): ...
         """
         return await ask_for_yes(self._lab, question, timeout)
 
     @on_core
     async def ask(self, question: str, *, timeout: float | None = None) -> str:
-        """Ask the person at the notebook for a typed answer, which is not logged. Without one it is DeniedError.
+        """Ask the person at the notebook for a typed answer, which is not logged.
+
+        Args:
+            question: What to ask.
+            timeout: Seconds to wait, in place of the Lab's `answer_timeout`.
+
+        Raises:
+            DeniedError: No answer was given.
 
         >>> code = lab.ask("The code from the text message?")
         """
@@ -266,7 +336,10 @@ class AsyncLab:
 
     @on_core
     async def clear_stored(self, *kinds: str) -> None:
-        """Delete all stored "screenshots", "downloads", "uploads", "annotations", "chats" or "runs".
+        """Delete all stored files of some kinds.
+
+        Args:
+            *kinds: Any of "screenshots", "downloads", "uploads", "annotations", "chats" and "runs".
 
         >>> lab.clear_stored("screenshots", "downloads")
         """

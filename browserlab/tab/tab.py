@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
     from browserlab.ui.inspector import Inspector
     from browserlab.ui.live_view import LiveView
-    from browserlab.workflows.recording import Recording
+    from browserlab.workflows.recording.recording import Recording
 
 
 class AsyncTab(
@@ -228,11 +228,14 @@ class Tab:
     def record(self, name: str = "recording") -> "Recording":
         """Record what a person, your code or an agent does in the tab and its popups, as a workflow.
 
+        Args:
+            name: The workflow's name.
+
         >>> with tab.record() as recording:
         ...     tab.hand_over("Show the chore once")
         >>> recording.workflow.parameterize().save("chore.json")
         """
-        from browserlab.workflows.recording import Recording
+        from browserlab.workflows.recording.recording import Recording
 
         return Recording(self._state, name)
 

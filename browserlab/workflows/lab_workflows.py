@@ -17,12 +17,12 @@ from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.files import FilePath
 from browserlab.guard.policy import policy_applies
 from browserlab.loop import on_core
-from browserlab.workflows.journal import run_ids
-from browserlab.workflows.names import name_key
 from browserlab.workflows.run import Run
-from browserlab.workflows.runner import InDoubt, Options
-from browserlab.workflows.schedules import Schedule, seconds_in
+from browserlab.workflows.running.runner import InDoubt, Options
 from browserlab.workflows.state import Given, WorkflowState
+from browserlab.workflows.storage.journal import run_ids
+from browserlab.workflows.storage.names import name_key
+from browserlab.workflows.storage.schedules import Schedule, seconds_in
 from browserlab.workflows.workflow import Workflow, template_names
 
 if TYPE_CHECKING:
@@ -98,6 +98,9 @@ class AsyncWorkflows:
     async def unschedule(self, name: str) -> None:
         """Remove a schedule. A run that it has begun goes on.
 
+        Args:
+            name: The schedule's name.
+
         >>> lab.workflows.unschedule("check-stock")
         """
         async with self._changing("unschedule", name=name):
@@ -116,9 +119,12 @@ class AsyncWorkflows:
 
     @on_core
     async def save(self, workflow: Given, *, name: str | None = None, after: int | None = None) -> int:
-        """Keep a workflow, or import its file, by name. Returns its revision. Earlier ones stay.
+        """Keep a workflow by name. Returns its revision. Earlier ones stay.
 
-        With `after`, it fails unless that is still the latest revision, as when another kernel has saved meanwhile.
+        Args:
+            workflow: A workflow, or its file.
+            name: By default the workflow's own.
+            after: Fail unless this is still the latest revision, as when another kernel has saved meanwhile.
 
         >>> lab.workflows.save(recording.workflow, name="add-customer")
         """
@@ -130,7 +136,14 @@ class AsyncWorkflows:
 
     @on_core
     async def get(self, name: str, *, revision: int | None = None) -> Workflow:
-        """A saved workflow, by default at its latest revision.
+        """A saved workflow.
+
+        Args:
+            name: Its name.
+            revision: By default the latest.
+
+        Raises:
+            NotFoundError: There is no such workflow or revision.
 
         >>> lab.workflows.get("add-customer", revision=1)
         """
@@ -138,7 +151,11 @@ class AsyncWorkflows:
 
     @on_core
     async def export(self, name: str, path: FilePath) -> Path:
-        """Write a saved workflow to a file: as it is, or for .ipynb as a notebook, or for .py as a pytest test.
+        """Write a saved workflow to a file.
+
+        Args:
+            name: Its name.
+            path: The file: .ipynb for a notebook, .py for a pytest test, and anything else for JSON.
 
         >>> lab.workflows.export("add-customer", "add-customer.json")
         """
@@ -150,6 +167,12 @@ class AsyncWorkflows:
     @on_core
     async def delete(self, name: str) -> None:
         """Remove a saved workflow with all its revisions and schedules. Its runs stay.
+
+        Args:
+            name: Its name.
+
+        Raises:
+            NotFoundError: There is no such workflow.
 
         >>> lab.workflows.delete("add-customer")
         """
@@ -164,6 +187,9 @@ class AsyncWorkflows:
     async def runs(self, *, limit: int = 50) -> "pd.DataFrame":
         """The latest runs of every Lab on this state folder, newest first.
 
+        Args:
+            limit: The most runs to list.
+
         >>> lab.resume(lab.workflows.runs().id[0])
         """
         columns = ["id", "workflow", "started", "status", "rows", "done", "error"]
@@ -172,6 +198,12 @@ class AsyncWorkflows:
     @on_core
     async def get_run(self, run_id: str) -> Run:
         """A run by its id, as its file has it.
+
+        Args:
+            run_id: An id from `runs()`.
+
+        Raises:
+            NotFoundError: There is no such run.
 
         >>> lab.workflows.get_run(run_id).to_frame()
         """

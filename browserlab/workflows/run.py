@@ -9,15 +9,14 @@ from browserlab import display, loop
 from browserlab.errors import NotFoundError
 from browserlab.known_secrets import REDACTED
 from browserlab.page.pictures import Screenshot
-from browserlab.workflows.journal import MASKED_OUTPUTS, Journal, RowState
-from browserlab.workflows.masking import NOT_KEPT, replaced
-from browserlab.workflows.stored_outputs import is_table, restored
-from browserlab.workflows.values import as_text
+from browserlab.workflows.format.variables import as_text
+from browserlab.workflows.storage.journal import MASKED_OUTPUTS, Journal, RowState, decode_output, is_table
+from browserlab.workflows.storage.masking import NOT_KEPT, replaced
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from browserlab.workflows.runner import Runner
+    from browserlab.workflows.running.runner import Runner
 
 _SHOWN_ROWS = 20
 _OWN_COLUMNS = ("row", "status", "step", "error", "notes")
@@ -118,7 +117,7 @@ class Run:
     def _outputs(self) -> dict[str, Any]:
         rows, outputs = self._journal.rows, {}
         for name in dict.fromkeys(name for row in rows for name in row.outputs):
-            values = [restored(row.outputs.get(name)) for row in rows]
+            values = [decode_output(row.outputs.get(name)) for row in rows]
             outputs[name] = values[0] if len(rows) == 1 else _joined(values)
         return outputs
 
@@ -147,6 +146,9 @@ class Run:
 
     def wait(self, *, timeout: float | None = None) -> "Run":
         """Wait for a run in the background to end.
+
+        Args:
+            timeout: Seconds to wait; by default until it ends.
 
         >>> lab.run(workflow, background=True).wait().ok
         """

@@ -17,20 +17,26 @@ from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.events import Signal, log
 from browserlab.tab.tab import AsyncTab
-from browserlab.workflows.journal import Journal, Json
-from browserlab.workflows.masking import NOT_KEPT, has_mask, masked_row, refuse_masked_steps, refuse_secret_params
-from browserlab.workflows.parameters import completed, given_values
-from browserlab.workflows.resuming import restored_values, restored_workflow
-from browserlab.workflows.rows import read_table
+from browserlab.workflows.format.parameters import completed, given_values
 from browserlab.workflows.run import Run
-from browserlab.workflows.runner import Options, Runner
-from browserlab.workflows.schedules import Schedule, Schedules
-from browserlab.workflows.store import Store
+from browserlab.workflows.running.resume import restored_values, restored_workflow
+from browserlab.workflows.running.rows import read_table
+from browserlab.workflows.running.runner import Options, Runner
+from browserlab.workflows.storage.journal import Journal, Json
+from browserlab.workflows.storage.masking import (
+    NOT_KEPT,
+    has_mask,
+    masked_row,
+    refuse_masked_steps,
+    refuse_secret_params,
+)
+from browserlab.workflows.storage.schedules import Schedule, Schedules
+from browserlab.workflows.storage.store import Store
 from browserlab.workflows.workflow import Workflow
 
 if TYPE_CHECKING:
-    from browserlab.workflows.exploring import Exploration
-    from browserlab.workflows.recorder import Recorder
+    from browserlab.workflows.recording.exploration import Exploration
+    from browserlab.workflows.recording.recorder import Recorder
 
 Given = Workflow | Mapping[str, Any] | str | os.PathLike[str]
 """A workflow, its content, its file, or its name in the store."""

@@ -12,10 +12,10 @@ from browserlab import display
 from browserlab.errors import InvalidArgumentError, NotFoundError, StorageError
 from browserlab.files import FilePath, load_file, save_file
 from browserlab.known_secrets import scrub_json
-from browserlab.workflows import validation
-from browserlab.workflows.parameters import Parameter, parameter_named
-from browserlab.workflows.steps import Condition, Part, Step, Success, numbered
-from browserlab.workflows.words import condition_words, step_words
+from browserlab.workflows.format import validation
+from browserlab.workflows.format.outline import condition_words, step_words
+from browserlab.workflows.format.parameters import Parameter, parameter_named
+from browserlab.workflows.format.steps import Condition, Part, Step, Success, numbered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,7 +70,14 @@ class Workflow(Part):
 
     @classmethod
     def from_dict(cls, content: Any, source: str = "the workflow") -> "Workflow":
-        """From what a file holds. An error names the step.
+        """From what a file holds.
+
+        Args:
+            content: The parsed JSON.
+            source: What an error calls it.
+
+        Raises:
+            InvalidArgumentError: It is not valid. The message names the step.
 
         >>> bl.Workflow.from_dict({"name": "look", "steps": [{"kind": "navigate", "url": "example.com"}]})
         """
@@ -89,6 +96,13 @@ class Workflow(Part):
     def load(cls, path: FilePath) -> "Workflow":
         """Read a file.
 
+        Args:
+            path: The file to read.
+
+        Raises:
+            StorageError: It cannot be read, or comes from a newer browserlab.
+            InvalidArgumentError: It is not a valid workflow.
+
         >>> bl.Workflow.load("add-customers.json")
         """
         try:
@@ -99,11 +113,15 @@ class Workflow(Part):
 
     @classmethod
     def from_audit(cls, records: "pd.DataFrame", name: str = "from-audit") -> "Workflow":
-        """What succeeded in some rows of `lab.audit.to_frame()`. Text that the log has masked becomes a parameter.
+        """The actions that succeeded in a part of the audit log. Text that the log has masked becomes a parameter.
+
+        Args:
+            records: Rows of `lab.audit.to_frame()`, with all their columns.
+            name: The workflow's name.
 
         >>> bl.Workflow.from_audit(lab.audit.to_frame().tail(20)).to_cells()
         """
-        from browserlab.workflows.from_audit import workflow_of
+        from browserlab.workflows.recording.from_audit import workflow_of
 
         if not {"action", "arguments", "outcome", "seq"} <= set(getattr(records, "columns", ())):
             raise InvalidArgumentError("from_audit takes rows of lab.audit.to_frame(), with all their columns.")
@@ -111,7 +129,13 @@ class Workflow(Part):
 
     @classmethod
     def check_name(cls, name: str) -> None:
-        """InvalidArgumentError unless a workflow can have that name.
+        """Check that a workflow can have a name.
+
+        Args:
+            name: The name.
+
+        Raises:
+            InvalidArgumentError: It cannot.
 
         >>> bl.Workflow.check_name("add-customer")
         """
@@ -119,7 +143,13 @@ class Workflow(Part):
 
     @classmethod
     def template(cls, name: str) -> "Workflow":
-        """One of the six that `lab.workflows.templates()` lists. They run against `demo.shop()`, and are to be adapted.
+        """A ready workflow to adapt. The templates run against `demo.shop()`.
+
+        Args:
+            name: One of those that `lab.workflows.templates()` lists.
+
+        Raises:
+            NotFoundError: No template has that name.
 
         >>> bl.Workflow.template("collect-data")
         """
@@ -155,13 +185,25 @@ class Workflow(Part):
     def save(self, path: FilePath) -> Path:
         """Write its file. `lab.workflows.save` keeps it by name instead.
 
+        Args:
+            path: The file to write.
+
+        Raises:
+            StorageError: The file cannot be written.
+
         >>> workflow.save("add-customers.json")
         """
         text = json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n"
         return save_file(path, text.encode(errors="backslashreplace"))
 
     def changed(self, **fields: Any) -> "Workflow":
-        """A copy with other fields, written as in the file.
+        """A copy with other fields.
+
+        Args:
+            **fields: The new values, written as in the file.
+
+        Raises:
+            InvalidArgumentError: The copy would not be valid.
 
         >>> workflow.changed(name="add-groups", success=[{"text": "was added"}])
         """
@@ -172,14 +214,22 @@ class Workflow(Part):
 
         With no arguments, each value that was typed, chosen or ticked becomes one, named after its field.
 
+        Args:
+            values: The values to replace, by the names of their new parameters.
+            **named: The same, as keywords.
+
         >>> recording.workflow.parameterize(customer="Ada", site="http://localhost:8000")
         """
-        from browserlab.workflows.generalizing import parameterized
+        from browserlab.workflows.recording.parameterize import parameterized
 
         return self.from_dict(parameterized(self._unmasked(), (values or {}) | named))
 
     def with_defaults(self, values: dict[str, Any] | None = None, /, **named: Any) -> "Workflow":
-        """A copy in which those parameters have defaults. With "", a row may leave one empty.
+        """A copy in which some parameters have defaults. With "", a row may leave one empty.
+
+        Args:
+            values: The defaults, by the names of their parameters.
+            **named: The same, as keywords.
 
         >>> workflow.with_defaults(phone="", country="Peru")
         """
@@ -192,29 +242,40 @@ class Workflow(Part):
         return self.changed(parameters=parameters)
 
     def to_cells(self, params: dict[str, Any] | None = None) -> list[str]:
-        """Python that does the same, as a notebook's cells. `params` go before the defaults and the examples.
+        """Python that does the same, as a notebook's cells.
+
+        Args:
+            params: Values to use in place of the parameters' defaults and examples.
 
         >>> print(*workflow.to_cells(), sep="\\n\\n")
         """
-        from browserlab.workflows.exporting import cells_of
+        from browserlab.workflows.export import cells_of
 
         return cells_of(self, params)
 
     def to_notebook(self, path: FilePath, params: dict[str, Any] | None = None) -> Path:
         """Write those cells as a notebook, which nbval can run as a test.
 
+        Args:
+            path: The file to write.
+            params: Values to use in place of the parameters' defaults and examples.
+
         >>> workflow.to_notebook("add-customer.ipynb", {"customer": "Ada"})
         """
-        from browserlab.workflows.exporting import notebook_of
+        from browserlab.workflows.export import notebook_of
 
         return save_file(path, notebook_of(self, params).encode())
 
     def to_pytest(self, path: FilePath, params: dict[str, Any] | None = None) -> Path:
         """Write a test that uses browserlab's `lab` and `tab` fixtures.
 
+        Args:
+            path: The file to write.
+            params: Values to use in place of the parameters' defaults and examples.
+
         >>> workflow.to_pytest("test_add_customer.py")
         """
-        from browserlab.workflows.exporting import pytest_of
+        from browserlab.workflows.export import pytest_of
 
         return save_file(path, pytest_of(self, params).encode())
 

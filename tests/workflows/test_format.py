@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import browserlab as bl
-from browserlab.workflows.values import filled, filled_url, literal
+from browserlab.workflows.format.variables import filled, filled_url, literal
 from tests.workflows.steps import button, do, flow, go
 
 DESIGNED = """{"format": 1, "name": "add-customers", "parameters": [{"name": "site"}, {"name": "customer"}],

@@ -1,6 +1,6 @@
 import pytest
 
-from browserlab.workflows.patterns import message_fits, message_pattern, path_fits, path_pattern
+from browserlab.workflows.writes.patterns import message_fits, message_pattern, path_fits, path_pattern
 
 
 @pytest.mark.parametrize(

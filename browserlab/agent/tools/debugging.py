@@ -5,7 +5,7 @@ import json
 import re
 from typing import Literal, get_args
 
-from browserlab.agent.record import Reply, Target, tool
+from browserlab.agent.definition import Reply, Target, tool
 from browserlab.agent.session import ToolCall
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab

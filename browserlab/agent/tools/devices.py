@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import pydantic
 
-from browserlab.agent.record import Count, Reply, tool
+from browserlab.agent.definition import Count, Reply, tool
 from browserlab.agent.session import ToolCall
 from browserlab.devices.virtual import VirtualDevice
 from browserlab.webhid.device_state import DeviceState

@@ -4,7 +4,7 @@ import asyncio
 from typing import Literal
 
 from browserlab.agent import reports
-from browserlab.agent.record import Reply, Seconds, Target, Texts, tool
+from browserlab.agent.definition import Reply, Seconds, Target, Texts, tool
 from browserlab.agent.session import ToolCall
 from browserlab.errors import InvalidArgumentError, NotFoundError
 from browserlab.tab.outcome import open_dialog

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from browserlab.agent import reports
-from browserlab.agent.record import Reply, tool
+from browserlab.agent.definition import Reply, tool
 from browserlab.agent.session import ToolCall
 from browserlab.guard.secret_text import redact_url
 from browserlab.interact.elements import quoted

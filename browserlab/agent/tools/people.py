@@ -1,7 +1,7 @@
 """Working with the person."""
 
 from browserlab.agent import reports
-from browserlab.agent.record import Reply, Target, tool
+from browserlab.agent.definition import Reply, Target, tool
 from browserlab.agent.session import ToolCall
 from browserlab.annotations.annotations import AsyncAnnotations
 from browserlab.controller.asking import ask_for_text

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from browserlab.agent import reports
 from browserlab.agent.answers import CHALLENGE
-from browserlab.agent.record import Count, Reply, Target, tool
+from browserlab.agent.definition import Count, Reply, Target, tool
 from browserlab.agent.session import ToolCall
 from browserlab.errors import BrowserlabError
 from browserlab.guard.secret_text import redact_url

@@ -1,7 +1,7 @@
 """The person's own browser."""
 
 from browserlab.agent import reports
-from browserlab.agent.record import Reply, tool
+from browserlab.agent.definition import Reply, tool
 from browserlab.agent.session import ToolCall
 from browserlab.browsers.invitation import PAIRING_STEPS
 from browserlab.controller.call import Call

@@ -4,13 +4,13 @@ import asyncio
 from typing import TYPE_CHECKING, Any, Literal
 
 from browserlab.agent import reports
-from browserlab.agent.record import Count, Reply, Target, tool
+from browserlab.agent.definition import Count, Reply, Target, tool
 from browserlab.agent.session import ToolCall
 from browserlab.controller.asking import ask_for_text
 from browserlab.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
-    from browserlab.workflows.exploring import Exploration
+    from browserlab.workflows.recording.exploration import Exploration
     from browserlab.workflows.state import WorkflowState
     from browserlab.workflows.workflow import Workflow
 
@@ -54,7 +54,7 @@ async def workflow_run(
 ) -> Reply:
     """Run a saved workflow, once or for each row."""
     from browserlab.workflows.lab_workflows import AsyncWorkflows
-    from browserlab.workflows.runner import Options
+    from browserlab.workflows.running.runner import Options
 
     workflow = await asyncio.to_thread(_state(turn).store.get, name)
     browser = turn.browser or (turn.chosen.browser_name if turn.chosen else "lab")
@@ -77,7 +77,7 @@ async def workflow_generate(turn: ToolCall, workflow: dict[str, Any]) -> Reply:
     """Save a workflow that you write, after approval: {"name", "description", "parameters": [{"name"}], "steps":
     [{"kind": "navigate", "url"}, {"kind": "action", "action": "type", "target": {"role", "name"}, "value": "${x}"}],
     "success": [{"text"}]}. Exploring is surer."""
-    from browserlab.workflows.exploring import highlight, save_approved
+    from browserlab.workflows.recording.exploration import highlight, save_approved
     from browserlab.workflows.workflow import Workflow
 
     own = Workflow.from_dict(workflow)
@@ -92,8 +92,8 @@ async def workflow_generate(turn: ToolCall, workflow: dict[str, Any]) -> Reply:
 @tool("workflows", "acts", doing="Asking you to show it")
 async def workflow_record(turn: ToolCall, name: str, summary: str) -> Reply:
     """Have the person show a task on the tab, and save that after approval."""
-    from browserlab.workflows.exploring import save_approved
-    from browserlab.workflows.recorder import Recorder
+    from browserlab.workflows.recording.exploration import save_approved
+    from browserlab.workflows.recording.recorder import Recorder
     from browserlab.workflows.workflow import Workflow
 
     Workflow.check_name(name)
@@ -113,7 +113,7 @@ async def workflow_record(turn: ToolCall, name: str, summary: str) -> Reply:
 @tool("workflows", doing="Beginning to explore")
 async def explore_start(turn: ToolCall, name: str, goal: str) -> Reply:
     """Begin to work out a task on the tab, to be saved as a workflow."""
-    from browserlab.workflows.exploring import Exploration
+    from browserlab.workflows.recording.exploration import Exploration
 
     await turn.tab.state()
     await Exploration(_state(turn), turn.state, name, goal[:500]).start()

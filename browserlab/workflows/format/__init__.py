@@ -1,0 +1,1 @@
+"""The parts of a workflow's file, and how they are validated and described."""

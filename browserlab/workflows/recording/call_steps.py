@@ -1,0 +1,127 @@
+"""A call on a tab, as the step that does the same."""
+
+import re
+from typing import Any
+
+from browserlab.controller.actions import STEPS
+from browserlab.controller.call import Call
+from browserlab.controller.tab_state import TabState
+from browserlab.interact.elements import Node
+from browserlab.interact.locate import is_ref, locate_all
+from browserlab.interact.targets import By
+from browserlab.workflows.format.steps import Target
+from browserlab.workflows.format.variables import names_in
+from browserlab.workflows.recording.draft import Draft, Json, action
+from browserlab.workflows.running.finder import frame_path, ways_of
+
+_USUAL = {"button": "left", "count": 1, "clear": True, "steps": 1, "accept": True}
+
+
+class Unrecordable(Exception):
+    """It takes what a workflow's file cannot hold."""
+
+
+def own_options(name: str, arguments: Json) -> Json:
+    kept = {key: value for key, value in arguments.items() if STEPS[name].takes(key)}
+    return {key: value for key, value in kept.items() if (value != _USUAL[key] if key in _USUAL else value)}
+
+
+def target_like(target: Any) -> Json:
+    """As it was written."""
+    if isinstance(target, str) and not is_ref(target):
+        return {"css": target}
+    if not isinstance(target, By) or any(isinstance(each, re.Pattern) for each in vars(target).values()):
+        raise Unrecordable
+    own = {key: value for key, value in vars(target).items() if value is not None}
+    for position in {"after", "before", "beside"} & set(own):
+        own["anchor"] = {"text": own.pop(position), "position": position}
+    return own | ({"within": target_like(target.within)} if target.within is not None else {})
+
+
+async def target_of(node: Node, ways: Json | None = None) -> Json:
+    ways = ways or await node.frame.run("waysOf", node.id)
+    if not ways:
+        raise Unrecordable
+    return dict(ways) | ({"frame": frame_path(node)} if node.frame.parent else {})
+
+
+async def input_step(tab: TabState, call: Call, draft: Draft) -> Json:
+    """Before the call acts, while its element is there."""
+    name, arguments = call.action, call.arguments | call.given
+    if name == "goto":
+        return draft.navigate(call.intent.destination or "")
+    target = None
+    if call.at_focus and not _stays_in_field(call):
+        raise Unrecordable
+    if call.found and (call.target is not None or call.at_focus) and STEPS[name].target != "none":
+        point, box = call.found.point, call.found.element.box
+        target = {"point": point} if point and name == "mouse_move" else await target_of(call.found)
+        if point and box and name in ("click", "hover") and not call.found.element.is_control:
+            arguments["position"] = [round(point[0] - box.x), round(point[1] - box.y)]
+    values = {"press": call.intent.keys, "check": arguments.get("checked"), "login": arguments.get("name")}
+    values |= {"emulate": arguments.get("device"), "type": arguments.get("text"), "dialog": arguments.get("text")}
+    several = (
+        [*map(str, call.intent.files)] if name == "upload" else list(call.intent.texts) if name == "select" else []
+    )
+    value = values.get(name, several[0] if len(several) == 1 else several or None)
+    arguments["accept"] = arguments.get("answer") != "dismiss"
+    step = action(name, draft.said(target), draft.said(value), **draft.said(own_options(name, arguments)))
+    if call.found and "target" in step:
+        step["target"] = await _apart_from_twins(tab, call.found, step["target"])
+    if name == "drag":
+        step["destination"] = draft.said(await _lasting(tab, arguments["destination"]))
+    return step
+
+
+def _stays_in_field(call: Call) -> bool:
+    """Whether keys at the focus all go into one text field, as those of a step do."""
+    is_field = call.found is not None and call.found.element.role in ("textbox", "searchbox", "combobox")
+    return is_field and not re.search(r"[\t\n]", call.given["text"])
+
+
+async def _apart_from_twins(tab: TabState, node: Node, target: Json) -> Json:
+    """A page script sees one frame only, and the same form may be in another."""
+    if "point" in target or names_in(target) or len(list(tab.page.frames)) == 1:
+        return target
+    way, *_ = ways_of(Target(**target), {}).values()
+    twins = await locate_all(tab.page, tab.refs, way)
+    elsewhere = {frame_path(each) for each in twins if each.frame is not node.frame}
+    places = [(each.frame, each.id) for each in twins]
+    if frame_path(node) not in elsewhere or (node.frame, node.id) not in places:
+        return target | ({"frame": frame_path(node)} if elsewhere else {})
+    target = {key: each for key, each in target.items() if key != "frame"}
+    return target | {"nth": places.index((node.frame, node.id)), "of": len(twins)}
+
+
+async def reading_step(tab: TabState, call: Call, draft: Draft, name: str) -> Json:
+    """After the call has succeeded."""
+    given = {key: value for key, value in call.given.items() if value is not None and value is not False}
+    if any(isinstance(each, re.Pattern) for each in given.values()):
+        raise Unrecordable
+    for key in {"target", "gone", "next"} & set(given):
+        is_many = call.action == "scrape" or "count" in given or key != "target" or given.get("state") == "hidden"
+        given[key] = target_like(given[key]) if is_many else await _lasting(tab, given[key])
+        if key == "target" and not is_many and ("text" in given or call.action == "table"):
+            given[key] = by_place(given[key])
+    fields: Json = draft.said(given) | {key: given[key] for key in ["js"] if key in given}
+    if call.action in ("table", "scrape"):
+        return {"kind": "extract", "name": name, "what": "table" if call.action == "table" else "list"} | fields
+    fields |= {key: True for key in ("load", "network_idle") if key in given}
+    return {"kind": "wait" if call.action == "wait" else "assert"} | fields
+
+
+def by_place(target: Json) -> Json:
+    """An element that is to be read cannot be found by what it says."""
+    said_by_content = target.get("role") not in ("table", "grid", "textbox", "combobox", "spinbutton", "status")
+    return (
+        {key: value for key, value in target.items() if key not in ("text", "nth", "of", "name" * said_by_content)}
+        if "css" in target
+        else target
+    )
+
+
+async def _lasting(tab: TabState, target: Any) -> Json:
+    nodes = await locate_all(tab.page, tab.refs, target)
+    if len(nodes) == 1 and nodes[0].point:
+        return {"point": nodes[0].point}
+    return await target_of(nodes[0]) if len(nodes) == 1 else target_like(target)

@@ -1,0 +1,325 @@
+"""Goes through the steps for one row."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from browserlab import known_secrets, urls
+from browserlab.controller.gate import AuditLogError
+from browserlab.controller.questions import Question
+from browserlab.errors import (
+    BrowserlabError,
+    DeniedError,
+    DialogOpenError,
+    InvalidArgumentError,
+    StaleRefError,
+    TooLargeError,
+)
+from browserlab.interact.elements import Element, Node
+from browserlab.tab.tab import AsyncTab
+from browserlab.workflows.format import steps as model
+from browserlab.workflows.format.outline import condition_words, step_words
+from browserlab.workflows.format.parameters import completed, given_values, listed
+from browserlab.workflows.format.variables import as_text, filled, filled_url, resolved
+from browserlab.workflows.running import conditions, questions, sign_in, tab_steps
+from browserlab.workflows.running.element_loop import elements_in_turn
+from browserlab.workflows.running.finder import Finder, Uncertain
+from browserlab.workflows.storage.masking import has_mask
+from browserlab.workflows.workflow import Workflow
+from browserlab.workflows.writes.failures import Expected, SignedOut
+from browserlab.workflows.writes.row_writes import UNSENT, RowWrites
+
+if TYPE_CHECKING:
+    from browserlab.workflows.running.run_tabs import RunTabs
+
+MAX_STEPS_RUN = 100_000
+LOST_LOGIN = "the login was lost: the site shows a sign-in page."
+_RETRY_PAUSE = 0.5
+_BRANCH_SECONDS = 0.5
+
+
+@dataclass
+class Progress:
+    """What a row has come to. Its subflows share it."""
+
+    row_writes: RowWrites
+    changed: Callable[[], None]
+    was_given_mask: bool
+    """Whether "[redacted]" is a part of the row's own values."""
+    step: str | None = None
+    writes: int = 0
+    is_writing: bool = False
+    ends_in_write: bool = False
+    """Whether no step has begun since one that may write."""
+    count: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+class StepRunner:
+    def __init__(self, stage: "RunTabs", workflow: Workflow, values: dict[str, Any], progress: Progress) -> None:
+        self.variables = dict(values)
+        self.outputs: dict[str, Any] = {}
+        self._stage, self._workflow, self._progress = stage, workflow, progress
+        self._items: dict[str, Element] = {}
+        self._loops = 0
+        writes = [
+            each for _, _, each in model.numbered(workflow.steps) if isinstance(each, model.Act) and each.may_write
+        ]
+        self._last_write = writes[-1] if writes else None
+
+    @property
+    def finder(self) -> Finder:
+        return Finder(self._stage.tab, self.variables, self._items)
+
+    async def main_part(self, prefix: str = "") -> None:
+        row_writes = self._progress.row_writes
+        outer, row_writes.expected = row_writes.expected, _expected_by(self._workflow)
+        await self.do(self._workflow.steps, prefix)
+        for at, check in enumerate(self._workflow.success, 1):
+            await self._confirm(check, f"{prefix}success {at}")
+        await row_writes.before_leaving()
+        row_writes.expected = outer
+
+    @property
+    def expects_sign_in(self) -> bool:
+        """Whether a sign-in page may be a part of a row, and so no sign of a lost login."""
+        return not sign_in.may_sign_in(self._workflow.setup) and sign_in.may_sign_in(self._workflow.steps)
+
+    async def _confirm(self, check: model.Success, number: str) -> None:
+        progress, tab = self._progress, self._stage.tab
+        ends_in_write = progress.ends_in_write
+        self._announce(number, f"Check that {condition_words(check)}")
+        if check.is_about_write:
+            if ends_in_write and (objection := await self._stage.objection()):
+                progress.row_writes.note_held_back()
+                raise objection
+            texts = {key: getattr(check, key) for key in ("request", "address", "message")}
+            own = check.model_copy(update={key: filled(each, self.variables) for key, each in texts.items() if each})
+            examples = [as_text(each.example or each.default) for each in self._workflow.parameters]
+            seconds = tab.page.settings.timeout if check.timeout is None else check.timeout
+            await progress.row_writes.confirm(own, examples, seconds)
+        if condition := check.on_page():
+            await conditions.confirm(tab, self.finder, condition, self.variables, condition.timeout)
+
+    async def do(self, steps: list[model.Step], prefix: str) -> None:
+        for at, step in enumerate(steps, 1):
+            await self._with_retries(step, f"{prefix}{at}")
+
+    def _announce(self, number: str, words: str) -> None:
+        progress = self._progress
+        progress.step, progress.count = f"{number}. {words}", progress.count + 1
+        progress.ends_in_write = False
+        if progress.count > MAX_STEPS_RUN:
+            raise TooLargeError(f"the row passes the limit of {MAX_STEPS_RUN:,} steps. Use rows in place of loops.")
+        progress.changed()
+
+    async def _with_retries(self, step: model.Step, number: str) -> None:
+        progress, tries = self._progress, 0
+        while True:
+            self._announce(number, step_words(step))
+            writes = progress.writes
+            try:
+                await asyncio.sleep(0)  # Where a stop takes effect.
+                return await self._once(step, number)
+            except (DeniedError, TooLargeError, AuditLogError):
+                raise
+            except BrowserlabError as error:
+                if isinstance(error, DialogOpenError) and (own := tab_steps.unanswered(self._stage.tab)):
+                    error.args = own.args
+                may_repeat, verdict = progress.writes == writes, step.on_error
+                if may_repeat and (tries := tries + 1) <= step.retries:
+                    await asyncio.sleep(_RETRY_PAUSE)
+                    continue
+                if verdict == "ask":
+                    facts = {"Step": str(progress.step), "Cause": str(error)}
+                    options = ["retry"] * may_repeat + ["skip", "stop"]
+                    text = "A step failed." if may_repeat else "A step failed, and may have taken effect."
+                    verdict = await questions.choice(self._stage.lab, text, options, facts)  # type: ignore[assignment]
+                if verdict == "skip":
+                    return progress.notes.append(f"Step {number} was skipped. {error}")
+                if verdict != "retry":  # type: ignore[comparison-overlap]
+                    raise
+
+    async def _once(self, step: model.Step, number: str) -> None:
+        stage, variables = self._stage, self.variables
+        if isinstance(step, model.Navigate):
+            url = urls.complete(filled_url(step.url, variables))
+            self._refuse_mask(url)
+            await self._stay_on_site(url)
+            await self._progress.row_writes.before_leaving()
+            outcome = await stage.goto(url, step.timeout)
+            is_in_row = not (self._progress.row_writes.is_setup or "setup" in number or self.expects_sign_in)
+            if is_in_row and await stage.is_sent_to_sign_in(url):
+                raise SignedOut(LOST_LOGIN)
+            return tab_steps.check_status(outcome)
+        await self._stay_on_site(stage.tab.page.url)
+        match step:
+            case model.Act(action="switch_tab"):
+                await stage.switch(resolved(step.value, variables), step.timeout)
+            case model.Act():
+                await self._act(step, number)
+            case model.Extract():
+                is_one = step.target and not (step.what == "list" or step.next)
+                element = (await self._find(step.target, step, number)).element if is_one and step.target else None
+                self._set(step.name, await tab_steps.extract(stage.tab, step, self.finder, element, variables))
+            case model.Wait() | model.Assert():
+                if isinstance(step, model.Wait) and (step.seconds or step.load or step.network_idle):
+                    pauses: dict[str, Any] = {
+                        "seconds": step.seconds,
+                        "load": step.load,
+                        "network_idle": step.network_idle,
+                    }
+                    await AsyncTab(stage.tab).wait(**pauses, timeout=step.timeout)
+                await conditions.confirm(stage.tab, self.finder, step, variables, step.timeout)
+            case model.Ask():
+                question = Question(filled(step.question, variables), wants_text=True, masked=step.masked)
+                answer = variables[step.name] = await questions.answer_to(stage.lab, question, required=True) or ""
+                known_secrets.remember(answer) if step.masked else self._set(step.name, answer)
+            case model.Approve():
+                await questions.approve(stage.lab, filled(step.reason, variables), stage.tab)
+            case model.Branch():
+                holds = await conditions.holds(stage.tab, self.finder, step.condition, variables, _BRANCH_SECONDS)
+                await self.do(*((step.then, f"{number}.") if holds else (step.otherwise, f"{number}.else.")))
+            case model.Loop():
+                await self._loop(step, number)
+            case model.Subflow():
+                await self._subflow(step, number)
+        return None
+
+    async def _find(self, target: model.Target, step: model.Step, number: str) -> Node:
+        hidden_too = getattr(step, "action", None) in ("upload", "eval")
+        try:
+            found = await self.finder.one(target, step.timeout, hidden_too=hidden_too)
+        except Uncertain as doubt:
+            node = await questions.pick(self._stage.tab, step_words(step), doubt)
+            self._progress.notes.append(f"Step {number}: a person chose the element.")
+            return node
+        self._progress.notes += [f"Step {number}: {found.note}"] * bool(found.note)
+        return found.node
+
+    async def _act(self, step: model.Act, number: str) -> None:
+        stage = self._stage
+        given = tab_steps.arguments_of(step, self.variables)
+        self._refuse_mask(given)
+        if step.action == "login":
+            stage.last_login = name = given[0][0]
+            if await sign_in.ensure_secret(stage.tab, name):
+                stage.asked_logins.add(name)
+        row_writes = self._progress.row_writes
+        if step.action in ("type", "select", "dialog"):
+            row_writes.entered += [
+                each for value in given[0] for each in (value if isinstance(value, list) else [value])
+            ]
+        asks = step.may_write and self._workflow.approval.writes
+        for is_last in (False, False, True):
+            nodes = [await self._find(each, step, number) for each in (step.target, step.destination) if each]
+            if asks:
+                words = filled(step_words(step), self.variables) if step.action != "eval" else step_words(step)
+                await questions.approve(stage.lab, f"{words}?", stage.tab, nodes[0] if nodes else None)
+            try:
+                async with (
+                    self._writing(step) if step.may_write else contextlib.nullcontext(),
+                    row_writes.watching(
+                        stage.tab.page, step, next(iter(nodes), None), is_last=step is self._last_write
+                    ),
+                ):
+                    stage.is_unsettled = True
+                    result = await tab_steps.act(
+                        stage.tab, step, [each.point or each.element for each in nodes], given, stage.folder
+                    )
+            except StaleRefError:  # The page drew the element anew in between.
+                if is_last:
+                    raise
+            else:
+                return self._set(step.name, result) if step.name else None
+        return None
+
+    @contextlib.asynccontextmanager
+    async def _writing(self, step: model.Act) -> AsyncIterator[None]:
+        progress = self._progress
+        progress.writes, progress.is_writing = progress.writes + 1, True
+        progress.ends_in_write = True
+        try:
+            yield
+        except UNSENT as error:
+            progress.writes -= not (error.came_after_input or step.action == "upload")
+            raise
+        finally:
+            progress.is_writing = False
+
+    async def _loop(self, step: model.Loop, number: str) -> None:
+        if step.each:
+            own_step = self._progress.step
+            async for element, value in elements_in_turn(self._stage, lambda: self.finder, step):
+                with self._in_loop(step.name, value):
+                    self._items[step.name] = element
+                    await self.do(step.steps, f"{number}.")
+                self._progress.step = own_step
+            return
+        values = resolved(step.over, self.variables)
+        if not isinstance(values, list):
+            raise InvalidArgumentError(f'{step.over} is no list. Give its parameter "type": "list", or extract rows.')
+        if len(values) > step.limit:
+            raise TooLargeError(f"{step.over} has {len(values):,} items, and the loop's limit is {step.limit:,}.")
+        for value in values:
+            with self._in_loop(step.name, value):
+                await self.do(step.steps, f"{number}.")
+
+    @contextlib.contextmanager
+    def _in_loop(self, name: str, value: Any) -> Iterator[None]:
+        outer = {name: self.variables[name]} if name in self.variables else {}
+        self.variables[name], self._loops = value, self._loops + 1
+        try:
+            yield
+        finally:
+            self._loops -= 1
+            self.variables |= outer
+
+    async def _subflow(self, step: model.Subflow, number: str) -> None:
+        workflow = self._stage.subflows[step.workflow]
+        given = given_values(workflow.parameters, resolved(step.params, self.variables))
+        inner = StepRunner(self._stage, workflow, completed(workflow.parameters, given), self._progress)
+        await inner.do(workflow.setup, f"{number}.setup ")
+        await inner.main_part(f"{number}.")
+        if step.name:
+            self._set(step.name, {name: inner.variables[name] for name in inner.outputs})
+
+    def _refuse_mask(self, sent: Any) -> None:
+        """Text that was read from a page has its secrets masked."""
+        is_masked = has_mask(sent) or has_mask(sent, quote(known_secrets.REDACTED))
+        if is_masked and known_secrets.any_known() and not self._progress.was_given_mask:
+            raise InvalidArgumentError(
+                "its value was read from a page and holds a secret, which is masked. Give it as a parameter."
+            )
+
+    async def _stay_on_site(self, url: str) -> None:
+        origin, origins = urls.origin(url), self._stage.origins
+        if origin != "null" and origin not in origins:
+            if origins and (self._workflow.approval.leaving_site or self._stage.guards_site):
+                await questions.approve(self._stage.lab, f"Leave {origins[0]} for {origin}?", self._stage.tab)
+            origins.append(origin)
+
+    def _set(self, name: str, value: Any) -> None:
+        """The variable has the latest value. In a loop, the output has them all."""
+        is_table = hasattr(value, "columns")
+        self.variables[name] = listed(value, "") if is_table else value
+        if not self._loops:
+            self.outputs[name] = value
+        elif is_table:
+            import pandas as pd
+
+            self.outputs[name] = pd.concat([self.outputs.get(name), value], ignore_index=True)
+        else:
+            earlier = self.outputs.get(name)
+            self.outputs[name] = [*(earlier if isinstance(earlier, list) else ()), value]
+
+
+def _expected_by(workflow: Workflow) -> Expected:
+    steps = [step for _, _, step in model.numbered(workflow.steps)]
+    checks: list[model.Condition] = [*workflow.success, *(each for each in steps if isinstance(each, model.Condition))]
+    checks += [each.condition for each in steps if isinstance(each, model.Branch)]
+    ends_with_look = isinstance(steps[-1], model.Assert | model.Extract)
+    return Expected(checks, judges_itself=bool(workflow.success) or ends_with_look)

@@ -1,0 +1,114 @@
+"""Does an action step, or an extract step, on a tab."""
+
+import asyncio
+import secrets
+from pathlib import Path
+from typing import Any
+
+from browserlab.controller.actions import STEP_FLAGS, STEPS
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import DialogOpenError, InvalidArgumentError, NavigationError, NotFoundError
+from browserlab.interact.elements import Element
+from browserlab.interact.targets import Target
+from browserlab.tab.outcome import Outcome, open_dialog
+from browserlab.tab.tab import AsyncTab
+from browserlab.workflows.format.parameters import Parameter
+from browserlab.workflows.format.steps import Act, Extract
+from browserlab.workflows.format.variables import Variables, as_text, css_escaped, filled, filled_url, resolved
+from browserlab.workflows.running.finder import Finder
+
+DIALOG_ANSWERS = 'The action "dialog" accepts it, or with "options": {"accept": false} dismisses it.'
+
+
+def arguments_of(step: Act, variables: Variables) -> tuple[list[Any], dict[str, Any]]:
+    """The value and the options, as the tab's method takes them."""
+    options = resolved(step.options, variables)
+    options = {key: tuple(each) if key in ("position", "size") else each for key, each in options.items()}
+    # Any text is true to Python, so a cell's "no" would submit.
+    options |= {key: _truth(key, options[key]) for key in STEP_FLAGS & options.keys() if options[key] is not None}
+    if step.value is None:
+        return [], options
+    if step.action == "eval":
+        return [step.value, *options.pop("args", ())], options
+    if step.action == "fetch":
+        return [filled_url(str(step.value), variables)], options
+    value = resolved(step.value, variables)
+    if step.action == "check":
+        return [_truth("value", value)], options
+    is_several = isinstance(value, list) and step.action in ("select", "upload")
+    return [[*map(as_text, value)] if is_several else as_text(value)], options
+
+
+def _truth(name: str, given: Any) -> bool:
+    return bool(Parameter(name=name, type="boolean").taken(given))
+
+
+async def act(
+    tab: TabState, step: Act, targets: list[Target], given: tuple[list[Any], dict[str, Any]], folder: Path
+) -> Any:
+    """Returns the value for the step's variable."""
+    values, options = given
+    options = options | ({"timeout": step.timeout} if step.timeout is not None else {})
+    if step.action == "dialog":
+        await tab.page.until(lambda: tab.page.dialogs.open, at_most=step.timeout or tab.page.settings.timeout)
+        if not (dialog := open_dialog(tab)):
+            raise NotFoundError("no dialog is open. Check the step before.")
+        if values and dialog.kind != "prompt":
+            raise InvalidArgumentError(f"a {dialog.kind} dialog takes no value. {DIALOG_ANSWERS}")
+        await (dialog.aio.accept(*values) if options.get("accept", True) else dialog.aio.dismiss())
+        return dialog.message
+    if STEPS[step.action].target_by_keyword and targets:
+        targets, options = [], options | {"target": targets[0]}
+    try:
+        result = await getattr(AsyncTab(tab), step.action)(*targets, *values, **options)
+    except (TypeError, AttributeError) as error:
+        raise InvalidArgumentError(f"an option of {step.action} is missing or of the wrong type ({error}).") from error
+    if step.action in ("screenshot", "pdf"):
+        path = folder / f"{step.action}-{secrets.token_hex(3)}.{'pdf' if step.action == 'pdf' else 'png'}"
+        return str(await asyncio.to_thread(result.save, path))
+    if step.action == "fetch":
+        result._refuse_failure()
+        return result.json() if "json" in result.headers.get("content-type", "") else result.text
+    if not isinstance(result, Outcome):
+        return result if step.action == "eval" else None
+    check_status(result, "the input was sent, but ")
+    return str(await result.download.aio.wait(timeout=step.timeout)) if result.download else result.value
+
+
+def unanswered(tab: TabState) -> DialogOpenError | None:
+    """If a dialog is open, the error in a workflow's terms."""
+    if not (dialog := open_dialog(tab)):
+        return None
+    return DialogOpenError(f"no step answers the {dialog.kind} dialog {dialog.message!r:.200}. {DIALOG_ANSWERS}")
+
+
+def check_status(outcome: Outcome, opening: str = "") -> None:
+    if outcome.status and outcome.status >= 400:
+        raise NavigationError(f"{opening}the server answered {outcome.status}.", outcome.status)
+
+
+async def extract(tab: TabState, step: Extract, finder: Finder, element: Element | None, variables: Variables) -> Any:
+    aio, timeout = AsyncTab(tab), step.timeout
+    paging: dict[str, Any] = {"next": step.next and finder.plain(step.next), "scroll": step.scroll, "limit": step.limit}
+    paging |= {"raw": step.raw, "locale": step.locale, "progress": False, "timeout": timeout}
+    match step.what:
+        case "list":
+            assert step.target
+            fields = {
+                name: [filled(each, variables, css_escaped) for each in spec]
+                if isinstance(spec, list)
+                else filled(spec, variables, css_escaped)
+                for name, spec in (step.fields or {}).items()
+            }
+            return await aio.scrape(finder.plain(step.target), fields or None, **paging)  # type: ignore[arg-type]
+        case "table":
+            return await aio.table(finder.plain(step.target) if step.target and step.next else element, **paging)
+        case "value":
+            assert element
+            return (await aio.inspect(element, timeout=timeout)).value
+        case "article":
+            return (await aio.read(element, timeout=timeout)).markdown
+        case "text":
+            return await aio.text(element, timeout=timeout)
+    await aio.state(timeout=timeout)  # It passes the policy.
+    return tab.page.url if step.what == "url" else await tab.page.read_title()

@@ -1,0 +1,1 @@
+"""What the state folder keeps: saved workflows, the journals of runs, and schedules."""
