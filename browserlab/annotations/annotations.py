@@ -83,6 +83,15 @@ class AsyncAnnotations:
     async def add(self, tab: Tab, target: Target, note: str = "", *, timeout: float | None = None) -> Annotation:
         """Pin a numbered note to an element.
 
+        Args:
+            tab: The tab that shows the element.
+            target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            note: The note's text.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: Nothing matches the target.
+
         >>> lab.annotations.add(tab, bl.by(name="Pay"), "Too pale to read")
         """
         state = next((each for each in self._lab.tabs.values() if each is getattr(tab, "_state", None)), None)
@@ -107,6 +116,13 @@ class AsyncAnnotations:
     async def edit(self, number: int, note: str) -> Annotation:
         """Replace a note.
 
+        Args:
+            number: The annotation's number.
+            note: The new text.
+
+        Raises:
+            NotFoundError: There is no such annotation.
+
         >>> lab.annotations.edit(1, "Too small, too")
         """
         async with gate(self._lab, Call("annotation_edit", {"number": number})):
@@ -117,6 +133,12 @@ class AsyncAnnotations:
     @on_core
     async def delete(self, *numbers: int) -> None:
         """Delete annotations, with their pictures.
+
+        Args:
+            *numbers: Their numbers.
+
+        Raises:
+            NotFoundError: One does not exist. Then none is deleted.
 
         >>> lab.annotations.delete(2, 3)
         """
@@ -135,7 +157,10 @@ class AsyncAnnotations:
 
     @on_core
     async def submit(self, *numbers: int) -> None:
-        """Mark some, or every draft, as ready to be acted on.
+        """Mark annotations as ready to be acted on.
+
+        Args:
+            *numbers: Their numbers; by default every draft.
 
         >>> lab.annotations.submit()
         """
@@ -143,7 +168,10 @@ class AsyncAnnotations:
 
     @on_core
     async def retract(self, *numbers: int) -> None:
-        """Make some, or all that are submitted, drafts again.
+        """Make annotations drafts again.
+
+        Args:
+            *numbers: Their numbers; by default all that are submitted.
 
         >>> lab.annotations.retract(2)
         """
@@ -152,6 +180,13 @@ class AsyncAnnotations:
     @on_core
     async def resolve(self, number: int, *, timeout: float | None = None) -> BeforeAfter:
         """Mark one as fixed, and show it before and after. The new picture needs its page to be open in a tab.
+
+        Args:
+            number: The annotation's number.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: There is no such annotation.
 
         >>> lab.annotations.resolve(1)
         """
@@ -163,6 +198,13 @@ class AsyncAnnotations:
     @on_core
     async def compare(self, number: int, *, timeout: float | None = None) -> BeforeAfter:
         """Picture an annotated element as it is now, beside how it was.
+
+        Args:
+            number: The annotation's number.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: There is no such annotation, or no tab shows its page.
 
         >>> lab.annotations.compare(1)
         """

@@ -28,6 +28,12 @@ def to_markdown(annotations: Iterable[Annotation]) -> str:
 def from_markdown(text: str) -> list[Annotation]:
     """The annotations in text that `to_markdown` gave. They are not stored.
 
+    Args:
+        text: The Markdown, which may have other text around it.
+
+    Raises:
+        StorageError: It is not such Markdown, or is damaged.
+
     >>> lab.annotations.from_markdown(text)[0].selector
     """
     version = _VERSION.search(text)

@@ -83,6 +83,9 @@ class Annotation:
     def from_dict(cls, values: dict[str, Any]) -> "Annotation":
         """From what `to_dict` gave.
 
+        Args:
+            values: The fields by name.
+
         >>> bl.Annotation.from_dict(annotation.to_dict())
         """
         given: dict[str, Any] = values | {"box": tuple(values["box"])}

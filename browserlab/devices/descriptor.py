@@ -46,7 +46,13 @@ def _hex_words(text: str) -> list[str]:
 
 
 class ReportDescriptor:
-    """A HID report descriptor, from its bytes. A malformed one is a DescriptorError, which has the `offset`.
+    """A HID report descriptor.
+
+    Args:
+        data: Its bytes, as bytes, numbers, hex or a C array.
+
+    Raises:
+        DescriptorError: It is malformed at the error's `offset`.
 
     >>> descriptor = bl.ReportDescriptor(data)
     >>> descriptor.decode("input", 1, report)
@@ -60,6 +66,9 @@ class ReportDescriptor:
     @classmethod
     def from_collections(cls, collections: list[dict[str, Any]]) -> "ReportDescriptor":
         """One with the reports of a page's `device.collections`, for a device whose own descriptor is not at hand.
+
+        Args:
+            collections: All of `device.collections`.
 
         >>> bl.ReportDescriptor.from_collections(tab.eval("device.collections"))
         """
@@ -85,7 +94,10 @@ class ReportDescriptor:
         return [described(each) for each in self._top]
 
     def report_bits(self, kind: Kind) -> dict[int, int]:
-        """The size of each "input", "output" or "feature" report by its id, which is not counted.
+        """The size of each report of one kind by its id, which is not counted.
+
+        Args:
+            kind: "input", "output" or "feature".
 
         >>> descriptor.report_bits("input")
         """
@@ -96,12 +108,28 @@ class ReportDescriptor:
     def decode(self, kind: Kind, report_id: int, data: Bytes) -> dict[str, Any]:
         """A report, without its id, as named fields.
 
+        Args:
+            kind: "input", "output" or "feature".
+            report_id: The report's id, or 0 if the device numbers none.
+            data: The report, as bytes, numbers or hex.
+
+        Raises:
+            InvalidArgumentError: The device has no such report.
+
         >>> descriptor.decode("input", 0, "01 05 fb")
         """
         return fields.decode(self._fields_of(kind, report_id), as_bytes(data))
 
     def encode(self, kind: Kind, report_id: int, values: Mapping[str, Any]) -> bytes:
-        """The reverse of `decode`. Fields that are left out are 0.
+        """The reverse of `decode`.
+
+        Args:
+            kind: "input", "output" or "feature".
+            report_id: The report's id, or 0 if the device numbers none.
+            values: The fields by name. Those that are left out are 0.
+
+        Raises:
+            InvalidArgumentError: There is no such report or field, or a value does not fit.
 
         >>> descriptor.encode("input", 0, {"button_1": 1, "x": 5, "y": -5})
         """

@@ -45,6 +45,12 @@ class AsyncDevice:
     async def open(self, *, timeout: float | None = None) -> None:
         """Begin to keep its input reports for `read`. Pages and code can have it open at once.
 
+        Args:
+            timeout: Seconds to wait; by default 5.
+
+        Raises:
+            DeviceError: It is unplugged, or the system refuses access.
+
         >>> device.open()
         """
         async with self._within(timeout, "open"):
@@ -62,7 +68,16 @@ class AsyncDevice:
 
     @on_core
     async def write(self, report_id: int, data: Payload, *, timeout: float | None = None) -> None:
-        """Send an output report: bytes, hex, or a dict of fields. The id is 0 if the device numbers none.
+        """Send an output report.
+
+        Args:
+            report_id: The report's id, or 0 if the device numbers none.
+            data: The report without its id: bytes, numbers, hex, or a dict of fields.
+            timeout: Seconds to wait; by default 5.
+
+        Raises:
+            InvalidArgumentError: The id or the data does not fit the descriptor.
+            DeviceError: It is unplugged, or refused the report.
 
         >>> device.write(2, "01 ff")
         """
@@ -72,6 +87,14 @@ class AsyncDevice:
     async def set_feature(self, report_id: int, data: Payload, *, timeout: float | None = None) -> None:
         """Send a feature report.
 
+        Args:
+            report_id: The report's id, or 0 if the device numbers none.
+            data: The report without its id: bytes, numbers, hex, or a dict of fields.
+            timeout: Seconds to wait; by default 5.
+
+        Raises:
+            DeviceError: It is unplugged, or refused the report.
+
         >>> device.set_feature(3, [1, 2, 3, 4])
         """
         await self._do("set_feature", report_id, data, timeout)
@@ -80,6 +103,13 @@ class AsyncDevice:
     async def get_feature(self, report_id: int, *, timeout: float | None = None) -> bytes:
         """Ask for a feature report. It comes without its id.
 
+        Args:
+            report_id: The report's id, or 0 if the device numbers none.
+            timeout: Seconds to wait; by default 5.
+
+        Raises:
+            DeviceError: It is unplugged, or refused the report.
+
         >>> device.get_feature(3)
         """
         return await self._do("get_feature", report_id, b"", timeout)
@@ -87,6 +117,13 @@ class AsyncDevice:
     @on_core
     async def read(self, *, timeout: float | None = None) -> Report:
         """The oldest input report that has not been read. One that comes after a timeout is kept for the next call.
+
+        Args:
+            timeout: Seconds to wait; by default 5.
+
+        Raises:
+            DeadlineError: No report came in time.
+            DeviceError: It was unplugged or closed.
 
         >>> device.read(timeout=1).fields
         """
@@ -106,7 +143,17 @@ class AsyncDevice:
         match: Callable[[Report], object] | None = None,
         timeout: float | None = None,
     ) -> Report:
-        """Write, and return the next input report, or the next that `match` accepts. Others stay to be read.
+        """Send an output report and return the reply. Other input reports stay to be read.
+
+        Args:
+            report_id: The report's id, or 0 if the device numbers none.
+            data: The report without its id: bytes, numbers, hex, or a dict of fields.
+            match: A function that says whether a report is the reply. By default the next one is.
+            timeout: Seconds to wait; by default 5.
+
+        Raises:
+            DeadlineError: No reply came in time.
+            DeviceError: It is unplugged, or refused the report.
 
         >>> device.request(2, "10", match=lambda reply: reply.data[0] == 0x10)
         """
@@ -266,7 +313,10 @@ class Device:
     set_feature = blocking(AsyncDevice.set_feature)
 
     def reports(self, *, timeout: float | None = None) -> Iterator[Report]:
-        """Its input reports as they come, until none has for `timeout` seconds.
+        """Its input reports as they come.
+
+        Args:
+            timeout: The seconds without a report after which it ends; by default 5.
 
         >>> for report in device.reports(timeout=2): print(report.fields)
         """

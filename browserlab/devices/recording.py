@@ -42,6 +42,12 @@ class DeviceRecording:
     def load(cls, path: FilePath) -> "DeviceRecording":
         """Read what `save` wrote.
 
+        Args:
+            path: The file to read.
+
+        Raises:
+            StorageError: The file cannot be read, or is not such a file.
+
         >>> bl.DeviceRecording.load("apply.json").to_frame()
         """
         content = load_versioned(Path(path), FORMAT)
@@ -74,6 +80,12 @@ class DeviceRecording:
     def save(self, path: FilePath) -> Path:
         """Write it as JSON. Stored passwords are masked.
 
+        Args:
+            path: The file to write.
+
+        Raises:
+            StorageError: The file cannot be written.
+
         >>> recording.save("apply.json")
         """
         source, began = self._source, self.reports[0].time if self.reports else 0
@@ -103,6 +115,9 @@ class DeviceRecording:
 
     def diff(self, other: "DeviceRecording") -> "pd.DataFrame":
         """A row for each report that the other has "added", "removed" or "changed", with the `offsets` that differ.
+
+        Args:
+            other: The recording to compare with.
 
         >>> quiet.diff(loud)
         """

@@ -126,9 +126,18 @@ class VirtualWire(Wire):
 class VirtualDevice(Device):
     """A device whose firmware is your Python. Handlers run one at a time, on a thread of the device's own.
 
-    state      a dict for your handlers
-    features   the latest feature reports by id, which is what is read back unless a handler answers
-    errors     what handlers have raised, which is also shown as a warning
+    `state` is a dict for your handlers. `features` has the latest feature reports by id, which are read back unless a
+    handler answers. `errors` has what handlers have raised, which is also shown as a warning.
+
+    Args:
+        descriptor: Its report descriptor, or the bytes of one.
+        vendor_id: Its USB vendor id.
+        product_id: Its USB product id.
+        name: Its product name.
+        serial: Its serial number.
+
+    Raises:
+        DescriptorError: The descriptor is malformed.
 
     >>> pad = bl.VirtualDevice(descriptor=data, vendor_id=0x1209, product_id=1, name="Pad")
     >>> @pad.on_output
@@ -157,28 +166,40 @@ class VirtualDevice(Device):
         self.features, self.errors = self._wire.features, self._wire.errors
 
     def on_output(self, handler: Handler) -> Handler:
-        """Have `handler(report_id, data)` called for each output report, in place of an earlier handler.
+        """Handle each output report. The handler replaces an earlier one.
+
+        Args:
+            handler: Takes `report_id` and `data`.
 
         >>> pad.on_output(lambda report_id, data: pad.send_input(1, data))
         """
         return self._on("output", handler)
 
     def on_set_feature(self, handler: Handler) -> Handler:
-        """Have `handler(report_id, data)` called for each feature report that is sent.
+        """Handle each feature report that is sent.
+
+        Args:
+            handler: Takes `report_id` and `data`.
 
         >>> pad.on_set_feature(lambda report_id, data: pad.state.update(mode=data[0]))
         """
         return self._on("set_feature", handler)
 
     def on_get_feature(self, handler: Handler) -> Handler:
-        """Have `handler(report_id)` give the feature report that is asked for: bytes without the id, or fields.
+        """Answer each request for a feature report.
+
+        Args:
+            handler: Takes `report_id`, and returns the report: bytes without the id, or fields.
 
         >>> pad.on_get_feature(lambda report_id: [1, 4, 0, 0])
         """
         return self._on("get_feature", handler)
 
     def on_open(self, handler: Handler) -> Handler:
-        """Have `handler()` called when a page or code opens it, and nobody else has it open.
+        """Act when a page or code opens it, and nobody else has it open.
+
+        Args:
+            handler: Takes no arguments.
 
         >>> pad.on_open(lambda: pad.send_input(1, "01"))
         """
@@ -186,6 +207,13 @@ class VirtualDevice(Device):
 
     def send_input(self, report_id: int, data: Payload) -> None:
         """Send an input report to whoever has the device open, from any thread. It does not wait.
+
+        Args:
+            report_id: The report's id, or 0 if the device numbers none.
+            data: The report without its id: bytes, numbers, hex, or a dict of fields.
+
+        Raises:
+            DeviceError: It is unplugged.
 
         >>> pad.send_input(1, {"button_1": 1})
         """
@@ -207,7 +235,13 @@ class VirtualDevice(Device):
         loop.call(lambda: self._wire.set_connected(True))
 
     def impair(self, *, delay: float = 0, loss: float = 0, corruption: float = 0, seed: int = 0) -> None:
-        """Make what it sends late by `delay` seconds, lose a share of its input reports, and flip a bit in a share.
+        """Make it behave like a device on a bad connection.
+
+        Args:
+            delay: The seconds by which all that it sends is late.
+            loss: The share of its input reports that is lost, from 0 to 1.
+            corruption: The share of its reports in which a bit is flipped.
+            seed: The same seed spoils the same reports.
 
         >>> pad.impair(delay=0.2, loss=0.1)
         >>> pad.impair()  # Sound again.

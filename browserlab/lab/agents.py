@@ -51,9 +51,16 @@ class AsyncAgent:
     async def run(
         self, task: str, *, frame: bool = False, columns: Sequence[str] | None = None, show: bool = True
     ) -> "str | pd.DataFrame":
-        """Carry out a task. The answer is text or, with `frame=True` or `columns`, a DataFrame.
+        """Carry out a task, and return the answer. Interrupt stops it.
 
-        In a notebook its steps show beside the live view, unless `show=False`. Interrupt stops it.
+        Args:
+            task: What to do, in words.
+            frame: Answer with a DataFrame in place of text.
+            columns: The columns of that DataFrame. They imply `frame`.
+            show: In a notebook, show its steps beside the live view.
+
+        Raises:
+            AgentError: The model could not be reached, or the agent used up its steps.
 
         >>> agent.run("Which kettle is the cheapest?")
         >>> agent.run("List the kettles", columns=["name", "price"])
@@ -89,7 +96,15 @@ class AsyncChat:
 
     @loop.on_core
     async def send(self, text: str, *, screenshot: bool = False, annotations: bool = False) -> str:
-        """Write to it from code, with the current screenshot or the submitted annotations, and get its reply.
+        """Write to it from code, and get its reply.
+
+        Args:
+            text: The message.
+            screenshot: Attach the current screenshot.
+            annotations: Attach the submitted annotations.
+
+        Raises:
+            AgentError: The model could not be reached, or the agent used up its steps.
 
         >>> chat.send("Why is this button pale?", screenshot=True)
         """

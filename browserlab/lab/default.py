@@ -29,7 +29,14 @@ def default_lab() -> Lab:
 
 
 def configure(*, home: str | os.PathLike[str] | None = None, **options: Unpack[Options]) -> None:
-    """Set options of the default Lab, from the next call on. They are those of `bl.Lab`. Another `home` closes it.
+    """Set options of the default Lab, from the next call on.
+
+    Args:
+        home: The state folder. Another one than before closes the default Lab.
+        **options: Those of `bl.Lab`.
+
+    Raises:
+        SettingsError: An option is unknown or has a bad value.
 
     >>> bl.configure(headless=False, profile="work")
     """
@@ -54,6 +61,17 @@ def open(
     timeout: float | None = None,
 ) -> Tab:
     """Open an address in the default Lab's tab of that name, so that re-running a cell piles nothing up.
+
+    Args:
+        url: An address as you would type it, or a file's path.
+        name: The tab to reuse or to make.
+        browser: "lab", or "user", "user:chrome" or "user:edge" for your own.
+        wait_until: "commit", "domcontentloaded" or "load".
+        timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+    Raises:
+        LaunchError: No browser could be started.
+        NavigationError: The page did not load.
 
     >>> tab = bl.open("example.com")
     >>> docs = bl.open("docs.python.org", name="docs")

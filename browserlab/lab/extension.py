@@ -41,7 +41,13 @@ class AsyncExtension:
 
     @on_core
     async def tabs(self, *, browser: str = "user") -> "pd.DataFrame":
-        """All of its tabs. One whose site is not allowed shows neither address nor title.
+        """All tabs of your own browser. One whose site is not allowed shows neither address nor title.
+
+        Args:
+            browser: "user", or a name from `browsers()`.
+
+        Raises:
+            NotConnectedError: That browser cannot be reached.
 
         >>> lab.extension.use(lab.extension.tabs().query("allowed").id.iloc[0])
         """
@@ -54,7 +60,15 @@ class AsyncExtension:
 
     @on_core
     async def use(self, which: str | None = None, *, browser: str = "user") -> Tab:
-        """A tab that is open already: by its id in `tabs()`, or else the allowed one that was looked at last.
+        """A tab that is open already in your own browser.
+
+        Args:
+            which: Its id in `tabs()`; by default the allowed one that was looked at last.
+            browser: "user", or a name from `browsers()`.
+
+        Raises:
+            NotFoundError: No open tab has an allowed site.
+            NotConnectedError: That browser cannot be reached.
 
         >>> lab.extension.use().table()
         """
@@ -66,7 +80,13 @@ class AsyncExtension:
 
     @on_core
     async def revoke(self, browser: str | None = None) -> None:
-        """Forget the pairing with one browser, or with all.
+        """Forget the pairing with a browser.
+
+        Args:
+            browser: Its name; by default all are forgotten.
+
+        Raises:
+            NotFoundError: That browser is not paired.
 
         >>> lab.extension.revoke("user:edge")
         """
@@ -130,7 +150,9 @@ class Extension:
     def serve(self, model: Any = None, **options: "Unpack[AgentOptions]") -> None:
         """Answer the extension's side panel until the Lab closes: its workflows and, with a model, its chat.
 
-        The options are `lab.agent`'s.
+        Args:
+            model: The chat's pydantic-ai model, by name or as an object.
+            **options: Those of `lab.agent`.
 
         >>> lab.extension.serve("openai:gpt-6.2-sol")
         """

@@ -78,19 +78,37 @@ class Options(TypedDict, total=False):
 class Lab:
     """A browser, its tabs and their audit log. The browser starts with the first tab.
 
-    home                 the state folder; by default BROWSERLAB_HOME, else the user's data folder
-    headless=True        False shows a window
-    executable, args     the browser's program and extra flags
-    profile=None         a name keeps logins; None is a temporary profile
-    connect              the DevTools address of a running browser
-    proxy, headers, http_auth={origin: (user, password)}, ignore_https_errors
-    viewport=(1280, 720), timeout=10, humanize=False
-    search_engines, search_order, search_cooldown, search_budget   see `search`
-    answer_timeout=300, max_screenshots=200   seconds to wait for a person; automatic screenshots to keep
-    idle_timeout=600     seconds after the last tool call until an agent's tabs and browser are closed
-    user_browser, bridge_port   which browser "user" means; the first port that the extension looks at
-    policy, approve      what agents and workflows may do, and the function that is asked
-    schedules=True       whether it fires the state folder's schedules
+    An option that is left out comes from a BROWSERLAB_* variable, from settings.toml, or from its default.
+
+    Args:
+        home: The state folder; by default BROWSERLAB_HOME, else the user's data folder.
+        headless: False shows a window.
+        executable: The browser's program, if not the one that is found.
+        args: Extra flags for the browser.
+        proxy: The address of a proxy server.
+        profile: A name, under which logins are kept. None is a temporary profile.
+        connect: The DevTools address of a running browser to use.
+        viewport: The page's width and height; by default (1280, 720).
+        timeout: The seconds that a call may wait; by default 10.
+        humanize: True, or a speed, to move the pointer and type as a person does.
+        headers: Headers to add to requests.
+        http_auth: A user and a password for each origin that asks for them.
+        ignore_https_errors: Accept bad certificates.
+        search_engines: More engines for `search`, by name.
+        search_order: The engines that `search` tries in turn.
+        search_cooldown: The seconds for which an engine that has blocked a search is left out.
+        search_budget: The seconds that a search may take over all its engines.
+        answer_timeout: The seconds to wait for a person; by default 300.
+        max_screenshots: How many automatic screenshots to keep; by default 200.
+        idle_timeout: The seconds after the last tool call until an agent's tabs close; by default 600.
+        user_browser: Which of your own browsers "user" means.
+        bridge_port: The first port that the extension looks at.
+        policy: What agents and workflows may do.
+        approve: A function that is asked for approval in a person's place.
+        schedules: Whether it fires the state folder's schedules; by default it does.
+
+    Raises:
+        SettingsError: An option is unknown or has a bad value.
 
     >>> with bl.Lab(profile="work") as lab:
     ...     frame = lab.open("example.com/orders").table()
@@ -211,7 +229,10 @@ class Lab:
         return Workflows(self._state)
 
     def tools(self, groups: "Groups" = None) -> "Tools":
-        """Tools for a model. `groups` names groups or single tools; "all" is every one.
+        """Tools for a model.
+
+        Args:
+            groups: The names of groups or of single tools; "all" is every one.
 
         >>> lab.tools(["core", "debug"]).openai()
         """
@@ -220,12 +241,15 @@ class Lab:
         return Tools(self._state, groups)
 
     def agent(self, model: Any, **options: Unpack[AgentOptions]) -> "Agent":
-        """An agent on a pydantic-ai model, by name or as an object.
+        """An agent that works in this Lab, under its policy.
 
-        base_url, api_key   for a server that speaks OpenAI's protocol
-        groups              its tools, as for `tools`
-        max_steps=40        tool calls for one task
-        instructions        added to its system prompt
+        Args:
+            model: A pydantic-ai model, by name or as an object.
+            base_url: The address of a server that speaks OpenAI's protocol.
+            api_key: The key for that server.
+            groups: Its tools, as for `tools`.
+            max_steps: The most tool calls for one task; by default 40.
+            instructions: Text to add to its system prompt.
 
         >>> lab.agent("qwen3", base_url="http://localhost:11434/v1").run("Find the cheapest kettle on example.com")
         """
@@ -235,7 +259,12 @@ class Lab:
         return Agent(Conversation(self._state, Setup(model, **options)))
 
     def chat(self, model: Any, *, resume: str | None = None, **options: Unpack[AgentOptions]) -> "Chat":
-        """A conversation with an agent, which takes the options of `agent`. `resume` is the id of a saved one.
+        """A conversation with an agent.
+
+        Args:
+            model: A pydantic-ai model, by name or as an object.
+            resume: The id of a saved chat to go on with.
+            **options: Those of `lab.agent`.
 
         >>> lab.chat("openai:gpt-6.2-sol")
         """
@@ -268,6 +297,12 @@ class Lab:
 
     def configure(self, **options: Unpack[Options]) -> None:
         """Change options from the next call on. Those that need another browser apply to tabs opened afterwards.
+
+        Args:
+            **options: Those of `bl.Lab`.
+
+        Raises:
+            SettingsError: An option is unknown or has a bad value.
 
         >>> lab.configure(timeout=30)
         """

@@ -32,9 +32,17 @@ class AsyncSecrets:
     async def add(
         self, name: str, *, origin: str, username: str = "", password: str | None = None, persist: bool = True
     ) -> None:
-        """Keep a login for `tab.login(name)`, or replace it. Without a `password` it is asked for, masked.
+        """Keep a login for `tab.login(name)`, or replace it.
 
-        `persist=False` keeps it in memory alone.
+        Args:
+            name: What `tab.login` calls it.
+            origin: The only origin whose pages get it.
+            username: The user's name.
+            password: If it is left out it is asked for, masked.
+            persist: Keep it in the system's keyring, and not in memory alone.
+
+        Raises:
+            DeniedError: The password was asked for, and not given.
 
         >>> lab.secrets.add("shop", origin="https://shop.example.com", username="ann")
         """
@@ -65,6 +73,16 @@ class AsyncSecrets:
     ) -> None:
         """Change what is given, and keep the rest. With nothing given, a new password is asked for.
 
+        Args:
+            name: The secret's name.
+            origin: Its new origin.
+            username: Its new user's name.
+            password: Its new password.
+            persist: Whether it is kept in the system's keyring.
+
+        Raises:
+            NotFoundError: There is no such secret.
+
         >>> lab.secrets.change("shop", username="bea")
         """
         old = await asyncio.to_thread(self._lab.vault.get, name)
@@ -82,6 +100,9 @@ class AsyncSecrets:
     @on_core
     async def delete(self, name: str) -> None:
         """Remove a login, from the keyring too.
+
+        Args:
+            name: The secret's name.
 
         >>> lab.secrets.delete("shop")
         """

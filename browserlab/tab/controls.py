@@ -49,8 +49,19 @@ class ControlMethods(TabMethods):
     ) -> Outcome:
         """Put text, a number or a date into a field, and read it back once the page has taken it.
 
-        `clear=False` adds to the end, `submit=True` presses Enter, and `force=True` skips the checks before typing.
-        With `None` as the target, the keys go wherever the focus is, and nothing is cleared.
+        Args:
+            target: The field. With None the keys go wherever the focus is, and nothing is cleared.
+            text: Text, a number, a date or a time.
+            clear: Replace what the field holds. False adds to its end.
+            submit: Press Enter afterwards.
+            force: Skip the checks that a person could do it.
+            expect: "navigation", "popup" or "download", to wait for one that the page starts late.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: Nothing matches the target.
+            NotActionableError: It is hidden, disabled or read-only, or takes no text.
+            InputError: The field holds something else afterwards.
 
         >>> tab.type(bl.by(label="Search"), "kettle", submit=True)
         >>> tab.type(bl.by(label="Start"), datetime.date(2031, 4, 9))
@@ -125,7 +136,16 @@ class ControlMethods(TabMethods):
     async def press(
         self, keys: str, *, target: Target | None = None, expect: Expected | None = None, timeout: float | None = None
     ) -> Outcome:
-        """Press a key or a combination, wherever the focus is or after focusing `target`.
+        """Press a key or a combination.
+
+        Args:
+            keys: Such as "Enter" or "Control+A".
+            target: An element to focus first.
+            expect: "navigation", "popup" or "download", to wait for one that the page starts late.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            InvalidArgumentError: A key is unknown.
 
         >>> tab.press("Enter")
         >>> tab.press("Control+A", target="#notes")
@@ -160,6 +180,17 @@ class ControlMethods(TabMethods):
     ) -> Outcome:
         """Make a checkbox, radio button or switch checked or not, clicking it only if it is not so already.
 
+        Args:
+            target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            checked: The state that it should have.
+            force: Skip the checks that a person could do it.
+            expect: "navigation", "popup" or "download", to wait for one that the page starts late.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotActionableError: It is hidden, disabled or covered, or cannot be checked.
+            InputError: The click did not change it.
+
         >>> tab.check(bl.by(label="Gift wrap"))
         >>> tab.check("#newsletter", False)
         """
@@ -184,7 +215,18 @@ class ControlMethods(TabMethods):
     ) -> Outcome:
         """Make an option, or several, the choice of a list or of a group of radio buttons, and read it back.
 
-        An option is named by its label or its value. The list may be the browser's or one that the page draws.
+        The list may be the browser's or one that the page draws.
+
+        Args:
+            target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            option: An option's label or value, or a list of them.
+            force: Skip the checks that a person could do it.
+            expect: "navigation", "popup" or "download", to wait for one that the page starts late.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: Nothing matches the target, or it has no such option.
+            InputError: The page did not keep the choice.
 
         >>> tab.select(bl.by(label="Country"), "Portugal")
         """
@@ -212,6 +254,16 @@ class ControlMethods(TabMethods):
         timeout: float | None = None,
     ) -> Outcome:
         """Give a file, or a list of files, to a file input, a button that opens a chooser, or a drop zone.
+
+        Args:
+            target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            path: The file, or a list of files.
+            force: Skip the checks that a person could do it.
+            expect: "navigation", "popup" or "download", to wait for one that the page starts late.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: Nothing matches the target.
 
         >>> tab.upload(bl.by(name="Attach file"), "report.pdf")
         """

@@ -101,7 +101,14 @@ class Download:
         return AsyncDownload(self._tab, self._transfer)
 
     def wait(self, *, timeout: float | None = None) -> Path:
-        """Wait until it is whole, and return its path. `timeout` is how long it may make no progress.
+        """Wait until it is whole, and return its path.
+
+        Args:
+            timeout: The seconds for which it may make no progress.
+
+        Raises:
+            DeadlineError: It has stalled.
+            NavigationError: It broke off.
 
         >>> download.wait(timeout=60)
         """
@@ -109,6 +116,12 @@ class Download:
 
     def save(self, path: FilePath) -> Path:
         """Copy it to a file, or into a folder.
+
+        Args:
+            path: The file or the folder.
+
+        Raises:
+            StorageError: The copy cannot be written.
 
         >>> download.save("orders.csv")
         """
@@ -122,7 +135,10 @@ class Download:
             ) from None
 
     def to_frame(self, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
-        """A CSV, Excel or JSON file as a DataFrame. It takes the options of `Response.to_frame`.
+        """A CSV, Excel or JSON file as a DataFrame.
+
+        Args:
+            **options: Those of `Response.to_frame`.
 
         >>> download.to_frame(locale="de")
         """
@@ -179,7 +195,14 @@ class Downloads(list[Download]):
 class DownloadMethods(TabMethods):
     @on_core
     async def downloads(self, *, wait: bool = False, timeout: float | None = None) -> Downloads:
-        """The tab's downloads, oldest first. With `wait=True`, once there is one and all have ended.
+        """The tab's downloads, oldest first.
+
+        Args:
+            wait: Wait until there is one and all have ended.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            DeadlineError: With `wait`, none began or one has stalled.
 
         >>> tab.downloads(wait=True)[-1].path
         """
@@ -205,9 +228,18 @@ class DownloadMethods(TabMethods):
         data: str | bytes | Mapping[str, str] | None = None,
         timeout: float | None = None,
     ) -> Response:
-        """Request an address with the page's login, without leaving the page. It may be relative to the page.
+        """Request an address with the page's login, without leaving the page.
 
-        With `json` or `data` (a form's fields, or a body) the request is a POST.
+        Args:
+            url: The address, which may be relative to the page.
+            method: By default GET or, with `json` or `data`, POST.
+            headers: Headers to add.
+            json: A value to send as JSON.
+            data: A form's fields, or a body.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NavigationError: No answer came. An error status is not raised here: see the response's `status`.
 
         >>> tab.fetch("/api/orders").to_frame()
         >>> tab.fetch("/export.xlsx").save("orders.xlsx")

@@ -36,10 +36,18 @@ class FormMethods(ControlMethods):
         within: Target | None = None,
         timeout: float | None = None,
     ) -> Outcome:
-        """Fill a form from a dict or a DataFrame's row, whose keys are the controls' labels. It submits nothing.
+        """Fill a form by the labels of its controls. It submits nothing.
 
         Each control gets the action that suits it, in the order given, and all are read again at the end.
-        A missing value leaves its control as it is. `within` names the form, if a page has several.
+
+        Args:
+            values: A dict or a DataFrame's row, from labels to values. A missing value leaves its control as it is.
+            within: The form, if the page has several.
+            timeout: Seconds to wait for each control.
+
+        Raises:
+            NotFoundError: No control has a label, or a list has no such option.
+            InputError: The page did not keep a value.
 
         >>> tab.fill({"Name": "Ada", "Country": "Peru", "Gift": True})
         >>> tab.fill(people.iloc[0], within="#billing")

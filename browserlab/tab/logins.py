@@ -47,8 +47,17 @@ class LoginMethods(TabMethods):
     ) -> Outcome:
         """Fill the page's login form with the secret of that name, if the page is at the secret's origin.
 
-        `submit=True` presses Enter. The outcome's `value` names the fields: a login in two steps takes two calls.
-        With a `target`, that field alone gets the password.
+        The outcome's `value` names the fields that were filled: a login in two steps takes two calls.
+
+        Args:
+            name: Its name in `lab.secrets`.
+            target: A field that alone gets the password.
+            submit: Press Enter afterwards.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: There is no such secret, or the page shows no login form.
+            DeniedError: The page is at another origin.
 
         >>> tab.login("shop", submit=True)
         """
@@ -123,9 +132,12 @@ class LoginMethods(TabMethods):
     async def save_login(
         self, path: FilePath | None = None, *, all_sites: bool = False, timeout: float | None = None
     ) -> Login:
-        """The site's cookies and stored values, for `restore_login`. The file, if any, is as secret as a password.
+        """The site's cookies and stored values, for `restore_login`.
 
-        `all_sites=True` takes every cookie of the browser, which single sign-on may need.
+        Args:
+            path: A file to write them to, which is as secret as a password.
+            all_sites: Take every cookie of the browser, which single sign-on may need.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.save_login("~/shop.login")
         """
@@ -142,7 +154,15 @@ class LoginMethods(TabMethods):
 
     @on_core
     async def restore_login(self, login: Login | FilePath, *, go: bool = True, timeout: float | None = None) -> Outcome:
-        """Put back what `save_login` took, and go to the page that it was taken on, unless `go=False`.
+        """Put back what `save_login` took.
+
+        Args:
+            login: The login, or its file.
+            go: Then go to the page that it was taken on.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            StorageError: The file is not a saved login.
 
         >>> tab.restore_login("~/shop.login")
         """
@@ -167,6 +187,12 @@ class LoginMethods(TabMethods):
     @on_core
     async def continue_in_lab(self, *, timeout: float | None = None) -> "Tab":
         """Open this page in the lab's browser, with this one site's login. The extension's popup must share that.
+
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            DeniedError: The extension's popup does not share the site's login.
 
         >>> tab = lab.extension.use().continue_in_lab()
         """

@@ -32,6 +32,9 @@ class LogMethods(TabMethods):
     async def mark(self, name: str | None = None) -> str:
         """Note this moment, for `since=` of `console`, `network` and `response`. Returns its name.
 
+        Args:
+            name: By default "m1", "m2" and so on.
+
         >>> start = tab.mark()
         >>> tab.click(bl.by(name="Save"))
         >>> tab.network(since=start)
@@ -53,7 +56,12 @@ class LogMethods(TabMethods):
     ) -> "pd.DataFrame":
         """What the tab's pages, frames and workers have logged or left uncaught.
 
-        `level` keeps that level and graver ones; `text` is a part of the message. `clear=True` then empties the log.
+        Args:
+            level: Keep this level and more severe ones: "debug", "log", "info", "warning" or "error".
+            text: A part of the message, or a regular expression.
+            since: A name from `mark`, to leave out what came before it.
+            clear: Empty the log afterwards.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.console(level="error")
         """
@@ -89,8 +97,15 @@ class LogMethods(TabMethods):
     ) -> "pd.DataFrame":
         """The tab's requests and WebSocket frames, with status, timing, headers and the start of each body.
 
-        `url` is a part of the address, `type` is "document", "fetch", "xhr", "websocket" and so on, and `status` may
-        be "4xx". `failed=True` keeps errors and statuses from 400. `clear=True` then empties the log.
+        Args:
+            url: A part of the address, where `*` stands for anything; or a regular expression.
+            method: Such as "POST".
+            type: "document", "fetch", "xhr", "websocket" and so on.
+            status: Such as 404, or "4xx".
+            failed: Keep only errors and statuses from 400.
+            since: A name from `mark`, to leave out what came before it.
+            clear: Empty the log afterwards.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.network(url="/api/", failed=True)
         """
@@ -114,9 +129,19 @@ class LogMethods(TabMethods):
     async def response(
         self, url: urls.Pattern, *, method: str | None = None, since: str | None = None, timeout: float | None = None
     ) -> Response:
-        """The latest response to the page whose address has `url` in it, or that has that id in `network()`.
+        """The latest response that the page got from an address.
 
         It waits for one, so `since=` a mark gives the answer to what was done after the mark.
+
+        Args:
+            url: A part of the address, a regular expression, or an id from `network()`.
+            method: Such as "POST".
+            since: A name from `mark`, to leave out what came before it.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: No such response came in time.
+            NavigationError: The request failed.
 
         >>> tab.response("/api/products").to_frame()
         """

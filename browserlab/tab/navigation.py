@@ -34,9 +34,16 @@ class NavigationMethods(TabMethods):
     async def goto(self, url: Address, *, wait_until: LoadState | None = None, timeout: float | None = None) -> Outcome:
         """Go to an address, taken as an address bar would take it, and wait for the page.
 
-        By default that is until it has loaded or, if an image or tracker hangs, until shortly after it is parsed.
-        `wait_until` may be "commit", "domcontentloaded" or "load". An error page from the server is not an
-        error here: see the outcome's `status`.
+        By default it waits until the page has loaded or, if an image or tracker hangs, until shortly after it is
+        parsed. An error page from the server is not an error here: see the outcome's `status`.
+
+        Args:
+            url: An address, or a file's path.
+            wait_until: "commit", "domcontentloaded" or "load".
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NavigationError: The page did not load.
 
         >>> tab.goto("localhost:8000/orders").status
         """
@@ -49,6 +56,12 @@ class NavigationMethods(TabMethods):
     async def back(self, *, timeout: float | None = None) -> Outcome:
         """Go back one page in the tab's history.
 
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NavigationError: There is no such page, or it did not load.
+
         >>> tab.back()
         """
         call = Call("back", {}, timeout)
@@ -58,6 +71,12 @@ class NavigationMethods(TabMethods):
     async def forward(self, *, timeout: float | None = None) -> Outcome:
         """Go forward one page in the tab's history.
 
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NavigationError: There is no such page, or it did not load.
+
         >>> tab.forward()
         """
         call = Call("forward", {}, timeout)
@@ -65,7 +84,14 @@ class NavigationMethods(TabMethods):
 
     @on_core
     async def reload(self, *, hard: bool = False, timeout: float | None = None) -> Outcome:
-        """Load the page again. `hard=True` goes past the cache.
+        """Load the page again.
+
+        Args:
+            hard: Bypass the cache.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NavigationError: The page did not load.
 
         >>> tab.reload(hard=True)
         """
@@ -75,6 +101,9 @@ class NavigationMethods(TabMethods):
     @on_core
     async def activate(self, *, timeout: float | None = None) -> None:
         """Bring the tab's window to the front, and make it `lab.active`. A tab works just as well without.
+
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.activate()
         """
@@ -89,6 +118,9 @@ class NavigationMethods(TabMethods):
     async def close(self, *, timeout: float | None = None) -> None:
         """Close the tab. Closing it again does nothing.
 
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.close()
         """
         page = self._tab.page
@@ -100,7 +132,13 @@ class NavigationMethods(TabMethods):
 
     @on_core
     async def detach(self, *, timeout: float | None = None) -> None:
-        """Let go of a tab in your everyday browser, and leave it open.
+        """Let go of a tab in your own browser, and leave it open.
+
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            UnsupportedError: The tab is in the Lab's browser.
 
         >>> tab.detach()
         """

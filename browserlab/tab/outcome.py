@@ -110,7 +110,11 @@ class Dialog:
         return AsyncDialog(self._tab, self._dialog)
 
     def accept(self, text: str | None = None, *, timeout: float | None = None) -> Outcome:
-        """Press OK, with `text` as a prompt's answer.
+        """Press OK.
+
+        Args:
+            text: The answer to a prompt.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.dialog.accept("Ada")
         """
@@ -118,6 +122,9 @@ class Dialog:
 
     def dismiss(self, *, timeout: float | None = None) -> Outcome:
         """Press Cancel.
+
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.dialog.dismiss()
         """

@@ -143,7 +143,16 @@ class RouteMethods(TabMethods):
         method: str | None = None,
         timeout: float | None = None,
     ) -> Route:
-        """Make requests fail. `url` is a part of the address, where `*` stands for anything, or a regular expression.
+        """Make requests fail.
+
+        Args:
+            url: A part of the address, where `*` stands for anything; or a regular expression.
+            type: Only this type, such as "image".
+            method: Only this method, such as "POST".
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            UnsupportedError: The tab is in your own browser.
 
         >>> tab.block("analytics")
         >>> tab.block(type="image")
@@ -166,6 +175,18 @@ class RouteMethods(TabMethods):
         timeout: float | None = None,
     ) -> Route:
         """Answer requests in the server's place. The latest rule that matches wins.
+
+        Args:
+            url: A part of the address, where `*` stands for anything; or a regular expression.
+            json: A value to answer with as JSON.
+            body: Text or bytes to answer with instead.
+            status: The answer's status.
+            headers: The answer's headers.
+            method: Only this method, such as "POST".
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            UnsupportedError: The tab is in your own browser.
 
         >>> with tab.mock("/api/stock", json={"left": 0}):
         ...     tab.reload()
@@ -191,6 +212,9 @@ class RouteMethods(TabMethods):
     async def unroute(self, *, timeout: float | None = None) -> None:
         """Remove every block, mock and replay.
 
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.unroute()
         """
         interception = self._tab.page.interception
@@ -204,6 +228,13 @@ class RouteMethods(TabMethods):
     @on_core
     async def record_har(self, path: FilePath, *, timeout: float | None = None) -> HarRecording:
         """Record the tab's traffic from now on, without credentials, for `replay_har`.
+
+        Args:
+            path: The file to write.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            StorageError: The file cannot be written.
 
         >>> with tab.record_har("shop.har"):
         ...     tab.goto(url)
@@ -221,7 +252,15 @@ class RouteMethods(TabMethods):
 
     @on_core
     async def replay_har(self, path: FilePath, *, offline: bool = True, timeout: float | None = None) -> Route:
-        """Answer the tab's requests from a HAR file. Others fail or, with `offline=False`, go to the network.
+        """Answer the tab's requests from a HAR file.
+
+        Args:
+            path: The file to read.
+            offline: Whether a request that it does not hold fails, or goes to the network.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            StorageError: The file cannot be read.
 
         >>> tab.replay_har("shop.har")
         >>> tab.goto(url)

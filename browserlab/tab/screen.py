@@ -27,9 +27,25 @@ class ScreenMethods(TabMethods):
         reset: bool = False,
         timeout: float | None = None,
     ) -> Screen:
-        """Change what the page is told of its screen and user. What is left out stays; `reset=True` undoes it all.
+        """Change what the page is told of its screen and user. What is left out stays as it is.
 
-        `device` is a preset such as "4K", "iPad" or "Pixel 8". `zoom` is in percent, from 25 to 500.
+        Args:
+            device: A preset such as "4K", "iPad" or "Pixel 8".
+            size: The viewport's width and height.
+            pixel_ratio: Device pixels for each CSS pixel.
+            touch: Whether it has a touch screen.
+            mobile: Whether pages are laid out as on a phone.
+            landscape: Whether the longer side is the width.
+            zoom: In percent, from 25 to 500.
+            color_scheme: "light" or "dark".
+            locale: A language tag such as "de-DE".
+            timezone: A name such as "Europe/Berlin".
+            user_agent: The User-Agent string.
+            reset: Undo all earlier emulation first.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            InvalidArgumentError: A preset is unknown, or a value is out of range.
 
         >>> tab.emulate("iPhone 15 Pro", color_scheme="dark")
         >>> tab.emulate(locale="de-DE", timezone="Europe/Berlin")
@@ -50,7 +66,12 @@ class ScreenMethods(TabMethods):
 
     @on_core
     async def resize_window(self, width: Length, height: Length, *, timeout: float | None = None) -> tuple[int, int]:
-        """Size the tab's window, in pixels or in percent of the screen, and let the page fill it. Returns its size.
+        """Size the tab's window, and let the page fill it. Returns its size.
+
+        Args:
+            width: Pixels, or a share of the screen such as "50%".
+            height: Likewise.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.resize_window("50%", 900)
         """

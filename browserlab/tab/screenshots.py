@@ -26,7 +26,16 @@ class ScreenshotMethods(TabMethods):
     async def screenshot(
         self, target: Target | None = None, *, full_page: bool = False, refs: bool = False, timeout: float | None = None
     ) -> Screenshot:
-        """A picture of the viewport, of one element or of the whole page. `refs=True` draws each control's ref on it.
+        """A picture of the viewport, of one element or of the whole page.
+
+        Args:
+            target: The element to picture.
+            full_page: Picture the whole page.
+            refs: Draw each control's ref on it.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            TooLargeError: The page is too large for one picture.
 
         >>> tab.screenshot("#chart").save("chart.png")
         """
@@ -54,7 +63,13 @@ class ScreenshotMethods(TabMethods):
     async def pdf(
         self, *, paper: str = "A4", landscape: bool = False, background: bool = True, timeout: float | None = None
     ) -> Pdf:
-        """The page as it prints. `paper` is A3, A4, A5, Letter or Legal.
+        """The page as it prints.
+
+        Args:
+            paper: "A3", "A4", "A5", "Letter" or "Legal".
+            landscape: Turn the paper on its side.
+            background: Print background colours and images.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.pdf(landscape=True).save("report.pdf")
         """

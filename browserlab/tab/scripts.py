@@ -17,7 +17,15 @@ class ScriptMethods(TabMethods):
     async def eval(self, script: str, *args: Any, target: Target | None = None, timeout: float | None = None) -> Any:
         """Run JavaScript in the page and return its result as JSON values. A promise is awaited.
 
-        A function is called with `args`. With `target` it runs in that element's frame and gets the element first.
+        Args:
+            script: An expression, or a function.
+            *args: The function's arguments.
+            target: An element, which the function gets first. The script runs in its frame.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            ScriptError: It threw, or returned what JSON cannot hold.
+            DeadlineError: It did not finish in time.
 
         >>> tab.eval("document.title")
         >>> tab.eval("(a, b) => a + b", 1, 2)
@@ -40,7 +48,15 @@ class ScriptMethods(TabMethods):
 
     @on_core
     async def cdp(self, command: str | PyCdpCommand, /, *, timeout: float | None = None, **params: Any) -> Any:
-        """Send a DevTools protocol command to the tab: by name for a dict, or as a PyCDP command for its types.
+        """Send a DevTools protocol command to the tab.
+
+        Args:
+            command: Its name, for a dict as the result; or a PyCDP command, for PyCDP's types.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+            **params: The parameters of a command that is given by name.
+
+        Raises:
+            ProtocolError: The browser refused it.
 
         >>> tab.cdp("Page.printToPDF", landscape=True)
         >>> tab.cdp(cdp.page.get_layout_metrics())

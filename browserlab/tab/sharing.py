@@ -20,6 +20,14 @@ class SharingMethods(TabMethods):
     async def hand_over(self, reason: str = "Take over, then hand back", *, timeout: float = 900) -> None:
         """Give the tab to the person at the notebook, and wait until they press Hand back.
 
+        Args:
+            reason: What the person is asked to do.
+            timeout: Seconds to wait for them.
+
+        Raises:
+            DeniedError: There is nobody to hand it to.
+            DeadlineError: It was not handed back in time.
+
         >>> tab.hand_over("Solve the check, then hand back")
         """
         tab, waiting = self._tab, Question(str(reason), hands_over=True)
@@ -47,6 +55,10 @@ class SharingMethods(TabMethods):
     async def annotate(self, on: bool = True, *, timeout: float | None = None) -> None:
         """Turn annotate mode on or off. In it, a click in the live view or the window pins a note to an element.
 
+        Args:
+            on: False turns it off.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.annotate()
         >>> lab.annotations
         """
@@ -60,6 +72,12 @@ class SharingMethods(TabMethods):
         self, target: Target, *, label: str = "", seconds: float = 3, timeout: float | None = None
     ) -> None:
         """Scroll to an element and draw a frame around it for a while, to point it out to a person.
+
+        Args:
+            target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            label: Text to show with the frame.
+            seconds: How long the frame stays.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.highlight("#total", label="Is this right?")
         """

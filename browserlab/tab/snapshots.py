@@ -80,7 +80,13 @@ class SnapshotMethods(TabMethods):
     ) -> Snapshot:
         """An outline of what the page shows, with a ref such as "e12" for everything that can be used.
 
-        `viewport=True` keeps to what is on the screen, and `within` to one element.
+        Args:
+            viewport: Keep to what is on the screen.
+            within: Keep to one element.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            DialogOpenError: A dialog holds the page.
 
         >>> tab.snapshot()
         >>> tab.snapshot(within="form").to_frame()
@@ -101,9 +107,13 @@ class SnapshotMethods(TabMethods):
         within: Target | None = None,
         timeout: float | None = None,
     ) -> Elements:
-        """List what holds some words, ignoring case, or all that a `bl.by` matches. The list may be empty.
+        """List the elements that match. The list may be empty.
 
-        `kind` narrows it to "elements" (by name or value), "text", or "links" (by name or address).
+        Args:
+            query: Words to look for, ignoring case; a regular expression; or `bl.by(...)`.
+            kind: "all", "elements" (by name or value), "text", or "links" (by name or address).
+            within: Keep to one element.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.find("checkout")
         >>> tab.find(".pdf", kind="links").to_frame()
@@ -127,6 +137,14 @@ class SnapshotMethods(TabMethods):
     async def inspect(self, target: Target, *, timeout: float | None = None) -> Element:
         """One element's ref, role, name, value, states and box. It may be hidden.
 
+        Args:
+            target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: Nothing matches the target.
+            AmbiguousTargetError: Several elements match it.
+
         >>> tab.inspect("#total").name
         """
 
@@ -143,6 +161,9 @@ class SnapshotMethods(TabMethods):
         """The tab's URL, title, history, viewport, scroll position, focus and error counts.
 
         It answers while the page is loading, has crashed or shows a dialog.
+
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.state().scroll
         """

@@ -41,6 +41,9 @@ class AsyncStorage:
     async def to_dict(self, *, timeout: float | None = None) -> dict[str, str]:
         """Every key with its value.
 
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.storage.to_dict()
         """
         call = Call("storage_get", {"area": self._area}, timeout).but(verb=f"read {self._area}Storage")
@@ -50,13 +53,23 @@ class AsyncStorage:
     async def get(self, key: str, default: str | None = None, *, timeout: float | None = None) -> str | None:
         """One key's value.
 
+        Args:
+            key: The key.
+            default: What to return if it is missing.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.storage.get("theme", "light")
         """
         return (await self.to_dict(timeout=timeout)).get(key, default)
 
     @on_core
     async def set(self, key: str, value: Any, *, timeout: float | None = None) -> None:
-        """Store text as it is, and anything else as JSON.
+        """Store a value.
+
+        Args:
+            key: The key.
+            value: Text is stored as it is, and anything else as JSON.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.storage.set("cart", ["kettle"])
         """
@@ -68,6 +81,10 @@ class AsyncStorage:
     async def remove(self, key: str, *, timeout: float | None = None) -> None:
         """Remove a key, if it is there.
 
+        Args:
+            key: The key.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.storage.remove("cart")
         """
         await self._write("remove", {str(key): None}, timeout)
@@ -76,13 +93,20 @@ class AsyncStorage:
     async def clear(self, *, timeout: float | None = None) -> None:
         """Remove every key of the page's origin.
 
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.storage.clear()
         """
         await self._write("clear", {}, timeout)
 
     @on_core
     async def to_frame(self, *, reveal: bool = False, timeout: float | None = None) -> "pd.DataFrame":
-        """Keys and values. What looks secret is masked, unless `reveal=True`.
+        """Keys and values.
+
+        Args:
+            reveal: Show the values that look secret, which are otherwise masked.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.storage.to_frame(reveal=True)
         """
@@ -108,6 +132,11 @@ class AsyncCookies:
     async def get(self, name: str, default: str | None = None, *, timeout: float | None = None) -> str | None:
         """The value of the site's cookie of that name, HttpOnly or not.
 
+        Args:
+            name: The cookie's name.
+            default: What to return if it is missing.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.cookies.get("consent", "no")
         """
         return (await self.to_dict(timeout=timeout)).get(name, default)
@@ -115,6 +144,9 @@ class AsyncCookies:
     @on_core
     async def to_dict(self, *, timeout: float | None = None) -> dict[str, str]:
         """The site's cookies by name, as `requests` and `httpx` take them.
+
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> httpx.get(url, cookies=tab.cookies.to_dict())
         """
@@ -124,7 +156,12 @@ class AsyncCookies:
     async def to_frame(
         self, *, all_sites: bool = False, reveal: bool = False, timeout: float | None = None
     ) -> "pd.DataFrame":
-        """The site's cookies, or all of the browser's. Values are masked, unless `reveal=True`.
+        """The site's cookies, a row each.
+
+        Args:
+            all_sites: Take every cookie of the browser, not only this site's.
+            reveal: Show the values, which are otherwise masked.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.cookies.to_frame(all_sites=True)
         """
@@ -152,7 +189,22 @@ class AsyncCookies:
         same_site: str | None = None,
         timeout: float | None = None,
     ) -> None:
-        """Set a cookie for the tab's site, or for `url`. `expires` is a datetime or a Unix time.
+        """Set a cookie.
+
+        Args:
+            name: Its name.
+            value: Its value.
+            url: An address of the site that gets it; by default the tab's.
+            domain: The domain that gets it.
+            path: The path under which it is sent.
+            expires: A datetime or a Unix time; by default it ends with the browser's session.
+            http_only: Hide it from the page's scripts.
+            secure: Send it over https only.
+            same_site: "Strict", "Lax" or "None".
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            InvalidArgumentError: The browser refuses it.
 
         >>> tab.cookies.set("consent", "yes", same_site="Lax")
         """
@@ -184,13 +236,21 @@ class AsyncCookies:
     async def remove(self, name: str, *, timeout: float | None = None) -> None:
         """Remove the site's cookies of that name.
 
+        Args:
+            name: The name.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.cookies.remove("consent")
         """
         await self._remove(Call("cookies_remove", {"names": [name]}, timeout), name, all_sites=False)
 
     @on_core
     async def clear(self, *, all_sites: bool = False, timeout: float | None = None) -> None:
-        """Remove the site's cookies, or all of the browser's.
+        """Remove the site's cookies.
+
+        Args:
+            all_sites: Remove every cookie of the browser.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.cookies.clear(all_sites=True)
         """

@@ -31,7 +31,13 @@ class TextMethods(TabMethods):
     async def read(self, target: Target | None = None, *, whole: bool = False, timeout: float | None = None) -> Article:
         """The page's main content, as Markdown and as text, with its title, author, date, links and outline.
 
-        For a page that is no article, name an element or pass `whole=True`: then nothing that is shown is left out.
+        Args:
+            target: An element to read all of.
+            whole: Leave out nothing that is shown, for a page that is no article.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            TooLargeError: The page's markup passes 30 million characters.
 
         >>> tab.read().markdown
         """
@@ -62,6 +68,13 @@ class TextMethods(TabMethods):
     @on_core
     async def text(self, target: Target | None = None, *, timeout: float | None = None) -> str:
         """The visible text of the page or of an element, with a line for each block. That of frames comes last.
+
+        Args:
+            target: The element; by default the whole page.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: Nothing matches the target.
 
         >>> tab.text("#total")
         """

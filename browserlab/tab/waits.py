@@ -37,15 +37,22 @@ class WaitMethods(TabMethods):
         required: bool = True,
         timeout: float | None = None,
     ) -> bool:
-        """Wait until every condition given holds. With `required=False`, return False instead of raising.
+        """Wait until every condition that is given holds.
 
-        text          is shown anywhere, frames included, ignoring case and spacing; or a regular expression
-        target, gone  an element is visible, or none that matches is
-        url           is part of the URL; `*` stands for anything; or a regular expression
-        js            an expression or function is true
-        load          True, or "domcontentloaded"
-        network_idle  True for half a second without a request, or the seconds
-        seconds       a pause, before the other conditions
+        Args:
+            text: Words that are shown in any frame, ignoring case and spacing; or a regular expression.
+            target: An element that is visible.
+            gone: An element that is missing or hidden.
+            url: A part of the URL, where `*` stands for anything; or a regular expression.
+            js: An expression or a function that is true.
+            load: True for the page to have loaded, or "domcontentloaded".
+            network_idle: True for half a second without a request, or the seconds.
+            seconds: A pause before the other conditions.
+            required: With False it returns False, and does not raise, when the time is up.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            DeadlineError: A condition did not hold in time.
 
         >>> tab.wait(text="Order placed")
         >>> tab.wait(gone=".spinner", timeout=30)
@@ -98,7 +105,7 @@ class WaitMethods(TabMethods):
             with contextlib.nullcontext() if required else deciding():
                 return await on_tab(self._tab, call, act)
         except (DeadlineError, NotActionableError, ScriptError) as error:
-            if required or isinstance(error, Unanswered) or "threw SyntaxError" in str(error):
+            if required or isinstance(error, Unanswered) or (isinstance(error, ScriptError) and error.is_syntax_error):
                 raise
             return False
 
@@ -115,10 +122,16 @@ class WaitMethods(TabMethods):
     ) -> None:
         """Assert something of an element, retrying until the time is up. By default, that it is visible.
 
-        `text` is its whole text, ignoring case and spacing; `value` is exact; both take a regular expression.
-        A list's `value` is its chosen label, or a list of them. `count` is how many match.
-        `state` is "visible", "hidden", "enabled", "disabled", "checked", "unchecked",
-        "focused", "editable", "selected", "expanded" and so on.
+        Args:
+            target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            text: Its whole text, ignoring case and spacing; or a regular expression.
+            value: Its exact value or a regular expression. For a list, the chosen label or labels.
+            count: How many elements match.
+            state: "visible", "hidden", "enabled", "disabled", "checked", "unchecked", "focused" and so on.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            ExpectationError: It did not come true in time.
 
         >>> tab.expect("#total", text="€59.70")
         >>> tab.expect("li.product", count=12)

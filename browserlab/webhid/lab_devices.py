@@ -71,7 +71,23 @@ class AsyncDevices:
         usage: int | None = None,
         timeout: float = 0,
     ) -> Device:
-        """Open the one device that fits all that is given. With a `timeout` it waits for it to be plugged in.
+        """Open the one device that fits all that is given.
+
+        Args:
+            id: A device, or its id in `list()`.
+            vendor_id: Its USB vendor id.
+            product_id: Its USB product id.
+            serial: Its serial number.
+            name: Its product name.
+            interface: The number of its USB interface.
+            usage_page: The usage page of its first collection.
+            usage: The usage of that collection.
+            timeout: Seconds to wait for it to be plugged in.
+
+        Raises:
+            NotFoundError: None fits.
+            AmbiguousTargetError: Several fit.
+            DeviceError: libhidapi is missing, or the system refuses access.
 
         >>> device = lab.devices.open(vendor_id=0x1209, usage_page=0xFF00)
         """
@@ -109,6 +125,9 @@ class AsyncDevices:
     async def add(self, device: VirtualDevice) -> VirtualDevice:
         """Put a virtual device on the list and into choosers. No page is granted it by that.
 
+        Args:
+            device: The virtual device.
+
         >>> lab.devices.add(pad)
         """
         call = Call("add_device")
@@ -122,6 +141,9 @@ class AsyncDevices:
     @on_core
     async def remove(self, device: Which) -> None:
         """Revoke all of a device's grants, and take a virtual one off the list.
+
+        Args:
+            device: A device, or its id.
 
         >>> lab.devices.remove(pad)
         """
@@ -141,7 +163,11 @@ class AsyncDevices:
 
     @on_core
     async def revoke(self, device: Which | None = None, *, origin: str | None = None) -> None:
-        """End the grants of a device, of an origin, or all. To its pages the device is unplugged.
+        """End grants. To its pages the device is unplugged.
+
+        Args:
+            device: A device or its id; by default every device.
+            origin: By default every origin.
 
         >>> lab.devices.revoke(pad, origin="https://example.com")
         """
@@ -163,7 +189,17 @@ class AsyncDevices:
         kind: Literal["output", "feature", "read_feature", "input"] = "output",
         timeout: float | None = None,
     ) -> bytes | None:
-        """One report, on the audit log. An agent needs approval. "input" makes a virtual device send it.
+        """Send one report, with a record in the audit log. An agent needs approval.
+
+        Args:
+            device: A device, or its id.
+            report_id: The report's id, or 0 if the device numbers none.
+            data: The report without its id: bytes, numbers, hex, or a dict of fields.
+            kind: "output", "feature", "read_feature", or "input" to make a virtual device send it.
+            timeout: Seconds to wait; by default 5.
+
+        Raises:
+            DeviceError: The device is unplugged, or refused the report.
 
         >>> lab.devices.send("/dev/hidraw3", 2, "01 ff")
         """
@@ -212,7 +248,10 @@ class AsyncDevices:
 
     @on_core
     async def on_change(self, function: Callable[[Device], object]) -> Callable[[], object]:
-        """Have `function(device)` called when one is plugged in or unplugged. Returns a function that stops that.
+        """Be told when a device is plugged in or unplugged. Returns a function that stops that.
+
+        Args:
+            function: Takes the device.
 
         >>> lab.devices.on_change(lambda device: print(device, device.connected))
         """
@@ -254,9 +293,10 @@ class Devices:
         self.aio = AsyncDevices(lab)
 
     def decoder(self, function: Function) -> Function:
-        """Have `function(report)` name the fields of traffic: it returns a dict, or None for a report it does not know.
+        """Name the fields of reports in the traffic. A decoder replaces an earlier one of the same name.
 
-        It takes the place of an earlier one of the same name.
+        Args:
+            function: Takes a report, and returns a dict, or None for a report that it does not know.
 
         >>> @lab.devices.decoder
         ... def command(report): return {"command": report.data[0]} if report.direction == "out" else None

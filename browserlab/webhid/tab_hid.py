@@ -41,7 +41,15 @@ class AsyncHid:
 
     @on_core
     async def attach(self, device: Which, *, origin: str | None = None, timeout: float | None = None) -> None:
-        """Grant a real or virtual device to the tab's origin, or to another. It also answers the page's chooser.
+        """Grant a real or virtual device to an origin. It also answers the page's chooser.
+
+        Args:
+            device: A device, or its id.
+            origin: By default the tab's.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            UnsupportedError: The page has no `navigator.hid`.
 
         >>> tab.hid.attach(pad)
         """
@@ -58,7 +66,11 @@ class AsyncHid:
 
     @on_core
     async def detach(self, device: Which | None = None, *, timeout: float | None = None) -> None:
-        """Revoke the grant of a device, or of all, to the tab's origin. To the page it is unplugged.
+        """Revoke a grant to the tab's origin. To the page the device is unplugged.
+
+        Args:
+            device: A device or its id; by default every device.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.hid.detach(pad)
         """
@@ -76,7 +88,14 @@ class AsyncHid:
 
     @on_core
     async def choose(self, device: Which | None, *, timeout: float | None = None) -> None:
-        """Answer the open `chooser`, which grants the device to the origin that asks. None cancels it.
+        """Answer the open `chooser`, which grants the device to the origin that asks.
+
+        Args:
+            device: A device or its id, or None to cancel.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: The page is not asking for a device.
 
         >>> tab.hid.choose(tab.hid.chooser.devices[0])
         """
@@ -117,6 +136,9 @@ class AsyncHid:
     async def observe(self, *, timeout: float | None = None) -> None:
         """Begin to watch a tab of your everyday browser. The lab's own browser is watched from the start.
 
+        Args:
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.hid.observe(); tab.reload()
         """
         await on_tab(
@@ -129,7 +151,9 @@ class AsyncHid:
     async def traffic(self, *, clear: bool = False, timeout: float | None = None) -> "pd.DataFrame":
         """What the tab's pages have exchanged over WebHID, Web Serial and WebUSB. `attrs["dropped"]` counts the lost.
 
-        `clear=True` starts afresh afterwards.
+        Args:
+            clear: Empty the log afterwards.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.hid.traffic().query("direction == 'out'")
         """
@@ -151,6 +175,14 @@ class AsyncHid:
     @on_core
     async def recording(self, name: str | Device | None = None, *, timeout: float | None = None) -> DeviceRecording:
         """The tab's traffic so far with one HID device, even one that the browser has opened by itself.
+
+        Args:
+            name: The device or its name, if the tab has used several.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: The tab has no traffic with such a device.
+            AmbiguousTargetError: It has traffic with several.
 
         >>> tab.hid.recording("Pad").save("pad.json")
         """
@@ -221,7 +253,10 @@ class Hid:
         return self._tab.feature(TabDevices).chooser
 
     def on_chooser(self, handler: Handler) -> Handler:
-        """Have `handler(chooser)` answer each request with a device, which is granted, or with None. None removes it.
+        """Answer the page's requests for a device with a function.
+
+        Args:
+            handler: Takes the chooser, and returns a device to grant, or None to cancel. None removes the handler.
 
         >>> tab.hid.on_chooser(lambda chooser: chooser.devices[0] if chooser.origin == origin else None)
         """

@@ -1,7 +1,10 @@
+import inspect
+import re
 from pathlib import Path
 
 import pytest
 
+import browserlab as bl
 from tests.public import surface
 from tests.public.examples import Reading
 from tests.public.reference import reference
@@ -24,6 +27,33 @@ def test_every_public_name_has_a_line_and_then_an_example():
     docstrings = {name: surface.own_docstring(thing) for name, thing in documented().items()}
     assert [name for name, text in docstrings.items() if "\n\n" not in text or "\n>>> " not in text] == []
     assert [name for name, text in docstrings.items() if text.split("\n")[1]] == []
+
+
+def section(thing, title):
+    """The entries of a docstring's "Args:" or "Raises:", by name."""
+    body = surface.own_docstring(thing).partition(f"\n{title}:\n")[2].partition("\n\n")[0]
+    return dict(re.findall(r"^    \**(\w+): (.+)", body, re.M))
+
+
+def test_every_parameter_is_explained_and_no_other():
+    faults = {}
+    for name, thing in documented().items():
+        if isinstance(thing, type) and thing.__name__ not in surface.CONSTRUCTED:
+            continue
+        explained = section(thing, "Args")
+        if explained.get("options", "").startswith("Those of `"):  # They are explained once, at the call that is named.
+            parameters = inspect.signature(thing).parameters.values()
+        else:
+            parameters = surface.parameters_of(thing)
+        if differing := ({each.name for each in parameters} - {"self", "cls"}) ^ explained.keys():
+            faults[name] = differing
+    assert faults == {}
+
+
+def test_the_errors_that_docstrings_name_are_public():
+    named = {error for thing in documented().values() for error in section(thing, "Raises")}
+    assert "NotFoundError" in named
+    assert named <= set(bl.__all__)
 
 
 def test_examples_compile_and_name_only_what_exists():
