@@ -34,6 +34,7 @@ BrowserlabError
 BrowserlabWarning is the category of every warning.
 """
 
+import os
 import re
 from typing import TYPE_CHECKING
 
@@ -74,6 +75,11 @@ class BrowserlabError(Exception):
             return f"Cannot {scrub(self.attempt)}: {cause}"
         # A path or an argument at the start keeps its spelling.
         return cause[0].upper() + cause[1:] if re.match(r"[a-z'-]+[,:]? ", cause) else cause
+
+
+def without_frames(error: BrowserlabError) -> BrowserlabError:
+    """Drop the library's frames, which would push the message off the screen. BROWSERLAB_TRACEBACKS=1 keeps them."""
+    return error if os.environ.get("BROWSERLAB_TRACEBACKS") == "1" else error.with_traceback(None)
 
 
 class InvalidArgumentError(BrowserlabError, ValueError):
@@ -211,6 +217,9 @@ class ScriptError(BrowserlabError):
     >>> with pytest.raises(bl.ScriptError):
     ...     tab.eval("null.length")
     """
+
+    is_syntax_error = False
+    """Whether it threw a SyntaxError, which waiting does not mend."""
 
 
 class DialogOpenError(BrowserlabError):
@@ -364,6 +373,9 @@ class ProtocolError(BrowserlabError):
     >>> with pytest.raises(bl.ProtocolError):
     ...     tab.cdp("Page.noSuchCommand")
     """
+
+    kind: str | None = None
+    """For the refusals that browserlab tells apart: "no document", "document gone" or "invalid"."""
 
 
 class BrowserlabWarning(UserWarning):

@@ -61,6 +61,9 @@ class UsersBrowser(Browser):
         """DeniedError unless the user has allowed it in the popup."""
         await self._ask("Browserlab.checkSite", {"url": url}, seconds)
 
+    def send_to_panel(self, message: Json) -> None:
+        self.connection.root.send("Browserlab.toPanel", message)
+
     async def _ask(self, method: str, params: Json | None, seconds: float) -> Json:
         try:
             async with asyncio.timeout(seconds):

@@ -19,7 +19,7 @@ from browserlab.cdp.session import Json
 from browserlab.errors import BrowserGoneError, InvalidArgumentError, ProfileInUseError
 from browserlab.loop import spawn_for_lab
 
-__all__ = ["Browser", "LaunchOptions", "Suspended", "acquire"]
+__all__ = ["Browser", "LaunchOptions", "Suspended", "acquire", "run_blank_page"]
 
 _CLOSE_GRACE = 5.0
 _PING_DEADLINE = 5.0
@@ -152,6 +152,14 @@ async def acquire(options: LaunchOptions, suspended: Suspended | None = None) ->
         _shared[key] = await _launch(dataclasses.replace(options, home=key[0]))
         _shared[key].options = options
         return _shared[key]
+
+
+async def run_blank_page(browser: Browser) -> None:
+    """Open a tab and wait until its renderer answers, to find out whether the browser works."""
+    root = browser.connection.root
+    target = await root.send("Target.createTarget", {"url": "about:blank", "newWindow": True})
+    attached = await root.send("Target.attachToTarget", {"targetId": target["targetId"], "flatten": True})
+    await browser.connection.session(attached["sessionId"]).probe()
 
 
 async def _launch(options: LaunchOptions, kept: Profile | None = None) -> Browser:

@@ -2,8 +2,10 @@
 
 import itertools
 import json
+import logging
 from typing import Any
 
+from browserlab.cdp.protocol_log import log, log_message
 from browserlab.cdp.session import Fault, Json, Session, refusal
 from browserlab.cdp.transport import Transport
 from browserlab.errors import BrowserGoneError, InvalidArgumentError, TabClosedError, TooLargeError
@@ -45,6 +47,8 @@ class Connection:
             raise InvalidArgumentError(f"an argument is not JSON ({error}). Pass plain values.") from None
         if len(data) > MAX_COMMAND_BYTES:
             raise TooLargeError(f"the arguments pass the limit of {MAX_COMMAND_BYTES >> 20} MiB. Send them in parts.")
+        if log.isEnabledFor(logging.DEBUG):
+            log_message("->", message)
         self.transport.send(data)
         return number
 
@@ -54,6 +58,8 @@ class Connection:
 
     def _receive(self, data: bytes) -> None:
         message = json.loads(data.decode(errors="replace"))
+        if log.isEnabledFor(logging.DEBUG):
+            log_message("<-", message)
         session = self._sessions.get(message.get("sessionId", ""))
         if session is None:
             return
@@ -64,8 +70,8 @@ class Connection:
         if method == "Target.attachedToTarget":
             self._sessions[params["sessionId"]] = Session(self, params["sessionId"], parent=session)
         elif method == "Target.detachedFromTarget" and params["sessionId"] in self._sessions:
-            told = params.get("refusal")
-            self._detach(self._sessions[params["sessionId"]], (lambda: refusal(told)) if told else _tab_closed)
+            refused = params.get("refusal")
+            self._detach(self._sessions[params["sessionId"]], (lambda: refusal(refused)) if refused else _tab_closed)
         session.deliver_event(method, params)
 
     def _detach(self, session: Session, fault: Fault) -> None:

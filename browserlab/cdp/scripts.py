@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 _WORLD = f"browserlab-{secrets.token_hex(4)}"
 _BINDING = "browserlabBinding"
 _PAGE_BINDING, _PAGE_HOOKS = "browserlabPageBinding", "browserlabDevices"
-_GONE_BEFORE = ("context with specified id", "uniqueContextId not found", "No frame for given id")
-_GONE_DURING = ("context was destroyed", "navigated or closed", "Promise was collected", "Could not find object")
 
 
 class DocumentGone(ScriptError):
@@ -39,8 +37,8 @@ def as_document_gone() -> Iterator[None]:
     try:
         yield
     except ProtocolError as error:
-        if any(sign in str(error) for sign in _GONE_BEFORE + _GONE_DURING):
-            raise DocumentGone(started=any(sign in str(error) for sign in _GONE_DURING)) from None
+        if error.kind in ("no document", "document gone"):
+            raise DocumentGone(started=error.kind == "document gone") from None
         raise
 
 
@@ -63,7 +61,7 @@ class Scripts(Protocol):
         """Load a script's files at the start of every document. It is ordered before any later command."""
 
     def listen(self, listener: Callable[[str, "Json"], object]) -> None:
-        """Hear what isolated scripts pass to `tellKernel`, with their frame's id. The page itself cannot call that."""
+        """Hear what isolated scripts pass to `sendToKernel`, with their frame's id. The page itself cannot call that."""
 
     def hook_pages(self) -> Awaitable[object]:
         """Install the device hooks in every document's own world, with a binding that any script there can call."""

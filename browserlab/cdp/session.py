@@ -24,6 +24,13 @@ Json = dict[str, Any]
 Fault = Callable[[], BrowserlabError]
 """Makes a fresh error for each call that it rejects, since the gate writes into the error."""
 
+# Chromium gives nearly all errors one code, so only its wording tells them apart. No other place reads that wording.
+_ERROR_KINDS = {
+    "document gone": ("context was destroyed", "navigated or closed", "Promise was collected", "Could not find object"),
+    "no document": ("context with specified id", "uniqueContextId not found", "No frame for given id"),
+    "invalid": ("Invalid",),
+}
+
 
 class Session:
     def __init__(self, connection: "Connection", session_id: str, parent: "Session | None" = None) -> None:
@@ -86,18 +93,24 @@ class Session:
         if (error := message.get("error")) and "kind" in error:
             _reject(future, refusal(error))
         elif error:
-            detail = f" ({error['data']})" if error.get("data") else ""
-            _reject(future, ProtocolError(f"the browser refused {method}: {error['message']}{detail}."))
+            _reject(future, _protocol_error(method, error))
         elif not future.done():
             future.set_result(message["result"])
 
 
-def refusal(told: Json) -> BrowserlabError:
-    """The extension's no, as extension/worker/refusals.js words it."""
-    if told["kind"] == "gone":
-        return DocumentGone(told["message"], started=False)
+def _protocol_error(method: str, reply: Json) -> ProtocolError:
+    text = f"{reply['message']} ({reply['data']})" if reply.get("data") else reply["message"]
+    error = ProtocolError(f"the browser refused {method}: {text}.")
+    error.kind = next((kind for kind, phrases in _ERROR_KINDS.items() if any(each in text for each in phrases)), None)
+    return error
+
+
+def refusal(reply: Json) -> BrowserlabError:
+    """The error for a refusal by the extension, as extension/worker/refusals.js sends it."""
+    if reply["kind"] == "gone":
+        return DocumentGone(reply["message"], started=False)
     kinds = {"unsupported": UnsupportedError, "input": InputError, "not_found": NotFoundError, "closed": TabClosedError}
-    return kinds.get(told["kind"], DeniedError)(told["message"])
+    return kinds.get(reply["kind"], DeniedError)(reply["message"])
 
 
 def _reject(future: asyncio.Future[Json], error: BrowserlabError) -> None:

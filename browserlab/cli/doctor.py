@@ -12,7 +12,7 @@ from typing import Any
 import typer
 
 from browserlab import loop
-from browserlab.browsers.browser import acquire
+from browserlab.browsers.browser import acquire, run_blank_page
 from browserlab.browsers.options import LaunchOptions
 from browserlab.devices import hardware
 from browserlab.errors import BrowserlabError, LaunchError, NavigationError, SettingsError, StorageError
@@ -77,11 +77,7 @@ async def _try(options: LaunchOptions) -> str:
     try:
         if not browser.launched:
             return f"{browser.brand} {browser.version} answers at the connect address"
-        root = browser.connection.root
-        async with asyncio.timeout(_PAGE_DEADLINE):
-            target = await root.send("Target.createTarget", {"url": "about:blank", "newWindow": True})
-            attached = await root.send("Target.attachToTarget", {"targetId": target["targetId"], "flatten": True})
-            await browser.connection.session(attached["sessionId"]).send("Runtime.evaluate", {"expression": "1"})
+        await asyncio.wait_for(run_blank_page(browser), _PAGE_DEADLINE)
         return f"{browser.brand} {browser.version} starts and runs a page"
     except TimeoutError:
         raise LaunchError("it starts but runs no page. Free some memory, or set BROWSERLAB_EXECUTABLE.") from None

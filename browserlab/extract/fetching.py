@@ -4,7 +4,6 @@ import base64
 from collections.abc import AsyncIterator, Mapping
 
 from browserlab import deadline
-from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError, NavigationError, ProtocolError, TooLargeError
 from browserlab.extract.payload import MAX_BYTES, Response
 from browserlab.guard.secret_text import redact_url
@@ -12,6 +11,7 @@ from browserlab.guard.traffic import clean_headers
 from browserlab.loop import warn
 from browserlab.page.load_failures import load_error
 from browserlab.page.page import Page
+from browserlab.page.resources import close_stream, load_resource, read_stream
 
 
 async def fetch(page: Page, url: str, method: str, headers: Mapping[str, str], body: bytes | None) -> Response:
@@ -40,9 +40,8 @@ async def fetch(page: Page, url: str, method: str, headers: Mapping[str, str], b
 
 
 async def _load(page: Page, url: str, language: str | None) -> Response:
-    params = {"frameId": page.frames.main.id, "url": url, "options": {"disableCache": True, "includeCredentials": True}}
     try:
-        resource = (await page.session.send("Network.loadNetworkResource", params))["resource"]
+        resource = await load_resource(page, url)
     except ProtocolError:
         raise _unreachable(url) from None
     if not resource.get("httpStatusCode"):
@@ -50,9 +49,9 @@ async def _load(page: Page, url: str, language: str | None) -> Response:
     headers, data = clean_headers(resource.get("headers", {})), b""
     if "stream" in resource:
         try:
-            data = await _joined(_pieces_from_browser(page, resource["stream"]), headers)
+            data = await _joined(read_stream(page, resource["stream"]), headers)
         finally:
-            page.session.send("IO.close", {"handle": resource["stream"]})
+            close_stream(page, resource["stream"])
     return Response(url, resource["httpStatusCode"], headers, data, language)
 
 
@@ -61,13 +60,6 @@ async def _pieces_from_page(page: Page, number: int) -> AsyncIterator[bytes]:
         yield base64.b64decode(piece)
     if piece is None:
         raise NavigationError("the connection broke before the end. Try again.")
-
-
-async def _pieces_from_browser(page: Page, stream: str) -> AsyncIterator[bytes]:
-    piece: Json = {"eof": False}
-    while not piece["eof"]:
-        piece = await page.session.send("IO.read", {"handle": stream, "size": 4 << 20})
-        yield base64.b64decode(piece["data"]) if piece.get("base64Encoded") else piece["data"].encode()
 
 
 async def _joined(pieces: AsyncIterator[bytes], headers: Mapping[str, str]) -> bytes:

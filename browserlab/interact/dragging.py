@@ -35,17 +35,17 @@ async def drag(
     if sorting and sorting.is_in_place:
         return
     transfers = not sorting and await is_transfer(source, destination)
-    async with _Drag(inputs, destination.frame) as held:
-        await held.pick_up(source, goal, force=force)
+    async with _Drag(inputs, destination.frame) as dragged:
+        await dragged.pick_up(source, goal, force=force)
         if sorting:
-            await sorting.steer(held.carry)
+            await sorting.steer(dragged.carry)
         else:
-            await held.carry(await _aim_again(inputs, destination), _STEPS)
+            await dragged.carry(await _aim_again(inputs, destination), _STEPS)
         if transfers:
             # A list ignores the pointer while the item slides into another one that it has passed.
-            await source.frame.run("listStill")
-            await held.carry(await _aim_again(inputs, destination), 2)
-        is_accepted = await held.drop()
+            await source.frame.run("listSettled")
+            await dragged.carry(await _aim_again(inputs, destination), 2)
+        is_accepted = await dragged.drop()
     if sorting:
         await sorting.confirm(inputs.page)
     elif transfers:
@@ -66,9 +66,8 @@ class _Drag:
         self._native_data: Json | None = None
 
     async def __aenter__(self) -> "_Drag":
-        session = self._inputs.page.session
-        self._stop_listening = session.on("Input.dragIntercepted", self._note_interception)
-        session.send("Input.setInterceptDrags", {"enabled": True})
+        self._stop_listening = self._inputs.page.session.on("Input.dragIntercepted", self._note_interception)
+        self._inputs.mouse.intercept_drags(enabled=True)
         return self
 
     async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
@@ -77,7 +76,7 @@ class _Drag:
             mouse.drag("dragCancel", self._intercepted.result())
         released = mouse.up("left") if mouse.is_held("left") else None
         self._stop_listening()
-        self._inputs.page.session.send("Input.setInterceptDrags", {"enabled": False})
+        mouse.intercept_drags(enabled=False)
         if released and not error:
             await released
 
@@ -89,7 +88,7 @@ class _Drag:
         mouse = self._inputs.mouse
         for frame in {source.frame, self._frame}:
             await frame.run("watchDrag")
-        # A list may put back the last scroll position that it has heard of when it gets the focus.
+        # A list may put back the last scroll position that it knew of when it gets the focus.
         await aim(self._inputs, source, force=force)
         await source.frame.run("nextFrame")
         is_native = not source.point and await source.frame.run("isNativelyDraggable", source.id)

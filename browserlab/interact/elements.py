@@ -14,9 +14,6 @@ from browserlab.page.frames import Frame
 if TYPE_CHECKING:
     import pandas as pd
 
-Record = list[Any]
-"""An element as `recordOf` in see/records.js gives it."""
-
 _CONTROL_ROLES = frozenset(
     {"button", "link", "checkbox", "radio", "switch", "textbox", "searchbox", "combobox", "listbox", "slider"}
     | {"spinbutton", "option", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem", "clickable"}
@@ -57,8 +54,8 @@ class Placement(NamedTuple):
         return (self.d * x - self.c * y) / scale, (self.a * y - self.b * x) / scale
 
     def around(self, inner: "Placement") -> "Placement":
-        turn = self._replace(e=0, f=0).point
-        return Placement(*turn(inner.a, inner.b), *turn(inner.c, inner.d), *self.point(inner.e, inner.f))
+        rotate = self._replace(e=0, f=0).point
+        return Placement(*rotate(inner.a, inner.b), *rotate(inner.c, inner.d), *self.point(inner.e, inner.f))
 
     def box(self, x: float, y: float, width: float, height: float) -> Box:
         xs, ys = zip(*(self.point(x + dx, y + dy) for dx in (0, width) for dy in (0, height)), strict=True)
@@ -145,11 +142,55 @@ class Elements(list[Element]):
         return pd.DataFrame(rows, columns=columns)
 
     def __repr__(self) -> str:
-        lines = [repr(each) for each in self[:50]] + [f"… and {len(self) - 50} more"] * (len(self) > 50)
+        lines = [repr(each) for each in self[:50]]
+        if len(self) > 50:
+            lines.append(f"… and {len(self) - 50} more")
         return "[" + ",\n ".join(lines) + "]"
 
     def _repr_html_(self) -> str:
         return display.text_block(repr(self))
+
+
+class Record(NamedTuple):
+    """An element as `recordOf` in see/records.js describes it."""
+
+    id: int
+    role: str
+    name: str
+    value: str | None
+    states: str
+    """Separated by spaces."""
+    box: Sequence[float] | None
+    """In its frame's coordinates."""
+    tag: str
+    details: dict[str, Any] | None
+
+    def without_secret(self) -> "Record":
+        """Drop the value of a field that is not masked, but whose label or name says that it is secret."""
+        key = self.details.get("key") if self.details else None
+        is_field = key is not None or self.role == "textbox"
+        if not (self.value and is_field and any(map(looks_secret, (self.name, *(key or "").split())))):
+            return self
+        details = self.details and self.details | {"problem": None}  # The page's complaint may quote the value.
+        return self._replace(value=None, states=f"{self.states} secret filled".strip(), details=details)
+
+    def to_element(self, ref: str, placement: Placement | None) -> Element:
+        details, box = self.details or {}, None
+        if self.box:
+            box = placement.box(*self.box) if placement else Box(*self.box)
+        return Element(
+            ref,
+            self.role,
+            self.name,
+            self.value,
+            tuple(self.states.split()),
+            box,
+            self.tag,
+            details.get("url"),
+            details.get("text") or None,
+            details.get("context") or None,
+            tuple(details.get("options", ())),
+        )
 
 
 @dataclass(frozen=True)
@@ -173,40 +214,13 @@ def quoted(words: str, limit: int = _SHOWN_WORDS) -> str:
     )
 
 
-def conceal(record: Record) -> None:
-    """Drop the value of a field that is not masked, but whose label or name says that it is secret."""
-    _, role, name, value, states, _, _, details = record
-    key = details.get("key") if details else None
-    if value and (key is not None or role == "textbox") and any(map(looks_secret, (name, *(key or "").split()))):
-        record[3:5] = None, f"{states} secret filled".strip()
-        record[7] = details and details | {"problem": None}  # It may quote the value.
-
-
-def element_of(ref: str, record: Record, placement: Placement | None = None) -> Element:
-    _, role, name, value, states, box, tag, details = record
-    details = details or {}
-    return Element(
-        ref,
-        role,
-        name,
-        value,
-        tuple(states.split()),
-        (placement.box(*box) if placement else Box(*box)) if box else None,
-        tag,
-        details.get("url"),
-        details.get("text") or None,
-        details.get("context") or None,
-        tuple(details.get("options", ())),
-    )
-
-
 def line_of(role: str, name: str, ref: str, ending: str) -> str:
     """An element's line in a snapshot."""
     return f"{role} {quoted(name)} [{ref}]{ending}" if name else f"{role} [{ref}]{ending}"
 
 
 def ending_of(role: str, value: str | None, states: str, details: dict[str, Any] | None) -> str:
-    """What that line says after the ref."""
+    """The part of an element's line that follows its ref."""
     line = f" value={quoted(value)}" if value else ""
     if states:
         line += f" {states}"

@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
-from browserlab.errors import ProtocolError
 from browserlab.interact.elements import Placement
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
@@ -24,11 +23,7 @@ async def owner_id(frame: Frame) -> int:
     """The id of a child frame's <iframe>, for the page scripts of its parent."""
     if frame not in _owner_ids:
         assert frame.parent
-        try:
-            owner = await frame.parent.send("DOM.getFrameOwner", {"frameId": frame.id})
-        except ProtocolError:
-            raise DocumentGone(started=False) from None
-        found = await frame.parent.run("idOfNode", None, [owner["backendNodeId"]])
+        found = await frame.parent.run("idOfNode", None, [await frame.owner_node()])
         if found is None:
             raise DocumentGone(started=False)
         _owner_ids[frame] = found

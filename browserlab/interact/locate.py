@@ -4,7 +4,7 @@ import dataclasses
 import math
 import numbers
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from browserlab import deadline
 from browserlab.cdp.session import Json
@@ -16,7 +16,7 @@ from browserlab.errors import (
     NotFoundError,
     StaleRefError,
 )
-from browserlab.interact.elements import Element, Node, Placement, Record, conceal, element_of
+from browserlab.interact.elements import Element, Node, Placement, Record
 from browserlab.interact.frame_owners import frame_in, in_shown_frames, owner_id, placement_of
 from browserlab.interact.refs import Refs
 from browserlab.interact.suggestions import Hint, hint_for_description, hint_for_selector
@@ -27,7 +27,7 @@ from browserlab.page.shadows_and_listeners import discover
 
 _REF = re.compile(r"\s*\[?(e\d{1,12})\]?\s*")
 _LISTED = 8
-_LAST_MOMENTS = 0.3
+_HINT_SECONDS = 0.3
 _HIDDEN_RANK = 2  # The rank that see/locate.js gives to hidden matches.
 
 
@@ -46,7 +46,7 @@ async def locate(page: Page, refs: Refs, target: Target, *, hidden_too: bool = F
     time_limit = deadline.current()
     time_limit.cause = NotFoundError("nothing matches. Look at tab.snapshot().")
     # Working out what to suggest is slow, so it waits until the call is about to give up.
-    if time_limit.remaining < _LAST_MOMENTS:
+    if time_limit.remaining < _HINT_SECONDS:
         time_limit.next_step(time_limit.cause)
         time_limit.cause = NotFoundError((await explain_miss(page, refs, target)).text)
     raise NotYet(time_limit.cause)
@@ -57,13 +57,13 @@ async def locate_all(page: Page, refs: Refs, target: Target, *, hidden_too: bool
     if isinstance(target, Element):
         target = target.ref
     if isinstance(target, By):
-        return await _described(page, refs, target, hidden_too)
+        return await _by_description(page, refs, target, hidden_too)
     if isinstance(target, str):
         if ref := _REF.fullmatch(target):
-            return [await _referred(refs, ref[1])]
-        return await _selected(page, refs, target)
+            return [await _by_ref(refs, ref[1])]
+        return await _by_css(page, refs, target)
     if isinstance(target, tuple | list) and len(target) == 2 and all(map(_is_coordinate, target)):
-        return [await _pointed(page, refs, (float(target[0]), float(target[1])))]
+        return [await _at_point(page, refs, (float(target[0]), float(target[1])))]
     raise InvalidArgumentError(
         f"a value of type {type(target).__name__} is not a target. "
         'Pass a ref such as "e12", a CSS selector, bl.by(...) or (x, y).'
@@ -76,13 +76,16 @@ async def node_of(refs: Refs, frame: Frame, element_id: int) -> Node | None:
     return (await nodes_of(refs, frame, [record]))[0] if record else None
 
 
-async def nodes_of(refs: Refs, frame: Frame, records: list[Record]) -> list[Node]:
-    placement = await placement_of(frame) if frame.parent and records else None
-    for record in records:
-        conceal(record)
-        if frame.parent and not placement and record[5]:
-            record[4:6] = f"{record[4]} hidden", []
-    return [Node(frame, each[0], element_of(refs.name(frame, each[0]), each, placement)) for each in records]
+async def nodes_of(refs: Refs, frame: Frame, packed_records: list[list[Any]]) -> list[Node]:
+    placement = await placement_of(frame) if frame.parent and packed_records else None
+    is_frame_hidden = frame.parent and not placement
+    nodes = []
+    for packed in packed_records:
+        record = Record(*packed).without_secret()
+        if is_frame_hidden and record.box:
+            record = record._replace(states=f"{record.states} hidden", box=None)
+        nodes.append(Node(frame, record.id, record.to_element(refs.name(frame, record.id), placement)))
+    return nodes
 
 
 def is_ref(target: str) -> bool:
@@ -93,13 +96,13 @@ def _is_coordinate(value: object) -> bool:
     return isinstance(value, numbers.Real) and math.isfinite(value)
 
 
-async def _referred(refs: Refs, ref: str) -> Node:
+async def _by_ref(refs: Refs, ref: str) -> Node:
     if node := await node_of(refs, *refs.resolve(ref)):
         return node
     raise StaleRefError(f"{ref} has been removed from the page. Take a new snapshot.")
 
 
-async def _selected(page: Page, refs: Refs, css: str) -> list[Node]:
+async def _by_css(page: Page, refs: Refs, css: str) -> list[Node]:
     found: Json = await page.frames.main.run("selectElements", css)
     if "malformed" in found:
         hint = await hint_for_selector(page, css, valid=False)
@@ -114,7 +117,7 @@ async def _scope(page: Page, refs: Refs, by: By, hidden_too: bool = False) -> _S
     return _Scope(node.frame, node.id)
 
 
-async def _described(page: Page, refs: Refs, by: By, hidden_too: bool) -> list[Node]:
+async def _by_description(page: Page, refs: Refs, by: By, hidden_too: bool) -> list[Node]:
     try:
         scope = await _scope(page, refs, by, hidden_too)
     except NotYet:
@@ -128,7 +131,7 @@ async def _described(page: Page, refs: Refs, by: By, hidden_too: bool) -> list[N
     return [node for frame, records in found for node in await nodes_of(refs, frame, records)]
 
 
-async def _search(page: Page, scope: _Scope, by: By) -> tuple[int, list[tuple[Frame, list[Record]]]]:
+async def _search(page: Page, scope: _Scope, by: By) -> tuple[int, list[tuple[Frame, list[Any]]]]:
     """Run a description in every frame. Returns the rank of the best matches, and those matches by frame."""
     answers = [(scope.frame, await _search_frame(page, scope.frame, scope.within, by))]
     answers += await in_shown_frames(page, lambda frame: _search_frame(page, frame, None, by), *scope)
@@ -153,14 +156,15 @@ async def _search_frame(page: Page, frame: Frame, within: int | None, by: By) ->
     return answer
 
 
-async def _pointed(page: Page, refs: Refs, point: Point) -> Node:
+async def _at_point(page: Page, refs: Refs, point: Point) -> Node:
     frame, inside = page.frames.main, point
-    while record := await frame.run("describePoint", inside):
-        child = await frame_in(page, frame, record[0]) if record[1] == "iframe" else None
+    while packed := await frame.run("describePoint", inside):
+        record = Record(*packed)
+        child = await frame_in(page, frame, record.id) if record.role == "iframe" else None
         matrix = child and await frame.run("placeOfFrame", await owner_id(child))
         deeper = matrix and Placement(*matrix).point_inside(*inside)
         if not (child and deeper and await child.run("describePoint", deeper)):
-            return dataclasses.replace((await nodes_of(refs, frame, [record]))[0], point=point)
+            return dataclasses.replace((await nodes_of(refs, frame, [packed]))[0], point=point)
         frame, inside = child, deeper
     raise NotActionableError("that point is outside the viewport. Scroll first, or name the element.", "offscreen")
 

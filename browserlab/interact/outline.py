@@ -1,20 +1,21 @@
 """Reads the outline of a page, and of each frame in its place."""
 
 import asyncio
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.interact.challenges import Challenge, recognise
-from browserlab.interact.elements import Node, Placement, conceal
+from browserlab.interact.elements import Node, Placement, Record
 from browserlab.interact.frame_owners import frame_in, placement_of, unless_stuck
 from browserlab.interact.refs import Refs
-from browserlab.interact.snapshot import LINE_LENGTH, Boxes, Shape, Snapshot
+from browserlab.interact.snapshot import Boxes, Line, Shape, Snapshot, in_groups
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 from browserlab.page.shadows_and_listeners import discover, is_discovered
+
+_ITEM_LENGTH = 5  # Depth, kind, words, id and address, as see/packing.js sends them.
 
 
 @dataclass
@@ -42,9 +43,9 @@ async def take_snapshot(
         return Snapshot(page.url, title, challenge, beyond, tuple(values))
 
     if is_discovered(frame):
-        # As a rule there is nothing new, and the page can find that out while its outline is taken in here.
-        snapshot, news = await asyncio.gather(attempt(), discover(page, frame))
-        if not news:
+        # There are rarely new shadow roots or listeners, so the check for them runs alongside the reading.
+        snapshot, found_new = await asyncio.gather(attempt(), discover(page, frame))
+        if not found_new:
             return snapshot
     else:
         await discover(page, frame)
@@ -58,8 +59,10 @@ async def _read(page: Page, frame: Frame, request: Json) -> _Outline:
         raise DocumentGone(started=False)
     outline = _Outline(frame, await placement_of(frame) if frame.parent else None, reply)
     if page.frames.children(frame):
-        framing = {kind for kind, shape in enumerate(reply["shapes"]) if shape[0] == "iframe"}
-        owners = [own for _, kind, _, own, _ in _items(reply) if kind in framing]
+        iframe_shapes = {index for index, (role, *_) in enumerate(reply["shapes"]) if role == "iframe"}
+        owners = [
+            element_id for _, kind, _, element_id, _ in in_groups(reply["items"], _ITEM_LENGTH) if kind in iframe_shapes
+        ]
 
         async def read_child(owner: int) -> _Outline | None:
             if not (child := await frame_in(page, frame, owner)):
@@ -73,11 +76,6 @@ async def _read(page: Page, frame: Frame, request: Json) -> _Outline:
     return outline
 
 
-def _items(reply: Json) -> Iterator[tuple[Any, ...]]:
-    """As see/packing.js describes them."""
-    return zip(*[iter(reply["items"])] * 5, strict=True)
-
-
 def _flatten(outline: _Outline, refs: Refs, values: list[Any], indent: int, *, covered: bool) -> int:
     """Add an outline's lines, end to end, and return how many controls were left out."""
     reply = outline.reply
@@ -85,19 +83,21 @@ def _flatten(outline: _Outline, refs: Refs, values: list[Any], indent: int, *, c
     shapes = [Shape._make([*each, boxes]) for each in reply["shapes"]]
     if covered:
         shapes = [_with_state(each, "covered") for each in shapes]
-    beyond, origin, box = int(reply["beyond"]), reply["origin"], -1
-    for depth, kind, said, own, url in _items(reply):
+    beyond, origin, box = int(reply["beyond"]), reply["origin"], 0
+    for depth, kind, words, element_id, url in in_groups(reply["items"], _ITEM_LENGTH):
         if type(kind) is str:
-            if said or kind == "row":
-                values += indent + depth, kind, said, name(own) if own else None, None, None, 0
+            if words or kind == "row":
+                values += indent + depth, kind, words, name(element_id) if element_id else None, None, None, 0
             continue
         role, inner = (shape := shapes[kind]).role, None
         if shape.value:
-            shape = _concealed(shape, said)
+            shape = _without_secret(shape, words)
         if role == "iframe":
-            shape, inner = _framed(shape, outline.inner.get(own))
-        address = (origin + url if url[0] == "/" else url) if url else None
-        values += indent + depth, role, said, name(own), shape, address, (box := box + 1)
+            shape, inner = _framed(shape, outline.inner.get(element_id))
+        if url and url[0] == "/":
+            url = origin + url
+        values += indent + depth, role, words, name(element_id), shape, url or None, box
+        box += 1
         if inner:
             beyond += _flatten(inner, refs, values, indent + depth + 1, covered="covered" in shape.states)
     return beyond
@@ -107,22 +107,24 @@ def _with_state(shape: Shape, state: str) -> Shape:
     return shape if state in shape.states else shape._replace(states=f"{shape.states} {state}".strip())
 
 
-def _concealed(shape: Shape, name: str) -> Shape:
-    conceal(record := shape.record(name))
-    return shape._replace(value=record[3], states=record[4], details=record[7])
+def _without_secret(shape: Shape, name: str) -> Shape:
+    record = Record(0, shape.role, name, shape.value, shape.states, None, shape.tag, shape.details).without_secret()
+    return shape if record.value else shape._replace(value=None, states=record.states, details=record.details)
 
 
 def _framed(shape: Shape, inner: _Outline | None) -> tuple[Shape, _Outline | None]:
     """An <iframe>'s shape, and its outline if it can be read."""
     if inner and inner.frame.url.startswith("http"):
         shape = shape._replace(details={"url": inner.frame.url})
-    return (shape, inner) if inner and not inner.frame.document.failure else (_with_state(shape, "unreadable"), None)
+    if inner is None or inner.frame.document.failure:
+        return _with_state(shape, "unreadable"), None
+    return shape, inner
 
 
 def _challenge(outline: _Outline, values: list[Any], *, partial: bool) -> Challenge | None:
     title = outline.reply.get("title", "")
-    depths, kinds, words, _, shapes = (values[at::LINE_LENGTH] for at in range(5))
-    # A part of a long page is short without being a wall.
+    depths, kinds, words, _, shapes = (values[at :: len(Line._fields)] for at in range(5))
+    # Only a short page can be a challenge, so a part of a long page must not look short.
     whole = " ".join(words[:200]) if not partial or outline.reply["brief"] else "… " * 1000
     frames, passages = [], [f"{title} {whole}"]
     for start in [at for at, kind in enumerate(kinds) if kind in ("iframe", "dialog", "alertdialog")]:

@@ -11,12 +11,12 @@ from browserlab import display
 from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError
 from browserlab.interact.challenges import Challenge
-from browserlab.interact.elements import Element, Elements, Placement, Record, element_of, ending_of, line_of, quoted
+from browserlab.interact.elements import Element, Elements, Placement, Record, ending_of, line_of, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_TOLD_COVERED = 3
+_MOST_LISTED_COVERED = 3
 _SHOWN_LINES = 60
 _SHOWN_LINES_IN_HTML = 1000
 
@@ -44,49 +44,39 @@ class Shape(NamedTuple):
     details: Json | None
     boxes: Boxes
 
-    def record(self, name: str, url: str | None = None, box: int = 0) -> Record:
-        return [0, self.role, name, self.value, self.states, box, self.tag, {"url": url} if url else self.details]
-
-
-PlainLine = tuple[int, str, str, str | None, Shape | None, str | None, int]
-"""Depth, kind, words and ref; then an element's shape, its address if it is a link, and the number of its box."""
-LINE_LENGTH = 7
-
-
-def plain_lines(values: Sequence[Any]) -> Iterator[PlainLine]:
-    """Lines are kept end to end: with an object for each, garbage collection would outgrow the page."""
-    return zip(*[iter(values)] * LINE_LENGTH, strict=True)
-
 
 class Line(NamedTuple):
+    """One line of a snapshot: an element, a run of text or a table's row."""
+
     depth: int
     kind: str
     """An element's role, or "text" or "row"."""
     words: str
     ref: str | None
-    record: Record | None
-    boxes: Boxes | None
-
-    @classmethod
-    def of(cls, plain: PlainLine) -> "Line":
-        depth, kind, words, ref, shape, url, box = plain
-        return cls(
-            depth, kind, words, ref, shape.record(words, url, box) if shape else None, shape.boxes if shape else None
-        )
+    shape: Shape | None
+    """Only an element has one."""
+    url: str | None
+    box_index: int
 
     @property
     def text(self) -> str:
-        if self.record and self.ref:
-            _, _, _, value, states, _, _, details = self.record
-            return line_of(self.kind, self.words, self.ref, ending_of(self.kind, value, states, details))
+        if (shape := self.shape) and self.ref:
+            return line_of(
+                self.kind, self.words, self.ref, ending_of(self.kind, shape.value, shape.states, shape.details)
+            )
         return f"{self.kind}: {self.words}" if self.words else self.kind
 
     @property
     def element(self) -> Element:
-        if self.record and self.ref and self.boxes:
-            box = self.boxes.all[self.record[5]]
-            return element_of(self.ref, [*self.record[:5], box, *self.record[6:]], self.boxes.placement)
-        return Element(self.ref or "", self.kind, self.words, None, (), None, "", text=self.words)
+        if not ((shape := self.shape) and self.ref):
+            return Element(self.ref or "", self.kind, self.words, None, (), None, "", text=self.words)
+        box, details = shape.boxes.all[self.box_index], {"url": self.url} if self.url else shape.details
+        record = Record(0, self.kind, self.words, shape.value, shape.states, box, shape.tag, details)
+        return record.to_element(self.ref, shape.boxes.placement)
+
+
+def in_groups(values: Sequence[Any], size: int) -> Iterator[tuple[Any, ...]]:
+    return zip(*[iter(values)] * size, strict=True)
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,10 +95,11 @@ class Snapshot:
     beyond: int
     """How many controls `viewport=True` left out."""
     _values: tuple[Any, ...]
+    """The fields of each `Line`, end to end. An object for each line would make garbage collection slow."""
 
     @functools.cached_property
     def _lines(self) -> tuple[Line, ...]:
-        return tuple(map(Line.of, plain_lines(self._values)))
+        return tuple(map(Line._make, in_groups(self._values, len(Line._fields))))
 
     @functools.cached_property
     def text(self) -> str:
@@ -117,7 +108,7 @@ class Snapshot:
         >>> print(tab.snapshot().text)
         """
         lines, endings = [], dict[int, str]()
-        for depth, kind, words, ref, shape, _, _ in plain_lines(self._values):
+        for depth, kind, words, ref, shape, _, _ in in_groups(self._values, len(Line._fields)):
             if shape and ref:
                 if (ending := endings.get(id(shape))) is None:
                     ending = endings[id(shape)] = ending_of(kind, shape.value, shape.states, shape.details)
@@ -127,7 +118,8 @@ class Snapshot:
         if self.challenge:
             lines.insert(0, f"challenge: {self.challenge}")
         if self.beyond:
-            lines.append(f"… {self.beyond} more control{'s' * (self.beyond > 1)} outside the viewport")
+            controls = "control" if self.beyond == 1 else "controls"
+            lines.append(f"… {self.beyond} more {controls} outside the viewport")
         return "\n".join(lines)
 
     @functools.cached_property
@@ -136,7 +128,7 @@ class Snapshot:
 
         >>> tab.click(tab.snapshot().elements[0])
         """
-        return Elements(line.element for line in self._lines if line.record)
+        return _elements(self._lines)
 
     def to_frame(self) -> "pd.DataFrame":
         """One row for each element.
@@ -148,25 +140,26 @@ class Snapshot:
     def diff(self, earlier: "Snapshot") -> "SnapshotDiff":
         """What has been added, removed and changed since an earlier snapshot.
 
+        Args:
+            earlier: The snapshot to compare with.
+
         >>> tab.snapshot().diff(earlier).added
         """
         if not isinstance(earlier, Snapshot):
             raise InvalidArgumentError(f"diff takes an earlier snapshot, not a {type(earlier).__name__}.")
-        before = {line.ref: line for line in earlier._lines if line.record}
-        now = {line.ref: line for line in self._lines if line.record}
-        changed = [line for ref, line in now.items() if ref in before and _gist(line) != _gist(before[ref])]
+        before = {line.ref: line for line in earlier._lines if line.shape}
+        now = {line.ref: line for line in self._lines if line.shape}
+        changed = [line for ref, line in now.items() if ref in before and _has_changed(before[ref], line)]
         removed, added = _only_in(earlier._lines, self._lines), _only_in(self._lines, earlier._lines)
         lines = [f"- {line.text}" for line in removed] + [f"+ {line.text}" for line in added]
         lines += _changes([(before[line.ref], line) for line in changed])
-        added_, removed_, changed_ = (
-            Elements(line.element for line in each if line.record) for each in (added, removed, changed)
-        )
-        return SnapshotDiff(added_, removed_, changed_, "\n".join(lines))
+        return SnapshotDiff(_elements(added), _elements(removed), _elements(changed), "\n".join(lines))
 
     def _shown(self, limit: int) -> str:
         lines = self.text.split("\n") if self.text else ["(nothing is shown)"]
-        rest = [f"… {len(lines) - limit} more lines in .text"] * (len(lines) > limit)
-        return "\n".join([f"Snapshot of {quoted(self.title)}", *lines[:limit], *rest])
+        if len(lines) > limit:
+            lines = [*lines[:limit], f"… {len(lines) - limit} more lines in .text"]
+        return "\n".join([f"Snapshot of {quoted(self.title)}", *lines])
 
     def __str__(self) -> str:
         return self.text
@@ -211,24 +204,34 @@ class SnapshotDiff:
         return display.text_block(repr(self))
 
 
-def _gist(line: Line, *, states: bool = True) -> object:
-    """What counts as a change: not the box, which a scroll moves."""
-    assert line.record
-    return line.record[1 : 5 if states else 4], (line.record[7] or {}).get("options")
+def _elements(lines: Sequence[Line]) -> Elements:
+    return Elements(line.element for line in lines if line.shape)
+
+
+def _content(line: Line) -> object:
+    """What counts as a change, besides the states. The box does not, since a scroll moves it."""
+    assert line.shape
+    return line.kind, line.words, line.shape.value, (line.shape.details or {}).get("options")
+
+
+def _has_changed(old: Line, new: Line) -> bool:
+    assert old.shape
+    assert new.shape
+    return old.shape.states != new.shape.states or _content(old) != _content(new)
 
 
 def _changes(pairs: list[tuple[Line, Line]]) -> list[str]:
-    """A dialog covers every control behind it, which is told in one line."""
+    """A dialog covers every control behind it, which is summed up in one line."""
     lines = []
-    veiled: dict[str, list[tuple[Line, Line]]] = {"now": [], "no longer": []}
+    covered: dict[str, list[tuple[Line, Line]]] = {"now": [], "no longer": []}
     for old, new in pairs:
-        was, is_ = old.element, new.element
-        if {*was.states} ^ {*is_.states} == {"covered"} and _gist(old, states=False) == _gist(new, states=False):
-            veiled["now" if "covered" in is_.states else "no longer"].append((old, new))
+        states = set(new.element.states)
+        if states.symmetric_difference(old.element.states) == {"covered"} and _content(old) == _content(new):
+            covered["now" if "covered" in states else "no longer"].append((old, new))
         else:
             lines.append(_change(old, new))
-    for when, group in veiled.items():
-        if len(group) > _MOST_TOLD_COVERED:
+    for when, group in covered.items():
+        if len(group) > _MOST_LISTED_COVERED:
             lines.append(f"~ {len(group)} controls are {when} covered")
         else:
             lines += [_change(old, new) for old, new in group]
@@ -236,7 +239,7 @@ def _changes(pairs: list[tuple[Line, Line]]) -> list[str]:
 
 
 def _change(old: Line, new: Line) -> str:
-    """A move of the focus is told briefly, so that it does not pass for an effect."""
+    """A move of the focus is reported briefly, so that it does not pass for an effect."""
     if old.text == new.text or old.text.replace(" focused", "") != new.text.replace(" focused", ""):
         return f"~ {new.text} (was {old.text})"
     element = new.element
@@ -245,11 +248,11 @@ def _change(old: Line, new: Line) -> str:
 
 def _only_in(lines: tuple[Line, ...], others: tuple[Line, ...]) -> list[Line]:
     def key(line: Line) -> object:
-        return line.ref if line.record else (line.kind, line.words)
+        return line.ref if line.shape else (line.kind, line.words)
 
     unmatched, only = collections.Counter(map(key, others)), []
     for line in lines:
         unmatched[key(line)] -= 1
-        if unmatched[key(line)] < 0 and (line.record or line.words):
+        if unmatched[key(line)] < 0 and (line.shape or line.words):
             only.append(line)
     return only

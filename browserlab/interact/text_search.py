@@ -19,16 +19,16 @@ def find(snapshot: Snapshot, words: Words, kind: Kind) -> Elements:
             f"{words!r} is not something to find. Pass words, a regular expression or bl.by(...)."
         )
 
-    def says(text: str) -> bool:
+    def matches(text: str) -> bool:
         return folded(words) in folded(text) if isinstance(words, str) else bool(words.search(text))
 
-    return Elements(line.element for line in snapshot._lines if line.ref and any(map(says, _searched(line, kind))))
+    return Elements(line.element for line in snapshot._lines if line.ref and any(map(matches, _searched(line, kind))))
 
 
 def _searched(line: Line, kind: Kind) -> list[str]:
-    if not line.record:
+    if not line.shape:
         return [line.words] if kind in ("all", "text") else []
-    details = line.record[7] or {}
+    details = line.shape.details or {}
     if kind == "links":
-        return [line.words, details.get("url") or ""] if line.kind == "link" else []
-    return [line.words] if kind == "text" else [line.words, line.record[3] or "", details.get("placeholder", "")]
+        return [line.words, line.url or details.get("url") or ""] if line.kind == "link" else []
+    return [line.words] if kind == "text" else [line.words, line.shape.value or "", details.get("placeholder", "")]

@@ -86,7 +86,7 @@ async def script_is_true(page: Page, script: str) -> None:
     try:
         value = await evaluate_condition(page.frames.main, script)
     except ScriptError as error:
-        if "threw SyntaxError" in str(error):
+        if error.is_syntax_error:
             raise
         raise NotYet(error) from None  # What it refers to may not exist yet.
     if value is not True:

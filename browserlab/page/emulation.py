@@ -34,7 +34,7 @@ class Emulation:
             try:
                 await page.session.send("Emulation.setTimezoneOverride", {"timezoneId": screen.timezone or ""})
             except ProtocolError as error:
-                if "Invalid" in str(error):
+                if error.kind == "invalid":
                     raise InvalidArgumentError(
                         f'timezone={screen.timezone!r} is unknown. Pass one such as "Europe/Berlin".'
                     ) from None

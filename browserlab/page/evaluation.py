@@ -27,9 +27,12 @@ async def _run(frame: Frame, source: str, limit: int | None, args: Sequence[Any]
     if not isinstance(source, str):
         raise InvalidArgumentError('the script must be JavaScript in a string, such as "document.title".')
     verdict = await frame.run("browserlabEvaluate", [source, limit, *args], nodes)
+    # The first character says what follows: "=" JSON, "!" an exception, "?" no JSON, ">" too long, else a string.
     kind, rest = verdict[0], verdict[1:]
     if kind == "!":
-        raise ScriptError(f"the script threw {rest}")
+        error = ScriptError(f"the script threw {rest}")
+        error.is_syntax_error = rest.startswith("SyntaxError")
+        raise error
     if kind == "?":
         raise ScriptError(f"its result is not JSON ({rest}). Return plain values.")
     if kind == ">":

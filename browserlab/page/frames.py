@@ -8,7 +8,7 @@ from typing import Any
 from browserlab import context
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json, Session
-from browserlab.errors import BrowserlabError, TabClosedError
+from browserlab.errors import BrowserlabError, ProtocolError, TabClosedError
 from browserlab.events import Signal
 from browserlab.guard.page_data import masked_for_caller
 from browserlab.known_secrets import scrub_json
@@ -68,6 +68,19 @@ class Frame:
             return await self.session.send(method, params)
         except TabClosedError as error:
             raise self._explained(error) from None
+
+    async def owner_node(self) -> int:
+        """The backend node id of the <iframe> that holds this child frame."""
+        assert self.parent
+        try:
+            return int((await self.parent.send("DOM.getFrameOwner", {"frameId": self.id}))["backendNodeId"])
+        except ProtocolError:
+            raise DocumentGone(started=False) from None
+
+    async def accessibility_of(self, node: int) -> Json:
+        """A node's entry in the browser's accessibility tree."""
+        params = {"backendNodeId": node, "fetchRelatives": False}
+        return dict((await self.session.send("Accessibility.getPartialAXTree", params))["nodes"][0])
 
     def lineage(self) -> Iterator["Frame"]:
         """This frame, then its ancestors."""

@@ -29,7 +29,7 @@ class _Panel:
     id: str
 
     def tell(self, kind: str, **fields: object) -> None:
-        self.browser.connection.root.send("Browserlab.toPanel", {"panel": self.id, "kind": kind} | fields)
+        self.browser.send_to_panel({"panel": self.id, "kind": kind} | fields)
 
 
 _watching: dict[_Panel, Unsubscribe] = {}
@@ -58,7 +58,7 @@ class SidePanels:
         bridge.on_panel = lambda browser, said: loop.spawn_for_lab(self._hear(_Panel(browser, said["panel"]), said))
         await self._lab.browsers.start_bridge()
         for browser in bridge.browsers.values():
-            browser.connection.root.send("Browserlab.toPanel", {"kind": "ready"})
+            browser.send_to_panel({"kind": "ready"})
 
     def _conversation(self) -> Conversation:
         assert self._setup

@@ -16,9 +16,8 @@ async def read_states(node: Node) -> None:
         backend_id = await frame.run("nodeOfId", element_id)
         if backend_id is None:
             continue
-        params = {"backendNodeId": backend_id, "fetchRelatives": False}
         try:
-            described = (await frame.session.send("Accessibility.getPartialAXTree", params))["nodes"][0]
+            described = await frame.accessibility_of(backend_id)
         except DeniedError:  # The extension does not relay it, so these stay plain elements there.
             return
         states = {each["name"]: each["value"].get("value") for each in described.get("properties", [])}

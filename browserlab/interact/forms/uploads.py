@@ -14,13 +14,13 @@ from browserlab.interact.elements import Node
 from browserlab.interact.input import Input
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.page.frames import Frame
-from browserlab.page.upload_files import readable_by_browser
+from browserlab.page.upload_files import intercept_file_chooser, readable_by_browser
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 # A page may open a chooser only while the click is fresh, which is for five seconds.
 _CHOOSER_SECONDS = 5.0
-_COPY = 1
+_COPY = 1  # The protocol's bit for a drag that copies.
 
 
 def resolved(paths: Paths) -> tuple[Path, ...]:
@@ -46,19 +46,19 @@ async def upload(inputs: Input, node: Node, files: Sequence[Path], *, force: boo
     if "id" in found:
         await _give(node.frame, await node.frame.run("nodeOfId", found["id"]), files, found)
         return
-    ways = [_through_chooser, _by_dropping] if found["clickable"] else [_by_dropping, _through_chooser]
-    if await ways[0](inputs, node, files, force):
+    first, second = (_through_chooser, _by_dropping) if found["clickable"] else (_by_dropping, _through_chooser)
+    if await first(inputs, node, files, force):
         return
     with contextlib.suppress(deadline.NotYet):  # Input has been sent, so the call must not start over.
-        if await ways[1](inputs, node, files, force):
+        if await second(inputs, node, files, force):
             return
     raise InputError("it opens no file chooser and accepts no dropped file. Name the file input or its button.")
 
 
-async def _give(frame: Frame, input_node: int, files: Sequence[Path], takes: Json) -> None:
-    if len(files) > 1 and not takes["multiple"]:
+async def _give(frame: Frame, input_node: int, files: Sequence[Path], file_input: Json) -> None:
+    if len(files) > 1 and not file_input["multiple"]:
         raise InvalidArgumentError(f"it takes one file, not {len(files)}.")
-    if takes.get("folder") is False and any(file.is_dir() for file in files):
+    if file_input.get("folder") is False and any(file.is_dir() for file in files):
         raise InvalidArgumentError("it takes files, not a folder. List the files.")
     with contextlib.suppress(*PAGE_MOVED_ON):
         await frame.session.scripts.give_files(frame.id, input_node, files)
@@ -74,12 +74,12 @@ async def _through_chooser(inputs: Input, node: Node, files: Sequence[Path], for
 
     stop = session.on("Page.fileChooserOpened", on_opened)
     try:
-        await session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
+        await intercept_file_chooser(session, enabled=True)
         await pointing.click(inputs, node, force=force)
         await page.until(lambda: opened, at_most=min(_CHOOSER_SECONDS, deadline.current().step_remaining / 2))
     finally:
         stop()
-        session.send("Page.setInterceptFileChooserDialog", {"enabled": False})
+        intercept_file_chooser(session, enabled=False)
     if not opened or "backendNodeId" not in opened[0]:
         return False
     await _give(node.frame, opened[0]["backendNodeId"], files, {"multiple": opened[0]["mode"] == "selectMultiple"})
@@ -94,8 +94,8 @@ async def _by_dropping(inputs: Input, node: Node, files: Sequence[Path], force: 
     await node.frame.run("watchDrag")
     for kind in ("dragEnter", "dragOver", "dragOver"):  # A zone may show an overlay that takes the drop.
         await mouse.drag(kind, data)
-        welcome: bool = (await node.frame.run("dragProgress"))["welcome"]
+        is_accepted: bool = (await node.frame.run("dragProgress"))["welcome"]
     # The browser would open a file that the page does not want, in place of the page.
     with contextlib.suppress(*PAGE_MOVED_ON):
-        await mouse.drag("drop" if welcome else "dragCancel", data)
-    return welcome
+        await mouse.drag("drop" if is_accepted else "dragCancel", data)
+    return is_accepted

@@ -23,7 +23,7 @@ from browserlab.workflows.format.variables import as_text, filled_url
 from browserlab.workflows.running import conditions, questions, sign_in, tab_steps
 from browserlab.workflows.running.run_tabs import RunTabs
 from browserlab.workflows.running.step_runner import LOST_LOGIN, Progress, StepRunner
-from browserlab.workflows.storage.journal import FINISHED, Journal, encode_output
+from browserlab.workflows.storage.journal import FINISHED, Journal, JournalWriteError, encode_output
 from browserlab.workflows.storage.masking import has_mask
 from browserlab.workflows.workflow import Workflow
 from browserlab.workflows.writes.failures import SignedOut, SignedOutAfterWrite, SignInFailed, Unconfirmed
@@ -193,7 +193,7 @@ class Runner:
             await performer.main_part()
             progress.is_writing = True  # Nothing is left to stop.
             await stage.settle()
-            if waiting := tab_steps.unanswered(stage.tab):  # The last click has not had its effect.
+            if waiting := tab_steps.open_dialog_error(stage.tab):  # The last click has not had its effect.
                 raise waiting
             if progress.ends_in_write and (objection := await stage.objection()):
                 writes.note_held_back()
@@ -201,7 +201,7 @@ class Runner:
             replace_reason()
             await save(status="done", outputs=self._outputs(performer))
         except BrowserlabError as error:
-            if isinstance(error, StorageError) and str(self.journal.path) in str(error):
+            if isinstance(error, JournalWriteError):
                 raise
             cause = await self._cause_of(error, stage, performer, progress, is_setup=is_setup)
             is_signed_out = isinstance(cause, SignedOut | SignedOutAfterWrite)

@@ -43,6 +43,10 @@ class RowState:
     outputs: Json = field(default_factory=dict)
 
 
+class JournalWriteError(StorageError):
+    """The run cannot go on, since what it does would not be recorded."""
+
+
 class Journal:
     """Whoever runs it holds its lock, which the system lets go of if they are killed."""
 
@@ -124,7 +128,7 @@ class Journal:
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
-            raise StorageError(f"{self.path} cannot be written ({error.strerror}). Free some space.") from None
+            raise JournalWriteError(f"{self.path} cannot be written ({error.strerror}). Free some space.") from None
         self._apply(json.loads(line))
 
     def correct(self, rows: dict[int, Json]) -> None:
