@@ -13,6 +13,7 @@ from browserlab.agent.idle import IdleTimer
 from browserlab.agent.toolbox import Groups, Tools, needs_extra
 from browserlab.agent.transcript import Chats, Transcript, in_plain_words
 from browserlab.cdp.session import Json
+from browserlab.controller.actions import STEPS
 from browserlab.controller.lab_state import LabState
 from browserlab.errors import AgentError, BrowserlabError, InvalidArgumentError
 from browserlab.events import Signal
@@ -189,9 +190,10 @@ class Conversation:
     async def _step(self, name: str, arguments: Json) -> Answer:
         self.usage.steps += 1
         # What is typed is kept only once the field has turned out not to be secret.
-        kept = scrub_json(arguments) | ({"text": "…"} if name in ("browser_type", "browser_dialog") else {})
-        if name == "browser_press":
-            kept["keys"] = "…"
+        kept = scrub_json(arguments)
+        step = STEPS.get(name.removeprefix("browser_"))
+        if step and step.value_argument in ("text", "keys"):
+            kept[step.value_argument] = "…"
         entry = self._add("step", in_plain_words(name, arguments), tool=name, arguments=kept)
 
         def note_element(record: Any) -> None:

@@ -8,7 +8,7 @@ import textwrap
 import unicodedata
 from typing import Any
 
-from browserlab.controller.actions import STEP_FLAGS, STEPS
+from browserlab.controller.actions import STEP_FLAGS
 from browserlab.known_secrets import scrub_json
 from browserlab.workflows.format import steps as model
 from browserlab.workflows.format.outline import step_words
@@ -43,7 +43,7 @@ def notebook_of(workflow: Workflow, params: dict[str, Any] | None) -> str:
 def pytest_of(workflow: Workflow, params: dict[str, Any] | None) -> str:
     imports, *blocks = _Writer(workflow).blocks(params)
     body = "\n".join(line and f"    {line}" for line in "\n\n".join(blocks).split("\n"))
-    return f"{imports}\n\n\ndef test_{Names().of(workflow.name).rstrip('_')}(lab, tab):\n{body}\n"
+    return f"{imports}\n\n\ndef test_{Expressions().of(workflow.name).rstrip('_')}(lab, tab):\n{body}\n"
 
 
 def _call(function: str, *arguments: str | None, **named: str | None) -> str:
@@ -63,16 +63,20 @@ def _with_their_dialogs(steps: list[model.Step]) -> list[list[model.Step]]:
     """A run must answer the dialog that it opens, so the two cannot be parted."""
     groups: list[list[model.Step]] = []
     for step in steps:
-        groups += [[]] * (not groups or getattr(step, "action", None) != "dialog")
-        groups[-1].append(step)
+        if groups and getattr(step, "action", None) == "dialog":
+            groups[-1].append(step)
+        else:
+            groups.append([step])
     return groups
 
 
 class _Writer:
+    """Writes a workflow's steps as lines of Python."""
+
     def __init__(self, workflow: Workflow) -> None:
         masked = Workflow.from_dict(workflow.to_dict())
         refuse_masked_steps(masked)
-        self._workflow, self._names = masked, Names()
+        self._workflow, self._names = masked, Expressions()
         self._tables: set[str] = set()
         self._environment: dict[str, str] = {}
         """What each environment variable stands for."""
@@ -104,14 +108,15 @@ class _Writer:
             opening.append("tabs, earlier = [tab], lab.tabs()")
         blocks = [opening]
         for group in _with_their_dialogs(steps):
-            blocks += [[]] * (isinstance(group[0], model.Navigate) or len(blocks) == 1)
-            blocks[-1] = blocks[-1] + self._top_level(group)
+            if isinstance(group[0], model.Navigate) or len(blocks) == 1:
+                blocks.append([])
+            blocks[-1] += self._top_level(group)
         imports = "\n".join(sorted(names.imports, key=lambda line: (line.startswith("from"), line)))
         return [f"{imports}\n\nimport browserlab as bl".strip(), *("\n".join(each) for each in blocks if each)]
 
     def _variable(self, name: str, *, required: bool = True) -> str:
         self._names.imports.add("import os")
-        variable = Names().of(name).upper().rstrip("_")
+        variable = Expressions().of(name).upper().rstrip("_")
         while self._environment.setdefault(variable, name) != name:
             variable += "_"
         key = string(variable)
@@ -121,27 +126,24 @@ class _Writer:
         try:
             return [line for step in steps for line in self._lines(step)]
         except NotPlain:
-            every = [each for _, _, each in model.numbered(steps)]
-            own = [name for each in every if (name := getattr(each, "name", None))]
-            used = sorted(set().union(*map(model.references, every)) - set(own))
-            lists = self._tables | {each.name for each in self._workflow.parameters if each.type == "list"}
-            parameters = [{"name": name} | ({"type": "list"} if name in lists else {}) for name in used]
-            content = pprint.pformat(
-                {"name": "part", "parameters": parameters, "steps": [each.to_dict() for each in steps]},
-                width=110,
-                sort_dicts=False,
-            )
-            values = ", ".join(f"{string(name)}: {self._names.of(name)}" for name in used)
-            lines = [
-                "run = lab.run(",
-                *textwrap.indent(f"{content},", "    ").split("\n"),
-                f"    params={{{values}}},",
-                "    tab=tab,",
-                ")",
-            ]
-            outputs = [each.name for each in every if not isinstance(each, model.Loop) and getattr(each, "name", None)]  # type: ignore[union-attr]
-            kept = [f"{self._names.of(str(name))} = run.outputs.get({string(str(name))})" for name in outputs]
-            return [f"# {ascii(step_words(steps[0]))[1:-1]}", *lines, "assert run.ok, run.error", *kept]
+            return self._lab_run(steps)
+
+    def _lab_run(self, steps: list[model.Step]) -> list[str]:
+        """A `lab.run` call, for steps that have no plain Python."""
+        every = [each for _, _, each in model.numbered(steps)]
+        own = [name for each in every if (name := getattr(each, "name", None))]
+        used = sorted(set().union(*map(model.references, every)) - set(own))
+        lists = self._tables | {each.name for each in self._workflow.parameters if each.type == "list"}
+        parameters = [{"name": name} | ({"type": "list"} if name in lists else {}) for name in used]
+        content = {"name": "part", "parameters": parameters, "steps": [each.to_dict() for each in steps]}
+        values = ", ".join(f"{string(name)}: {self._names.of(name)}" for name in used)
+        arguments = f"{pprint.pformat(content, width=110, sort_dicts=False)},\nparams={{{values}}},\ntab=tab,"
+        lines = [f"# {ascii(step_words(steps[0]))[1:-1]}", "run = lab.run("]
+        lines += [*textwrap.indent(arguments, "    ").split("\n"), ")", "assert run.ok, run.error"]
+        for each in every:
+            if not isinstance(each, model.Loop) and (name := getattr(each, "name", None)):
+                lines.append(f"{self._names.of(name)} = run.outputs.get({string(name)})")
+        return lines
 
     def _block(self, steps: list[model.Step]) -> list[str]:
         return [f"    {line}" for step in steps for line in self._lines(step)] or ["    pass"]
@@ -170,7 +172,9 @@ class _Writer:
                     '    raise bl.DeniedError("it was not approved.")',
                 ]
             case model.Loop(over=str(over)):
-                source = names.text(over) + '.to_dict("records")' * bool(names_in(over) & self._tables)
+                source = names.text(over)
+                if names_in(over) & self._tables:
+                    source += '.to_dict("records")'
                 return [f"for {names.of(step.name)} in {source}:", *self._block(step.steps)]
             case model.Branch():
                 otherwise = ["else:", *self._block(step.otherwise)] if step.otherwise else []
@@ -181,20 +185,22 @@ class _Writer:
         names, options = self._names, dict(step.options)
         target = names.optional(step.target)
         value = None if step.value is None else names.value(step.value)
-        truths = [options[key] for key in STEP_FLAGS & options.keys()] + [step.value] * (step.action == "check")
+        truths = [options[key] for key in STEP_FLAGS & options.keys()]
+        if step.action == "check":
+            truths.append(step.value)
         if not all(map(self._is_truth, truths)) or (step.action == "dialog" and names_in(options)):
             raise NotPlain
         if step.action == "switch_tab":
             return self._switch(step)
         if step.action == "dialog":
             return [_call("tab.dialog.accept", value) if options.get("accept", True) else "tab.dialog.dismiss()"]
-        if step.action in ("fetch", "screenshot", "pdf") or (step.name and step.action != "eval"):
+        if step.action == "fetch" or step.rules.file_suffix or (step.name and step.action != "eval"):
             raise NotPlain
         arguments = [names.optional(step.destination), value]
         if step.action == "eval":
             arguments = [string(str(step.value)), *map(names.value, options.pop("args", ()))]  # type: ignore[arg-type]
         named = {key: names.value(each) for key, each in options.items()} | {"timeout": timeout}
-        if STEPS[step.action].target_by_keyword:
+        if step.rules.target_by_keyword:
             target, named["target"] = None, target
         line = _call(f"tab.{step.action}", target, *arguments, **named)
         if step.action != "login":
@@ -279,7 +285,9 @@ def string(text: str) -> str:
     return written if text.isprintable() and '"' not in text else repr(text)
 
 
-class Names:
+class Expressions:
+    """Writes values and targets as Python. Every text goes through `repr` or an escaped f-string."""
+
     def __init__(self) -> None:
         self.imports: set[str] = set()
         self._known: dict[str, str] = {}
@@ -290,7 +298,8 @@ class Names:
             letters = unicodedata.normalize("NFKC", name.lower())
             own = "_".join("".join(each if f"a{each}".isidentifier() else " " for each in letters).split())
             own = own.strip("_") or "value"
-            own = f"value_{own}" if not own.isidentifier() else own
+            if not own.isidentifier():
+                own = f"value_{own}"
             while keyword.iskeyword(own) or own in _TAKEN or own in self._known.values():
                 own += "_"
             self._known[name] = own
@@ -335,7 +344,7 @@ class Names:
         return self.target(target) if target else None
 
     def target(self, target: Target) -> str:
-        """By its first way."""
+        """Code has no fallbacks, so it finds the element by the target's first locator only."""
         if target.point:
             return repr(target.point)
         if target.item or names_in(target.css):
@@ -346,7 +355,9 @@ class Names:
         first = next(iter(sorted(ways, key=lambda key: (key == "beside", not names_in(ways[key])))), None)
         chosen = {"role": target.role} | {key: ways[key] for key in (first, "beside") if key in ways}
         written = [f"{key}={self.text(each, as_text=True)}" for key, each in chosen.items() if each]
-        written += [f"within={self.target(target.within)}"] if target.within else []
-        written += [f"nth={target.nth}"] * (target.nth is not None)
+        if target.within:
+            written.append(f"within={self.target(target.within)}")
+        if target.nth is not None:
+            written.append(f"nth={target.nth}")
         is_selector = len(written) == 1 and first == "css" and not target.frame
         return string(target.css or "") if is_selector else f"bl.by({', '.join(written)})"

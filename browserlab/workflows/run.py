@@ -150,6 +150,9 @@ class Run:
         Args:
             timeout: Seconds to wait; by default until it ends.
 
+        Raises:
+            DeadlineError: It has not ended in time.
+
         >>> lab.run(workflow, background=True).wait().ok
         """
         if self._runner:

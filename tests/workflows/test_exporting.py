@@ -2,10 +2,13 @@ import json
 import os
 import subprocess
 import sys
+import warnings
 
+import pandas as pd
 import pytest
 
 import browserlab as bl
+from browserlab.controller.actions import ACTIONS
 from tests.site import LOOPBACK_ONLY
 from tests.workflows.steps import button, do, flow, go, read
 
@@ -105,3 +108,58 @@ def test_a_step_that_stays_a_run_keeps_the_answer_to_its_dialog(lab, show):
     _, *cells = flow(do("click", "button", retries=1), do("dialog")).to_cells()
     exec("\n".join(cells), {"lab": lab, "tab": tab})
     assert tab.eval("document.title") == "true"
+
+
+def test_mouse_steps_come_through_the_audit_log_and_replay(lab, site, run):
+    page = """<div style="height: 300px">Pad</div><script>
+        var events = [];
+        for (const type of ["mousedown", "mouseup"]) addEventListener(type, (e) => events.push([type, e.x, e.y]));
+    </script>"""
+    tab = lab.open(site.page(page))
+    tab.mouse_move((40, 50))
+    tab.mouse_down()
+    tab.mouse_move((140, 90), steps=3)
+    tab.mouse_up()
+    workflow = bl.Workflow.from_audit(lab.audit.to_frame().tail(4))
+    assert [each.action for each in workflow.steps[1:]] == ["mouse_move", "mouse_down", "mouse_move", "mouse_up"]
+    assert workflow.steps[3].options == {"steps": 3}
+    tab.goto("about:blank")
+    run(workflow, tab=tab)
+    assert tab.eval("events") == [["mousedown", 40, 50], ["mouseup", 140, 90]]
+    tab.close()
+
+
+def audit_rows(*calls):
+    shared = {
+        "seq": 1,
+        "outcome": "ok",
+        "actor": "code",
+        "tab": "t1",
+        "element": None,
+        "url_before": "http://localhost/",
+    }
+    return pd.DataFrame([shared | {"action": action, "arguments": arguments} for action, arguments in calls])
+
+
+@pytest.mark.parametrize("name", [name for name, each in ACTIONS.items() if each.effect.writes and name != "fill"])
+def test_an_action_that_writes_becomes_a_step_or_is_named_in_a_warning(name):
+    arguments = {"target": '"#a"', "destination": '"#b"'}
+    if step := ACTIONS[name].step:
+        arguments[step.value_argument] = "yes"
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        workflow = bl.Workflow.from_audit(audit_rows(("reload", {}), (name, arguments)))
+    assert (workflow.steps[-1].action == name) != any(f": {name}." in str(each.message) for each in caught)
+
+
+def test_a_fetch_is_named_in_a_warning_only_if_it_posts():
+    with warnings.catch_warnings(action="error"):
+        bl.Workflow.from_audit(audit_rows(("reload", {}), ("fetch", {"method": "GET"})))
+    with pytest.warns(bl.BrowserlabWarning, match="not in the workflow: fetch"):
+        bl.Workflow.from_audit(audit_rows(("reload", {}), ("fetch", {"method": "POST"})))
+
+
+def test_a_recording_names_the_writes_that_it_has_no_step_for(show):
+    tab = show("<button>Save</button>")
+    with pytest.warns(bl.BrowserlabWarning, match="not in the recording: storage_set"), tab.record():
+        tab.storage.session.set("theme", "dark")

@@ -161,6 +161,7 @@ def test_only_calls_that_worked_are_steps_and_checks_and_tables_are_kept(show, r
     assert run(recording.workflow)["rows1"]["n"].tolist() == [7]
 
 
+@pytest.mark.filterwarnings("ignore:These calls are not in the recording. cdp")
 def test_double_clicks_and_a_dialog_s_answer_are_kept(show):
     tab = show("<button ondblclick=\"window.answers ??= [confirm('Sure?')]\">Open</button>")
     with tab.record() as recording:
@@ -174,6 +175,7 @@ def test_double_clicks_and_a_dialog_s_answer_are_kept(show):
     ]
 
 
+@pytest.mark.filterwarnings("ignore:These calls are not in the recording. cdp")
 def test_what_a_page_says_is_no_reference_and_its_own_events_are_no_steps(show, run):
     tab = show("<button onclick='other.click()'>${x}</button><button id=other>Other</button>")
     with tab.record() as recording:

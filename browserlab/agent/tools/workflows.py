@@ -1,11 +1,13 @@
 """Making, listing and running workflows. Their package is loaded on first use."""
 
 import asyncio
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from browserlab.agent import reports
 from browserlab.agent.definition import Count, Reply, Target, tool
 from browserlab.agent.session import ToolCall
+from browserlab.controller.actions import STEPS
 from browserlab.controller.asking import ask_for_text
 from browserlab.errors import InvalidArgumentError
 
@@ -129,16 +131,20 @@ async def explore_act(
 ) -> Reply:
     """Do one step. value is the url, text, option, keys or login's name."""
     exploration, tab = _exploration(turn), turn.tab
-    if target is None and action not in ("navigate", "press", "login"):
+    if action == "navigate":
+        act = partial(tab.goto, value)
+    elif action == "login":
+        act = partial(tab.login, value, submit=True)
+    elif action == "press":
+        act = partial(tab.press, value, target=target)
+    elif target is None:
         raise InvalidArgumentError(f"{action} needs a target.")
-    aimed: Any = target
-    steps = {
-        "navigate": lambda: tab.goto(value), "click": lambda: tab.click(aimed), "hover": lambda: tab.hover(aimed),
-        "type": lambda: tab.type(aimed, value), "select": lambda: tab.select(aimed, value),
-        "check": lambda: tab.check(aimed), "uncheck": lambda: tab.check(aimed, False),
-        "press": lambda: tab.press(value, target=aimed), "login": lambda: tab.login(value, submit=True),
-    }  # fmt: skip
-    reply = await reports.acted(turn, steps[action])
+    elif action == "uncheck":
+        act = partial(tab.check, target, False)
+    else:
+        values = [value] if STEPS[action].value == "needed" else []
+        act = partial(getattr(tab, action), target, *values)
+    reply = await reports.acted(turn, act)
     reply.facts["step"] = len(exploration.recorder.draft.takes)
     return reply
 

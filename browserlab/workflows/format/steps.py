@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 from pydantic import Field, JsonValue, model_validator
 
+from browserlab.controller import actions
 from browserlab.controller.actions import STEPS
 from browserlab.workflows.format.variables import names_in
 
@@ -146,23 +147,31 @@ class Act(Common):
 
     @model_validator(mode="after")
     def _fits_its_action(self) -> Self:
-        action = STEPS[self.action]
-        needs = {"target": action.target, "value": action.value}
-        for field, need in (needs | {"destination": "needed" if self.action == "drag" else "none"}).items():
-            if need != "optional" and (getattr(self, field) is None) == (need == "needed"):
-                raise ValueError(f"{self.action} {'needs a' if need == 'needed' else 'takes no'} {field}")
-        if unknown := [each for each in self.options if not action.takes(each)]:
-            raise ValueError(f"{self.action} has no option {unknown[0]!r}. It has: {action.options or 'none'}")
+        rules = self.rules
+        destination = "needed" if rules.needs_destination else "none"
+        for field, need in {"target": rules.target, "value": rules.value, "destination": destination}.items():
+            if need == "needed" and getattr(self, field) is None:
+                raise ValueError(f"{self.action} needs a {field}")
+            if need == "none" and getattr(self, field) is not None:
+                raise ValueError(f"{self.action} takes no {field}")
+        if unknown := [each for each in self.options if not rules.takes(each)]:
+            raise ValueError(f"{self.action} has no option {unknown[0]!r}. It has: {rules.options or 'none'}")
         return self
+
+    @property
+    def rules(self) -> actions.Step:
+        return STEPS[self.action]
 
     @property
     def may_write(self) -> bool:
         options = self.options
-        sends = self.action == "type" and (options.get("submit") or options.get("clear", True) is not True)
-        posts = self.action == "fetch" and bool(
-            {"json", "data"} & set(options) or options.get("method", "GET") != "GET"
-        )
-        return bool(STEPS[self.action].writes or sends or posts) if self.writes is None else self.writes
+        if self.writes is not None:
+            return self.writes
+        if self.action == "type":
+            return bool(options.get("submit")) or options.get("clear", True) is not True
+        if self.action == "fetch":
+            return "json" in options or "data" in options or options.get("method", "GET") != "GET"
+        return self.rules.writes
 
 
 class Extract(Common):
@@ -266,8 +275,10 @@ def references(part: Part) -> set[str]:
     }
     if own.get("action") == "eval":
         del own["value"]
-    names = names_in(own) | ({variable.strip("${}").partition(".")[0]} if (variable := own.get("variable")) else set())
-    return names | items_in(part) | (references(part.condition) if isinstance(part, Branch) else set())
+    names = names_in(own) | items_in(part)
+    if variable := own.get("variable"):
+        names.add(variable.strip("${}").partition(".")[0])
+    return names | references(part.condition) if isinstance(part, Branch) else names
 
 
 def items_in(part: Part) -> set[str]:

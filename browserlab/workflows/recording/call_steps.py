@@ -1,5 +1,6 @@
-"""A call on a tab, as the step that does the same."""
+"""Turns a call on a tab into the step that does the same."""
 
+import inspect
 import re
 from typing import Any
 
@@ -9,25 +10,31 @@ from browserlab.controller.tab_state import TabState
 from browserlab.interact.elements import Node
 from browserlab.interact.locate import is_ref, locate_all
 from browserlab.interact.targets import By
+from browserlab.tab.tab import AsyncTab
 from browserlab.workflows.format.steps import Target
 from browserlab.workflows.format.variables import names_in
 from browserlab.workflows.recording.draft import Draft, Json, action
 from browserlab.workflows.running.finder import frame_path, ways_of
 
-_USUAL = {"button": "left", "count": 1, "clear": True, "steps": 1, "accept": True}
-
 
 class Unrecordable(Exception):
-    """It takes what a workflow's file cannot hold."""
+    """The call has an argument that a workflow's file cannot hold, such as a regular expression."""
 
 
 def own_options(name: str, arguments: Json) -> Json:
-    kept = {key: value for key, value in arguments.items() if STEPS[name].takes(key)}
-    return {key: value for key, value in kept.items() if (value != _USUAL[key] if key in _USUAL else value)}
+    """The arguments that the step takes as options, without those that equal their defaults."""
+    if name == "dialog":
+        return {"accept": False} if arguments.get("answer") == "dismiss" else {}
+    options = {}
+    for key, parameter in inspect.signature(getattr(AsyncTab, name)).parameters.items():
+        value = arguments.get(key)
+        if STEPS[name].takes(key) and value not in (None, parameter.default) and (value or parameter.default):
+            options[key] = value
+    return options
 
 
 def target_like(target: Any) -> Json:
-    """As it was written."""
+    """A step's target that says what the caller wrote."""
     if isinstance(target, str) and not is_ref(target):
         return {"css": target}
     if not isinstance(target, By) or any(isinstance(each, re.Pattern) for each in vars(target).values()):
@@ -38,8 +45,9 @@ def target_like(target: Any) -> Json:
     return own | ({"within": target_like(target.within)} if target.within is not None else {})
 
 
-async def target_of(node: Node, ways: Json | None = None) -> Json:
-    ways = ways or await node.frame.run("waysOf", node.id)
+async def target_of(node: Node) -> Json:
+    """A step's target with every locator that the page offers for the element."""
+    ways = await node.frame.run("locatorsOf", node.id)
     if not ways:
         raise Unrecordable
     return dict(ways) | ({"frame": frame_path(node)} if node.frame.parent else {})
@@ -48,7 +56,7 @@ async def target_of(node: Node, ways: Json | None = None) -> Json:
 async def input_step(tab: TabState, call: Call, draft: Draft) -> Json:
     """Before the call acts, while its element is there."""
     name, arguments = call.action, call.arguments | call.given
-    if name == "goto":
+    if call.rules.recorded_as == "navigate":
         return draft.navigate(call.intent.destination or "")
     target = None
     if call.at_focus and not _stays_in_field(call):
@@ -56,21 +64,27 @@ async def input_step(tab: TabState, call: Call, draft: Draft) -> Json:
     if call.found and (call.target is not None or call.at_focus) and STEPS[name].target != "none":
         point, box = call.found.point, call.found.element.box
         target = {"point": point} if point and name == "mouse_move" else await target_of(call.found)
-        if point and box and name in ("click", "hover") and not call.found.element.is_control:
+        if point and box and STEPS[name].takes("position") and not call.found.element.is_control:
             arguments["position"] = [round(point[0] - box.x), round(point[1] - box.y)]
-    values = {"press": call.intent.keys, "check": arguments.get("checked"), "login": arguments.get("name")}
-    values |= {"emulate": arguments.get("device"), "type": arguments.get("text"), "dialog": arguments.get("text")}
-    several = (
-        [*map(str, call.intent.files)] if name == "upload" else list(call.intent.texts) if name == "select" else []
-    )
-    value = values.get(name, several[0] if len(several) == 1 else several or None)
-    arguments["accept"] = arguments.get("answer") != "dismiss"
+    value = _value_of(call, arguments)
     step = action(name, draft.said(target), draft.said(value), **draft.said(own_options(name, arguments)))
     if call.found and "target" in step:
         step["target"] = await _apart_from_twins(tab, call.found, step["target"])
-    if name == "drag":
+    if STEPS[name].needs_destination:
         step["destination"] = draft.said(await _lasting(tab, arguments["destination"]))
     return step
+
+
+def _value_of(call: Call, arguments: Json) -> Any:
+    rules = STEPS[call.action]
+    if call.action == "press":
+        return call.intent.keys  # The arguments have them masked.
+    if rules.takes_list and (values := [str(each) for each in call.intent.files or call.intent.texts]):
+        return values[0] if len(values) == 1 else values
+    value = None if rules.value == "none" else arguments.get(rules.value_argument)
+    if value is None and rules.value == "needed":
+        raise Unrecordable
+    return value
 
 
 def _stays_in_field(call: Call) -> bool:
@@ -104,20 +118,20 @@ async def reading_step(tab: TabState, call: Call, draft: Draft, name: str) -> Js
         if key == "target" and not is_many and ("text" in given or call.action == "table"):
             given[key] = by_place(given[key])
     fields: Json = draft.said(given) | {key: given[key] for key in ["js"] if key in given}
-    if call.action in ("table", "scrape"):
+    if call.rules.recorded_as == "extract":
         return {"kind": "extract", "name": name, "what": "table" if call.action == "table" else "list"} | fields
     fields |= {key: True for key in ("load", "network_idle") if key in given}
-    return {"kind": "wait" if call.action == "wait" else "assert"} | fields
+    return {"kind": call.rules.recorded_as} | fields
 
 
 def by_place(target: Json) -> Json:
     """An element that is to be read cannot be found by what it says."""
-    said_by_content = target.get("role") not in ("table", "grid", "textbox", "combobox", "spinbutton", "status")
-    return (
-        {key: value for key, value in target.items() if key not in ("text", "nth", "of", "name" * said_by_content)}
-        if "css" in target
-        else target
-    )
+    if "css" not in target:
+        return target
+    dropped = ["text", "nth", "of"]
+    if target.get("role") not in ("table", "grid", "textbox", "combobox", "spinbutton", "status"):
+        dropped.append("name")  # Other roles take their name from their content.
+    return {key: value for key, value in target.items() if key not in dropped}
 
 
 async def _lasting(tab: TabState, target: Any) -> Json:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
+from browserlab.controller.actions import STEPS, Step
 from browserlab.errors import InvalidArgumentError
 from browserlab.guard.secret_text import redact_url
 from browserlab.known_secrets import REDACTED, scrub_json
@@ -19,6 +20,7 @@ from browserlab.workflows.writes.watcher import WriteWatcher
 Json = dict[str, Any]
 
 _LOGIN_FORM_SECONDS = 3
+_NOT_AN_ACTION = Step("")
 _HIDDEN = re.compile(f"{re.escape(REDACTED)}|{quote(REDACTED)}")
 
 
@@ -28,18 +30,32 @@ class RecordedStep:
     url: str = ""
     """Where the tab was before it."""
     element: object = None
-    """Equal for two takes on one element."""
+    """It is equal for two steps on the same element."""
     is_login: bool = False
     time: float = field(default_factory=time.monotonic)
     watcher: WriteWatcher | None = None
     """What followed it, if it may write."""
 
-    def is_a(self, *actions: str) -> bool:
-        return self.step.get("action") in actions
+    @property
+    def kind(self) -> str:
+        return str(self.step["kind"])
+
+    @property
+    def action(self) -> str:
+        return str(self.step.get("action", ""))
+
+    @property
+    def rules(self) -> Step:
+        return STEPS.get(self.action, _NOT_AN_ACTION)
+
+    @property
+    def options(self) -> Json:
+        return dict(self.step.get("options", {}))
 
     @property
     def sends(self) -> bool:
-        return self.is_a("click", "press") or bool(self.step.get("options", {}).get("submit"))
+        """Whether it may send a form."""
+        return self.rules.may_submit or bool(self.options.get("submit"))
 
 
 def action(name: str, target: Json | None = None, value: Any = None, **options: Any) -> Json:
@@ -48,6 +64,8 @@ def action(name: str, target: Json | None = None, value: Any = None, **options: 
 
 
 class Draft:
+    """The steps that have been recorded so far, as the dicts of a workflow's file."""
+
     def __init__(self) -> None:
         self.takes: list[RecordedStep] = []
         self.parameters: list[Json] = []
@@ -57,53 +75,53 @@ class Draft:
         return f"${{{name}}}"
 
     def said(self, value: Any) -> Any:
-        """What a page or a person said, as a workflow's text. What is masked in it becomes a parameter."""
+        """The value with each `${` escaped, and with a new parameter in place of each masked secret."""
         if isinstance(value, dict):
             return {key: self.said(each) for key, each in value.items()}
         if isinstance(value, list | tuple):
             return [self.said(each) for each in value]
-        return (
-            _HIDDEN.sub(lambda _: self.parameter("token"), literal(scrub_json(value)))
-            if isinstance(value, str)
-            else value
-        )
+        if isinstance(value, str):
+            return _HIDDEN.sub(lambda _: self.parameter("token"), literal(scrub_json(value)))
+        return value
 
     def navigate(self, url: str, *, follows_login: bool = False) -> Json:
         """A login may pass its password on under any name. Elsewhere "?q=admin" equals one only by chance."""
         return {"kind": "navigate", "url": self.said(redact_url(url, under_any_name=follows_login))}
 
-    def add(self, take: RecordedStep) -> None:
-        """Keystrokes become one entry, which takes in the click before them and the Enter after."""
-        while self.takes and take.element is not None and (last := self.takes[-1]).element == take.element:
-            options = last.step.get("options", {})
-            is_enter = take.is_a("press") and take.step["value"] == "Enter"
-            if is_enter and last.is_a("type", "login") and not options.get("submit"):
-                last.step["options"], last.time = options | {"submit": True}, take.time
-                last.watcher = take.watcher
+    def add(self, new: RecordedStep) -> None:
+        """Keystrokes in one field merge into one step, together with the click before them and the Enter after."""
+        replaces_value = new.rules.sets_field and new.action != "check" and new.options.get("clear", True)
+        is_enter = new.action == "press" and new.step["value"] == "Enter"
+        while self.takes and new.element is not None:
+            last = self.takes[-1]
+            if last.element != new.element or last.options.get("submit"):
+                break
+            if is_enter and last.rules.takes("submit"):
+                last.step["options"] = last.options | {"submit": True}
+                last.time, last.watcher = new.time, new.watcher
                 return
-            replaces = take.is_a("type", "login", "select") and take.step.get("options", {}).get("clear", True)
-            if not (replaces and last.is_a("click", take.step["action"]) and not options.get("submit")):
+            if not (replaces_value and last.action in ("click", new.action)):
                 break
             self.takes.pop()
-        if take.step["kind"] == "navigate" and len(self.takes) == 1 and self.takes[0].step["kind"] == "navigate":
-            self.takes.pop()  # Where the tab happened to be.
-        self.takes.append(take)
+        if new.kind == "navigate" and len(self.takes) == 1 and self.takes[0].kind == "navigate":
+            self.takes.pop()  # The first step was only where the tab happened to be.
+        self.takes.append(new)
 
     def drop_failed_sign_in(self, target: Json, url: str) -> list[RecordedStep]:
-        """Before a password is entered. If that form was just sent with another, takes that try out and returns it."""
+        """If this password field was just sent with another password, remove that attempt's steps and return them."""
         takes = self.takes
         at = next((at for at in reversed(range(len(takes))) if takes[at].is_login), None)
         if at is None or not _is_same_field(takes[at].step.get("target"), target):
             return []
         sent = next((n for n in range(at, len(takes)) if takes[n].sends and _has_sent_form(takes[n])), None)
-        first = max((n + 1 for n in range(at) if takes[n].step["kind"] == "navigate"), default=0)
+        first = max((n + 1 for n in range(at) if takes[n].kind == "navigate"), default=0)
         fields = [each.step.get("target") for each in takes[first : (sent or at) + 1]]
         again = takes[(sent or at) + 1 :]
         if sent is None or not all(_is_among(each, fields) or _is_reload(each, url) for each in again):
             return []
-        if at > first and takes[at - 1].step["kind"] == "ask":
+        if at > first and takes[at - 1].kind == "ask":
             at -= 1
-        retyped = [each for each in again if each.is_a("type", "check", "select")]
+        retyped = [each for each in again if each.rules.sets_field]
         targets = [each.step["target"] for each in retyped]
         kept = [each for each in takes[first:at] if not _is_among(each, targets)]
         dropped = takes[at : sent + 1]
@@ -121,27 +139,26 @@ class Draft:
         return Workflow.from_dict({"name": name, "parameters": parameters, "setup": setup, "steps": steps} | fields)
 
     def _success(self, steps: list[Json]) -> list[Json]:
-        """From the last step that sent something or, if none did, the last one that may have."""
+        """Checks made from the last step that sent something or, if none did, the last one that may have."""
         own = [each for each in self.takes if any(each.step is step for step in steps)]
         watched = [(at, each.watcher) for at, each in enumerate(own) if each.watcher]
         sending = [(at, watcher) for at, watcher in watched if watcher.writes]
         if not sending:
             # Without a request, only a button that follows some entry is taken for a write.
-            is_entered = any(each.is_a("type", "select") for each in own)
+            is_entered = any(each.rules.sets_field and each.rules.enters for each in own)
             sending = [(at, each) for at, each in watched[-1:] if is_entered and not _is_link(own[at])]
         if not sending:
             return []
         at, watcher = sending[-1]
-        return recorded_checks(watcher, is_lookup=any(each.step["kind"] == "extract" for each in own[at:]))
+        return recorded_checks(watcher, is_lookup=any(each.kind == "extract" for each in own[at:]))
 
     def _login_apart(self) -> tuple[list[Json], list[Json]]:
-        """A login is needed once, and only if its form is there. Each row then begins where it led."""
+        """Splits the steps into setup and the rest. A login runs once, and only if its form is there."""
         takes, steps = self.takes, [each.step for each in self.takes]
-        at = next((at for at, each in enumerate(takes) if each.is_login), len(takes))
-        sent = (n for n in range(at, len(takes)) if takes[n].sends)
-        end = next(sent, len(takes)) + 1
-        start = max((n + 1 for n in range(min(at, len(takes))) if steps[n]["kind"] == "navigate"), default=0)
-        if end >= len(takes) or start != 1 or any(each.is_a("switch_tab") for each in takes[: end + 1]):
+        login = next((at for at, each in enumerate(takes) if each.is_login), len(takes))
+        end = next((at for at in range(login, len(takes)) if takes[at].sends), len(takes)) + 1
+        start = max((at + 1 for at in range(login) if takes[at].kind == "navigate"), default=0)
+        if end >= len(takes) or start != 1 or any(each.action == "switch_tab" for each in takes[: end + 1]):
             return [], steps
         sign = steps[start].get("target") or {"css": "input[type=password]"}
         branch = {"kind": "branch", "if": {"target": sign, "timeout": _LOGIN_FORM_SECONDS}, "then": steps[start:end]}
@@ -156,7 +173,7 @@ def _is_link(take: RecordedStep) -> bool:
 def _has_sent_form(take: RecordedStep) -> bool:
     """A click on "Show password" has not."""
     watcher = take.watcher
-    return not take.is_a("click") or bool(watcher and (watcher.writes or watcher.appeared))
+    return take.action != "click" or bool(watcher and (watcher.writes or watcher.appeared))
 
 
 def _is_same_field(first: Json | None, second: Json | None) -> bool:
@@ -171,7 +188,7 @@ def _is_among(take: RecordedStep, targets: list[Json | None]) -> bool:
 
 
 def _is_reload(take: RecordedStep, url: str) -> bool:
-    """Or a look at the message."""
-    if take.step["kind"] == "navigate":
+    """Whether it only loads the sign-in page again, or checks its message."""
+    if take.kind == "navigate":
         return path_of(take.step["url"]) == path_of(url)
-    return take.step["kind"] in ("wait", "assert") or take.is_a("reload", "back")
+    return take.kind in ("wait", "assert") or take.rules.leaves_page

@@ -84,7 +84,7 @@ class Exploration:
         if len(takes) == count:
             raise InvalidArgumentError("give the text that shows success, a target, or a part of the url.")
         for take in takes[count:]:
-            if take.step["kind"] == "wait":
+            if take.kind == "wait":
                 take.step["kind"] = "assert"
             self._checks.append(take)
 
@@ -94,9 +94,7 @@ class Exploration:
             raise InvalidArgumentError(f"there is no step {unknown[0]} to drop. The steps are:\n{self.listed()}")
         draft.takes = [each for at, each in enumerate(self.recorder.draft.takes, 1) if at not in drop]
         draft.parameters = self.recorder.draft.parameters
-        last_input = max(
-            (at for at, each in enumerate(draft.takes) if each.step["kind"] in ("action", "navigate")), default=0
-        )
+        last_input = max((at for at, each in enumerate(draft.takes) if each.kind in ("action", "navigate")), default=0)
         checks = [each for each in draft.takes[last_input:] if any(each is own for own in self._checks)]
         if not checks:
             raise InvalidArgumentError("no check has passed since the last action. Call browser_explore_check first.")

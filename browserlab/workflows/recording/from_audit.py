@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from browserlab import loop
 from browserlab.controller.actions import ACTIONS, STEPS
 from browserlab.errors import InvalidArgumentError
 from browserlab.interact.targets import parsed_by
@@ -25,52 +26,72 @@ _ROLES = re.compile(
 def workflow_of(records: Iterable[Mapping[str, Any]], name: str) -> Workflow:
     draft, current = Draft(), 1
     tabs: dict[str, int] = {}
-    for record in (each for each in records if each["outcome"] == "ok" and each["actor"] != "page"):
+    left_out = set()
+    for record in records:
+        if record["outcome"] != "ok" or record["actor"] == "page" or record["action"] not in ACTIONS:
+            continue
         try:
             step = _step(record, draft)
         except Unrecordable:
             words = f"record {record['seq']} ({record['action']}) does not say enough of its element or its text."
             raise InvalidArgumentError(f"{words} Leave it out, or use tab.record().") from None
         if step is None:
+            if _writes(record):
+                left_out.add(record["action"])
             continue
         if not draft.takes and step["kind"] != "navigate":
             draft.add(RecordedStep(draft.navigate(record["url_before"])))
         # A tab that begins without going anywhere is a popup.
         is_popup = tabs and step["kind"] != "navigate"
-        if (number := tabs.setdefault(record["tab"], max(tabs.values()) + 1 if is_popup else 1)) != current:
-            draft.add(RecordedStep(action("switch_tab", value=(current := number))))
+        number = tabs.setdefault(record["tab"], max(tabs.values()) + 1 if is_popup else 1)
+        if number != current:
+            current = number
+            draft.add(RecordedStep(action("switch_tab", value=number)))
         element = record["element"] if isinstance(record["element"], str) else None
         draft.add(RecordedStep(step, record["url_before"], element))
+    if left_out:
+        loop.warn(f"These calls are not in the workflow: {', '.join(sorted(left_out))}. Add steps if it needs them.")
     return draft.workflow(name)
+
+
+def _writes(record: Mapping[str, Any]) -> bool:
+    """Whether it may have changed something that no other record accounts for."""
+    if record["action"] == "fetch":
+        return record["arguments"].get("method") not in ("GET", "HEAD")
+    rules = ACTIONS[record["action"]]
+    return rules.effect.writes and rules.recorded_as != "parts"
 
 
 def _step(record: Mapping[str, Any], draft: Draft) -> Json | None:
     name, arguments = record["action"], dict(record["arguments"])
-    if name == "goto":
+    kind, rules = ACTIONS[name].recorded_as, STEPS.get(name)
+    if kind == "navigate":
         return draft.navigate(str(arguments["url"]))
-    if name in ("wait", "expect"):
+    if kind in ("wait", "assert"):
         kept = {key: arguments[key] for key in ("text", "url", "count", "state", "seconds") if key in arguments}
         kept |= {key: _target(arguments[key], None) for key in ("target", "gone") if key in arguments}
         if any(str(each).startswith("re.compile(") for each in kept.values()):
             raise Unrecordable
-        return {"kind": "wait" if name == "wait" else "assert"} | draft.said(kept) if kept else None
-    if name not in STEPS or ACTIONS[name].recorded_as != "input" or name == "close":
+        return {"kind": kind} | draft.said(kept) if kept else None
+    # The log does not say whether a closed tab was a part of the task, and a run must not close its own.
+    if rules is None or not rules.recorded or name == "close":
         return None
-    is_aimed = ("target" in arguments and STEPS[name].target != "none") or STEPS[name].target == "needed"
     target = None
-    if is_aimed:
+    if rules.target == "needed" or (rules.target == "optional" and "target" in arguments):
         target = draft.said(_target(arguments.get("target"), record["element"], is_point_allowed=name == "mouse_move"))
-    value = arguments.get(STEPS[name].logged_value)
+    value = None if rules.value == "none" else arguments.get(rules.value_argument)
+    if value is None and rules.value == "needed":
+        raise Unrecordable
     value = draft.parameter(field_name(target or {})) if value == REDACTED else draft.said(value)
-    step = action(
-        name, target, value, **own_options(name, arguments | {"accept": arguments.get("answer") != "dismiss"})
-    )
-    return step | ({"destination": draft.said(_target(arguments["destination"], None))} if name == "drag" else {})
+    step = action(name, target, value, **own_options(name, arguments))
+    if rules.needs_destination:
+        step["destination"] = draft.said(_target(arguments["destination"], None))
+    return step
 
 
 def _target(written: str | None, element: Any, *, is_point_allowed: bool = False) -> Json:
     """As the code wrote it or, for a ref or a point, as the element was called."""
-    if point := _POINT.fullmatch(written or "") if is_point_allowed else None:
+    if is_point_allowed and (point := _POINT.fullmatch(written or "")):
         return {"point": [float(point[1]), float(point[2])]}
     with contextlib.suppress(ValueError, TypeError, Unrecordable):
         if written and written[0] in "\"'":

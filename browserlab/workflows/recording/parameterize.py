@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus
 
+from browserlab.controller.actions import ACTIONS, STEPS
 from browserlab.errors import InvalidArgumentError
 from browserlab.workflows.format.variables import as_text, literal, names_in, pieces, resolved
 from browserlab.workflows.writes.patterns import message_pattern, path_pattern
@@ -12,7 +13,6 @@ from browserlab.workflows.writes.patterns import message_pattern, path_pattern
 Json = dict[str, Any]
 
 _LONGEST_NAME = 40
-_ENTERED = ("type", "select", "upload", "dialog")
 _PRESET = "A field that keeps its preset value is not recorded."
 _DISTINCTIVE = re.compile(r"[^\W\d].{2}|.{5}", re.S)
 
@@ -25,14 +25,13 @@ def parameterized(content: Json, wanted: Mapping[str, Any]) -> Json:
     others = [text for text in texts.values() if text not in ("true", "false")]
     if len(set(others)) < len(others) or "" in others:
         raise InvalidArgumentError("each parameter needs a value of its own to be told by. Record with distinct ones.")
-    entered = [
-        each for each in _steps([*content.get("setup", []), *content["steps"]]) if each.get("action") in _ENTERED
-    ]
+    entered = filter(_enters_data, _steps([*content.get("setup", []), *content["steps"]]))
     shown = ", ".join(repr(each["value"]).replace("$${", "${") for each in entered if "value" in each) or "nothing"
     facts: dict[str, Json] = {name: {"example": text} for name, text in texts.items()}
     for name, text in sorted(texts.items(), key=lambda each: -len(each[1])):
         parts = [*_steps(content.get("setup", [])), *_steps(content["steps"]), *_checks(content)]
-        if sum(_replace(part, f"${{{name}}}", text) for part in parts):
+        changed = [_replace(part, f"${{{name}}}", text) for part in parts]
+        if any(changed):
             continue
         if not (tick := _tick_for(name, text, parts)):
             raise InvalidArgumentError(f"no step has {text!r:.60}. What was entered is: {shown}. {_PRESET}")
@@ -41,6 +40,10 @@ def parameterized(content: Json, wanted: Mapping[str, Any]) -> Json:
     for check in content.get("success", ()):
         _generalize(check, others)
     return content
+
+
+def _enters_data(step: Json) -> bool:
+    return "action" in step and bool(STEPS[step["action"]].enters)
 
 
 def _generalize(check: Json, values: list[str]) -> None:
@@ -68,7 +71,7 @@ def _tick_for(name: str, text: str, parts: list[Json]) -> Json | None:
 def _name_all(content: Json) -> None:
     """A tick or an option keeps what was recorded as its default. What was typed must be given."""
     parameters, steps = content["parameters"], list(_steps(content["steps"]))
-    entered = [each.get("value") for each in steps if each.get("action") in _ENTERED]
+    entered = [each.get("value") for each in steps if _enters_data(each)]
 
     def reference(name: str, **facts: Any) -> str:
         parameters.append({"name": (name := free_name(name, parameters))} | facts)
@@ -78,7 +81,7 @@ def _name_all(content: Json) -> None:
         action, target, value = step.get("action"), step.get("target") or {}, step.get("value")
         if names_in(value):
             continue
-        if target.get("role") == "radio" and action in ("check", "click"):
+        if target.get("role") == "radio" and action and ACTIONS[action].presses and not _enters_data(step):
             if target.get("name") and not names_in(target) and "nth" not in target:
                 option = resolved(target["name"], {})
                 _replace(step, reference(_group_name(target), default=option), option)
@@ -86,7 +89,7 @@ def _name_all(content: Json) -> None:
             step["value"] = reference(field_name(target), type="boolean", default=True if value is None else value)
         elif action == "select" and isinstance(value, list):
             step["value"] = reference(field_name(target), type="list", default=resolved(value, {}))
-        elif action in _ENTERED and isinstance(value, str) and value:
+        elif _enters_data(step) and isinstance(value, str) and value:
             text = resolved(value, {})
             step["value"] = reference(field_name(target), example=text)
             # A figure or a short word may stand in a later step by chance.
@@ -142,25 +145,33 @@ def _steps(steps: list[Json]) -> Iterator[Json]:
 
 
 def _replace(part: Json, reference: str, text: str, *, in_paths: bool = True) -> bool:
-    """An entry or a name must be the value whole. In a message or an address it may be a word among others."""
-    before = repr(part)
-    if part.get("action") in (*_ENTERED, "login") or "kind" not in part or part["kind"] in ("assert", "wait"):
-        part |= {"value": reference} if part.get("value") == literal(text) else {}
-    if part.get("action") == "select" and isinstance(part["value"], list):
+    """Put the reference in place of the text, in a step or a check, and say whether that changed it.
+
+    A value or a name must equal the text. In a message or an address, the text may be a word among others.
+    """
+    before, action = repr(part), part.get("action")
+    is_check = part.get("kind") in (None, "assert", "wait")
+    if (_enters_data(part) or action == "login" or is_check) and part.get("value") == literal(text):
+        part["value"] = reference
+    if action == "select" and isinstance(part["value"], list):
         part["value"] = [reference if each == literal(text) else each for each in part["value"]]
+    # A field's label is never the row's data, but the label of a checkbox or a radio button may be.
+    is_field = action and STEPS[action].sets_field and action != "check"
     for target in filter(None, map(part.get, ("target", "destination", "gone"))):
-        is_field = part.get("action") in ("type", "select", "login")
         named = [] if is_field else [(target, "name"), (target, "text"), (target, "label")]
         for owner, key in [*named, (target.get("anchor", {}), "text")]:
-            owner |= {key: reference} if owner.get(key) == literal(text) else {}
+            if owner.get(key) == literal(text):
+                owner[key] = reference
     for key in filter(part.get, ("text", "reason", "question")):
         part[key] = _substituted(part[key], rf"(?<!\w){re.escape(text)}(?!\w)", reference)
     for key in filter(part.get, ("url", "navigate")):
         spellings = "|".join(map(re.escape, {quote(text, safe=""), quote_plus(text)}))
-        whole = (
-            f"^{re.escape(text.rstrip('/'))}" if "://" in text else f"(?<=[^/]/)(?:{spellings})|(?<==)(?:{spellings})"
-        )
-        whole = whole if in_paths else f"(?<==)(?:{spellings})"
+        if not in_paths:
+            whole = f"(?<==)(?:{spellings})"
+        elif "://" in text:
+            whole = f"^{re.escape(text.rstrip('/'))}"
+        else:
+            whole = f"(?<=[^/]/)(?:{spellings})|(?<==)(?:{spellings})"
         part[key] = _substituted(part[key], f"(?:{whole})(?=$|[/?&#])", reference)
     return repr(part) != before
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import functools
 import time
 from collections.abc import AsyncIterator
 from typing import Any
@@ -31,7 +32,6 @@ from browserlab.workflows.writes.watcher import BETWEEN_LOOKS, WriteWatcher, cur
 # A navigation or a popup this soon after some input is taken for its effect.
 _EFFECT_SECONDS = 5
 _SWITCHING_SECONDS = 5
-_NOT_STEPS = ("eval", "fetch")
 _WATCHED_SECONDS = 30
 _LAST_ANSWER_SECONDS = 10
 
@@ -65,7 +65,7 @@ class Recorder:
         if not self._is_on:
             return
         self._is_on = False
-        await self._switch_frames()  # What the page has told before it answers is heard first.
+        await self._switch_frames()  # Steps that the page has reported arrive before its answer does.
         await self._writes.finish()
         while self._stops:
             self._stops.pop()()
@@ -85,7 +85,7 @@ class Recorder:
             self.tab = tab
             self.draft.add(RecordedStep(action("switch_tab", value=self._tabs.index(tab) + 1)))
         take = RecordedStep(step, url or tab.page.url, element, is_login)
-        if take.sends or take.is_a("dialog", "drag", "upload"):
+        if take.sends or take.rules.writes:
             take.watcher = self._writes.watcher
         elif step["kind"] in ("action", "navigate"):
             self._writes.end()
@@ -97,13 +97,11 @@ class Recorder:
         page = tab.page
         self._tabs.append(tab)
 
-        def witness(call: Call) -> contextlib.AbstractAsyncContextManager[None]:
-            return self._witness(tab, call)
-
-        tab.hooks.append(witness)
+        hook = functools.partial(self._record_call, tab)
+        tab.hooks.append(hook)
         self._stops += [
-            lambda: tab.hooks.remove(witness),
-            page.told.connect(lambda told: self._told(tab, told) if told["type"] == "step" else None),
+            lambda: tab.hooks.remove(hook),
+            page.script_message.connect(lambda message: self._record_persons_input(tab, message)),
             page.frames.moved.connect(lambda move: self._moved(tab, move)),
             page.popup_opened.connect(lambda popup: self._opened(tab.lab.tabs[popup])),
             page.downloads.began.connect(lambda _: self._expect("download")),
@@ -128,8 +126,12 @@ class Recorder:
         loop.spawn(self._switch(popup.page.frames.main))
 
     def _leaving(self, tab: TabState, event: Json, *, by_page: bool) -> None:
-        if event["frameId"] == tab.page.frames.main.id and event.get("disposition", "currentTab") == "currentTab":
-            self._asked_by_page.add(tab) if by_page else self._bound_for.setdefault(tab, event["url"])
+        if event["frameId"] != tab.page.frames.main.id or event.get("disposition", "currentTab") != "currentTab":
+            return
+        if by_page:
+            self._asked_by_page.add(tab)
+        else:
+            self._bound_for.setdefault(tab, event["url"])
 
     def _moved(self, tab: TabState, move: Move) -> None:
         if move.new_document:
@@ -141,34 +143,32 @@ class Recorder:
         if by_page and move.url_before != "about:blank":
             self._expect("navigation")
         elif not (by_page or self._calls) and urls.origin(url) != "null":
-            self.add(tab, self.draft.navigate(url))  # The address bar, or a button of the browser's.
+            self.add(tab, self.draft.navigate(url))  # The person used the address bar, or a button beside it.
 
     def _expect(self, what: str) -> None:
-        """A replay waits for it, however late it comes."""
-        last = self.draft.takes[-1] if self.draft.takes and not self._calls else None
-        if last and time.monotonic() - last.time < _EFFECT_SECONDS and last.step["kind"] == "action":
-            options = last.step.get("options", {})
-            if STEPS[last.step["action"]].takes("expect") and (not last.is_a("type") or options.get("submit")):
-                last.step["options"] = options | {"expect": what if what == "download" else options.get("expect", what)}
+        """Note on the latest step that a navigation, popup or download followed it, so that a replay waits for that."""
+        if self._calls or not self.draft.takes:
+            return
+        last = self.draft.takes[-1]
+        is_only_typing = last.action == "type" and not last.sends
+        if time.monotonic() - last.time < _EFFECT_SECONDS and last.rules.takes("expect") and not is_only_typing:
+            expected = what if what == "download" else last.options.get("expect", what)
+            last.step["options"] = last.options | {"expect": expected}
 
     def _dialog_closed(self, tab: TabState, event: Json) -> None:
         if self._dialog in ("confirm", "prompt") and "result" in event and not self._calls:
             text = self.draft.said(event.get("userInput") or None)
             self.add(tab, action("dialog", None, text, **({} if event["result"] else {"accept": False})))
 
-    def _told(self, tab: TabState, told: Json) -> None:
-        frame, takes, name = tab.page.frames.get(told["frame"]), self.draft.takes, told["action"]
-        if self._calls or frame is None:
+    def _record_persons_input(self, tab: TabState, told: Json) -> None:
+        """Takes a message from the page's recording script. While a call is acting, the input is that call's."""
+        if told["type"] != "step" or self._calls or (frame := tab.page.frames.get(told["frame"])) is None:
             return
+        takes, name = self.draft.takes, told["action"]
         if name == "double":
-            if (
-                len(takes) > 1
-                and takes[-1].is_a("click")
-                and takes[-2].is_a("click")
-                and takes[-1].element == takes[-2].element
-            ):
+            if [each.action for each in takes[-2:]] == ["click", "click"] and takes[-1].element == takes[-2].element:
                 takes.pop()
-                takes[-1].step["options"] = takes[-1].step.get("options", {}) | {"count": 2}
+                takes[-1].step["options"] = takes[-1].options | {"count": 2}
             return
         place = {"frame": urlsplit(frame.url).path} if frame.parent else {}
         target = self.draft.said(told["ways"] | place) if told.get("ways") else None
@@ -180,17 +180,14 @@ class Recorder:
         elif target and name == "type" and is_confidential(told["field"]):
             self._add_secret(tab, frame, target, told["field"], element, None)
         elif target and name == "upload":
-            self.add(
-                tab,
-                action(name, target, self.draft.parameter(field_name(target), description="A file's path")),
-                element,
-            )
+            path = self.draft.parameter(field_name(target), description="A file's path")
+            self.add(tab, action(name, target, path), element)
         else:
             options = {key: value for key, value in told.get("options", {}).items() if value}
             step = action(name, target, self.draft.said(told.get("value")), **options)
-            self.add(
-                tab, step | ({"destination": self.draft.said(told["destination"])} if name == "drag" else {}), element
-            )
+            if STEPS[name].needs_destination:
+                step["destination"] = self.draft.said(told["destination"])
+            self.add(tab, step, element)
 
     def _add_secret(
         self,
@@ -204,15 +201,15 @@ class Recorder:
         **options: Any,
     ) -> None:
         takes = self.draft.takes
-        is_same_entry = takes and takes[-1].element == element and takes[-1].is_a("login", "type")
+        is_same_entry = takes and takes[-1].element == element and takes[-1].rules.takes("submit")
         if typed is None and is_same_entry and not takes[-1].sends:
             return
         if field["isLogin"]:
             for dropped in self.draft.drop_failed_sign_in(target, url or effective_url(frame)):
                 self._secrets.discard(dropped.step.get("value"))
-        username = next((each.step["value"] for each in reversed(takes[-3:]) if each.is_a("type")), None)
+        username = next((each.step["value"] for each in reversed(takes[-3:]) if each.action == "type"), None)
         *questions, step = self._secrets.steps(target, field, url or effective_url(frame), typed, username)
-        if takes and takes[-1].element == element and takes[-1].is_a("click"):
+        if takes and takes[-1].element == element and takes[-1].action == "click":
             takes.pop()
         for each in questions:
             self.add(tab, each)
@@ -220,34 +217,31 @@ class Recorder:
         self.add(tab, step | ({"options": options} if options else {}), element, is_login=field["isLogin"], url=url)
 
     @contextlib.asynccontextmanager
-    async def _witness(self, tab: TabState, call: Call) -> AsyncIterator[None]:
-        """Only a call that succeeds is a step. A person's keys and presses pass the gate without a target."""
+    async def _record_call(self, tab: TabState, call: Call) -> AsyncIterator[None]:
+        """The gate's hook around each call. Only a call that succeeds becomes a step."""
         name, node, url = call.action, call.found, tab.page.url
-        is_persons = (
-            name in STEPS
-            and call.target is None
-            and not call.at_focus
-            and (STEPS[name].target == "needed" or (name == "press" and not call.intent.keys))
-        )
-        if name in _NOT_STEPS and call.rules.effect.writes:
-            self.left_out.add(name)
-        if call.rules.recorded_as != "input" or is_persons:
+        rules, kind = call.rules.step, call.rules.recorded_as
+        if _is_from_live_view(call) or kind == "parts":
             yield
-            if call.rules.recorded_as == "reading":
+            return
+        if not (kind == "navigate" or (rules and rules.recorded)):
+            if call.rules.effect.writes:
+                self.left_out.add(name)
+            yield
+            if kind:
                 await self._add_reading(tab, call)
             return
         field = await node.frame.run("secrecyOfField", node.id) if node and name == "type" else None
         is_secret, step = bool(field and is_confidential(field)), None
         with contextlib.suppress(call_steps.Unrecordable):
-            step = await call_steps.input_step(
-                tab, dataclasses.replace(call, given={"text": ""}) if is_secret else call, self.draft
-            )
+            without_secret = dataclasses.replace(call, given={"text": ""}) if is_secret else call
+            step = await call_steps.input_step(tab, without_secret, self.draft)
         element, place = node and (node.frame.document, node.id), node and effective_url(node.frame)
-        if name != "dialog":
+        if name != "dialog":  # An open dialog blocks the page, and its answer continues the step that opened it.
             await self._writes.look_and_end()
-        if name in ("click", "press", "drag", "upload") or call.arguments.get("submit"):
-            frame = node.frame if node else None
-            self._writes.begin(tab.page, frame, await current_view(tab.page, frame))
+            if (rules and rules.writes) or call.arguments.get("submit"):
+                frame = node.frame if node else None
+                self._writes.begin(tab.page, frame, await current_view(tab.page, frame))
         self._calls += 1
         try:
             yield
@@ -256,37 +250,38 @@ class Recorder:
         if step is None:
             self.left_out.add(name)
         elif is_secret and node and field:
-            self._add_secret(
-                tab,
-                node.frame,
-                step["target"],
-                field,
-                element,
-                call.given["text"],
-                place or url,
-                **step.get("options", {}),
-            )
+            typed, options = call.given["text"], step.get("options", {})
+            self._add_secret(tab, node.frame, step["target"], field, element, typed, place or url, **options)
         else:
             self.add(tab, step, element, is_login=name == "login", url=url)
 
     async def _add_reading(self, tab: TabState, call: Call) -> None:
-        name = f"rows{sum(each.step['kind'] == 'extract' for each in self.draft.takes) + 1}"
+        name = f"rows{sum(each.kind == 'extract' for each in self.draft.takes) + 1}"
         try:
             self.add(tab, await call_steps.reading_step(tab, call, self.draft, name))
         except (call_steps.Unrecordable, BrowserlabError):
             self.left_out.add(call.action)
 
 
+def _is_from_live_view(call: Call) -> bool:
+    """A person's keys and clicks pass the gate without a target. The page's script records them."""
+    if call.rules.step is None or call.target is not None or call.at_focus:
+        return False
+    return call.rules.step.target == "needed" or (call.action == "press" and not call.intent.keys)
+
+
 def _entered(draft: Draft) -> list[str]:
-    """Without the user's name before a password, which is no value of a row."""
+    """The texts that the steps enter, without the user's name before a password, which is no value of a row."""
     takes = draft.takes
     own = [each for at, each in enumerate(takes, 1) if at == len(takes) or not takes[at].is_login]
-    values = [each.step.get("value") for each in own if each.is_a("type", "select", "dialog")]
+    values = [each.step.get("value") for each in own if each.rules.enters == "text"]
     texts = [text for each in values for text in (each if isinstance(each, list) else [each])]
     return [resolved(each, {}) for each in texts if isinstance(each, str) and not names_in(each)]
 
 
 class RecordedWrites:
+    """Watches what follows each recorded step that may write, until the next input."""
+
     def __init__(self) -> None:
         self.entered: list[str] = []
         self.watcher: WriteWatcher | None = None

@@ -5,6 +5,7 @@ from typing import Self
 from browserlab import loop
 from browserlab.controller.call import Call
 from browserlab.controller.gate import gate
+from browserlab.controller.permission import check_access
 from browserlab.controller.tab_state import TabState
 from browserlab.workflows.recording.recorder import Recorder
 from browserlab.workflows.state import WorkflowState
@@ -48,6 +49,7 @@ class Recording:
         return self
 
     def __exit__(self, *_: object) -> None:
+        check_access(self._recorder.tab.lab, Call("record"))
         loop.run(self._recorder.stop())
 
     def __repr__(self) -> str:

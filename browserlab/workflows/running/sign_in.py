@@ -52,4 +52,4 @@ def _may_sign_in(step: Step) -> bool:
         return isinstance(step, Branch | Subflow)
     if step.action == "type":
         return any(map(looks_secret, [*references(step), *target_words(step.target).split('"')]))
-    return step.action in ("login", "hand_over")
+    return step.rules.may_sign_in

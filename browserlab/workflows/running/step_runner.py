@@ -4,10 +4,11 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 from browserlab import known_secrets, urls
+from browserlab.controller.actions import ACTIONS
 from browserlab.controller.gate import AuditLogError
 from browserlab.controller.questions import Question
 from browserlab.errors import (
@@ -27,23 +28,22 @@ from browserlab.workflows.format.variables import as_text, filled, filled_url, r
 from browserlab.workflows.running import conditions, questions, sign_in, tab_steps
 from browserlab.workflows.running.element_loop import elements_in_turn
 from browserlab.workflows.running.finder import Finder, Uncertain
+from browserlab.workflows.running.run_tabs import RunTabs
 from browserlab.workflows.storage.masking import has_mask
 from browserlab.workflows.workflow import Workflow
 from browserlab.workflows.writes.failures import Expected, SignedOut
 from browserlab.workflows.writes.row_writes import UNSENT, RowWrites
 
-if TYPE_CHECKING:
-    from browserlab.workflows.running.run_tabs import RunTabs
-
 MAX_STEPS_RUN = 100_000
 LOST_LOGIN = "the login was lost: the site shows a sign-in page."
 _RETRY_PAUSE = 0.5
+_STALE_TRIES = 3
 _BRANCH_SECONDS = 0.5
 
 
 @dataclass
 class Progress:
-    """What a row has come to. Its subflows share it."""
+    """How far a row has got. Its subflows share it."""
 
     row_writes: RowWrites
     changed: Callable[[], None]
@@ -59,16 +59,16 @@ class Progress:
 
 
 class StepRunner:
-    def __init__(self, stage: "RunTabs", workflow: Workflow, values: dict[str, Any], progress: Progress) -> None:
+    """Runs the steps of one workflow, or of one subflow, for one row."""
+
+    def __init__(self, stage: RunTabs, workflow: Workflow, values: dict[str, Any], progress: Progress) -> None:
         self.variables = dict(values)
         self.outputs: dict[str, Any] = {}
         self._stage, self._workflow, self._progress = stage, workflow, progress
         self._items: dict[str, Element] = {}
         self._loops = 0
-        writes = [
-            each for _, _, each in model.numbered(workflow.steps) if isinstance(each, model.Act) and each.may_write
-        ]
-        self._last_write = writes[-1] if writes else None
+        actions = [each for _, _, each in model.numbered(workflow.steps) if isinstance(each, model.Act)]
+        self._last_write = next((each for each in reversed(actions) if each.may_write), None)
 
     @property
     def finder(self) -> Finder:
@@ -122,26 +122,29 @@ class StepRunner:
             self._announce(number, step_words(step))
             writes = progress.writes
             try:
-                await asyncio.sleep(0)  # Where a stop takes effect.
+                await asyncio.sleep(0)  # A stop takes effect here.
                 return await self._once(step, number)
             except (DeniedError, TooLargeError, AuditLogError):
                 raise
             except BrowserlabError as error:
-                if isinstance(error, DialogOpenError) and (own := tab_steps.unanswered(self._stage.tab)):
+                if isinstance(error, DialogOpenError) and (own := tab_steps.open_dialog_error(self._stage.tab)):
                     error.args = own.args
-                may_repeat, verdict = progress.writes == writes, step.on_error
-                if may_repeat and (tries := tries + 1) <= step.retries:
+                may_repeat = progress.writes == writes
+                if may_repeat and tries < step.retries:
+                    tries += 1
                     await asyncio.sleep(_RETRY_PAUSE)
                     continue
-                if verdict == "ask":
-                    facts = {"Step": str(progress.step), "Cause": str(error)}
-                    options = ["retry"] * may_repeat + ["skip", "stop"]
-                    text = "A step failed." if may_repeat else "A step failed, and may have taken effect."
-                    verdict = await questions.choice(self._stage.lab, text, options, facts)  # type: ignore[assignment]
+                verdict = await self._ask_about(error, may_repeat) if step.on_error == "ask" else step.on_error
                 if verdict == "skip":
                     return progress.notes.append(f"Step {number} was skipped. {error}")
-                if verdict != "retry":  # type: ignore[comparison-overlap]
+                if verdict != "retry":
                     raise
+
+    async def _ask_about(self, error: BrowserlabError, may_repeat: bool) -> str | None:
+        lab, facts = self._stage.lab, {"Step": str(self._progress.step), "Cause": str(error)}
+        if may_repeat:
+            return await questions.choice(lab, "A step failed.", ["retry", "skip", "stop"], facts)
+        return await questions.choice(lab, "A step failed, and may have taken effect.", ["skip", "stop"], facts)
 
     async def _once(self, step: model.Step, number: str) -> None:
         stage, variables = self._stage, self.variables
@@ -162,27 +165,30 @@ class StepRunner:
             case model.Act():
                 await self._act(step, number)
             case model.Extract():
-                is_one = step.target and not (step.what == "list" or step.next)
-                element = (await self._find(step.target, step, number)).element if is_one and step.target else None
+                element = None
+                if step.target and not (step.what == "list" or step.next):
+                    element = (await self._find(step.target, step, number)).element
                 self._set(step.name, await tab_steps.extract(stage.tab, step, self.finder, element, variables))
             case model.Wait() | model.Assert():
                 if isinstance(step, model.Wait) and (step.seconds or step.load or step.network_idle):
-                    pauses: dict[str, Any] = {
-                        "seconds": step.seconds,
-                        "load": step.load,
-                        "network_idle": step.network_idle,
-                    }
-                    await AsyncTab(stage.tab).wait(**pauses, timeout=step.timeout)
+                    await AsyncTab(stage.tab).wait(
+                        seconds=step.seconds, load=step.load, network_idle=step.network_idle, timeout=step.timeout
+                    )
                 await conditions.confirm(stage.tab, self.finder, step, variables, step.timeout)
             case model.Ask():
                 question = Question(filled(step.question, variables), wants_text=True, masked=step.masked)
                 answer = variables[step.name] = await questions.answer_to(stage.lab, question, required=True) or ""
-                known_secrets.remember(answer) if step.masked else self._set(step.name, answer)
+                if step.masked:
+                    known_secrets.remember(answer)
+                else:
+                    self._set(step.name, answer)
             case model.Approve():
                 await questions.approve(stage.lab, filled(step.reason, variables), stage.tab)
             case model.Branch():
-                holds = await conditions.holds(stage.tab, self.finder, step.condition, variables, _BRANCH_SECONDS)
-                await self.do(*((step.then, f"{number}.") if holds else (step.otherwise, f"{number}.else.")))
+                if await conditions.holds(stage.tab, self.finder, step.condition, variables, _BRANCH_SECONDS):
+                    await self.do(step.then, f"{number}.")
+                else:
+                    await self.do(step.otherwise, f"{number}.else.")
             case model.Loop():
                 await self._loop(step, number)
             case model.Subflow():
@@ -190,52 +196,50 @@ class StepRunner:
         return None
 
     async def _find(self, target: model.Target, step: model.Step, number: str) -> Node:
-        hidden_too = getattr(step, "action", None) in ("upload", "eval")
+        hidden_too = isinstance(step, model.Act) and ACTIONS[step.action].finds_hidden
         try:
             found = await self.finder.one(target, step.timeout, hidden_too=hidden_too)
         except Uncertain as doubt:
             node = await questions.pick(self._stage.tab, step_words(step), doubt)
             self._progress.notes.append(f"Step {number}: a person chose the element.")
             return node
-        self._progress.notes += [f"Step {number}: {found.note}"] * bool(found.note)
+        if found.note:
+            self._progress.notes.append(f"Step {number}: {found.note}")
         return found.node
 
     async def _act(self, step: model.Act, number: str) -> None:
         stage = self._stage
-        given = tab_steps.arguments_of(step, self.variables)
-        self._refuse_mask(given)
+        values, options = tab_steps.arguments_of(step, self.variables)
+        self._refuse_mask([values, options])
         if step.action == "login":
-            stage.last_login = name = given[0][0]
+            stage.last_login = name = values[0]
             if await sign_in.ensure_secret(stage.tab, name):
                 stage.asked_logins.add(name)
         row_writes = self._progress.row_writes
-        if step.action in ("type", "select", "dialog"):
-            row_writes.entered += [
-                each for value in given[0] for each in (value if isinstance(value, list) else [value])
-            ]
-        asks = step.may_write and self._workflow.approval.writes
-        for is_last in (False, False, True):
+        if step.rules.enters == "text":
+            for value in values:
+                row_writes.entered += value if isinstance(value, list) else [value]
+        for tries_left in reversed(range(_STALE_TRIES)):
             nodes = [await self._find(each, step, number) for each in (step.target, step.destination) if each]
-            if asks:
-                words = filled(step_words(step), self.variables) if step.action != "eval" else step_words(step)
-                await questions.approve(stage.lab, f"{words}?", stage.tab, nodes[0] if nodes else None)
+            node = nodes[0] if nodes else None
+            if step.may_write and self._workflow.approval.writes:
+                words = step_words(step) if step.action == "eval" else filled(step_words(step), self.variables)
+                await questions.approve(stage.lab, f"{words}?", stage.tab, node)
             try:
                 async with (
                     self._writing(step) if step.may_write else contextlib.nullcontext(),
-                    row_writes.watching(
-                        stage.tab.page, step, next(iter(nodes), None), is_last=step is self._last_write
-                    ),
+                    row_writes.watching(stage.tab.page, step, node, is_last=step is self._last_write),
                 ):
                     stage.is_unsettled = True
-                    result = await tab_steps.act(
-                        stage.tab, step, [each.point or each.element for each in nodes], given, stage.folder
-                    )
-            except StaleRefError:  # The page drew the element anew in between.
-                if is_last:
-                    raise
-            else:
-                return self._set(step.name, result) if step.name else None
-        return None
+                    targets = [each.point or each.element for each in nodes]
+                    result = await tab_steps.act(stage.tab, step, targets, values, options, stage.folder)
+            except StaleRefError:  # The page has redrawn the element since it was found.
+                if tries_left:
+                    continue
+                raise
+            if step.name:
+                self._set(step.name, result)
+            return
 
     @contextlib.asynccontextmanager
     async def _writing(self, step: model.Act) -> AsyncIterator[None]:
@@ -245,7 +249,8 @@ class StepRunner:
         try:
             yield
         except UNSENT as error:
-            progress.writes -= not (error.came_after_input or step.action == "upload")
+            if not (error.came_after_input or step.action == "upload"):
+                progress.writes -= 1
             raise
         finally:
             progress.is_writing = False

@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from browserlab.controller.actions import STEP_FLAGS, STEPS
+from browserlab.controller.actions import STEP_FLAGS
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import DialogOpenError, InvalidArgumentError, NavigationError, NotFoundError
 from browserlab.interact.elements import Element
@@ -35,8 +35,9 @@ def arguments_of(step: Act, variables: Variables) -> tuple[list[Any], dict[str, 
     value = resolved(step.value, variables)
     if step.action == "check":
         return [_truth("value", value)], options
-    is_several = isinstance(value, list) and step.action in ("select", "upload")
-    return [[*map(as_text, value)] if is_several else as_text(value)], options
+    if isinstance(value, list) and step.rules.takes_list:
+        return [[as_text(each) for each in value]], options
+    return [as_text(value)], options
 
 
 def _truth(name: str, given: Any) -> bool:
@@ -44,27 +45,30 @@ def _truth(name: str, given: Any) -> bool:
 
 
 async def act(
-    tab: TabState, step: Act, targets: list[Target], given: tuple[list[Any], dict[str, Any]], folder: Path
+    tab: TabState, step: Act, targets: list[Target], values: list[Any], options: dict[str, Any], folder: Path
 ) -> Any:
-    """Returns the value for the step's variable."""
-    values, options = given
-    options = options | ({"timeout": step.timeout} if step.timeout is not None else {})
+    """Calls the tab's method that has the action's name, and returns the value for the step's variable."""
+    if step.timeout is not None:
+        options = options | {"timeout": step.timeout}
     if step.action == "dialog":
         await tab.page.until(lambda: tab.page.dialogs.open, at_most=step.timeout or tab.page.settings.timeout)
         if not (dialog := open_dialog(tab)):
             raise NotFoundError("no dialog is open. Check the step before.")
         if values and dialog.kind != "prompt":
             raise InvalidArgumentError(f"a {dialog.kind} dialog takes no value. {DIALOG_ANSWERS}")
-        await (dialog.aio.accept(*values) if options.get("accept", True) else dialog.aio.dismiss())
+        if options.get("accept", True):
+            await dialog.aio.accept(*values)
+        else:
+            await dialog.aio.dismiss()
         return dialog.message
-    if STEPS[step.action].target_by_keyword and targets:
+    if step.rules.target_by_keyword and targets:
         targets, options = [], options | {"target": targets[0]}
     try:
         result = await getattr(AsyncTab(tab), step.action)(*targets, *values, **options)
     except (TypeError, AttributeError) as error:
         raise InvalidArgumentError(f"an option of {step.action} is missing or of the wrong type ({error}).") from error
-    if step.action in ("screenshot", "pdf"):
-        path = folder / f"{step.action}-{secrets.token_hex(3)}.{'pdf' if step.action == 'pdf' else 'png'}"
+    if step.rules.file_suffix:
+        path = folder / f"{step.action}-{secrets.token_hex(3)}.{step.rules.file_suffix}"
         return str(await asyncio.to_thread(result.save, path))
     if step.action == "fetch":
         result._refuse_failure()
@@ -75,7 +79,7 @@ async def act(
     return str(await result.download.aio.wait(timeout=step.timeout)) if result.download else result.value
 
 
-def unanswered(tab: TabState) -> DialogOpenError | None:
+def open_dialog_error(tab: TabState) -> DialogOpenError | None:
     """If a dialog is open, the error in a workflow's terms."""
     if not (dialog := open_dialog(tab)):
         return None
@@ -110,5 +114,5 @@ async def extract(tab: TabState, step: Extract, finder: Finder, element: Element
             return (await aio.read(element, timeout=timeout)).markdown
         case "text":
             return await aio.text(element, timeout=timeout)
-    await aio.state(timeout=timeout)  # It passes the policy.
+    await aio.state(timeout=timeout)  # The policy must allow the page before its address or title is read.
     return tab.page.url if step.what == "url" else await tab.page.read_title()

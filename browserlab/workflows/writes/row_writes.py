@@ -26,8 +26,6 @@ from browserlab.workflows.writes.watcher import BETWEEN_LOOKS, WriteWatcher, cur
 UNSENT = (NotFoundError, AmbiguousTargetError, NotActionableError, StaleRefError, DeniedError, AuditLogError)
 """A call that ends with one of these has sent the page nothing."""
 
-_ENTRIES = ("type", "select", "check", "login")
-_LEAVING = ("back", "forward", "reload", "close", "hand_over")
 # A write's answer gets this many times the usual timeout, since giving up on it leaves the row in doubt.
 _PATIENCE = 3
 _SIGN_IN_SECONDS = 3
@@ -95,13 +93,13 @@ class RowWrites:
     async def watching(self, page: Page, step: Act, node: Node | None, *, is_last: bool) -> AsyncIterator[None]:
         """Around an action."""
         is_sign_in = step.action == "login" and bool(step.options.get("submit"))
-        if step.action in _LEAVING:
+        if step.rules.leaves_page:
             await self.before_leaving()
         if not (step.may_write or is_sign_in):
             if step.writes is False:
                 self._entries = None
                 self.close()
-            elif step.action in _ENTRIES and self._entries is None:
+            elif step.rules.sets_field and self._entries is None:
                 self._entries = await self._new_watcher(page, node)
             yield
             return
