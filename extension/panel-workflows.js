@@ -25,13 +25,11 @@ export class WorkflowsTab {
     this.post({ kind: "watch", kernel: this.shown?.kernel });
   }
 
-  /** @param {Record<string, any>} told */
-  hear({ kind, kernel, message, anew }) {
+  /** @param {Record<string, any>} event */
+  receive({ kind, kernel, message, anew }) {
     if (kind === "watching" && !this.shown) {
-      const [el, model] = [
-        h("div"),
-        new RemoteModel((said) => this.post({ kind: "workflows", kernel, message: said })),
-      ];
+      const el = h("div");
+      const model = new RemoteModel((sent) => this.post({ kind: "workflows", kernel, message: sent }));
       this.element.replaceChildren(el);
       this.shown = { kernel, el, model, close: workflows.render({ model, el }) };
     } else if (this.shown && this.shown.kernel === kernel) {

@@ -8,11 +8,13 @@ import { button, frame, h } from "./widgets/link.js";
 import { RemoteModel } from "./widgets/remote.js";
 import { allows, grants, grantsLoaded, isControlSite, onGrantsChanged, siteOf } from "./worker/grants.js";
 
-const [place, stage, notice] = [h("b", { class: "bl-grow" }), h("div", { class: "stage" }), h("p", { role: "status" })];
+const place = h("b", { class: "bl-grow" });
+const chatHolder = h("div", { class: "stage" });
+const notice = h("p", { role: "status" });
 const annotate = button("Annotate", () => send({ kind: "annotate", on: annotate.ariaPressed !== "true" }));
 const onward = button("Continue in the lab's browser", () => send({ kind: "continue" }));
 const allow = button("Allow this site", () => chrome.runtime.sendMessage({ allow: [place.textContent] }));
-const chatPage = h("div", { class: "stage" }, notice, stage);
+const chatPage = h("div", { class: "stage" }, notice, chatHolder);
 const workflows = new WorkflowsTab((message) => port.postMessage({ ...message, tabId }));
 const tabs = panelTabs({ Chat: chatPage, Workflows: workflows.element });
 let tabId = -1;
@@ -23,7 +25,7 @@ let port = connect();
 /** The port closes whenever the service worker restarts. */
 function connect() {
   const opened = chrome.runtime.connect();
-  opened.onMessage.addListener(hear);
+  opened.onMessage.addListener(receive);
   opened.onDisconnect.addListener(() => {
     port = connect();
     follow();
@@ -36,20 +38,20 @@ function send(message) {
   port.postMessage({ ...message, tabId, kernel: shown?.kernel, chat: shown?.chat });
 }
 
-/** /workflows and /run name never reach the model. @param {Record<string, any>} said */
-function fromChat(said) {
-  const command = said.type === "say" && /^\/(?:workflows|run(?:\s+(.+))?)$/is.exec(said.text.trim());
-  if (!command) return send({ kind: "chat", message: said });
+/** /workflows and /run name never reach the model. @param {Record<string, any>} message */
+function fromChat(message) {
+  const command = message.type === "say" && /^\/(?:workflows|run(?:\s+(.+))?)$/is.exec(message.text.trim());
+  if (!command) return send({ kind: "chat", message });
   tabs.select("Workflows", true);
   if (command[1]) workflows.run(command[1]);
 }
 
-/** @param {Record<string, any>} told */
-function hear(told) {
-  const { kind, kernel, chat: id, message, text, on, chats } = told;
+/** @param {Record<string, any>} event */
+function receive(event) {
+  const { kind, kernel, chat: id, message, text, on, chats } = event;
   if (kind === "ready") follow();
   if (kind === "watching" && !chats && !shown && !workflows.shown) tabs.select("Workflows");
-  workflows.hear(told);
+  workflows.receive(event);
   if (shown && shown.kernel !== kernel) return;
   if (kind === "hide" && shown) {
     clear();
@@ -59,7 +61,7 @@ function hear(told) {
     clear();
     const model = new RemoteModel(fromChat);
     shown = { kernel, chat: id, model, close: () => {} };
-    shown.close = chat.render({ model, el: stage });
+    shown.close = chat.render({ model, el: chatHolder });
   }
   if (kind === "show" || kind === "annotating") annotate.ariaPressed = String(!!on);
   if (kind === "show" || kind === "notice") [notice.textContent, notice.hidden] = [text, !text];
@@ -70,7 +72,7 @@ function hear(told) {
 function clear() {
   shown?.close();
   shown = null;
-  stage.replaceChildren();
+  chatHolder.replaceChildren();
   annotate.hidden = onward.hidden = true;
 }
 
@@ -78,7 +80,9 @@ async function follow() {
   /** @type {[chrome.tabs.Tab | undefined, {ports?: number[]}, unknown]} */
   const [tab, { ports = [] }] = await Promise.all([currentTab(), chrome.storage.session.get(), grantsLoaded]);
   const site = siteOf(tab?.url);
-  [tabId, place.textContent, allow.hidden] = [tab?.id ?? -1, site ?? "No site", !site || allows(site) || grants.paused];
+  tabId = tab?.id ?? -1;
+  place.textContent = site ?? "No site";
+  allow.hidden = !site || allows(site) || grants.paused;
   if (!shown || !ports.includes(shown.kernel)) {
     clear();
     notice.hidden = false;

@@ -12,10 +12,8 @@ import {
   siteOf,
 } from "./worker/grants.js";
 
-const [state, problem] = [
-  h("b", { role: "status", class: "bl-grow" }),
-  h("div", { class: "bl-problem", role: "alert" }),
-];
+const state = h("b", { role: "status", class: "bl-grow" });
+const problem = h("div", { class: "bl-problem", role: "alert" });
 const code = h("input", {
   class: "bl-grow",
   "aria-label": "Pairing code",
@@ -92,7 +90,9 @@ async function draw() {
   const { ports = [], problem: trouble } = await chrome.storage.session.get();
   const waiting = grants.pairings.length ? "Paired, and waiting for a kernel" : "Not paired";
   const kernels = `Connected to ${ports.length > 1 ? `${ports.length} kernels` : "a kernel"}`;
-  state.textContent = grants.paused ? "Paused: you cancelled the bar" : ports.length ? kernels : trouble || waiting;
+  if (grants.paused) state.textContent = "Paused: you cancelled the bar";
+  else if (ports.length) state.textContent = kernels;
+  else state.textContent = trouble || waiting;
   [resume.hidden, unpair.hidden] = [!grants.paused, !grants.pairings.length];
   revokeAll.hidden = !grants.sites.length && !grants.everywhere;
   granted.replaceChildren(...grants.sites.map(grantRow));

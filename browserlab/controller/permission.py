@@ -151,7 +151,7 @@ async def _controls_set_off(tab: TabState, call: Call) -> tuple[str, ...]:
     if not (tab.lab.policy.confirm and (keys or call.rules.presses)):
         return chosen
     request = {"id": node and node.id, "keys": keys, "exact": bool(node and node.point), "chosen": chosen}
-    return (*chosen, *await (node.frame if node else tab.page.frames.main).run("controlsWorked", request))
+    return (*chosen, *await (node.frame if node else tab.page.frames.main).run("controlsTriggered", request))
 
 
 async def _check_no_secret(tab: TabState, url: str) -> None:

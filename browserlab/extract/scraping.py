@@ -134,9 +134,9 @@ async def read_items(
     if reply["virtualList"]:
         request["id"] = reply["virtualList"]
         if isinstance(item, By):
-            await _sweep_items(batch, _ListOfFoundItems(page, frame, "lookAtItems", request, refs, item), limit)
+            await _sweep_items(batch, _ListOfFoundItems(page, frame, "readItemsView", request, refs, item), limit)
         else:
-            await _sweep_items(batch, Scrollable(page, frame, "lookAtItems", request), limit)
+            await _sweep_items(batch, Scrollable(page, frame, "readItemsView", request), limit)
     return batch
 
 

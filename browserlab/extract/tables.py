@@ -132,7 +132,7 @@ async def _read_by_position(table: Found, reply: Json, request: Json, options: T
     view, lacks = View.parse(reply["view"]), reply["lacks"]
     is_swept = (lacks["rows"] or lacks["columns"]) and not reply["busy"]
     if is_swept:
-        scrollable = Scrollable(table.page, table.frame, "lookAtTable", request)
+        scrollable = Scrollable(table.page, table.frame, "readTableView", request)
         whole = await Sweep(scrollable, lacks["rows"], lacks["columns"], options.limit, options.is_endless).run()
     else:
         whole = WholeGrid.of(view, view.body, view.above, view.below)

@@ -17,21 +17,21 @@ from browserlab.page.pictures import Rectangle, Screenshot, cropped
 async def picture_of(
     page: Page, refs: Refs, node: Node | None, *, margin: int, framed: bool = False
 ) -> Screenshot | None:
-    """Of as much of it as fits the screen, or of the screen. None if the page cannot give one now."""
+    """As much of the node as fits the screen or, without a node, the screen. None if the page cannot give one now."""
     with contextlib.suppress(BrowserlabError, NotYet):
         if node:
             await node.frame.run("bringIntoView", {"id": node.id, "ifNeeded": True})
             await node.frame.run("scrollingSettled")
             node = await node_of(refs, node.frame, node.id) or node
-            await node.frame.run("veilOverlay", True)
+            await node.frame.run("hideOverlay", True)
         try:
             whole, (left, top, width, height) = await capture(page)
         finally:
             if node:
-                node.frame.tell("veilOverlay", False)
+                node.frame.run_in_background("hideOverlay", False)
 
-        def on_picture(box: Rectangle, grown: float = 0) -> Rectangle:
-            return box[0] - left - grown, box[1] - top - grown, box[2] + 2 * grown, box[3] + 2 * grown
+        def on_picture(box: Rectangle, padding: float = 0) -> Rectangle:
+            return box[0] - left - padding, box[1] - top - padding, box[2] + 2 * padding, box[3] + 2 * padding
 
         shown = (await take_snapshot(page, refs, viewport=True)).elements
         secrets = [on_picture(each.box) for each in shown if each.box and {"secret", "filled"} <= set(each.states)]

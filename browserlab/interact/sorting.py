@@ -1,4 +1,4 @@
-"""Dragging an item to a place in a list, and confirming that it lies there."""
+"""Dragging an item to a place in a list, and confirming that it landing there."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal
 from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.errors import InputError
-from browserlab.interact.after_input import input_answered
+from browserlab.interact.after_input import wait_after_input
 from browserlab.interact.elements import Node, quoted
 from browserlab.interact.frame_owners import placement_of
 from browserlab.interact.targets import Point
@@ -69,78 +69,78 @@ class Sorting:
         return self.origin == self.wanted
 
     async def steer(self, carry: Carry) -> None:
-        """Carry the item to the destination, and on until the list makes room at the right place.
+        """Move the item to the destination, and on until the list makes room at the right place.
 
-        Lists decide by the pointer, the item's middle or its edge, so only their answer tells where to hold it.
+        Lists decide by the pointer, the item's middle or its edge, so only their reaction shows where to hold it.
         """
         offset = _NEAR_EDGE if self.place else _NEAR_MIDDLE
         share = 0.5 + offset if self.side == "after" else 0.5 - offset
         if self.is_list:
-            room = await self._hold(carry, "destination", share, steps=_STEPS)
+            gap = await self._hover(carry, "destination", share, steps=_STEPS)
         else:
-            room = await self._hold(carry, "named", 0.5, steps=_STEPS)
-        if room == self.wanted or not (self.is_list or self.has_made_room):
+            gap = await self._hover(carry, "named", 0.5, steps=_STEPS)
+        if gap == self.wanted or not (self.is_list or self.has_made_room):
             return
         if self.has_made_room and (await self._correct(carry) or await self._come_from_neighbours(carry)):
             return
-        if not self.has_made_room and await self._coax(carry, share):
+        if not self.has_made_room and await self._push_further(carry, share):
             return
         # The list only marks the place, or has nothing to move aside at its end.
-        await self._hold(carry, "destination", share, steps=3)
+        await self._hover(carry, "destination", share, steps=3)
 
-    async def _coax(self, carry: Carry, share: float) -> bool:
+    async def _push_further(self, carry: Carry, share: float) -> bool:
         """A long item may have to go further before a list answers at all."""
         if self.origin is None:
             return False
-        room = await self._hold(carry, "destination", share, beyond=self._towards_wanted(self.origin) * self.extent / 2)
-        return room == self.wanted or (self.has_made_room and await self._correct(carry))
+        gap = await self._hover(carry, "destination", share, beyond=self._towards_wanted(self.origin) * self.extent / 2)
+        return gap == self.wanted or (self.has_made_room and await self._correct(carry))
 
     async def _correct(self, carry: Carry) -> bool:
         beyond, step, heading = 0.0, max(self.extent / 2, 2 * _LEAST_CORRECTION), 0
         for _ in range(_MOST_CORRECTIONS):
-            room = await self._hold(carry, self.wanted, 0.5, beyond=beyond)
-            if room == self.wanted:
+            gap = await self._hover(carry, self.wanted, 0.5, beyond=beyond)
+            if gap == self.wanted:
                 return True
-            if room is None:
-                room = self.length  # With no item moved aside, any room is at the end.
-                if room == self.wanted:
+            if gap is None:
+                gap = self.length  # With no item moved aside, any room is at the end.
+                if gap == self.wanted:
                     return False
-            if self._towards_wanted(room) == -heading:
+            if self._towards_wanted(gap) == -heading:
                 step = max(step / 2, _LEAST_CORRECTION)
-            heading = self._towards_wanted(room)
+            heading = self._towards_wanted(gap)
             beyond += heading * step
         return False
 
     async def _come_from_neighbours(self, carry: Carry) -> bool:
         """In a grid, the place next to the wanted one may be at the other end of another row."""
         for index in (self.wanted - 1, self.wanted, self.wanted + 1, self.wanted):
-            if await self._hold(carry, index, 0.5, steps=_STEPS) == self.wanted:
+            if await self._hover(carry, index, 0.5, steps=_STEPS) == self.wanted:
                 return True
         return False
 
     def _towards_wanted(self, index: int) -> int:
         return 1 if index < self.wanted else -1
 
-    async def _hold(
+    async def _hover(
         self, carry: Carry, at: str | int, share: float, *, beyond: float = 0, steps: int = 2
     ) -> int | None:
         """Hold the item at a point of the list, and return the index at which there is room for it then."""
         request = {"at": at, "share": share, "beyond": beyond}
         point = await self._point(request)
         await carry(point, steps)
-        room = await self.frame.run("roomInList")
+        gap = await self.frame.run("gapInList")
         # On the way the list may have scrolled, or ignored the pointer while its items slid.
         for _ in range(_MOST_REPEATS):
-            earlier = point, room
+            earlier = point, gap
             point = await self._point(request)
             await carry(point, 1)
-            room = await self.frame.run("roomInList")
-            if (point, room) == earlier:
+            gap = await self.frame.run("gapInList")
+            if (point, gap) == earlier:
                 break
-        if room is None:
+        if gap is None:
             return self.origin
         self.has_made_room = True
-        return int(room)
+        return int(gap)
 
     async def _point(self, request: Json) -> Point:
         deadline.current().next_step()
@@ -155,23 +155,25 @@ class Sorting:
         if not (self.is_list or self.has_made_room):
             return
         await _drop_answered(page, self.frame)
-        lies = await self.frame.run("placeOfSorted")
-        if lies is None or self._is_right(lies):
+        landing = await self.frame.run("placeOfSorted")
+        if landing is None or self._is_right(landing):
             return
-        if lies["isHome"]:
-            if self.has_made_room or self.place or not lies["destinationChanged"]:
-                raise InputError(f"it was dragged there, but is back in its old place{_position(lies)}. {_REFUSED}")
-        elif lies["index"] is not None:
-            raise InputError(f"it was dropped, but the list put it in another place{_position(lies)}. Drag it again.")
+        if landing["isHome"]:
+            if self.has_made_room or self.place or not landing["destinationChanged"]:
+                raise InputError(f"it was dragged there, but is back in its old place{_position(landing)}. {_REFUSED}")
+        elif landing["index"] is not None:
+            raise InputError(
+                f"it was dropped, but the list put it in another place{_position(landing)}. Drag it again."
+            )
         elif self.place:
             raise InputError("it was dropped, but the list does not show it. Take a snapshot to see where it went.")
 
-    def _is_right(self, lies: Json) -> bool:
+    def _is_right(self, landing: Json) -> bool:
         if self.place is None and self.origin is None:
-            return lies["fromDestination"] in (-1, 1)
-        if self.place is None and lies["index"] == self.wanted:
+            return landing["fromDestination"] in (-1, 1)
+        if self.place is None and landing["index"] == self.wanted:
             return True  # Some lists swap the two.
-        return bool(lies["fromDestination"] == (1 if self.side == "after" else -1))
+        return bool(landing["fromDestination"] == (1 if self.side == "after" else -1))
 
 
 _REFUSED = "The list did not take it: look for a message, or drag it by its handle."
@@ -180,15 +182,15 @@ _REFUSED = "The list did not take it: look for a message, or drag it by its hand
 async def _drop_answered(page: Page, frame: Frame) -> None:
     """Some lists tell the page of a drop only when the item has slid into place."""
     deadline.current().next_step()
-    await frame.run("listStill")
-    await input_answered(page, frame)
+    await frame.run("listSettled")
+    await wait_after_input(page, frame)
 
 
-def _position(lies: Json) -> str:
-    if lies["index"] is None:
+def _position(landing: Json) -> str:
+    if landing["index"] is None:
         return ""
-    neighbour = f", after {quoted(lies['follows'], 60)}" if lies["follows"] else ""
-    return f": number {lies['index'] + 1} of {lies['count']}{neighbour}"
+    neighbour = f", after {quoted(landing['follows'], 60)}" if landing["follows"] else ""
+    return f": number {landing['index'] + 1} of {landing['count']}{neighbour}"
 
 
 async def is_transfer(source: Node, destination: Node) -> bool:

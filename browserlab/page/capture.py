@@ -32,13 +32,14 @@ async def capture(
     describing = page.frames.main.run("describeScreen")
     if box or full_page:
         area, params = _clipped(await describing, box)
-        data = await _shoot(page, params)
+        data = await _screenshot(page, params)
     else:
-        data, view = await asyncio.gather(_shoot(page, params := _PNG), describing)
+        params = _PNG
+        data, view = await asyncio.gather(_screenshot(page, params), describing)
         area = (view["offset"][0], view["offset"][1], view["width"], view["height"])
-    # A frame that has just been scrolled into sight may still be painting, of which no event tells.
+    # A frame that has just been scrolled into sight may still be painting, and no event says when it is done.
     for _ in range(_RETAKES if box and len(page.sessions) > 1 else 0):
-        before, data = data, await _shoot(page, params)
+        before, data = data, await _screenshot(page, params)
         if data == before:
             break
     picture = Screenshot(base64.b64decode(data))
@@ -61,9 +62,9 @@ def _clipped(view: Json, box: Rectangle | None) -> tuple[Rectangle, Json]:
     return area, _PNG | {"clip": clip, "captureBeyondViewport": not fits}
 
 
-async def still(page: "Page") -> bytes:
+async def capture_jpeg(page: "Page") -> bytes:
     """A small JPEG of the viewport."""
-    return base64.b64decode(await _shoot(page, {"format": "jpeg", "quality": 70}))
+    return base64.b64decode(await _screenshot(page, {"format": "jpeg", "quality": 70}))
 
 
 async def _let_frames_draw(page: "Page") -> None:
@@ -71,7 +72,7 @@ async def _let_frames_draw(page: "Page") -> None:
 
     async def outside_in(root: Frame) -> None:
         with contextlib.suppress(BrowserlabError):
-            await root.run("drawnIfInSight")
+            await root.run("drawnIfInView")
         inner = [each for each in page.frames if each.parent and each.parent.session is root.session]
         await asyncio.gather(*(outside_in(each) for each in inner if each.session is not root.session))
 
@@ -80,7 +81,7 @@ async def _let_frames_draw(page: "Page") -> None:
             await asyncio.wait_for(outside_in(page.frames.main), _FRAMES_SECONDS)
 
 
-async def _shoot(page: "Page", params: Json) -> str:
+async def _screenshot(page: "Page", params: Json) -> str:
     shot = page.session.send("Page.captureScreenshot", params)
 
     def give_up(move: Move) -> None:
@@ -93,7 +94,8 @@ async def _shoot(page: "Page", params: Json) -> str:
         clip = params.get("clip")
         with page.screencast.clipped(clip["width"], clip["height"]) if clip else contextlib.nullcontext():
             # A tab behind its own popup draws nothing, and so gives no picture, unless it is being watched.
-            if not (await asyncio.wait([shot], timeout=_UNDRAWN_SECONDS))[0] and not page.screencast.is_running:
+            await asyncio.wait([shot], timeout=_UNDRAWN_SECONDS)
+            if not shot.done() and not page.screencast.is_running:
                 stops.append(page.screencast.watch(lambda _: None, rate=1, quality=1))
             return str((await shot)["data"])
     except ProtocolError as error:

@@ -38,9 +38,9 @@ _EARLY_SCRIPTS = (
     "watchSecretFields",
 )
 # How long a renderer may leave a trivial command unanswered before it counts as stuck.
-_PATIENCE = 0.25
+_STUCK_SECONDS = 0.25
 # How long to wait for an answer that comes at once as a rule, where going without it gives a wrong result.
-_SLOW_MOMENT = 2.0
+_SLOW_ANSWER_SECONDS = 2.0
 # Longer than the half second that Chromium gives a page's unload handlers.
 _CLOSE_AGAIN = 0.6
 
@@ -62,14 +62,14 @@ class Page:
         self.title = ""
         self.crashed = False
         self.crashed_at_start = False
-        """What a renderer leaves unanswered dies with it, so no reload would mend such a tab, and it is put away."""
+        """What a renderer leaves unanswered dies with it, so no reload would mend such a tab, and it is released."""
         self._crashed_frames: weakref.WeakSet[Session] = weakref.WeakSet()
         self.sessions: list[Session] = []
         self.session_added: Signal[Session] = Signal()
         self.worker_added: Signal[Session] = Signal()
         self.popup_opened: Signal[Page] = Signal()
-        self.told: Signal[Json] = Signal()
-        """What page scripts have passed to `tellKernel`, with their frame's id."""
+        self.script_message: Signal[Json] = Signal()
+        """What page scripts have passed to `sendToKernel`, with their frame's id."""
         self.closed = session.ended
         self._block: Fault | None = None
         self._changed = asyncio.Event()
@@ -108,14 +108,14 @@ class Page:
         """The title now or, while the page cannot answer, the last one known."""
         if not self.navigation.awaits_server():
             with contextlib.suppress(BrowserlabError, TimeoutError):
-                return str(await asyncio.wait_for(self.frames.main.run("pageTitle"), _SLOW_MOMENT))
+                return str(await asyncio.wait_for(self.frames.main.run("pageTitle"), _SLOW_ANSWER_SECONDS))
         return await self.window_title()
 
     async def window_title(self) -> str:
-        """As the browser has it, which costs the page nothing. No event tells of a change."""
+        """As the browser has it, which costs the page nothing. No event reports a change."""
         with contextlib.suppress(BrowserlabError, TimeoutError):
             asked = self.session.connection.root.send("Target.getTargetInfo", {"targetId": self.target_id})
-            self.note_title((await asyncio.wait_for(asked, _SLOW_MOMENT))["targetInfo"])
+            self.note_title((await asyncio.wait_for(asked, _SLOW_ANSWER_SECONDS))["targetInfo"])
         return self.title
 
     def note_title(self, target: Json) -> None:
@@ -135,7 +135,7 @@ class Page:
         self.notify()
 
     def notify(self) -> None:
-        """Make `until` look again."""
+        """Make `until` check its condition again."""
         self._changed.set()
         self._changed = asyncio.Event()
 
@@ -153,12 +153,14 @@ class Page:
                     await self._changed.wait()
         return bool(condition())
 
-    async def free(self, patience: float = _PATIENCE) -> Literal["stopped", "refused"] | None:
+    async def stop_stuck_script(self, seconds: float = _STUCK_SECONDS) -> Literal["stopped", "refused"] | None:
         """Stop a script that keeps a renderer from answering, if there is one. The page keeps its state."""
         if self.navigation.awaits_server():
             return None  # Chromium holds commands back until a navigation commits, so silence means nothing.
         probes = {session.probe(): session for session in self.sessions}
-        _, silent = await asyncio.wait(probes, timeout=patience) if probes else ((), set())
+        if not probes:
+            return None
+        _, silent = await asyncio.wait(probes, timeout=seconds)
         if not silent:
             return None
         if self.browser.is_users_browser:
@@ -178,8 +180,8 @@ class Page:
         self.check()
 
     async def rule_out_crash(self) -> None:
-        """When a renderer dies, Chromium first calls off its load and only then tells why."""
-        await asyncio.wait([self.session.probe()], timeout=_SLOW_MOMENT)
+        """When a renderer dies, Chromium first aborts its load and only then reports the crash."""
+        await asyncio.wait([self.session.probe()], timeout=_SLOW_ANSWER_SECONDS)
         if self.crashed:
             self.check()
 
@@ -230,7 +232,7 @@ class Page:
         tree = session.send("Page.getFrameTree")
         session.send("Page.setLifecycleEventsEnabled", {"enabled": True})
         session.send("Target.setAutoAttach", {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True})
-        session.scripts.listen(lambda frame_id, message: self.told.emit(message | {"frame": frame_id}))
+        session.scripts.listen(lambda frame_id, message: self.script_message.emit(message | {"frame": frame_id}))
         self.session_added.emit(session)
         installed = [session.scripts.install_script(name) for name in _EARLY_SCRIPTS]
         # A popup without a renderer answers nothing until it is resumed, so nothing above is awaited first.

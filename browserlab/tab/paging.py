@@ -92,7 +92,7 @@ class Pager:
         if not self.pages.is_appending:
             self.pages.fingerprints.add(await self._fingerprint(self.pages.last))
         shown = await self._shown_controls(target)
-        usable = [node for node in shown if not await node.frame.run("isSpent", node.id)]
+        usable = [node for node in shown if not await node.frame.run("isPagerDisabled", node.id)]
         if not usable:
             if keeps_waiting(Awaited.CONTROL, await self._evidence(time.monotonic() - since, self._frame)):
                 raise NotYet(DeadlineError("the page is still loading. Pass a longer timeout=."))

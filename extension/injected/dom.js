@@ -67,6 +67,9 @@ function childrenOf(element) {
   return children;
 }
 
+/** @param {Element} element */
+const childElementsOf = (element) => childrenOf(element).filter((child) => child instanceof Element);
+
 /** The element that a node is rendered in. @param {Node} node @returns {Element | null} */
 function parentOf(node) {
   const parent = parentNodeOf(node);
@@ -211,11 +214,13 @@ function deepActiveElement() {
   return active;
 }
 
+/** Timers never fire in a frame that is sandboxed without scripts, and there is nothing to wait for in one. */
+const runsNoScripts = () => matchMedia("(scripting: none)").matches;
+
 /** Resolves after the tasks that are queued now, zero-delay timers included. @returns {Promise<void>} */
 function nextTask() {
   return new Promise((resolve) => {
-    // Timers never fire in a frame that is sandboxed without scripts; nor is there anything to wait for.
-    if (matchMedia("(scripting: none)").matches) resolve();
+    if (runsNoScripts()) resolve();
     else setTimeout(resolve);
   });
 }
@@ -223,14 +228,14 @@ function nextTask() {
 /** Resolves at the next animation frame, or soon where a hidden frame gets none. @returns {Promise<unknown>} */
 function nextFrame() {
   return new Promise((resolve) => {
-    if (matchMedia("(scripting: none)").matches) resolve(null);
+    if (runsNoScripts()) resolve(null);
     requestAnimationFrame(resolve);
     setTimeout(resolve, 100);
   });
 }
 
 /** @param {{type: string} & Record<string, unknown>} message */
-function tellKernel(message) {
+function sendToKernel(message) {
   Reflect.get(globalThis, "browserlabBinding")?.(JSON.stringify(message));
 }
 

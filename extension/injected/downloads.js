@@ -2,7 +2,7 @@
 
 /** @param {Event} event */
 function announceDownload(event) {
-  if (typeof Reflect.get(event, "downloadRequest") === "string") tellKernel({ type: "download" });
+  if (typeof Reflect.get(event, "downloadRequest") === "string") sendToKernel({ type: "download" });
 }
 
 Reflect.get(globalThis, "navigation")?.addEventListener("navigate", announceDownload);

@@ -1,5 +1,10 @@
 // Where things are: an element's painted boxes, and how a frame's coordinates map to its parent's.
 
+const pageScroller = () => document.scrollingElement ?? document.documentElement;
+
+/** @param {Element} element */
+const isOutOfFlow = (element) => /absolute|fixed/.test(getComputedStyle(element).position);
+
 /** The boxes that an element paints: one for each line, or its children's if it has none. @param {Node} node @returns {DOMRect[]} */
 function paintedRects(node) {
   /** @param {DOMRect} rect */
@@ -61,7 +66,7 @@ function shownInOrder({ ids, within }) {
 /** The viewport's place on the page; the screen's `offset` in it, which only a phone has; and their sizes. */
 function describeScreen() {
   const { offsetLeft = 0, offsetTop = 0, scale = 1 } = visualViewport ?? {};
-  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const { scrollWidth, scrollHeight } = pageScroller();
   const [width, height] =
     !visualViewport || (scale === 1 && visualViewport.width > innerWidth - 30)
       ? [innerWidth, innerHeight]
@@ -79,9 +84,9 @@ function describeScreen() {
   };
 }
 
-/** A frame that is out of sight gets no animation frames. One that is in sight has drawn by the time it gets its third. */
-async function drawnIfInSight() {
-  if (matchMedia("(scripting: none)").matches || document.hidden) return;
+/** A frame that is out of view gets no animation frames. One that is in view has drawn by the time it gets its third. */
+async function drawnIfInView() {
+  if (runsNoScripts() || document.hidden) return;
   const isInSight = await new Promise((resolve) => {
     const observer = new IntersectionObserver(([entry]) => {
       observer.disconnect();

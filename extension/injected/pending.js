@@ -1,6 +1,6 @@
-// The work that a page has put off, as the isolated world sees it.
+// The timers and tasks that a page has pending, as the isolated world sees them.
 
-const MOST_TIMERS_TOLD = 200;
+const MOST_TIMERS_SENT = 200;
 /** In seconds. A longer timer hides a message or saves a draft; it does not settle a value. */
 const LONGEST_ANSWERING_TIMER = 0.6;
 const LONGEST_ANSWER_MS = 1000;
@@ -8,17 +8,17 @@ const LONGEST_ANSWER_MS = 1000;
 /** What timers.js knows, or null where it is not installed. The page could answer in its place, so nothing is taken on trust. */
 function askForPendingWork() {
   let answer = "";
-  const hear = (/** @type {Event} */ event) => {
+  const listener = (/** @type {Event} */ event) => {
     answer = /** @type {CustomEvent} */ (event).detail;
   };
-  addEventListener("browserlab-pending", hear);
+  addEventListener("browserlab-pending", listener);
   dispatchEvent(new Event("browserlab-ask-pending"));
-  removeEventListener("browserlab-pending", hear);
+  removeEventListener("browserlab-pending", listener);
   try {
     const work = /** @type {PendingWork} */ (JSON.parse(answer));
     return {
       timers: work.timers
-        .slice(-MOST_TIMERS_TOLD)
+        .slice(-MOST_TIMERS_SENT)
         .map(({ delay, followsInput, recurs }) => [Number(delay) / 1000 || 0, !!followsInput, !!recurs]),
       sinceInput: Number.isFinite(work.sinceInput) ? Number(work.sinceInput) / 1000 : null,
       isReadingBody: work.bodiesBeingRead > 0,
@@ -31,7 +31,7 @@ function askForPendingWork() {
 }
 
 /** Whether the page has no task queued. A framework that renders in slices has. @returns {Promise<boolean>} */
-function runsOutOfTasks() {
+function hasEmptyTaskQueue() {
   return new Promise((resolve) => {
     Reflect.get(globalThis, "scheduler").postTask(() => resolve(true), { priority: "background" });
     setTimeout(() => resolve(false), 50);
@@ -40,7 +40,7 @@ function runsOutOfTasks() {
 
 /** Resolves once the tasks, frames and short timers that input has set off are done. An idle page costs no frame. */
 async function inputAnswered() {
-  if (matchMedia("(scripting: none)").matches) return;
+  if (runsNoScripts()) return;
   const isAnswering = () => {
     const work = askForPendingWork();
     const hasTimer = work?.timers.some(
@@ -50,5 +50,5 @@ async function inputAnswered() {
   };
   const giveUp = performance.now() + LONGEST_ANSWER_MS;
   await nextTask();
-  while (performance.now() < giveUp && (!(await runsOutOfTasks()) || isAnswering())) await nextFrame();
+  while (performance.now() < giveUp && (!(await hasEmptyTaskQueue()) || isAnswering())) await nextFrame();
 }

@@ -1,4 +1,4 @@
-// What only the extension needs in a page.
+// The scripts that only the extension's worker needs in a page.
 
 /** chrome.debugger sorts the keys of whatever it carries, so values cross as text. @param {[string, string]} request @param {...Node} nodes */
 async function callByName([name, json], ...nodes) {

@@ -14,7 +14,7 @@ const secretTyping = {
 function announceEntry(field, finished) {
   const { name, value } = field;
   if (value.length <= LONGEST_SECRET)
-    tellKernel({ type: "entry", id: idOf(field), name, value, finished, ...secrecyOf(field) });
+    sendToKernel({ type: "entry", id: idOf(field), name, value, finished, ...secrecyOf(field) });
 }
 
 /** @param {Event} event */

@@ -51,7 +51,8 @@ function stepsOf(css) {
 /** @param {Element} element */
 function parentOrHost(element) {
   const parent = parentNodeOf(element);
-  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
 }
 
 /** @param {Element} element @param {{css: string, child: boolean}[]} steps @param {Node} scope @returns {boolean} */

@@ -1,4 +1,4 @@
-// localStorage and sessionStorage. A document without an origin of its own has neither, which is said as null.
+// localStorage and sessionStorage. A document without an origin of its own has neither, and the result is then null.
 
 /** @param {"local" | "session"} area */
 function storageOf(area) {

@@ -18,7 +18,8 @@ function shownText(root) {
       /^(textarea|select|iframe|noscript|video|audio|canvas|title|desc|style|script)$/.test(tag)
     )
       return;
-    const edge = display === "table-cell" ? "\t" : tag === "br" || breaksLine(display) ? "\n" : "";
+    let edge = tag === "br" || breaksLine(display) ? "\n" : "";
+    if (display === "table-cell") edge = "\t";
     if (edge === "\n") parts.push(edge);
     const folded = element instanceof HTMLDetailsElement && !element.open;
     pending.push(edge);

@@ -1,6 +1,6 @@
-// Keeps count of the work that a page has put off: timers, animation frames and answers that it is reading.
-// It can also pause the timers that keep coming by themselves, so that a ticker stands still while it is scrolled through.
-// The browser tells of none of them, so this runs in the page's own world, before the page's scripts.
+// Counts the work that a page has pending: timers, animation frames and responses that it is reading.
+// It can also pause recurring timers, so that a ticker stands still while it is scrolled through.
+// The browser reports none of this, so the script runs in the page's own world, before the page's scripts.
 
 /**
  * @typedef {object} PendingTimer

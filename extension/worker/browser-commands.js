@@ -2,7 +2,7 @@
 
 import { examinationsDone, examineAllowedTabs } from "./control-sites.js";
 import { allows, grants, HIDDEN } from "./grants.js";
-import { tellPanel } from "./panels.js";
+import { sendToPanel } from "./panels.js";
 import { Refusal, requireDestination, siteRefusal, unsupported } from "./refusals.js";
 import { Tab, tabs } from "./tab.js";
 
@@ -18,16 +18,16 @@ function ownTab(link, targetId) {
 /** @param {chrome.tabs.Tab} tab */
 const listed = ({ id, url, title, active }) => (allows(url) ? { id, active, url, title } : { id, active });
 
-/** The kernel asks this of every browser. Here it is so anyway, as far as the grants go. */
-const agreed = () => ({});
+/** The kernel sends these commands to every browser. Here they have nothing to do. */
+const noOp = () => ({});
 
 /** @type {Record<string, (link: Link, params: Record<string, any>) => unknown>} */
 export const browserCommands = {
-  "Browser.setDownloadBehavior": agreed,
-  "Target.setAutoAttach": agreed,
-  "Target.setDiscoverTargets": agreed,
-  "Browserlab.heartbeat": agreed,
-  "Browserlab.toPanel": tellPanel,
+  "Browser.setDownloadBehavior": noOp,
+  "Target.setAutoAttach": noOp,
+  "Target.setDiscoverTargets": noOp,
+  "Browserlab.heartbeat": noOp,
+  "Browserlab.toPanel": sendToPanel,
   "Browser.getWindowForTarget": () => Promise.reject(unsupported("sizing the window")),
 
   async "Browserlab.listTabs"() {

@@ -27,7 +27,7 @@ const operating = (command) => (session, params, method) => {
   return command(session, params, method);
 };
 
-/** A reply without the page's content, which would take in secret fields and hidden frames. @param {(reply: any) => object} reduce */
+/** Strips a reply of the page's content, which would include secret fields and hidden frames. @param {(reply: any) => object} reduce */
 const reduced = (reduce) => reading(async (session, params, method) => reduce(await session.send(method, params)));
 
 /** @param {Record<string, any>} node @returns {object} */
@@ -40,7 +40,7 @@ const shapeOf = ({ backendNodeId, childNodeCount, shadowRootType, children, shad
 });
 
 /** A tab that the user has taken to another site is left there. @param {Session} session @param {string} url */
-function requireWay({ tab }, url) {
+function requireNavigation({ tab }, url) {
   if (!(tab.isOurs || tab.isAllowed) || !(allows(url) || (url === "about:blank" && tab.isOurs))) throw siteRefusal();
   tab.drivenAt = Date.now();
 }
@@ -56,10 +56,10 @@ const COMMANDS = {
   "Browserlab.listen": (session) => session.scripts.listen(),
   "Browserlab.installScript": (session, { name }) => session.scripts.install(name),
   "Browserlab.hookPages": (session) => session.hooks.install(),
-  "Browserlab.tellPage": (session, { uniqueId, text }) => session.hooks.tell(uniqueId, text),
-  "Browserlab.runScript": (session, request) => session.tab.camera.awakeFor(() => session.scripts.runChecked(request)),
+  "Browserlab.tellPage": (session, { uniqueId, text }) => session.hooks.sendToPage(uniqueId, text),
+  "Browserlab.runScript": (session, request) => session.tab.capture.awakeFor(() => session.scripts.runChecked(request)),
   "Runtime.runIfWaitingForDebugger"(session, _, method) {
-    session.letGo("start");
+    session.cancelHold("start");
     return session.send(method);
   },
   async "Runtime.evaluate"(session, { expression }, method) {
@@ -70,7 +70,7 @@ const COMMANDS = {
   async "Page.getFrameTree"(session, _, method) {
     /** @param {Record<string, any>} tree @returns {object} */
     const shown = ({ frame: { id, parentId, loaderId }, childFrames }) => ({
-      frame: { id, parentId, loaderId, url: session.tab.tellUrl(id) },
+      frame: { id, parentId, loaderId, url: session.tab.reportUrl(id) },
       childFrames: childFrames?.map(shown),
     });
     return { frameTree: shown((await session.send(method)).frameTree) };
@@ -86,7 +86,7 @@ const COMMANDS = {
   })),
 
   "Page.captureScreenshot": reading(async ({ tab }, { format, quality, clip, captureBeyondViewport }) => ({
-    data: await tab.camera.shoot({
+    data: await tab.capture.screenshot({
       format: format === "jpeg" ? "jpeg" : "png",
       quality,
       clip,
@@ -95,8 +95,8 @@ const COMMANDS = {
     }),
   })),
   "Page.startScreencast": ({ tab }, { quality, maxWidth, maxHeight }) =>
-    tab.camera.film({ format: "jpeg", quality, maxWidth, maxHeight }),
-  "Page.stopScreencast": ({ tab }) => tab.camera.film(null),
+    tab.capture.setScreencast({ format: "jpeg", quality, maxWidth, maxHeight }),
+  "Page.stopScreencast": ({ tab }) => tab.capture.setScreencast(null),
   "Page.printToPDF": reading(async ({ tab }, { paperWidth, paperHeight, landscape, printBackground }, method) => {
     const hadHidden = tab.frames.hidden().length;
     const { data } = await tab.session.send(method, { paperWidth, paperHeight, landscape, printBackground });
@@ -107,11 +107,11 @@ const COMMANDS = {
 
   "Page.navigate"(session, { url }, method) {
     requireDestination(url);
-    requireWay(session, url);
+    requireNavigation(session, url);
     return session.tab.session.send(method, { url });
   },
   "Page.reload"(session, { ignoreCache }, method) {
-    requireWay(session, session.tab.frames.mainUrl);
+    requireNavigation(session, session.tab.frames.mainUrl);
     return session.tab.session.send(method, { ignoreCache });
   },
   async "Page.getNavigationHistory"(session, _, method) {
@@ -124,7 +124,7 @@ const COMMANDS = {
   },
   async "Page.navigateToHistoryEntry"(session, { entryId }, method) {
     const { entries } = await session.send("Page.getNavigationHistory");
-    requireWay(session, entries.find((/** @type {{id: number}} */ { id }) => id === entryId)?.url);
+    requireNavigation(session, entries.find((/** @type {{id: number}} */ { id }) => id === entryId)?.url);
     return session.send(method, { entryId });
   },
   "Page.stopLoading": (session, _, method) =>
@@ -140,7 +140,7 @@ const COMMANDS = {
   // Documents alone are held, so that a policy can stop an agent's click from leading elsewhere.
   "Fetch.enable": (session, _, method) => session.send(method, { patterns: [{ resourceType: "Document" }] }),
   ...each("Fetch.continueRequest Fetch.failRequest", (session, { requestId }, method) => {
-    session.letGo(requestId);
+    session.cancelHold(requestId);
     const stops = method === "Fetch.failRequest" && session.tab.isDriven;
     return session.send(stops ? method : "Fetch.continueRequest", { requestId, errorReason: "Aborted" });
   }),
@@ -153,7 +153,8 @@ const COMMANDS = {
 
   ...each(
     "Input.dispatchMouseEvent Input.dispatchKeyEvent Input.insertText Input.imeSetComposition",
-    ({ tab }, event, method) => tab.hands.give(method, method === "Input.insertText" ? { text: event.text } : event),
+    ({ tab }, event, method) =>
+      tab.input.dispatch(method, method === "Input.insertText" ? { text: event.text } : event),
   ),
   "Input.dispatchDragEvent": operating(({ tab }, event, method) => {
     if (event.data?.files?.length) throw unsupported("dropping a file");
@@ -163,9 +164,9 @@ const COMMANDS = {
       )
     )
       throw siteRefusal(); // The browser would open it.
-    return tab.hands.give(method, event);
+    return tab.input.dispatch(method, event);
   }),
-  "Page.bringToFront": operating(({ tab }) => tab.hands.raise()),
+  "Page.bringToFront": operating(({ tab }) => tab.input.raise()),
   ...each("Input.setInterceptDrags Page.setInterceptFileChooserDialog", (session, params, method) =>
     (params.enabled ? operating(pass) : pass)(session, params, method),
   ),
@@ -181,7 +182,7 @@ const COMMANDS = {
 
 /** @param {Session} session @param {string} method @param {Record<string, any>} params */
 export function runCommand(session, method, params) {
-  session.kernelListens();
+  session.flushEarlyEvents();
   if (grants.paused) throw siteRefusal();
   if (!Object.hasOwn(COMMANDS, method)) throw new Refusal(`the extension does not allow ${method}.`);
   return COMMANDS[method](session, params, method);

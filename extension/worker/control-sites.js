@@ -59,7 +59,7 @@ export function hasControlMark(target, frameId) {
 /** @param {chrome.tabs.Tab} tab */
 async function examineTab({ id: tabId = -1, url, status }) {
   if (status === "unloaded") return undefined;
-  // It fails where a kernel is attached already, and then that line serves.
+  // Attaching fails where a kernel is attached already, and that attachment is then used.
   const hasAttached = await chrome.debugger.attach({ tabId }, "1.3").then(
     () => true,
     () => false,

@@ -1,4 +1,4 @@
-// The cookies of a tab's own site, which take a consent of their own. The debugger would give those of every site.
+// The cookies of a tab's own site, which need a consent of their own. The debugger would give those of every site.
 
 import { grants, siteOf } from "./grants.js";
 import { Refusal, requireInput } from "./refusals.js";

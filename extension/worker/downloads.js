@@ -32,7 +32,7 @@ export async function downloadChanged({ id, filename }) {
   if (!tab || !item) return;
   const name = item.filename.split(/[/\\]/).at(-1);
   if (isNew && tab.isAllowed)
-    tab.link.tell("Browser.downloadWillBegin", {
+    tab.link.emit("Browser.downloadWillBegin", {
       guid,
       frameId: tab.frames.mainId,
       url: shownUrl(item.url),
@@ -42,7 +42,7 @@ export async function downloadChanged({ id, filename }) {
   const state = { in_progress: "inProgress", complete: "completed", interrupted: "canceled" }[item.state];
   if (state === "inProgress") running.set(id, tab);
   else running.delete(id);
-  tab.link.tell("Browser.downloadProgress", {
+  tab.link.emit("Browser.downloadProgress", {
     guid,
     state,
     receivedBytes: item.bytesReceived,

@@ -1,4 +1,4 @@
-// All that a kernel hears of a tab. Each event is rebuilt from the fields that it may have; the rest are dropped.
+// All the events of a tab that reach a kernel. Each is rebuilt from the fields that it may have; the rest are dropped.
 
 import { expectDownload } from "./downloads.js";
 import { allows, grants, HIDDEN, shownUrl } from "./grants.js";
@@ -55,10 +55,10 @@ const EVENTS = {
   "Page.lifecycleEvent": only("frameId loaderId name"),
   "Page.frameNavigated": ({ frame, type }, { tab }) => ({
     type,
-    frame: { ...pick(frame, "id parentId loaderId"), url: tab.tellUrl(frame.id) },
+    frame: { ...pick(frame, "id parentId loaderId"), url: tab.reportUrl(frame.id) },
   }),
   "Page.navigatedWithinDocument": ({ frameId }, { tab }) =>
-    tab.frames.isAllowed(frameId) && { frameId, url: tab.tellUrl(frameId) },
+    tab.frames.isAllowed(frameId) && { frameId, url: tab.reportUrl(frameId) },
   "Page.frameRequestedNavigation": ({ frameId, disposition, url }) => ({ frameId, disposition, url: shownUrl(url) }),
   "Page.frameStartedNavigating": ({ frameId, url }) => ({ frameId, url: shownUrl(url) }),
   "Page.windowOpen": ({ url }, { tab }) => tab.isAllowed && { url: shownUrl(url) },
@@ -69,7 +69,7 @@ const EVENTS = {
 
   "Page.javascriptDialogOpening"({ type, message, defaultPrompt, url, frameId }, { tab }) {
     const isShown = frameId ? tab.frames.isAllowed(frameId) : tab.isAllowed && allows(url);
-    // An alert that the user has caused is theirs to read, and a warning of unsaved work theirs to heed.
+    // The user should read an alert that they caused, and should decide about a warning of unsaved work.
     const isKernels = isShown && (tab.isDriven || (tab.isOurs && type === "alert"));
     const isRoutine = isKernels && (type === "alert" || (type === "beforeunload" && (tab.isOurs || grants.input)));
     tab.dialog = { frameId: isShown ? (frameId ?? tab.frames.mainId) : "", isRoutine };
@@ -81,11 +81,11 @@ const EVENTS = {
     return isShown ? { result } : {};
   },
   "Page.screencastFrame"({ data, metadata, sessionId }, session) {
-    const skip = () => session.offer("Page.screencastFrameAck", { sessionId });
-    session.tab.camera
-      .pass(data)
+    const skip = () => session.trySend("Page.screencastFrameAck", { sessionId });
+    session.tab.capture
+      .imageFor(data)
       .then(
-        (shown) => (shown ? session.tell("Page.screencastFrame", { data: shown, metadata, sessionId }) : skip()),
+        (shown) => (shown ? session.emit("Page.screencastFrame", { data: shown, metadata, sessionId }) : skip()),
         skip,
       );
   },
@@ -101,11 +101,11 @@ const EVENTS = {
     isWhollyAllowed(session) && event.entry.source !== "network" && allows(event.entry.url) && event,
   "Runtime.bindingCalled"({ executionContextId, payload }, session) {
     const world = session.scripts.worlds.get(executionContextId);
-    if (world?.kind === "main") return session.hooks.hear(world, payload);
+    if (world?.kind === "main") return session.hooks.receive(world, payload);
     const message = world?.kind === "own" && JSON.parse(payload);
-    if (!message || (message.type === "typing" && !session.tab.hands.noteKey())) return;
+    if (!message || (message.type === "typing" && !session.tab.input.noteKey())) return;
     if (message.type === "entry" && !grants.input) return; // It holds what the user has typed.
-    if (session.scripts.isAllowed(world)) session.tell("Browserlab.told", { frameId: world?.frameId, message });
+    if (session.scripts.isAllowed(world)) session.emit("Browserlab.told", { frameId: world?.frameId, message });
   },
 
   "Network.requestWillBeSent"(event, { tab }) {
@@ -141,7 +141,7 @@ const EVENTS = {
   "Network.webSocketClosed": ofReadableSocket,
 
   "Fetch.requestPaused"({ requestId, frameId, resourceType, request: { url, method } }, session) {
-    if (!session.tab.isDriven) return void session.offer("Fetch.continueRequest", { requestId }); // The user's own.
+    if (!session.tab.isDriven) return void session.trySend("Fetch.continueRequest", { requestId }); // The user's own.
     session.hold(requestId, "Fetch.continueRequest", { requestId });
     return { requestId, frameId, resourceType, request: { url: allows(url) ? url : ELSEWHERE, method } };
   },
@@ -150,5 +150,5 @@ const EVENTS = {
 /** @param {Session} session @param {string} method @param {Fields} event */
 export function passEvent(session, method, event) {
   const shown = Object.hasOwn(EVENTS, method) && EVENTS[method](event, session);
-  if (shown) session.tell(method, shown);
+  if (shown) session.emit(method, shown);
 }

@@ -1,6 +1,9 @@
 // Both ends prove that they know a secret, which never crosses. browserlab/browsers/handshake.py is the other half.
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
+
+/** The kernel refuses this version of the extension. */
+export class VersionError extends Error {}
 
 /** @param {ArrayBuffer | Uint8Array} bytes */
 const hex = (bytes) => [...new Uint8Array(bytes)].map((each) => each.toString(16).padStart(2, "0")).join("");
@@ -20,7 +23,7 @@ function next(socket, type) {
     const silence = () => reject(new Error("No kernel answers there. Run lab.extension.setup(), or check the port."));
     socket.addEventListener(type, (event) => resolve("data" in event && event.data), { once: true });
     socket.addEventListener("close", silence);
-    setTimeout(silence, PATIENCE_MS);
+    setTimeout(silence, TIMEOUT_MS);
   });
 }
 
@@ -28,17 +31,21 @@ function next(socket, type) {
 async function ask(socket, message) {
   socket.send(JSON.stringify(message));
   const reply = JSON.parse(await next(socket, "message"));
-  if (reply.refused) throw new Error(String(reply.refused).slice(0, 300));
+  if (reply.refused) {
+    const reason = String(reply.refused).slice(0, 300);
+    // The reply has no other field for this, and kernels of every version must be understood.
+    throw /version/.test(reason) ? new VersionError(reason) : new Error(reason);
+  }
   return reply;
 }
 
 /**
  * `port` is the kernel's own, and is signed so that another program cannot pass the proofs on from a port of its own.
- * @param {number} dialled @param {number} port
+ * @param {number} localPort @param {number} port
  * @param {Map<string, string>} secrets By pairing. A pairing code goes under the id "new".
  */
-export async function shakeHands(dialled, port, secrets) {
-  const socket = new WebSocket(`ws://127.0.0.1:${dialled}/`);
+export async function handshake(localPort, port, secrets) {
+  const socket = new WebSocket(`ws://127.0.0.1:${localPort}/`);
   try {
     await next(socket, "open");
     const [nonce, { version }] = [hex(crypto.getRandomValues(new Uint8Array(16))), chrome.runtime.getManifest()];

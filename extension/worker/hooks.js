@@ -1,4 +1,4 @@
-// The line between a kernel and the device hooks in a page's own world. It takes the site's grant, and "Allow input".
+// Connects a kernel with the device hooks in a page's own world. It needs the site's grant, and "Allow input".
 
 import { grants } from "./grants.js";
 import { requireInput, siteRefusal } from "./refusals.js";
@@ -13,9 +13,9 @@ export class Hooks {
     this.session = session;
     /** @type {Promise<void> | undefined} */
     this.installing = undefined;
-    /** The worlds that the kernel has heard from. @type {WeakSet<World>} */
+    /** The worlds that have sent the kernel a message. @type {WeakSet<World>} */
     this.known = new WeakSet();
-    /** Those that were told that it is absent. @type {WeakSet<World>} */
+    /** The worlds that were told that the kernel is absent. @type {WeakSet<World>} */
     this.dismissed = new WeakSet();
   }
 
@@ -26,7 +26,7 @@ export class Hooks {
   }
 
   async start() {
-    this.session.offer("Runtime.addBinding", { name: BINDING });
+    this.session.trySend("Runtime.addBinding", { name: BINDING });
     // Hooks that an earlier kernel left drop its devices, and start over with this one.
     for (const world of this.session.scripts.mainWorlds()) this.dismiss(world);
     this.review();
@@ -34,20 +34,20 @@ export class Hooks {
   }
 
   /** @param {World} world @param {string} text */
-  hear(world, text) {
+  receive(world, text) {
     if (!this.isOpen(world)) return void this.dismiss(world);
     this.known.add(world);
-    this.session.tell("Browserlab.pageTold", { id: world.id, uniqueId: world.uniqueId, origin: world.origin, text });
+    this.session.emit("Browserlab.pageTold", { id: world.id, uniqueId: world.uniqueId, origin: world.origin, text });
   }
 
   /** @param {string} uniqueId @param {string} text */
-  async tell(uniqueId, text) {
+  async sendToPage(uniqueId, text) {
     const world = [...this.session.scripts.worlds.values()].find((each) => each.uniqueId === uniqueId);
     if (!(world && this.known.has(world) && this.isOpen(world))) throw siteRefusal();
     await this.call(world, text, true);
   }
 
-  /** Pages that have lost their line go on with the browser's own devices, until they have it again. */
+  /** Pages that have lost their grant go on with the browser's own devices, until they have it again. */
   async review(isLeaving = false) {
     const worlds = [...this.session.scripts.worlds.values()];
     for (const world of isLeaving ? [] : worlds)
@@ -63,7 +63,7 @@ export class Hooks {
 
   /** To the kernel the document is gone, so that it lets go of the devices. @param {World} world */
   dismiss(world) {
-    if (this.known.delete(world)) this.session.tell("Browserlab.pageLeft", { executionContextId: world.id });
+    if (this.known.delete(world)) this.session.emit("Browserlab.pageLeft", { executionContextId: world.id });
     this.dismissed.add(world);
     return this.call(world, '[["absent"]]', false);
   }
@@ -71,6 +71,6 @@ export class Hooks {
   /** @param {World} world @param {string} text @param {boolean} awaitPromise */
   call({ uniqueId }, text, awaitPromise) {
     const call = { functionDeclaration: HOOKS, uniqueContextId: uniqueId, arguments: [{ value: text }], awaitPromise };
-    return this.session.offer("Runtime.callFunctionOn", call);
+    return this.session.trySend("Runtime.callFunctionOn", call);
   }
 }

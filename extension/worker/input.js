@@ -1,13 +1,13 @@
 // Trusted input: in order, in a tab that is in front, never into a hidden frame and never across the user's typing.
 
 import { Refusal, requireInput } from "./refusals.js";
-import { hiddenOwners } from "./veil.js";
+import { hiddenOwners } from "./hidden-frames.js";
 
 const TYPING_MS = 3000;
 const OWN_KEY_MS = 150;
 const IN_FRONT_MS = 300;
 
-export class Hands {
+export class Input {
   /** @param {import("./tab.js").Tab} tab */
   constructor(tab) {
     this.tab = tab;
@@ -27,7 +27,7 @@ export class Hands {
   }
 
   /** Events are admitted one by one, and then sent without waiting for each other. @param {string} method @param {Record<string, any>} event */
-  async give(method, event) {
+  async dispatch(method, event) {
     requireInput();
     const admitted = this.queue.then(async () => {
       await this.admit(event);
@@ -41,22 +41,24 @@ export class Hands {
 
   /** @param {string} method @param {Record<string, any>} event */
   async send(method, event) {
-    const keys = Number(method === "Input.dispatchKeyEvent");
+    const isKey = method === "Input.dispatchKeyEvent";
     this.tab.drivenAt = Date.now();
-    this.keysUnderWay += keys;
+    if (isKey) this.keysUnderWay++;
     try {
       // With a native code, a key that the page leaves alone goes on to the browser's own shortcuts.
       return await this.tab.session.send(method, { ...event, nativeVirtualKeyCode: undefined });
     } finally {
-      this.keysUnderWay -= keys;
-      if (keys) this.ownKeyAt = Date.now();
+      if (isKey) {
+        this.keysUnderWay--;
+        this.ownKeyAt = Date.now();
+      }
     }
   }
 
   /** @param {Record<string, any>} event */
   async admit({ type, x, y }) {
     this.tab.requireSite();
-    if (type === "keyUp") return; // Or a key would stay down.
+    if (type === "keyUp") return; // Refusing it would leave the key down.
     if (type !== "mouseReleased" && Date.now() - this.typedAt < TYPING_MS)
       throw new Refusal("the user is typing in that tab. Try again when they have paused.");
     await this.raise();

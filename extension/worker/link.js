@@ -9,7 +9,7 @@ import { tabs } from "./tab.js";
 const SILENCE_MS = 65_000;
 const LARGEST = 48 * 2 ** 20;
 
-/** By the port that was dialled. @type {Map<number, Link>} */
+/** By the port on this machine. @type {Map<number, Link>} */
 export const links = new Map();
 
 export class Link {
@@ -18,14 +18,14 @@ export class Link {
     this.socket = socket;
     this.port = port;
     this.pairing = pairing;
-    this.heardAt = Date.now();
+    this.lastMessageAt = Date.now();
     /** The only ones that this kernel can name. @type {Map<string, import("./session.js").Session>} */
     this.sessions = new Map();
     socket.onmessage = ({ data }) => this.receive(data);
     socket.onclose = () => this.close();
     links.set(port, this);
     chrome.storage.session.set({ ports: [...links.keys()], problem: "" });
-    this.tellSwitches();
+    this.sendSwitches();
   }
 
   get isOpen() {
@@ -33,17 +33,17 @@ export class Link {
   }
 
   /** @param {string} method @param {object} params @param {string} [sessionId] */
-  tell(method, params, sessionId) {
+  emit(method, params, sessionId) {
     const text = JSON.stringify({ method, params, sessionId });
     if (this.isOpen && text.length < LARGEST) this.socket.send(text);
   }
 
-  tellSwitches() {
-    this.tell("Browserlab.switches", { input: grants.input });
+  sendSwitches() {
+    this.emit("Browserlab.switches", { input: grants.input });
   }
 
   checkAlive() {
-    if (Date.now() - this.heardAt > SILENCE_MS || !grants.pairings.some((each) => each.id === this.pairing))
+    if (Date.now() - this.lastMessageAt > SILENCE_MS || !grants.pairings.some((each) => each.id === this.pairing))
       this.close();
   }
 
@@ -57,7 +57,7 @@ export class Link {
 
   /** @param {string} data */
   async receive(data) {
-    this.heardAt = Date.now();
+    this.lastMessageAt = Date.now();
     let [id, sessionId, text] = [0, "", ""];
     try {
       const message = JSON.parse(data);
@@ -67,7 +67,7 @@ export class Link {
       if (3 * text.length > LARGEST && new Blob([text]).size > LARGEST)
         throw new Refusal("the answer passes the extension's limit of 48 MiB. Take it in parts.", "unsupported");
     } catch (error) {
-      // The news of why a tab was detached comes later, and says more.
+      // The event that says why a tab was detached comes later, and the kernel should get that first.
       if (/Detached while|is not attached/.test(String(error))) await new Promise((done) => setTimeout(done, 1000));
       text = JSON.stringify({ id, sessionId, error: described(/** @type {Error} */ (error)) });
     }

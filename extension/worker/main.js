@@ -1,7 +1,7 @@
 // The service worker. It alone holds the debugger, and it trusts nothing that a kernel sends.
 
 import { allowSites, examinationsDone } from "./control-sites.js";
-import { dialAll, pair } from "./dialler.js";
+import { connectAll, pair } from "./connect.js";
 import { downloadChanged } from "./downloads.js";
 import { changeGrants, grants, grantsLoaded, onGrantsChanged } from "./grants.js";
 import { links } from "./link.js";
@@ -10,17 +10,17 @@ import { CANCELLED } from "./refusals.js";
 import { scriptsLoaded } from "./scripts.js";
 import { showBadge, Tab, tabs } from "./tab.js";
 
-const DIAL_MS = 2000;
+const CONNECT_MS = 2000;
 const GONE = "the tab is closed, or went to a page that no extension may enter. lab.extension.use() takes a tab again.";
 const started = Promise.all([grantsLoaded, scriptsLoaded, chrome.storage.session.set({ ports: [] })]);
-const dial = () => started.then(dialAll);
+const connect = () => started.then(connectAll);
 
 // Timers stop when the worker sleeps. The alarm wakes it.
-setInterval(dial, DIAL_MS);
+setInterval(connect, CONNECT_MS);
 chrome.alarms.create("dial", { periodInMinutes: 0.4 });
-chrome.alarms.onAlarm.addListener(dial);
-chrome.runtime.onStartup.addListener(dial);
-dial();
+chrome.alarms.onAlarm.addListener(connect);
+chrome.runtime.onStartup.addListener(connect);
+connect();
 showBadge();
 
 // An earlier run of this worker may have left tabs attached, with nobody to resume their requests.
@@ -32,7 +32,7 @@ chrome.debugger.getTargets().then((targets) => {
 onGrantsChanged.add(() => {
   for (const link of links.values()) {
     link.checkAlive();
-    link.tellSwitches();
+    link.sendSwitches();
   }
   for (const tab of tabs.values()) tab.review();
 });
@@ -54,7 +54,7 @@ chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, event) =
   tabs
     .get(tabId)
     ?.sessions.get(sessionId)
-    ?.hear(method, event ?? {}),
+    ?.receive(method, event ?? {}),
 );
 chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
   const isCancelled = reason === "canceled_by_user";
@@ -62,7 +62,7 @@ chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
   if (isCancelled) changeGrants({ paused: true });
 });
 chrome.tabs.onActivated.addListener(({ tabId }) => {
-  for (const tab of tabs.values()) if (tab.id !== tabId) tab.hands.raisedAt = 0;
+  for (const tab of tabs.values()) if (tab.id !== tabId) tab.input.raisedAt = 0;
 });
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
   const opener = tabs.get(sourceTabId);

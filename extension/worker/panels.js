@@ -12,22 +12,22 @@ const panels = new Map();
 export function panelOpened(port, links) {
   const panel = crypto.randomUUID();
   panels.set(panel, port);
-  port.onMessage.addListener(async ({ kernel, tabId, ...said }) => {
+  port.onMessage.addListener(async ({ kernel, tabId, ...message }) => {
     const tab = await chrome.tabs.get(tabId).catch(() => null);
     await examineAllowedTabs(tab ? [tab] : []);
     const url = tab?.url;
     const place = allows(url) ? { tabId, site: siteOf(url) } : {};
     for (const link of links.values())
-      if (!kernel || kernel === link.port) link.tell("Browserlab.fromPanel", { ...said, ...place, panel });
+      if (!kernel || kernel === link.port) link.emit("Browserlab.fromPanel", { ...message, ...place, panel });
   });
   port.onDisconnect.addListener(() => {
     panels.delete(panel);
-    for (const link of links.values()) link.tell("Browserlab.fromPanel", { kind: "closed", panel });
+    for (const link of links.values()) link.emit("Browserlab.fromPanel", { kind: "closed", panel });
   });
 }
 
 /** To one panel, or to all. @param {Link} link @param {Record<string, any>} message */
-export function tellPanel(link, message) {
+export function sendToPanel(link, message) {
   for (const [id, port] of panels)
     if ((message.panel ?? id) === id) port.postMessage({ ...message, kernel: link.port });
 }

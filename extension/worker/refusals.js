@@ -1,4 +1,4 @@
-// Each way to say no. The kernel raises the error that `kind` names, with these words.
+// The extension's refusals. The kernel raises the error that `kind` names, with this message.
 
 import { allows, grants, isControlSite } from "./grants.js";
 

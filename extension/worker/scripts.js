@@ -52,7 +52,9 @@ export class Scripts {
     else if (method === "Runtime.executionContextDestroyed") this.worlds.delete(executionContextId);
     else if (method === "Runtime.executionContextCreated") {
       const { id, uniqueId, origin, name, auxData } = context;
-      const kind = auxData?.isDefault ? "main" : name === this.worldName ? "own" : "other";
+      /** @type {World["kind"]} */
+      let kind = name === this.worldName ? "own" : "other";
+      if (auxData?.isDefault) kind = "main";
       this.worlds.set(id, { id, uniqueId, origin, kind, frameId: auxData?.frameId, loaded: new Set() });
     }
   }
@@ -77,7 +79,7 @@ export class Scripts {
     const add = (/** @type {string} */ file) =>
       this.session.send("Page.addScriptToEvaluateOnNewDocument", { source: sources.get(file), ...options });
     await Promise.all(fresh.map(add));
-    // A page may have them from an earlier kernel, and its `onerror` would hear runImmediately fail.
+    // A page may have them from an earlier kernel, and its `onerror` would see runImmediately fail.
     if (!isolated) await Promise.all(this.mainWorlds().flatMap((world) => this.load(world, files)));
   }
 
@@ -87,7 +89,8 @@ export class Scripts {
 
   /** For a kernel. @param {Record<string, any>} request */
   async runChecked({ frameId, name, args, nodes = [] }) {
-    const [{ tab }, { writes, needs }] = [this.session, scriptNamed(name)];
+    const { tab } = this.session;
+    const { writes, needs } = scriptNamed(name);
     const check = () => {
       tab.requireFrame(frameId);
       const hasLogin = needs === "login" && grants.logins.includes(siteOf(tab.frames.all.get(frameId)?.url) ?? "");
@@ -104,10 +107,11 @@ export class Scripts {
 
   /** @param {string} frameId @param {string} name @param {unknown} args @param {number[]} [nodes] @param {() => void} [check] */
   async run(frameId, name, args, nodes = [], check = () => {}) {
-    const [{ session }, script] = [this, scriptNamed(name)];
+    const { session } = this;
+    const script = scriptNamed(name);
     const world = await this.worldOf(frameId, script.isolated ? "own" : "main");
     if (script.requests)
-      session.offer("Page.createIsolatedWorld", { frameId, worldName: this.worldName, contentSecurityPolicy: "" });
+      session.trySend("Page.createIsolatedWorld", { frameId, worldName: this.worldName, contentSecurityPolicy: "" });
     const objectGroup = crypto.randomUUID();
     try {
       const handles = await Promise.all(nodes.map((backendNodeId) => this.handleOf(backendNodeId, world, objectGroup)));
@@ -117,10 +121,12 @@ export class Scripts {
       const asText = script.isolated && script.returns !== "node";
       this.load(world, [...script.files, ...(asText ? scriptNamed("callByName").files : [])]);
       const json = JSON.stringify(args ?? null);
+      let value = script.isolated ? args : json;
+      if (asText) value = [name, json];
       const { result, exceptionDetails } = await session.send("Runtime.callFunctionOn", {
         functionDeclaration: asText ? "callByName" : name,
         uniqueContextId: world.uniqueId,
-        arguments: [{ value: asText ? [name, json] : script.isolated ? args : json }, ...handles],
+        arguments: [{ value }, ...handles],
         returnByValue: script.returns !== "node",
         awaitPromise: true,
         objectGroup,
@@ -132,12 +138,12 @@ export class Scripts {
         ? (await session.send("DOM.describeNode", { objectId: result.objectId })).node.backendNodeId
         : null;
     } finally {
-      if (nodes.length || script.returns === "node") session.offer("Runtime.releaseObjectGroup", { objectGroup });
+      if (nodes.length || script.returns === "node") session.trySend("Runtime.releaseObjectGroup", { objectGroup });
     }
   }
 
   /** Annotate mode would go on swallowing the user's clicks. @param {string} frameId */
-  async standDown(frameId) {
+  async stopAnnotating(frameId) {
     const world = this.find(frameId, "own");
     if (!world?.loaded.has("mark/annotate.js")) return;
     const call = {
@@ -145,7 +151,7 @@ export class Scripts {
       uniqueContextId: world.uniqueId,
       arguments: [{ value: false }],
     };
-    await this.session.offer("Runtime.callFunctionOn", call);
+    await this.session.trySend("Runtime.callFunctionOn", call);
   }
 
   /** @param {string} frameId @param {string} kind */
@@ -169,12 +175,12 @@ export class Scripts {
     const options = { uniqueContextId: uniqueId, silent: true };
     return files
       .filter((file) => !loaded.has(file) && loaded.add(file))
-      .map((file) => this.session.offer("Runtime.evaluate", { expression: sources.get(file), ...options }));
+      .map((file) => this.session.trySend("Runtime.evaluate", { expression: sources.get(file), ...options }));
   }
 
   /** The browser hands a world no node of another origin. @param {number} backendNodeId @param {World} world @param {string} objectGroup */
   async handleOf(backendNodeId, world, objectGroup) {
-    const reply = await this.session.offer("DOM.resolveNode", {
+    const reply = await this.session.trySend("DOM.resolveNode", {
       backendNodeId,
       executionContextId: world.id,
       objectGroup,

@@ -1,4 +1,4 @@
-// The debugger's line to a tab, or to a frame of it in another process.
+// The debugger's session with a tab, or with a frame of it in another process.
 
 import { hasControlHeader, hasControlMark } from "./control-sites.js";
 import { passEvent } from "./events.js";
@@ -19,13 +19,13 @@ export class Session {
     this.frameId = frameId;
     this.scripts = new Scripts(this);
     this.hooks = new Hooks(this);
-    /** What happens before the kernel listens, which its first command shows. @type {(() => void)[] | null} */
+    /** The events that wait until the kernel listens, which its first command shows. @type {(() => void)[] | null} */
     this.early = [];
     /** The addresses of the requests whose content may be read. @type {Map<string, string>} */
     this.readable = new Map();
     /** @type {Map<string, number>} */
     this.holds = new Map();
-    /** The looks at new documents that are under way. @type {Set<Promise<void>>} */
+    /** The checks for a control site that are under way in new documents. @type {Set<Promise<void>>} */
     this.examinations = new Set();
     tab.sessions.set(nativeId, this);
     tab.link.sessions.set(this.id, this);
@@ -36,16 +36,16 @@ export class Session {
     return chrome.debugger.sendCommand({ tabId: this.tab.id, sessionId: this.nativeId }, method, params);
   }
 
-  /** The same where failure means only that the page has gone. @param {string} method @param {Record<string, unknown>} [params] */
-  offer(method, params) {
+  /** Sends a command whose failure means only that the page has gone. @param {string} method @param {Record<string, unknown>} [params] */
+  trySend(method, params) {
     return this.send(method, params).catch(() => {});
   }
 
-  /** What the grants are judged by is switched on here, and no command switches it off. */
+  /** Switches on the events that the grants are checked against. No command switches them off. */
   async watch() {
-    this.offer("Page.enable");
+    this.trySend("Page.enable");
     const tree = this.send("Page.getFrameTree");
-    this.offer("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true });
+    this.trySend("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true });
     const { frameTree } = await tree;
     this.frameId = frameTree.frame.id;
     this.tab.frames.adopt(this, frameTree);
@@ -66,32 +66,32 @@ export class Session {
   }
 
   /** @param {string} method @param {object} params */
-  tell(method, params) {
-    if (!this.early) this.tab.link.tell(method, params, this.id);
-    else if (this.early.length < 1000) this.early.push(() => this.tell(method, params));
+  emit(method, params) {
+    if (!this.early) this.tab.link.emit(method, params, this.id);
+    else if (this.early.length < 1000) this.early.push(() => this.emit(method, params));
   }
 
-  kernelListens() {
+  flushEarlyEvents() {
     /** @type {(() => void)[]} */
     const early = this.early ?? [];
     this.early = null;
-    for (const tell of early) tell();
+    for (const emit of early) emit();
   }
 
-  /** Send a command in a while, unless `letGo` comes first. @param {string} key @param {string} method @param {Record<string, unknown>} [params] */
+  /** Sends a command after a while, unless `cancelHold` comes first. @param {string} key @param {string} method @param {Record<string, unknown>} [params] */
   hold(key, method, params) {
-    const resume = () => this.holds.delete(key) && this.offer(method, params);
+    const resume = () => this.holds.delete(key) && this.trySend(method, params);
     this.holds.set(key, setTimeout(resume, HOLD_MS));
   }
 
   /** @param {string} key */
-  letGo(key) {
+  cancelHold(key) {
     clearTimeout(this.holds.get(key));
     this.holds.delete(key);
   }
 
   /** @param {string} method @param {Record<string, any>} event */
-  hear(method, event) {
+  receive(method, event) {
     this.tab.frames.follow(this, method, event);
     this.scripts.follow(method, event);
     if (method === "Network.responseReceived" && event.type === "Document" && hasControlHeader(event.response.headers))
@@ -119,7 +119,7 @@ export class Session {
     });
     child.watch().catch(() => {});
     child.hold("start", "Runtime.runIfWaitingForDebugger");
-    this.tell("Target.attachedToTarget", { sessionId, targetInfo: { type, targetId } });
+    this.emit("Target.attachedToTarget", { sessionId, targetInfo: { type, targetId } });
   }
 
   /** @param {string} sessionId */
@@ -129,6 +129,6 @@ export class Session {
     this.tab.frames.drop((each) => each.session === child);
     this.tab.sessions.delete(sessionId);
     this.tab.link.sessions.delete(sessionId);
-    this.tell("Target.detachedFromTarget", { sessionId });
+    this.emit("Target.detachedFromTarget", { sessionId });
   }
 }

@@ -1,10 +1,10 @@
 // A tab that a kernel is attached to.
 
-import { Camera } from "./camera.js";
+import { Capture } from "./capture.js";
 import { afterExamining } from "./control-sites.js";
 import { Frames } from "./frames.js";
 import { HIDDEN } from "./grants.js";
-import { Hands } from "./input.js";
+import { Input } from "./input.js";
 import { Refusal, siteRefusal } from "./refusals.js";
 import { Session } from "./session.js";
 
@@ -23,15 +23,15 @@ export class Tab {
     this.isOurs = isOurs;
     this.drivenAt = opener?.drivenAt ?? 0;
     this.frames = new Frames(isOurs);
-    this.hands = new Hands(this);
-    this.camera = new Camera(this);
+    this.input = new Input(this);
+    this.capture = new Capture(this);
     /** @type {Map<string | undefined, Session>} */
     this.sessions = new Map();
     this.session = new Session(this);
-    /** The open dialog's frame, and whether it may be answered without leave to give input. @type {{frameId: string, isRoutine: boolean} | null} */
+    /** The open dialog's frame, and whether it may be answered without "Allow input". @type {{frameId: string, isRoutine: boolean} | null} */
     this.dialog = null;
-    /** The frames that the kernel last heard are hidden. @type {Set<string>} */
-    this.toldHidden = new Set();
+    /** The frames that were last reported to the kernel as hidden. @type {Set<string>} */
+    this.reportedHidden = new Set();
     tabs.set(id, this);
     this.ready = this.attach(opener);
   }
@@ -70,33 +70,34 @@ export class Tab {
     const targetId = this.session.frameId;
     this.frames.mainId = targetId;
     const targetInfo = { type: "page", targetId, openerId: opener?.frames.mainId };
-    this.link.tell("Target.attachedToTarget", { sessionId: this.session.id, targetInfo, waitingForDebugger: false });
+    this.link.emit("Target.attachedToTarget", { sessionId: this.session.id, targetInfo, waitingForDebugger: false });
     showBadge();
     return targetId;
   }
 
-  /** What the kernel was told before a grant changed is put right at once. */
+  /** Updates the kernel's picture of the tab after a grant has changed. */
   review() {
     for (const { hooks } of this.sessions.values()) hooks.review();
     for (const { id, session } of this.frames.all.values()) {
-      if (this.toldHidden.has(id) !== this.frames.isAllowed(id)) continue;
-      session.tell("Page.navigatedWithinDocument", { frameId: id, url: this.tellUrl(id) });
-      if (!this.frames.isAllowed(id)) session.scripts.standDown(id);
-      if (this.camera.screencast) this.camera.film();
+      if (this.reportedHidden.has(id) !== this.frames.isAllowed(id)) continue;
+      session.emit("Page.navigatedWithinDocument", { frameId: id, url: this.reportUrl(id) });
+      if (!this.frames.isAllowed(id)) session.scripts.stopAnnotating(id);
+      if (this.capture.screencast) this.capture.setScreencast();
     }
   }
 
   /** A frame's address for the kernel. With the main frame's goes its title. @param {string} frameId */
-  tellUrl(frameId) {
+  reportUrl(frameId) {
     const url = this.frames.shownUrl(frameId);
-    this.toldHidden[url === HIDDEN ? "add" : "delete"](frameId);
+    if (url === HIDDEN) this.reportedHidden.add(frameId);
+    else this.reportedHidden.delete(frameId);
     if (url === HIDDEN && frameId === this.frames.mainId)
-      this.link.tell("Target.targetInfoChanged", { targetInfo: { targetId: frameId, url, title: "" } });
+      this.link.emit("Target.targetInfoChanged", { targetInfo: { targetId: frameId, url, title: "" } });
     return url;
   }
 
   async release() {
-    const tidying = [...this.frames.all.values()].map((each) => each.session.scripts.standDown(each.id));
+    const tidying = [...this.frames.all.values()].map((each) => each.session.scripts.stopAnnotating(each.id));
     for (const { hooks } of this.sessions.values()) tidying.push(hooks.review(true));
     await Promise.race([Promise.all(tidying), new Promise((done) => setTimeout(done, 300))]);
     if (tabs.get(this.id) !== this) return;
@@ -108,7 +109,7 @@ export class Tab {
   ended(refusal) {
     if (tabs.get(this.id) === this) tabs.delete(this.id);
     for (const { id } of this.sessions.values()) this.link.sessions.delete(id);
-    this.link.tell("Target.detachedFromTarget", { sessionId: this.session.id, refusal });
+    this.link.emit("Target.detachedFromTarget", { sessionId: this.session.id, refusal });
     showBadge();
   }
 }

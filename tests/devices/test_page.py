@@ -74,9 +74,9 @@ def test_nothing_is_granted_by_default_and_a_grant_is_for_one_origin(lab, tab, s
 def test_a_frame_has_the_grants_of_its_own_origin_whatever_it_tells_the_binding(tab, pad, site):
     forge = """async () => {
       for (const type of ['list', 'open', 'write']) for (const key of [0, 1, 2])
-        browserlabLine.tell({type, key, id: 2, data: 'Bw==', origin: %s, number: 1e6});
+        browserlabChannel.tell({type, key, id: 2, data: 'Bw==', origin: %s, number: 1e6});
       for (const junk of [null, {type: 'passed'}, {type: 'source', key: 1, api: 'hid', collections: [1]}, {type: 'write', key: {}}])
-        browserlabLine.tell(junk);
+        browserlabChannel.tell(junk);
       return names().catch(error => error.name);
     }""" % json.dumps(site.url)  # noqa: UP031
     frames = [

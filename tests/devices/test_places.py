@@ -221,9 +221,9 @@ def test_a_page_may_name_its_own_globals_as_it_likes(tab, show):
 def test_any_view_of_bytes_crosses_the_line_with_or_without_built_in_base64(tab, is_old):
     cross = """([source, isOld]) => {
       if (isOld) delete Uint8Array.fromBase64, delete Uint8Array.prototype.toBase64;
-      const {packed, unpacked} = new Function(source + '; return browserlabLine')(), all = U(1, 2, 254, 255);
+      const {packed, unpacked} = new Function(source + '; return browserlabChannel')(), all = U(1, 2, 254, 255);
       return [all, all.buffer, all.subarray(2), new DataView(all.buffer, 1, 2), new Uint16Array(all.buffer, 2), U()]
         .map(each => bytesOf(unpacked(packed(each))));
     }"""
-    source = (assets.folder("extension") / "injected/devices/line.js").read_text()
+    source = (assets.folder("extension") / "injected/devices/channel.js").read_text()
     assert tab.eval(cross, [source, is_old]) == [[1, 2, 254, 255]] * 2 + [[254, 255], [2, 254], [254, 255], []]

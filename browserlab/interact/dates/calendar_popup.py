@@ -1,4 +1,4 @@
-"""Working the popup of a date field as a person does: leafing to a month, pressing a day, confirming, closing."""
+"""Working the popup of a date field as a person does: going to a month, pressing a day, confirming, closing."""
 
 import contextlib
 import datetime
@@ -8,7 +8,7 @@ from browserlab import deadline
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError
 from browserlab.interact import pointing
-from browserlab.interact.actionability import checked
+from browserlab.interact.actionability import run_checked
 from browserlab.interact.dates.calendar_views import Item, View, month_in, view_of
 from browserlab.interact.dates.formats import Moment
 from browserlab.interact.dates.names import Names
@@ -19,7 +19,7 @@ from browserlab.interact.targets import Point
 from browserlab.page.frames import Frame
 
 _MOST_PRESSES = 1500
-# A frame apart. A popup that a script slides in takes up to half a second to come to rest.
+# One try a frame: a popup that a script slides in takes up to half a second to stop.
 _TRIES_OF_A_PRESS = 30
 # Up to this many months away, the arrows are quicker than the list of years.
 _NEAR = 12
@@ -58,9 +58,9 @@ class Calendar:
         numbers = [item for item in self._items if item.is_floating and _CLOCK_NUMBER.fullmatch(item.text)]
         return self.view is not None or len(numbers) >= _FEWEST_HOURS or len(self._clock_fields()) > 1
 
-    async def look(self, *, timers: bool = True) -> View | None:
+    async def read_view(self, *, timers: bool = True) -> View | None:
         deadline.current().next_step()
-        self._items = [Item(**each) for each in await self._frame.run("surveyPopupAtRest", {"timers": timers})]
+        self._items = [Item(**each) for each in await self._frame.run("readSettledPopup", {"timers": timers})]
         expects_years = ("day", "title") in self._tried and ("year", "cell") not in self._tried
         self.view = view_of(self._items, self._names, self._year, expects_years=expects_years)
         if self.view and self.view.unit != "day" and not (self._tried or self.view.cells[0].item.is_floating):
@@ -68,15 +68,15 @@ class Calendar:
         return self.view
 
     async def press(self, element_id: int, *, offset: Point | None = None, force: bool = False) -> None:
-        """NotYet if it could not be pressed."""
+        """Raises NotYet if the element cannot be pressed."""
         deadline.current().next_step()
         if node := await node_of(self._inputs.refs, self._frame, element_id):
-            # Pickers open and redraw between press and release. What the press did is seen in the next look.
+            # Pickers open and redraw between press and release. What the press did is seen when the view is next read.
             with contextlib.suppress(InputError):
                 await pointing.click(self._inputs, node, offset=offset, force=force)
 
     async def pick(self, item: Item) -> None:
-        """Press something in the popup, and look again. Timers are waited for only if the view has not changed."""
+        """Press something in the popup, and read the view again. Timers are waited for only if the view has not changed."""
         before = self.view
         for _ in range(_TRIES_OF_A_PRESS):
             try:
@@ -86,9 +86,9 @@ class Calendar:
                 await self._frame.run("nextFrame")
         else:
             raise Unreachable("something in its calendar cannot be pressed")
-        after = await self.look(timers=False)
+        after = await self.read_view(timers=False)
         if not (before and after) or (before.unit, before.position) == (after.unit, after.position):
-            await self.look()
+            await self.read_view()
 
     def cell_of(self, date: datetime.date) -> Item | None:
         """The day, if it is on show."""
@@ -96,7 +96,7 @@ class Calendar:
             return self.view.cell_of(date.year, date.month, date.day)
         return None
 
-    async def leaf_to(self, date: datetime.date, *, can_type: bool = False) -> Item | None:
+    async def go_to(self, date: datetime.date, *, can_type: bool = False) -> Item | None:
         """The cell of the day. None if the calendar offers whole months, and the month has been chosen.
 
         With `can_type`, it gives up on a day that typing would reach much sooner.
@@ -132,7 +132,8 @@ class Calendar:
         if await self._set_title(view, date):
             return
         has_year_arrows = len(view.arrows) >= 4
-        is_far = abs(distance) > (_NEAR if view.unit == "day" else 3 * _NEAR) and not has_year_arrows
+        near = _NEAR if view.unit == "day" else 3 * _NEAR
+        is_far = abs(distance) > near and not has_year_arrows
         title = view.year_title
         if is_far and view.unit != "year" and title and title.kind == "text" and self._is_first_try(view, "title"):
             await self.pick(title)
@@ -170,21 +171,22 @@ class Calendar:
         return False
 
     async def _choose(self, item: Item, index: int) -> None:
-        await checked(self._inputs, self._frame, "chooseInDateList", {"id": item.id, "index": index})
-        await self.look()
+        await run_checked(self._inputs, self._frame, "chooseInDateList", {"id": item.id, "index": index})
+        await self.read_view()
 
     async def _type_into(self, item: Item, text: str) -> None:
-        await checked(self._inputs, self._frame, "enterDatePart", item.id)
+        await run_checked(self._inputs, self._frame, "enterDatePart", item.id)
         for character in text:
             await self._inputs.keyboard.press(character_key(character))
         await self._frame.run("leaveDateField")
-        await self.look()
+        await self.read_view()
 
     def _best_arrow(self, view: View, distance: int) -> tuple[str, Item]:
         """What an arrow does is learnt by pressing it. The outermost one on the proper side is tried first."""
         direction = 1 if distance > 0 else -1
         useful, untried = [], []
-        for key, arrow in list(_keyed(view.arrows).items())[::-direction]:
+        arrows = list(_keyed(view.arrows).items())
+        for key, arrow in reversed(arrows) if direction == 1 else arrows:
             step = self._steps.get((view.unit, key))
             if arrow.is_disabled:
                 continue
@@ -208,14 +210,18 @@ class Calendar:
         """Fill in the popup's fields for the hour, minute and second, if it has them."""
         if len(self._clock_fields()) < 2 or moment.hour is None:
             return
-        hour = moment.hour % 12 or 12 if self._periods() else moment.hour
+        hour = moment.hour
+        if self._periods():
+            hour = hour % 12 or 12
         for at, number in enumerate((hour, moment.minute, moment.second)):
             if fields := self._clock_fields()[at:]:
                 await self._type_into(fields[0], f"{number or 0:02}")
         # One word is a switch that shows the present half of the day; two are a choice.
         wanted, periods = "PM" if moment.hour >= 12 else "AM", self._periods()
         for period in periods:
-            if (period.text.upper() == wanted) == (len(periods) > 1):
+            is_wanted = period.text.upper() == wanted
+            needs_press = is_wanted if len(periods) > 1 else not is_wanted
+            if needs_press:
                 await self.pick(period)
 
     def _periods(self) -> list[Item]:
@@ -231,22 +237,22 @@ class Calendar:
         """Put the focus back for Enter, which an open calendar would take for itself."""
         if (await self._frame.run("focusElement", element_id)).get("problem") not in (None, "gone"):
             raise InputError("it has the date, but does not take the focus again, so Enter was not pressed.")
-        if await self.look():
+        if await self.read_view():
             await self._inputs.keyboard.press(named_key("Escape"))
-            await self.look()
+            await self.read_view()
 
     async def close(self) -> None:
         """Leave the field. Escape comes last, since it may also undo the entry or close a dialog around the field."""
         self._tried.clear()
         await self._frame.run("leaveDateField")
-        await self.look()
+        await self.read_view()
         if self.has_popup and (spot := await self._frame.run("blankSpotNearDateField")):
             with contextlib.suppress(NotYet):
                 await self.press(spot["id"], offset=tuple(spot["offset"]))
-            await self.look()
+            await self.read_view()
         if self.has_popup:
             await self._inputs.keyboard.press(named_key("Escape"))
-            await self.look()
+            await self.read_view()
 
 
 def _keyed(arrows: list[Item]) -> dict[str, Item]:

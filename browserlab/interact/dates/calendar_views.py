@@ -1,4 +1,4 @@
-"""What an open calendar shows, told from the texts in it and their places."""
+"""What an open calendar shows, worked out from the texts in it and their places."""
 
 import calendar
 import itertools
@@ -19,7 +19,7 @@ _NUMBERED_MONTH = re.compile(r"(?<!\d)(1[0-2]|0?[1-9])(?!\d)")
 
 
 class Item(NamedTuple):
-    """Something in a popup, as `surveyPopup` in act/calendars.js gives it."""
+    """Something in a popup, as `readPopup` in act/calendars.js gives it."""
 
     id: int
     kind: Literal["text", "select", "input", "arrow"]
@@ -90,7 +90,8 @@ def month_in(text: str, names: Names) -> int | None:
     if numbered := re.search(r"(?<!\d)(\d\d?)\s?[月월]|tháng (\d\d?)", text, re.IGNORECASE):
         return int(numbered[1] or numbered[2])
     if chinese := re.search(r"(十?)([一二三四五六七八九]?)月", text):
-        return 10 * len(chinese[1]) + (" 一二三四五六七八九".index(chinese[2] or " ")) or None
+        tens, units = 10 if chinese[1] else 0, " 一二三四五六七八九".index(chinese[2] or " ")
+        return (tens + units) or None
     months = (names.month(word) for word in re.findall(r"[^\W\d_]+", text))
     return next((month.number for month in months if month), None)
 
@@ -150,7 +151,7 @@ def _day_view(items: list[Item], grids: list[list[Item]], names: Names) -> View 
 
 
 def _month_by_labels(days: list[Item], names: Names) -> tuple[int, int] | None:
-    """The 20th cannot be taken for a month."""
+    """The year and month in the label of the 20th, a day that cannot be mistaken for a month."""
     for reading in readings(days[19].label, names):
         year, month, day, *_ = reading.moment
         if year and month and day == 20 and str(year) in days[19].label:

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from browserlab.errors import InputError
-from browserlab.interact.after_input import input_answered
+from browserlab.interact.after_input import wait_after_input
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 
 
-class Held(NamedTuple):
+class FieldValue(NamedTuple):
     shown: str
     is_invalid: bool = False
     message: str = ""
@@ -23,7 +23,7 @@ class Held(NamedTuple):
         return self.shown
 
 
-async def held_by_field(page: Page, frame: Frame) -> Held:
+async def held_by_field(page: Page, frame: Frame) -> FieldValue:
     """Read the field that `beginDateEntry` has described."""
-    await input_answered(page, frame)
-    return Held(**await frame.run("heldByDateField"))
+    await wait_after_input(page, frame)
+    return FieldValue(**await frame.run("readDateField"))

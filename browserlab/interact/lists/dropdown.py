@@ -11,8 +11,8 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError, NotFoundError
 from browserlab.interact import pointing
-from browserlab.interact.actionability import checked
-from browserlab.interact.after_input import input_answered
+from browserlab.interact.actionability import run_checked
+from browserlab.interact.after_input import wait_after_input
 from browserlab.interact.elements import Node
 from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
@@ -33,7 +33,7 @@ class ListGone(Exception):
 
 
 @dataclass
-class DrawnList:
+class Dropdown:
     """`node` is the control that `examineSelect` has named."""
 
     inputs: Input
@@ -51,24 +51,24 @@ class DrawnList:
         return reply
 
     async def survey(self) -> Json:
-        survey = await self._run("surveyList")
+        survey = await self._run("describeList")
         self._seen |= {option["label"]: option for option in survey["options"]}
         return survey
 
     async def shown(self) -> ShownChoices:
         return ShownChoices.of_drawn_list(await self._run("shownChoices"))
 
-    async def answered(self) -> None:
-        await input_answered(self.inputs.page, self.node.frame)
+    async def wait_for_page(self) -> None:
+        await wait_after_input(self.inputs.page, self.node.frame)
 
-    async def until(self, holds: Callable[[], Awaitable[bool]], patience: float = _REACTION) -> bool:
-        """Whether something comes true within `patience`, or while the page is still answering the input."""
-        give_up = time.monotonic() + min(patience, max(deadline.current().remaining, _REACTION))
+    async def until(self, holds: Callable[[], Awaitable[bool]], seconds: float = _REACTION) -> bool:
+        """Whether something comes true within `seconds`, or while the page is still answering the input."""
+        give_up = time.monotonic() + min(seconds, max(deadline.current().remaining, _REACTION))
         while time.monotonic() < give_up:
             if await holds():
                 return True
             await self.node.frame.run("nextFrame")
-        answer = asyncio.ensure_future(self.answered())
+        answer = asyncio.ensure_future(self.wait_for_page())
         try:
             while not answer.done():
                 if await holds():
@@ -80,7 +80,7 @@ class DrawnList:
         return await holds()
 
     async def click(self, element_id: int, offset: Point | None = None) -> None:
-        """NotYet if it could not."""
+        """Raises NotYet if the element cannot be clicked."""
         node = Node(self.node.frame, element_id, self.node.element)
         await pointing.click(self.inputs, node, force=self.force, offset=offset)
         self.has_sent_input = True
@@ -123,15 +123,15 @@ class DrawnList:
     async def _click_box(self) -> None:
         if (await self.survey())["isDisabled"] and not self.force:
             raise NotYet(NotActionableError("it is disabled. Do what the page asks for first.", "disabled"))
-        spot = await checked(self.inputs, self.node.frame, "prepareToOpenList", self.node.id)
+        spot = await run_checked(self.inputs, self.node.frame, "prepareToOpenList", self.node.id)
         await self.click(spot["box"], tuple(spot["offset"]))
 
     async def screens(self, most: int = _MOST_SCREENS, *, load_more: bool = False) -> AsyncIterator[Json]:
         """The survey of each part of an open list that draws only the options in view."""
         yield await self.survey()
         for screen in range(most):
-            request = {"id": self.node.id, "start": not screen, "more": load_more}
-            if not await self.node.frame.run("leafThroughList", request):
+            request = {"id": self.node.id, "start": screen == 0, "more": load_more}
+            if not await self.node.frame.run("scrollListPage", request):
                 return
             yield await self.survey()
 
@@ -189,8 +189,10 @@ class DrawnList:
         if text[:-1]:
             await keyboard.insert(text[:-1])
             await self.node.frame.run("nextTask")
-        if text:
-            await (keyboard.press(character_key(text[-1])) if text[-1] <= "\uffff" else keyboard.insert(text[-1]))
+        if text and text[-1] <= "\uffff":
+            await keyboard.press(character_key(text[-1]))
+        elif text:  # An emoji has no key.
+            await keyboard.insert(text[-1])
         elif before:
             await keyboard.press(named_key("Backspace"))
         return True
@@ -201,7 +203,7 @@ class DrawnList:
         if before is not None:
             await self._type(before)
             self._text_before_search = None
-            await self.answered()
+            await self.wait_for_page()
 
     def keep_search(self) -> None:
         """The search field of a list for one choice now shows that choice."""
@@ -212,7 +214,7 @@ class DrawnList:
         if not self._seen:
             raise NotYet(NotFoundError("it shows no options. Click it, and take a snapshot to see what it opens."))
         if not options_named(options, wanted):
-            option_index(list(self._seen.values()), wanted)  # It says what the list offers.
+            option_index(list(self._seen.values()), wanted)  # It raises an error that lists the options.
             raise NotYet(NotFoundError(f"its option {wanted!r} is no longer shown. Wait for the page to settle."))
         option: Json = options[option_index(options, wanted)]
         return option
@@ -254,7 +256,7 @@ class DrawnList:
     async def close(self) -> None:
         """A list that is left open covers what is to be used next."""
         if await self._is_open() and not await self._is_closed():
-            await self.answered()
+            await self.wait_for_page()
             await self.until(self._is_at_rest)
         if await self._is_open() and not await self._is_closed():
             await self._dismiss()
@@ -265,7 +267,7 @@ class DrawnList:
             await self._close_by_box()
 
     async def _close_by_box(self) -> None:
-        """For a list that heeds neither Escape nor the loss of the focus."""
+        """For a list that reacts to neither Escape nor the loss of the focus."""
         with contextlib.suppress(NotYet):
             await self._click_box()
             if not await self.until(self._is_closed):

@@ -17,7 +17,11 @@ const NEVER_PART_OF_FIELD = `dialog, [popover], [aria-busy=true], [role=dialog],
 const ALIGNMENTS = ["center", "end", "start"];
 /** The share of a wrapper's width and height from which a control in it counts as filling it. */
 const FILLING_SHARE = 0.8;
-const SPREAD = [0.5, 0.25, 0.75, 0.08, 0.92];
+const SPREAD = [0.5, 0.25, 0.75, 0.08, 0.92]; // The shares of a box's width and height at which a click is tried.
+/** In pixels. A wrapper of this height is still a part of its field. */
+const FIELD_WRAPPER_HEIGHT = 80;
+/** In a frame, the parent may cover some points and not others, so many are found. */
+const POINTS_IN_FRAME = 25;
 
 /** What is on the screen. On a phone that is part of the layout viewport. @returns {Edges} */
 function screenEdges() {
@@ -66,8 +70,8 @@ function* spotsOn(element) {
 /** The element and what stands for it: an input's labels, or the button around an icon. @param {Element} element */
 function standIns(element) {
   const labels = "labels" in element && element.labels instanceof NodeList ? [...element.labels] : [];
-  const ghostly = getComputedStyle(element).pointerEvents === "none" && !matchesCss(element, OWN_CONTROL);
-  const around = ghostly ? lineageOf(element).filter((each) => matchesCss(each, `${OWN_CONTROL}, label`)) : [];
+  const ignoresPointer = getComputedStyle(element).pointerEvents === "none" && !matchesCss(element, OWN_CONTROL);
+  const around = ignoresPointer ? lineageOf(element).filter((each) => matchesCss(each, `${OWN_CONTROL}, label`)) : [];
   const box = editorBoxOf(element);
   if (box) return [box];
   return /** @type {Element[]} */ ([element, ...labels, ...around.slice(0, 1)]);
@@ -98,7 +102,7 @@ function isRimOfUndrawnInput(target, [x, y]) {
  * unless the control fills it; for a stand-in, such as a label with a link in it, it does not count.
  * @param {Element[]} targets @param {number} wanted @param {Spot | null} offset
  */
-function probe(targets, wanted, offset) {
+function hitTest(targets, wanted, offset) {
   /** @type {Spot[]} */
   const points = [];
   /** @type {Spot[]} */
@@ -111,7 +115,7 @@ function probe(targets, wanted, offset) {
       const lineage = lineageOf(hit);
       const depth = lineage.indexOf(target);
       if (depth < 0) {
-        cover ??= hit && (isWithin(target, hit) && !hasVeil(hit) ? null : hit);
+        cover ??= hit && (isWithin(target, hit) && !hasGeneratedLayer(hit) ? null : hit);
         continue;
       }
       const controls = lineage.slice(0, depth).filter((each) => matchesCss(each, OWN_CONTROL));
@@ -143,14 +147,19 @@ function isOwnCover(field, cover) {
   if (positions.includes("fixed") || layers.some((each) => matchesCss(each, NEVER_PART_OF_FIELD))) return false;
   const fields = queryWithin(wrapper, TEXT_OR_LIST_FIELD).filter(isShown);
   if (fields.some((each) => !isWithin(each, field) && !isWithin(field, each))) return false;
-  // A veil shows no text. Chips may fill many lines, but they take up room, which a layer over the field does not.
+  // A backdrop shows no text. Chips may fill many lines, but they take up room, which a layer over the field does not.
   const showsText = /\S/.test(textContentOf(layers[layers.length - 1]));
-  const isTight = rectOf(wrapper).height < Math.max(80, rectOf(field).height * 1.5);
-  return showsText && (isTight || !positions.some((each) => each === "absolute" || each === "sticky"));
+  const isLayer = positions.some((each) => each === "absolute" || each === "sticky");
+  return showsText && (wrapsTightly(wrapper, field) || !isLayer);
+}
+
+/** @param {Element} wrapper @param {Element} field */
+function wrapsTightly(wrapper, field) {
+  return rectOf(wrapper).height < Math.max(FIELD_WRAPPER_HEIGHT, rectOf(field).height * 1.5);
 }
 
 /** Whether an ancestor that takes a hit may be doing so with a layer of its own. @param {Element} element */
-function hasVeil(element) {
+function hasGeneratedLayer(element) {
   return ["::before", "::after"].some((part) => /fixed|absolute/.test(getComputedStyle(element, part).position));
 }
 
@@ -168,21 +177,29 @@ function scrollToElement(element, block) {
   Element.prototype.scrollIntoView.call(boxed, { block, inline: block, behavior: "instant" });
 }
 
+/** Returns a function that scrolls the elements back to where they are now. @param {Element[]} elements */
+function saveScrolling(elements) {
+  const saved = elements.map((each) => ({ each, left: each.scrollLeft, top: each.scrollTop }));
+  return () => {
+    for (const { each, left, top } of saved) jumpTo(each, { left, top });
+  };
+}
+
 /** Scrolls until the element can be hit, and leaves the page where it was if that never helps. @param {Element[]} targets @param {number} wanted @param {Spot | null} offset */
-function reach(targets, wanted, offset) {
-  let found = probe(targets, wanted, offset);
+function scrollUntilHit(targets, wanted, offset) {
+  let found = hitTest(targets, wanted, offset);
   if (found.points.length) return found;
-  const scrollers = targets.flatMap(lineageOf).map((each) => ({ each, left: each.scrollLeft, top: each.scrollTop }));
+  const restoreScrolling = saveScrolling(targets.flatMap(lineageOf));
   let { cover } = found;
   for (const target of targets.filter(isShown)) {
     for (const alignment of ALIGNMENTS) {
       scrollToElement(target, alignment);
-      found = probe(targets, wanted, offset);
+      found = hitTest(targets, wanted, offset);
       if (found.points.length) return found;
       cover ??= found.cover;
     }
   }
-  for (const { each, left, top } of scrollers) jumpTo(each, { left, top });
+  restoreScrolling();
   return { points: [], cover };
 }
 
@@ -205,14 +222,13 @@ async function aimAt({ id, enabled = false, force = false, arm = false, offset =
   if (!force) {
     const control = element instanceof HTMLLabelElement ? element.control : null;
     if (enabled && (isDisabled(element) || (control && isDisabled(control)))) return { problem: "disabled" };
-    if (!(await isStill(painted))) return { problem: "moving" };
+    if (!(await isStable(painted))) return { problem: "moving" };
   }
-  // In a frame, the parent may cover some points and not others.
-  const wanted = window === top ? 1 : 25;
-  let { points, cover } = reach(targets, wanted, offset);
+  const wanted = window === top ? 1 : POINTS_IN_FRAME;
+  let { points, cover } = scrollUntilHit(targets, wanted, offset);
   if (!points.length && cover && isOwnCover(element, cover)) {
     targets.push(cover);
-    ({ points, cover } = reach(targets, wanted, offset));
+    ({ points, cover } = scrollUntilHit(targets, wanted, offset));
   }
   if (!points.length && force) {
     if (spotsOn(painted).next().done) scrollToElement(painted, "center");
@@ -240,7 +256,7 @@ async function aimThroughFrame({ id, points, force }) {
   const owner = elementOf(id);
   if (!(owner instanceof HTMLElement)) return { problem: "gone" };
   if (!isShown(owner)) return { problem: "hidden" };
-  if (!force && !(await isStill(owner))) return { problem: "moving" };
+  if (!force && !(await isStable(owner))) return { problem: "moving" };
   const matrix = frameMatrix(owner);
   const { left, top, right, bottom } = screenEdges();
   const hits = points
@@ -267,8 +283,9 @@ function scrollToEdge({ id, edge }) {
   const scrolls = (each) =>
     each.scrollHeight > each.clientHeight + 1 &&
     (each === document.scrollingElement || /auto|scroll/.test(getComputedStyle(each).overflowY));
-  const page = document.scrollingElement ?? document.documentElement;
-  const start = id === null ? (scrolls(page) ? page : elementAt(innerWidth / 2, innerHeight / 2)) : elementOf(id);
+  const page = pageScroller();
+  let start = elementOf(id);
+  if (id === null) start = scrolls(page) ? page : elementAt(innerWidth / 2, innerHeight / 2);
   const scroller = lineageOf(start).find(scrolls) ?? page;
   const far = edge === "top" ? -scroller.scrollHeight : scroller.scrollHeight; // A reversed list scrolls below zero.
   jumpTo(scroller, { top: far });

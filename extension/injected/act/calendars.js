@@ -4,58 +4,9 @@ const BACK_WORDS = /\b(prev(ious)?|back(ward)?|earlier|zurück|vorherige\w*|pré
 const FORWARD_WORDS = /\b(next|forward|later|weiter|nächste\w*|suivante?|siguiente|próximo)\b|[›»>→▶❯]/i;
 const MOVING_PROPERTIES = /^(transform|translate|scale|opacity|height|left|top|visibility)$/;
 const LONGEST_POPUP_WAIT = 1500;
-
-/** Every element that is laid out, in the page's order. @returns {Element[]} */
-function laidOutElements() {
-  const found = [];
-  /** @type {Element[]} */
-  const pending = [document.documentElement];
-  for (let element = pending.pop(); element; element = pending.pop()) {
-    const hasBox = Element.prototype.checkVisibility.call(element);
-    if (!hasBox && getComputedStyle(element).display !== "contents") continue;
-    if (hasBox) found.push(element);
-    if (tagOf(element) === "select") continue;
-    for (const child of childrenOf(element).reverse()) if (child instanceof Element) pending.push(child);
-  }
-  return found;
-}
-
-/** @param {Element} element */
-function isOpaqueAndShown(element) {
-  if (!Element.prototype.checkVisibility.call(element, { visibilityProperty: true, opacityProperty: true }))
-    return false;
-  const { width, height, right, bottom } = rectOf(element);
-  return width > 1 && height > 1 && right + scrollX > FAR_AWAY && bottom + scrollY > FAR_AWAY;
-}
-
-/** What is in sight, but for a popup that the field has open already, or a calendar that is the field. @param {Element} field */
-function shownApartFromPopup(field) {
-  const shown = laidOutElements().filter(isOpaqueAndShown);
-  const own = rectOf(field);
-  const around = { left: own.left - 20, top: own.top - 30, right: own.right + 20, bottom: own.bottom + 30 };
-  /** @param {Element} each */
-  const floatsBeside = (each) =>
-    showsIn(rectOf(each), around) &&
-    rectOf(each).height > 100 &&
-    /absolute|fixed/.test(getComputedStyle(each).position) &&
-    !isWithin(field, each);
-  const mayBeOpen = isWithin(deepActiveElement(), field) || attr(field, "aria-expanded") === "true";
-  const popups = mayBeOpen ? shown.filter(floatsBeside) : [];
-  if (own.height > 150) popups.push(field);
-  return new WeakSet(shown.filter((each) => !popups.some((popup) => isWithin(each, popup))));
-}
-
-/** @param {Element} element */
-function isInPopup(element) {
-  return element !== dateEntry.field && !dateEntry.shownBefore.has(element) && isOpaqueAndShown(element);
-}
-
-/** @param {Element} element */
-function isPressable(element) {
-  if (matchesCss(element, "button, a, [role=button]")) return true;
-  const parent = parentOf(element);
-  return getComputedStyle(element).cursor === "pointer" && !(parent && getComputedStyle(parent).cursor === "pointer");
-}
+/** In pixels. A box that is wider than a day by more than this is no longer its cell. */
+const CELL_MARGIN = 100;
+const WIDEST_ARROW = 120;
 
 /** @param {Element} element */
 function ownTextOf(element) {
@@ -68,13 +19,13 @@ function cellAround(element) {
   const text = textContentOf(element).trim();
   const { width } = rectOf(element);
   const near = lineageOf(element).slice(0, 4);
-  return near.filter((each) => textContentOf(each).trim() === text && rectOf(each).width < width + 100);
+  return near.filter((each) => textContentOf(each).trim() === text && rectOf(each).width < width + CELL_MARGIN);
 }
 
 /** Whether it is in a layer apart from the field, unlike what a new date adds to the page itself. @param {Element} element */
 function floatsOverPage(element) {
   const around = new Set(lineageOf(dateEntry.field));
-  return lineageOf(element).some((each) => !around.has(each) && /absolute|fixed/.test(getComputedStyle(each).position));
+  return lineageOf(element).some((each) => !around.has(each) && isOutOfFlow(each));
 }
 
 /** @param {Element} element @param {string} kind @param {string} text */
@@ -111,7 +62,7 @@ function directionOfArrow(element) {
 /** @param {Element} element */
 function mayBeArrow(element) {
   const text = textContentOf(element).trim();
-  if (/\d/.test(text) || rectOf(element).width > 120 || !isPressable(element)) return false;
+  if (/\d/.test(text) || rectOf(element).width > WIDEST_ARROW || !isPressable(element)) return false;
   if (matchesCss(element, "select, input") || /[×✕]/.test(text) || CLEARING_WORDS.test(wordsAbout(element)))
     return false;
   // An icon font draws a word such as "chevron_left" as one picture.
@@ -129,16 +80,8 @@ function isInTallLayer(element, box) {
   return lineage.slice(0, lineage.indexOf(box)).some((each) => rectOf(each).height > rectOf(box).height + 100);
 }
 
-/** Whether a modal popup, or its backdrop, keeps the pointer from all of the field. @param {Element} field */
-function isUnderOwnPopup(field) {
-  const { points, cover } = probe(standIns(field), 1, null);
-  if (points.length || !cover) return false;
-  const layers = lineageOf(cover).filter((each) => !isWithin(field, each) && !dateEntry.shownBefore.has(each));
-  return layers.some((each) => getComputedStyle(each).position === "fixed");
-}
-
 /** What has appeared, apart from icons that the field itself shows under the pointer. */
-function surveyPopup() {
+function readPopup() {
   const { field } = dateEntry;
   const box = lineageOf(field)
     .slice(0, 4)
@@ -188,7 +131,7 @@ function isTextMoving() {
 }
 
 /** Surveys once nothing slides or fades; with `timers`, also after the short timers that input has set. @param {{timers: boolean}} request */
-async function surveyPopupAtRest({ timers }) {
+async function readSettledPopup({ timers }) {
   if (timers) await inputAnswered();
   const giveUp = performance.now() + LONGEST_POPUP_WAIT;
   for (let stillFrames = 0; stillFrames < 2 && performance.now() < giveUp; ) {
@@ -196,7 +139,7 @@ async function surveyPopupAtRest({ timers }) {
     stillFrames = isTextMoving() ? 0 : stillFrames + 1;
   }
   if (timers) await inputAnswered();
-  return surveyPopup();
+  return readPopup();
 }
 
 /** @param {{id: number, index: number}} request */

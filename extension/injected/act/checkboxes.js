@@ -17,8 +17,8 @@ const isCheckable = (element) => matchesCss(element, CHECKABLE) || customCheckab
 /** The checkable controls in an element, without the inputs that only carry another's value. @param {Element} element */
 function checkablesIn(element) {
   const inside = findWithin(element, isCheckable);
-  const spoken = inside.filter((each) => attr(each, "aria-hidden") !== "true" && isShown(each));
-  return spoken.length ? spoken : inside;
+  const exposed = inside.filter((each) => attr(each, "aria-hidden") !== "true" && isShown(each));
+  return exposed.length ? exposed : inside;
 }
 
 /** The element, and the ancestors that add no words to it. @param {Element} element */
@@ -82,7 +82,7 @@ async function stateOfCheckable(control) {
   } else if (stated) return stated;
   else if (input) return "true";
   const track = switchTrackOf(control) ?? switchTrackIn(control);
-  if (track) await knobAtRest(track);
+  if (track) await knobSettled(track);
   const isOn = track && knobIsOn(track);
   if (isOn !== null) return `${isOn}`;
   return control instanceof HTMLInputElement ? `${control.checked}` : "false";
@@ -104,22 +104,22 @@ function groupAroundRadio(radio) {
 }
 
 /** Whether another of its group is checked. The browser rules that out only for inputs with a name. @param {Element} radio */
-function hasCheckedRival(radio) {
+function hasOtherChecked(radio) {
   if (radio instanceof HTMLInputElement && radio.name) return false;
   const group = groupAroundRadio(radio);
   if (!group) return false;
-  const isRival = (/** @type {Element} */ each) =>
+  const isOtherChecked = (/** @type {Element} */ each) =>
     each !== radio &&
     isRadio(each) &&
     tagOf(each) === tagOf(radio) &&
     attr(each, "name") === attr(radio, "name") &&
     isCheckedRadio(each) &&
     groupAroundRadio(each) === group;
-  return findWithin(group, isRival).length > 0;
+  return findWithin(group, isOtherChecked).length > 0;
 }
 
 /** What a person would click, the best first. @param {Element} control */
-function surfacesOf(control) {
+function clickTargetsOf(control) {
   const boxes = boxesAroundInput(control);
   const beside = boxes.flatMap(childrenOf).filter((each) => each instanceof Element && !isWithin(control, each));
   const track = switchTrackOf(control);
@@ -144,10 +144,10 @@ async function examineCheckable(id) {
   const state = await stateOfCheckable(control);
   return {
     id: idOf(control),
-    checked: state === "true" && isRadio(control) && hasCheckedRival(control) ? "contested" : state,
+    checked: state === "true" && isRadio(control) && hasOtherChecked(control) ? "contested" : state,
     radio: isRadio(control) || matchesCss(control, "[role=menuitemradio]"),
     disabled: isDisabled(control),
-    surfaces: surfacesOf(control).map(idOf),
+    surfaces: clickTargetsOf(control).map(idOf),
   };
 }
 
@@ -182,7 +182,7 @@ async function examineWatchedCheckable() {
   const isKept = isAttached(watched.control) && (!isReused || `${own}` === `${watched.marks[watched.index]}`);
   const control = isKept ? watched.control : successor;
   if (!control) return null;
-  if (!isCheckable(control)) await knobAtRest(control);
+  if (!isCheckable(control)) await knobSettled(control);
   const examined = await examineCheckable(idOf(control));
   return examined.problem ? null : examined;
 }

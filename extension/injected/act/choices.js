@@ -31,7 +31,7 @@ function examineSelect(id) {
   if (!element) return { problem: "gone" };
   const select = controlMeant(id, (each) => each instanceof HTMLSelectElement);
   const control = listControlOf(element);
-  if (select instanceof HTMLSelectElement && !(control && isPutOutOfSight(select)))
+  if (select instanceof HTMLSelectElement && !(control && isHiddenSelect(select)))
     return {
       kind: "native",
       id: idOf(select),
@@ -62,7 +62,7 @@ async function chooseOptions({ id, indexes }) {
   return { chosen: [...list.selectedOptions].map((option) => oneLine(option.label)) };
 }
 
-/** The file input that a target means, or else whether the target invites a click. @param {number} id */
+/** The file input that a target means, or else whether the target looks clickable. @param {number} id */
 function examineUpload(id) {
   const element = elementOf(id);
   if (!element) return { problem: "gone" };

@@ -42,7 +42,7 @@ function drawnBelowField(id) {
   if (!field) return null;
   const { left, bottom } = rectOf(field);
   const below = elementAt(left + 12, bottom + 16, field);
-  const layer = lineageOf(below).find((each) => /absolute|fixed/.test(getComputedStyle(each).position));
+  const layer = lineageOf(below).find(isOutOfFlow);
   const drawn = layer && !isWithin(field, layer) ? layer : below;
   return drawn && !isWithin(field, drawn) ? idOf(drawn) : null;
 }
@@ -58,7 +58,7 @@ function textAtFocus() {
   const field = deepActiveElement();
   const isField = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
   if (!isField || !takesText(field) || PICKED_INPUT.test(field.type) || isSecretField(field)) return null;
-  if (!isInPlainSight(field) || examineEditor(field)) return null;
+  if (!isPlainlyVisible(field) || examineEditor(field)) return null;
   const hasSelection = field.selectionStart !== field.selectionEnd || field.selectionStart === null;
   return { id: idOf(field), value: textOfField(field), hasSelection, hasLines: field instanceof HTMLTextAreaElement };
 }

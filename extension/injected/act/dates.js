@@ -4,6 +4,10 @@ const DATE_WORDS = /\b(date|dob\b|birth|calend|kalend|datum|fecha|time(\b|picker
 const PICKER_WORDS = /picker|calend|kalend|\b(choose|pick|select|change) (a |the )?(date|day)|\sevent$/i;
 const CLEARING_WORDS = /\b(clear|close|remove|delete|reset|today|now|cancel)\b/i;
 const OPENS_DIALOG = "[aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=menu], [aria-haspopup=listbox])";
+/** In pixels. */
+const SHORTEST_CALENDAR = { popup: 100, inline: 150 };
+const TALLEST_DATE_BOX = 120;
+const WIDEST_DATE_PART = 50;
 
 /**
  * The field that is being filled.
@@ -15,7 +19,67 @@ const dateEntry = { field: document.documentElement, shownBefore: new WeakSet() 
  * The mark that each field had before its first entry. A server's mark stays until the form is sent again, and says
  * nothing of a new value. @type {WeakMap<Element, string | null>}
  */
-const firstDateMarks = new WeakMap();
+const firstDateErrors = new WeakMap();
+
+/** Every element that is laid out, in the page's order. @returns {Element[]} */
+function laidOutElements() {
+  const found = [];
+  /** @type {Element[]} */
+  const pending = [document.documentElement];
+  for (let element = pending.pop(); element; element = pending.pop()) {
+    const hasBox = Element.prototype.checkVisibility.call(element);
+    if (!hasBox && getComputedStyle(element).display !== "contents") continue;
+    if (hasBox) found.push(element);
+    if (tagOf(element) === "select") continue;
+    for (const child of childrenOf(element).reverse()) if (child instanceof Element) pending.push(child);
+  }
+  return found;
+}
+
+/** @param {Element} element */
+function isOpaqueAndShown(element) {
+  if (!Element.prototype.checkVisibility.call(element, { visibilityProperty: true, opacityProperty: true }))
+    return false;
+  const { width, height, right, bottom } = rectOf(element);
+  return width > 1 && height > 1 && right + scrollX > FAR_AWAY && bottom + scrollY > FAR_AWAY;
+}
+
+/** What is in view, but for a popup that the field has open already, or a calendar that is the field. @param {Element} field */
+function shownApartFromPopup(field) {
+  const shown = laidOutElements().filter(isOpaqueAndShown);
+  const own = rectOf(field);
+  const around = { left: own.left - 20, top: own.top - 30, right: own.right + 20, bottom: own.bottom + 30 };
+  /** @param {Element} each */
+  const floatsBeside = (each) =>
+    showsIn(rectOf(each), around) &&
+    rectOf(each).height > SHORTEST_CALENDAR.popup &&
+    isOutOfFlow(each) &&
+    !isWithin(field, each);
+  const mayBeOpen = isWithin(deepActiveElement(), field) || attr(field, "aria-expanded") === "true";
+  const popups = mayBeOpen ? shown.filter(floatsBeside) : [];
+  if (own.height > SHORTEST_CALENDAR.inline) popups.push(field);
+  return new WeakSet(shown.filter((each) => !popups.some((popup) => isWithin(each, popup))));
+}
+
+/** @param {Element} element */
+function isInPopup(element) {
+  return element !== dateEntry.field && !dateEntry.shownBefore.has(element) && isOpaqueAndShown(element);
+}
+
+/** @param {Element} element */
+function isPressable(element) {
+  if (matchesCss(element, "button, a, [role=button]")) return true;
+  const parent = parentOf(element);
+  return getComputedStyle(element).cursor === "pointer" && !(parent && getComputedStyle(parent).cursor === "pointer");
+}
+
+/** Whether a modal popup, or its backdrop, keeps the pointer from all of the field. @param {Element} field */
+function isUnderOwnPopup(field) {
+  const { points, cover } = hitTest(standIns(field), 1, null);
+  if (points.length || !cover) return false;
+  const layers = lineageOf(cover).filter((each) => !isWithin(field, each) && !dateEntry.shownBefore.has(each));
+  return layers.some((each) => getComputedStyle(each).position === "fixed");
+}
 
 /** The words in the attributes that name an element or say what it is for. @param {Element} element */
 function wordsAbout(element) {
@@ -30,7 +94,10 @@ function boxesAroundField(field) {
   const isOther = (each) => takesText(each) && !isWithin(each, field) && isShown(each) && !isInPopup(each);
   const around = lineageOf(field).slice(1, 6);
   return around.filter(
-    (each) => !matchesCss(each, "html, body, form") && rectOf(each).height < 120 && !findWithin(each, isOther).length,
+    (each) =>
+      !matchesCss(each, "html, body, form") &&
+      rectOf(each).height < TALLEST_DATE_BOX &&
+      !findWithin(each, isOther).length,
   );
 }
 
@@ -43,7 +110,7 @@ function datePartsOf(target) {
     isShown(each);
   const control = target instanceof HTMLLabelElement ? (target.control ?? target) : target;
   // The label of such a field may belong to its first part, or to a hidden input beside the parts.
-  const isNarrow = control instanceof HTMLInputElement && rectOf(control).width < 50;
+  const isNarrow = control instanceof HTMLInputElement && rectOf(control).width < WIDEST_DATE_PART;
   const standsForAll = isNarrow || matchesCss(control, "[role=spinbutton], input[aria-hidden=true]");
   const holders = standsForAll ? lineageOf(control).slice(1, 4) : [control];
   const parts = holders.map((holder) => findWithin(holder, isPart)).find((found) => found.length > 1) ?? [];
@@ -116,7 +183,7 @@ function beginDateEntry(id) {
   const labelled = target instanceof HTMLLabelElement ? target.control : null;
   const field = parts.length ? target : (controlMeant(id, takesText) ?? labelled ?? target);
   dateEntry.field = field;
-  if (!firstDateMarks.has(field)) firstDateMarks.set(field, markAgainstDate(field));
+  if (!firstDateErrors.has(field)) firstDateErrors.set(field, dateErrorOf(field));
   dateEntry.shownBefore = shownApartFromPopup(field);
   return { ...describeDateField(), parts: parts.map(idOf) };
 }
@@ -130,10 +197,12 @@ function describeDateField() {
   const labels = labelTextsOf(field);
   const opener = openerBeside(field);
   const language = lineageOf(field).find((each) => attr(each, "lang"));
+  let type = takesText(field) || matchesCss(field, "select") ? "other" : "trigger";
+  if (isInput) type = field.type;
   return {
     ...secrecyOf(field),
     id: idOf(field),
-    type: isInput ? field.type : takesText(field) || matchesCss(field, "select") ? "other" : "trigger",
+    type,
     shown: isSecretField(field) ? "" : shownByDateField(field),
     placeholder: attr(field, "placeholder") ?? "",
     patterns: [...stated.map(({ value }) => value), ...labels, attr(field, "title") ?? ""],
@@ -149,7 +218,7 @@ function describeDateField() {
   };
 }
 
-/** What stands before the caret, once the page has had its turn. Null if the focus has gone. */
+/** The text before the caret, once the page has handled the last key. Null if the focus has gone. */
 async function textBeforeCaret() {
   await nextTask();
   const field = /** @type {HTMLInputElement} */ (dateEntry.field);
@@ -163,8 +232,8 @@ function leaveDateField() {
   if (active instanceof HTMLElement && (isOurs || isInPopup(active))) active.blur();
 }
 
-/** What the page has against a field's value, by a mark on it or around it. Null if nothing. @param {Element} field */
-function markAgainstDate(field) {
+/** The error message of a field that is marked as invalid, itself or by a box around it. Null if it is not. @param {Element} field */
+function dateErrorOf(field) {
   const marked = "[aria-invalid='true' i]";
   const isMarked = [field, ...boxesAroundField(field)].some((each) => matchesCss(each, marked));
   if (!isMarked && !queryWithin(field, marked).length) return null;
@@ -172,15 +241,15 @@ function markAgainstDate(field) {
   return oneLine(messages.filter(isShown).map(shownText).join(" "));
 }
 
-function heldByDateField() {
+function readDateField() {
   const replacement = isAttached(dateEntry.field) ? null : document.getElementById(attr(dateEntry.field, "id") ?? "");
   const field = replacement ?? dateEntry.field;
   const shown = isSecretField(field) ? "" : shownByDateField(field);
   if (field instanceof HTMLInputElement && !field.validity.valid && !field.validity.valueMissing)
     return { shown, is_invalid: true, message: oneLine(field.validationMessage) };
-  const message = markAgainstDate(field);
-  if (message === null) firstDateMarks.set(field, null);
-  return { shown, is_invalid: message !== null && message !== firstDateMarks.get(field), message: message ?? "" };
+  const message = dateErrorOf(field);
+  if (message === null) firstDateErrors.set(field, null);
+  return { shown, is_invalid: message !== null && message !== firstDateErrors.get(field), message: message ?? "" };
 }
 
 /** A place near the field where a click does nothing but close a popup. */

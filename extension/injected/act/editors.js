@@ -3,49 +3,6 @@
 // Typed keys would set off indenting, closing of brackets and Markdown rules, and a code editor draws only some of
 // its lines. So code goes in and out by paste and copy events. They carry their own data, and leave the clipboard alone.
 
-/** The input of the editor that an element is, holds, labels or is part of. @param {Element} element @returns {Element | null} */
-function editorMeant(element) {
-  if (element instanceof HTMLInputElement || element instanceof HTMLSelectElement) return null;
-  if (isEditorInput(element)) return element;
-  if (element instanceof HTMLTextAreaElement && !matchesCss(element, "[aria-hidden=true]") && isShown(element))
-    return null;
-  if (isReplacedTextarea(element)) return editorReplacing(element);
-  if (element instanceof HTMLIFrameElement) {
-    const inside = element.contentDocument?.querySelector(EDITOR_INPUT);
-    return inside && isShown(element) ? element : null;
-  }
-  if (matchesCss(element, "[role=spinbutton]")) return null;
-  for (const each of lineageOf(element)) {
-    const input = isEditableRoot(each) ? each : hiddenInputOf(each);
-    if (input) return input;
-    if (each instanceof HTMLLabelElement) return editorLabelledBy(each);
-  }
-  const inside = editorsWithin(element);
-  if (inside.length !== 1) return null;
-  const box = editorBoxOf(inside[0]) ?? inside[0];
-  const others = findWithin(element, takesText).filter((each) => !isWithin(each, box) && isShown(each));
-  return others.some((each) => rectOf(each).width >= 5 && !matchesCss(each, "[role=toolbar] *")) ? null : inside[0];
-}
-
-/** @param {Element} textarea */
-function editorReplacing(textarea) {
-  for (const sibling of [textarea.nextElementSibling, textarea.previousElementSibling]) {
-    const inside = sibling && textareaReplacedBy(sibling) === textarea ? editorsWithin(sibling) : [];
-    if (inside.length === 1) return inside[0];
-  }
-  return null;
-}
-
-/** @param {HTMLLabelElement} label */
-function editorLabelledBy(label) {
-  const { control } = label;
-  if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement) return null;
-  if (control && isReplacedTextarea(control)) return editorReplacing(control);
-  const places = label.htmlFor ? [rootOf(label).getElementById(label.htmlFor)] : [label, label.nextElementSibling];
-  const inside = places.flatMap((each) => (each ? editorsWithin(each) : []));
-  return inside.find((each) => isWithin(each, label) || labelOfEditor(each) === label) ?? null;
-}
-
 /** Whether editable content has an empty block in place of lines that are out of view. @param {Element} input */
 function leavesLinesOut(input) {
   return matchesCss(input, ":has(> div[contenteditable=false][style*=height]:empty)");
@@ -107,7 +64,7 @@ function examineWholeEditor(id) {
 }
 
 /** Whether the editor took a key. The browser does nothing with one that a script sends. @param {Element} input @param {KeyboardEventInit} key */
-function offerKey(input, key) {
+function dispatchKey(input, key) {
   const init = { bubbles: true, cancelable: true, composed: true, ...key };
   const isTaken = !input.dispatchEvent(new KeyboardEvent("keydown", init));
   input.dispatchEvent(new KeyboardEvent("keyup", init));
@@ -115,7 +72,7 @@ function offerKey(input, key) {
 }
 
 /** Whether the editor dealt with the event itself. @param {Element} input @param {"copy" | "paste"} type @param {DataTransfer} clipboardData */
-function offerClipboardEvent(input, type, clipboardData) {
+function dispatchClipboardEvent(input, type, clipboardData) {
   const init = { bubbles: true, cancelable: true, composed: true, clipboardData };
   return !input.dispatchEvent(new ClipboardEvent(type, init));
 }
@@ -135,11 +92,11 @@ function isOnMac() {
  * They only ever move the caret, whereas Control+A changes a number under Vim's keys.
  * @param {Element} input @param {"start" | "end"} edge @param {boolean} shiftKey
  */
-function offerJump(input, edge, shiftKey) {
+function dispatchJump(input, edge, shiftKey) {
   const onMac = { start: { key: "ArrowUp", keyCode: 38 }, end: { key: "ArrowDown", keyCode: 40 } };
   const elsewhere = { start: { key: "Home", keyCode: 36 }, end: { key: "End", keyCode: 35 } };
   const key = isOnMac() ? { ...onMac[edge], metaKey: true } : { ...elsewhere[edge], ctrlKey: true };
-  return offerKey(input, { ...key, code: key.key, shiftKey });
+  return dispatchKey(input, { ...key, code: key.key, shiftKey });
 }
 
 /** @param {Element} input */
@@ -152,15 +109,16 @@ function selectAllAsBrowserDoes(input) {
 async function selectAllOfEditor(input) {
   let isTaken = false;
   if (!isCodeEditor(input))
-    isTaken = offerKey(input, { key: "a", code: "KeyA", keyCode: 65, metaKey: isOnMac(), ctrlKey: !isOnMac() });
-  else if (deepActiveElement() === input) isTaken = offerJump(input, "start", false) && offerJump(input, "end", true);
+    isTaken = dispatchKey(input, { key: "a", code: "KeyA", keyCode: 65, metaKey: isOnMac(), ctrlKey: !isOnMac() });
+  else if (deepActiveElement() === input)
+    isTaken = dispatchJump(input, "start", false) && dispatchJump(input, "end", true);
   if (!isTaken && !editorBoxOf(input)) selectAllAsBrowserDoes(input);
   await selectionNoticed();
 }
 
 /** @param {Element} input */
 async function moveToEndOfEditor(input) {
-  const isTaken = isCodeEditor(input) && offerJump(input, "end", false);
+  const isTaken = isCodeEditor(input) && dispatchJump(input, "end", false);
   if (!isTaken && !editorBoxOf(input)) {
     selectAllAsBrowserDoes(input);
     getSelection()?.collapseToEnd();
@@ -175,7 +133,7 @@ async function enterEditor({ id, force }) {
   if (!isShown(input)) return { problem: "hidden" };
   if (!force) {
     const aim = await aimAt({ id, enabled: true });
-    if ("problem" in aim && !dresses(input, elementOf(aim.cover))) return aim;
+    if ("problem" in aim && !isFieldDecoration(input, elementOf(aim.cover))) return aim;
   }
   if (matchesCss(input, "[contenteditable=false], [aria-readonly='true' i]")) return { problem: "readonly" };
   input.focus({ preventScroll: true });
@@ -188,7 +146,8 @@ async function enterEditor({ id, force }) {
 async function selectInEditor({ id, all }) {
   const input = elementOf(id);
   if (!input) return { hasFocus: false };
-  await (all ? selectAllOfEditor(input) : moveToEndOfEditor(input));
+  if (all) await selectAllOfEditor(input);
+  else await moveToEndOfEditor(input);
   return { hasFocus: isWithin(deepActiveElement(), input) };
 }
 
@@ -214,7 +173,7 @@ function asParagraphs(text) {
 }
 
 /** Whether the editor made an edit itself, in place of the browser. @param {Element} input @param {string} inputType @param {string | null} data */
-function offerEdit(input, inputType, data) {
+function dispatchEdit(input, inputType, data) {
   const selection = /** @type {Selection} */ (getSelection());
   const targetRanges = selection.rangeCount ? [new StaticRange(selection.getRangeAt(0))] : [];
   const init = { bubbles: true, cancelable: true, composed: true, inputType, data, targetRanges };
@@ -224,11 +183,11 @@ function offerEdit(input, inputType, data) {
 /** Enters text with no keys, so that Enter sends no message and Tab moves no focus. @param {Element} input @param {string} text */
 async function enterAsEdits(input, text) {
   // An editor that makes all edits itself refuses even one of no kind. Others would make an offered edit twice.
-  if (!offerEdit(input, "", null)) return enterAsBrowserDoes(input, text);
+  if (!dispatchEdit(input, "", null)) return enterAsBrowserDoes(input, text);
   for (const piece of text.split(/(\n)/).filter(Boolean)) {
     const [inputType, data] = piece === "\n" ? ["insertParagraph", null] : ["insertText", piece];
     // It may draw its edit, and place the caret, in a microtask.
-    if (offerEdit(input, inputType, data)) await Promise.resolve();
+    if (dispatchEdit(input, inputType, data)) await Promise.resolve();
     else document.execCommand("insertText", false, piece);
   }
 }
@@ -252,7 +211,7 @@ async function pasteInEditor(input, text, markup) {
   const data = new DataTransfer();
   data.setData("text/plain", text);
   if (markup) data.setData("text/html", markup);
-  if (!offerClipboardEvent(input, "paste", data)) await enterAsEdits(input, text);
+  if (!dispatchClipboardEvent(input, "paste", data)) await enterAsEdits(input, text);
   await nextTask();
 }
 
@@ -275,7 +234,7 @@ async function insertInEditor({ id, text, method }) {
 async function copyAllOfEditor(input) {
   await selectAllOfEditor(input);
   const data = new DataTransfer();
-  offerClipboardEvent(input, "copy", data);
+  dispatchClipboardEvent(input, "copy", data);
   let copied = null;
   if (data.types.includes("text/plain")) copied = data.getData("text/plain");
   else if (input instanceof HTMLTextAreaElement) copied = input.value.slice(input.selectionStart, input.selectionEnd);
@@ -300,13 +259,13 @@ async function readCodeEditor(id) {
   if (!(input instanceof HTMLElement)) return { problem: "gone" };
   const drawn = drawnTextOfEditor(input) ?? "";
   const focused = deepActiveElement();
-  const scrollers = lineageOf(input).map((each) => ({ each, left: each.scrollLeft, top: each.scrollTop }));
+  const restoreScrolling = saveScrolling(lineageOf(input));
   if (focused !== input) input.focus({ preventScroll: true });
   const copied = await copyAllOfEditor(input);
   if (focused !== input) {
     input.blur();
     if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
-    for (const { each, left, top } of scrollers) jumpTo(each, { left, top });
+    restoreScrolling();
   }
   const mayHoldMore = drawn && (editorBoxOf(input) || leavesLinesOut(input));
   if (copied === null) return mayHoldMore ? { isUnreadable: true } : { text: drawn };

@@ -1,43 +1,6 @@
 // Text fields: what kind one is, entering it, and what it holds.
 
-const TYPED_INPUT = /^(text|search|url|tel|email|password|number)$/;
-const PICKED_INPUT = /^(date|time|datetime-local|month|week|color|range)$/;
-
-/** The descendants that match, through shadow roots. @param {Element} root @param {(element: Element) => boolean} test @returns {Element[]} */
-function findWithin(root, test) {
-  return childrenOf(root).flatMap((child) => {
-    if (!(child instanceof Element)) return [];
-    return test(child) ? [child] : findWithin(child, test);
-  });
-}
-
-/** The control that a target means: itself, a label's control, or the only one inside it. @param {number} id @param {(element: Element) => boolean} test */
-function controlMeant(id, test) {
-  const element = elementOf(id);
-  if (!element || test(element)) return element;
-  const label = lineageOf(element).find((each) => each instanceof HTMLLabelElement);
-  if (label?.control && test(label.control)) return label.control;
-  const inside = findWithin(element, test);
-  const shown = inside.length > 1 ? inside.filter(isShown) : inside;
-  return shown.length === 1 ? shown[0] : null;
-}
-
-/** @param {Element} element */
-function takesText(element) {
-  if (element instanceof HTMLInputElement) return TYPED_INPUT.test(element.type) || PICKED_INPUT.test(element.type);
-  return (
-    element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable === true)
-  );
-}
-
-/** @param {Element} field */
-function textOfField(field) {
-  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
-    ? field.value.toWellFormed()
-    : shownText(field);
-}
-
-/** What is no text field may be the parts of a date or time. @param {Element} element */
+/** Describes an element that is no text field. It may be a slider, or the parts of a date or time. @param {Element} element */
 function examineNonField(element) {
   /** @param {Element} each */
   const isPart = (each) => matchesCss(each, "[role=spinbutton]:not(input)") && isShown(each);
@@ -103,7 +66,7 @@ function examineField(id) {
 /** What has the keyboard in this frame. It is a child frame's owner if the keyboard is in there. */
 function focusedElement() {
   const active = deepActiveElement();
-  return active && { id: idOf(active), ...secrecyOf(active), objection: objectionTo(active) };
+  return active && { id: idOf(active), ...secrecyOf(active), objection: validationMessageOf(active) };
 }
 
 /** @param {number} id */
@@ -114,13 +77,6 @@ function focusElement(id) {
   if (isDisabled(element)) return { problem: "disabled" };
   (element instanceof SVGElement ? SVGElement : HTMLElement).prototype.focus.call(element);
   return isWithin(deepActiveElement(), element) || element === document.body ? {} : { problem: "unfocusable" };
-}
-
-/** Whether what covers a field is only its own dressing, such as a drawn placeholder. @param {Element} field @param {Element | null} cover */
-function dresses(field, cover) {
-  if (!cover || getComputedStyle(cover).position === "fixed") return false;
-  const wrapper = lineageOf(field).find((each) => isWithin(cover, each));
-  return !!wrapper && wrapper !== document.body && rectOf(wrapper).height < Math.max(80, rectOf(field).height * 1.5);
 }
 
 /** Selects a field's text, or puts the caret at its end. @param {{all: boolean}} request */
@@ -146,7 +102,8 @@ async function enterField({ id, clear, force }) {
     // Editors and comboboxes keep their real field a pixel wide, or under what they draw.
     const tiny = field.offsetWidth < 5 && field.offsetHeight > 0;
     const excused =
-      "problem" in aim && ((tiny && /hidden|clipped/.test(aim.problem)) || dresses(field, elementOf(aim.cover)));
+      "problem" in aim &&
+      ((tiny && /hidden|clipped/.test(aim.problem)) || isFieldDecoration(field, elementOf(aim.cover)));
     if ("problem" in aim && !excused) return aim;
   }
   const host = lineageOf(field).findLast((each) => each instanceof HTMLElement && each.isContentEditable === true);
@@ -157,7 +114,7 @@ async function enterField({ id, clear, force }) {
   if (matchesCss(field, "input[readonly], textarea[readonly], [aria-readonly='true' i]"))
     return { problem: "readonly" };
   listenForKeys(); // document.open() removes every listener.
-  keyState.watch = { boxes: [field], expected: null, swallowed: 0, until: performance.now() + 5000 };
+  keyState.watch = { boxes: [field], expected: null, swallowed: 0, until: performance.now() + KEY_WATCH_MS };
   await selectFieldText({ all: clear });
   keyState.watch.boxes = [focused];
   return { length: [...textOfField(field)].length };
@@ -168,15 +125,16 @@ async function enterField({ id, clear, force }) {
  * @param {{echo: string | null, frame: boolean}} request If the field holds just `echo`, the next keys may be sent ahead.
  */
 async function typingProgress({ echo, frame }) {
-  await (frame ? nextFrame() : nextTask());
+  if (frame) await nextFrame();
+  else await nextTask();
   const { watch } = keyState;
   if (!watch) return null;
-  const focused = keysLandWell(watch);
+  const focused = focusIsInField(watch);
   const value = watch.boxes.map(textOfField).join("");
   const secret = watch.boxes.some(isSecretField);
   const { swallowed } = watch;
   const echoed = value === echo && !swallowed;
-  Object.assign(watch, { expected: echoed ? value : null, swallowed: 0, until: performance.now() + 5000 });
+  Object.assign(watch, { expected: echoed ? value : null, swallowed: 0, until: performance.now() + KEY_WATCH_MS });
   const attached = watch.boxes.every(isAttached);
   const inFirstBox = watch.boxes.length === 1;
   return { focused, swallowed, attached, echoed, inFirstBox, length: [...value].length, value: secret ? null : value };

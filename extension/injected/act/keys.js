@@ -6,8 +6,12 @@
  * @property {HTMLElement[]} boxes The field, and the further boxes of a split code that the focus has moved on to.
  * @property {string | null} expected While keys are sent ahead: the value if the page has not interfered.
  * @property {number} swallowed How many characters were held back.
- * @property {number} until When to stand down, should the kernel never come back.
+ * @property {number} until When the watch ends by itself, in case the kernel never ends it.
  */
+
+const KEY_WATCH_MS = 5000;
+/** A box of a split code, such as a one-time password's, takes few characters or is narrow. */
+const CODE_BOX = { characters: 6, width: 110 };
 
 /** @type {{watch: KeyWatch | null}} */
 const keyState = { watch: null };
@@ -15,11 +19,11 @@ const keyState = { watch: null };
 /** @param {Element} element */
 function isCodeBox(element) {
   if (!(element instanceof HTMLInputElement)) return false;
-  return element.maxLength > 0 ? element.maxLength <= 6 : element.offsetWidth < 110;
+  return element.maxLength > 0 ? element.maxLength <= CODE_BOX.characters : element.offsetWidth < CODE_BOX.width;
 }
 
-/** Whether the focus is in the field, or in the next box of the same code, which is then taken in. @param {KeyWatch} watch */
-function keysLandWell({ boxes }) {
+/** Whether the focus is in the field, or in the next box of the same code, which is then added to the watch. @param {KeyWatch} watch */
+function focusIsInField({ boxes }) {
   const active = deepActiveElement();
   const current = /** @type {HTMLInputElement} */ (boxes.at(-1));
   if (active === current) return true;
@@ -42,7 +46,7 @@ function judgeKey(event) {
   if (begins) {
     const { value } = /** @type {HTMLInputElement} */ (watch.boxes[0]);
     const sentAhead = event instanceof KeyboardEvent && watch.expected !== null;
-    if (watch.swallowed || !keysLandWell(watch) || (sentAhead && value !== watch.expected)) watch.swallowed++;
+    if (watch.swallowed || !focusIsInField(watch) || (sentAhead && value !== watch.expected)) watch.swallowed++;
     else if (sentAhead) watch.expected += event.key;
   }
   if (watch.swallowed) {

@@ -4,13 +4,17 @@ const MORE_CHOICES = /^\(?(?:\+|and |& ?)\s*(\d+)(?:\s*(?:\.{3}|…)|\s+\p{L}+)?
 /** The contrast below which grey text is a placeholder, and the same for text that the markup calls one. */
 const PALE = 4.2;
 const PALE_IF_CALLED_SO = 5.5;
+/** A colour whose channels differ by no more than this is grey, and one with all channels above the second is white. */
+const GREY_SPREAD = 48;
+const WHITE_LEVEL = 240;
 
 /** The contrast of grey text with its background. Null for white or coloured text. @param {Element} element @param {Element} box */
 function contrastOfGrey(element, box) {
   const [ink, paper] = [channelsOf(getComputedStyle(element).color), channelsOf(backgroundAt(element))];
   if (!ink || !paper || paper.alpha < 1) return null;
   const inks = [ink.red, ink.green, ink.blue];
-  if (Math.max(...inks) - Math.min(...inks) > 48 || (Math.min(...inks) > 240 && ink.alpha === 1)) return null;
+  const isWhite = Math.min(...inks) > WHITE_LEVEL && ink.alpha === 1;
+  if (Math.max(...inks) - Math.min(...inks) > GREY_SPREAD || isWhite) return null;
   const lineage = lineageOf(element);
   const opacities = lineage.slice(0, lineage.indexOf(box)).map((each) => Number(getComputedStyle(each).opacity));
   const alpha = opacities.reduce((product, opacity) => product * opacity, ink.alpha);

@@ -20,13 +20,15 @@ const FORM_FIELDS =
 const ICON_CHARACTER = /^[×✕✖⨯✓✔⌃⌄⏷˅←-⇿▲-◄]$/;
 const DEEPEST_IN_BOX = 7;
 const WIDEST_LIST_ICON = 44;
+/** In pixels. A box with many chips is tall, but anything taller is a part of the form. */
+const TALLEST_LIST_BOX = 300;
 
 /** @type {WeakMap<Element, DrawnList>} */
 const drawnListByControl = new WeakMap();
-/** The list that is being worked, which outlives its control. @type {{id: number, list: DrawnList | null}} */
+/** The list that is in use. It is kept because the page may replace its control. @type {{id: number, list: DrawnList | null}} */
 const latestDrawnList = { id: 0, list: null };
 
-/** The matches that are drawn in an element, which takes in what its slots are given. @param {Element} holder @param {string} css @returns {Element[]} */
+/** The matches that are drawn in an element, including what is assigned to its slots. @param {Element} holder @param {string} css @returns {Element[]} */
 function drawnWithin(holder, css) {
   return childrenOf(holder).flatMap((child) =>
     child instanceof Element ? [...(matchesCss(child, css) ? [child] : []), ...drawnWithin(child, css)] : [],
@@ -37,7 +39,7 @@ function drawnWithin(holder, css) {
 function concealsContent(element) {
   const style = getComputedStyle(element);
   if (style.display === "contents" || /^(html|body)$/.test(tagOf(element))) return false;
-  if (style.opacity === "0" || isThrownOut(element, style)) return true;
+  if (style.opacity === "0" || isFarOffPage(element, style)) return true;
   if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath)) return true;
   const { width, height } = rectOf(element);
   return style.overflow !== "visible" && style.display !== "inline" && (width <= 1 || height <= 1);
@@ -101,7 +103,7 @@ function isCentredIn(inner, outer) {
 }
 
 /** Whether a field is there for a person, though what they see of it may be drawn by other elements. @param {Element} field */
-function isSpoken(field) {
+function isOfferedToUser(field) {
   if (isUnconcealed(field)) return true;
   return isShown(field) && tagOf(field) !== "select" && attr(field, "aria-hidden") !== "true";
 }
@@ -113,7 +115,7 @@ function wrappersOfControl(control) {
     if (matchesCss(parent, "body, main, form, dialog, tr, [role=dialog], [role=row]")) break;
     const inner = wrappers[wrappers.length - 1];
     const isOtherField = (/** @type {Element} */ each) =>
-      !isWithin(each, inner) && !isWithin(inner, each) && isSpoken(each) && !isPartOfList(each, control);
+      !isWithin(each, inner) && !isWithin(inner, each) && isOfferedToUser(each) && !isPartOfList(each, control);
     if (drawnWithin(parent, FORM_FIELDS).some(isOtherField)) break;
     wrappers.push(parent);
   }
@@ -144,7 +146,9 @@ function boxAmong(wrappers) {
   });
   const isPlainInput = control instanceof HTMLInputElement;
   const candidates = isPlainInput || own.height < 12 ? wrappers : fitting;
-  const outlined = candidates.find((each) => rectOf(each).height < 300 && isOutlined(each) && !isClippedAway(each));
+  const outlined = candidates.find(
+    (each) => rectOf(each).height < TALLEST_LIST_BOX && isOutlined(each) && !isClippedAway(each),
+  );
   if (outlined && outlined !== control) return outlined;
   if (outlined || !isPlainInput) {
     // Chips may lie over an input.
@@ -157,7 +161,7 @@ function boxAmong(wrappers) {
 }
 
 /** @param {HTMLSelectElement} select */
-function isPutOutOfSight(select) {
+function isHiddenSelect(select) {
   const { width, height } = rectOf(select);
   if (!isShown(select) || width <= 2 || height <= 2) return true;
   const { clip, opacity, pointerEvents } = getComputedStyle(select);
@@ -179,8 +183,8 @@ function controlIn(holder) {
 }
 
 /** What a page draws in place of a native list that it has put out of sight. @param {HTMLSelectElement} select */
-function doubleOf(select) {
-  if (!isPutOutOfSight(select)) return null;
+function replacementOf(select) {
+  if (!isHiddenSelect(select)) return null;
   const around = lineageOf(select)
     .slice(1, 3)
     .find((each) => matchesCss(each, LIST_ROLES));
@@ -198,7 +202,7 @@ function doubleOf(select) {
       const takesFocus =
         matchesCss(holder, "[tabindex]") || drawnWithin(holder, "input, button, [tabindex]").length > 0;
       const hasOptions = namesAnOption(holder) || (!isAround && drawnWithin(holder, "ul").length > 0);
-      if (takesFocus && hasOptions && isOutlined(holder) && rectOf(holder).height < 300) return holder;
+      if (takesFocus && hasOptions && isOutlined(holder) && rectOf(holder).height < TALLEST_LIST_BOX) return holder;
       continue;
     }
     const named = [...labelsOf(control), ...referencedBy(control, "aria-labelledby")];
@@ -218,16 +222,16 @@ function nativeBehind(control) {
     .flatMap((each) => [each.previousElementSibling, each.nextElementSibling]);
   const selects = [...drawnWithin(control, "select"), ...near].filter((each) => each instanceof HTMLSelectElement);
   const isBehind = (/** @type {HTMLSelectElement} */ select) => {
-    const double = doubleOf(select);
-    return !!double && isWithin(control, double);
+    const replacement = replacementOf(select);
+    return !!replacement && isWithin(control, replacement);
   };
   return selects.find(isBehind) ?? null;
 }
 
 /** Whether it is the very element that is drawn for a hidden native list. @param {Element} element */
-function isDouble(element) {
+function isReplacement(element) {
   const near = [element.previousElementSibling, ...queryWithin(element, ":scope > select")];
-  return near.some((each) => each instanceof HTMLSelectElement && doubleOf(each) === element);
+  return near.some((each) => each instanceof HTMLSelectElement && replacementOf(each) === element);
 }
 
 /** The small pictures and buttons without words in an element, from left to right. @param {Element} holder */
@@ -250,18 +254,17 @@ function endsInIcon(box) {
   return getComputedStyle(box, "::after").content !== "none" || /url/.test(getComputedStyle(box).backgroundImage);
 }
 
-/** Whether an element without a role is drawn as a list: a box that invites a click and ends in an arrow. @param {Element} element */
+/** Whether an element without a role is drawn as a list: a box that has a pointer cursor and ends in an arrow. @param {Element} element */
 function looksLikeList(element) {
   if (matchesCss(element, "input, textarea, select, a[href], label") || rectOf(element).height > 200) return false;
-  const invites = getComputedStyle(element).cursor === "pointer";
-  if (!invites || rectOf(element).width < 60) return false;
+  if (getComputedStyle(element).cursor !== "pointer" || rectOf(element).width < 60) return false;
   const parent = parentOf(element);
   const fillsParent =
     !!parent && rectOf(parent).height - rectOf(element).height < 4 && rectOf(parent).width - rectOf(element).width < 4;
   return (isOutlined(element) || (fillsParent && isOutlined(parent))) && endsInIcon(element);
 }
 
-/** The read-only input that is an element's only field, if it invites a click and its box ends in an arrow. @param {Element} element */
+/** The read-only input that is an element's only field, if it has a pointer cursor and its box ends in an arrow. @param {Element} element */
 function readOnlyListIn(element) {
   const fields = [element, ...drawnWithin(element, "*")].filter(
     (each) => matchesCss(each, FORM_FIELDS) && isShown(each),
@@ -274,8 +277,8 @@ function readOnlyListIn(element) {
 
 /** The control of the drawn list that an element is, holds, labels or is a part of. @param {Element} element @returns {Element | null} */
 function listControlOf(element) {
-  if (element instanceof HTMLSelectElement) return doubleOf(element);
-  if (matchesCss(element, LIST_ROLES) || isDouble(element)) return element;
+  if (element instanceof HTMLSelectElement) return replacementOf(element);
+  if (matchesCss(element, LIST_ROLES) || isReplacement(element)) return element;
   if (element instanceof HTMLLabelElement && element.control) return listControlOf(element.control);
   const inside = controlIn(element);
   if (inside) return inside;
@@ -285,8 +288,7 @@ function listControlOf(element) {
   if (drawn.length) return drawn.length === 1 ? drawn[0] : null;
   for (const around of lineageOf(parentOf(element)).slice(0, 4)) {
     if (rectOf(around).height > rectOf(element).height + 100 || matchesCss(around, "body, form")) break;
-    if (matchesCss(around, LIST_ROLES) || looksLikeList(around)) return around;
-    if (isDouble(around)) return around;
+    if (matchesCss(around, LIST_ROLES) || looksLikeList(around) || isReplacement(around)) return around;
     const beside = element instanceof HTMLInputElement ? null : controlIn(around);
     if (beside && isWithin(element, boxAmong(wrappersOfControl(beside)))) return beside;
   }

@@ -7,9 +7,9 @@
  * @property {"waiting" | "hit" | "missed" | ReleaseVerdict} verdict
  * @property {boolean} force Whether a press that misses is let through.
  * @property {Press | null} press The press that hit, until its release.
- * @property {Press | null} unfinished An earlier press, which the page has heard. It must not hear this one too.
+ * @property {Press | null} unfinished An earlier press, which the page has received. It must not get this one too.
  * @property {boolean} arrived Whether the pointer has moved over a target.
- * @property {number} until When to stand down, should the kernel never come back.
+ * @property {number} until When the watch ends by itself, in case the kernel never ends it.
  */
 
 const pointerState = {
@@ -21,16 +21,8 @@ const pointerState = {
   /** The latest drag event of each type since `watchDrag`. @type {Record<string, Event>} */
   drags: {},
 };
-const PRESS_EVENTS = [
-  "pointerdown",
-  "mousedown",
-  "pointerup",
-  "mouseup",
-  "click",
-  "auxclick",
-  "dblclick",
-  "contextmenu",
-];
+const PRESS_EVENTS = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu".split(" ");
+const POINTER_WATCH_MS = 5000;
 
 /** @param {Event} event */
 function judgePointer(event) {
@@ -96,7 +88,7 @@ function armPointer({ ids, force = false, finishing = false }) {
   listenForPointer(); // document.open() removes every listener.
   const targets = ids.map(elementOf).filter((element) => element !== null);
   const unfinished = finishing ? pointerState.unfinished : null;
-  const until = performance.now() + 5000;
+  const until = performance.now() + POINTER_WATCH_MS;
   pointerState.watch = { targets, verdict: "waiting", force, press: null, unfinished, arrived: false, until };
 }
 

@@ -7,6 +7,8 @@ const CHECKABLE_OPTIONS = "[role=radio], [role=checkbox], input[type=radio], inp
 const CONFIRMS = /^(ok|okay|done|apply|confirm|save|select|choose|set)$/i;
 /** How far from its box a popup without a role may open. */
 const POPUP_GAP = 40;
+/** No part of a popup is further from its box than this. */
+const POPUP_REACH = 600;
 
 /** The shown elements that have text of their own. */
 function shownTextHolders() {
@@ -18,9 +20,7 @@ function shownTextHolders() {
 /** The outermost positioned element around one that does not hold the list too. @param {Element} element @param {DrawnList} list */
 function floatingLayerOf(element, { box }) {
   const apart = lineageOf(element).filter((each) => !isWithin(box, each));
-  const isFloating = (/** @type {Element} */ each) => /absolute|fixed/.test(getComputedStyle(each).position);
-  const fillsScreen = (/** @type {DOMRect} */ rect) => rect.width > innerWidth - 20 && rect.height > innerHeight - 20;
-  return apart.findLast((each) => isFloating(each) && rectOf(each).height > 4 && !fillsScreen(rectOf(each))) ?? null;
+  return apart.findLast((each) => isOutOfFlow(each) && rectOf(each).height > 4 && !fillsScreen(each)) ?? null;
 }
 
 /** @param {Edges} first @param {Edges} second */
@@ -198,7 +198,7 @@ function isListAnimating({ box, popup }) {
 }
 
 /** @param {number} id */
-function surveyList(id) {
+function describeList(id) {
   const list = drawnListOf(id);
   if (!list) return null;
   const popup = popupOf(list);
@@ -222,7 +222,7 @@ function surveyList(id) {
   };
 }
 
-/** Notes what is in sight, so that the popup can be told from it. Returns where in the box a click removes nothing. @param {number} id */
+/** Notes what is in view, so that the popup can be told from it. Returns where in the box a click removes nothing. @param {number} id */
 function prepareToOpenList(id) {
   const list = drawnListOf(id);
   if (!list) return { problem: "gone" };
@@ -255,7 +255,10 @@ function prepareToOpenList(id) {
 function mayBeInPopup(element, box) {
   const rect = rectOf(element);
   return (
-    distanceBetweenBoxes(rect, box) < 600 || rect.right + scrollX < 0 || rect.bottom + scrollY < 0 || rect.height === 0
+    distanceBetweenBoxes(rect, box) < POPUP_REACH ||
+    rect.right + scrollX < 0 ||
+    rect.bottom + scrollY < 0 ||
+    rect.height === 0
   );
 }
 
@@ -327,7 +330,7 @@ async function revealOption({ id, option }) {
  * With `more`, a list that draws all it has is left at its end, where it may load more.
  * @param {{id: number, start: boolean, more: boolean}} request
  */
-async function leafThroughList({ id, start, more }) {
+async function scrollListPage({ id, start, more }) {
   const list = drawnListOf(id);
   const popup = list && popupOf(list);
   const options = popup ? optionElementsIn(popup) : [];

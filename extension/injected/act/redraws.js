@@ -9,15 +9,21 @@ function textPiecesOf(node) {
   return node instanceof Element ? childrenOf(node).flatMap(textPiecesOf) : [];
 }
 
+/** How many of some elements each of their ancestors holds. @param {Element[]} elements */
+function countByAncestor(elements) {
+  /** @type {Map<Element, number>} */
+  const counts = new Map();
+  for (const each of elements.flatMap(lineageOf)) counts.set(each, (counts.get(each) ?? 0) + 1);
+  return counts;
+}
+
 /**
- * What may tell each of some like elements from the others, the most telling first.
+ * What may distinguish each of some similar elements from the others, the most reliable first.
  * An id with a digit may be a counter or a row's position, so it is left out.
  * @param {Element[]} peers @returns {string[][]}
  */
 function marksOfPeers(peers) {
-  /** @type {Map<Element, number>} */
-  const held = new Map();
-  for (const each of peers.flatMap(lineageOf)) held.set(each, (held.get(each) ?? 0) + 1);
+  const held = countByAncestor(peers);
   return peers.map((element) => {
     const row = lineageOf(element).findLast((each) => held.get(each) === 1) ?? element;
     const id = attr(element, "id") ?? "";

@@ -110,7 +110,7 @@ function judgeRelease(press, event) {
   if (isWhole && isInReach(target, event)) return "hit";
   if (statesForPress(target) !== press.states) return "hit";
 
-  const isDoingOfPress = !handled?.wasInReach;
+  const isCausedByPress = !handled?.wasInReach;
   const actsOnPress = lineageOf(target).some((each) => matchesCss(each, ACTS_ON_PRESS));
   const current = isAttached(target) ? target : redrawnTarget(press);
   if (current && isShown(current) && !isDisabled(current) && !isCoveredAt(current, event)) {
@@ -118,7 +118,7 @@ function judgeRelease(press, event) {
     return "unfinished";
   }
   if (matchesCss(target, ACTS_ON_CLICK) && !actsOnPress) return "lost";
-  if (isDoingOfPress || handled.hasActed) return "hit";
+  if (isCausedByPress || handled.hasActed) return "hit";
   const hasFocus = isWithin(deepActiveElement(), target);
   return hasFocus && (actsOnPress || matchesCss(target, TAKES_FOCUS_ON_PRESS)) ? "hit" : "lost";
 }

@@ -2,11 +2,12 @@
 
 const STATED_SLIDERS = "[role=slider], input[type=range]";
 const LARGEST_HANDLE = 48;
+const SMALLEST_HANDLE = 6;
 /** How many ancestors are searched for a slider's track, and then for its number. */
 const SLIDER_DEPTH = 4;
 
 /** Whether a person can see and point at an input. Components keep theirs clipped or transparent. @param {Element} input */
-function isInPlainSight(input) {
+function isPlainlyVisible(input) {
   const { width, height } = rectOf(input);
   const { clip, clipPath, opacity } = getComputedStyle(input);
   const isClipped = clip !== "auto" || clipPath !== "none" || rectOf(parentOf(input) ?? input).width <= 2;
@@ -29,7 +30,7 @@ function sliderTrackOf(handle) {
 /** A small box without text that a script has placed along a track. @param {Element} element */
 function looksLikeHandle(element) {
   const { width, height } = rectOf(element);
-  const isSmall = Math.min(width, height) >= 6 && Math.max(width, height) <= LARGEST_HANDLE;
+  const isSmall = Math.min(width, height) >= SMALLEST_HANDLE && Math.max(width, height) <= LARGEST_HANDLE;
   if (!isSmall || !isShown(element) || getComputedStyle(element).position === "static") return false;
   const isPlaced = /(^|;)\s*(left|right|top|bottom|inset[\w-]*|transform|translate)\s*:/.test(
     attr(element, "style") ?? "",
@@ -55,7 +56,7 @@ function handlesWithin(holder) {
 
 /** The handle of the one slider that a target means, unless it is the browser's own. @param {Element} target @param {Element | null} field */
 function sliderHandleOf(target, field) {
-  if (field && isInPlainSight(field)) return null;
+  if (field && isPlainlyVisible(field)) return null;
   if (field && matchesCss(field, "input[type=range]") && isShown(field)) return field;
   // A component draws its slider beside the input that it has put out of sight.
   const beside = field === target ? [target.previousElementSibling, target.nextElementSibling] : [];

@@ -1,4 +1,4 @@
-// A drag from one item of a list to another: where to hold the pointer, and where the item has come to lie.
+// A drag from one item of a list to another: where to hold the pointer, and where the item has ended up.
 
 /**
  * @typedef {object} ListItem
@@ -11,7 +11,7 @@
  * @property {ListItem} source @property {ListItem} destination
  * @property {DOMRect} named The box of the part of the destination that was named.
  * @property {ListItem[]} items Those of the destination's list, before the drag.
- * @property {Element[]} fixtures What else that list held, such as a heading.
+ * @property {Element[]} nonItems What else that list held, such as a heading.
  * @property {number} origin The source's index among them, or -1 if it comes from another list.
  * @property {number} wanted Its index after the drag.
  * @property {"before" | "after"} side @property {"x" | "y"} axis @property {1 | -1} direction Of the list, along the axis.
@@ -21,8 +21,12 @@
 const sortState = { sorting: null, transfer: null };
 
 const ITEM_ROLES = setOf("listitem row option treeitem tab");
-const LIST_REST_MS = 90;
+const LIST_QUIET_MS = 90;
 const LONGEST_LIST_MOTION_MS = 1500;
+/** An item that has moved by this share of the dragged one's size has made room for it. */
+const MOVED_ASIDE = 0.4;
+/** A list does not scroll by itself while the pointer is within this share of its size from its middle. */
+const CALM_MIDDLE = 0.22;
 
 /** @param {Element} first @param {Element} second */
 function areLikeItems(first, second) {
@@ -39,7 +43,7 @@ function isDraggable(element) {
 
 /** The children of a list that take up room. @param {Element | null} list */
 function laidOutIn(list) {
-  const children = list ? childrenOf(list).filter((each) => each instanceof Element) : [];
+  const children = list ? childElementsOf(list) : [];
   return children.filter((each) => rectOf(each).width > 2 && rectOf(each).height > 2);
 }
 
@@ -180,8 +184,8 @@ function planSorting({ source, destination, place }) {
   const flow = flowOfList(items, items[0].lineage[1]);
   const named = boxInList(to, items[0].lineage[1]);
   const ends = { source: listItemOf(pair[0]), destination: items[aimed] };
-  const fixtures = laidOutIn(items[0].lineage[1]).filter((each) => !siblings.includes(each));
-  sortState.sorting = { ...ends, named, items, fixtures, origin, wanted, side, ...flow };
+  const nonItems = laidOutIn(items[0].lineage[1]).filter((each) => !siblings.includes(each));
+  sortState.sorting = { ...ends, named, items, nonItems, origin, wanted, side, ...flow };
   const size = flow.axis === "x" ? "width" : "height";
   const isList = showsAsList(pair, siblings) && meansWholeItems([from, to], pair);
   return {
@@ -201,7 +205,7 @@ function listOfSorting({ destination }) {
 }
 
 /** Resolves when the dragged item and those of the list have stopped moving. */
-async function listStill() {
+async function listSettled() {
   const { sorting, transfer } = sortState;
   const dragged = (sorting ?? transfer)?.source.element;
   const list = sorting ? listOfSorting(sorting) : transfer?.list.element;
@@ -213,7 +217,7 @@ async function listStill() {
   while (performance.now() < giveUp) {
     const places = JSON.stringify([dragged, ...laidOutIn(list)].map(rectOf));
     if (places !== seen) [seen, since] = [places, performance.now()];
-    else if (performance.now() - since > LIST_REST_MS && !isSliding()) return;
+    else if (performance.now() - since > LIST_QUIET_MS && !isSliding()) return;
     await nextFrame();
   }
 }
@@ -222,16 +226,16 @@ async function listStill() {
  * The index at which the list makes room for the dragged item, to judge by its placeholder, or else by the items
  * that have stepped aside. Null while the list is as it was.
  */
-async function roomInList() {
-  await listStill();
+async function gapInList() {
+  await listSettled();
   const { sorting } = sortState;
   const list = sorting && listOfSorting(sorting);
   if (!sorting || !list) return null;
   const { source, items, origin, axis } = sorting;
   const present = laidOutIn(list);
   const others = items.filter((_, index) => index !== origin).map((item) => itemAmong(item, present));
-  const inFlow = present.filter((each) => !/absolute|fixed/.test(getComputedStyle(each).position));
-  const placeholders = inFlow.filter((each) => !others.includes(each) && !sorting.fixtures.includes(each));
+  const inFlow = present.filter((each) => !isOutOfFlow(each));
+  const placeholders = inFlow.filter((each) => !others.includes(each) && !sorting.nonItems.includes(each));
   const isShifted = (/** @type {Element | null} */ each) =>
     !each || !new DOMMatrix(getComputedStyle(each).transform).isIdentity;
   if (placeholders.length === 1 && !others.some(isShifted)) {
@@ -239,7 +243,7 @@ async function roomInList() {
     if (index !== origin) return index;
     if (placeholders[0] !== source.element) return null;
   }
-  const least = (axis === "x" ? source.box.width : source.box.height) * 0.4;
+  const least = (axis === "x" ? source.box.width : source.box.height) * MOVED_ASIDE;
   const aside = [...items.keys()].filter((index) => {
     const element = index === origin ? null : itemAmong(items[index], present);
     const [now, then] = [element && boxInList(element, list), items[index].box];
@@ -258,7 +262,7 @@ function scrollToMiddle(list, pointNow) {
     if (!isPage && !/auto|scroll/.test(getComputedStyle(each).overflow)) continue;
     const { left, top, right, bottom } = isPage ? screenEdges() : rectOf(each);
     const excess = (/** @type {number} */ at, /** @type {number} */ start, /** @type {number} */ end) =>
-      Math.abs(at - (start + end) / 2) > (end - start) * 0.22 ? at - (start + end) / 2 : 0;
+      Math.abs(at - (start + end) / 2) > (end - start) * CALM_MIDDLE ? at - (start + end) / 2 : 0;
     const { x, y } = pointNow();
     jumpTo(each, { left: each.scrollLeft + excess(x, left, right), top: each.scrollTop + excess(y, top, bottom) });
   }
@@ -289,7 +293,7 @@ function pointInList({ at, share, beyond }) {
 
 /** Where the dragged item lies: its `index` in the destination's list, and the words of its neighbours. */
 async function placeOfSorted() {
-  await listStill();
+  await listSettled();
   const { sorting } = sortState;
   if (!sorting) return null;
   const { source, destination, items, origin, axis, direction } = sorting;
@@ -325,9 +329,9 @@ function planTransfer({ source, destination }) {
   const item = from && to && itemsAround(from, to).likely[0];
   if (!to || !item) return false;
   const homes = lineageOf(parentOf(item)).filter((each) => !isWithin(to, each));
-  const isLikeHome = (/** @type {Element} */ home) =>
+  const isLikeOwnList = (/** @type {Element} */ home) =>
     areLikeItems(home, to) && (!!attr(to, "class") || /^(list|listbox|grid)$/.test(roleOf(to)));
-  if (!homes.some(isLikeHome)) return false;
+  if (!homes.some(isLikeOwnList)) return false;
   sortState.sorting = null;
   sortState.transfer = { source: listItemOf(item), list: listItemOf(to), count: queryWithin(to, "*").length };
   return true;
@@ -335,7 +339,7 @@ function planTransfer({ source, destination }) {
 
 /** Whether the other list is as it was, and the item still outside it. */
 async function transferWasUndone() {
-  await listStill();
+  await listSettled();
   if (!sortState.transfer) return false;
   const { source, list, count } = sortState.transfer;
   const [item, other] = [findItem(source), isAttached(list.element) ? list.element : findItem(list)];

@@ -1,4 +1,4 @@
-// Switches that say nothing of themselves: a track, with a knob at one of its ends.
+// Switches without a role or a state in their markup: a track, with a knob at one of its ends.
 
 /** In pixels. */
 const TRACK_HEIGHTS = { least: 10, most: 64 };
@@ -52,7 +52,7 @@ function switchTrackIn(element) {
 }
 
 /** Resolves when a knob has stopped sliding. @param {Element} track */
-async function knobAtRest(track) {
+async function knobSettled(track) {
   const transitions = track.getAnimations({ subtree: true }).filter((each) => each instanceof CSSTransition);
   await Promise.allSettled(transitions.map((each) => each.finished));
 }

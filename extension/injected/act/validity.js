@@ -10,7 +10,7 @@ addEventListener("input", ({ isTrusted }) => isTrusted && Object.assign(validity
 addEventListener("submit", () => Object.assign(validity, { sent: true, refused: new WeakSet() }), true);
 addEventListener("invalid", ({ target }) => target && !validity.sent && validity.refused.add(target), true);
 
-/** The browser's words against a field, if it held back its form. @param {Element} field */
-function objectionTo(field) {
+/** The browser's validation message for a field, if that field kept its form from being sent. @param {Element} field */
+function validationMessageOf(field) {
   return validity.refused.has(field) ? oneLine(/** @type {HTMLInputElement} */ (field).validationMessage) : "";
 }

@@ -1,9 +1,9 @@
 // WebHID with the kernel's devices beside the browser's own. The browser's objects and prototypes stay, and are hooked.
 
-const browserlabDevices = browserlabLine.hear;
+const browserlabDevices = browserlabChannel.receive;
 
-if (browserlabLine.claim("HID")) {
-  const { tell, bytesOf, packed, unpacked, wrap, note, withVerdict, handlers } = browserlabLine;
+if (browserlabChannel.claim("HID")) {
+  const { tell, bytesOf, packed, unpacked, wrap, note, reportFailure, handlers } = browserlabChannel;
   // biome-ignore lint/suspicious/noShadowRestrictedNames: these are the built-ins, kept from before the page's scripts.
   const { HID, HIDDevice, HIDInputReportEvent, HIDConnectionEvent, Promise, DOMException, Event, EventTarget } =
     /** @type {any} */ (globalThis);
@@ -13,7 +13,7 @@ if (browserlabLine.claim("HID")) {
   // A local file's origin reads "null" too.
   const isOpaque = origin === "null" && location.protocol !== "file:";
   // After that long the kernel counts as gone, and the browser's own devices are all that there is.
-  const PATIENCE_MS = 8000;
+  const TIMEOUT_MS = 8000;
 
   /**
    * @typedef {{key: number, opened: boolean, isChanging: boolean, isForgotten: boolean, oninputreport: any,
@@ -48,15 +48,15 @@ if (browserlabLine.claim("HID")) {
     dispatchEvent.call(target, event);
   };
 
-  /** @param {Record<string, any>} told */
-  const deviceOf = (told) => {
+  /** @param {Record<string, any>} info */
+  const deviceOf = (info) => {
     /** @type {EventTarget} */
-    const device = byKey.get(told.key) ?? /** @type {any} */ (Reflect.construct(EventTarget, [], HIDDevice));
+    const device = byKey.get(info.key) ?? /** @type {any} */ (Reflect.construct(EventTarget, [], HIDDevice));
     if (!ours.has(device)) {
       const state = { opened: false, isChanging: false, isForgotten: false, oninputreport: null, pending: new Set() };
-      const collections = { get: () => Object.freeze(structuredClone(told.collections)) };
-      ours.set(device, Object.defineProperty({ ...told, ...state }, "collections", collections));
-      byKey.set(told.key, device);
+      const collections = { get: () => Object.freeze(structuredClone(info.collections)) };
+      ours.set(device, Object.defineProperty({ ...info, ...state }, "collections", collections));
+      byKey.set(info.key, device);
     }
     return device;
   };
@@ -77,7 +77,7 @@ if (browserlabLine.claim("HID")) {
     if (hid) fire(HIDConnectionEvent, "disconnect", hid, { device });
   };
 
-  const standDown = () => {
+  const markAbsent = () => {
     isAbsent = true;
     for (const key of [...byKey.keys()]) disconnect(key);
     for (const resolve of waiting.values()) resolve(null);
@@ -85,7 +85,7 @@ if (browserlabLine.claim("HID")) {
   };
 
   Object.assign(handlers, {
-    absent: standDown,
+    absent: markAbsent,
     present() {
       isAbsent = false;
       tell({ type: "back" });
@@ -95,13 +95,13 @@ if (browserlabLine.claim("HID")) {
       waiting.get(number)?.(value);
       waiting.delete(number);
     },
-    connect(/** @type {Record<string, any>} */ told) {
+    connect(/** @type {Record<string, any>} */ info) {
       isAbsent = false;
-      if (hid) fire(HIDConnectionEvent, "connect", hid, { device: deviceOf(told) });
+      if (hid) fire(HIDConnectionEvent, "connect", hid, { device: deviceOf(info) });
     },
-    disconnect(/** @type {Record<string, any>} */ told) {
-      deviceOf(told);
-      disconnect(told.key);
+    disconnect(/** @type {Record<string, any>} */ info) {
+      deviceOf(info);
+      disconnect(info.key);
     },
     input(/** @type {number} */ key, /** @type {number} */ reportId, /** @type {string} */ data) {
       const device = byKey.get(key);
@@ -111,7 +111,7 @@ if (browserlabLine.claim("HID")) {
   });
 
   /** @param {any} device @param {string} direction @param {string} kind @param {number} id @param {unknown} data */
-  const passed = (device, direction, kind, id, data) => {
+  const report = (device, direction, kind, id, data) => {
     const { productName, vendorId, productId } = device;
     const describe = () => ({ api: "hid", name: productName, vendorId, productId, collections: device.collections });
     return note(device, describe, { direction, kind, id: id & 0xff }, data);
@@ -121,7 +121,7 @@ if (browserlabLine.claim("HID")) {
   const watch = (device) => {
     if (watched.has(device) || ours.has(device)) return device;
     watched.add(device);
-    const listener = (/** @type {any} */ { reportId, data }) => passed(device, "in", "input", reportId, data);
+    const listener = (/** @type {any} */ { reportId, data }) => report(device, "in", "input", reportId, data);
     addEventListener.call(device, "inputreport", listener, true);
     return device;
   };
@@ -136,10 +136,10 @@ if (browserlabLine.claim("HID")) {
   };
 
   const listed = async () => {
-    const timer = setTimeout(standDown, PATIENCE_MS);
-    const told = await ask("list");
+    const timer = setTimeout(markAbsent, TIMEOUT_MS);
+    const info = await ask("list");
     clearTimeout(timer);
-    return told;
+    return info;
   };
 
   /** @param {Iterable<any>} filters */
@@ -175,8 +175,8 @@ if (browserlabLine.claim("HID")) {
   });
   wrap(HID.prototype, "requestDevice", async (self, args, native) => {
     const request = self instanceof HID && requestOf(args[0]);
-    const told = request && (await listed()) && (await ask("request", request));
-    return told ? told.map(deviceOf) : (await native(...args)).map(watch);
+    const info = request && (await listed()) && (await ask("request", request));
+    return info ? info.map(deviceOf) : (await native(...args)).map(watch);
   });
 
   const attributes = new Map([
@@ -295,9 +295,9 @@ if (browserlabLine.claim("HID")) {
       const [id, sending] = [args[0], native(...args)];
       if (!(device instanceof HIDDevice && device.opened)) return sending;
       watch(device);
-      if (!isRead) return withVerdict(passed(device, "out", kind, id, args[1]), sending);
+      if (!isRead) return reportFailure(report(device, "out", kind, id, args[1]), sending);
       return sending.then((/** @type {DataView} */ data) => {
-        passed(device, "in", kind, id, bytesOf(data)?.subarray(id ? 1 : 0));
+        report(device, "in", kind, id, bytesOf(data)?.subarray(id ? 1 : 0));
         return data;
       });
     });

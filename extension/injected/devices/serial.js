@@ -1,16 +1,16 @@
 // Reports Web Serial's streams. Piping calls no method that could be hooked, so the page gets streams that pass all on.
 
-if (browserlabLine.claim("SerialPort")) {
-  const { wrap, note, withVerdict } = browserlabLine;
+if (browserlabChannel.claim("SerialPort")) {
+  const { wrap, note, reportFailure } = browserlabChannel;
   const { prototype } = Reflect.get(globalThis, "SerialPort");
-  /** @typedef {{stream: ReadableStream | WritableStream, letGo: () => void}} Relay */
+  /** @typedef {{stream: ReadableStream | WritableStream, release: () => void}} Relay */
   /** By the browser's own stream. @type {WeakMap<object, Relay>} */
   const relays = new WeakMap();
   /** A port's latest two. @type {WeakMap<object, Record<string, Relay | undefined>>} */
   const latest = new WeakMap();
 
   /** @param {any} port @param {string} direction @param {unknown} data */
-  const passed = (port, direction, data) => {
+  const report = (port, direction, data) => {
     const describe = () => {
       const { usbVendorId, usbProductId } = port.getInfo();
       return { api: "serial", name: usbVendorId ? "" : "Serial port", vendorId: usbVendorId, productId: usbProductId };
@@ -31,7 +31,7 @@ if (browserlabLine.claim("SerialPort")) {
       },
       async pull() {
         const { value } = await reader.read();
-        if (value) passed(port, "in", value);
+        if (value) report(port, "in", value);
         if (isCancelled) return;
         if (value) return controller.enqueue(value);
         controller.close();
@@ -43,12 +43,12 @@ if (browserlabLine.claim("SerialPort")) {
       },
     });
     reader.closed.catch((error) => isCancelled || controller.error(error));
-    const letGo = () => {
+    const release = () => {
       isCancelled = true;
       reader.releaseLock();
       stream.cancel().catch(() => {});
     };
-    return { stream, letGo };
+    return { stream, release };
   };
 
   /** @param {object} port @param {WritableStream} own @returns {Relay} */
@@ -60,11 +60,11 @@ if (browserlabLine.claim("SerialPort")) {
         // A write that the device does not take would hold up the abort for ever.
         controller.signal.addEventListener("abort", () => writer.abort(controller.signal.reason).catch(() => {}));
       },
-      write: (chunk) => withVerdict(passed(port, "out", chunk), writer.write(chunk)),
+      write: (chunk) => reportFailure(report(port, "out", chunk), writer.write(chunk)),
       close: () => writer.close(),
       abort: (reason) => writer.abort(reason),
     });
-    return { stream, letGo: () => writer.releaseLock() };
+    return { stream, release: () => writer.releaseLock() };
   };
 
   for (const [side, relayed] of Object.entries({ readable: reading, writable: writing })) {
@@ -84,7 +84,7 @@ if (browserlabLine.claim("SerialPort")) {
     const both = latest.get(port) ?? {};
     for (const [side, relay] of Object.entries(both)) {
       if (relay?.stream.locked) continue;
-      relay?.letGo();
+      relay?.release();
       both[side] = undefined;
     }
     return native(...args);

@@ -1,13 +1,13 @@
 // Reports WebUSB's transfers.
 
-if (browserlabLine.claim("USBDevice")) {
-  const { wrap, note, withVerdict } = browserlabLine;
+if (browserlabChannel.claim("USBDevice")) {
+  const { wrap, note, reportFailure } = browserlabChannel;
   const { prototype } = Reflect.get(globalThis, "USBDevice");
   const kinds = { transfer: "transfer", controlTransfer: "control", isochronousTransfer: "isochronous" };
 
   for (const [method, kind] of Object.entries(kinds)) {
     /** @param {any} device @param {any} place An endpoint, or a control transfer's setup. @param {string} direction @param {unknown} data */
-    const passed = (device, place, direction, data) => {
+    const report = (device, place, direction, data) => {
       const { vendorId, productId, productName } = device;
       const { requestType, recipient, request, value, index } = place ?? {};
       const where =
@@ -19,11 +19,11 @@ if (browserlabLine.claim("USBDevice")) {
     };
     wrap(prototype, `${method}Out`, (device, args, native) => {
       const sending = native(...args);
-      return device?.opened ? withVerdict(passed(device, args[0], "out", args[1]), sending) : sending;
+      return device?.opened ? reportFailure(report(device, args[0], "out", args[1]), sending) : sending;
     });
     wrap(prototype, `${method}In`, (device, args, native) =>
       native(...args).then((/** @type {any} */ result) => {
-        for (const { data } of result.packets ?? [result]) passed(device, args[0], "in", data);
+        for (const { data } of result.packets ?? [result]) report(device, args[0], "in", data);
         return result;
       }),
     );

@@ -13,7 +13,7 @@ const knownOutlines = new Map();
 
 /** @typedef {"▲" | "▼" | ""} Direction */
 
-/** What to write for an icon beside a figure. Empty if it is no arrow. @param {Piece} icon @param {string} figure */
+/** The text that stands for an icon beside a figure. Empty if it is no arrow. @param {Piece} icon @param {string} figure */
 function arrowText(icon, figure) {
   if (isPartOfControl(icon.element)) return "";
   const label = icon.text.trim();

@@ -44,10 +44,10 @@ const escapeHtml = (text) =>
     .replace(/[^\P{Cc}\t\n]|[\u00ad\ufdd0-\ufdef\ufffe\uffff]/gu, "");
 
 /**
- * @typedef {object} Setting What an element hands down to its children.
+ * @typedef {object} InheritedState What an element passes on to its children.
  * @property {number} depth @property {boolean} inCode @property {boolean} isStruck
  * @property {boolean} isFolded In a closed section or an inactive panel, where nothing has a size.
- * @property {boolean} isVeiled In a panel that `visibility` hides, so that this says nothing of its parts.
+ * @property {boolean} isInHiddenPanel In a panel that `visibility` hides, so that this property says nothing about its parts.
  */
 
 /** A frame leaves a mark, `<iframe data-id>`, for the kernel to fill. @param {number | null} id */
@@ -59,21 +59,22 @@ function shownMarkup(id) {
   /** @type {Map<Element, string>} */
   const listNumbers = new Map();
   const panels = tabPanels();
-  /** Elements to visit and markup to add, the next one last. Recursion would overflow on a deep document. @type {([Element, Setting] | string)[]} */
-  const pending = [[root, { depth: 0, inCode: false, isStruck: false, isFolded: false, isVeiled: false }]];
-  /** @param {Element} element @param {Setting} outer */
+  /** Elements to visit and markup to add, the next one last. Recursion would overflow on a deep document. @type {([Element, InheritedState] | string)[]} */
+  const pending = [[root, { depth: 0, inCode: false, isStruck: false, isFolded: false, isInHiddenPanel: false }]];
+  /** @param {Element} element @param {InheritedState} outer */
   function visit(element, outer) {
     const style = getComputedStyle(element);
     const own = tagOf(element);
     const isPanel = panels.has(element);
-    if (isTrimming(element) || (!isPanel && isUnseen(element, style, outer, element === root))) return;
-    const setting = settingWithin(element, style, outer, isPanel);
-    const visible = style.visibility === "visible" || setting.isVeiled;
+    if (isGutterOrPermalink(element) || (!isPanel && isHiddenFromReader(element, style, outer, element === root)))
+      return;
+    const state = stateWithin(element, style, outer, isPanel);
+    const visible = style.visibility === "visible" || state.isInHiddenPanel;
     const block = breaksLine(style.display);
     const formula = visible ? formulaShownBy(element) : null;
     if (formula !== null) {
       const tag = block || style.display === "block math" ? "div" : "span";
-      return void parts.push(`<${tag} data-formula>${textMarkup(formula, style, setting)}</${tag}>`);
+      return void parts.push(`<${tag} data-formula>${textMarkup(formula, style, state)}</${tag}>`);
     }
     if (matchesCss(element, "li input[type=checkbox]")) parts.push(matchesCss(element, ":checked") ? "[x] " : "[ ] ");
     if (UNREAD_TAGS.test(own)) return;
@@ -81,8 +82,8 @@ function shownMarkup(id) {
       if (visible && rectOf(element).height > 40) parts.push(`<iframe data-id="${idOf(element)}"></iframe>`);
       return;
     }
-    if (element instanceof HTMLImageElement && !waitingAddress(element)) {
-      const width = setting.isFolded ? Number(attr(element, "width")) : rectOf(element).width;
+    if (element instanceof HTMLImageElement && !lazyAddress(element)) {
+      const width = state.isFolded ? Number(attr(element, "width")) : rectOf(element).width;
       if (!visible || (width < 3 && attr(element, "width"))) return;
     }
     const isFoldable = isPanel || (own === "details" && !element.closest("nav, [role=navigation]"));
@@ -96,9 +97,9 @@ function shownMarkup(id) {
     } else if (block) parts.push("<br>");
     if (panels.get(element)) parts.push(`<p><b>${escapeHtml(panels.get(element) ?? "")}</b></p>`);
     for (const child of children.reverse()) {
-      if (child instanceof Element) pending.push([child, setting]);
+      if (child instanceof Element) pending.push([child, state]);
       else if (child instanceof Text && visible && style.fontSize !== "0px")
-        pending.push(textMarkup(child.data, style, setting));
+        pending.push(textMarkup(child.data, style, state));
     }
   }
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
@@ -108,28 +109,28 @@ function shownMarkup(id) {
   return JSON.stringify(parts.join("").toWellFormed());
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} style @param {Setting} outer @param {boolean} isRoot */
-function isUnseen(element, style, outer, isRoot) {
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {InheritedState} outer @param {boolean} isRoot */
+function isHiddenFromReader(element, style, outer, isRoot) {
   if (style.display === "none") return true;
   // What fades in on scrolling is transparent until then, and is still content. A lazy picture has no size yet.
-  if (isRoot || style.opacity === "0" || (element instanceof HTMLImageElement && waitingAddress(element))) return false;
+  if (isRoot || style.opacity === "0" || (element instanceof HTMLImageElement && lazyAddress(element))) return false;
   if (outer.isFolded) return style.position === "absolute" && (style.clip !== "auto" || style.width === "1px");
-  return isTuckedAway(element, style);
+  return isVisuallyHidden(element, style);
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} style @param {Setting} outer @param {boolean} isPanel @returns {Setting} */
-function settingWithin(element, style, outer, isPanel) {
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {InheritedState} outer @param {boolean} isPanel @returns {InheritedState} */
+function stateWithin(element, style, outer, isPanel) {
   const isClosed = element instanceof HTMLDetailsElement && !element.open;
   return {
     depth: outer.depth + 1,
     inCode: outer.inCode || tagOf(element) === "pre",
     isStruck: outer.isStruck || tagOf(element) === "del" || style.textDecorationLine.includes("line-through"),
     isFolded: outer.isFolded || isClosed || (isPanel && rectOf(element).height <= 1),
-    isVeiled: outer.isVeiled || (isPanel && style.visibility !== "visible"),
+    isInHiddenPanel: outer.isInHiddenPanel || (isPanel && style.visibility !== "visible"),
   };
 }
 
-/** @param {string} text @param {CSSStyleDeclaration} style @param {Setting} setting */
+/** @param {string} text @param {CSSStyleDeclaration} style @param {InheritedState} state */
 function textMarkup(text, style, { inCode, isStruck }) {
   const lineBreak = style.whiteSpaceCollapse === "collapse" ? " " : "<br>";
   const markup = inCode ? escapeHtml(text) : escapeHtml(text).replaceAll("\n", lineBreak);
@@ -243,7 +244,7 @@ function elementNamedBy(element, id) {
 }
 
 /** Line numbers beside code, and the sign that links to a heading. @param {Element} element */
-function isTrimming(element) {
+function isGutterOrPermalink(element) {
   if (matchesCss(element, "a[href*='#']")) return /^\s*[¶#§🔗]\s*$/u.test(textContentOf(element));
   return matchesCss(element, ".linenos, .lineno, .line-numbers-rows, td.gutter, td.rouge-gutter");
 }

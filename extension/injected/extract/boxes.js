@@ -43,9 +43,12 @@ function boxAround(boxes) {
   return around;
 }
 
+/** @template T @param {ArrayLike<T>} items */
+const middleItemOf = (items) => items[Math.floor(items.length / 2)];
+
 /** @param {number[]} numbers */
 function medianOf(numbers) {
-  return numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
+  return middleItemOf(numbers.toSorted((a, b) => a - b)) ?? 0;
 }
 
 /** The item with the highest score; of several, the first. @template T @param {T[]} items @param {(item: T) => number} score */

@@ -100,7 +100,7 @@ function kindSelectorOf(element) {
 function holdsOtherRows(element) {
   if (matchesCss(element, TABLES)) return rowsOf(element).length > 1;
   if (matchesCss(element, "form, fieldset")) return false;
-  const children = childrenOf(element).filter((each) => each instanceof Element);
+  const children = childElementsOf(element);
   const sample = children.slice(0, 5);
   if (sample.length < 3 || sample.some((each) => kindSelectorOf(each) !== kindSelectorOf(sample[0]))) return false;
   const isClassed = (/** @type {Element} */ each) => matchesCss(each, "li, article, [class]");
@@ -170,7 +170,7 @@ function isPastFirstPage(control) {
 function isLiveControl(control, name) {
   const words = oneLine(textContentOf(control).slice(0, 100));
   const names = [words, attr(control, "aria-label"), attr(control, "title"), attr(control, "rel")];
-  return names.some((each) => name.test(each ?? "")) && !isSpent(idOf(control));
+  return names.some((each) => name.test(each ?? "")) && !isPagerDisabled(idOf(control));
 }
 
 /** @param {PageGrid} grid */
@@ -187,8 +187,8 @@ function captionsOfGrid({ body, root, panes }) {
 }
 
 /** Whether an item is a row of cards, each with a picture and words. @param {Element} item */
-function isShelf(item) {
-  const cards = childrenOf(item).filter((each) => each instanceof Element);
+function isRowOfCards(item) {
+  const cards = childElementsOf(item);
   const isCard = (/** @type {Element} */ each) =>
     tagOf(each) === tagOf(cards[0]) && queryWithin(each, "img").length > 0 && textContentOf(each).trim() !== "";
   return cards.length > 1 && cards.every(isCard);
@@ -221,7 +221,7 @@ function captionsOfItems(items) {
   const entry = lineage[depth - 1];
   const isEntry = (/** @type {Element} */ each) =>
     entries.has(each) && (matchesCss(each, kindSelectorOf(entry)) || !matchesCss(each, "div, p, span, a"));
-  if (isShelf(first)) counts.push(items.reduce((sum, each) => sum + each.childElementCount, 0));
+  if (isRowOfCards(first)) counts.push(items.reduce((sum, each) => sum + each.childElementCount, 0));
   const peers = [...entries].filter((each) => isEntry(/** @type {Element} */ (each)));
   return { ...captionsAround(list, isEntry), peers: Math.max(items.length, peers.length, ...counts) };
 }

@@ -15,7 +15,7 @@
  * @property {Text} [node] @property {string} [pseudo] "::before" or "::after", if a style draws it.
  */
 
-const UNSAID_TAGS = /^(script|style|noscript|template|iframe|datalist|title|desc)$/;
+const TEXTLESS_TAGS = /^(script|style|noscript|template|iframe|datalist|title|desc)$/;
 const PSEUDO_ELEMENTS = ["::before", "::after"];
 const ICON_GLYPHS = /[\ue000-\uf8ff]/g;
 const TRANSPARENT = /^rgba\(.*, 0\)$|\/ 0\)$/;
@@ -26,7 +26,7 @@ const WIDE_SPACE_IN_FIGURES = /\d(?:\s{2,}|[\t\n])\d/;
 function piecesOfCell(cell, leftOut) {
   /** @param {Element} element @param {PieceContext} outer @returns {Piece[]} */
   function piecesOf(element, outer) {
-    if (leftOut?.has(element) || UNSAID_TAGS.test(tagOf(element))) return [];
+    if (leftOut?.has(element) || TEXTLESS_TAGS.test(tagOf(element))) return [];
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none") return [];
@@ -35,7 +35,7 @@ function piecesOfCell(cell, leftOut) {
     const piece = (kind, text = "") => ({ kind, text, element, style, context });
     if (tagOf(element) === "br") return [piece("break")];
     const isVisible = style.visibility === "visible";
-    const held = isVisible ? heldBy(element) : null;
+    const held = isVisible ? shownByControl(element) : null;
     if (held !== null && /^(progress|meter)$/.test(tagOf(element))) return [piece("icon", held)];
     if (held !== null) return [piece("break"), piece("text", held), piece("break")];
 
@@ -50,7 +50,7 @@ function piecesOfCell(cell, leftOut) {
     if (!texts.join("").trim()) {
       const icon = isVisible && style.opacity !== "0" ? iconOf(piece("icon"), pieces) : null;
       if (icon) return [icon, ...pieces.filter((each) => each.kind !== "icon")];
-    } else if (element !== cell && isTuckedAway(element, style) && !isFadingIn(element)) {
+    } else if (element !== cell && isVisuallyHidden(element, style) && !isFadingIn(element)) {
       // A transparent minus only lines figures up.
       return style.opacity === "0" && /^[-−]$/.test(texts.join("")) ? [] : [piece("hidden", texts.join(""))];
     }
@@ -138,18 +138,19 @@ function iconOf(icon, inside) {
 }
 
 /** What a form control shows. Null for anything else. @param {Element} element */
-function heldBy(element) {
+function shownByControl(element) {
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
     return element.checked ? "☑" : "☐";
   if (element instanceof HTMLInputElement && /^(submit|button|reset)$/.test(element.type)) return element.value;
   if (/^(input|select|textarea|progress|meter)$/.test(tagOf(element)))
     return currentValue(element, roleOf(element)) ?? "";
   const checked = attr(element, "aria-checked");
-  return checked === null || textContentOf(element).trim() ? null : checked === "true" ? "☑" : "☐";
+  if (checked === null || textContentOf(element).trim()) return null;
+  return checked === "true" ? "☑" : "☐";
 }
 
 /** Text for screen readers, and sort keys. @param {Element} element @param {CSSStyleDeclaration} style */
-function isTuckedAway(element, style) {
+function isVisuallyHidden(element, style) {
   if (style.opacity === "0") return true;
   if (style.position !== "absolute" && (style.overflow === "visible" || style.display === "inline")) return false;
   const { width, height, right } = rectOf(element);

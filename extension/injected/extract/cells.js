@@ -73,7 +73,7 @@ function withoutFootnoteMarks(pieces) {
   return pieces.filter((piece) => !marks.has(piece));
 }
 
-/** A struck-out figure gives way to the one that replaces it. After a word such as "was", it is part of a sentence. @param {Piece[]} pieces @returns {Piece[]} */
+/** Drops a struck-out figure that another replaces, unless a word such as "was" makes it part of a sentence. @param {Piece[]} pieces @returns {Piece[]} */
 function withoutOldFigures(pieces) {
   if (!pieces.some((piece) => piece.context.isStruck && hasDigits(piece))) return pieces;
   /** @param {Piece[]} some */

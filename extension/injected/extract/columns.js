@@ -1,4 +1,4 @@
-// Gives each cell of a line to the heading above it.
+// Assigns each cell of a line to the heading above it.
 
 /**
  * @typedef {Edges & {names: string[]}} Column Its names are those of its groups, then its own.

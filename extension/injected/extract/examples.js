@@ -1,6 +1,6 @@
 // Where on a page the values of an example row are.
 
-/** @typedef {{element: Element, attribute: string | null, partial: boolean}} Sighting */
+/** @typedef {{element: Element, attribute: string | null, partial: boolean}} ValueMatch */
 
 /** @param {string} text */
 const comparable = (text) => oneLine(text.normalize("NFKC")).toLowerCase();
@@ -11,11 +11,11 @@ function bareFigure(text) {
   return figure?.replace(/([.,]\d?[1-9]|[.,]0[1-9])0*$|[.,]0{1,2}$/, (_, kept) => kept ?? "").replace(/\D/g, "");
 }
 
-/** The places that hold a value, by the surest way of matching that finds any. @param {string} value @param {Element[]} shown @returns {Sighting[][]} */
-function sightingsOf(value, shown) {
+/** The places that hold a value, by the surest way of matching that finds any. @param {string} value @param {Element[]} shown @returns {ValueMatch[][]} */
+function matchesOfValue(value, shown) {
   const wanted = comparable(value);
   const figure = /^[\d.,]+$/.test(wanted) ? bareFigure(wanted) : undefined;
-  /** @type {Sighting[][]} */
+  /** @type {ValueMatch[][]} */
   const [exact, alike, attributes, partial] = [[], [], [], []];
   const letters = wanted.replace(/\s/g, "");
   for (const element of shown) {
@@ -38,7 +38,7 @@ function sightingsOf(value, shown) {
         attributes.push({ element, attribute, partial: false });
     }
   }
-  /** @param {Sighting[]} all */
+  /** @param {ValueMatch[]} all */
   const innermost = (all) => {
     const around = new Set(all.flatMap(({ element }) => lineageOf(parentOf(element))));
     return all.filter(({ element, attribute }) => attribute || !around.has(element));
@@ -47,12 +47,12 @@ function sightingsOf(value, shown) {
 }
 
 /**
- * Each smallest element that holds every value, with one sighting of each; or the index of a value that is nowhere.
- * @param {string[]} values @returns {{holder: Element, sightings: Sighting[]}[] | number}
+ * Each smallest element that holds every value, with one match of each; or the index of a value that is nowhere.
+ * @param {string[]} values @returns {{holder: Element, matches: ValueMatch[]}[] | number}
  */
 function holdersOf(values) {
   const shown = deepQuery(document, "body *", true).filter(isShown);
-  const tiers = values.map((value) => sightingsOf(value, shown));
+  const tiers = values.map((value) => matchesOfValue(value, shown));
   // A part of a text counts only for a value that is nowhere whole, or that is a bare number, which is everywhere.
   const places = tiers.map(([text, attributes, partial], at) =>
     text.length + attributes.length && !/^\d+$/.test(values[at])
@@ -61,12 +61,14 @@ function holdersOf(values) {
   );
   const missing = places.findIndex((each) => !each.length);
   if (missing >= 0) return missing;
-  const inside = places.map((sightings) => {
-    /** @type {Map<Element, Sighting[]>} */
+  const inside = places.map((matches) => {
+    /** @type {Map<Element, ValueMatch[]>} */
     const byAncestor = new Map();
-    for (const sighting of sightings.slice(0, 5000)) {
-      for (const each of lineageOf(sighting.element))
-        byAncestor.get(each)?.push(sighting) ?? byAncestor.set(each, [sighting]);
+    for (const match of matches.slice(0, 5000)) {
+      for (const each of lineageOf(match.element)) {
+        if (!byAncestor.has(each)) byAncestor.set(each, []);
+        byAncestor.get(each)?.push(match);
+      }
     }
     return byAncestor;
   });
@@ -75,15 +77,15 @@ function holdersOf(values) {
     .slice(0, 10)
     .flatMap(({ element }) => lineageOf(element).find((each) => inside.every((map) => map.has(each))) ?? []);
   return [...new Set(holders)].map((holder) => {
-    /** Two fields with one value, such as a price and a total, take their places in turn. @type {Sighting[]} */
-    const sightings = [];
+    /** Two fields with one value, such as a price and a total, take their places in turn. @type {ValueMatch[]} */
+    const matches = [];
     for (const map of inside) {
       const own = map.get(holder) ?? [];
       const free = own.find(
-        (each) => !sightings.some((taken) => taken.element === each.element && taken.attribute === each.attribute),
+        (each) => !matches.some((taken) => taken.element === each.element && taken.attribute === each.attribute),
       );
-      sightings.push(free ?? own[0]);
+      matches.push(free ?? own[0]);
     }
-    return { holder, sightings };
+    return { holder, matches };
   });
 }

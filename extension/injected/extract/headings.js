@@ -24,7 +24,7 @@ function nestedHeadingsOf(heading) {
 /** @param {Element} element */
 function descendantsOf(element) {
   const found = [element];
-  for (const each of found) found.push(...childrenOf(each).filter((child) => child instanceof Element));
+  for (const each of found) found.push(...childElementsOf(each));
   return found.slice(1);
 }
 

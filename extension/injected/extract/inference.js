@@ -4,14 +4,16 @@
 function classesOf(element) {
   const states = /^(is-|has-)|^(active|selected|current|odd|even|first|last|hover|focus|open|visible)$/;
   /** @param {string} name */
-  const oddness = (name) =>
-    Number(/\d|[^\w-]/.test(name)) * 2 +
-    Number(/^(flex|grid|block|row|col|relative|[mp][trblxy]?-|text-|font-)/.test(name));
+  const oddness = (name) => {
+    const generated = /\d|[^\w-]/.test(name) ? 2 : 0;
+    const utility = /^(flex|grid|block|row|col|relative|[mp][trblxy]?-|text-|font-)/.test(name) ? 1 : 0;
+    return generated + utility;
+  };
   const names = (attr(element, "class") ?? "").split(/\s+/).filter((name) => name && !states.test(name));
   return names.sort((a, b) => oddness(a) - oddness(b)).slice(0, 6);
 }
 
-/** Ways to name an element that may fit its like too. @param {Element} element */
+/** Selectors for an element that may match similar ones too. @param {Element} element */
 function simpleSelectors(element) {
   const labelled = ["itemprop", "data-testid", "data-label", "role"].filter((name) => attr(element, name));
   return [
@@ -28,7 +30,7 @@ function shareClass(a, b) {
 }
 
 /** The selectors that may lead from an item to a part of it, the plainest first. @param {Element} item @param {Element} part */
-function waysTo(item, part) {
+function selectorsTo(item, part) {
   const path = [];
   for (let each = /** @type {Element | null} */ (part); each && each !== item; each = parentOrHost(each))
     path.unshift(each);
@@ -59,28 +61,29 @@ function waysTo(item, part) {
   return [...column, ...named, ...placed, exact];
 }
 
-/** The selector that finds a part's like in the most items, and something unlike it in the fewest. @param {Element} item @param {Sighting} sighting @param {Element[]} items @param {boolean} shadows */
+/** The selector that finds a similar part in the most items, and a different one in the fewest. @param {Element} item @param {ValueMatch} match @param {Element[]} items @param {boolean} shadows */
 function fieldFor(item, { element, attribute }, items, shadows) {
   /** @param {Element} part */
-  const kindOf = (part) => /^\D{0,5}\d[\d\W]*\D{0,5}$/.test(valueOfPart(part, attribute) ?? "");
+  const isFigure = (part) => /^\D{0,5}\d[\d\W]*\D{0,5}$/.test(valueOfPart(part, attribute) ?? "");
   /** @param {Element} each @param {string} css */
   const partIn = (each, css) => currentFirst(partsOf(each, css, shadows))[0];
   let best = { css: "", score: -Infinity };
-  for (const css of new Set(waysTo(item, element))) {
+  for (const css of new Set(selectorsTo(item, element))) {
     if (partIn(item, css) !== element) continue;
     let score = 0;
     for (const part of items.slice(0, 60).map((each) => partIn(each, css))) {
       if (!part) continue;
       const alike = matchesCss(element, "td, th") || (tagOf(part) === tagOf(element) && shareClass(part, element));
-      score += alike ? (kindOf(part) === kindOf(element) ? 1 : 0.3) : kindOf(part) && kindOf(element) ? 0.2 : -1;
+      if (alike) score += isFigure(part) === isFigure(element) ? 1 : 0.3;
+      else score += isFigure(part) && isFigure(element) ? 0.2 : -1;
     }
     if (score > best.score) best = { css, score };
   }
   return { css: best.css, attribute, many: false };
 }
 
-/** The elements that stand where one does, in whichever branch, and that have some of its fields. @param {Element} item @param {Sighting[]} sightings @param {boolean} shadows */
-function peersOf(item, sightings, shadows) {
+/** The elements that stand where one does, in whichever branch, and that have some of its fields. @param {Element} item @param {ValueMatch[]} matches @param {boolean} shadows */
+function peersOf(item, matches, shadows) {
   /** @param {Element} element */
   const pathOf = (element) => lineageOf(element).map(tagOf).join();
   const path = pathOf(item);
@@ -90,16 +93,16 @@ function peersOf(item, sightings, shadows) {
       .flatMap((each) => (each instanceof Element ? tagOf(each) : []))
       .join();
   /** Without a class in common, only its build and what holds it tell a row from a menu or an advertisement. @param {Element} each */
-  function isKin(each) {
+  function isSimilar(each) {
     const [holder, ours] = [parentOf(each) ?? each, parentOf(item) ?? item];
     if (shareClass(each, item) && (holder === ours || classesOf(item).length)) return true;
     return shapeOf(each) === shapeOf(item) && (holder === ours || (shareClass(each, item) && shareClass(holder, ours)));
   }
-  const kin = deepQuery(document, CSS.escape(tagOf(item)), true).filter(
-    (each) => isKin(each) && pathOf(each) === path && isShown(each),
+  const similar = deepQuery(document, CSS.escape(tagOf(item)), true).filter(
+    (each) => isSimilar(each) && pathOf(each) === path && isShown(each),
   );
-  const fields = sightings.map((sighting) => fieldFor(item, sighting, kin, shadows));
-  const peers = kin.filter(
+  const fields = matches.map((match) => fieldFor(item, match, similar, shadows));
+  const peers = similar.filter(
     (each) =>
       fields.some((field) => fieldOf(each, field, shadows)) &&
       !matchesCss(each, "tfoot *, tr:has(> [colspan]:only-child)"),
@@ -107,26 +110,26 @@ function peersOf(item, sightings, shadows) {
   return { item, peers, fields };
 }
 
-/** From the element that holds the example, up to the largest that holds no other row. @param {Element} holder @param {Sighting[]} sightings @param {boolean} shadows */
-function listAround(holder, sightings, shadows) {
+/** From the element that holds the example, up to the largest that holds no other row. @param {Element} holder @param {ValueMatch[]} matches @param {boolean} shadows */
+function listAround(holder, matches, shadows) {
   const row = lineageOf(holder)
     .slice(0, 4)
     .find((each) => matchesCss(each, "tr, [role=row]"));
   let list = peersOf(
-    row && peersOf(row, sightings, shadows).peers.length > 1 && sightings.length === 1 ? row : holder,
-    sightings,
+    row && peersOf(row, matches, shadows).peers.length > 1 && matches.length === 1 ? row : holder,
+    matches,
     shadows,
   );
   for (let parent = parentOf(list.item); parent && parent !== document.body; parent = parentOf(parent)) {
     const shared = new Set(list.peers.map(parentOf)).size < list.peers.length;
     // Bare siblings, such as three spans, may be the fields of a row and not rows.
     const isField =
-      sightings.length === 1 &&
+      matches.length === 1 &&
       list.item === holder &&
       !holder.firstElementChild &&
       !matchesCss(holder, "li, a, option, [class]");
     if (shared && !isField) break;
-    const wider = peersOf(parent, sightings, shadows);
+    const wider = peersOf(parent, matches, shadows);
     if (wider.peers.length < (shared || list.item === holder ? 2 : list.peers.length)) break;
     list = wider;
   }
@@ -161,7 +164,7 @@ function selectorOfList({ item, peers, fields }) {
     const [steps] = stepsOf(css);
     let errors = 0;
     for (let at = 0; at < nearby.length && errors < best.errors; at++) {
-      errors += Number(matchesSteps(nearby[at], steps, document) !== wanted.has(nearby[at]));
+      if (matchesSteps(nearby[at], steps, document) !== wanted.has(nearby[at])) errors++;
     }
     if (errors < best.errors) best = { css, errors };
     if (!errors) break;
@@ -177,14 +180,14 @@ function inferList(values) {
 
 /** The same from elements that a person has picked. @param {{id: number, attribute: string | null}[]} picks */
 function inferListFromPicks(picks) {
-  const sightings = picks.flatMap(({ id, attribute }) => {
+  const matches = picks.flatMap(({ id, attribute }) => {
     const element = elementOf(id);
     return element ? [{ element, attribute, partial: false }] : [];
   });
-  const holder = lineageOf(sightings[0]?.element ?? null).find((each) =>
-    sightings.every(({ element }) => isWithin(element, each)),
+  const holder = lineageOf(matches[0]?.element ?? null).find((each) =>
+    matches.every(({ element }) => isWithin(element, each)),
   );
-  return holder && sightings.length === picks.length ? longestList([{ holder, sightings }]) : { alone: true };
+  return holder && matches.length === picks.length ? longestList([{ holder, matches }]) : { alone: true };
 }
 
 /** What could be a field: each shown element that has text of its own, and each picture. @param {number} limit */
@@ -204,12 +207,12 @@ function listPickable(limit) {
   }));
 }
 
-/** @param {{holder: Element, sightings: Sighting[]}[]} holders */
+/** @param {{holder: Element, matches: ValueMatch[]}[]} holders */
 function longestList(holders) {
   const shadows = shadowRootsIn(document, true).length > 0;
-  const lists = holders.map(({ holder, sightings }) => ({ sightings, ...listAround(holder, sightings, shadows) }));
+  const lists = holders.map(({ holder, matches }) => ({ matches, ...listAround(holder, matches, shadows) }));
   const list = lists.reduce((a, b) => (b.peers.length > a.peers.length ? b : a));
   if (list.peers.length < 2) return { alone: true };
   const { css, errors } = selectorOfList(list);
-  return { item: css, errors, fields: list.fields, partial: list.sightings.map(({ partial }) => partial) };
+  return { item: css, errors, fields: list.fields, partial: list.matches.map(({ partial }) => partial) };
 }

@@ -1,8 +1,8 @@
-// A list of scraped items as a view, so that a list that draws only the rows in sight can be swept as a grid is.
+// A list of scraped items as a view, so that a virtual list can be scrolled through as a grid is.
 
 /** The element whose children are the list's rows. A row may hold several items, or none. @param {Element[]} items */
 function listOfItems(items) {
-  const shared = commonAncestorOf([items[0], items[items.length >> 1], items[items.length - 1]]);
+  const shared = commonAncestorOf([items[0], middleItemOf(items), items[items.length - 1]]);
   return shared === items[0] ? parentOf(shared) : shared;
 }
 
@@ -20,8 +20,8 @@ function virtualListOf(items) {
   for (const list of lists) {
     const rows = list ? rowBoxesOf(list) : [];
     if (!list || rows.length < 2) continue;
-    const down = findScrolling(list, rows[rows.length >> 1].element, "down");
-    if (!lacksSome(down, "down", rows, [], false)) continue;
+    const down = findScrolling(list, middleItemOf(rows).element, "down");
+    if (!mayHaveMore(down, "down", rows, [], false)) continue;
     keepLatest(scrollings, idOf(list), { down });
     return idOf(list);
   }

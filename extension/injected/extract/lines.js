@@ -10,6 +10,12 @@
  * @property {number} filterRows
  */
 
+/** An element that is this many times as high as its cells is more than their row. */
+const TALLEST_ROW = 4;
+/** A row lies over another if this share of its cells match the other's sides this well. */
+const COVERING = { share: 0.7, match: 0.8 };
+const LONGEST_HEADING = 40;
+
 /** @param {Box[]} boxes @param {Element} root @returns {GridLines} */
 function linesOfGrid(boxes, root) {
   const { header, withCopies } = markedHeaderOf(boxes, root);
@@ -29,9 +35,8 @@ function linesOfGrid(boxes, root) {
     filters.push(...body.splice(0, 1));
   const pinned = above.filter((line) => !filters.includes(line));
   if (!headings.some((heading) => heading.text)) {
-    const unmarked = pinned.length
-      ? pinned.splice(0, countHeadingLines(pinned))
-      : body.splice(0, looksLikeHeadings(body) ? 1 : 0);
+    let unmarked = pinned.splice(0, countHeadingLines(pinned));
+    if (!unmarked.length && looksLikeHeadings(body)) unmarked = body.splice(0, 1);
     for (const cell of new Set(unmarked.flatMap((line) => line.cells)))
       headings.push({ ...cell, text: headingText(cell.element) });
   }
@@ -55,7 +60,7 @@ function markedHeaderOf(boxes, root) {
     heading.top > middleY(rectOf(root));
   const marked = (isMarked.get(true) ?? []).filter((heading) => !isCellOfRow(heading) && !isFooter(heading));
   marked.sort((a, b) => a.top - b.top);
-  // A header that has scrolled away gives way to its copy, which stays in sight.
+  // If the header has scrolled away, its copy that stays in view is used.
   const inSight = marked.filter((box) => heightOf(shownPartOf(box.element, root)) > EDGE_SLACK);
   const candidates = inSight[0]?.top < rectOf(root).top + HEADING_REACH ? inSight : marked;
   let bottom = candidates[0]?.bottom;
@@ -99,10 +104,11 @@ function rowAround(cell) {
   const marked = markedRowOf(cell);
   const siblings = parent ? childBoxes(parent) : [];
   const around = boxAround(siblings);
-  const areSideBySide = heightOf(around) < 1.5 * heightOf(bestOf(siblings, heightOf) ?? around);
+  const areSideBySide = heightOf(around) < ONE_LINE * heightOf(bestOf(siblings, heightOf) ?? around);
   if (!parent || !areSideBySide) return null;
-  if (marked) return siblings.length > 1 || heightOf(rectOf(marked)) < 4 * heightOf(around) ? elementBox(marked) : null;
-  return siblings.length > 1 && heightOf(rectOf(parent)) < 4 * heightOf(around) ? elementBox(parent) : null;
+  const fitsCells = (/** @type {Element} */ row) => heightOf(rectOf(row)) < TALLEST_ROW * heightOf(around);
+  if (marked) return siblings.length > 1 || fitsCells(marked) ? elementBox(marked) : null;
+  return siblings.length > 1 && fitsCells(parent) ? elementBox(parent) : null;
 }
 
 /** Tells whether a run of cells is in the scrolling body, or stays above or below it. @param {Line[]} runs @param {Element} root */
@@ -118,8 +124,8 @@ function zoneFinder(runs, root) {
     if (!stuck.has(element)) {
       const { position, top, bottom } = getComputedStyle(element);
       const sticks = position === "sticky" && heightOf(rectOf(element)) < heightOf(port) / 2;
-      const side =
-        top !== "auto" && middleY(rectOf(element)) < middleY(port) ? "above" : bottom !== "auto" ? "below" : "";
+      let side = bottom === "auto" ? "" : "below";
+      if (top !== "auto" && middleY(rectOf(element)) < middleY(port)) side = "above";
       stuck.set(element, sticks ? side : "");
     }
     return stuck.get(element);
@@ -187,11 +193,11 @@ function linesOfRuns(runs) {
 
 /** Whether a run is another row that is drawn over a line, as pinned totals are. @param {Line} run @param {Line} line */
 function liesOver(run, line) {
-  const covering = run.cells.filter((cell) => line.cells.some((other) => sideMatch(cell, other) > 0.8));
+  const covering = run.cells.filter((cell) => line.cells.some((other) => sideMatch(cell, other) > COVERING.match));
   const isCopy = covering.every((cell) =>
     line.cells.some((other) => hasSameSides(cell, other) && (other.text === cell.text || !other.text || !cell.text)),
   );
-  return covering.length > 0.7 * Math.max(run.cells.length, line.cells.length) && !isCopy;
+  return covering.length > COVERING.share * Math.max(run.cells.length, line.cells.length) && !isCopy;
 }
 
 /** @param {Line} line */
@@ -238,6 +244,6 @@ function looksLikeHeadings([first, second, third]) {
   });
   const groupOf = (/** @type {Line} */ line) => parentOf(line.cells[0].row ?? line.cells[0].element);
   const isApart = !!third && groupOf(first) !== groupOf(second) && groupOf(second) === groupOf(third);
-  const isWords = written.every((cell) => /\p{L}/u.test(cell.text) && cell.text.length < 40);
+  const isWords = written.every((cell) => /\p{L}/u.test(cell.text) && cell.text.length < LONGEST_HEADING);
   return differs.length > written.length / 2 || (isApart && isWords && !matchesCss(first.cells[0].element, "td"));
 }

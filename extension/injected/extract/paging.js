@@ -1,7 +1,7 @@
-// What turning pages needs to know: whether "next" is spent, how to scroll for more, and whether it led to a sign-in.
+// What turning pages needs to know: whether "next" is disabled, how to scroll for more, and whether it led to a sign-in.
 
 /** Whether a "next" control says that there is no next page. @param {number} id */
-function isSpent(id) {
+function isPagerDisabled(id) {
   const element = elementOf(id);
   if (!element) return false;
   const marked = lineageOf(element)
@@ -51,7 +51,7 @@ function scrollerOf(element) {
   /** @param {Element} each */
   const scrolls = (each) =>
     each.scrollHeight > each.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(each).overflowY);
-  const page = document.scrollingElement ?? document.documentElement;
+  const page = pageScroller();
   const bodyScrolls = getComputedStyle(document.documentElement).overflowY !== "visible";
   return lineageOf(parentOf(element)).find((each) => scrolls(each) && (each !== document.body || bodyScrolls)) ?? page;
 }

@@ -4,7 +4,7 @@
  * @typedef {object} PageGrid
  * @property {Element} root The innermost element that holds all of it.
  * @property {Element[]} panes Its tables. There are none where its cells are unmarked.
- * @property {Element} body The table or the lattice with its rows.
+ * @property {Element} body The table or the box grid with its rows.
  */
 
 /** How far apart, in pixels, a header and its rows may be, and panes that stand side by side. */
@@ -122,8 +122,8 @@ function gridsOfTables(tables) {
 /** The drawn cells of a grid, whatever marks them. @param {PageGrid} grid @returns {Box[]} */
 function cellsOfGrid(grid) {
   if (!grid.panes.length) {
-    const lattice = latticeOf(grid.body);
-    return lattice ? cellsAroundLattice(grid.root, lattice) : [];
+    const boxGrid = boxGridOf(grid.body);
+    return boxGrid ? cellsAroundBoxGrid(grid.root, boxGrid) : [];
   }
   const cells = grid.panes.flatMap((pane) => markedCellsIn(pane));
   return [...cells, ...rowsWithoutCells(cells), ...unmarkedHeadings(grid, cells)];
@@ -132,7 +132,7 @@ function cellsOfGrid(grid) {
 /** Titles of groups and opened details, which stand among the rows and have no cells. @param {Box[]} cells */
 function rowsWithoutCells(cells) {
   const rows = new Set(cells.map((cell) => markedRowOf(cell.element)));
-  const middle = markedRowOf(cells[cells.length >> 1]?.element);
+  const middle = markedRowOf(middleItemOf(cells)?.element);
   const holder = middle && parentOf(middle);
   if (!middle || !holder) return [];
   const isWide = (/** @type {Box} */ box) => widthOf(box) > Math.min(300, widthOf(rectOf(middle)) / 2);
@@ -151,19 +151,19 @@ function unmarkedHeadings(grid, cells) {
   const isLabel = (/** @type {Box} */ cell) => matchesCss(cell.element, `${MARKED_HEADINGS}, th:not([scope^=row i])`);
   const first = cells.slice(0, SAMPLED_CELLS);
   if (cells.some(isLabel)) return [];
-  const lattice = latticeOfCells(commonAncestorOf(first.map((cell) => cell.element)) ?? grid.body, first);
-  if (!lattice) return [];
+  const boxGrid = boxGridOfCells(commonAncestorOf(first.map((cell) => cell.element)) ?? grid.body, first);
+  if (!boxGrid) return [];
   const scope =
     lineageOf(grid.root)
       .slice(0, 4)
       .findLast((each) => tagOf(each) !== "html") ?? grid.root;
-  const clipper = lineageUpTo(lattice.element, scope).find(clips);
+  const clipper = lineageUpTo(boxGrid.element, scope).find(clips);
   const port = clipper ? shownPartOf(clipper, scope) : boxAround(cells);
   const reach = { left: -Infinity, right: Infinity, top: port.top - HEADING_REACH, bottom: port.top + HEADING_REACH };
-  const unmarked = boxesOnLattice(scope, lattice, reach).filter(
-    (box) => !matchesCss(box.element, MARKED_CELLS) && !isWithin(box.element, lattice.element),
+  const unmarked = boxesOnGrid(scope, boxGrid, reach).filter(
+    (box) => !matchesCss(box.element, MARKED_CELLS) && !isWithin(box.element, boxGrid.element),
   );
-  return linesAgainst(unmarked, port, lattice.columns, -1);
+  return linesAgainst(unmarked, port, boxGrid.columns, -1);
 }
 
 /** Whether a grid is one <table> with its own headings, or with none. @param {PageGrid} grid */

@@ -6,12 +6,12 @@ const PLACEHOLDER_FILE = /^data:|^$|\b(blank|spacer|placeholder|transparent|pixe
 
 /** @param {HTMLImageElement} image */
 function pictureAddress(image) {
-  const waiting = waitingAddress(image);
+  const waiting = lazyAddress(image);
   return waiting ? (URL.parse(waiting, document.baseURI)?.href ?? "") : image.currentSrc || image.src;
 }
 
 /** The address that it will show once it is scrolled to, if the page names one. @param {HTMLImageElement} image */
-function waitingAddress(image) {
+function lazyAddress(image) {
   const lazy = addressIn([...image.attributes].filter(({ name }) => LAZY_SOURCE.test(name)));
   const isOnePixel = image.complete && image.naturalWidth === 1;
   if (lazy || !(isOnePixel || PLACEHOLDER_FILE.test(image.currentSrc || image.src))) return lazy;

@@ -32,7 +32,7 @@ function readTable(request) {
 }
 
 /** The view after the next frame has been drawn. @param {TableRequest} request */
-async function lookAtTable({ id, links }) {
+async function readTableView({ id, links }) {
   await nextFrame();
   await nextTask();
   const swept = sweptGrids.get(id);
@@ -56,11 +56,11 @@ function gridInPlaceOf(ancestors) {
   return body && knownGrids.get(body);
 }
 
-/** A quick look that spares most tables the reading by position. @param {PageGrid} grid */
+/** A quick test, which spares most tables the slower reading by position. @param {PageGrid} grid */
 function mayBeVirtual({ body }) {
   const rows = rowsOf(body);
   if (rows.length > MOST_VIRTUAL_ROWS) return false;
-  const row = rows[rows.length >> 1];
+  const row = middleItemOf(rows);
   return !!findScrolling(body, row, "down") || !!findScrolling(body, row, "across");
 }
 

@@ -130,7 +130,7 @@ function scrapeItems({ item, fields, marks, sweeps, skip }) {
 }
 
 /** The list's rows after the next frame, each with the fields of its items. @param {ScrapeRequest & {id: number}} request */
-async function lookAtItems({ id, item, fields }) {
+async function readItemsView({ id, item, fields }) {
   await nextFrame();
   await nextTask();
   const list = elementOf(id);

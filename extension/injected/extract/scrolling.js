@@ -72,7 +72,7 @@ function scrollBarsIn(scope, axis) {
   const bars = [];
   const pending = [scope];
   for (let element = pending.pop(); element; element = pending.pop()) {
-    const children = childrenOf(element).filter((child) => child instanceof Element);
+    const children = childElementsOf(element);
     if (matchesCss(element, "tr, [role=row], canvas") || children.length > 30) continue;
     if (hasScrollBar(element, axis) && !holdsText(element)) bars.push(element);
     else pending.push(...children);
@@ -122,7 +122,7 @@ function findScrolling(root, row, axis) {
 function keepsRoomByStyle(element) {
   const setsLength = (/** @type {Element} */ each) =>
     /(height|padding|margin|flex)[\w-]*:[^;]*\d{3}/.test(attr(each, "style") ?? "");
-  const children = childrenOf(element).filter((child) => child instanceof Element);
+  const children = childElementsOf(element);
   const spacers = [children[0], children.at(-1)].filter((child) => child && !holdsText(child));
   return setsLength(element) || spacers.some((spacer) => spacer && [spacer, ...descendantsOf(spacer)].some(setsLength));
 }
@@ -147,7 +147,7 @@ function trackOf(scrolling, axis) {
  * @param {Edges[]} others What else takes up room in the scroller.
  * @param {boolean} statesMore Whether the grid says that it has more.
  */
-function lacksSome(scrolling, axis, drawn, others, statesMore) {
+function mayHaveMore(scrolling, axis, drawn, others, statesMore) {
   const track = trackOf(scrolling, axis);
   if (!scrolling || !track || !drawn.length) return false;
   const { start, end } = AXES[axis];
@@ -166,7 +166,7 @@ function lacksSome(scrolling, axis, drawn, others, statesMore) {
     lineageUpTo(box.element, scrolling.frame)
       .slice(0, -1)
       .some((each) => getComputedStyle(each).position === "absolute");
-  return (fillsPort && statesMore) || (isCutOff && isPlaced(drawn[drawn.length >> 1]));
+  return (fillsPort && statesMore) || (isCutOff && isPlaced(middleItemOf(drawn)));
 }
 
 /** The length that some stretches cover, with the gaps up to `bridged` between them. @param {number[][]} stretches @param {number} bridged */

@@ -38,9 +38,9 @@ function pauseTimers(isPaused) {
 
 /** Times are in seconds, and null for never. The whole is null if the page runs no scripts. */
 async function signsOfWork() {
-  if (matchMedia("(scripting: none)").matches) return null;
+  if (runsNoScripts()) return null;
   watchContent();
-  const isIdle = await runsOutOfTasks();
+  const isIdle = await hasEmptyTaskQueue();
   const since = (/** @type {number} */ time) => (time < 0 ? null : (performance.now() - time) / 1000);
   const unknown = {
     timers: [],

@@ -16,6 +16,11 @@ const FILTER_ROW = `thead > tr:not(:first-child):has(${FILTER_FIELD})`;
 const MAX_COLUMNS = 2000;
 const MOST_HEADER_ROWS = 4;
 
+/** The canvas that draws a table, if the table is its accessible content. @param {Element} table */
+function canvasAround(table) {
+  return Element.prototype.closest.call(table, "canvas");
+}
+
 /** The descendants that match and are not part of a table inside. @param {Element} root @param {string} css @returns {Element[]} */
 function ownParts(root, css) {
   return childrenOf(root).flatMap((child) => {
@@ -78,7 +83,8 @@ function slotsOfTable(table, withLinks, inBulk = false, skipped = { start: 0, en
       const shown = cell.checkVisibility({ visibilityProperty: true });
       if (!shown && !takesSlot(cell)) continue;
       const isHeading = inHeader && matchesCss(cell, `${MARKED_HEADINGS}, th`);
-      const text = shown || isShown(cell) ? (isHeading ? nameUnderGroups(cell) : cellText(cell)) : "";
+      let text = "";
+      if (shown || isShown(cell)) text = isHeading ? nameUnderGroups(cell) : cellText(cell);
       const link = withLinks ? linkIn(cell) : "";
       const [across, down, index] = cell.hasAttributes() ? spansOf(cell) : [1, 1, 0];
       if (index) column = index - 1;

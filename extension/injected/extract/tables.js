@@ -63,15 +63,15 @@ function hasRows(grid) {
 function withUnmarkedGrids(grids, scope) {
   const withRows = grids.filter((grid) => hasRows(grid) && weightOf(grid) > 0);
   const passedOver = new Set(withRows.flatMap((grid) => grid.panes));
-  const lattices = latticesIn(scope ?? document.documentElement, passedOver);
+  const boxGrids = boxGridsIn(scope ?? document.documentElement, passedOver);
   /** @type {PageGrid[]} */
   const found = [];
-  for (const lattice of lattices.sort(
+  for (const boxGrid of boxGrids.sort(
     (a, b) => widthOf(boxAround(b.rows)) * b.rows.length - widthOf(boxAround(a.rows)) * a.rows.length,
   )) {
-    const isTaken = found.some((grid) => cellsOfGrid(grid).some((cell) => isWithin(cell.element, lattice.element)));
-    if (isTaken || withRows.some((grid) => isWithin(grid.body, lattice.element))) continue;
-    const grid = { root: rootOfLattice(lattice), panes: [], body: lattice.element };
+    const isTaken = found.some((grid) => cellsOfGrid(grid).some((cell) => isWithin(cell.element, boxGrid.element)));
+    if (isTaken || withRows.some((grid) => isWithin(grid.body, boxGrid.element))) continue;
+    const grid = { root: rootOfBoxGrid(boxGrid), panes: [], body: boxGrid.element };
     if (scope || isHeadedLikeTable(grid)) found.push(grid);
   }
   const isHeaderOfFound = (/** @type {PageGrid} */ grid) =>
@@ -115,8 +115,8 @@ function weightOf(grid) {
   const weigh = (/** @type {number} */ rows, /** @type {number} */ columns) =>
     Math.max(rows, statedBy(grid, "aria-rowcount"), FEWEST_ROWS_WEIGHED) * Math.min(10, columns) * share;
   if (!grid.panes.length) {
-    const lattice = latticeOf(body);
-    return lattice ? weigh(lattice.rows.length, lattice.columns.length) : 0;
+    const boxGrid = boxGridOf(body);
+    return boxGrid ? weigh(boxGrid.rows.length, boxGrid.columns.length) : 0;
   }
   const rows = rowsOf(body);
   const sample = Array.from({ length: Math.min(20, rows.length) }, (_, at) => ownParts(rows[at], MARKED_CELLS));

@@ -32,7 +32,7 @@ function viewByPosition(cells, root, withLinks) {
   const fullestFirst = [...body, ...above, ...below].sort((a, b) => b.cells.length - a.cells.length);
   const slotsByLine = new Map(fullestFirst.map((line) => [line, placer.place(line)]));
   const sample = bestOf(
-    body[body.length >> 1]?.cells ?? [],
+    middleItemOf(body)?.cells ?? [],
     (cell) => -Math.abs(middleX(cell) - middleX(rectOf(root))),
   )?.element;
   const isMirrored = getComputedStyle(sample ?? root).direction === "rtl";
@@ -49,13 +49,15 @@ function viewByPosition(cells, root, withLinks) {
     const isLabel = (/** @type {PlacedCell} */ cell) =>
       matchesCss(cell.element, "th:not([scope^=row i], [role=rowheader])");
     const isWide = written.length === 1 && spanned > 1 && spanned >= slots.filter(Boolean).length - 1;
+    let kind = written.length && written.every(isLabel) ? "l" : "b";
+    if (isWide) kind = "w";
     const element = line.cells[0].row ?? line.cells[0].element;
     return {
       top: line.top,
       bottom: line.bottom,
       id: idOf(element),
       index: statedIndexOf(element),
-      kind: isWide ? "w" : written.length && written.every(isLabel) ? "l" : "b",
+      kind,
       texts: slots.map((cell) => cell?.text ?? null),
       links: withLinks ? slots.map((cell) => (cell ? linkIn(cell.element) : "")) : [],
     };
@@ -82,7 +84,7 @@ function viewByMarkup(table, withLinks) {
     bottom: boundsOf(element).bottom,
     id: idOf(element),
     index: statedIndexOf(element),
-    kind: kind === "wide" ? "w" : kind === "labels" ? "l" : "b",
+    kind: { wide: "w", labels: "l", head: "b", foot: "b", body: "b" }[kind],
     texts: slots.map((slot) => cells[slot] ?? null),
     links: withLinks ? slots.map((slot) => links[slot] ?? "") : [],
   });
@@ -94,7 +96,7 @@ function viewByMarkup(table, withLinks) {
     below: rows.filter((row) => row.kind === "foot").map(viewLine),
     header: header.map((row) => elementBox(row.element)),
     headerRows: header.length + filters,
-    sample: body[body.length >> 1]?.element,
+    sample: middleItemOf(body)?.element,
   };
 }
 
@@ -106,11 +108,6 @@ function nominalColumns(namesOfColumns) {
     names: [...new Set(names)].filter(Boolean),
     isNominal: true,
   }));
-}
-
-/** The canvas that draws a table, if the table is its accessible content. @param {Element} table */
-function canvasAround(table) {
-  return Element.prototype.closest.call(table, "canvas");
 }
 
 /** Such a table has no layout, and holds the rows that the canvas shows. @param {Element} table @returns {GridView} */

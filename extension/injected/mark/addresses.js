@@ -46,7 +46,7 @@ function placeAmongLike(element) {
     each && each !== element;
     each = nextSiblingOf(each)
   ) {
-    place += Number(each instanceof Element && tagOf(each) === tagOf(element));
+    if (each instanceof Element && tagOf(each) === tagOf(element)) place++;
   }
   return place;
 }
@@ -73,7 +73,11 @@ function addressOf(id) {
 
 /** @typedef {{selector: string, tag: string, text: string, nearby: string}} Noted */
 
-/** A place in a list may since have gone to another element, so there its text must agree too, or for a twin the text around it. Without `strict` it may have been reworded. @param {Noted} noted @param {boolean} strict */
+/**
+ * The element that a note was made on. A position in a list may now hold another element, so there its text must agree
+ * too, or the text around it if several have the same. Without `strict`, its text may have changed.
+ * @param {Noted} noted @param {boolean} strict
+ */
 function notedElement({ selector, tag, text, nearby }, strict) {
   /** @type {Element | null} */
   let element = null;
@@ -86,11 +90,13 @@ function notedElement({ selector, tag, text, nearby }, strict) {
     [element] = found;
   }
   if (!element || tagOf(element) !== tag) return null;
-  const [now, agrees] = [
-    noteText(element),
-    (/** @type {string} */ said, /** @type {string} */ kept) => said.startsWith(kept.split("[redacted]")[0]),
-  ];
-  if (!agrees(now, text)) return (strict ? selector.includes(":nth-") : now && nearby.includes(now)) ? null : element;
+  const now = noteText(element);
+  const agrees = (/** @type {string} */ shown, /** @type {string} */ kept) =>
+    shown.startsWith(kept.split("[redacted]")[0]);
+  if (!agrees(now, text)) {
+    const mayBeAnother = strict ? selector.includes(":nth-") : now && nearby.includes(now);
+    return mayBeAnother ? null : element;
+  }
   if (!selector.includes(":nth-")) return element;
   const alike = [...rootOf(element).querySelectorAll(CSS.escape(tag))].slice(0, 2000);
   const isTwin = alike.some((each) => each !== element && textContentOf(each) === textContentOf(element));

@@ -10,10 +10,10 @@ const annotating = {
 
 /** @param {boolean} on */
 function setAnnotating(on) {
-  listenForPresence(); // document.open() removes every listener.
-  presence.interceptor = on ? interceptForNote : null;
-  (on ? addEventListener : removeEventListener)("pointermove", previewPick, true);
-  if (on) return;
+  listenForUserInput(); // document.open() removes every listener.
+  userInput.interceptor = on ? interceptForNote : null;
+  if (on) return addEventListener("pointermove", previewPick, true);
+  removeEventListener("pointermove", previewPick, true);
   closeNote(true);
   removeFromOverlay(annotating.hover);
   annotating.hover = null;
@@ -58,7 +58,7 @@ function interceptForNote(event) {
     return;
   }
   const mouse = /** @type {MouseEvent} */ (event);
-  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+  const { clientWidth, clientHeight } = pageScroller();
   if (mouse.clientX >= clientWidth || mouse.clientY >= clientHeight) return; // So does its scroll bar.
   event.stopImmediatePropagation();
   if (event.target === overlay.host) return;
@@ -68,7 +68,7 @@ function interceptForNote(event) {
   if (!element) return;
   closeNote(true);
   annotating.noted = idOf(element);
-  tellKernel({ type: "pin", id: annotating.noted });
+  sendToKernel({ type: "pin", id: annotating.noted });
   const field = Object.assign(document.createElement("input"), { placeholder: "Note, then Enter", maxLength: 2000 });
   field.style.left = `${Math.max(4, Math.min(mouse.clientX, clientWidth - 290))}px`;
   field.style.top = `${Math.max(4, Math.min(mouse.clientY + 18, clientHeight - 44))}px`;
@@ -81,6 +81,6 @@ function interceptForNote(event) {
 function closeNote(keep) {
   const { note } = annotating;
   annotating.note = null;
-  if (note && keep && note.value) tellKernel({ type: "note", id: annotating.noted, note: note.value.toWellFormed() });
+  if (note && keep && note.value) sendToKernel({ type: "note", id: annotating.noted, note: note.value.toWellFormed() });
   removeFromOverlay(note);
 }

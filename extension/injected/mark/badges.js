@@ -22,8 +22,10 @@ function showBadges(wanted) {
   }
   for (const { drawn } of earlier.values()) removeFromOverlay(drawn);
   clearInterval(badges.timer);
-  if (wanted.length) badges.timer = setInterval(placeBadges, 120);
-  (wanted.length ? addEventListener : removeEventListener)("scroll", placeBadges, true);
+  if (wanted.length) {
+    badges.timer = setInterval(placeBadges, 120);
+    addEventListener("scroll", placeBadges, true);
+  } else removeEventListener("scroll", placeBadges, true);
   placeBadges();
 }
 
@@ -48,7 +50,7 @@ function placeBadges() {
     if (gone !== entry.gone) {
       drawn.classList.toggle("gone", gone);
       entry.gone = gone;
-      tellKernel({ type: "badge", number: badge.number, gone });
+      sendToKernel({ type: "badge", number: badge.number, gone });
     }
   }
 }

@@ -11,9 +11,9 @@ const NOT_MESSAGES = "button, [role=button], label, legend, th, nav, [role=menu]
 
 /** The words in an element's class, id and type: "Form_errorText" has "form error text". @param {Element} element */
 function markupWords(element) {
-  const said = ["class", "id", "data-type", "data-variant", "variant"].map((name) => attr(element, name) ?? "");
+  const values = ["class", "id", "data-type", "data-variant", "variant"].map((name) => attr(element, name) ?? "");
   // A class with a colon or a bracket applies only in some state.
-  const names = said.flatMap((each) => each.split(/\s+/)).filter((each) => !/[:[]|^no-/.test(each));
+  const names = values.flatMap((each) => each.split(/\s+/)).filter((each) => !/[:[]|^no-/.test(each));
   const words = names.join(" ").replace(/([a-z])([A-Z])/g, "$1 $2");
   return words.replace(/[_-]/g, " ").toLowerCase();
 }

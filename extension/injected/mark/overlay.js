@@ -46,7 +46,7 @@ function overlayBox(kind, label) {
   return box;
 }
 
-/** Writes only what has changed, so that a page at rest stays at rest. @param {HTMLElement} box @param {{x: number, y: number, width: number, height: number}} rect */
+/** Writes only what has changed, so that an idle page sees no mutations. @param {HTMLElement} box @param {{x: number, y: number, width: number, height: number}} rect */
 function placeBox(box, { x, y, width, height }) {
   const style = `left: ${x - 2}px; top: ${y - 2}px; width: ${width + 4}px; height: ${height + 4}px; --lift: ${y < 14 && y > -2 ? 0 : -12}px; --inset: ${x < 12 && x > -2 ? 0 : -10}px`;
   if (box.dataset.place !== style) box.style.cssText = box.dataset.place = style;
@@ -69,7 +69,7 @@ function highlightElement({ id, label, seconds }) {
   })();
 }
 
-/** For a picture of the page alone. @param {boolean} veiled */
-function veilOverlay(veiled) {
-  if (overlay.layer) overlay.layer.style.opacity = veiled ? "0" : "";
+/** For a screenshot of the page alone. @param {boolean} isHidden */
+function hideOverlay(isHidden) {
+  if (overlay.layer) overlay.layer.style.opacity = isHidden ? "0" : "";
 }

@@ -5,21 +5,21 @@ const EDITING_KEYS = /^([acvxyz]|Backspace|Delete|Insert|Home|End|Arrow\w+)$/i;
 const COMMAND_KEYS = /^(Enter|Escape|Delete|Page(Up|Down)|Home|End|Arrow\w+|F\d+)$/;
 
 const recording = {
-  /** @type {{element: Element, told: object, x: number, y: number} | null} */
+  /** @type {{element: Element, described: object, x: number, y: number} | null} */
   pressed: null,
-  /** The field that is being typed into. @type {{element: Element, told: object} | null} */
+  /** The field that is being typed into. @type {{element: Element, described: object} | null} */
   field: null,
 };
 
 /** @param {Element} element */
-const toldOf = (element) => ({
+const describeTarget = (element) => ({
   id: idOf(element),
-  ways: waysOf(idOf(element)),
+  ways: locatorsOf(idOf(element)),
   field: takesText(element) ? secrecyOfField(idOf(element)) : null,
 });
 
-/** @param {string} action @param {object} told @param {object} [rest] */
-const tellStep = (action, told, rest) => tellKernel({ type: "step", action, ...told, ...rest });
+/** @param {string} action @param {object} described @param {object} [rest] */
+const sendStep = (action, described, rest) => sendToKernel({ type: "step", action, ...described, ...rest });
 
 /** @param {Event} event */
 function elementMeant(event) {
@@ -35,7 +35,7 @@ const controlAround = (hit) =>
     .slice(0, 6)
     .find((each) => CONTROL_ROLES.has(roleOf(each)) || matchesCss(each, "label, summary, [draggable=true]")) ?? hit;
 
-/** Its input event says all there is to say. @param {Element} element */
+/** Whether its input event is recorded, and not its clicks and keys. @param {Element} element */
 const isSetByInput = (element) =>
   matchesCss(
     element,
@@ -54,15 +54,16 @@ function noteRelease(element, event) {
     const under = document
       .elementsFromPoint(event.clientX, event.clientY)
       .find((each) => !isWithin(each, pressed.element));
-    if (under && element !== pressed.element) tellStep("drag", pressed.told, { destination: waysOf(idOf(element)) });
+    if (under && element !== pressed.element)
+      sendStep("drag", pressed.described, { destination: locatorsOf(idOf(element)) });
     else if (under && !isWithin(pressed.element, under))
-      tellStep("drag", pressed.told, { destination: waysOf(idOf(under)) });
+      sendStep("drag", pressed.described, { destination: locatorsOf(idOf(under)) });
   } else if (!isDrag) {
     const { left, top } = rectOf(pressed.element);
     const held = { Alt: event.altKey, Control: event.ctrlKey, Meta: event.metaKey, Shift: event.shiftKey };
     const modifiers = Object.entries(held).flatMap(([name, isHeld]) => (isHeld ? name : []));
     const position = tagOf(pressed.element) === "canvas" && [Math.round(pressed.x - left), Math.round(pressed.y - top)];
-    tellStep("click", pressed.told, {
+    sendStep("click", pressed.described, {
       before: pageMessages(),
       options: { button: [null, "middle", "right"][event.button], modifiers, position },
     });
@@ -71,15 +72,16 @@ function noteRelease(element, event) {
 
 /** @param {Element} element */
 function noteInput(element) {
-  if (recording.field?.element !== element) recording.field = { element, told: toldOf(element) };
-  const { told } = recording.field;
+  if (recording.field?.element !== element) recording.field = { element, described: describeTarget(element) };
+  const { described } = recording.field;
   if (element instanceof HTMLSelectElement) {
     const labels = [...element.selectedOptions].map((each) => oneLine(each.label));
-    tellStep("select", told, { value: element.multiple ? labels : labels[0] });
+    sendStep("select", described, { value: element.multiple ? labels : labels[0] });
   } else if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
-    tellStep("check", told, { value: element.checked });
-  else if (element instanceof HTMLInputElement && element.type === "file") tellStep("upload", told);
-  else if (takesText(element)) tellStep("type", told, { value: isSecretField(element) ? null : textOfField(element) });
+    sendStep("check", described, { value: element.checked });
+  else if (element instanceof HTMLInputElement && element.type === "file") sendStep("upload", described);
+  else if (takesText(element))
+    sendStep("type", described, { value: isSecretField(element) ? null : textOfField(element) });
 }
 
 /** @param {Element} element @param {KeyboardEvent} event */
@@ -99,29 +101,34 @@ function noteKey(element, { key, altKey, ctrlKey, metaKey, shiftKey, isComposing
   const value = Object.keys(held)
     .filter((name) => held[name])
     .join("+");
-  tellStep("press", matchesCss(element, "body, html") ? {} : toldOf(element), { value, before: pageMessages() });
+  sendStep("press", matchesCss(element, "body, html") ? {} : describeTarget(element), {
+    value,
+    before: pageMessages(),
+  });
 }
 
 /** @param {Event} event */
 function noteEvent(event) {
-  const element = event.isTrusted && !presence.interceptor && elementMeant(event);
+  const element = event.isTrusted && !userInput.interceptor && elementMeant(event);
   if (!element) return;
   if (event instanceof KeyboardEvent) noteKey(element, event);
   else if (!(event instanceof MouseEvent)) noteInput(element);
-  else if (event.type === "dblclick") tellKernel({ type: "step", action: "double" });
+  else if (event.type === "dblclick") sendToKernel({ type: "step", action: "double" });
   else if (event.type !== "pointerdown") noteRelease(controlAround(element), event);
   else {
     const control = controlAround(element);
     const isNothing = matchesCss(control, "body, html");
     recording.pressed = isNothing
       ? null
-      : { element: control, told: toldOf(control), x: event.clientX, y: event.clientY };
+      : { element: control, described: describeTarget(control), x: event.clientX, y: event.clientY };
   }
 }
 
 /** @param {boolean} on */
 function setRecording(on) {
-  for (const type of ["pointerdown", "pointerup", "drop", "dblclick", "keydown", "input"])
-    (on ? addEventListener : removeEventListener)(type, noteEvent, true);
+  for (const type of ["pointerdown", "pointerup", "drop", "dblclick", "keydown", "input"]) {
+    if (on) addEventListener(type, noteEvent, true);
+    else removeEventListener(type, noteEvent, true);
+  }
   recording.field = recording.pressed = null;
 }

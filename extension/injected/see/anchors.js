@@ -12,6 +12,13 @@ function nodesInOrder(root, nodes = []) {
 }
 
 /** @param {string} text */
+const foldWords = (text) =>
+  oneLine(text.replace(/[\u00ad\u200b]/g, ""))
+    .normalize()
+    .toUpperCase()
+    .toLowerCase();
+
+/** @param {string} text */
 const anchorWords = (text) => oneLine(text).replace(/\s*[:：*]+[\s*]*$/, "");
 
 /** Two rows of one list, as against two cells of one row. @param {Element} first @param {Element} second */
@@ -33,7 +40,7 @@ function isBeside(element, anchor, held) {
   return !(first && second && areRows(first, second));
 }
 
-/** Those of the candidates that stand so to a text. @param {Candidate[]} found @param {Query} query @param {"after" | "before" | "beside"} position */
+/** The candidates that are after, before or beside a text. @param {Candidate[]} found @param {Query} query @param {"after" | "before" | "beside"} position */
 function anchored(found, query, position) {
   const root = query.within === null ? document.documentElement : elementOf(query.within);
   const wanted = foldWords(anchorWords(query[position] ?? ""));
@@ -45,9 +52,7 @@ function anchored(found, query, position) {
   const texts = nodes.filter((each) => each instanceof Text && says(each));
   const anchors = texts.length ? texts : nodes.filter((each) => each instanceof Element && says(each) && isShown(each));
   if (position === "beside") {
-    /** @type {Map<Element, number>} */
-    const held = new Map();
-    for (const each of found.flatMap(({ element }) => lineageOf(element))) held.set(each, (held.get(each) ?? 0) + 1);
+    const held = countByAncestor(found.map(({ element }) => element));
     return found.filter(({ element }) => anchors.some((anchor) => isBeside(element, anchor, held)));
   }
   // Only the very next control counts, or a field that is missing would pass its label on to its neighbour.

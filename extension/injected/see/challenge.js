@@ -1,4 +1,4 @@
-// The marks that checks for robots leave in a page. The kernel judges them.
+// The signs of a CAPTCHA or another check for robots. The kernel judges them.
 
 const CHALLENGE_WIDGETS = {
   recaptcha: ".g-recaptcha:not(button, input, [data-size=invisible])",

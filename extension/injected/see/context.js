@@ -7,26 +7,26 @@ function addContexts(controls, items) {
   /** @type {Map<string, typeof controls>} */
   const groups = new Map();
   const [names, repeated] = [new Set([""]), new Set()];
-  for (const { record } of controls) (names.has(record[2]) ? repeated : names).add(record[2]);
-  for (const control of controls.filter(({ record }) => repeated.has(record[2]))) {
-    const key = `${control.record[1]} ${control.record[2]}`;
+  for (const { record } of controls) {
+    if (names.has(record[RECORD.name])) repeated.add(record[RECORD.name]);
+    else names.add(record[RECORD.name]);
+  }
+  for (const control of controls.filter(({ record }) => repeated.has(record[RECORD.name]))) {
+    const key = `${control.record[RECORD.role]} ${control.record[RECORD.name]}`;
     if (!groups.get(key)?.push(control)) groups.set(key, [control]);
   }
   for (const group of groups.values()) {
-    const [, , name, , , , , details] = group[0].record;
-    const samePlace = !!details?.url && group.every(({ record }) => record[7]?.url === details.url);
+    const { [RECORD.name]: name, [RECORD.details]: details } = group[0].record;
+    const samePlace = !!details?.url && group.every(({ record }) => record[RECORD.details]?.url === details.url);
     if (name && (group.length === 1 || samePlace)) continue;
-    /** @type {Map<Element, number>} */
-    const held = new Map();
-    const lineages = group.map(({ element }) => lineageOf(element));
-    for (const each of lineages.flat()) held.set(each, (held.get(each) ?? 0) + 1);
-    group.forEach(({ element, record, index }, position) => {
+    const held = countByAncestor(group.map(({ element }) => element));
+    for (const { element, record, index } of group) {
       // The largest part of the page that holds this one and none of the others: its card, its row.
-      const own = group.length > 1 ? lineages[position].findLast((each) => held.get(each) === 1) : undefined;
+      const own = group.length > 1 ? lineageOf(element).findLast((each) => held.get(each) === 1) : undefined;
       const words = (own && own !== element && wordsOfPart(own, name)) || wordsBefore(items, index, name);
       const context = words.length > MAX_CONTEXT ? `${oneLine(words.slice(0, MAX_CONTEXT))}…` : words;
-      record[7] = { ...record[7], context, ...(name ? {} : { hint: hintOf(element) }) };
-    });
+      record[RECORD.details] = { ...record[RECORD.details], context, ...(name ? {} : { hint: hintOf(element) }) };
+    }
   }
 }
 
@@ -41,12 +41,13 @@ function wordsOfPart(part, name) {
 
 /** The nearest text, heading or container that comes before. @param {(TextItem | ElementItem)[]} items @param {number} index @param {string} name */
 function wordsBefore(items, index, name) {
+  const [ownDepth] = items[index];
   for (let at = index - 1; at >= Math.max(0, index - 20); at--) {
-    const said = items[at][2];
-    if (typeof said === "string") {
-      if (said && said !== name) return said;
-    } else if (said[1] === "heading" || items[at][0] < items[index][0]) {
-      return said[2] || said[1];
+    const [depth, , content] = items[at];
+    if (typeof content === "string") {
+      if (content && content !== name) return content;
+    } else if (content[RECORD.role] === "heading" || depth < ownDepth) {
+      return content[RECORD.name] || content[RECORD.role];
     }
   }
   return "";
@@ -55,8 +56,8 @@ function wordsBefore(items, index, name) {
 /** What the markup says of a control that has no name. @param {Element} element */
 function hintOf(element) {
   const icon = queryWithin(element, "[class]")[0];
-  const said = ["data-testid", "name", "id", "class"].map((name) => attr(element, name));
-  return oneLine(([...said.slice(0, 3), icon && attr(icon, "class"), said[3]].find(Boolean) ?? "").slice(0, 40));
+  const [testId, name, id, classes] = ["data-testid", "name", "id", "class"].map((each) => attr(element, each));
+  return oneLine((testId || name || id || (icon && attr(icon, "class")) || classes || "").slice(0, 40));
 }
 
 /** What tells one element from the others that a target matched. @param {{id: number, ids: number[]}} request */

@@ -109,49 +109,6 @@ function wrappersOfEditor(input) {
   return wrappers;
 }
 
-/** The label that the page gives an editor. It is seldom tied to the input, which a library makes. @param {Element} input */
-function labelOfEditor(input) {
-  for (const wrapper of wrappersOfEditor(input)) {
-    const id = attr(wrapper, "id");
-    const replaced = textareaReplacedBy(wrapper);
-    const before = wrapper.previousElementSibling;
-    const label =
-      (id && rootOf(wrapper).querySelector(`label[for="${CSS.escape(id)}"]`)) ||
-      (wrapper instanceof HTMLLabelElement && wrapper) ||
-      (replaced && labelsOf(replaced)[0]) ||
-      (before instanceof HTMLLabelElement && !before.htmlFor && !before.control && before);
-    if (label) return label;
-  }
-  return null;
-}
-
-/** What the page calls an editor, apart from what its input calls itself. Empty for other elements. @param {Element} input @returns {string} */
-function outerNameOfEditor(input) {
-  if (!isEditorInput(input)) return "";
-  const label = labelOfEditor(input);
-  if (label && isWithin(input, label)) {
-    const beside = childrenOf(label).filter((each) => !(each instanceof Element && isWithin(input, each)));
-    return oneLine(beside.map((each) => (each instanceof Element ? shownText(each) : each.textContent)).join(" "));
-  }
-  if (label) return oneLine(shownText(label));
-  if (input instanceof HTMLIFrameElement) return "";
-  for (const wrapper of wrappersOfEditor(input).slice(1)) {
-    const named = [wrapper, textareaReplacedBy(wrapper)].find((each) => each && isLabelled(each));
-    if (named) return nameOf(named, "generic");
-  }
-  return "";
-}
-
-/**
- * An editor's name. What a hidden input or a frame calls itself is the library's word, so the page's label comes first.
- * @param {Element} input @param {string} ownName It is returned for an element that is no editor.
- */
-function nameOfEditor(input, ownName) {
-  if (!isEditorInput(input)) return ownName;
-  if (isEditableRoot(input) && isLabelled(input) && ownName) return ownName;
-  return outerNameOfEditor(input) || ownName || oneLine(attr(input, "data-placeholder") ?? "");
-}
-
 /** The text that an editor has drawn, which for a long one is only a part. Null for other elements. @param {Element} input */
 function drawnTextOfEditor(input) {
   if (input instanceof HTMLIFrameElement || !isEditorInput(input)) return null;

@@ -8,8 +8,8 @@ const LABEL_ICON = { size: 28, gap: 16 };
 /** What a person sees of a drawn list whose labelled element is out of sight. @param {Element} element */
 function seenPartOfList(element) {
   if (element instanceof HTMLSelectElement) {
-    const double = doubleOf(element);
-    return double && (isUnconcealed(double) ? double : drawnListAt(double).box);
+    const replacement = replacementOf(element);
+    return replacement && (isUnconcealed(replacement) ? replacement : drawnListAt(replacement).box);
   }
   if (!(element instanceof HTMLInputElement) || !matchesCss(element, LIST_ROLES)) return null;
   const parent = parentOf(element);
@@ -109,20 +109,6 @@ function fieldBesideLabel(text) {
   return null;
 }
 
-/**
- * The controls that a label means, when no element in sight has it.
- * @param {Candidate[]} hidden The elements that have it. @param {Candidate[]} all @param {(text: string) => boolean} matches
- */
-function indirectlyLabelled(hidden, all, matches) {
-  let elements = hidden.map(({ element }) => seenPartOfList(element)).filter(Boolean);
-  if (!elements.length) {
-    const says = (/** @type {Candidate} */ { text, rank }) =>
-      rank < UNSEEN && !!text && text.length < 200 && labelVariants(oneLine(text)).some(matches);
-    elements = innermost(all.filter(says)).map(({ element }) => fieldBesideLabel(element));
-  }
-  return new Set(elements);
-}
-
 /** A label as it is, and without the marks around it. @param {string} label */
 const labelVariants = (label) => [label, label.replace(/^\*\s*|\s*[:：*]+[\s*]*$/g, "")];
 
@@ -144,8 +130,8 @@ function withoutListParts(controls) {
     );
   };
   const isRedrawn = (/** @type {Candidate} */ { element }) => {
-    const double = element instanceof HTMLSelectElement && doubleOf(element);
-    return double && controls.some((other) => other.element !== element && isWithin(other.element, double));
+    const replacement = element instanceof HTMLSelectElement && replacementOf(element);
+    return replacement && controls.some((other) => other.element !== element && isWithin(other.element, replacement));
   };
   const drawn = controls.filter((each) => !isRedrawn(each));
   return drawn.filter((each) => !mains.some((main) => drawn.includes(main) && isPartOf(each, main)));

@@ -11,17 +11,10 @@
 
 // How well an element can be seen. Only the matches of the best rank count.
 const SEEN = 0;
-const UNSPOKEN = 1; // Drawn, but aria-hidden.
+const ARIA_HIDDEN = 1; // It is drawn, but aria-hidden.
 const UNSEEN = 2;
 const MAX_MATCHED_TEXT = 2000;
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
-
-/** @param {string} text */
-const foldWords = (text) =>
-  oneLine(text.replace(/[\u00ad\u200b]/g, ""))
-    .normalize()
-    .toUpperCase()
-    .toLowerCase();
 
 /** @param {Wording} wording @returns {(text: string) => boolean} */
 function matcherOf({ any, fold }) {
@@ -33,9 +26,9 @@ function matcherOf({ any, fold }) {
 
 /**
  * @typedef {object} OpenCandidate One whose children are being visited.
- * @property {Candidate} candidate @property {CSSStyleDeclaration} style @property {Sight | null} sight
- * @property {number} spoken The best rank that its children can have.
- * @property {boolean} shutOut Whether it is behind a modal dialog.
+ * @property {Candidate} candidate @property {CSSStyleDeclaration} style @property {Visibility | null} visibility
+ * @property {number} bestRank The best rank that its children can have.
+ * @property {boolean} isBehindModal Whether it is behind a modal dialog.
  * @property {boolean} hidesText Whether it is hidden while its parent is not.
  * @property {Node[]} children @property {Set<Node>} laidOut @property {number} next
  */
@@ -48,31 +41,43 @@ function candidatesIn(within) {
   const found = [];
   /** In place of the call stack, which a deep document overflows. @type {OpenCandidate[]} */
   const open = [];
-  /** @param {Element} element @param {Sight | null} outer @param {number} outerRank @param {Element | null} parent @param {boolean} behind */
+  /** @param {Element} element @param {Visibility | null} outer @param {number} outerRank @param {Element | null} parent @param {boolean} behind */
   function enter(element, outer, outerRank, parent, behind) {
     if (NEVER_DRAWN.has(tagOf(element))) return;
     const style = getComputedStyle(element);
-    const sight = outer && sightOf(element, style, element === modal ? { ...outer, inert: false } : outer);
-    const shutOut = behind && element !== modal;
-    const drawn = !!sight && !sight.folded && style.visibility === "visible";
-    const spoken = attr(element, "aria-hidden") === "true" ? UNSPOKEN : outerRank;
+    const visibility = outer && visibilityOf(element, style, element === modal ? { ...outer, inert: false } : outer);
+    const isBehindModal = behind && element !== modal;
+    const drawn = !!visibility && !visibility.folded && style.visibility === "visible";
+    const bestRank = attr(element, "aria-hidden") === "true" ? ARIA_HIDDEN : outerRank;
     const usable =
-      (drawn || !!standInLabel(element) || (!!sight && !!editorBoxOf(element))) && !sight?.inert && !shutOut;
+      (drawn || !!standInLabel(element) || (!!visibility && !!editorBoxOf(element))) &&
+      !visibility?.inert &&
+      !isBehindModal;
     const role = shownRole(element, style, parent);
     const text = element instanceof HTMLInputElement && role === "button" && !element.files ? element.value : "";
-    const candidate = { element, rank: usable ? spoken : UNSEEN, role, text };
+    const candidate = { element, rank: usable ? bestRank : UNSEEN, role, text };
     if (element !== root || within === null) found.push(candidate);
     const [children, laidOut] = [childrenOf(element), new Set(drawnChildren(element, style))];
-    open.push({ candidate, style, sight, spoken, shutOut, hidesText: !!outer && !sight, children, laidOut, next: 0 });
+    open.push({
+      candidate,
+      style,
+      visibility,
+      bestRank,
+      isBehindModal,
+      hidesText: !!outer && !visibility,
+      children,
+      laidOut,
+      next: 0,
+    });
   }
-  if (root) enter(root, sightAbove(root), SEEN, parentOf(root), !!modal && !isWithin(root, modal));
+  if (root) enter(root, visibilityAbove(root), SEEN, parentOf(root), !!modal && !isWithin(root, modal));
   while (open.length) {
     const top = open[open.length - 1];
     const { element, role } = top.candidate;
     const child = top.children[top.next++];
     if (child instanceof Element) {
       const isList = element instanceof HTMLSelectElement && role === "listbox";
-      enter(child, top.laidOut.has(child) || isList ? top.sight : null, top.spoken, element, top.shutOut);
+      enter(child, top.laidOut.has(child) || isList ? top.visibility : null, top.bestRank, element, top.isBehindModal);
     } else if (child instanceof Text) addText(top, child, child.data);
     else if (!child) {
       open.pop();
@@ -83,9 +88,9 @@ function candidatesIn(within) {
 }
 
 /** Null stands for a text that is too long to match. @param {OpenCandidate} parent @param {Node} child @param {string | null} text */
-function addText({ candidate, sight, laidOut }, child, text) {
+function addText({ candidate, visibility, laidOut }, child, text) {
   if (candidate.text === null || text === null) candidate.text = null;
-  else if (!sight || laidOut.has(child))
+  else if (!visibility || laidOut.has(child))
     candidate.text = candidate.text.length + text.length > MAX_MATCHED_TEXT * 10 ? null : candidate.text + text;
 }
 
@@ -155,11 +160,25 @@ function asWholeDate(controls, found) {
   return group && parts.length > 1 ? [group] : controls;
 }
 
-/** What a label means that no element in sight has. Such a match ranks below one in another frame that has it. @param {Query} query @param {Wording} label @param {Candidate[]} hidden */
+/**
+ * The controls that a label means, when no element in view has it.
+ * @param {Candidate[]} hidden The elements that have it. @param {Candidate[]} all @param {(text: string) => boolean} matches
+ */
+function indirectlyLabelled(hidden, all, matches) {
+  let elements = hidden.map(({ element }) => seenPartOfList(element)).filter(Boolean);
+  if (!elements.length) {
+    const says = (/** @type {Candidate} */ { text, rank }) =>
+      rank < UNSEEN && !!text && text.length < 200 && labelVariants(oneLine(text)).some(matches);
+    elements = innermost(all.filter(says)).map(({ element }) => fieldBesideLabel(element));
+  }
+  return new Set(elements);
+}
+
+/** What a label means that no element in view has. Such a match ranks below one in another frame that has it. @param {Query} query @param {Wording} label @param {Candidate[]} hidden */
 function labelledOtherwise(query, label, hidden) {
   const meant = indirectlyLabelled(hidden, candidatesIn(query.within), matcherOf(label));
   const found = meant.size ? narrowed(query).filter(({ element, rank }) => meant.has(element) && rank < UNSEEN) : [];
-  return found.length ? found.map((each) => ({ ...each, rank: UNSPOKEN })) : hidden;
+  return found.length ? found.map((each) => ({ ...each, rank: ARIA_HIDDEN })) : hidden;
 }
 
 /** Text belongs to the smallest element that holds it all, or to the control that it labels. @param {Candidate[]} found */

@@ -6,7 +6,7 @@
  * @property {Element} subject The element that is being named.
  * @property {number} depth How many elements' contents it has entered.
  * @property {boolean} [referenced] Through aria-labelledby, which is followed only once.
- * @property {boolean} [unveiled] Through a reference to something hidden, all of which then counts.
+ * @property {boolean} [includesHidden] Through a reference to something hidden, all of which then counts.
  */
 
 /** Each root's labels by control. `element.labels` searches the whole document for every element. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
@@ -57,9 +57,52 @@ const unlessBlank = (text) => (text && /[^ \t\r\n\f]/.test(text) ? text : "");
 
 /** @param {Element} element @param {string} role */
 function nameOf(element, role) {
-  const path = { visited: new Set([element]), subject: element, depth: 0, unveiled: !isShown(element) };
+  const path = { visited: new Set([element]), subject: element, depth: 0, includesHidden: !isShown(element) };
   const name = tidyName(alternativeOf(element, path, NAMED_BY_CONTENT.has(role)));
   return role === "textbox" || role === "iframe" ? nameOfEditor(element, name) : name;
+}
+
+/** The label that the page gives an editor. It is seldom tied to the input, which a library makes. @param {Element} input */
+function labelOfEditor(input) {
+  for (const wrapper of wrappersOfEditor(input)) {
+    const id = attr(wrapper, "id");
+    const replaced = textareaReplacedBy(wrapper);
+    const before = wrapper.previousElementSibling;
+    const label =
+      (id && rootOf(wrapper).querySelector(`label[for="${CSS.escape(id)}"]`)) ||
+      (wrapper instanceof HTMLLabelElement && wrapper) ||
+      (replaced && labelsOf(replaced)[0]) ||
+      (before instanceof HTMLLabelElement && !before.htmlFor && !before.control && before);
+    if (label) return label;
+  }
+  return null;
+}
+
+/** What the page calls an editor, apart from what its input calls itself. Empty for other elements. @param {Element} input @returns {string} */
+function outerNameOfEditor(input) {
+  if (!isEditorInput(input)) return "";
+  const label = labelOfEditor(input);
+  if (label && isWithin(input, label)) {
+    const beside = childrenOf(label).filter((each) => !(each instanceof Element && isWithin(input, each)));
+    return oneLine(beside.map((each) => (each instanceof Element ? shownText(each) : each.textContent)).join(" "));
+  }
+  if (label) return oneLine(shownText(label));
+  if (input instanceof HTMLIFrameElement) return "";
+  for (const wrapper of wrappersOfEditor(input).slice(1)) {
+    const named = [wrapper, textareaReplacedBy(wrapper)].find((each) => each && isLabelled(each));
+    if (named) return nameOf(named, "generic");
+  }
+  return "";
+}
+
+/**
+ * An editor's name. What a hidden input or a frame calls itself is the library's word, so the page's label comes first.
+ * @param {Element} input @param {string} ownName It is returned for an element that is no editor.
+ */
+function nameOfEditor(input, ownName) {
+  if (!isEditorInput(input)) return ownName;
+  if (isEditableRoot(input) && isLabelled(input) && ownName) return ownName;
+  return outerNameOfEditor(input) || ownName || oneLine(attr(input, "data-placeholder") ?? "");
 }
 
 /**
@@ -74,7 +117,7 @@ function plainName(element, role, unstyled = false) {
   if (!suits || !PLAINLY_NAMED.has(tag) || !(holder instanceof HTMLElement) || namesItself(element)) return null;
   const wraps = holder !== element && holder === element.parentNode;
   if (holder !== element && (namesItself(holder) || !(wraps || isShown(holder)))) return null;
-  if (holder.childElementCount !== Number(wraps) || shadowOf(holder)) return null;
+  if (holder.childElementCount !== (wraps ? 1 : 0) || shadowOf(holder)) return null;
   if (unstyled || !mayRestyleText(holder)) return tidyName(holder.textContent) || null;
   if (generatedText(holder, "::before") || generatedText(holder, "::after")) return null;
   return tidyName(transformed(holder.textContent, getComputedStyle(holder).textTransform)) || null;
@@ -99,9 +142,9 @@ function labelTextsOf(element) {
 
 /** @param {Element} reference @param {NamePath} path */
 function textOfReference(reference, path) {
-  const unveiled = !isShown(reference) || attr(reference, "aria-hidden") === "true";
+  const includesHidden = !isShown(reference) || attr(reference, "aria-hidden") === "true";
   path.visited.add(reference);
-  return alternativeOf(reference, { ...path, unveiled }, true);
+  return alternativeOf(reference, { ...path, includesHidden }, true);
 }
 
 /** @param {Element} element @param {NamePath} path @param {boolean} fromContent @returns {string} */
@@ -182,7 +225,7 @@ function nativeName(element, path) {
 function contentOf(element, path) {
   if (path.depth === DEEPEST_NAMED) return shownText(element);
   const style = getComputedStyle(element);
-  const speaks = path.unveiled || style.visibility === "visible";
+  const speaks = path.includesHidden || style.visibility === "visible";
   const children = attr(element, "aria-owns")
     ? [...childrenOf(element), ...referencedBy(element, "aria-owns")]
     : childrenOf(element);
@@ -201,9 +244,10 @@ function textOfChild(child, path) {
   const tag = tagOf(child);
   if (/^(script|style|noscript|template|desc|iframe)$/.test(tag)) return "";
   const { display, visibility } = getComputedStyle(child);
-  if (!path.unveiled && (display === "none" || attr(child, "aria-hidden") === "true")) return "";
+  if (!path.includesHidden && (display === "none" || attr(child, "aria-hidden") === "true")) return "";
   path.visited.add(child);
-  const text = path.unveiled || visibility === "visible" ? alternativeOf(child, path, true) : contentOf(child, path);
+  const text =
+    path.includesHidden || visibility === "visible" ? alternativeOf(child, path, true) : contentOf(child, path);
   const apart = !/^(inline|contents)$/.test(display) || /^(br|img|svg)$/.test(tag);
   return apart ? ` ${text} ` : text;
 }

@@ -4,7 +4,7 @@
  * @typedef {[depth: number, kind: "text" | "row", text: string, holder?: number]} TextItem
  * @typedef {[depth: number, kind: "", record: ElementRecord]} ElementItem
  * @typedef {{within: number | null, viewport: boolean, holders: boolean, modal?: boolean}} OutlineRequest
- * @typedef {{sight: Sight, depth: number, quiet: boolean, block: Element, seen: boolean, inCell: boolean, unstyled: boolean}} Place
+ * @typedef {{visibility: Visibility, depth: number, quiet: boolean, block: Element, seen: boolean, inCell: boolean, unstyled: boolean}} Place
  */
 
 /**
@@ -36,7 +36,7 @@ class Outliner {
     this.text = "";
     this.beyond = 0;
     this.focus = deepActiveElement();
-    this.veiled = isVeiled();
+    this.isScreenCovered = isScreenCovered();
     this.metModal = false;
     this.screenHeight = innerHeight;
     this.pastScreen = false;
@@ -64,7 +64,7 @@ class Outliner {
       const { place } = top;
       const child = top.children[top.next++];
       if (child instanceof Text) {
-        if (place.seen && !place.quiet && this.reads(child, top.style, place.sight)) this.text += child.data;
+        if (place.seen && !place.quiet && this.reads(child, top.style, place.visibility)) this.text += child.data;
       } else if (child instanceof Element) this.visit(child, place, top.element);
     }
   }
@@ -72,19 +72,27 @@ class Outliner {
   /** Its children are left to `walk`. @param {Element} element @param {Place} outer @param {Element | null} parent */
   visit(element, outer, parent) {
     const tag = tagOf(element);
-    if (this.pastScreen && USUAL_LEAVES.has(tag) && this.distantLeaf(element, tag, outer)) return;
+    if (this.pastScreen && USUAL_LEAVES.has(tag) && this.addLeafBelowScreen(element, tag, outer)) return;
     const style = getComputedStyle(element);
     const { display } = style;
-    const sight = sightOf(element, style, outer.sight, display);
-    if (!sight || sight.inert || attr(element, "aria-hidden") === "true") return;
+    const visibility = visibilityOf(element, style, outer.visibility, display);
+    if (!visibility || visibility.inert || attr(element, "aria-hidden") === "true") return;
     const stated = attr(element, "role");
     const isCell = display === "table-cell" || (stated !== null && /cell$|header$/.test(stated));
     const isBlock = !isCell && !outer.inCell && (breaksLine(display) || tag === "br");
-    const seen = style.visibility === "visible" && !sight.folded;
+    const seen = style.visibility === "visible" && !visibility.folded;
     const { depth, quiet } = outer;
     const unstyled = outer.unstyled && !shadowOf(element) && tag !== "details";
     const inCell = outer.inCell || tag === "td" || tag === "th";
-    const place = { sight, depth, quiet, block: isBlock || isCell ? element : outer.block, seen, inCell, unstyled };
+    const place = {
+      visibility,
+      depth,
+      quiet,
+      block: isBlock || isCell ? element : outer.block,
+      seen,
+      inCell,
+      unstyled,
+    };
     const role = seen ? shownRole(element, style, parent) : "none";
     if (isBlock) this.flush(outer);
     else if (this.text && (display !== "inline" || tag === "br")) this.text += isCell && this.text.trim() ? " | " : " ";
@@ -92,7 +100,7 @@ class Outliner {
 
     const level = this.open.length;
     // Only a box that clips can be a code editor's, so no other element is asked.
-    const editorInput = seen && sight.window !== outer.sight.window ? this.editorDrawnIn(element) : null;
+    const editorInput = seen && visibility.window !== outer.visibility.window ? this.editorDrawnIn(element) : null;
     if (editorInput) this.leaf(editorInput, "textbox", style, place, element);
     else if (CONTROL_ROLES.has(role) || OTHER_SHOWN_ROLES.has(role)) this.leaf(element, role, style, place);
     else if (role === "row") this.row(element, style, place);
@@ -104,13 +112,13 @@ class Outliner {
   }
 
   /**
-   * A short way for what most of a long page is: a plainly named control or heading below the screen, or a label around
+   * A fast path for most of a long page: a plainly named control or heading below the screen, or a label around
    * its field. Nothing can be seen to cover, clip or fade it, so those styles are not asked for. False for all else.
    * @param {Element} holder @param {string} tag @param {Place} place
    */
-  distantLeaf(holder, tag, place) {
-    const { folded, fixed, disabled } = place.sight;
-    if (this.veiled || folded || fixed || disabled || isQualified(holder)) return false;
+  addLeafBelowScreen(holder, tag, place) {
+    const { folded, fixed, disabled } = place.visibility;
+    if (this.isScreenCovered || folded || fixed || disabled || isQualified(holder)) return false;
     const element = tag === "label" ? /** @type {HTMLLabelElement} */ (holder).firstElementChild : holder;
     if (!element || (element !== holder && (tagOf(element) !== "input" || isQualified(element)))) return false;
     if (element !== holder && labelsOf(element)[0] !== holder) return false;
@@ -122,7 +130,7 @@ class Outliner {
     const { x, y, width, height } = element.getBoundingClientRect();
     if (!(y > this.screenHeight && x >= 0 && width && height)) return false;
     if (this.request.viewport) {
-      this.beyond += Number(isControl);
+      if (isControl) this.beyond++;
       return true;
     }
     const record = this.add(element, role, name, { x, y, width, height }, place);
@@ -132,8 +140,8 @@ class Outliner {
 
   /** @param {Element} element @param {ElementRecord} record @param {boolean} disabledAbove */
   control(element, record, disabledAbove) {
-    if (disabledAbove || (record[1] !== "link" && matchesCss(element, ":disabled")))
-      record[4] = `${record[4]} disabled`.trim();
+    if (disabledAbove || (record[RECORD.role] !== "link" && matchesCss(element, ":disabled")))
+      record[RECORD.states] = `${record[RECORD.states]} disabled`.trim();
     this.controls.push({ element, record, index: this.items.length - 1 });
   }
 
@@ -147,19 +155,19 @@ class Outliner {
   /** A paragraph of text alone is read without touching its nodes. @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
   takesWholeText(element, style, place) {
     if (tagOf(element) !== "p" || element.childElementCount || shadowOf(element)) return false;
-    if (place.quiet || !place.seen || place.sight.faded || this.request.viewport) return false;
+    if (place.quiet || !place.seen || place.visibility.faded || this.request.viewport) return false;
     if (style.fontSize !== "0px" && style.contentVisibility !== "hidden") this.text += element.textContent;
     return true;
   }
 
-  /** @param {Text} text @param {CSSStyleDeclaration} style @param {Sight} sight */
-  reads(text, style, sight) {
+  /** @param {Text} text @param {CSSStyleDeclaration} style @param {Visibility} visibility */
+  reads(text, style, visibility) {
     if (!/\S/.test(text.data)) return true;
     if (style.fontSize === "0px") return false;
-    if (!sight.faded && !this.request.viewport) return true;
+    if (!visibility.faded && !this.request.viewport) return true;
     // Off the screen, what is transparent is as a rule waiting to be faded in by a scroll.
-    const onScreen = textRects(text).some((rect) => showsIn(rect, sight.window));
-    return this.request.viewport ? onScreen && !sight.faded : !onScreen && !sight.fixed;
+    const onScreen = textRects(text).some((rect) => showsIn(rect, visibility.window));
+    return this.request.viewport ? onScreen && !visibility.faded : !onScreen && !visibility.fixed;
   }
 
   /** End the run of text. @param {Place} place */
@@ -198,25 +206,25 @@ class Outliner {
 
   /** A control, heading, image or frame. @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {Place} place */
   leaf(element, role, style, place, drawn = element) {
-    const { sight } = place;
+    const { visibility } = place;
     const isControl = CONTROL_ROLES.has(role);
     const rect = boundsOf(drawn);
-    const onScreen = showsIn(rect, sight.window);
+    const onScreen = showsIn(rect, visibility.window);
     this.pastScreen = rect.y > this.screenHeight;
     const own = drawn === element && !(place.quiet && !isControl) ? plainName(element, role) : null;
     const name = own ?? (place.quiet && !isControl && role !== "iframe" ? "" : nameOf(element, role));
-    const faded = sight.faded && (onScreen || sight.fixed);
+    const faded = visibility.faded && (onScreen || visibility.fixed);
     const unseen = !(rect.width && rect.height) || (faded && (!isControl || style.pointerEvents === "none"));
-    const idle = !name && (role === "img" || role === "heading");
-    const left = (unseen && !standInLabel(element)) || idle || (this.request.viewport && !onScreen);
-    if (left) {
-      this.beyond += Number(isControl && !unseen);
+    const saysNothing = !name && (role === "img" || role === "heading");
+    const isOmitted = (unseen && !standInLabel(element)) || saysNothing || (this.request.viewport && !onScreen);
+    if (isOmitted) {
+      if (isControl && !unseen) this.beyond++;
     } else {
       const record = this.add(element, role, name, rect, place);
-      if (isControl) this.control(element, record, sight.disabled);
+      if (isControl) this.control(element, record, visibility.disabled);
       const pressable = isControl || role === "iframe";
-      if (pressable && (onScreen ? isCovered(element, sight.window) : this.veiled && !sight.fixed))
-        record[4] = `${record[4]} covered`.trim();
+      if (pressable && (onScreen ? isCovered(element, visibility.window) : this.isScreenCovered && !visibility.fixed))
+        record[RECORD.states] = `${record[RECORD.states]} covered`.trim();
     }
     if (own !== null && own.length <= MAX_SHOWN_NAME) return;
     if (element instanceof HTMLImageElement && element.useMap) this.imageMap(element, place);
@@ -230,7 +238,7 @@ class Outliner {
       /box$|^spinbutton$/.test(role) ||
       (role === "button" && name.length <= MAX_SHOWN_NAME) ||
       !ownText;
-    const inner = { ...place, quiet, depth: place.depth + Number(!left) };
+    const inner = { ...place, quiet, depth: isOmitted ? place.depth : place.depth + 1 };
     this.children(element, style, inner, () => this.flush(inner));
   }
 
@@ -248,7 +256,7 @@ class Outliner {
       return this.children(label, style, { ...place, quiet: true });
     if (!control) return this.children(label, style, place);
     const shown = isShown(control);
-    const lost = !shown || (isStyledByLabel(control) && isThrownOut(control, getComputedStyle(control)));
+    const lost = !shown || (isStyledByLabel(control) && isFarOffPage(control, getComputedStyle(control)));
     const standsIn = lost && standInLabel(control) === label;
     if (standsIn && place.seen) {
       const level = this.open.length;
@@ -256,8 +264,8 @@ class Outliner {
       this.walk(level);
     }
     // The words of a list that is hidden from readers are all that names the one that is drawn for it.
-    const unspoken = control instanceof HTMLSelectElement && attr(control, "aria-hidden") === "true";
-    const named = (standsIn || shown) && !unspoken && !isLabelled(control);
+    const isAriaHidden = control instanceof HTMLSelectElement && attr(control, "aria-hidden") === "true";
+    const named = (standsIn || shown) && !isAriaHidden && !isLabelled(control);
     this.children(label, style, { ...place, quiet: place.quiet || named });
   }
 
@@ -297,11 +305,11 @@ function outlinePage(request) {
   if (!root)
     return request.within === null ? JSON.stringify({ ...packOutline([]), beyond: 0, signs: {}, brief: true }) : "null";
   const outliner = new Outliner(request);
-  const above = sightAbove(root);
+  const above = visibilityAbove(root);
   if (above) {
-    const sight = matchesCss(root, ":modal") ? { ...above, inert: false } : above;
+    const visibility = matchesCss(root, ":modal") ? { ...above, inert: false } : above;
     const place = {
-      sight,
+      visibility,
       depth: 0,
       quiet: false,
       block: root,

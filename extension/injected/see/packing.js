@@ -1,4 +1,4 @@
-// An outline in few characters: the way to the kernel costs more than the walk does for each of them.
+// Packs an outline into few characters, since sending a character to the kernel costs more than finding it does.
 
 /**
  * Five values for each item: depth, kind, words, id and address. An element's kind is the index of its shape, which

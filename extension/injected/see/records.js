@@ -1,4 +1,4 @@
-// What the kernel is told about one element.
+// The record that describes one element to the kernel.
 
 /**
  * @typedef {object} Details What only some elements have.
@@ -9,9 +9,11 @@
  */
 /** @typedef {[id: number, role: string, name: string, value: string | null, states: string, box: number[], tag: string, details: Details | null]} ElementRecord */
 
+/** The positions of an ElementRecord's fields. It is an array because that is quicker to send. */
+const RECORD = /** @type {const} */ ({ role: 1, name: 2, states: 4, details: 7 });
 const MAX_OPTIONS = 500;
-const ARIA_STATES =
-  "[aria-checked],[aria-pressed],[aria-expanded],[aria-selected],[aria-current],[aria-busy],[aria-readonly],[aria-required],[aria-invalid]";
+const ARIA_STATE_NAMES = "checked pressed expanded selected current busy readonly required invalid".split(" ");
+const ARIA_STATES = ARIA_STATE_NAMES.map((name) => `[aria-${name}]`).join();
 
 /** Elements that listen for presses, as far as the kernel has found. @type {WeakSet<Element>} */
 const pressListeners = new WeakSet();
@@ -115,19 +117,11 @@ function statesOf(element, role, focus) {
     states.push("modal");
   }
   if (hasAttributes(element) && matchesCss(element, ARIA_STATES)) {
-    for (const name of [
-      "checked",
-      "pressed",
-      "expanded",
-      "selected",
-      "current",
-      "busy",
-      "readonly",
-      "required",
-      "invalid",
-    ]) {
+    for (const name of ARIA_STATE_NAMES) {
       const value = attr(element, `aria-${name}`)?.toLowerCase();
-      const state = value === "mixed" ? value : value === "false" ? name === "expanded" && "collapsed" : value && name;
+      let state = value && name;
+      if (value === "mixed") state = "mixed";
+      if (value === "false") state = name === "expanded" ? "collapsed" : "";
       if (state && !states.includes(state)) states.push(state);
     }
   }
@@ -232,7 +226,7 @@ function describePoint([x, y]) {
 
 /** What `tab.state()` needs from the page. */
 function describeView() {
-  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const { scrollWidth, scrollHeight } = pageScroller();
   return {
     viewport: [innerWidth, innerHeight],
     scroll: [Math.round(scrollX), Math.round(scrollY)],

@@ -1,11 +1,11 @@
 // Finds the kernels that this browser is paired with, and keeps a link to each.
 
 import { changeGrants, grants, grantsLoaded } from "./grants.js";
-import { shakeHands } from "./handshake.js";
+import { handshake, VersionError } from "./handshake.js";
 import { Link, links } from "./link.js";
 
 /** @type {Set<number>} */
-const dialling = new Set();
+const connecting = new Set();
 
 /** @param {string} code As the user has pasted it. @param {number | undefined} forwarded */
 export async function pair(code, forwarded) {
@@ -15,41 +15,41 @@ export async function pair(code, forwarded) {
       .replace(/[\s"']/g, "")
       .match(/^(\d{1,5})-([0-9a-f]{32})$/) ?? [];
   if (!secret) throw new Error("That is not a pairing code. Copy the whole of it.");
-  const dialled = forwarded ?? Number(port);
-  const made = await shakeHands(dialled, Number(port), new Map([["new", secret]]));
+  const localPort = forwarded ?? Number(port);
+  const made = await handshake(localPort, Number(port), new Map([["new", secret]]));
   const ports = forwarded ? [Number(port)] : made.ports.slice(0, 16).map(Number);
-  const replaced = links.get(dialled)?.pairing;
-  links.get(dialled)?.close();
+  const replaced = links.get(localPort)?.pairing;
+  links.get(localPort)?.close();
   const others = grants.pairings.filter((each) => each.id !== replaced);
   const saved = changeGrants({ pairings: [...others, { id: made.id, secret: made.secret, ports, forwarded }] });
-  new Link(made.socket, dialled, made.id);
+  new Link(made.socket, localPort, made.id);
   await saved;
 }
 
-export async function dialAll() {
+export async function connectAll() {
   await grantsLoaded;
   for (const link of links.values()) link.checkAlive();
-  for (const { ports, forwarded } of grants.pairings) for (const port of ports) dial(forwarded ?? port, port);
+  for (const { ports, forwarded } of grants.pairings) for (const port of ports) connect(forwarded ?? port, port);
 }
 
-/** @param {number} dialled @param {number} port */
-async function dial(dialled, port) {
-  if (links.has(dialled) || dialling.has(dialled)) return;
-  dialling.add(dialled);
+/** @param {number} localPort @param {number} port */
+async function connect(localPort, port) {
+  if (links.has(localPort) || connecting.has(localPort)) return;
+  connecting.add(localPort);
   try {
     // A browser delays WebSockets after many have failed, and logs each failure. It does neither for fetch.
-    await fetch(`http://127.0.0.1:${dialled}/`, {
+    await fetch(`http://127.0.0.1:${localPort}/`, {
       mode: "no-cors",
       credentials: "omit",
       signal: AbortSignal.timeout(2000),
     });
     const known = grants.pairings.filter((each) => each.ports.includes(port));
-    const made = await shakeHands(dialled, port, new Map(known.map((each) => [each.id, each.secret])));
-    if (links.has(dialled) || !grants.pairings.some((each) => each.id === made.id)) made.socket.close();
-    else new Link(made.socket, dialled, made.id);
+    const made = await handshake(localPort, port, new Map(known.map((each) => [each.id, each.secret])));
+    if (links.has(localPort) || !grants.pairings.some((each) => each.id === made.id)) made.socket.close();
+    else new Link(made.socket, localPort, made.id);
   } catch (error) {
-    if (error instanceof Error && /version/.test(error.message)) chrome.storage.session.set({ problem: error.message });
+    if (error instanceof VersionError) chrome.storage.session.set({ problem: error.message });
   } finally {
-    dialling.delete(dialled);
+    connecting.delete(localPort);
   }
 }

@@ -1,7 +1,7 @@
 // Whether a person can see an element, decided on the way down the tree so that no ancestor is asked twice.
 
 /**
- * @typedef {object} Sight What an element hands down to its children.
+ * @typedef {object} Visibility What an element passes on to its children.
  * @property {Edges} window The part of the screen in which they can appear.
  * @property {"" | "static" | "positioned"} folded Inside a box of no size that clips; whether it also holds absolute ones.
  * @property {boolean} faded @property {boolean} inert @property {boolean} fixed @property {boolean} disabled
@@ -12,8 +12,8 @@ const NEVER_CLIPS = setOf("html body input select");
 const DRAWS_NO_CHILDREN = setOf("textarea select iframe video audio canvas progress meter");
 const FAR_AWAY = -2000;
 
-/** @returns {Sight} */
-function sightOfPage() {
+/** @returns {Visibility} */
+function visibilityOfPage() {
   const window = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   return { window, folded: "", faded: false, inert: false, fixed: false, disabled: false };
 }
@@ -26,17 +26,18 @@ function topModal() {
 }
 
 /**
- * An element's own sight, or null if nothing in it is drawn.
- * @param {Element} element @param {CSSStyleDeclaration} style @param {Sight} outer @returns {Sight | null}
+ * An element's own visibility, or null if nothing in it is drawn.
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {Visibility} outer @returns {Visibility | null}
  */
-function sightOf(element, style, outer, display = style.display) {
+function visibilityOf(element, style, outer, display = style.display) {
   const { position } = style;
   if (display === "none" || NEVER_DRAWN.has(tagOf(element))) return null;
-  let sight = outer;
+  let visibility = outer;
   if (position === "absolute" || position === "fixed") {
-    if (isThrownOut(element, style)) return null;
-    if (position === "fixed") sight = { ...sight, window: sightOfPage().window, folded: "", fixed: true };
-    else if (sight.folded === "static") sight = { ...sight, folded: "" };
+    if (isFarOffPage(element, style)) return null;
+    if (position === "fixed")
+      visibility = { ...visibility, window: visibilityOfPage().window, folded: "", fixed: true };
+    else if (visibility.folded === "static") visibility = { ...visibility, folded: "" };
   }
   if (
     display !== "inline" &&
@@ -45,39 +46,39 @@ function sightOf(element, style, outer, display = style.display) {
     style.overflow !== "visible"
   ) {
     const rect = rectOf(element);
-    sight = {
-      ...sight,
-      window: overlap(sight.window, rect),
-      folded: sight.folded || (rect.width && rect.height ? "" : "static"),
+    visibility = {
+      ...visibility,
+      window: overlap(visibility.window, rect),
+      folded: visibility.folded || (rect.width && rect.height ? "" : "static"),
     };
   }
-  if (sight.folded === "static" && position !== "static") sight = { ...sight, folded: "positioned" };
-  if (style.opacity === "0" && !isFadingIn(element)) sight = { ...sight, faded: true };
+  if (visibility.folded === "static" && position !== "static") visibility = { ...visibility, folded: "positioned" };
+  if (style.opacity === "0" && !isFadingIn(element)) visibility = { ...visibility, faded: true };
   if (hasAttributes(element) && matchesCss(element, "[inert], [aria-disabled='true' i]")) {
-    sight = {
-      ...sight,
-      inert: sight.inert || attr(element, "inert") !== null,
+    visibility = {
+      ...visibility,
+      inert: visibility.inert || attr(element, "inert") !== null,
       disabled: attr(element, "inert") === null,
     };
   }
-  return sight;
+  return visibility;
 }
 
 /** Whether it is placed far off the page, to hide it. @param {Element} element @param {CSSStyleDeclaration} style */
-function isThrownOut(element, style) {
+function isFarOffPage(element, style) {
   const { position } = style;
   if (position !== "absolute" && position !== "fixed") return false;
   const far = Number.parseFloat(style.left) < FAR_AWAY || Number.parseFloat(style.top) < FAR_AWAY;
   return far && (rectOf(element).right + scrollX < 0 || rectOf(element).bottom + scrollY < 0);
 }
 
-/** The sight that an element's parent hands down. @param {Element} element */
-function sightAbove(element) {
-  /** @type {Sight | null} */
-  let sight = sightOfPage();
+/** The visibility that an element inherits. @param {Element} element */
+function visibilityAbove(element) {
+  /** @type {Visibility | null} */
+  let visibility = visibilityOfPage();
   for (const each of lineageOf(parentOf(element)).reverse())
-    sight = sight && sightOf(each, getComputedStyle(each), sight);
-  return sight;
+    visibility = visibility && visibilityOf(each, getComputedStyle(each), visibility);
+  return visibility;
 }
 
 /** The children that are laid out. @param {Element} element @param {CSSStyleDeclaration} style */
@@ -94,7 +95,7 @@ function showsIn(rect, window) {
   return rect.right > window.left && rect.left < window.right && rect.bottom > window.top && rect.top < window.bottom;
 }
 
-/** Whether something else takes a press wherever it is tried. @param {Element} element @param {Edges} window */
+/** Whether another element would get a click at every point that is tried. @param {Element} element @param {Edges} window */
 function isCovered(element, window) {
   const own = [editorBoxOf(element) ?? element, ...labelsOf(element)];
   let covered = false;
@@ -105,19 +106,26 @@ function isCovered(element, window) {
     const { left, top, right, bottom } = overlap(rect, window);
     for (const share of [0.5, 0.1, 0.9]) {
       const hit = elementAt(left + (right - left) * share, top + (bottom - top) * share, element);
-      if (!hit || own.some((each) => isWithin(hit, each)) || (isWithin(element, hit) && !hasVeil(hit))) return false;
-      if ((element instanceof HTMLInputElement && dresses(element, hit)) || isOwnCover(element, hit)) return false;
+      if (!hit || own.some((each) => isWithin(hit, each)) || (isWithin(element, hit) && !hasGeneratedLayer(hit)))
+        return false;
+      if ((element instanceof HTMLInputElement && isFieldDecoration(element, hit)) || isOwnCover(element, hit))
+        return false;
       covered = true;
     }
   }
   return covered;
 }
 
+/** @param {Element} element */
+function fillsScreen(element) {
+  const { width, height } = rectOf(element);
+  return width > innerWidth - 20 && height > innerHeight - 20; // A scroll bar may take the rest.
+}
+
 /** Whether a fixed layer lies over the whole screen, and so over whatever is scrolled into view. */
-function isVeiled() {
+function isScreenCovered() {
   return lineageOf(elementAt(2, innerHeight - 2)).some((each) => {
-    const { width, height } = rectOf(each);
     const { position, zIndex } = getComputedStyle(each);
-    return position === "fixed" && !(Number(zIndex) < 0) && width > innerWidth - 20 && height > innerHeight - 20;
+    return position === "fixed" && !(Number(zIndex) < 0) && fillsScreen(each);
   });
 }

@@ -1,18 +1,18 @@
-// The ways in which a workflow can find an element again. Each is tried here, while the page is as it was.
+// The locators by which a workflow can find an element again. Each is tried here, while the page is as it was.
 
-const LONGEST_WAY = 120;
+const LONGEST_LOCATOR = 120;
 const ANCHORS_TRIED = 8;
 
 /** @param {number} id */
-function waysOf(id) {
+function locatorsOf(id) {
   const element = elementOf(id);
   if (!element) return null;
   const [, shown, name] = recordOf(element);
   // Whether a plain element counts as clickable depends on what is known of its listeners.
   const role = /^(generic|none|clickable)$/.test(shown) || QUIET_ROLES.has(shown) ? undefined : shown;
   const fits = (/** @type {string | null | undefined} */ text) =>
-    text && text.length <= LONGEST_WAY ? text : undefined;
-  const said = (/** @type {string | undefined} */ text) => (text ? { any: [text], fold: true } : undefined);
+    text && text.length <= LONGEST_LOCATOR ? text : undefined;
+  const wording = (/** @type {string | undefined} */ text) => (text ? { any: [text], fold: true } : undefined);
   /** @param {Partial<Query>} query @returns {(Element | null)[]} */
   const matches = (query) =>
     JSON.parse(findElements({ within: null, role, ...query })).records.map((/** @type {[number]} */ [each]) =>
@@ -20,17 +20,19 @@ function waysOf(id) {
     );
   const isIt = (/** @type {Element | null} */ each) =>
     each === element || (!role && !!each && (isWithin(each, element) || isWithin(element, each)));
-  const isOnly = (/** @type {Partial<Query>} */ query) =>
-    ((found) => found.length === 1 && isIt(found[0]))(matches(query));
+  const isOnly = (/** @type {Partial<Query>} */ query) => {
+    const found = matches(query);
+    return found.length === 1 && isIt(found[0]);
+  };
 
   const isField = takesText(element) || (role !== "button" && matchesCss(element, "input, select"));
   const listLabel = labelsOfListNamedByChoice(element, name).find(
-    (each) => fits(each) && isOnly({ label: said(each) }),
+    (each) => fits(each) && isOnly({ label: wording(each) }),
   );
   const label = listLabel ?? fits(anchorWords(labelTextsOf(element)[0] ?? ""));
   const sentAs = selectorByName(element);
   /** @type {Record<string, any>} */
-  const ways = {
+  const locators = {
     role,
     name: role && !listLabel ? fits(name) : undefined,
     label: label === name ? undefined : label,
@@ -38,18 +40,19 @@ function waysOf(id) {
     text: isField || listLabel || (role && name) ? undefined : fits(oneLine(shownText(element))),
     css: sentAs ?? selectorThroughShadows(element).replace(":not(* *)", "").replaceAll(SHADOW_STEP, " "),
   };
-  const [first] = [
-    ["name", said(ways.name)],
-    ["label", said(ways.label)],
-    ["testId", ways.test_id],
-    ["text", said(ways.text)],
-  ].filter(([, each]) => each);
-  const query = first ? { [first[0]]: first[1] } : null;
+  const queries = {
+    name: wording(locators.name),
+    label: wording(locators.label),
+    testId: locators.test_id,
+    text: wording(locators.text),
+  };
+  const first = Object.entries(queries).find(([, each]) => each);
+  const query = first ? Object.fromEntries([first]) : null;
   const twins = query ? matches(query) : [];
   if (twins.length > 1) {
     const beside = textsAround(element, twins).find((text) => isOnly({ ...query, beside: text }));
-    if (beside) ways.anchor = { text: beside, position: "beside" };
-    else if (twins.some(isIt)) Object.assign(ways, { nth: twins.findIndex(isIt), of: twins.length });
+    if (beside) locators.anchor = { text: beside, position: "beside" };
+    else if (twins.some(isIt)) Object.assign(locators, { nth: twins.findIndex(isIt), of: twins.length });
   } else if (role && (isField || !query)) {
     const position = /^(checkbox|radio)$/.test(role) ? "before" : "after";
     const nodes = nodesInOrder(document.documentElement);
@@ -60,18 +63,18 @@ function waysOf(id) {
       .find((each) => isOnly({ [position]: each }));
     const beside =
       text || query || sentAs ? null : textsAround(element, matches({})).find((each) => isOnly({ beside: each }));
-    if (text) ways.anchor = { text, position };
-    else if (beside) ways.anchor = { text: beside, position: "beside" };
+    if (text) locators.anchor = { text, position };
+    else if (beside) locators.anchor = { text: beside, position: "beside" };
   }
-  const column = isField && !query && fits(headingAbove(element, ways.anchor?.text));
+  const column = isField && !query && fits(headingAbove(element, locators.anchor?.text));
   if (column) {
     // The text that happens to come before it is another column's. In a row of a form, a numbered name is its place.
     const named = `${tagOf(element)}[name="${(attr(element, "name") ?? "").replace(/["\\]/g, "\\$&")}"]`;
     const isNamed = document.querySelectorAll(named).length === 1 && matchesCss(element, named);
-    Object.assign(ways, { column, css: isNamed ? named : ways.css });
-    if (!isInRow(element, ways.anchor?.text) || ways.anchor.position !== "beside") ways.anchor = undefined;
+    Object.assign(locators, { column, css: isNamed ? named : locators.css });
+    if (!isInRow(element, locators.anchor?.text) || locators.anchor.position !== "beside") locators.anchor = undefined;
   }
-  return JSON.parse(JSON.stringify(ways));
+  return JSON.parse(JSON.stringify(locators));
 }
 
 /** What may label a drawn list that has no name, or is named by what it shows. @param {Element} element @param {string} name */
@@ -132,7 +135,7 @@ function selectorByName(element) {
 /** @param {Node[]} nodes */
 function textsOf(nodes) {
   const texts = nodes.flatMap((each) => (each instanceof Text ? anchorWords(each.data) : []));
-  return [...new Set(texts)].filter((each) => each && each.length <= LONGEST_WAY);
+  return [...new Set(texts)].filter((each) => each && each.length <= LONGEST_LOCATOR);
 }
 
 /** Those of the largest part that holds it and no twin. Words come before figures, which change. @param {Element} element @param {(Element | null)[]} twins */

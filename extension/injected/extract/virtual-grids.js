@@ -27,7 +27,7 @@ function lacksRows(grid, view, down) {
   const rowBoxes = lines.map(({ top, bottom }) => ({ left: 0, right: 0, top, bottom, element: view.sample }));
   const headerBoxes = view.header.filter((box) => isWithin(box.element, down.frame));
   const statesMore = statedBy(grid, "aria-rowcount") > lines.length + view.headerRows;
-  return lacksSome(down, "down", rowBoxes, headerBoxes, statesMore);
+  return mayHaveMore(down, "down", rowBoxes, headerBoxes, statesMore);
 }
 
 /** @param {PageGrid} grid @param {GridView} view @param {Scrolling} across */
@@ -48,5 +48,5 @@ function lacksColumns(grid, { columns, body, sample }, across) {
   const overlaps = drawn.some((column, at) => at > 0 && column.left < drawn[at - 1].right - 2 * EDGE_SLACK);
   if (overlaps && !isPlainTable(grid)) return true;
   const boxes = drawn.map(({ left, right }) => ({ left, right, top: 0, bottom: 0, element: sample }));
-  return lacksSome(across, "across", boxes, [], statesMore);
+  return mayHaveMore(across, "across", boxes, [], statesMore);
 }

@@ -1,6 +1,6 @@
-// The device hooks' line to the kernel. They run in the page's own world, before its scripts, and share this one name.
+// The device hooks' channel to the kernel. They run in the page's own world, before its scripts, and share this one name.
 
-const browserlabLine = (() => {
+const browserlabChannel = (() => {
   const scope = /** @type {any} */ (globalThis);
   const binding = scope.browserlabPageBinding;
   delete scope.browserlabPageBinding;
@@ -9,7 +9,11 @@ const browserlabLine = (() => {
   const { Promise, scheduler, atob, btoa } = scope;
   const [{ fromBase64 }, { toBase64 }] = [scope.Uint8Array, scope.Uint8Array.prototype]; // From Chromium 140.
   const SOON = { priority: "user-blocking" };
-  const [KEPT_BYTES, FEW, TICKS] = [65536, 4, 100];
+  const KEPT_BYTES = 65536;
+  // More batches or items than this are a backlog.
+  const FEW = 4;
+  // How many microtasks a page gets to act on an answer.
+  const TICKS = 100;
   const claimed = new Set();
   /** @type {WeakMap<object, number>} */
   const sources = new WeakMap();
@@ -69,7 +73,7 @@ const browserlabLine = (() => {
   }
 
   /** @param {number} number @param {Promise<any>} sending */
-  function withVerdict(number, sending) {
+  function reportFailure(number, sending) {
     return sending.catch((error) => {
       tell({ type: "failed", number, error: `${error?.name}: ${error?.message}` });
       throw error;
@@ -87,34 +91,34 @@ const browserlabLine = (() => {
     if (batch.at === batch.items.length) batches.shift()?.done();
     if (batches.length && kind === "answer") afterPromises(TICKS);
     else if (batches.length) scheduler.postTask(takeNext, SOON);
-    line.handlers[kind]?.(item[1], item[2], item[3]);
+    channel.handlers[kind]?.(item[1], item[2], item[3]);
   }
 
-  /** A reply follows its request's answer once the page's promises have had their turns: a task would add a tenth. @param {number} ticks */
+  /** Waits for the page's promises to run. A task would do that too, but adds a tenth to a round trip. @param {number} ticks */
   async function afterPromises(ticks) {
     for (let tick = 0; tick < ticks; tick++) await tick;
     takeNext();
   }
 
-  const line = {
+  const channel = {
     tell,
     bytesOf,
     packed,
     unpacked,
     wrap,
     note,
-    withVerdict,
+    reportFailure,
     /** @type {Record<string, (...args: any[]) => void>} */
     handlers: {},
     /** Whether the page has an interface, and it is not hooked yet. @param {string} name */
     claim: (name) => !!binding && name in scope && !claimed.has(name) && !!claimed.add(name),
     /** For a backlog it gives a promise, which paces the kernel. @param {string} text */
-    hear(text) {
+    receive(text) {
       const batch = { items: parse(text), at: 0, done: () => {} };
       if (batches.push(batch) === 1) takeNext();
       if (batch.items.length <= FEW && batches.length <= FEW) return;
       return new Promise((/** @type {() => void} */ resolve) => Object.assign(batch, { done: resolve }));
     },
   };
-  return line;
+  return channel;
 })();

@@ -1,4 +1,4 @@
-// Frames of sites that are not allowed, inside a page that is: where they are, and pictures without them.
+// Frames of sites that are not allowed, inside a page that is: where they are, and screenshots with them masked.
 
 /** @typedef {import("./tab.js").Tab} Tab */
 /** @typedef {import("./frames.js").Frame} Frame */
@@ -9,8 +9,8 @@ const EVERYTHING = { left: -1e6, top: -1e6, right: 1e6, bottom: 1e6 };
 /** A frame's element, placed in the viewport of the process that holds it. Null if it is not drawn. @param {Tab} tab @param {Frame} frame */
 async function ownerOf(tab, frame) {
   const parent = tab.frames.all.get(frame.parent ?? "");
-  const owner = await parent?.session.offer("DOM.getFrameOwner", { frameId: frame.id });
-  const reply = owner && (await parent?.session.offer("DOM.getBoxModel", { backendNodeId: owner.backendNodeId }));
+  const owner = await parent?.session.trySend("DOM.getFrameOwner", { frameId: frame.id });
+  const reply = owner && (await parent?.session.trySend("DOM.getBoxModel", { backendNodeId: owner.backendNodeId }));
   if (!parent || !reply) return null;
   /** @type {{content: number[], border: number[], width: number}} */
   const { content, border, width } = reply.model;
@@ -58,19 +58,20 @@ const spanning = (one, other) => ({
 });
 
 /** A frame and those around it, from the outside in, without the page. @param {Tab} tab @param {Frame} frame @returns {Frame[]} */
-function lineOf(tab, frame) {
+function framesDownTo(tab, frame) {
   const parent = tab.frames.all.get(frame.parent ?? "");
-  return parent ? [...lineOf(tab, parent), frame] : [];
+  return parent ? [...framesDownTo(tab, parent), frame] : [];
 }
 
-/** Follows a frame's element until the function that it gives is called. @param {Tab} tab @param {Frame} frame */
-async function trailOf(tab, frame) {
+/** Tracks a frame's element until the returned function is called. @param {Tab} tab @param {Frame} frame */
+async function trackFrame(tab, frame) {
   const [parent, key] = [tab.frames.all.get(frame.parent ?? ""), crypto.randomUUID()];
-  const owner = await parent?.session.offer("DOM.getFrameOwner", { frameId: frame.id });
+  const owner = await parent?.session.trySend("DOM.getFrameOwner", { frameId: frame.id });
   if (!parent || !owner) return async () => []; // It has gone, and is in no later picture.
   const { scripts } = parent.session;
-  await scripts.run(parent.id, "startTrail", key, [owner.backendNodeId]).catch(() => {});
-  return /** @returns {Promise<number[][] | null>} */ () => scripts.run(parent.id, "endTrail", key).catch(() => null);
+  await scripts.run(parent.id, "startFrameTracking", key, [owner.backendNodeId]).catch(() => {});
+  return /** @returns {Promise<number[][] | null>} */ () =>
+    scripts.run(parent.id, "endFrameTracking", key).catch(() => null);
 }
 
 /**
@@ -80,11 +81,11 @@ async function trailOf(tab, frame) {
  * @returns {Promise<(view?: {left: number, top: number}) => Promise<Edges[]>>} With a view, the page's scrolling is undone.
  */
 async function watchMoves(tab, frame) {
-  const ends = await Promise.all(lineOf(tab, frame).map((each) => trailOf(tab, each)));
+  const ends = await Promise.all(framesDownTo(tab, frame).map((each) => trackFrame(tab, each)));
   return async (view) => {
-    const trails = await Promise.all(ends.map((end) => end()));
-    if (trails.every((places) => places && places.length < 2)) return [];
-    const drawn = trails[0]?.filter(([left, , right]) => left < right);
+    const frameTracks = await Promise.all(ends.map((end) => end()));
+    if (frameTracks.every((places) => places && places.length < 2)) return [];
+    const drawn = frameTracks[0]?.filter(([left, , right]) => left < right);
     const boxes = drawn?.map(([left, top, right, bottom, x, y]) =>
       moved({ left, top, right, bottom }, view ? x - view.left : 0, view ? y - view.top : 0),
     );
@@ -93,13 +94,15 @@ async function watchMoves(tab, frame) {
 }
 
 /**
+ * Takes a picture, and paints over the hidden frames in it.
  * @param {Tab} tab @param {() => Promise<string>} take Gives a picture in base64. @param {string} type
  * @param {{x: number, y: number, width: number}} [clip] The part of the page that it shows, if not the viewport.
  */
-export async function veiled(tab, take, type, clip) {
+export async function withFramesMasked(tab, take, type, clip) {
   const hidden = async () => (tab.isAllowed ? hiddenOwners(tab) : [{ node: 0, edges: EVERYTHING }]);
   const watches = await Promise.all(tab.frames.hidden().map((frame) => watchMoves(tab, frame)));
-  const [before, data] = [await hidden(), await take()];
+  const before = await hidden();
+  const data = await take();
   const seen = [...before, ...(await hidden())];
   if (!seen.length && !watches.length) return data;
   const view = tab.isAllowed
@@ -112,14 +115,14 @@ export async function veiled(tab, take, type, clip) {
   if (!covers.length) return data;
   const image = await createImageBitmap(await (await fetch(`data:${type};base64,${data}`)).blob());
   const canvas = new OffscreenCanvas(image.width, image.height);
-  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  if (tab.isAllowed) pen.drawImage(image, 0, 0);
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  if (tab.isAllowed) context.drawImage(image, 0, 0);
   const scale = image.width / (clip ?? view).width;
-  pen.scale(scale, scale);
-  if (clip) pen.translate(view.left - clip.x, view.top - clip.y);
-  pen.fillStyle = "#9e9e9e";
+  context.scale(scale, scale);
+  if (clip) context.translate(view.left - clip.x, view.top - clip.y);
+  context.fillStyle = "#9e9e9e";
   for (const { left, top, right, bottom } of covers)
-    pen.fillRect(left - 1, top - 1, right - left + 2, bottom - top + 2);
+    context.fillRect(left - 1, top - 1, right - left + 2, bottom - top + 2);
   const [reader, blob] = [new FileReader(), await canvas.convertToBlob({ type, quality: 0.7 })];
   await new Promise((onload) => Object.assign(reader, { onload }).readAsDataURL(blob));
   return String(reader.result).split(",")[1];

@@ -1,4 +1,4 @@
-// What a press or a key may set off, for the policy to judge. It errs on the side of naming too much.
+// The controls that a click or a key may trigger, for the policy to judge. In doubt, it names too many.
 
 const BUTTON_ROLES = setOf("button link menuitem");
 
@@ -22,7 +22,7 @@ function buttonsBehindEnter(field, plain) {
 }
 
 /** @param {{id: number | null, keys: string[], exact: boolean, chosen: string[]}} request `exact` if the very point is known. */
-function controlsWorked({ id, keys, exact, chosen }) {
+function controlsTriggered({ id, keys, exact, chosen }) {
   const element = elementOf(id) ?? document.documentElement;
   const key = keys.at(-1);
   /** @type {Element[]} */
