@@ -25,7 +25,7 @@ class Pins:
         self._numbers: dict[int, int] = {}
         """Of the latest pin on each element, by its id."""
         self._in_order = asyncio.Lock()
-        tab.page.told.connect(self._told)
+        tab.page.script_message.connect(self._told)
         tab.page.frames.moved.connect(lambda move: self._moved(move.frame))
 
     async def set_annotating(self, on: bool) -> None:

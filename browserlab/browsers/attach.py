@@ -97,8 +97,10 @@ def _ask_address(parts: SplitResult) -> str:
         if b"Host header is specified" in body:
             raise ConnectionError("a browser answers only to an IP address or localhost, not to a host name")
         # A browser opened through chrome://inspect has only the websocket.
-        told = urlsplit("/devtools/browser" if status == 404 else json.loads(body)["webSocketDebuggerUrl"])
+        reported = urlsplit("/devtools/browser" if status == 404 else json.loads(body)["webSocketDebuggerUrl"])
     except (http.client.HTTPException, ValueError, KeyError, TypeError):
         raise ConnectionError("another kind of server is there") from None
     # The host stays the one that the user named: behind a tunnel, the browser's idea of its own is wrong.
-    return parts._replace(scheme="wss" if secure else "ws", path=told.path, query=told.query or parts.query).geturl()
+    return parts._replace(
+        scheme="wss" if secure else "ws", path=reported.path, query=reported.query or parts.query
+    ).geturl()

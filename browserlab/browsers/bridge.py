@@ -31,12 +31,12 @@ if TYPE_CHECKING:
 PORTS = 8
 LARGEST_MESSAGE = 64 << 20
 _HANDSHAKE_SECONDS = 5
-# A service worker that hears nothing for 30 s is put to sleep.
+# A service worker that gets no message for 30 s is put to sleep.
 _HEARTBEAT_SECONDS = 10
 _REVOKED_WITHIN = 0.25
 _LEAST_WAIT = 1.0
 
-# Whoever knocks wrongly is told so, and the notebook need not be.
+# A client that connects wrongly gets an error, and the notebook need not show it.
 _quiet = logging.Logger("browserlab.bridge", logging.CRITICAL)
 
 
@@ -73,14 +73,14 @@ class UsersBrowser(Browser):
 
 
 class Bridge:
-    """It is off until `start`."""
+    """The server for the extension, and the browsers that are connected to it. It is off until `start`."""
 
     def __init__(self, home: Path) -> None:
         self.pairings = Pairings(home)
         self.browsers: dict[str, UsersBrowser] = {}
         self.changed: Signal[None] = Signal()
         self.connected: Signal[UsersBrowser] = Signal()
-        self.on_panel: Callable[[UsersBrowser, Json], object] = lambda browser, said: None
+        self.on_panel: Callable[[UsersBrowser, Json], object] = lambda browser, message: None
         self.port: int | None = None
         self.problem = ""
         """Why an extension was last turned away, if a person can mend that."""
@@ -88,11 +88,11 @@ class Bridge:
         self._server: Server | None = None
         self._code: str | None = None
         self._ports = range(0)
-        self._quiet_since = 0.0
+        self._waiting_since = 0.0
         self._starting = asyncio.Lock()
 
     async def start(self, first_port: int) -> Path:
-        """Returns the folder to load."""
+        """Start listening, and return the extension's folder."""
         from websockets.asyncio.server import serve
 
         async with self._starting:
@@ -103,49 +103,47 @@ class Bridge:
             for port in self._ports:
                 with contextlib.suppress(OSError):
                     self._server = await serve(
-                        self._talk,
+                        self._serve_extension,
                         "127.0.0.1",
                         port,
-                        process_request=self._screen,
+                        process_request=self._check_origin,
                         max_size=LARGEST_MESSAGE,
                         compression=None,
                         close_timeout=1,
                         logger=_quiet,
                     )
-                    self.port, self._quiet_since, blocked_addresses.own_ports[port] = (
-                        port,
-                        time.monotonic(),
-                        blocked_addresses.WATCH_PAGE,
-                    )
+                    self.port, self._waiting_since = port, time.monotonic()
+                    blocked_addresses.own_ports[port] = blocked_addresses.WATCH_PAGE
                     return folder
         raise LaunchError(f"the ports {first_port} to {port} are all busy. Close a Lab, or change bridge_port.")
 
     def pairing_code(self) -> str:
-        """The same until it has been used."""
+        """The code to paste into the extension. It stays the same until it has been used."""
         self._code = self._code or secrets.token_hex(16)
         return f"{self.port}-{self._code}"
 
-    def takes(self, code: str) -> bool:
+    def accepts_code(self, code: str) -> bool:
         return code == f"{self.port}-{self._code}"
 
     @property
     def status(self) -> str:
-        state = f"Connected: {', '.join(self.browsers)}" if self.browsers else "Waiting for a browser"
-        return self.problem or state if self.port else "The bridge is off"
+        if not self.port:
+            return "The bridge is off"
+        if self.problem:
+            return self.problem
+        return f"Connected: {', '.join(self.browsers)}" if self.browsers else "Waiting for a browser"
 
     async def browser(self, name: str, seconds: float) -> UsersBrowser:
         """One that is paired gets `seconds` to come back after the bridge has started or it has dropped out."""
         is_paired = any(each.name == name for each in self.pairings.all())
-        give_up = max(time.monotonic() + _LEAST_WAIT, self._quiet_since + seconds * is_paired)
+        give_up, remedy = time.monotonic() + _LEAST_WAIT, "Pair it: lab.extension.setup()."
+        if is_paired:
+            give_up = max(give_up, self._waiting_since + seconds)
+            remedy = "Start that browser, or pair again if its popup says so."
         while name not in self.browsers and time.monotonic() < give_up:
             await asyncio.sleep(0.02)
         if name in self.browsers:
             return self.browsers[name]
-        remedy = (
-            "Start that browser, or pair again if its popup says so."
-            if is_paired
-            else "Pair it: lab.extension.setup()."
-        )
         listed = f"Connected: {', '.join(self.browsers) or 'none'}."
         raise NotConnectedError(f"the extension is not connected in {name}. {listed} {self.problem or remedy}")
 
@@ -163,16 +161,16 @@ class Bridge:
             await server.wait_closed()
             self.changed.emit(None)
 
-    def _screen(self, socket: "ServerConnection", request: "Request") -> "Response | None":
+    def _check_origin(self, socket: "ServerConnection", request: "Request") -> "Response | None":
         if "Upgrade" not in request.headers:
             return socket.respond(HTTPStatus.OK, "")  # The extension looks before it connects.
         is_ours = request.headers.get_all("Origin") == [extension_folder.origin()]
         return None if is_ours else socket.respond(HTTPStatus.FORBIDDEN, "Only browserlab's extension may connect.")
 
-    async def _talk(self, socket: "ServerConnection") -> None:
+    async def _serve_extension(self, socket: "ServerConnection") -> None:
         try:
             async with asyncio.timeout(_HANDSHAKE_SECONDS):
-                pairing, agent = await self._admit(socket)
+                pairing, agent = await self._authenticate(socket)
         except (Refused, StorageError) as refusal:
             if type(refusal) in (WrongVersion, StorageError):
                 self.problem = str(refusal)
@@ -185,7 +183,7 @@ class Bridge:
         closed, self.problem = asyncio.Event(), ""
         browser.connection.closed.connect(lambda _: closed.set())
         browser.connection.closed.connect(lambda _: self._forget(browser))
-        browser.connection.root.on("Browserlab.fromPanel", lambda said: self.on_panel(browser, said))
+        browser.connection.root.on("Browserlab.fromPanel", lambda message: self.on_panel(browser, message))
         self.connected.emit(browser)
         self.changed.emit(None)
         next_beat = 0.0
@@ -197,7 +195,7 @@ class Bridge:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(closed.wait(), _REVOKED_WITHIN)
 
-    async def _admit(self, socket: "ServerConnection") -> tuple[Pairing, str]:
+    async def _authenticate(self, socket: "ServerConnection") -> tuple[Pairing, str]:
         known, code = {each.id: each for each in self.pairings.all()}, self._code
         offered = {each.id: each.secret for each in known.values()} | ({NEW: code} if code else {})
         proven = await shake_hands(socket, self.port or 0, offered)
@@ -214,7 +212,7 @@ class Bridge:
     def _forget(self, browser: UsersBrowser) -> None:
         if self.browsers.get(browser.name) is browser:
             del self.browsers[browser.name]
-        self._quiet_since = time.monotonic()
+        self._waiting_since = time.monotonic()
         self.changed.emit(None)
 
 

@@ -25,7 +25,7 @@ _CLOSE_GRACE = 5.0
 _PING_DEADLINE = 5.0
 
 _shared: dict[tuple[Path, str], "Browser"] = {}
-_turns: defaultdict[tuple[Path, str], asyncio.Lock] = defaultdict(asyncio.Lock)
+_profile_locks: defaultdict[tuple[Path, str], asyncio.Lock] = defaultdict(asyncio.Lock)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -84,14 +84,21 @@ class Browser:
     def __repr__(self) -> str:
         return f"<Browser {self.brand} {self.version}>"
 
+    async def run_trial_script(self) -> None:
+        """Open a blank page and evaluate a script in it, to show that the browser can."""
+        root = self.connection.root
+        target = await root.send("Target.createTarget", {"url": "about:blank", "newWindow": True})
+        attached = await root.send("Target.attachToTarget", {"targetId": target["targetId"], "flatten": True})
+        await self.connection.session(attached["sessionId"]).send("Runtime.evaluate", {"expression": "1"})
+
     async def release(self) -> None:
-        """Let go. The last holder closes a launched browser, and only disconnects from an attached one."""
+        """Give up this hold. The last holder closes a launched browser, and only disconnects from an attached one."""
         self._holders -= 1
         if self._holders <= 0 or self._closing:
             await asyncio.shield(self._close())
 
     async def suspend(self) -> Suspended | None:
-        """Let go, and keep a profile that would be deleted."""
+        """Release it, but keep a temporary profile for a later `acquire`."""
         if self._process is None or self.options.profile is not None or self._closing:
             await self.release()
             return None
@@ -116,7 +123,7 @@ class Browser:
         self._close()
 
     async def _answers(self) -> bool:
-        # Asked, because the news of a death a moment ago may not have arrived. A slow one still has others' tabs.
+        # It may have died a moment ago without our knowing. A slow one counts as alive, since others have tabs in it.
         try:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self.connection.root.send("Browser.getVersion"), _PING_DEADLINE)
@@ -142,7 +149,7 @@ async def acquire(options: LaunchOptions, suspended: Suspended | None = None) ->
     if options.profile is None:
         return await _launch(options)
     key = (options.home.resolve(), profile_name(options.profile))
-    async with _turns[key]:
+    async with _profile_locks[key]:
         if browser := _shared.get(key):
             if await browser._answers():
                 _check_same(browser.options, options)
@@ -181,7 +188,7 @@ def _check_same(running: LaunchOptions, wanted: LaunchOptions) -> None:
 
 def _forget_browsers() -> None:
     _shared.clear()
-    _turns.clear()
+    _profile_locks.clear()
 
 
 if sys.platform != "win32":

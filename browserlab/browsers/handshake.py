@@ -1,4 +1,4 @@
-"""Both ends prove that they know a secret, which never crosses. extension/worker/handshake.js is the other half."""
+"""Both ends prove that they know a secret, which is never sent. extension/worker/handshake.js is the other half."""
 
 import hmac
 import json
@@ -18,7 +18,7 @@ _LONGEST = 4096
 
 
 class Refused(Exception):
-    """Its words go to the popup."""
+    """The extension is turned away. The message is shown in its popup."""
 
 
 class WrongVersion(Refused):
@@ -35,7 +35,7 @@ class Proven:
 
 async def shake_hands(socket: "ServerConnection", port: int, known: Mapping[str, str]) -> Proven:
     """`known` are the secrets by id. The port is signed, so that another program cannot pass the proofs on."""
-    match await _hear(socket):
+    match await _receive(socket):
         case {"version": str(version), "nonce": str(theirs), "ids": list(ids), "agent": str(agent)} if theirs.isalnum():
             _check_version(version)
         case _:
@@ -48,13 +48,13 @@ async def shake_hands(socket: "ServerConnection", port: int, known: Mapping[str,
         return hmac.new(known[chosen].encode(), f"{role}|{port}|{theirs}|{ours}".encode(), "sha256").hexdigest()
 
     await socket.send(json.dumps({"id": chosen, "nonce": ours, "proof": sign("kernel")}))
-    match await _hear(socket):
+    match await _receive(socket):
         case {"proof": str(proof)} if proof.isascii() and hmac.compare_digest(proof, sign("extension")):
             return Proven(chosen, agent, sign("secret"))
     raise Refused("The secret is wrong.")
 
 
-async def _hear(socket: "ServerConnection") -> Any:
+async def _receive(socket: "ServerConnection") -> Any:
     message = await socket.recv()
     try:
         return json.loads(message) if len(message) <= _LONGEST else None
@@ -66,7 +66,7 @@ def _check_version(theirs: str) -> None:
     """They must be the same, since the extension ships the page scripts."""
     ours = extension_folder.version()
     if theirs != ours:
-        own, other = ([int(each) for each in said[:20].split(".") if each.isdecimal()] for said in (ours, theirs))
+        own, other = ([int(each) for each in version[:20].split(".") if each.isdecimal()] for version in (ours, theirs))
         remedy = "Press the extension's Reload button on the browser's page of extensions"
         raise WrongVersion(
             f"The extension's version is {'.'.join(map(str, other))}, and browserlab's {ours}. "

@@ -1,4 +1,4 @@
-"""Starts a browser: each way in turn until one works, else an error in the browser's own words."""
+"""Starts a browser: tries each in turn until one works, or raises an error that quotes their output."""
 
 import asyncio
 import contextlib
@@ -141,12 +141,12 @@ async def _attempt(
                 if pipe:
                     pipe.far_end.close()
                 connection = Connection(pipe or await _open_port(profile.data, process))
-                return Launched(connection, await _greet(connection), executable, process, profile, is_confined)
+                return Launched(connection, await _await_ready(connection), executable, process, profile, is_confined)
         except TimeoutError:
             await process.stop(grace=0)
             how = f"did not answer within {seconds:.0f} s"
         except (BrowserGoneError, ProtocolError, OSError):
-            await process.stop(grace=1)  # Time for its last words.
+            await process.stop(grace=1)  # It may still print why it failed.
             code = process.exit_code or 0
             how = f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
         raise _Failed(f"{how}{_quote(process.output)}")
@@ -157,7 +157,7 @@ async def _attempt(
         raise
 
 
-async def _greet(connection: Connection) -> Json:
+async def _await_ready(connection: Connection) -> Json:
     about = await connection.root.send("Browser.getVersion")
     if sys.platform == "linux":  # On Windows the question is slow: it starts a further process.
         with contextlib.suppress(ProtocolError):
@@ -190,7 +190,9 @@ def _quote(output: str) -> str:
     lines = [line.strip() for line in output.splitlines() if line.strip() and ":ERROR:dbus/" not in line]
     fatal = next((number for number, line in enumerate(lines) if ":FATAL:" in line), len(lines))
     lines = lines[: fatal + 1][-_QUOTED_LINES:]
-    return " and said:" + "".join(f"\n    {line[:500]}" for line in lines) if lines else " and said nothing."
+    if not lines:
+        return " and said nothing."
+    return " and said:" + "".join(f"\n    {line[:500]}" for line in lines)
 
 
 def _explain(failures: dict[Executable, list[str]], options: LaunchOptions) -> str:

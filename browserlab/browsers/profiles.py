@@ -114,7 +114,7 @@ class Profile:
             raise StorageError(f"the profile {self.folder} comes from a newer browserlab. Upgrade browserlab.")
         # After a kernel restart, the old browser may still be writing its cookies.
         deadline = time.monotonic() + _ORPHAN_GRACE
-        while self._orphan_lingers(deadline):
+        while self._is_orphan_running(deadline):
             await asyncio.sleep(_POLL)
         self._remove_socket_folder()
         # The last tabs, the last port, and a lock that names another host once a container has been rebuilt.
@@ -131,7 +131,7 @@ class Profile:
             preferences.parent.mkdir(parents=True, exist_ok=True)
             preferences.write_text(json.dumps(_PREFERENCES), encoding="utf-8")
 
-    def _orphan_lingers(self, deadline: float) -> bool:
+    def _is_orphan_running(self, deadline: float) -> bool:
         """Whether the browser of a dead holder still runs here. Past the deadline it is killed."""
         pid = _holder(self.folder).get("browser_pid")
         with contextlib.suppress(psutil.Error):
@@ -182,7 +182,7 @@ def sweep(parent: Path | None = None) -> None:
             profile = Profile(folder, temporary=True)
             profile._lock.acquire()
             deadline = time.monotonic() + _ORPHAN_GRACE
-            while profile._orphan_lingers(deadline):
+            while profile._is_orphan_running(deadline):
                 time.sleep(_POLL)
             profile.release()
 

@@ -22,8 +22,8 @@ class Relay(WebSocketTransport):
     def scripts(self, session: Session) -> Scripts:
         return RelayedScripts(session)
 
-    def _misunderstood(self) -> None:
-        """Whatever waits for that message would wait for ever."""
+    def _on_bad_message(self) -> None:
+        """End the link, since whatever waits for that message would wait for ever."""
         raise ConnectionAbortedError
 
 
@@ -50,7 +50,7 @@ class RelayedScripts:
     def listen_to_pages(self, listener: Callable[[Caller, str], object]) -> None:
         self._session.on(
             "Browserlab.pageTold",
-            lambda told: listener(Caller(told["id"], told["uniqueId"], told["origin"]), told["text"]),
+            lambda event: listener(Caller(event["id"], event["uniqueId"], event["origin"]), event["text"]),
         )
 
     def tell_page(self, caller: Caller, text: str) -> asyncio.Future[Json]:

@@ -61,13 +61,13 @@ class Scripts(Protocol):
         """Load a script's files at the start of every document. It is ordered before any later command."""
 
     def listen(self, listener: Callable[[str, "Json"], object]) -> None:
-        """Hear what isolated scripts pass to `sendToKernel`, with their frame's id. The page itself cannot call that."""
+        """Receive what isolated scripts pass to `sendToKernel`, with the frame's id. The page cannot call that."""
 
     def hook_pages(self) -> Awaitable[object]:
         """Install the device hooks in every document's own world, with a binding that any script there can call."""
 
     def listen_to_pages(self, listener: Callable[[Caller, str], object]) -> None:
-        """Hear what is passed to that binding."""
+        """Receive what is passed to that binding."""
 
     def tell_page(self, caller: Caller, text: str) -> asyncio.Future["Json"]:
         """Answer that very document, never its successor. It waits out a dialog."""
@@ -146,7 +146,9 @@ class DirectScripts:
 
     def listen(self, listener: Callable[[str, "Json"], object]) -> None:
         def called(event: "Json") -> None:
-            for (frame_id, isolated), world in list(self._worlds.items()) if event["name"] == _BINDING else ():
+            if event["name"] != _BINDING:
+                return
+            for (frame_id, isolated), world in list(self._worlds.items()):
                 if isolated and world.id == event["executionContextId"]:
                     listener(frame_id, json.loads(event["payload"]))
 
@@ -159,7 +161,9 @@ class DirectScripts:
 
     def listen_to_pages(self, listener: Callable[[Caller, str], object]) -> None:
         def called(event: "Json") -> None:
-            for (_, isolated), world in self._worlds.items() if event["name"] == _PAGE_BINDING else ():
+            if event["name"] != _PAGE_BINDING:
+                return
+            for (_, isolated), world in self._worlds.items():
                 if not isolated and world.id == event["executionContextId"]:
                     listener(Caller(world.id, world.unique_id, world.origin), event["payload"])
                     return

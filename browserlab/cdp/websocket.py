@@ -61,13 +61,13 @@ class WebSocketTransport(Transport):
                     try:
                         on_message(message)
                     except Exception:  # noqa: BLE001 - the root of all dispatch.
-                        self._misunderstood()
+                        self._on_bad_message()
         finally:
             self._closed = True
             writer.cancel()
             on_close()
 
-    def _misunderstood(self) -> None:
+    def _on_bad_message(self) -> None:
         log.exception("A message from the browser was not understood")
 
     async def _write(self) -> None:

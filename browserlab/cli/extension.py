@@ -53,9 +53,10 @@ def _invite(lab: Lab) -> str:
 def _report(lab: Lab, until_used: str | None = None) -> None:
     bridge, said = lab.extension.aio.bridge, ""
     while True:
-        is_done = until_used and not bridge.takes(until_used) and bridge.browsers
-        if said != (status := bridge.status):
-            typer.echo(said := status)
+        is_done = until_used and not bridge.accepts_code(until_used) and bridge.browsers
+        if said != bridge.status:
+            said = bridge.status
+            typer.echo(said)
         if is_done:
             return
         time.sleep(0.2)

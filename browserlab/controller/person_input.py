@@ -77,7 +77,7 @@ class PersonInput:
         for session in page.sessions:
             intercept_file_chooser(session, enabled=taken)
         if not taken:
-            self._tab.inputs.let_go()
+            self._tab.inputs.release_all()
 
     def _chooser_opened(self, session: Session, event: Json) -> None:
         if self._tab.takeover.is_taken and "backendNodeId" in event:

@@ -52,7 +52,7 @@ async def on_tab(tab: TabState, call: Call, act: Act[T]) -> T:
                     return await time_limit.retry(lambda: _attempt(tab, call, act, time_limit))
         except asyncio.CancelledError:
             if call.intent.script is not None:
-                spawn(tab.page.free())
+                spawn(tab.page.stop_stuck_script())
             raise
         except BrowserlabError as error:
             _mention_crashed_frame(tab, error)
@@ -157,7 +157,7 @@ def _mention_crashed_frame(tab: TabState, error: BrowserlabError) -> None:
 
 
 async def _explain_timeout(tab: TabState, time_limit: Deadline) -> BrowserlabError:
-    freed = await tab.page.free()
+    freed = await tab.page.stop_stuck_script()
     if freed == "stopped":
         return DeadlineError(
             f"a script kept the page busy past {time_limit.seconds:g} s, so it was stopped. "

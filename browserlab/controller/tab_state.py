@@ -61,8 +61,8 @@ class TabState(HasFeatures):
 
     def _audit_move(self, move: Move) -> None:
         frame, navigation = move.frame, self.page.navigation
-        if frame.parent is None and navigation.commanded:
-            navigation.commanded = False  # It is in the record of the call that ordered it.
+        if frame.parent is None and navigation.is_by_call:
+            navigation.is_by_call = False  # It is in the record of the call that ordered it.
         elif (move.new_document or frame.url != move.url_before) and not (frame.parent and frame.url == "about:blank"):
             failure = frame.document.failure
             with contextlib.suppress(StorageError):  # The log keeps the record, and the next call is told.

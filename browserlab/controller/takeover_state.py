@@ -17,7 +17,7 @@ class TakeoverState:
         self.changed: Signal[None] = Signal()
         self._inputs = inputs
         self._free_at = 0.0
-        inputs.page.told.connect(self._note_typing)
+        inputs.page.script_message.connect(self._note_typing)
 
     def take(self, reason: str | None = None) -> None:
         self._set(True, reason or self.reason)

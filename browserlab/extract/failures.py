@@ -110,7 +110,7 @@ def request_error(request: DataRequest, what: str, remedy: str) -> NavigationErr
 
 
 def _serious_failures(page: Page) -> list[DataRequest]:
-    return list(filter(_is_serious, page.requests.unmended_failures()))
+    return list(filter(_is_serious, page.requests.unrecovered_failures()))
 
 
 def _is_blocked(request: DataRequest) -> bool:
@@ -154,7 +154,7 @@ class RowRequests:
     def failure(self) -> DataRequest | None:
         """The failed request that explains why this step has brought no rows."""
         requests = self._of_step()
-        failed = [each for each in self._page.requests.unmended_failures() if each in requests]
+        failed = [each for each in self._page.requests.unrecovered_failures() if each in requests]
         if any(each.endpoint in self._sources for each in requests):
             return next((each for each in failed if each.endpoint in self._sources), None)
         known = {each.endpoint for each in self._page.requests.recent() if each.brought_data}

@@ -26,7 +26,7 @@ async def fetch(page: Page, url: str, method: str, headers: Mapping[str, str], b
         try:
             data = await _joined(_pieces_from_page(page, reply["id"]), reply["headers"])
         finally:
-            page.frames.main.tell("dropFetched", reply["id"])
+            page.frames.main.run_in_background("dropFetched", reply["id"])
         return Response(reply["url"] or url, reply["status"], clean_headers(reply["headers"]), data, reply["language"])
     if method != "GET" or headers or page.interception.rules:
         raise _unreachable(url)

@@ -202,7 +202,7 @@ def _under_way(page: Page, signs: Signs) -> list[DataRequest]:
         if request.answered is None or not request.is_fetch or signs.is_reading_body:
             return True
         # A body that the page never reads has no end.
-        return now - request.heard < (_MAX_SPINNER if signs.uses_streams else _REACTION)
+        return now - request.last_data_at < (_MAX_SPINNER if signs.uses_streams else _REACTION)
 
     return list(filter(is_under_way, page.requests.recent()))
 

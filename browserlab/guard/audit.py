@@ -103,7 +103,7 @@ class AuditLog:
                 self._lost = 0
 
     def close(self) -> None:
-        """Let go of the files. The next record opens them again."""
+        """Close the files. The next record opens them again."""
         with self._mutex:
             if self._retry:
                 self._retry.cancel()
@@ -127,7 +127,10 @@ class AuditLog:
             raise self._failure("read", error) from error
 
     def verify(self, head: str | None = None) -> Verification:
-        """Check the whole chain. Given a head noted earlier, also catch a cut or rewritten tail.
+        """Check the whole chain.
+
+        Args:
+            head: An earlier `lab.audit.head`, to catch a cut or rewritten tail too.
 
         >>> noted = lab.audit.head
         >>> lab.audit.verify(head=noted).ok

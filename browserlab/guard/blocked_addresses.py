@@ -35,7 +35,7 @@ def is_link_local(host: str) -> bool:
 
 
 def forbidden_kind(url: str, ports: Mapping[int, str]) -> str | None:
-    """What an http(s) address is, if it is closed to them. `ports` are those of this machine that are."""
+    """What is at an http(s) address that is blocked, or None. `ports` are further blocked ports of this machine."""
     host, parts = host_of(url), urlsplit(url)
     if is_link_local(host):
         return LINK_LOCAL
@@ -46,7 +46,7 @@ def forbidden_kind(url: str, ports: Mapping[int, str]) -> str | None:
 
 
 def kind_by_headers(headers: Mapping[str, str]) -> str | None:
-    """The same by a response's headers, which give a server away behind any name or tunnel."""
+    """Like `forbidden_kind`, by a response's headers, which identify a server behind any name or tunnel."""
     named = {name.lower(): value for name, value in headers.items()}
     if "/security/csp-report" in named.get("content-security-policy", "") or "x-jupyterhub-version" in named:
         return JUPYTER
@@ -66,7 +66,7 @@ def jupyter_ports() -> dict[int, str]:
 
 
 def host_of(url: str) -> str:
-    """As a browser reads it."""
+    """The host of a URL, as a browser reads it."""
     host = unquote(urlsplit(url.replace("\\", "/")).hostname or "")
     return unicodedata.normalize("NFKC", host).replace("。", ".").lower().rstrip(".")
 

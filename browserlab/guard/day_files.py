@@ -118,9 +118,10 @@ class Writer:
         day, size = self._day, self._day.size() if self._day else None
         ending, torn = b"", list[bytes]()
         if day is None or size is None or day.path.name < name or (started, size) != self._sizes:
-            known = day and size is not None and day.path.name >= name and self._sizes and self._sizes[0] == started
+            # Another writer has been here, or the day has changed, so the end of the chain is read again.
+            is_newest = day and size is not None and day.path.name >= name and self._sizes and self._sizes[0] == started
             self._sizes = None
-            tail = read_tail([day.path]) if day and known else None
+            tail = read_tail([day.path]) if day and is_newest else None
             if day is None or tail is None or tail.link == chain.START:
                 paths = day_files(self._folder)
                 tail = read_tail(paths)
@@ -131,7 +132,7 @@ class Writer:
                 day = self._day = AppendFile(path)
                 started = lock.size() or 0
             size, torn = day.size() or 0, tail.torn
-            # A log that has shrunk under this writer is not papered over: the gap in the numbers stays.
+            # A log that has shrunk under this writer keeps a gap in its numbers, so that `verify` shows it.
             if tail.link.seq >= self._link.seq:
                 self._link = tail.link
             last = next(_backwards(day.path), b"\n")

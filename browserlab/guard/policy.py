@@ -37,6 +37,9 @@ def serves_agent() -> bool:
 def acting_as(actor: Actor) -> Iterator[None]:
     """Make calls on behalf of another actor. The Lab's policy binds "agent" and "workflow".
 
+    Args:
+        actor: "code", "person", "agent" or "workflow".
+
     >>> with bl.acting_as("agent"):
     ...     tab.click(target_chosen_by_a_model)
     """
@@ -76,18 +79,24 @@ class Request:
 class Policy:
     """What agents and workflows may do. Your own code is not bound by it.
 
+    Args:
+        allow: The origins that they may use. None allows every http(s) origin.
+        read_only: Refuse whatever could change a site or the Lab's own data.
+        confirm: Words in the names of controls that need approval.
+        files: The folders that they may upload from.
+        eval: Whether their scripts run without approval.
+
+    Raises:
+        InvalidArgumentError: An entry of `allow` is not a whole origin, or a string is given for a list.
+
     >>> bl.Lab(policy=bl.Policy(allow=["https://example.com"], confirm=["Publish"]))
     """
 
     allow: Sequence[str] | None = None
-    """The origins that they may use. None allows every http(s) origin."""
     read_only: bool = False
     confirm: Sequence[str] = ()
-    """Words in the names of controls that need approval."""
     files: Sequence[str | os.PathLike[str]] = ()
-    """The folders that they may upload from."""
     eval: bool = False
-    """Whether their scripts run without approval."""
 
     def __post_init__(self) -> None:
         for name in ("allow", "confirm", "files"):
@@ -118,19 +127,21 @@ class Policy:
         folders = [Path(folder).expanduser().resolve() for folder in self.files]
         for file in files:
             if not any(file.resolve().is_relative_to(folder) for folder in folders):
-                remedy = f" Give the full path of a file in {' or '.join(map(str, folders))}." * bool(folders)
+                remedy = f" Give the full path of a file in {' or '.join(map(str, folders))}." if folders else ""
                 raise DeniedError(f"{file.name} is outside the folders that Policy(files=...) allows.{remedy}")
 
     def confirmed_name(self, request: Request) -> str | None:
-        """The entry of `confirm` that a request would work."""
-        for name in self.confirm if request.writes else ():
+        """The entry of `confirm` that names a control which the request would use."""
+        if not request.writes:
+            return None
+        for name in self.confirm:
             words = re.compile(rf"(?<![a-z0-9]){re.escape(_folded(name))}(?![a-z0-9])")
             if _folded(request.name or "") == _folded(name) or any(map(words.search, map(_folded, request.controls))):
                 return name
         return None
 
     def check_address(self, url: str) -> None:
-        """DeniedError unless they may be there."""
+        """Raise DeniedError unless agents and workflows may use the address."""
         if url == urls.HIDDEN:
             raise DeniedError(urls.HIDDEN_WORDS)
         origin = urls.origin(url)

@@ -144,7 +144,8 @@ def _value_end(clue: re.Match[str]) -> int:
         if token in ("(", "[", "{"):
             depth += 1
         elif depth:
-            depth -= token in (")", "]", "}")
+            if token in (")", "]", "}"):
+                depth -= 1
         elif (
             token in (",", ";", "&", ")", "]", "}", "\n")
             or (token.isspace() and not spaced)

@@ -39,14 +39,13 @@ def secret_headers(headers: Mapping[str, str]) -> dict[str, str]:
 def clean_headers(headers: Mapping[str, str], secret: Iterable[str] = ()) -> dict[str, str]:
     """By lower-case name. `secret` names further ones to mask."""
     masked = {name.lower() for name in secret}
-    return {
-        name.lower(): REDACTED
-        if is_secret_header(name) or name.lower() in masked
-        else redact_url(value)
-        if "?" in value or "://" in value
-        else scrub(value)
-        for name, value in headers.items()
-    }
+
+    def cleaned(name: str, value: str) -> str:
+        if is_secret_header(name) or name.lower() in masked:
+            return REDACTED
+        return redact_url(value) if "?" in value or "://" in value else scrub(value)
+
+    return {name.lower(): cleaned(name, value) for name, value in headers.items()}
 
 
 def clean_url(url: str) -> str:
@@ -54,12 +53,10 @@ def clean_url(url: str) -> str:
 
     def shielded(parameter: re.Match[str]) -> str:
         name, value = unquote_plus(parameter["name"]), parameter["value"]
-        is_place = looks_secret(name) and not _announces(name)
-        return (
-            parameter[0].replace("=", "\0")
-            if is_place or (name in ("code", "key") and len(value) < 16)
-            else parameter[0]
-        )
+        is_page_token = looks_secret(name) and not _names_credential(name)
+        if is_page_token or (name in ("code", "key") and len(value) < 16):
+            return parameter[0].replace("=", "\0")  # Without its "=", `redact_url` passes over it.
+        return parameter[0]
 
     return redact_url(_PARAMETER.sub(shielded, scrub_fields(url))).replace("\0", "=")
 
@@ -78,11 +75,20 @@ def clean_body(text: str) -> str:
 
 def _secret_fields(text: str) -> Iterator[re.Match[str]]:
     start = text[:200].lstrip()
-    pattern = _PART if start.startswith("--") else _FORM_FIELD if re.match(r"[\w%.\[\]+-]+=", start) else _JSON_FIELD
-    return (each for each in pattern.finditer(text) if _announces(unquote_plus(each["name"])) and each[0][-2:] != '""')
+    if start.startswith("--"):
+        pattern = _PART
+    elif re.match(r"[\w%.\[\]+-]+=", start):
+        pattern = _FORM_FIELD
+    else:
+        pattern = _JSON_FIELD
+    return (
+        each
+        for each in pattern.finditer(text)
+        if _names_credential(unquote_plus(each["name"])) and each[0][-2:] != '""'
+    )
 
 
-def _announces(name: str) -> bool:
+def _names_credential(name: str) -> bool:
     # A page token is a place in a list, and "token_type" describes a token without being one.
     return looks_secret(name) and not re.search(
         r"(?i)page|next|continuation|(type|count|url|uri|endpoint|_at|_in)$", name
@@ -118,9 +124,9 @@ class Scrubber:
         if text[:200].lstrip().startswith(("{", "[", "<")):
             self.add(_plain(field) for field in _secret_fields(text))
         for tag in _TAG.findall(text):
-            said = {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(tag)}
-            if looks_secret(said.get("name", "")):
-                self.add([html.unescape(said.get("value") or said.get("content", ""))])
+            attributes = {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(tag)}
+            if looks_secret(attributes.get("name", "")):
+                self.add([html.unescape(attributes.get("value") or attributes.get("content", ""))])
 
     def text(self, text: str) -> str:
         text = scrub(text)

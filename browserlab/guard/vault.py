@@ -38,9 +38,8 @@ class Secret:
 def bound_origin(address: str) -> str:
     url = urls.complete(address)
     origin = urls.origin(url)
-    if "*" in origin or not (
-        origin.startswith("https://") or (url.startswith("http://") and blocked_addresses.is_loopback(url))
-    ):
+    is_local = url.startswith("http://") and blocked_addresses.is_loopback(url)
+    if "*" in origin or not (origin.startswith("https://") or is_local):
         raise InvalidArgumentError('a secret is bound to one https or loopback origin, such as "https://example.com".')
     return origin
 
@@ -66,8 +65,9 @@ class _Reading:
 
     @property
     def secrets(self) -> dict[str, Secret]:
-        succeeded = self.result.done() and not self.result.exception()
-        return (self.result.result() or {}) if succeeded else {}
+        if not self.result.done() or self.result.exception():
+            return {}
+        return self.result.result() or {}
 
     @property
     def is_complete(self) -> bool:
@@ -105,7 +105,7 @@ class Vault:
         return reading.stamp == self._stamp() and (reading.result.done() or time.monotonic() > reading.wait_until)
 
     def load(self, *, retry: bool = False) -> None:
-        """Read the stored passwords, so that they are masked. A failure is told by `why_unmasked`."""
+        """Read the stored passwords, so that they are masked. A failure is reported by `why_unmasked`."""
         with self._lock:
             stamp, reading = self._stamp(), self._reading
             if stamp is None:
@@ -122,9 +122,8 @@ class Vault:
         if reading is None or reading.is_complete:
             return None
         origin = urls.origin(url)
-        if not (
-            origin.startswith("https://") or (origin.startswith("http://") and blocked_addresses.is_loopback(origin))
-        ):
+        is_local = origin.startswith("http://") and blocked_addresses.is_loopback(origin)
+        if not (origin.startswith("https://") or is_local):
             return None
         if reading.index is None:
             return reading.problem

@@ -92,7 +92,7 @@ def verify(log: Iterable[Line], head: str | None = None) -> Verification:
         fault = _Break("cut", after, "the noted head is not in the log, so its tail was cut off or rewritten")
     if fault is None:
         return Verification(link.seq, link.hash, torn_count + len(torn))
-    file, number = fault.line[:2] if fault.line else (None, None)
+    file, number = (fault.line.file, fault.line.number) if fault.line else (None, None)
     return Verification(link.seq, link.hash, torn_count, fault.kind, file, number, fault.reason)
 
 

@@ -14,7 +14,7 @@ from browserlab.interact.locate import node_of
 from browserlab.interact.targets import Point
 from browserlab.page.frames import Frame
 
-# What a page script may report: the error's reason, and its words.
+# What a page script may report: the error's reason, and its message.
 _PROBLEMS = {
     "hidden": ("hidden", "it is hidden. Open whatever holds it first."),
     "clipped": ("hidden", "it is clipped away, so nothing of it can be pointed at. Open whatever holds it first."),
@@ -26,8 +26,8 @@ _PROBLEMS = {
     "readonly": ("readonly", "it is read-only. Use the control that the page offers to fill it."),
     "unfocusable": ("unsuitable", "it does not take the keyboard's focus. Click it, or name the field inside it."),
 }
-# These do not pass with time.
-_MISTAKES = {
+# Waiting does not help with these, so they are raised at once.
+_WRONG_TARGETS = {
     "not a field": "it takes no text. Name a text field, or use click, check, select or upload.",
     "a cell": "the cell has no field open. Open its editor with click(target, count=2), then type into that.",
     "not checkable": "it is not a checkbox, radio button or switch. Use click.",
@@ -45,7 +45,7 @@ class Aim:
     """The ids of the element and of what stands for it, any of which a press may hit."""
 
 
-async def checked(inputs: Input, frame: Frame, script: str, request: object) -> Json:
+async def run_checked(inputs: Input, frame: Frame, script: str, request: object) -> Json:
     """Run a script that has no effect when it finds a problem, and raise that problem."""
     try:
         verdict: Json = await frame.run(script, request)
@@ -65,17 +65,17 @@ async def aim(
     arm: bool = False,
     offset: Point | None = None,
 ) -> Aim:
-    """Where to point at an element, scrolling if need be. NotYet while it is not visible, still and on top."""
+    """Where to point at an element, scrolling if need be. Raises NotYet until it is visible, still and on top."""
     if node.point:
         return Aim(node.point, [])
     request = {"id": node.id, "enabled": enabled, "force": force, "arm": arm, "offset": offset}
-    found = await checked(inputs, node.frame, "aimAt", request)
+    found = await run_checked(inputs, node.frame, "aimAt", request)
     points = found["points"]
     for frame in node.frame.lineage():
         if frame.parent:
             through = {"id": await owner_id(frame), "points": points, "force": force}
             try:
-                points = (await checked(inputs, frame.parent, "aimThroughFrame", through))["points"]
+                points = (await run_checked(inputs, frame.parent, "aimThroughFrame", through))["points"]
             except NotYet as not_yet:
                 if getattr(not_yet.error, "reason", None) in ("offscreen", "covered"):
                     await realign(inputs, node)
@@ -85,18 +85,18 @@ async def aim(
 
 async def realign(inputs: Input, node: Node) -> None:
     """Scroll to an element, each time to another place in the viewport."""
-    await checked(inputs, node.frame, "bringIntoView", {"id": node.id, "attempt": next(_scroll_attempts)})
+    await run_checked(inputs, node.frame, "bringIntoView", {"id": node.id, "attempt": next(_scroll_attempts)})
 
 
 async def _error(inputs: Input, frame: Frame, verdict: Json) -> Exception:
     problem = verdict["problem"]
     if problem == "gone":
         return NotYet(NotFoundError("the page keeps replacing it. Wait for the page to settle."))
-    if problem in _MISTAKES:
-        return NotActionableError(_MISTAKES[problem], "unsuitable")
+    if problem in _WRONG_TARGETS:
+        return NotActionableError(_WRONG_TARGETS[problem], "unsuitable")
     if problem == "covered":
         cover = await node_of(inputs.refs, frame, verdict["cover"])
-        words = f"it is covered by {cover.element.description if cover else 'something'}."
-        return NotYet(NotActionableError(f"{words} Close that first, or pass force=True.", "covered"))
-    reason, words = _PROBLEMS[problem]
-    return NotYet(NotActionableError(words, reason))
+        name = cover.element.description if cover else "something"
+        return NotYet(NotActionableError(f"it is covered by {name}. Close that first, or pass force=True.", "covered"))
+    reason, message = _PROBLEMS[problem]
+    return NotYet(NotActionableError(message, reason))

@@ -1,4 +1,4 @@
-"""Letting the page take a value in."""
+"""Waiting until a page has reacted to input, so that a value is read back only once it is committed."""
 
 import asyncio
 import time
@@ -13,20 +13,20 @@ _LONGEST_ANSWER = 2.0
 _POLL = 0.02
 
 
-async def input_answered(page: Page, frame: Frame) -> None:
+async def wait_after_input(page: Page, frame: Frame) -> None:
     """Wait for the tasks, short timers and requests that this call's input has set off."""
     deadline.current().next_step()
     await frame.run("inputAnswered")
-    if not _is_asking_server(page):
+    if not _has_open_request(page):
         return
     give_up = time.monotonic() + _LONGEST_ANSWER
-    while _is_asking_server(page) and time.monotonic() < give_up:
+    while _has_open_request(page) and time.monotonic() < give_up:
         deadline.current().next_step()
         await asyncio.sleep(_POLL)
     await frame.run("inputAnswered")
 
 
-def _is_asking_server(page: Page) -> bool:
+def _has_open_request(page: Page) -> bool:
     return any(
         request.follows_input and request.began >= page.requests.input_at and not (request.ended or request.is_report)
         for request in page.requests.recent()
@@ -36,6 +36,6 @@ def _is_asking_server(page: Page) -> bool:
 async def leave_field(page: Page, frame: Frame, field_id: int) -> Json | None:
     """Take the focus from a field, and return its `id`, `value` and `stated` number. None if it has gone."""
     await frame.run("leaveField", field_id)
-    await input_answered(page, frame)
+    await wait_after_input(page, frame)
     left: Json | None = await frame.run("fieldAfterLeaving", field_id)
     return left

@@ -19,7 +19,7 @@ _CLOUDFLARE_TITLE = re.compile(
     r"(just a moment|请稍候|un instant|nur einen moment|un momento)\s*(\.\.\.|…)|attention required! \| cloudflare",
     re.I,
 )
-_WALL = re.compile(
+_CHALLENGE_PHRASES = re.compile(
     r"(verify|verifying|confirm|prove|make sure)( that)? you('re|’re| are) (a |not a )?(human|robot|bot)"
     r"|are you a (human|robot)\?|i('m|’m| am) not a robot|unusual traffic"
     r"|checking (your browser|if the site connection)"
@@ -34,7 +34,7 @@ _WALL = re.compile(
     re.I,
 )
 # A page that says more than this is about such checks, and is not one.
-_WALL_LENGTH = 900
+_LONGEST_CHALLENGE = 900
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Challenge:
 def recognise(title: str, signs: Json, frame_urls: Iterable[str], passages: Iterable[str]) -> Challenge | None:
     """`passages` are the words of the whole page, and of each dialog by itself."""
     passages, passed = list(passages), signs.get("passed", ())
-    brief = [passage for passage in passages if len(passage.encode()) <= _WALL_LENGTH]
+    brief = [passage for passage in passages if len(passage.encode()) <= _LONGEST_CHALLENGE]
     if "cloudflare" in signs.get("shown", ()) or (_CLOUDFLARE_TITLE.fullmatch(title.strip()) and passages[0] in brief):
         return Challenge("cloudflare", "its waiting page")
     for kind in signs.get("shown", ()):
@@ -65,7 +65,9 @@ def recognise(title: str, signs: Json, frame_urls: Iterable[str], passages: Iter
         for kind, pattern in _FRAMES.items():
             if kind not in passed and pattern.search(url):
                 return Challenge(kind, "its frame")
-    for passage in () if passed else brief:
-        if said := _WALL.search(passage):
-            return Challenge("cloudflare" if "cloudflare" in passage.lower() else "unbranded", f"it says {said[0]!r}")
+    if passed:
+        return None
+    for passage in brief:
+        if phrase := _CHALLENGE_PHRASES.search(passage):
+            return Challenge("cloudflare" if "cloudflare" in passage.lower() else "unbranded", f"it says {phrase[0]!r}")
     return None

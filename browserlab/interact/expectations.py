@@ -71,11 +71,15 @@ class Expectation:
 
     def _check_state(self, node: Node) -> None:
         states = set(node.element.states)
-        wanted = self.state or ("visible" if (self.text, self.value, self.count) == (None, None, None) else None)
+        if self.state is None and (self.text, self.value, self.count) != (None, None, None):
+            return
+        wanted = self.state or "visible"
         if wanted in ("visible", "hidden"):
             holds = is_visible(node) == (wanted == "visible")
+        elif wanted in _ABSENT:
+            holds = not states & _ABSENT[wanted]
         else:
-            holds = wanted is None or (not states & _ABSENT[wanted] if wanted in _ABSENT else wanted in states)
+            holds = wanted in states
         if not holds:
             found = ", ".join(sorted(states | {"visible" if is_visible(node) else "hidden"}))
             raise _unmet(f"expected {node.element.description} to be {wanted}, found it {found}")

@@ -7,7 +7,7 @@ from browserlab.page.page import Page
 
 
 async def focused(page: Page) -> tuple[Frame, Json | None]:
-    """The frame that has the focus, and what `focusedElement` says of the element there."""
+    """The frame that has the focus, and the result of `focusedElement` in it."""
     frame = page.frames.main
     while element := await frame.run("focusedElement"):
         inner = await frame_in(page, frame, element["id"])

@@ -1,4 +1,4 @@
-"""What acting on one tab takes."""
+"""The keyboard, the mouse and the refs of one tab."""
 
 from typing import get_args
 
@@ -15,7 +15,7 @@ class Input:
         self.keyboard = Keyboard(page)
         self.mouse = Mouse(page, self.keyboard)
 
-    def let_go(self) -> None:
+    def release_all(self) -> None:
         """Release whatever a person left held."""
         self.keyboard.modifiers = 0
         for button in filter(self.mouse.is_held, get_args(Button)):

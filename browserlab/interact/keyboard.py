@@ -25,17 +25,17 @@ class Keyboard:
 
     @property
     def is_sending(self) -> bool:
-        """It stays true for a moment, since what the page says of a key may come after its acknowledgement."""
+        """It stays true for a moment, since the page may report a key after its acknowledgement."""
         return (self._last is not None and not self._last.done()) or time.monotonic() < self._sent_at + _ECHO_SECONDS
 
     def down(self, key: Key) -> asyncio.Future[Json]:
         self.modifiers |= MODIFIER_BITS.get(key.key, 0)
-        commanding = self.modifiers & ~MODIFIER_BITS["Shift"]
-        if commanding in (MODIFIER_BITS["Control"], MODIFIER_BITS["Meta"]) and key.key in _EDITS:
+        besides_shift = self.modifiers & ~MODIFIER_BITS["Shift"]
+        if besides_shift in (MODIFIER_BITS["Control"], MODIFIER_BITS["Meta"]) and key.key in _EDITS:
             return self._send("rawKeyDown", key, commands=[_EDITS[key.key]])
-        return (
-            self._send("keyDown", key, text=key.text) if key.text and not commanding else self._send("rawKeyDown", key)
-        )
+        if key.text and not besides_shift:
+            return self._send("keyDown", key, text=key.text)
+        return self._send("rawKeyDown", key)
 
     def up(self, key: Key) -> asyncio.Future[Json]:
         self.modifiers &= ~MODIFIER_BITS.get(key.key, 0)

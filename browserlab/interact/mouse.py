@@ -39,7 +39,7 @@ class Mouse:
         return self._send("mouseMoved", button=self._held[0] if self._held else "none")
 
     def path_to(self, point: Point, steps: int = 1) -> list[Point]:
-        """A hand's way there if the Lab says `humanize`, else a straight one."""
+        """A curved path if the setting `humanize` is on, and otherwise a straight one."""
         if speed := float(self._page.settings.humanize):
             return mouse_paths.human(self.position, point, speed, random.Random())
         return mouse_paths.straight(self.position, point, steps)

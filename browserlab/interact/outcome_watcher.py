@@ -27,7 +27,7 @@ PAGE_MOVED_ON = (DocumentGone, DialogOpenError, TabClosedError)
 """Once input has been sent, these mean that it worked: the page answered by navigating, asking or closing."""
 
 # A popup or download that the page has asked for takes the browser a moment, and may be refused in silence.
-_ANNOUNCEMENT = 2.0
+_ANNOUNCE_SECONDS = 2.0
 
 
 class OutcomeWatcher:
@@ -78,15 +78,15 @@ class OutcomeWatcher:
             with contextlib.suppress(*PAGE_MOVED_ON):
                 await frame.run("nextTask")
         with contextlib.suppress(DialogOpenError, TabClosedError):
-            await self._follow()
-            if self._expect and not self._came():
+            await self._await_navigation()
+            if self._expect and not self._has_expected():
                 deadline.current().next_step(
                     DeadlineError(
                         f"the input was sent, but no {self._expect} followed. Check the target, or wait longer."
                     )
                 )
-                await self._page.until(self._came)
-                await self._follow()
+                await self._page.until(self._has_expected)
+                await self._await_navigation()
         for popup in self.popups:
             await self._await_popup(popup)
         if any(popup.crashed_at_start for popup in self.popups):
@@ -95,16 +95,16 @@ class OutcomeWatcher:
             with contextlib.suppress(DialogOpenError, TabClosedError):
                 self._page.check()  # It may have gone with the browser, and not closed itself.
 
-    def _came(self) -> bool:
-        return bool(
-            {"navigation": self.navigated, "popup": self.popups, "download": self.downloads}[self._expect or ""]
-        )
+    def _has_expected(self) -> bool:
+        if self._expect == "navigation":
+            return self.navigated
+        return bool(self.popups if self._expect == "popup" else self.downloads)
 
-    async def _follow(self) -> None:
+    async def _await_navigation(self) -> None:
         page = self._page
-        stirred = {frame.id: frame for frame in self._leaving + [move.frame for move in self.moves]}
-        for frame_id in self._own_frames.intersection(stirred):
-            await page.navigation.commit(stirred[frame_id])
+        moving = {frame.id: frame for frame in self._leaving + [move.frame for move in self.moves]}
+        for frame_id in self._own_frames.intersection(moving):
+            await page.navigation.commit(moving[frame_id])
             frame = page.frames.get(frame_id)
             if frame and any(move.frame is frame and move.new_document for move in self.moves):
                 try:
@@ -112,7 +112,7 @@ class OutcomeWatcher:
                 except NavigationError as error:
                     raise NavigationError(f"the input was sent, but {error.args[0]}", error.status) from None
         if max(page.navigation.popup_asked_at or 0, page.downloads.asked_at) > self._began:
-            await page.until(lambda: self.popups or self.downloads, at_most=_ANNOUNCEMENT)
+            await page.until(lambda: self.popups or self.downloads, at_most=_ANNOUNCE_SECONDS)
 
     async def _await_popup(self, popup: Page) -> None:
         """A popup that fails or is slow to load is still the outcome, so nothing here is an error."""
@@ -130,4 +130,4 @@ class OutcomeWatcher:
         # The extension announces a file only after the popup that was opened for it has gone.
         if popup.is_closed and self._page.browser.is_users_browser:
             with contextlib.suppress(BrowserlabError):
-                await self._page.until(lambda: self.downloads, at_most=_ANNOUNCEMENT)
+                await self._page.until(lambda: self.downloads, at_most=_ANNOUNCE_SECONDS)

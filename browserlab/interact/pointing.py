@@ -170,4 +170,4 @@ def _covered_on_arrival() -> NotActionableError:
 def _disarm(frame: Frame) -> None:
     """Disarm without waiting, so that an interrupted call does not leave a person's clicks to be swallowed."""
     for each in frame.lineage():
-        each.tell("disarmPointer")
+        each.run_in_background("disarmPointer")

@@ -16,9 +16,7 @@ class RefCounter:
 
 
 @dataclass
-class _Book:
-    """The refs of one document."""
-
+class _DocumentRefs:
     frame: Frame
     refs: dict[int, str] = field(default_factory=dict)
     ids: dict[str, int] = field(default_factory=dict)
@@ -27,7 +25,7 @@ class _Book:
 class Refs:
     def __init__(self, page: Page, counter: RefCounter) -> None:
         self._counter = counter
-        self._books: dict[Document, _Book] = {}
+        self._by_document: dict[Document, _DocumentRefs] = {}
         page.frames.moved.connect(lambda _: self._forget_old_documents())
 
     def name(self, frame: Frame, element_id: int) -> str:
@@ -36,8 +34,10 @@ class Refs:
 
     def namer(self, frame: Frame) -> Callable[[int], str]:
         """`name`, for many elements of a frame's present document."""
-        book = self._books.get(frame.document) or self._books.setdefault(frame.document, _Book(frame))
-        refs, ids, counter = book.refs, book.ids, self._counter
+        known = self._by_document.get(frame.document) or self._by_document.setdefault(
+            frame.document, _DocumentRefs(frame)
+        )
+        refs, ids, counter = known.refs, known.ids, self._counter
 
         def name(element_id: int) -> str:
             ref = refs.get(element_id)
@@ -50,12 +50,14 @@ class Refs:
         return name
 
     def resolve(self, ref: str) -> tuple[Frame, int]:
-        for document, book in self._books.items():
-            if ref in book.ids and book.frame.document is document:
-                return book.frame, book.ids[ref]
+        for document, known in self._by_document.items():
+            if ref in known.ids and known.frame.document is document:
+                return known.frame, known.ids[ref]
         if not 0 < int(ref[1:]) <= self._counter.last:
             raise NotFoundError(f"no element has been given the ref {ref}. Take one from tab.snapshot().")
         raise StaleRefError(f"{ref} is from a page that has been left, or from another tab. Take a new snapshot.")
 
     def _forget_old_documents(self) -> None:
-        self._books = {document: book for document, book in self._books.items() if book.frame.document is document}
+        self._by_document = {
+            document: known for document, known in self._by_document.items() if known.frame.document is document
+        }

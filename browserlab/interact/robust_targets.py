@@ -13,9 +13,9 @@ _LONGEST_WORDS = 80
 
 
 async def robust_target(page: Page, refs: Refs, node: Node) -> By | str:
-    """The first way that finds this element and no other: what a person would call it, and CSS last."""
+    """The first target that finds this element and no other: what a person would call it, and CSS last."""
     fallback: By | str = node.element.ref
-    async for target in _ways(node):
+    async for target in _candidates(node):
         found = [(each.frame, each.id) for each in await locate_all(page, refs, target)]
         if found == [(node.frame, node.id)]:
             return target
@@ -24,7 +24,7 @@ async def robust_target(page: Page, refs: Refs, node: Node) -> By | str:
     return fallback
 
 
-async def _ways(node: Node) -> AsyncIterator[By | str]:
+async def _candidates(node: Node) -> AsyncIterator[By | str]:
     element, address = node.element, await node.frame.run("addressOf", node.id)
     if address and address["testId"]:
         yield By(test_id=address["testId"])

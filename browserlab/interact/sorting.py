@@ -1,4 +1,4 @@
-"""Dragging an item to a place in a list, and confirming that it landing there."""
+"""Dragging an item to a place in a list, and confirming that it lies there."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass

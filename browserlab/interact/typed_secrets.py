@@ -24,26 +24,26 @@ class _Draft(NamedTuple):
 
 
 class TypedSecrets:
-    """Hears of each key in a secret field. Of a value that grows or shrinks key by key, only the whole is kept."""
+    """Follows the typing in secret fields. Of a value that grows or shrinks key by key, only the whole is kept."""
 
     def __init__(self, page: Page) -> None:
         self.user_name = ""
         """What was last typed into a field that is not secret. Before a password, that is its user's name."""
         self._page = page
         self._drafts: weakref.WeakKeyDictionary[Document, dict[int, _Draft]] = weakref.WeakKeyDictionary()
-        page.told.connect(self._told)
+        page.script_message.connect(self._note_entry)
 
     def remember(self, field: Json, text: str) -> None:
-        """Some text stays readable outside of forms and queries.
+        """Mask the text from now on. Two kinds are masked only in forms and queries.
 
-        A label can mislead, as "Search cookie recipes" does, so plain words in an unmasked field do.
-        So does a password that is the user's name, since a masked name would give it away.
+        One is plain words in an unmasked field, since a label such as "Search cookie recipes" can mislead.
+        The other is a password that equals the user's name, since a masked name would give it away.
         """
         is_doubtful = not field["secret"] and all(word.isalpha() for word in text.split())
         is_readable = is_doubtful or text == self.user_name
         known_secrets.remember(text, typed_under=field.get("name") or "", only_in_fields=is_readable)
 
-    def _told(self, entry: Json) -> None:
+    def _note_entry(self, entry: Json) -> None:
         if entry["type"] != "entry":
             return
         if not is_confidential(entry):

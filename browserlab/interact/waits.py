@@ -61,18 +61,18 @@ async def target_is_visible(page: Page, refs: Refs, target: Target) -> None:
 
 async def target_is_gone(page: Page, refs: Refs, target: Target) -> None:
     # "Loading" is a valid selector that matches nothing, and would always be gone. Plain words mean text as well.
-    wordy = isinstance(target, str) and re.fullmatch(r"(?!e\d+$)[^\W\d][\w\s,'…!-]*\.*", target)
+    as_text = isinstance(target, str) and re.fullmatch(r"(?!e\d+$)[^\W\d][\w\s,'…!-]*\.*", target)
     try:
         nodes = await locate_all(page, refs, target)
     except StaleRefError:
         return
     except InvalidArgumentError:
-        if not wordy:
+        if not as_text:
             raise
         nodes = []
     if shown := next(filter(is_visible, nodes), None):
         raise NotYet(DeadlineError(f"{shown.element.description} is still there. Wait longer, or close it."))
-    if wordy and not nodes and await _shows(page, re.compile(rf"\b{re.escape(wordy[0])}(?!\w)")):
+    if as_text and not nodes and await _shows(page, re.compile(rf"\b{re.escape(as_text[0])}(?!\w)")):
         raise NotYet(DeadlineError(f"the page still shows {target!r}. Wait longer."))
 
 
@@ -105,4 +105,5 @@ async def network_is_idle(page: Page, seconds: float) -> None:
 
 def _waiting_for(page: Page) -> str:
     urls = ", ".join(redact_url(url)[:200] for url in page.activity.waiting_for()[:3])
-    return f"{f' It is waiting for {urls}.' if urls else ''} Wait for a text or an element instead."
+    waiting = f" It is waiting for {urls}." if urls else ""
+    return f"{waiting} Wait for a text or an element instead."

@@ -2,7 +2,7 @@
 
 import math
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from browserlab.cdp.session import Json, Session
 from browserlab.page.frames import Document, Frame
@@ -13,13 +13,19 @@ if TYPE_CHECKING:
 _BODY_SECONDS = 0.5
 
 
+class _ScriptRequest(NamedTuple):
+    began: float
+    document: Document
+    frame: Frame
+
+
 class Activity:
     """A request is busy until its response begins: a stream, or a body that the page never reads, has no end."""
 
     def __init__(self, page: "Page") -> None:
         self._page = page
         self._waiting: dict[str, tuple[str, Frame, str]] = {}
-        self._data: dict[str, tuple[float, Document, Frame]] = {}
+        self._data: dict[str, _ScriptRequest] = {}
         self._bodies: dict[str, float] = {}
         self._last = time.monotonic()
         page.session_added.connect(self._follow)
@@ -32,8 +38,8 @@ class Activity:
 
     def awaits_data(self, younger_than: float = math.inf) -> bool:
         """Whether a script's request, made within that many seconds, has not been answered."""
-        self._data = {request: each for request, each in self._data.items() if each[1] is each[2].document}
-        return any(time.monotonic() - began < younger_than for began, *_ in self._data.values())
+        self._data = {request: each for request, each in self._data.items() if each.document is each.frame.document}
+        return any(time.monotonic() - each.began < younger_than for each in self._data.values())
 
     def awaits_body(self) -> bool:
         """Whether the answer to a script's request has just begun, and has not ended."""
@@ -56,7 +62,7 @@ class Activity:
         if frame and event["loaderId"]:  # A worker's script has no loader, and its answer goes to the worker.
             self._waiting[event["requestId"]] = (event["request"]["url"], frame, event["loaderId"])
             if event.get("type") in ("XHR", "Fetch"):
-                self._data[event["requestId"]] = (self._last, frame.document, frame)
+                self._data[event["requestId"]] = _ScriptRequest(self._last, frame.document, frame)
 
     def _answered(self, event: Json) -> None:
         self._last = time.monotonic()
@@ -70,7 +76,7 @@ class Activity:
         self._bodies = {request: began for request, began in self._bodies.items() if began > recently}
 
     def _forget_abandoned(self) -> None:
-        """Nothing more is heard of a request whose document has gone."""
+        """No more events come for a request whose document has gone."""
         self._waiting = {
             request: (url, frame, loader)
             for request, (url, frame, loader) in self._waiting.items()

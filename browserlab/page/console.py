@@ -25,7 +25,7 @@ class Message:
     time: float
     level: str
     source: str
-    """"console", "uncaught", or the part of the browser that speaks, such as "security"."""
+    """"console", "uncaught", or the part of the browser that logged it, such as "security"."""
     text: str
     url: str | None
     line: int | None
@@ -52,7 +52,7 @@ class Console:
         session.on("Runtime.executionContextsCleared", lambda _: origins.clear())
         session.on("Runtime.consoleAPICalled", lambda event: self._called(session, event, origins))
         session.on("Runtime.exceptionThrown", lambda event: self._thrown(event, origins))
-        session.on("Log.entryAdded", self._remarked)
+        session.on("Log.entryAdded", self._browser_logged)
         session.send("Log.enable")
 
     def _follow_worker(self, session: Session) -> None:
@@ -75,14 +75,15 @@ class Console:
         if details.get("url") or not text.endswith("has already been declared"):
             self._add(event, "error", "uncaught", text, details, origins.get(details.get("executionContextId", 0), ""))
 
-    def _remarked(self, event: Json) -> None:
+    def _browser_logged(self, event: Json) -> None:
         entry = event["entry"]
         if entry["source"] not in ("network", "worker"):  # These are in the network's log, and in the worker's own.
             self._add(entry, _LEVEL_OF.get(entry["level"], "log"), entry["source"], entry["text"], entry)
 
     def _add(self, event: Json, level: str, source: str, text: str, place: Json, origin: str = "") -> None:
         line = place["lineNumber"] + 1 if "lineNumber" in place else None
-        self.journal.errors += level == "error"
+        if level == "error":
+            self.journal.errors += 1
         url = place.get("url", "")[:_LONGEST] or None
         self.journal.add(
             Message(event["timestamp"] / 1000, level, source, text[:_LONGEST], url, line, origin or self._page.url)
@@ -113,4 +114,6 @@ def _described(value: Json) -> str:
         + (f'"{each["value"]}"' if each["type"] == "string" else each.get("value", "…"))
         for each in preview["properties"]
     ]
-    return ("[{}]" if is_array else "{{{}}}").format(", ".join(parts + ["…"] * preview["overflow"]))
+    if preview["overflow"]:
+        parts.append("…")
+    return f"[{', '.join(parts)}]" if is_array else f"{{{', '.join(parts)}}}"

@@ -68,8 +68,7 @@ class DataRequest:
     is_report: bool = False
     """Whether it only tells a server about the visit, to judge by its address and by that endpoint's answers."""
     answered: float | None = None
-    heard: float = 0
-    """When the latest part of its answer came."""
+    last_data_at: float = 0
     ended: float | None = None
     status: int | None = None
     size: int = 0
@@ -153,7 +152,7 @@ class DataRequests:
         """Those of the documents that are shown now, oldest first."""
         return [each for each in self._recent if each.document is each.frame.document]
 
-    def unmended_failures(self) -> list[DataRequest]:
+    def unrecovered_failures(self) -> list[DataRequest]:
         """The failed requests after which their endpoint has not answered well."""
         latest = {each.endpoint: each for each in self.recent() if each.failure or each.status}
         return [each for each in latest.values() if each.failure]
@@ -171,7 +170,7 @@ class DataRequests:
     def _follow(self, session: Session) -> None:
         session.on("Network.requestWillBeSent", self._sent)
         session.on("Network.responseReceived", self._answered)
-        session.on("Network.dataReceived", self._grew)
+        session.on("Network.dataReceived", self._received_data)
         session.on("Network.loadingFinished", self._end)
         session.on("Network.loadingFailed", self._failed)
         session.on("Network.webSocketFrameSent", self._socket_sent)
@@ -205,8 +204,8 @@ class DataRequests:
         """Whether it answers input, or is one of those that a page keeps making by itself."""
         earlier, since_input = self._earlier_of(request), request.began - self.input_ended_at
         same = [each for each in earlier if each.signature == request.signature]
-        has_come_unasked = len(same) > 1 and same[-2].began > self.input_at
-        request.is_poll = (has_come_unasked or any(each.is_poll for each in same)) and since_input > _AT_ONCE
+        has_repeated_without_input = len(same) > 1 and same[-2].began > self.input_at
+        request.is_poll = (has_repeated_without_input or any(each.is_poll for each in same)) and since_input > _AT_ONCE
         if request.is_poll or since_input > _ANSWER_TO_INPUT or request.document not in self._input_documents:
             return
         is_held_open = any(each.duration > _HELD_OPEN and not (each.follows_input and each.status) for each in earlier)
@@ -216,7 +215,7 @@ class DataRequests:
         if request := self._open.get(event["requestId"]):
             response = event["response"]
             request.answered, request.status = time.monotonic(), response["status"]
-            request.heard = request.answered
+            request.last_data_at = request.answered
             request.mime = response.get("mimeType") or ""
             if request.led_to_sign_in:
                 request.failure = "it was redirected to a sign-in page"
@@ -225,10 +224,10 @@ class DataRequests:
             elif request.mime == "text/html" and any("json" in each.mime for each in self._earlier_of(request)):
                 request.failure = "it was answered with a page in place of data"
 
-    def _grew(self, event: Json) -> None:
+    def _received_data(self, event: Json) -> None:
         if request := self._open.get(event["requestId"]):
             request.size += event["dataLength"]
-            request.heard = time.monotonic()
+            request.last_data_at = time.monotonic()
 
     def _end(self, event: Json) -> DataRequest | None:
         if request := self._open.pop(event["requestId"], None):

@@ -31,18 +31,22 @@ class Transfer:
     """Bytes so far."""
     path: Path | None = None
     language: asyncio.Task[str | None] | None = None
-    """Of the page that it came from."""
+    """The language of the page that it came from."""
 
 
 class Downloads:
-    """One tab's."""
+    """The downloads of one tab."""
 
     def __init__(self, page: "Page") -> None:
         self.began: Signal[Transfer] = Signal()
         self.all: list[Transfer] = []
         self.asked_at = -math.inf
         self._page = page
-        page.told.connect(lambda message: self.expect() if message["type"] == "download" else None)
+        page.script_message.connect(self._on_script_message)
+
+    def _on_script_message(self, message: Json) -> None:
+        if message["type"] == "download":
+            self.expect()
 
     def expect(self) -> None:
         """Note that one is about to be announced."""
@@ -74,10 +78,8 @@ class Downloader:
         root.on("Browser.downloadProgress", self._progressed)
         browser.connection.closed.connect(lambda _: self._abandon())
         where = {"behavior": "allowAndName", "downloadPath": str(self._incoming)}
-        root.send(
-            "Browser.setDownloadBehavior",
-            (where if self._folder else {"behavior": "default"}) | {"eventsEnabled": True},
-        )
+        behavior = where if self._folder else {"behavior": "default"}
+        root.send("Browser.setDownloadBehavior", behavior | {"eventsEnabled": True})
 
     def _beginning(self, event: Json) -> None:
         page = next((page for page in self._pages if page.frames.get(event["frameId"])), None)

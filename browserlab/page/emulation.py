@@ -1,4 +1,4 @@
-"""Makes a page believe in a screen, and sizes its window."""
+"""Emulates a screen for a page, and sizes its window."""
 
 import asyncio
 import dataclasses
@@ -26,7 +26,7 @@ class Emulation:
 
     async def apply(self, before: Settings) -> None:
         if before.viewport != self._page.settings.viewport:
-            self._size()
+            self._send_size()
 
     async def change(self, screen: Screen, *, reset: bool) -> None:
         page = self._page
@@ -44,8 +44,8 @@ class Emulation:
             view = await page.frames.main.run("describeScreen")
             self.screen = screen.changed(None, None, size=(view["width"], view["height"]))
         for session in page.sessions:
-            self._describe(session)
-        await self._size()
+            self._send_overrides(session)
+        await self._send_size()
         await page.frames.main.run("nextFrame")
 
     async def resize_window(self, width: Length, height: Length) -> tuple[int, int]:
@@ -75,11 +75,11 @@ class Emulation:
         # Without it a page that is not in front gets no animation frames, and a mouse move takes five seconds.
         session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
         if self.screen != Screen():
-            self._describe(session)
+            self._send_overrides(session)
         if session is self._page.session:
-            self._size()
+            self._send_size()
 
-    def _describe(self, session: Session) -> None:
+    def _send_overrides(self, session: Session) -> None:
         screen = self.screen
         agent = (screen.user_agent or "").replace("{version}", self._page.browser.version)
         session.send("Emulation.setUserAgentOverride", {"userAgent": agent, "acceptLanguage": screen.locale or ""})
@@ -90,11 +90,11 @@ class Emulation:
         session.send("Emulation.setEmulatedMedia", {"features": [scheme]})
 
     def _viewport(self) -> tuple[int, int] | None:
-        return self.screen.size or (
-            None if self._fills_window or self._page.browser.is_users_browser else self._page.settings.viewport
-        )
+        if self.screen.size or self._fills_window or self._page.browser.is_users_browser:
+            return self.screen.size
+        return self._page.settings.viewport
 
-    def _size(self) -> asyncio.Future[Json]:
+    def _send_size(self) -> asyncio.Future[Json]:
         screen, viewport = self.screen, self._viewport()
         if not (viewport or screen.pixel_ratio or screen.mobile):
             return self._page.session.send("Emulation.clearDeviceMetricsOverride")

@@ -15,9 +15,9 @@ from browserlab.known_secrets import scrub_json
 from browserlab.loop import spawn
 from browserlab.urls import HIDDEN
 
-# These carry a page's data exactly, to the user's own code. All else that a page says loses the stored secrets.
+# These carry a page's data exactly, to the user's own code. Every other result has the stored secrets masked.
 _VERBATIM = frozenset({"browserlabEvaluate", "readStorage", "typingProgress", "startFetch", "readFetched"})
-# Snapshots and annotations are made for a model, whoever asks for them, so they lose the typed secrets too.
+# Snapshots and annotations are made for a model, whoever asks for them, so typed secrets are masked there too.
 _FOR_MODELS = frozenset({"outlinePage", "describeForNote"})
 
 
@@ -53,7 +53,7 @@ class Frame:
             return result
         return scrub_json(result) if name in _FOR_MODELS else masked_for_caller(result)
 
-    def tell(self, name: str, args: Any = None) -> None:
+    def run_in_background(self, name: str, args: Any = None) -> None:
         """Call a page script that tidies up, without waiting and whether or not the page is still there."""
 
         async def call() -> None:

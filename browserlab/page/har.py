@@ -22,10 +22,11 @@ MAX_BYTES = 256 << 20
 # Bodies are kept decoded and may have been edited, so what described the original bytes would be untrue.
 _STALE_HEADERS = ("content-encoding", "content-length", "transfer-encoding", "content-md5", "digest")
 _CACHE_BUSTER = re.compile(r"(?<=[?&])\w+=(?:(?P<seconds>\d{10})(?:\d{3})?|0\.\d{12,})(?=&|$)")
-_MOMENTS = 60
+_SAME_TIME_SECONDS = 60
 _BOUNDARY = re.compile(r"-+WebKitFormBoundary\w+")
 
 Recorded = tuple[dt.datetime, Request, Answer]
+_Key = tuple[str, str, str]
 
 
 def write_har(recorded: list[Recorded], scrubber: Scrubber) -> bytes:
@@ -78,23 +79,25 @@ def confusable(recorded: list[Recorded]) -> str | None:
     """The address of requests that got different answers and differ only in what is taken for a secret, if any."""
     first: dict[object, tuple[Request, Answer]] = {}
     for time, request, answer in recorded:
-        earlier, its = first.setdefault(_key(request.method, request.url, _sent(request), time), (request, answer))
-        if len({_CACHE_BUSTER.sub("", each.url) for each in (earlier, request)}) > 1 and its.body != answer.body:
+        earlier, earlier_answer = first.setdefault(
+            _key(request.method, request.url, _sent(request), time), (request, answer)
+        )
+        if (
+            len({_CACHE_BUSTER.sub("", each.url) for each in (earlier, request)}) > 1
+            and earlier_answer.body != answer.body
+        ):
             return redact_url(request.url)
     return None
 
 
-def _key(method: str, url: str, body: str, time: dt.datetime) -> tuple[str, str, str]:
+def _key(method: str, url: str, body: str, time: dt.datetime) -> _Key:
     """What two requests must share to be the same one. A random number, or the time of asking, is no part of that."""
 
-    def unless_busting(parameter: re.Match[str]) -> str:
-        return (
-            parameter[0]
-            if parameter["seconds"] and abs(int(parameter["seconds"]) - time.timestamp()) > _MOMENTS
-            else ""
-        )
+    def without_cache_buster(parameter: re.Match[str]) -> str:
+        is_other_time = parameter["seconds"] and abs(int(parameter["seconds"]) - time.timestamp()) > _SAME_TIME_SECONDS
+        return parameter[0] if is_other_time else ""
 
-    url = _CACHE_BUSTER.sub(unless_busting, clean_url(url.partition("#")[0]))
+    url = _CACHE_BUSTER.sub(without_cache_buster, clean_url(url.partition("#")[0]))
     return method.upper(), unquote(url), unquote(_BOUNDARY.sub("", clean_body(body)))
 
 
@@ -104,10 +107,8 @@ class Replay:
     def __init__(self, data: bytes, name: str, *, offline: bool) -> None:
         self.missed: list[str] = []
         self._offline = offline
-        self._requests: dict[tuple[str, str, str], tuple[str, str, str, dt.datetime]] = {}
-        self._answers: dict[tuple[str, str, str], collections.deque[Answer]] = collections.defaultdict(
-            collections.deque
-        )
+        self._requests: dict[_Key, tuple[str, str, str, dt.datetime]] = {}
+        self._answers: dict[_Key, collections.deque[Answer]] = collections.defaultdict(collections.deque)
         try:
             log = json.loads(data)["log"]
             refuse_newer(name, log.get("_format", FORMAT), FORMAT)

@@ -120,29 +120,29 @@ class Interception:
             self._resume(session, event, admitted=admitted)
 
     def _resume(self, session: Session, event: Json, *, admitted: bool) -> None:
-        which = {"requestId": event["requestId"]}
+        request_id = {"requestId": event["requestId"]}
         if not admitted:
             # Aborted, so that the frame keeps what it shows.
-            session.send("Fetch.failRequest", which | {"errorReason": "Aborted"}, urgent=True)
+            session.send("Fetch.failRequest", request_id | {"errorReason": "Aborted"}, urgent=True)
             return
         if self.rules and "responseErrorReason" not in event:
             request = Request.of(event)
-            if answer := next(filter(None, (rule.judge(request) for rule in reversed(self.rules))), None):
+            if answer := next(filter(None, (rule.answer_for(request) for rule in reversed(self.rules))), None):
                 if answer.failure:
-                    session.send("Fetch.failRequest", which | {"errorReason": answer.failure}, urgent=True)
+                    session.send("Fetch.failRequest", request_id | {"errorReason": answer.failure}, urgent=True)
                 else:
-                    session.send("Fetch.fulfillRequest", which | fulfilment(request, answer), urgent=True)
+                    session.send("Fetch.fulfillRequest", request_id | fulfilment(request, answer), urgent=True)
                 return
         if (self._secret_headers or self._confined) and "responseErrorReason" not in event:
-            spawn(self._continue_with(session, which, self._headers_for(event["request"])))
+            spawn(self._continue_with(session, request_id, self._headers_for(event["request"])))
         else:
-            session.send("Fetch.continueRequest", which, urgent=True)
+            session.send("Fetch.continueRequest", request_id, urgent=True)
 
-    async def _continue_with(self, session: Session, which: Json, headers: list[dict[str, str]]) -> None:
+    async def _continue_with(self, session: Session, request_id: Json, headers: list[dict[str, str]]) -> None:
         try:
-            await session.send("Fetch.continueRequest", which | {"headers": headers}, urgent=True)
+            await session.send("Fetch.continueRequest", request_id | {"headers": headers}, urgent=True)
         except BrowserlabError:  # Chromium refuses a header such as Proxy-Authorization, and leaves the request paused.
-            session.send("Fetch.failRequest", which | {"errorReason": "Failed"}, urgent=True)
+            session.send("Fetch.failRequest", request_id | {"errorReason": "Failed"}, urgent=True)
 
     def _headers_for(self, request: Json) -> list[dict[str, str]]:
         """Chromium applies them to this request alone, and pauses again after a redirect."""
@@ -156,17 +156,17 @@ class Interception:
         return [{"name": name, "value": value} for name, value in headers.items()]
 
     async def _record(self, session: Session, event: Json) -> None:
-        which, body = {"requestId": event["requestId"]}, b""
+        request_id, body = {"requestId": event["requestId"]}, b""
         headers = [(each["name"].lower(), each["value"]) for each in event.get("responseHeaders", ())]
         kind, length = (dict(headers).get(name, "") for name in ("content-type", "content-length"))
         endless = kind.startswith(("text/event-stream", "multipart/x-mixed-replace", "video/", "audio/"))
         if not endless and not (length.isdecimal() and int(length) > _LARGEST_RECORDED):
             with contextlib.suppress(BrowserlabError):  # A redirect has none.
-                reply = await session.send("Fetch.getResponseBody", which, urgent=True)
+                reply = await session.send("Fetch.getResponseBody", request_id, urgent=True)
                 body = base64.b64decode(reply["body"]) if reply["base64Encoded"] else reply["body"].encode()
             for recorder in self.recorders:
                 recorder(Request.of(event), Answer(event["responseStatusCode"], headers, body))
-        session.send("Fetch.continueRequest", which, urgent=True)
+        session.send("Fetch.continueRequest", request_id, urgent=True)
 
     def _challenged(self, session: Session, event: Json) -> None:
         challenge, browser = event["authChallenge"], self._page.browser
@@ -176,7 +176,8 @@ class Interception:
         # A second challenge for one request means that the login was refused.
         if login and (event["requestId"], source) not in self._answered:
             self._answered.append((event["requestId"], source))
-            response = {"response": "ProvideCredentials", "username": login[0], "password": login[1]}
+            user, password = login
+            response = {"response": "ProvideCredentials", "username": user, "password": password}
         else:
             response = {"response": "CancelAuth" if login or browser.headless else "Default"}
         params = {"requestId": event["requestId"], "authChallengeResponse": response}

@@ -18,13 +18,15 @@ class Journal(Generic[T]):
 
     def add(self, entry: T) -> T | None:
         """Returns the entry that had to make room, if any."""
-        oldest = self._entries[0][1] if len(self._entries) == self._entries.maxlen else None
-        self.dropped += oldest is not None
+        oldest = None
+        if len(self._entries) == self._entries.maxlen:
+            _, oldest = self._entries.popleft()
+            self.dropped += 1
         self._entries.append((next_serial(), entry))
         return oldest
 
     def since(self, serial: int = 0) -> list[tuple[int, T]]:
-        return [each for each in self._entries if each[0] > serial]
+        return [(number, entry) for number, entry in self._entries if number > serial]
 
     def clear(self) -> None:
         self._entries.clear()

@@ -21,20 +21,20 @@ if TYPE_CHECKING:
 LoadState = Literal["commit", "domcontentloaded", "load"]
 
 # How long a page that is being left may go on with a script, which could be saving something.
-_LAST_WORK = 3.0
+_LEAVE_GRACE = 3.0
 
 _MILESTONES = {"domcontentloaded": "DOMContentLoaded", "load": "load"}
 # One image or tracker that never arrives holds back the load event of a page that is perfectly usable.
 _LOAD_GRACE = 3.0
 # A page can ask for a navigation that never starts: a mailto: link, or one that a script cancels.
 _START_GRACE = 0.5
-# A load that turns into a download is called off first, and the file is announced a moment later.
+# A load that turns into a download is aborted first, and the file is announced a moment later.
 _DOWNLOAD_GRACE = 2.0
 _ABORTED = "net::ERR_ABORTED"
 
 
 @dataclass
-class _Flight:
+class _PendingLoad:
     """A document that has been requested and has not been committed."""
 
     loader_id: str
@@ -45,30 +45,30 @@ class _Flight:
 
 class Navigation:
     def __init__(self, page: "Page") -> None:
-        self.commanded = False
-        """True while the main frame's next move is one that we ordered, not one that the page made."""
+        self.is_by_call = False
+        """True while the main frame's next move is one that a call ordered, not one that the page made."""
         self.popup_asked_at: float | None = None
         self.popup_url = ""
         self.leaving: Signal[Frame] = Signal()
         """A frame has asked to navigate."""
         self._page = page
         self._asked: set[str] = set()
-        self._flights: dict[str, _Flight] = {}
+        self._loads: dict[str, _PendingLoad] = {}
         self._moves = 0
         self._aborted: str | None = None
-        """The loader of the main frame's latest load that was called off."""
+        """The loader of the main frame's latest load that was aborted."""
         page.session_added.connect(self._follow)
         page.frames.moved.connect(self._moved)
 
     def pending(self, frame: Frame | None = None) -> str | None:
         """The URL whose response a frame (by default the main one) is waiting for."""
-        flight = self._flights.get((frame or self._page.frames.main).id)
-        return flight.url if flight else None
+        load = self._loads.get((frame or self._page.frames.main).id)
+        return load.url if load else None
 
     def awaits_server(self) -> bool:
         """Whether the main frame has asked for a document and has had no answer yet."""
-        flight = self._flights.get(self._page.frames.main.id)
-        return flight is not None and flight.status is None
+        load = self._loads.get(self._page.frames.main.id)
+        return load is not None and load.status is None
 
     def reached(self, state: LoadState, frame: Frame | None = None) -> bool:
         frame = frame or self._page.frames.main
@@ -77,7 +77,7 @@ class Navigation:
         return not self.pending(frame) and (state == "commit" or _MILESTONES[state] in frame.document.milestones)
 
     async def goto(self, url: str, state: LoadState | None) -> None:
-        async with self._commanding(url):
+        async with self._navigating(url):
             moves, downloads = self._moves, len(self._page.downloads.all)
             try:
                 reply = await self._page.session.send("Page.navigate", {"url": url})
@@ -87,7 +87,7 @@ class Navigation:
                 await self._page.until(lambda: len(self._page.downloads.all) > downloads)
                 return
             if reply.get("errorText") != _ABORTED:
-                # It may be called off after the reply too, when the new page's renderer dies.
+                # It may be aborted after the reply too, when the new page's renderer dies.
                 await self._page.until(lambda: self._moves > moves or self._aborted == reply.get("loaderId", ""))
             if self._moves == moves or reply.get("errorText") == _ABORTED:
                 await self._page.rule_out_crash()
@@ -97,7 +97,7 @@ class Navigation:
             raise DeniedError(f"it led to another site, and {urls.HIDDEN_WORDS}")
 
     async def reload(self, *, hard: bool) -> None:
-        await self._travel("Page.reload", {"ignoreCache": hard}, self._page.url)
+        await self._reload_or_step("Page.reload", {"ignoreCache": hard}, self._page.url)
 
     async def step(self, by: int) -> None:
         """Go back (-1) or forward (1) in the tab's history."""
@@ -105,7 +105,7 @@ class Navigation:
         if not 0 <= index + by < len(entries):
             raise NavigationError(f"the tab's history has no {'later' if by > 0 else 'earlier'} page. Use goto(url).")
         entry = entries[index + by]
-        await self._travel("Page.navigateToHistoryEntry", {"entryId": entry["id"]}, entry["url"])
+        await self._reload_or_step("Page.navigateToHistoryEntry", {"entryId": entry["id"]}, entry["url"])
 
     async def history(self) -> tuple[list[Json], int]:
         """The tab's history entries, and the index of the current one."""
@@ -114,7 +114,7 @@ class Navigation:
         except ProtocolError as error:  # Refused for a moment while one document replaces another.
             raise deadline.NotYet(error) from None
         entries, index = reply["entries"], reply["currentIndex"]
-        # Every tab is born blank, and nobody means to go back to that.
+        # Every tab starts blank, and nobody means to go back to that.
         return (entries[1:], index - 1) if index > 0 and entries[0]["url"] == "about:blank" else (entries, index)
 
     async def arrive(self, state: LoadState | None, frame: Frame | None = None) -> None:
@@ -149,9 +149,9 @@ class Navigation:
             if self._aborted != aborted:
                 await self._page.rule_out_crash()
 
-    async def _travel(self, method: str, params: Json, url: str) -> None:
+    async def _reload_or_step(self, method: str, params: Json, url: str) -> None:
         page = self._page
-        async with self._commanding(url):
+        async with self._navigating(url):
             moves, aborted, downloads = self._moves, self._aborted, len(page.downloads.all)
             # A history entry may belong to a frame, and then the main frame does not move.
             moved: list[Move] = []
@@ -166,7 +166,7 @@ class Navigation:
                 await page.until(lambda: has_moved() or self._aborted != aborted)
                 if not has_moved():
                     await page.rule_out_crash()
-                    # What was called off may have been an earlier load, or have turned into a download.
+                    # What was aborted may have been an earlier load, or have turned into a download.
                     await self.commit(page.frames.main)
                     grace = min(_DOWNLOAD_GRACE, deadline.current().step_remaining / 2)
                     if not await page.until(lambda: has_moved() or len(page.downloads.all) > downloads, at_most=grace):
@@ -176,21 +176,21 @@ class Navigation:
         await self.arrive(None)
 
     @contextlib.asynccontextmanager
-    async def _commanding(self, url: str) -> AsyncIterator[None]:
+    async def _navigating(self, url: str) -> AsyncIterator[None]:
         if self._page.crashed:
             self._page.revive()
         else:
             # A page in an endless loop cannot hand its renderer to the next.
-            await self._page.free(min(_LAST_WORK, deadline.current().step_remaining / 3))
+            await self._page.stop_stuck_script(min(_LEAVE_GRACE, deadline.current().step_remaining / 3))
         deadline.current().next_step(_no_answer(url))
-        self.commanded = True
+        self.is_by_call = True
         try:
             yield
         except asyncio.CancelledError:
             self._page.session.send("Page.stopLoading", urgent=True)  # Or the tab would answer nothing until it ends.
             raise
         finally:
-            self.commanded = False
+            self.is_by_call = False
 
     def _follow(self, session: Session) -> None:
         session.on("Page.frameRequestedNavigation", self._requested)
@@ -217,23 +217,23 @@ class Navigation:
     def _request_sent(self, event: Json) -> None:
         if event.get("type") == "Document" and event["requestId"] == event["loaderId"]:
             self._asked.discard(event["frameId"])
-            self._flights[event["frameId"]] = _Flight(event["loaderId"], event["request"]["url"])
+            self._loads[event["frameId"]] = _PendingLoad(event["loaderId"], event["request"]["url"])
             self._page.notify()
 
     def _responded(self, event: Json) -> None:
-        flight = self._flights.get(event.get("frameId", ""))
-        if flight and flight.loader_id == event["requestId"]:
-            flight.status = event["response"]["status"]
+        load = self._loads.get(event.get("frameId", ""))
+        if load and load.loader_id == event["requestId"]:
+            load.status = event["response"]["status"]
 
     def _failed(self, event: Json) -> None:
-        for frame_id, flight in list(self._flights.items()):
-            if flight.loader_id == event["requestId"]:
-                flight.failure = event["errorText"]
-                if flight.failure == _ABORTED:  # A download, a 204, Stop or a dead renderer: the old document stays.
-                    del self._flights[frame_id]
+        for frame_id, load in list(self._loads.items()):
+            if load.loader_id == event["requestId"]:
+                load.failure = event["errorText"]
+                if load.failure == _ABORTED:  # A download, a 204, Stop or a dead renderer: the old document stays.
+                    del self._loads[frame_id]
                     if frame_id == self._page.frames.main.id:
-                        self._aborted = flight.loader_id
-                    if flight.status not in (None, 204, 205):
+                        self._aborted = load.loader_id
+                    if load.status not in (None, 204, 205):
                         self._page.downloads.expect()
                     self._page.notify()
 
@@ -246,19 +246,20 @@ class Navigation:
 
     def _detached(self, event: Json) -> None:
         if event.get("reason") != "swap":
-            self._flights.pop(event["frameId"], None)
+            self._loads.pop(event["frameId"], None)
             self._asked.discard(event["frameId"])
             self._page.notify()
 
     def _moved(self, move: Move) -> None:
         frame = move.frame
         self._asked.discard(frame.id)
-        flight = self._flights.get(frame.id)
-        if move.new_document and flight:
-            del self._flights[frame.id]
-            if flight.loader_id == frame.document.loader_id:
-                frame.document.status, frame.document.failure = flight.status, flight.failure
-        self._moves += frame.parent is None
+        load = self._loads.get(frame.id)
+        if move.new_document and load:
+            del self._loads[frame.id]
+            if load.loader_id == frame.document.loader_id:
+                frame.document.status, frame.document.failure = load.status, load.failure
+        if frame.parent is None:
+            self._moves += 1
         self._page.notify()
 
 

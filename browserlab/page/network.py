@@ -54,8 +54,9 @@ class Exchange:
     clock: float = 0
     """When it began, on the browser's own clock."""
     redirected_from: "Exchange | None" = None
-    origin: tuple[weakref.ref[Session], str] | None = None
-    """Whom to ask for the body, and under which id. A log must not keep the sessions of past frames alive."""
+    session: weakref.ref[Session] | None = None
+    """Where to ask for the body. It is weak, since a log must not keep the sessions of past frames alive."""
+    request_id: str = ""
 
 
 class Network:
@@ -87,9 +88,9 @@ class Network:
     async def body_of(self, exchange: Exchange) -> str | bytes:
         if exchange.body is not None:
             return exchange.body
-        if exchange.origin and (session := exchange.origin[0]()):
+        if exchange.session and (session := exchange.session()):
             with contextlib.suppress(ProtocolError, TabClosedError):  # The session may be a frame's, which has gone.
-                reply = await session.send("Network.getResponseBody", {"requestId": exchange.origin[1]})
+                reply = await session.send("Network.getResponseBody", {"requestId": exchange.request_id})
                 return base64.b64decode(reply["body"]) if reply["base64Encoded"] else str(reply["body"])
         self._page.check()
         raise NotFoundError("the browser no longer has that body. Get it again with tab.fetch(url).")
@@ -97,7 +98,7 @@ class Network:
     def _follow(self, session: Session) -> None:
         session.on("Network.requestWillBeSent", self._sent)
         session.on("Network.responseReceived", self._responded)
-        session.on("Network.dataReceived", self._grew)
+        session.on("Network.dataReceived", self._received_data)
         session.on("Network.loadingFinished", lambda event: self._finished(session, event))
         session.on("Network.loadingFailed", self._failed)
         session.on("Network.webSocketCreated", self._socket_created)
@@ -138,15 +139,16 @@ class Network:
             exchange.status, exchange.mime = response["status"], response.get("mimeType")
             exchange.response_headers = response["headers"]
             exchange.waited = event["timestamp"] - exchange.clock if exchange.clock else None
-            self.journal.errors += response["status"] >= 400 and not _is_own_icon(exchange)
+            if response["status"] >= 400 and not _is_own_icon(exchange):
+                self.journal.errors += 1
 
-    def _grew(self, event: Json) -> None:
+    def _received_data(self, event: Json) -> None:
         if exchange := self._open.get(event["requestId"]):
             exchange.size += event["dataLength"]
 
     def _finished(self, session: Session, event: Json) -> None:
         if exchange := self._end(event):
-            exchange.origin = (weakref.ref(session), event["requestId"])
+            exchange.session, exchange.request_id = weakref.ref(session), event["requestId"]
             if _TEXTUAL.search(exchange.mime or "") and exchange.size <= _COPIED_BYTES.get(exchange.type, -1):
                 self._copying.add(task := spawn(self._copy(exchange)))
                 task.add_done_callback(self._copying.discard)
@@ -154,7 +156,8 @@ class Network:
     def _failed(self, event: Json) -> None:
         if exchange := self._end(event):
             exchange.error = event.get("errorText") or event.get("errorMessage") or event.get("blockedReason", "failed")
-            self.journal.errors += not event.get("canceled") and (exchange.status or 0) < 400
+            if not event.get("canceled") and (exchange.status or 0) < 400:  # An error status was counted as it came.
+                self.journal.errors += 1
 
     def _end(self, event: Json) -> Exchange | None:
         if exchange := self._open.pop(event["requestId"], None):

@@ -198,7 +198,11 @@ class Page:
         await self._end("Target.detachFromTarget", {"sessionId": self.session.id})
 
     async def release(self) -> None:
-        await (self.detach() if self.browser.is_users_browser else self.close())
+        """Close the tab or, in the user's own browser, leave it open and detach."""
+        if self.browser.is_users_browser:
+            await self.detach()
+        else:
+            await self.close()
 
     async def _end(self, method: str, params: Json) -> None:
         # Chromium forgets to close a tab if a navigation commits meanwhile, so it is asked until the tab has gone.

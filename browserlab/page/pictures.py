@@ -13,7 +13,7 @@ from browserlab.files import FilePath, load_file, save_file
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from browserlab.page.comparing import ScreenshotDiff
+    from browserlab.page.screenshot_diff import ScreenshotDiff
 
 Rectangle = tuple[float, float, float, float]
 """x, y, width, height."""
@@ -56,6 +56,13 @@ class Screenshot:
     def save(self, path: FilePath) -> Path:
         """Write it in the format that the name ends in: .png, .jpg or .webp.
 
+        Args:
+            path: The file to write.
+
+        Raises:
+            InvalidArgumentError: The name ends in another format.
+            StorageError: The file cannot be written.
+
         >>> tab.screenshot("#chart").save("chart.png")
         """
         suffix = Path(path).suffix.lower()
@@ -68,16 +75,18 @@ class Screenshot:
     def diff(
         self, other: "Screenshot | FilePath", *, masks: Iterable[Any] = (), tolerance: int = 0
     ) -> "ScreenshotDiff":
-        """How it differs from another, or from a saved one.
+        """How it differs from another picture.
 
-        `masks` are elements to ignore, or boxes: (x, y, width, height) from the picture's corner. A pixel counts as
-        changed if one of its colour channels, from 0 to 255, differs by more than `tolerance`.
+        Args:
+            other: A screenshot, or the path of a saved one.
+            masks: Elements to ignore, or boxes: (x, y, width, height) from the picture's corner.
+            tolerance: By how much, from 0 to 255, a colour channel may differ in a pixel that counts as unchanged.
 
         >>> assert not tab.screenshot().diff("baseline.png", masks=[tab.inspect("#clock")], tolerance=16)
         """
         from PIL import Image
 
-        from browserlab.page.comparing import compare
+        from browserlab.page.screenshot_diff import compare
 
         masks = masks if isinstance(masks, Iterable) else [masks]
         boxes = [self._placed(each.box) if getattr(each, "box", None) else each for each in masks]
@@ -115,6 +124,12 @@ class Pdf:
 
     def save(self, path: FilePath) -> Path:
         """Write it to a file.
+
+        Args:
+            path: The file to write.
+
+        Raises:
+            StorageError: The file cannot be written.
 
         >>> tab.pdf().save("page.pdf")
         """

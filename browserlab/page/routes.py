@@ -30,7 +30,7 @@ class Request:
 
     @property
     def preflight_for(self) -> str | None:
-        """The method that it asks leave for, if the browser sent it ahead of a request to another origin."""
+        """The method that it asks permission for, if the browser sent it ahead of a request to another origin."""
         return self.headers.get("access-control-request-method") if self.method == "OPTIONS" else None
 
 
@@ -59,7 +59,7 @@ class Rule:
         if self.type not in (None, *TYPES):
             raise InvalidArgumentError(f"type={self.type!r} is unknown. Use one of {', '.join(TYPES)}.")
 
-    def judge(self, request: Request) -> Answer | None:
+    def answer_for(self, request: Request) -> Answer | None:
         if self.url and not self.url.search(request.url):
             return None
         # Interception calls every script's request an XHR.
@@ -68,22 +68,23 @@ class Rule:
         if self.method and self.method != (request.preflight_for or request.method):
             return None
         answer = self.answer(request)
-        self.hits += answer is not None and not request.preflight_for
+        if answer is not None and not request.preflight_for:
+            self.hits += 1
         return answer
 
 
 def fulfilment(request: Request, answer: Answer) -> Json:
     """The parameters of `Fetch.fulfillRequest`. A page of any origin may read the answer."""
-    leave = {
+    cors = {
         "access-control-allow-origin": request.headers.get("origin"),
-        "access-control-allow-credentials": "origin" in request.headers and "true",
+        "access-control-allow-credentials": "true" if "origin" in request.headers else None,
         "access-control-allow-methods": request.preflight_for,
         "access-control-allow-headers": request.headers.get("access-control-request-headers"),
     }
     if request.preflight_for:
         answer = Answer(204)
-    headers = [(name, value) for name, value in answer.headers if not leave.get(name.lower())]
-    headers += [(name, value) for name, value in leave.items() if value]
+    headers = [(name, value) for name, value in answer.headers if not cors.get(name.lower())]
+    headers += [(name, value) for name, value in cors.items() if value]
     return {
         "responseCode": answer.status,
         "responsePhrase": responses.get(answer.status, "Unknown"),

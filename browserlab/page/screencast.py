@@ -22,7 +22,7 @@ _BURST_GAP_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
-class Shot:
+class ScreencastFrame:
     jpeg: bytes
     width: float
     """Of what it shows, in the CSS pixels that input is given in."""
@@ -31,13 +31,13 @@ class Shot:
 
 
 class Screencast:
-    """The browser sends a frame when the page has changed, and none for a page at rest."""
+    """The browser sends a frame when the page has changed, and none while it does not change."""
 
     def __init__(self, page: "Page") -> None:
-        self.latest: Shot | None = None
+        self.latest: ScreencastFrame | None = None
         self._page = page
-        self._shots: Signal[Shot] = Signal()
-        self._wishes: dict[object, tuple[float, int]] = {}
+        self._frames: Signal[ScreencastFrame] = Signal()
+        self._watchers: dict[object, tuple[float, int]] = {}
         self._next_ack = 0.0
         self._after_burst: asyncio.TimerHandle | None = None
         self._clipping = 0
@@ -48,17 +48,19 @@ class Screencast:
 
     @property
     def is_running(self) -> bool:
-        return bool(self._wishes)
+        return bool(self._watchers)
 
-    def watch(self, listener: Callable[[Shot], object], *, rate: float = 30, quality: int = 70) -> Unsubscribe:
+    def watch(
+        self, listener: Callable[[ScreencastFrame], object], *, rate: float = 30, quality: int = 70
+    ) -> Unsubscribe:
         """Start getting frames, the first of them at once."""
-        key, disconnect = object(), self._shots.connect(listener)
-        self._wishes[key] = (rate, quality)
+        key, disconnect = object(), self._frames.connect(listener)
+        self._watchers[key] = (rate, quality)
         self._configure()
 
         def stop() -> None:
             disconnect()
-            if self._wishes.pop(key, None):
+            if self._watchers.pop(key, None):
                 self._configure()
 
         return stop
@@ -74,7 +76,7 @@ class Screencast:
         finally:
             self._clipping -= 1
             self._clips_until = time.monotonic() + _CLIP_SECONDS
-            if self._wishes:
+            if self._watchers:
                 self._configure()
 
     def _configure(self) -> None:
@@ -82,19 +84,19 @@ class Screencast:
         if self._after_burst:
             self._after_burst.cancel()
         session.send("Page.stopScreencast", urgent=True)
-        if self._wishes:
-            quality = max(quality for _, quality in self._wishes.values())
+        if self._watchers:
+            quality = max(quality for _, quality in self._watchers.values())
             params = {"format": "jpeg", "quality": quality, "maxWidth": _LARGEST, "maxHeight": _LARGEST}
             session.send("Page.startScreencast", params, urgent=True)
         else:
             self.latest = None
 
     def _arrived(self, event: Json) -> None:
-        if not self._wishes:
+        if not self._watchers:
             return
         # The browser makes no more than a few frames ahead of its acknowledgements, so they set the rate.
         now, receipt = time.monotonic(), {"sessionId": event["sessionId"]}
-        interval = 1 / max(rate for rate, _ in self._wishes.values())
+        interval = 1 / max(rate for rate, _ in self._watchers.values())
         self._next_ack = max(now, self._next_ack + interval)
         asyncio.get_running_loop().call_later(
             self._next_ack - now, lambda: self._page.session.send("Page.screencastFrameAck", receipt, urgent=True)
@@ -102,16 +104,16 @@ class Screencast:
         screen = event["metadata"]
         scale = screen["pageScaleFactor"] or 1
         size = screen["deviceWidth"] / scale, screen["deviceHeight"] / scale
-        shot = Shot(base64.b64decode(event["data"]), *size, now)
+        shot = ScreencastFrame(base64.b64decode(event["data"]), *size, now)
         if not self._clipping and now > self._clips_until:
             self._clips.clear()
-        elif self._clipping or size in self._clips or _is_misshapen(shot):
+        elif self._clipping or size in self._clips or _has_wrong_shape(shot):
             return
         self._follow_burst(shot, _BURST_GAP_SECONDS + interval)
         self.latest = shot
-        self._shots.emit(shot)
+        self._frames.emit(shot)
 
-    def _follow_burst(self, shot: Shot, gap: float) -> None:
+    def _follow_burst(self, shot: ScreencastFrame, gap: float) -> None:
         """Chromium drops a frame while earlier ones are unacknowledged, even a burst's last. So that is asked for."""
         if self.latest and shot.time - self.latest.time < gap and shot.jpeg != self.latest.jpeg:
             if self._after_burst:
@@ -119,7 +121,7 @@ class Screencast:
             self._after_burst = asyncio.get_running_loop().call_later(gap, self._configure)
 
 
-def _is_misshapen(shot: Shot) -> bool:
+def _has_wrong_shape(shot: ScreencastFrame) -> bool:
     """On the way back from a clip, a frame may have the page's size in its metadata and still show the clip."""
     from PIL import Image
 

@@ -39,17 +39,17 @@ async def discover(page: Page, frame: Frame) -> bool:
 
     True if any of that was new to them.
     """
-    await _known_of(frame)
-    news = await asyncio.gather(reveal_closed_shadows(frame), _reveal_listeners(page, frame), return_exceptions=True)
-    for failure in news:
+    await _state_of(frame)
+    results = await asyncio.gather(reveal_closed_shadows(frame), _reveal_listeners(page, frame), return_exceptions=True)
+    for failure in results:
         if isinstance(failure, BaseException):
             raise failure
-    return any(news)
+    return any(results)
 
 
 async def reveal_closed_shadows(frame: Frame) -> bool:
-    node = (await _known_of(frame)).node
-    html = await _ask(frame, "DOM.getOuterHTML", {"backendNodeId": node, "includeShadowDOM": True})
+    node = (await _state_of(frame)).node
+    html = await _send(frame, "DOM.getOuterHTML", {"backendNodeId": node, "includeShadowDOM": True})
     count = html["outerHTML"].count('<template shadowrootmode="closed"')
     if are_new := bool(count) and count != await frame.run("countClosedShadows"):
         await frame.run("adoptShadows", None, await _closed_roots(frame, node))
@@ -59,7 +59,7 @@ async def reveal_closed_shadows(frame: Frame) -> bool:
 async def _closed_roots(frame: Frame, document: int) -> list[int]:
     roots, unopened = [], [document]
     while unopened:
-        reply = await _ask(
+        reply = await _send(
             frame, "DOM.describeNode", {"backendNodeId": unopened.pop(), "depth": _TREE_DEPTH, "pierce": True}
         )
         nodes = [reply["node"]]
@@ -77,7 +77,7 @@ async def _closed_roots(frame: Frame, document: int) -> list[int]:
 
 
 async def _reveal_listeners(page: Page, frame: Frame) -> bool:
-    known = await _known_of(frame)
+    known = await _state_of(frame)
     new = await _listening(frame) - known.listeners - {known.node}
     # The answer takes in the frames of the same process. A node that is first handed to another frame's scripts
     # keeps that frame's prototypes for good, and `instanceof` fails on it in its own.
@@ -94,24 +94,24 @@ async def _reveal_listeners(page: Page, frame: Frame) -> bool:
 
 
 async def _listening(frame: Frame) -> set[int]:
-    known = await _known_of(frame)
+    known = await _state_of(frame)
     if known.handle is None:  # It goes with its document.
-        known.handle = (await _ask(frame, "DOM.resolveNode", {"backendNodeId": known.node}))["object"]["objectId"]
-    reply = await _ask(frame, "DOMDebugger.getEventListeners", {"objectId": known.handle, "depth": -1, "pierce": True})
+        known.handle = (await _send(frame, "DOM.resolveNode", {"backendNodeId": known.node}))["object"]["objectId"]
+    reply = await _send(frame, "DOMDebugger.getEventListeners", {"objectId": known.handle, "depth": -1, "pierce": True})
     kinds = collections.defaultdict(set)
     for listener in reply["listeners"]:
         kinds[listener.get("backendNodeId")].add(listener["type"])
-    return {node for node, heard in kinds.items() if node and heard & _PRESSES and len(heard) < _KINDS_OF_A_ROOT}
+    return {node for node, events in kinds.items() if node and events & _PRESSES and len(events) < _KINDS_OF_A_ROOT}
 
 
-async def _known_of(frame: Frame) -> _Known:
+async def _state_of(frame: Frame) -> _Known:
     document = frame.document
     if document not in _known:
         _known[document] = _Known(await frame.run("documentNode"))
     return _known[document]
 
 
-async def _ask(frame: Frame, method: str, params: Json) -> Json:
+async def _send(frame: Frame, method: str, params: Json) -> Json:
     document = frame.document
     try:
         return await frame.send(method, params)

@@ -64,8 +64,10 @@ async def read_storage(page: "Page", area: Area) -> dict[str, str]:
 
 async def write_storage(page: "Page", area: Area, items: dict[str, str | None], *, clear: bool = False) -> None:
     verdict = await page.frames.main.run("writeStorage", {"area": area, "clear": clear, "items": list(items.items())})
+    if not verdict:
+        raise _no_storage()
     if verdict != "done":
-        raise TooLargeError("the site's storage is full, at about 5 MB. Store less.") if verdict else _no_storage()
+        raise TooLargeError("the site's storage is full, at about 5 MB. Store less.")
 
 
 def _no_storage() -> InvalidArgumentError:
@@ -88,6 +90,12 @@ class Login:
     def save(self, path: FilePath) -> Path:
         """Write it to a file that only its owner can read.
 
+        Args:
+            path: The file to write.
+
+        Raises:
+            StorageError: The file cannot be written.
+
         >>> tab.save_login().save("shop.login")
         """
         return save_file(path, json.dumps({"format": LOGIN_FORMAT} | vars(self)).encode(), private=True)
@@ -95,6 +103,12 @@ class Login:
     @classmethod
     def load(cls, path: FilePath) -> "Login":
         """Read what `save` wrote.
+
+        Args:
+            path: The file to read.
+
+        Raises:
+            StorageError: The file cannot be read, or is not such a file.
 
         >>> tab.restore_login(bl.Login.load("shop.login"))
         """

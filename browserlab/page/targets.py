@@ -23,12 +23,12 @@ async def open_page(browser: Browser, settings: Settings) -> Page:
     """A blank tab in a window of its own, where it is never in the background."""
     blank = {"url": "about:blank", "newWindow": True}
     targets = _targets_of(browser)
-    return await _take(targets, settings, browser.connection.root.send("Target.createTarget", blank))
+    return await _await_page(targets, settings, browser.connection.root.send("Target.createTarget", blank))
 
 
 async def join_page(browser: Browser, settings: Settings, joining: Awaitable[Json]) -> Page:
     """A tab that is open already. `joining` has the browser announce it, and gives its target's id."""
-    return await _take(_targets_of(browser), settings, joining)
+    return await _await_page(_targets_of(browser), settings, joining)
 
 
 def _targets_of(browser: Browser) -> "_Targets":
@@ -38,8 +38,8 @@ def _targets_of(browser: Browser) -> "_Targets":
     return _by_browser[browser]
 
 
-async def _take(targets: "_Targets", settings: Settings, coming: Awaitable[Json]) -> Page:
-    opening = spawn(targets.open(settings, targets.expect(coming)))
+async def _await_page(targets: "_Targets", settings: Settings, creation: Awaitable[Json]) -> Page:
+    opening = spawn(targets.open(settings, targets.expect(creation)))
     try:
         page = await asyncio.shield(opening)
     except asyncio.CancelledError:
@@ -73,8 +73,8 @@ class _Targets:
             {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True, "filter": pages},
         )
 
-    def expect(self, coming: Awaitable[Json]) -> asyncio.Future[Json]:
-        self._creating.add(creating := asyncio.ensure_future(coming))
+    def expect(self, creation: Awaitable[Json]) -> asyncio.Future[Json]:
+        self._creating.add(creating := asyncio.ensure_future(creation))
         return creating
 
     async def open(self, settings: Settings, creating: asyncio.Future[Json]) -> Page | BrowserlabError:
@@ -102,7 +102,7 @@ class _Targets:
         if info["targetId"] in self._pages:
             return  # A second session that someone asked for through tab.cdp.
         if opener is None and event["waitingForDebugger"] and "openerId" not in info:
-            opener = self._claimant()
+            opener = self._likely_opener()
         with contextlib.suppress(BrowserlabError):  # The tab may have closed meanwhile.
             if opener:
                 opener.navigation.popup_asked_at = None
@@ -112,7 +112,7 @@ class _Targets:
                 await self._root.connection.session(session_id).send("Runtime.runIfWaitingForDebugger")
                 self._root.send("Target.detachFromTarget", {"sessionId": session_id})
 
-    def _claimant(self) -> Page | None:
+    def _likely_opener(self) -> Page | None:
         recently = time.monotonic() - _POPUP_CLAIM
         return next((page for page in self._pages.values() if (page.navigation.popup_asked_at or 0) > recently), None)
 

@@ -37,7 +37,9 @@ class ImportPreview:
             return "Nothing to change."
         title = "Imported:" if self.applied else "Preview (nothing is changed until you apply it):"
         rows = [f"  {name}: {old!r} -> {new!r}" for name, (old, new) in self.changes.items()]
-        return "\n".join([title, *rows, *([f"The earlier file is kept as {self.backup}"] if self.backup else [])])
+        if self.backup:
+            rows.append(f"The earlier file is kept as {self.backup}")
+        return "\n".join([title, *rows])
 
     def _repr_html_(self) -> str:
         return text_block(repr(self))

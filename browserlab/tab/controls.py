@@ -12,12 +12,12 @@ from browserlab.controller.call import Call, Intent
 from browserlab.controller.gate import checking
 from browserlab.errors import InvalidArgumentError
 from browserlab.guard.policy import policy_applies
-from browserlab.interact.actionability import checked
+from browserlab.interact.actionability import run_checked
 from browserlab.interact.dates import date_fields, segmented_fields
 from browserlab.interact.focus import focused
 from browserlab.interact.forms import checkboxes, editors, focused_field, sliders, uploads
 from browserlab.interact.forms.number_fields import NumberEntry, takes_number
-from browserlab.interact.forms.text_fields import Entry
+from browserlab.interact.forms.text_fields import TextEntry
 from browserlab.interact.keys import combination, named_key
 from browserlab.interact.lists import selection
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON, Expected
@@ -77,7 +77,7 @@ class ControlMethods(TabMethods):
                 call.arguments["text"] = call.given["text"]
                 return shown
             frame = call.node.frame
-            field = await checked(inputs, frame, "examineField", call.node.id)
+            field = await run_checked(inputs, frame, "examineField", call.node.id)
             words = _as_text(text, field["type"])
             self._note_typed(call, field, words)
             if field["type"] == "slider":
@@ -86,7 +86,7 @@ class ControlMethods(TabMethods):
                 return await segmented_fields.fill(inputs, frame, field, words, force=force)
             if field["type"] in editors.EDITOR_TYPES:
                 return await editors.fill(inputs, frame, field, words, clear=clear, force=force)
-            entry = Entry(inputs, frame, field, force)
+            entry = TextEntry(inputs, frame, field, force)
             if clear and takes_number(field, words):
                 return await NumberEntry(entry, words, is_text=isinstance(text, str), will_submit=submit).fill()
             return await entry.fill(words, clear=clear)
@@ -155,7 +155,7 @@ class ControlMethods(TabMethods):
         async def send(call: Call) -> None:
             pressed = combination(keys)
             if call.found and target is not None:
-                await checked(inputs, call.found.frame, "focusElement", call.found.id)
+                await run_checked(inputs, call.found.frame, "focusElement", call.found.id)
             frame, element = await focused(inputs.page)
             if len(pressed[-1].key) > 1 or (element and not is_confidential(element)):
                 call.arguments["keys"] = keys

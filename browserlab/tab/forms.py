@@ -9,7 +9,7 @@ from browserlab.controller.call import Call
 from browserlab.controller.gate import checking
 from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import BrowserlabError, InputError, InvalidArgumentError, NotFoundError
-from browserlab.interact.after_input import input_answered
+from browserlab.interact.after_input import wait_after_input
 from browserlab.interact.focus import focused
 from browserlab.interact.forms import filling
 from browserlab.interact.forms.filling import Control
@@ -118,7 +118,7 @@ class FormMethods(ControlMethods):
             is_in_field = bool(active and (await frame.run("examineField", active["id"])).get("plain"))
             if active:
                 await frame.run("leaveField", active["id"])
-            await input_answered(inputs.page, frame)
+            await wait_after_input(inputs.page, frame)
             changes = []
             for label, (control, before) in filled.items():
                 now = await filling.held_by(inputs, control)

@@ -18,7 +18,7 @@ from browserlab.errors import DeniedError, InputError, NotFoundError
 from browserlab.files import FilePath
 from browserlab.guard.policy import acting_as
 from browserlab.guard.vault import Secret
-from browserlab.interact.actionability import checked
+from browserlab.interact.actionability import run_checked
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.interact.keys import named_key
 from browserlab.interact.locate import node_of
@@ -100,7 +100,10 @@ class LoginMethods(TabMethods):
 
     async def _field(self, call: Call, secret: Secret) -> tuple[Frame, Json]:
         """A page could publish what is put into any other field."""
-        frame, field = call.node.frame, await checked(self._tab.inputs, call.node.frame, "examineField", call.node.id)
+        frame, field = (
+            call.node.frame,
+            await run_checked(self._tab.inputs, call.node.frame, "examineField", call.node.id),
+        )
         if urls.origin(effective_url(frame)) != secret.origin:
             raise DeniedError(
                 f"that secret is for {secret.origin}, and the field is at {urls.origin(effective_url(frame))}."

@@ -9,7 +9,7 @@ from browserlab.controller.gate import checking
 from browserlab.controller.permission import permit_at
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.interact import dragging, pointing
-from browserlab.interact.actionability import aim, checked
+from browserlab.interact.actionability import aim, run_checked
 from browserlab.interact.keys import modifier_keys
 from browserlab.interact.locate import locate
 from browserlab.interact.mouse import Button, check_button
@@ -38,8 +38,21 @@ class PointerMethods(TabMethods):
     ) -> Outcome:
         """Click an element, once it is visible, still, enabled and really under the pointer.
 
-        `position` is a point from the element's top left corner. `force=True` skips the checks.
-        `expect="navigation"`, "popup" or "download" waits for one that the page starts later.
+        Args:
+            target: A ref, a CSS selector, `bl.by(...)`, an `Element` or a point.
+            button: "left", "middle" or "right".
+            count: How many clicks; 2 is a double click.
+            modifiers: Keys to hold, such as "Shift".
+            position: A point from the element's top left corner, in place of its middle.
+            force: Skip the checks that a person could do it.
+            expect: "navigation", "popup" or "download", to wait for one that the page starts late.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: Nothing matches the target.
+            AmbiguousTargetError: Several elements match it.
+            StaleRefError: The ref's element has left the page.
+            NotActionableError: It is hidden, disabled, covered or moving.
 
         >>> tab.click(bl.by(role="button", name="Sign in"))
         >>> tab.click("e12", count=2, modifiers=["Shift"])
@@ -64,6 +77,16 @@ class PointerMethods(TabMethods):
     ) -> Outcome:
         """Move the pointer over an element and leave it there.
 
+        Args:
+            target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            position: A point from the element's top left corner, in place of its middle.
+            force: Skip the checks that a person could do it.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: Nothing matches the target.
+            NotActionableError: It is hidden, covered or moving.
+
         >>> tab.hover(bl.by(name="Account"))
         """
         return await send_input(
@@ -85,8 +108,19 @@ class PointerMethods(TabMethods):
     ) -> Outcome:
         """Drag an element onto another, or to a point. It works for native drag and drop and for sliders alike.
 
-        In a sortable list the item takes the destination's place, or goes "before" or "after" it as `place` says.
-        The order is read back, and an item that lies elsewhere is an error.
+        In a sortable list the item takes the destination's place, and the order is read back.
+
+        Args:
+            source: What to drag.
+            destination: The element or the point to drop it on.
+            place: "before" or "after", to put an item of a list beside the destination.
+            force: Skip the checks that a person could do it.
+            expect: "navigation", "popup" or "download", to wait for one that the page starts late.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            NotFoundError: Nothing matches the source or the destination.
+            InputError: The item of a list ended up elsewhere.
 
         >>> tab.drag("#card", "#done")
         >>> tab.drag(bl.by(text="Wash"), bl.by(text="Boil"), place="after")
@@ -127,9 +161,16 @@ class PointerMethods(TabMethods):
         to: Literal["top", "bottom"] | None = None,
         timeout: float | None = None,
     ) -> Outcome:
-        """Scroll an element into view, turn the wheel by `dx` and `dy` pixels, or go `to` an end.
+        """Scroll an element into view, turn the wheel, or go to an end.
 
         The wheel and `to` act on whatever scrolls at the target, or in the middle of the page.
+
+        Args:
+            target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            dx: Pixels to the right.
+            dy: Pixels down.
+            to: "top" or "bottom".
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.scroll(bl.by(name="Reviews"))
         >>> tab.scroll(dy=600)
@@ -151,7 +192,7 @@ class PointerMethods(TabMethods):
                 await inputs.mouse.travel(point)
                 await inputs.mouse.wheel(dx, dy)
             else:
-                await checked(inputs, frame, "bringIntoView", {"id": call.node.id})
+                await run_checked(inputs, frame, "bringIntoView", {"id": call.node.id})
             with contextlib.suppress(*PAGE_MOVED_ON):
                 await frame.run("scrollingSettled")
 
@@ -161,6 +202,11 @@ class PointerMethods(TabMethods):
     @on_core
     async def mouse_move(self, target: Target, *, steps: int = 1, timeout: float | None = None) -> Outcome:
         """Move the pointer to a point or an element, without checks, with any button still held.
+
+        Args:
+            target: A point (x, y) in the viewport, or an element.
+            steps: In how many moves it gets there.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.mouse_move((100, 80)); tab.mouse_down(); tab.mouse_move((300, 80), steps=10); tab.mouse_up()
         """
@@ -177,6 +223,10 @@ class PointerMethods(TabMethods):
     async def mouse_down(self, *, button: Button = "left", timeout: float | None = None) -> Outcome:
         """Press a mouse button where the pointer is, and hold it.
 
+        Args:
+            button: "left", "middle" or "right".
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
         >>> tab.mouse_down()
         """
         return await self._button("mouse_down", button, timeout)
@@ -184,6 +234,10 @@ class PointerMethods(TabMethods):
     @on_core
     async def mouse_up(self, *, button: Button = "left", timeout: float | None = None) -> Outcome:
         """Let a mouse button go.
+
+        Args:
+            button: "left", "middle" or "right".
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.mouse_up()
         """

@@ -7,7 +7,7 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.deadline import NotYet
 from browserlab.errors import DeniedError, InvalidArgumentError, NotActionableError
 from browserlab.guard.policy import policy_applies
-from browserlab.interact.actionability import checked
+from browserlab.interact.actionability import run_checked
 from browserlab.interact.elements import Box, Node
 from browserlab.interact.locate import node_of
 from browserlab.interact.outline import take_snapshot
@@ -79,7 +79,7 @@ class ScreenshotMethods(TabMethods):
         )
 
     async def _revealed(self, node: Node) -> Box:
-        await checked(self._tab.inputs, node.frame, "bringIntoView", {"id": node.id, "ifNeeded": True})
+        await run_checked(self._tab.inputs, node.frame, "bringIntoView", {"id": node.id, "ifNeeded": True})
         if node.frame.parent:
             await node.frame.run("scrollingSettled")  # Frames in other processes scroll a moment later.
         now = await node_of(self._tab.refs, node.frame, node.id)

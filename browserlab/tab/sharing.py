@@ -9,7 +9,7 @@ from browserlab.controller.call import Call
 from browserlab.controller.questions import Question
 from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import DeadlineError, DeniedError, InvalidArgumentError
-from browserlab.interact.actionability import checked
+from browserlab.interact.actionability import run_checked
 from browserlab.interact.targets import Target
 from browserlab.loop import on_core
 from browserlab.tab.methods import TabMethods
@@ -86,7 +86,7 @@ class SharingMethods(TabMethods):
             if not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
                 raise InvalidArgumentError(f"seconds={seconds!r} is not a number of seconds.")
             node = call.node
-            await checked(self._tab.inputs, node.frame, "bringIntoView", {"id": node.id, "ifNeeded": True})
+            await run_checked(self._tab.inputs, node.frame, "bringIntoView", {"id": node.id, "ifNeeded": True})
             await node.frame.run("highlightElement", {"id": node.id, "label": str(label)[:200], "seconds": seconds})
 
         await on_tab(self._tab, Call("highlight", {"label": label}, timeout, target), act)

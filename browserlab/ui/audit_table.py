@@ -7,8 +7,8 @@ import weakref
 from browserlab import display
 from browserlab.cdp.session import Json
 from browserlab.guard.audit import AuditLog
-from browserlab.guard.reading import LogReader
-from browserlab.ui.widget import Widget, module, stylesheet
+from browserlab.guard.log_reader import LogReader
+from browserlab.ui.widget import Widget, cached_widget, module, stylesheet
 
 PAGE = 50
 _STILL_COLUMNS = ("actor", "tab", "action", "element", "outcome")
@@ -38,11 +38,13 @@ class AuditTable(Widget):
         """A view in sight asks every second, since other kernels write to the log too."""
         fields = {name: value for name in ("actor", "outcome") if (value := message[name])}
         async with self._reading:
-            self._version += await asyncio.to_thread(self._reader.catch_up)
-            asked = (self._version, fields, message["text"], message["offset"])
+            if await asyncio.to_thread(self._reader.catch_up):
+                self._version += 1
+            query = (fields, message["text"], message["offset"])
+            asked = (self._version, query)
             if self._answered.get(view) != asked:
                 self._answered[view] = asked
-                records, count = await asyncio.to_thread(self._reader.page, *asked[1:], PAGE)
+                records, count = await asyncio.to_thread(self._reader.page, *query, PAGE)
                 counts = {"count": count, "total": len(self._reader.lines), "offset": message["offset"], "size": PAGE}
                 self.send({"type": "records", "records": records, "to": view} | counts)
         if time.monotonic() > self._next_check and not self._verifying.locked():
@@ -58,6 +60,4 @@ class AuditTable(Widget):
 
 
 def table_of(audit: AuditLog) -> AuditTable:
-    if audit not in _tables or _tables[audit].comm is None:
-        _tables[audit] = AuditTable(audit)
-    return _tables[audit]
+    return cached_widget(_tables, audit, AuditTable)

@@ -22,5 +22,7 @@ class SetupSteps(Widget):
 
     def _on_hello(self, _: str, __: Json) -> None:
         bridge, code = self._bridge, self._invitation.pairing_code
-        copies = {"Folder": str(self._invitation.folder)} | ({"Pairing code": code} if bridge.takes(code) else {})
+        copies = {"Folder": str(self._invitation.folder)} | (
+            {"Pairing code": code} if bridge.accepts_code(code) else {}
+        )
         self.send({"type": "setup", "steps": PAIRING_STEPS, "copies": copies, "status": bridge.status})

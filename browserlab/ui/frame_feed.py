@@ -7,14 +7,14 @@ from collections.abc import Callable
 from browserlab.cdp.session import Json
 from browserlab.events import Unsubscribe
 from browserlab.page.page import Page
-from browserlab.page.screencast import Shot
+from browserlab.page.screencast import ScreencastFrame
 from browserlab.ui import kernel_tap
 
 _MOST_UNACKNOWLEDGED = 2
 # A view says every two seconds that it is looking. One whose page was closed says nothing.
 _LEASE_SECONDS = 7.0
 _TICK_SECONDS = 1.0
-# A page at rest sends no frames, and nor does a broken stream. So after this long one is asked for.
+# A page that does not change sends no frames, and nor does a broken stream. So after this long one is asked for.
 _QUIET_SECONDS = 2.0
 
 
@@ -29,8 +29,8 @@ class FrameFeed:
         self._on_tick = on_tick
         self._stop: Unsubscribe | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._unsent: Shot | None = None
-        self._latest: Shot | None = None
+        self._unsent: ScreencastFrame | None = None
+        self._latest: ScreencastFrame | None = None
         self._sent = self._acknowledged = 0
         self._heard_at = self._answered_at = time.monotonic()
 
@@ -78,7 +78,7 @@ class FrameFeed:
         watched = self.viewers and not self.page.is_closed
         self._stop = self.page.screencast.watch(self._offer, rate=self.rate, quality=self.quality) if watched else None
 
-    def _offer(self, shot: Shot) -> None:
+    def _offer(self, shot: ScreencastFrame) -> None:
         self._heard_at = shot.time
         if self._latest is None or shot.jpeg != self._latest.jpeg:
             self._unsent = self._latest = shot

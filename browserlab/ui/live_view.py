@@ -20,13 +20,13 @@ from browserlab.errors import BrowserlabError
 from browserlab.events import Unsubscribe
 from browserlab.guard.policy import current_actor
 from browserlab.guard.secret_text import redact_url
-from browserlab.page.capture import still
+from browserlab.page.capture import capture_jpeg
 from browserlab.page.screens import PRESETS
 from browserlab.tab.outcome import public_tab
 from browserlab.ui.device_panel import choose, chooser_of
 from browserlab.ui.frame_feed import FrameFeed
 from browserlab.ui.toolbar import Toolbar
-from browserlab.ui.widget import Widget, module, stylesheet
+from browserlab.ui.widget import Widget, cached_widget, module, stylesheet
 from browserlab.webhid.device_state import DeviceState
 
 _STILL_SECONDS = 3
@@ -69,7 +69,7 @@ class LiveView(Toolbar, Widget):
                 view._switch(view._home)
         with contextlib.suppress(BrowserlabError, NotYet, TimeoutError):
             async with asyncio.timeout(_STILL_SECONDS):
-                return base64.b64encode(await still(self._home.page)).decode()
+                return base64.b64encode(await capture_jpeg(self._home.page)).decode()
         return None
 
     def _start(self) -> None:
@@ -151,14 +151,13 @@ class LiveView(Toolbar, Widget):
     def _report(self) -> None:
         tab, page, self._report_due = self._tab, self._tab.page, False
         dialog, screen, tabs = page.dialogs.open, page.emulation.screen, tab.lab.tabs.values()
-        health = "closed" if page.is_closed else "crashed" if page.crashed else "dialog" if dialog else None
         status = {
             "tab": tab.id,
             "page": page.target_id,
             "tabs": [{"id": each.id, "title": each.page.title[:80] or each.id} for each in tabs],
             "url": redact_url(page.url)[:2000],
-            "health": health or ("stalled" if self._feed.is_stalled else "alive"),
-            "everyday": page.browser.is_users_browser and ("Operating" if page.browser.takes_input else "Reading"),
+            "health": self._health(),
+            "usersBrowser": page.browser.is_users_browser and ("Operating" if page.browser.takes_input else "Reading"),
             "age": self._feed.age,
             "held": tab.takeover.is_taken,
             "reason": next((each.takeover.reason for each in tabs if each.takeover.reason), None),
@@ -176,6 +175,16 @@ class LiveView(Toolbar, Widget):
             },
         }
         self.send({"type": "status"} | status)
+
+    def _health(self) -> str:
+        page = self._tab.page
+        if page.is_closed:
+            return "closed"
+        if page.crashed:
+            return "crashed"
+        if page.dialogs.open:
+            return "dialog"
+        return "stalled" if self._feed.is_stalled else "alive"
 
     def _on_hello(self, view: str, _: Json) -> None:
         self.send({"type": "presets", "names": list(PRESETS), "to": view})
@@ -233,6 +242,4 @@ def follower(lab: LabState, view: LiveView | None) -> LiveView | None:
 
 def view_of(tab: TabState) -> LiveView:
     """One widget for each tab, however often it is shown, so that re-running a cell starts no second stream."""
-    if tab not in _views or _views[tab].comm is None:
-        _views[tab] = LiveView(tab)
-    return _views[tab]
+    return cached_widget(_views, tab, LiveView)

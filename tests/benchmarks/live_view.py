@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 from browserlab import loop
-from browserlab.page.capture import still
+from browserlab.page.capture import capture_jpeg
 from browserlab.ui.frame_feed import FrameFeed
 from tests.benchmarks.timing import Row
 from tests.ui.jupyter import JupyterLab, Notebook, opening
@@ -55,7 +55,7 @@ async def streaming(page, received):
 async def polling(page, received):
     async def poll():
         while going:
-            received(await still(page))
+            received(await capture_jpeg(page))
 
     going, task = True, asyncio.create_task(poll())
     yield

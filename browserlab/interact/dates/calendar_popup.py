@@ -76,7 +76,7 @@ class Calendar:
                 await pointing.click(self._inputs, node, offset=offset, force=force)
 
     async def pick(self, item: Item) -> None:
-        """Press something in the popup, and read the view again. Timers are waited for only if the view has not changed."""
+        """Press an item, and read the view again. Timers are waited for only if the view has not changed."""
         before = self.view
         for _ in range(_TRIES_OF_A_PRESS):
             try:

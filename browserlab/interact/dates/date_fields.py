@@ -1,4 +1,4 @@
-"""Giving a date or time to a field: typed in the field's format or picked in its calendar, then read back."""
+"""Entering a date or time in a field: typed in the field's format or picked in its calendar, then read back."""
 
 import contextlib
 import datetime
@@ -9,10 +9,10 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError
-from browserlab.interact.actionability import checked
+from browserlab.interact.actionability import run_checked
 from browserlab.interact.dates import segmented_fields
 from browserlab.interact.dates.calendar_popup import Calendar, Refused, Unreachable
-from browserlab.interact.dates.field_value import Held, held_by_field
+from browserlab.interact.dates.field_value import FieldValue, held_by_field
 from browserlab.interact.dates.formats import Format, Moment, Reading, formats_in, looks_written, moment_of, readings
 from browserlab.interact.dates.names import Names
 from browserlab.interact.elements import Node
@@ -34,7 +34,7 @@ async def fill(inputs: Input, node: Node, value: object, *, force: bool, will_su
     if wanted is None and not looks_written(value):
         return None
     frame = node.frame
-    field = await checked(inputs, frame, "beginDateEntry", node.id)
+    field = await run_checked(inputs, frame, "beginDateEntry", node.id)
     if is_confidential(field):
         return None
     opens_calendar = False
@@ -70,9 +70,9 @@ async def _fill_native(inputs: Input, frame: Frame, field: Json, wanted: Moment,
     text = wanted.date.strftime(_NATIVE_FORMATS[kind])
     if kind in ("time", "datetime-local"):
         text += _clock_text(wanted)
-    await checked(inputs, frame, "enterField", {"id": field["id"], "clear": True, "force": force})
+    await run_checked(inputs, frame, "enterField", {"id": field["id"], "clear": True, "force": force})
     await frame.run("disarmKeys")
-    verdict = await checked(inputs, frame, "setFieldValue", {"id": field["id"], "value": text})
+    verdict = await run_checked(inputs, frame, "setFieldValue", {"id": field["id"], "value": text})
     try:
         await frame.run("leaveDateField")
         held = await held_by_field(inputs.page, frame)
@@ -89,7 +89,7 @@ def _clock_text(moment: Moment) -> str:
 
 
 class _DateEntry:
-    """One go at a text field or a button that `beginDateEntry` has described."""
+    """One attempt to fill a text field or a button that `beginDateEntry` has described."""
 
     def __init__(self, inputs: Input, frame: Frame, field: Json, *, force: bool) -> None:
         self._inputs, self._frame, self._field, self._force = inputs, frame, field, force
@@ -97,16 +97,18 @@ class _DateEntry:
         self._calendar = Calendar(inputs, frame, self._names)
         self._formats = self._formats_shown()
         """Those that the field may have. Several if the order of day and month is not shown."""
-        self._held = Held(field["shown"])
+        self._held = FieldValue(field["shown"])
         self.opens_calendar = False
         self._is_inline = False
-        self._last_given: str | None = None
+        self._last_entered: str | None = None
 
     async def fill(self, value: Moment | str, *, is_text: bool) -> str | None:
         if not (self._may_take_dates() and await self._begin(is_text=is_text)):
             return None
         try:
-            return await (self._give_text(value) if isinstance(value, str) else self._give(value))
+            if isinstance(value, str):
+                return await self._enter_text(value)
+            return await self._enter(value)
         except Unreachable as unreachable:
             await self._commit(confirm=False)
             raise self._error(f"{unreachable}. Take a snapshot, and work it with click") from None
@@ -114,9 +116,9 @@ class _DateEntry:
             self._held = await held_by_field(self._inputs.page, self._frame)
             raise self._error(str(not_yet.error).rstrip(".")) from None
         except PAGE_MOVED_ON:
-            if self._last_given is None:
+            if self._last_entered is None:
                 raise
-            return self._last_given  # The page loads anew whenever the date changes.
+            return self._last_entered  # The page loads anew whenever the date changes.
 
     @property
     def _takes_keys(self) -> bool:
@@ -147,11 +149,11 @@ class _DateEntry:
     async def _begin(self, *, is_text: bool) -> bool:
         """Click the field, and say whether it is one for dates. Some show their mask or calendar only then."""
         field = self._field
-        self.opens_calendar = await self._calendar.look(timers=False) is not None
+        self.opens_calendar = await self._calendar.read_view(timers=False) is not None
         self._is_inline = self.opens_calendar and field["type"] == "trigger" and len(field["shown"]) > 60
         if not self.opens_calendar:
             await self._click_field()
-            self.opens_calendar = await self._calendar.look() is not None
+            self.opens_calendar = await self._calendar.read_view() is not None
         self._field = field = await self._frame.run("describeDateField")
         self._formats = self._formats_shown() or self._formats
         is_picker = self.opens_calendar or field["opener"]
@@ -170,22 +172,22 @@ class _DateEntry:
 
     async def _select_text(self) -> None:
         request = {"id": self._field["id"], "clear": True, "force": self._force}
-        await checked(self._inputs, self._frame, "enterField", request)
+        await run_checked(self._inputs, self._frame, "enterField", request)
         await self._frame.run("disarmKeys")
 
     async def _open_calendar(self) -> bool:
         calendar = self._calendar
         if self.opens_calendar and not calendar.view:
             await self._click_field()
-            await calendar.look()
+            await calendar.read_view()
         if not calendar.view and (opener := (await self._frame.run("describeDateField"))["opener"]):
             await calendar.press(opener)
-            await calendar.look()
+            await calendar.read_view()
         return calendar.view is not None
 
-    async def _give(self, wanted: Moment) -> str:
+    async def _enter(self, wanted: Moment) -> str:
         if not wanted.has_date:
-            return await self._give_time(wanted)
+            return await self._enter_time(wanted)
         texts = {each.write(self._with_present_time(wanted)) for each in self._formats if each.order}
         if self._takes_keys and len(texts) == 1:
             await self._type_and_check(texts.pop(), wanted)
@@ -204,14 +206,14 @@ class _DateEntry:
             await self._commit()
         return self._result(wanted)
 
-    async def _give_text(self, text: str) -> str:
+    async def _enter_text(self, text: str) -> str:
         """Text that the user has written in the field's own format."""
         meanings = {each.moment for each in self._readings(text) if not each.format.has_short_year}
         if not self._takes_keys:
             if len(meanings) != 1:
                 await self._calendar.close()
                 raise InvalidArgumentError(f"it takes no keys, and the text is not one clear date. {_GIVE_ISO}.")
-            return await self._give(meanings.pop())
+            return await self._enter(meanings.pop())
         days = [each for each in meanings if each.has_date]
         if len(days) == 1:
             await self._type_and_check(text, days[0])
@@ -236,7 +238,7 @@ class _DateEntry:
             for given in self._readings(text)
         )
 
-    async def _give_time(self, wanted: Moment) -> str:
+    async def _enter_time(self, wanted: Moment) -> str:
         if any(each.order for each in self._formats):
             raise InvalidArgumentError("it takes a date, and that is only a time. Pass a date, or a date with a time.")
         if not self._takes_keys:
@@ -272,7 +274,7 @@ class _DateEntry:
         if is_offered and not self._holds(wanted) and not self._field["isInForm"]:  # Some take only Enter.
             await self._type(text)
             await self._inputs.keyboard.press(named_key("Enter"))
-            await calendar.look()
+            await calendar.read_view()
             await self._commit()
         if await self._open_calendar():
             await self._pick(wanted, is_typed=True)
@@ -282,7 +284,7 @@ class _DateEntry:
     async def _type(self, text: str) -> None:
         keyboard = self._inputs.keyboard
         await self._select_text()
-        self._last_given = text
+        self._last_entered = text
         before_caret = ""
         for at, character in enumerate(text):
             deadline.current().next_step()
@@ -297,7 +299,7 @@ class _DateEntry:
             # Some fields rewrite a date that is half typed. They take it whole, as a paste.
             await self._select_text()
             await keyboard.insert(text)
-        await self._calendar.look()
+        await self._calendar.read_view()
 
     async def _commit(self, *, confirm: bool = True) -> None:
         if not self._is_inline:
@@ -353,9 +355,9 @@ class _DateEntry:
     async def _press_day(self, wanted: Moment, *, can_type: bool = False) -> bool:
         """Whether the calendar had that day marked already."""
         calendar = self._calendar
-        cell = await calendar.leaf_to(wanted.date, can_type=can_type)
+        cell = await calendar.go_to(wanted.date, can_type=can_type)
         is_marked = cell is not None and cell.is_selected
-        self._last_given = str(wanted.date)
+        self._last_entered = str(wanted.date)
         if cell and not (is_marked and (self._is_inline or self._holds(wanted))):
             await calendar.pick(cell)
         await calendar.set_time(wanted)

@@ -218,7 +218,9 @@ def _date_readings(text: str, names: Names) -> Iterator[Reading]:
 def _possible_orders(tokens: list[str], numbers: list[int]) -> list[tuple[str, ...]]:
     widths = [len(tokens[at]) for at in numbers]
     if len(numbers) < 3:
-        return [("year", "month") if widths[0] == 4 else ("month", "year")] if sorted(widths)[1:] == [4] else []
+        if len(widths) != 2 or max(widths) != 4:
+            return []
+        return [("year", "month") if widths[0] == 4 else ("month", "year")]
     mark = tokens[numbers[0] + 1]
     if widths[0] == 4 or mark in "年년":
         return [("year", "month", "day")]

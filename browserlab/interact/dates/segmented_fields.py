@@ -6,7 +6,7 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError
-from browserlab.interact.actionability import checked
+from browserlab.interact.actionability import run_checked
 from browserlab.interact.dates.calendar_popup import Calendar
 from browserlab.interact.dates.calendar_views import month_in
 from browserlab.interact.dates.field_value import held_by_field
@@ -37,7 +37,7 @@ async def fill(inputs: Input, frame: Frame, field: Json, text: str, *, force: bo
     if len(pieces) != len(parts):
         names = ", ".join(part["name"] or part["shown"] for part in parts)
         raise InvalidArgumentError(f"it has the parts {names}. Write one value for each, in that order.")
-    await checked(inputs, frame, "beginDateEntry", field["id"])
+    await run_checked(inputs, frame, "beginDateEntry", field["id"])
     return await _fill_parts(inputs, frame, field, dict(enumerate(pieces)), force=force)
 
 
@@ -70,7 +70,8 @@ def _kinds_of(parts: list[Json]) -> dict[str, int]:
         following = parts[at + 1]["max"] if at + 1 < len(parts) else None
         by_place = ["minute"] if kinds.get("hour") == at - 1 else []
         is_period = {"am", "pm"} & {each.casefold() for each in part["options"] or [part["shown"]]}
-        for kind in ["period"] if is_period else (*by_place, *_kinds_by_range(part, following), *named):
+        candidates = ["period"] if is_period else [*by_place, *_kinds_by_range(part, following), *named]
+        for kind in candidates:
             if kind not in kinds:
                 kinds[kind] = at
                 break
@@ -97,18 +98,21 @@ async def _parts_of(inputs: Input, frame: Frame, field: Json) -> list[Json]:
     if "parts" in field:
         ids, first = await frame.run("idsOfDateParts", field["id"]), field["parts"]
     else:
-        ids, first = (await checked(inputs, frame, "examineField", field["id"])).get("steppers", []), field["steppers"]
+        ids, first = (
+            (await run_checked(inputs, frame, "examineField", field["id"])).get("steppers", []),
+            field["steppers"],
+        )
     if len(ids) != len(first):
         raise NotYet(InputError("the page changed the field's parts. Take a new snapshot."))
-    return [await checked(inputs, frame, "examineDatePart", each) for each in ids]
+    return [await run_checked(inputs, frame, "examineDatePart", each) for each in ids]
 
 
 async def _fill_parts(inputs: Input, frame: Frame, field: Json, plan: dict[int, str], *, force: bool) -> str:
     """`plan` has the text for the part at each place."""
     parts = await _parts_of(inputs, frame, field)
     if not force:
-        await checked(inputs, frame, "aimAt", {"id": parts[0]["id"], "enabled": True})
-    await checked(inputs, frame, "focusElement", parts[0]["id"])
+        await run_checked(inputs, frame, "aimAt", {"id": parts[0]["id"], "enabled": True})
+    await run_checked(inputs, frame, "focusElement", parts[0]["id"])
     names = Names(field.get("languages", []))
     try:
         for at, piece in plan.items():
@@ -133,10 +137,10 @@ async def _type_part(inputs: Input, frame: Frame, part: Json, piece: str, names:
     if part["options"] is not None:
         for index, option in enumerate(part["options"]):
             if _holds(part | {"shown": option}, piece, names):
-                await checked(inputs, frame, "chooseInDateList", {"id": part["id"], "index": index})
+                await run_checked(inputs, frame, "chooseInDateList", {"id": part["id"], "index": index})
                 break
         return
-    await checked(inputs, frame, "enterDatePart", part["id"])
+    await run_checked(inputs, frame, "enterDatePart", part["id"])
     for key in [*map(character_key, piece)] or [named_key("Backspace")] * len(part["shown"]):
         deadline.current().next_step()
         await inputs.keyboard.press(key)
@@ -151,4 +155,6 @@ def _holds(part: Json, piece: str, names: Names) -> bool:
         return not shown.isdecimal()
     if not piece.isdecimal():
         return shown.startswith(essence(piece))
-    return int(piece) == (int(shown) if shown.isdecimal() else month_in(part["shown"], names) or part["now"])
+    if shown.isdecimal():
+        return int(piece) == int(shown)
+    return int(piece) == (month_in(part["shown"], names) or part["now"])

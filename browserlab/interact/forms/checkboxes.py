@@ -7,8 +7,8 @@ from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError
 from browserlab.interact import pointing
-from browserlab.interact.actionability import checked
-from browserlab.interact.after_input import input_answered
+from browserlab.interact.actionability import run_checked
+from browserlab.interact.after_input import wait_after_input
 from browserlab.interact.elements import Node
 from browserlab.interact.forms import custom_controls
 from browserlab.interact.input import Input
@@ -28,20 +28,20 @@ async def set_checked(inputs: Input, node: Node, wanted: bool, *, force: bool) -
     """Click if need be, and confirm the state that the page shows once it has answered."""
     wanted_state = "true" if wanted else "false"
     await custom_controls.read_states(node)
-    control = await checked(inputs, node.frame, "examineCheckable", node.id)
+    control = await run_checked(inputs, node.frame, "examineCheckable", node.id)
     if control["checked"] == wanted_state:
         return
     if control["radio"] and not wanted:
         raise NotActionableError("a radio button cannot be unchecked. Check another one of its group.")
-    await checked(inputs, node.frame, "watchCheckable", control["id"])
+    await run_checked(inputs, node.frame, "watchCheckable", control["id"])
     await _click(inputs, node, control, force=force)
     with contextlib.suppress(*PAGE_MOVED_ON):
-        after = await _answer_to_click(inputs.page, node, control["checked"])
+        after = await _state_after_click(inputs.page, node, control["checked"])
         # With three states, the wanted one may be two clicks away.
         if after and after["checked"] != wanted_state:
             with contextlib.suppress(NotYet):
                 await _click(inputs, node, after, force=force)
-                after = await _answer_to_click(inputs.page, node, after["checked"])
+                after = await _state_after_click(inputs.page, node, after["checked"])
         if after and after["checked"] != wanted_state:
             raise InputError(f"it was clicked, and is {_STATE_WORDS[after['checked']]} now. Look at the page.")
 
@@ -51,7 +51,7 @@ async def _click(inputs: Input, node: Node, control: Json, *, force: bool) -> No
     if node.point:
         return await pointing.click(inputs, node, force=force)
     if control["disabled"] and not force:
-        await checked(inputs, node.frame, "aimAt", {"id": control["id"], "enabled": True})
+        await run_checked(inputs, node.frame, "aimAt", {"id": control["id"], "enabled": True})
     obstacles = []
     for surface in dict.fromkeys([*control["surfaces"], node.id]):
         try:
@@ -61,15 +61,15 @@ async def _click(inputs: Input, node: Node, control: Json, *, force: bool) -> No
     raise obstacles[0]
 
 
-async def _answer_to_click(page: Page, node: Node, before: str) -> Json | None:
-    """The control once it has changed and the page is at rest. None if the page has removed it, as a done task."""
+async def _state_after_click(page: Page, node: Node, before: str) -> Json | None:
+    """The control once it has changed and the page is at rest. None if it is removed, as a finished to-do is."""
     has_changed = False
 
     async def changed() -> Json | None:
         nonlocal has_changed
         at_first = await _examine_watched(node)
         has_changed = has_changed or (at_first is not None and at_first["checked"] != before)
-        await input_answered(page, node.frame)
+        await wait_after_input(page, node.frame)
         writes = _writes_since_input(page)
         control = await _examine_watched(node)
         holds = f"It is {_STATE_WORDS[control['checked']]} now." if control else "It has left the page."

@@ -8,10 +8,10 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError, NotFoundError
-from browserlab.interact.actionability import checked
-from browserlab.interact.after_input import input_answered
+from browserlab.interact.actionability import run_checked
+from browserlab.interact.after_input import wait_after_input
 from browserlab.interact.elements import Node
-from browserlab.interact.forms.text_fields import Entry
+from browserlab.interact.forms.text_fields import TextEntry
 from browserlab.interact.frame_owners import frame_in
 from browserlab.interact.input import Input
 from browserlab.interact.keys import named_key
@@ -63,7 +63,7 @@ async def _editor_of(inputs: Input, frame: Frame, field: Json) -> "_Editor":
     inner = await frame_in(inputs.page, frame, field["id"])
     if inner is None:
         raise NotYet(NotFoundError("the editor's frame has not loaded. Wait for the page to settle."))
-    inner_field = await checked(inputs, inner, "examineFramedEditor", None)
+    inner_field = await run_checked(inputs, inner, "examineFramedEditor", None)
     return await _editor_of(inputs, inner, inner_field | {"hints": [*field["hints"], *inner_field["hints"]]})
 
 
@@ -75,7 +75,7 @@ class _Editor:
 
     async def read(self) -> str:
         script = "readCodeEditor" if self.field["type"] == "editor" else "readRichText"
-        reading = await checked(self.inputs, self.frame, script, self.field["id"])
+        reading = await run_checked(self.inputs, self.frame, script, self.field["id"])
         if "text" not in reading:
             raise NotActionableError(
                 "the editor does not let all of its text be selected and copied. Switch it to its standard keys.",
@@ -85,7 +85,7 @@ class _Editor:
 
     async def fill(self, text: str, *, clear: bool, force: bool) -> str:
         """Editors differ in which way of entering text keeps it as it is, so each is read back before the next."""
-        await checked(self.inputs, self.frame, "enterEditor", {"id": self.field["id"], "force": force})
+        await run_checked(self.inputs, self.frame, "enterEditor", {"id": self.field["id"], "force": force})
         held = before = await self.read()
         deadline.current().next_step()
         wanted = text if clear else before + text
@@ -95,10 +95,10 @@ class _Editor:
                 if held != before:
                     break
             if method == "keys":
-                await Entry(self.inputs, self.frame, self.field, force).fill(text, clear=clear)
+                await TextEntry(self.inputs, self.frame, self.field, force).fill(text, clear=clear)
             else:
                 await self._write(text, method, clear=clear)
-            await input_answered(self.inputs.page, self.frame)
+            await wait_after_input(self.inputs.page, self.frame)
             held = await self._read_back(wanted)
             if is_same_text(wanted, held):
                 return held
@@ -108,7 +108,7 @@ class _Editor:
         raise InputError(self._mismatch(wanted, held, before))
 
     def _methods_for(self, text: str) -> list[str]:
-        """The ways to enter a text, the best first. All but "keys" are those of `insertInEditor`."""
+        """The methods to enter a text, the best first. All but "keys" are those of `insertInEditor`."""
         if self.field["type"] == "editor" or not text:
             return ["paste"]
         if _PLAIN_WORDS.fullmatch(text):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NotFoundError
-from browserlab.interact.after_input import input_answered
+from browserlab.interact.after_input import wait_after_input
 from browserlab.interact.dates.formats import moment_of
 from browserlab.interact.elements import Element, Node
 from browserlab.interact.forms import custom_controls, editors, sliders, text_comparison
@@ -112,7 +112,7 @@ async def checkboxes_in(inputs: Input, group: Target) -> list[Node]:
 
 async def suggestion_for(inputs: Input, text: str) -> Node | None:
     """The one suggestion that the page offers with just that text."""
-    await input_answered(inputs.page, inputs.page.frames.main)
+    await wait_after_input(inputs.page, inputs.page.frames.main)
     options = await locate_all(inputs.page, inputs.refs, by(role="option", name=text))
     return options[0] if len(options) == 1 else None
 

@@ -4,7 +4,7 @@ import contextlib
 
 from browserlab import deadline
 from browserlab.errors import InputError
-from browserlab.interact.after_input import input_answered
+from browserlab.interact.after_input import wait_after_input
 from browserlab.interact.focus import focused
 from browserlab.interact.forms import text_comparison
 from browserlab.interact.forms.text_fields import has_key
@@ -34,7 +34,7 @@ async def type_at_focus(inputs: Input, text: str) -> str | None:
             if count < len(text):
                 raise InputError("the page moved on before the end of the text, so the rest was not sent.") from None
     with contextlib.suppress(*PAGE_MOVED_ON):
-        await input_answered(inputs.page, frame)
+        await wait_after_input(inputs.page, frame)
         now = await frame.run("textAtFocus")
         if not (active and before and now and now["id"] == before["id"]) or is_confidential(active):
             return None

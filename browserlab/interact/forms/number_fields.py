@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from browserlab.cdp.session import Json
 from browserlab.errors import InputError
-from browserlab.interact.after_input import input_answered, leave_field
+from browserlab.interact.after_input import leave_field, wait_after_input
 from browserlab.interact.forms import text_comparison
 from browserlab.interact.forms.number_parsing import DECIMAL_MARKS, is_bare_number, readings
-from browserlab.interact.forms.text_fields import Entry
+from browserlab.interact.forms.text_fields import TextEntry
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.interact.typed_secrets import is_confidential
 
@@ -23,7 +23,7 @@ def takes_number(field: Json, text: str) -> bool:
 
 @dataclass
 class NumberEntry:
-    entry: Entry
+    entry: TextEntry
     text: str
     is_text: bool
     """Whether the caller gave it as text. It may then be in any notation, or be no quantity at all."""
@@ -58,15 +58,15 @@ class NumberEntry:
         if progress is None or not progress["attached"]:
             return None
         is_quantity = entry.field["numeric"] or not self.is_text
-        has_spread = not progress["inFirstBox"]
-        keeps_focus = entry.field["openEdit"] or has_spread or (self.will_submit and not is_quantity)
+        spans_boxes = not progress["inFirstBox"]
+        keeps_focus = entry.field["openEdit"] or spans_boxes or (self.will_submit and not is_quantity)
         if not (keeps_focus or entry.field["numeric"]):
-            await input_answered(page, entry.frame)
+            await wait_after_input(page, entry.frame)
             keeps_focus = await entry.frame.run("drawnBelowField", entry.field["id"]) not in (below, None)
-        if has_spread:
+        if spans_boxes:
             return {"id": entry.field["id"], "value": progress["value"], "stated": None, "refusal": None}
         if keeps_focus:
-            await input_answered(page, entry.frame)
+            await wait_after_input(page, entry.frame)
             held: Json | None = await entry.frame.run("fieldAfterLeaving", entry.field["id"])
             return held
         return await leave_field(page, entry.frame, entry.field["id"])
@@ -84,7 +84,7 @@ class NumberEntry:
         return bool(shown & self._wanted)
 
     def _possible_marks(self) -> str:
-        """ "1.234" alone could be either, so the decimal mark is told from what the field showed after each key."""
+        """The field's decimal mark, judged by what it showed after each key, since "1.234" alone is ambiguous."""
         if self.entry.field["type"] == "number":
             return "."
         for echo in self.entry.echoes:
@@ -103,8 +103,7 @@ class NumberEntry:
     def _remedy(self, held: str) -> str:
         if limit := self.entry.field["maxLength"]:
             return f"It takes {limit} characters at most."
-        if text_comparison.essence(held).lstrip("0") == text_comparison.essence(self.text) and re.search(
-            r"[.,]\d", held
-        ):
+        has_same_digits = text_comparison.essence(held).lstrip("0") == text_comparison.essence(self.text)
+        if has_same_digits and re.search(r"[.,]\d", held):
             return 'It fills from the right, so write all of its decimals, as in "25.00".'
         return "Check what the field accepts."

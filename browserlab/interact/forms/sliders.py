@@ -8,8 +8,8 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError
-from browserlab.interact.actionability import aim, checked
-from browserlab.interact.after_input import input_answered
+from browserlab.interact.actionability import aim, run_checked
+from browserlab.interact.after_input import wait_after_input
 from browserlab.interact.elements import Node
 from browserlab.interact.forms.number_parsing import readings
 from browserlab.interact.input import Input
@@ -29,7 +29,7 @@ _FRAMES_TO_MOVE = 20
 async def fill(inputs: Input, node: Node, handle_id: int, text: str, *, force: bool) -> str:
     """Move the slider to a number, or to the position of that name, and return what it then holds."""
     slider = _Slider(inputs, node, handle_id)
-    await slider.look()
+    await slider.read_state()
     await aim(inputs, slider.grip, enabled=True, force=force)
     try:
         return await slider.move_to(text)
@@ -38,8 +38,8 @@ async def fill(inputs: Input, node: Node, handle_id: int, text: str, *, force: b
 
 
 async def value_of(inputs: Input, node: Node, handle_id: int) -> str:
-    """What it states or, if it states nothing, where its handle is."""
-    state = await checked(inputs, node.frame, "examineSlider", handle_id)
+    """Its stated value or, if it has none, the position of its handle."""
+    state = await run_checked(inputs, node.frame, "examineSlider", handle_id)
     if state["now"] is not None:
         return str(state["text"] or state["now"])
     start = state["ends"][0] if state["ends"] else 0
@@ -57,9 +57,9 @@ class _Slider:
     arrows: list[tuple[str, str]] = field(default_factory=list)
     """The pair of keys that has moved it."""
 
-    async def look(self) -> None:
+    async def read_state(self) -> None:
         before = dict(self.state.get("numbers", []))
-        self.state = await checked(self.inputs, self.node.frame, "examineSlider", self.handle_id)
+        self.state = await run_checked(self.inputs, self.node.frame, "examineSlider", self.handle_id)
         if self.display_id is None:
             changed = (id_ for id_, text in self.state["numbers"] if before.get(id_, text) != text and readings(text))
             self.display_id = next(changed, None)
@@ -101,7 +101,7 @@ class _Slider:
         if not self._is_at(wanted) and self.state["ends"]:
             await self._drag_towards(wanted)
         await self._press_towards(wanted, most_presses=_MOST_PRESSES)
-        await self._let_page_answer()
+        await self._read_after_input()
         if not self._is_at(wanted):
             raise InputError(
                 f"moving took it to {self.value:g}, and no nearer. Pass a number that is on one of its steps."
@@ -111,9 +111,9 @@ class _Slider:
     def _is_at(self, wanted: float) -> bool:
         return self.value is not None and math.isclose(self.value, wanted, abs_tol=1e-9)
 
-    async def _let_page_answer(self) -> None:
-        await input_answered(self.inputs.page, self.node.frame)
-        await self.look()
+    async def _read_after_input(self) -> None:
+        await wait_after_input(self.inputs.page, self.node.frame)
+        await self.read_state()
 
     async def _press(self, name: str) -> bool:
         """Whether the key moved it."""
@@ -124,14 +124,14 @@ class _Slider:
         await self.inputs.keyboard.press(named_key(name))
         await self.node.frame.run("nextTask")
         for _ in range(_FRAMES_TO_MOVE):
-            await self.look()
+            await self.read_state()
             if (self.state["now"], self.state["numbers"]) != (before["now"], before["numbers"]):
                 return True
             await self.node.frame.run("nextFrame")
         return False
 
     async def _step(self, *, up: bool) -> bool:
-        """Some sliders hear only the arrows that point along them."""
+        """Some sliders react only to the arrows that point along them."""
         along = ("ArrowUp", "ArrowDown") if self.state["isUpright"] else ("ArrowRight", "ArrowLeft")
         for forward, backward in dict.fromkeys([*self.arrows, ("ArrowUp", "ArrowDown"), along]):
             if await self._press(forward if up else backward):
@@ -152,21 +152,22 @@ class _Slider:
 
     async def _press_towards(self, wanted: float, *, most_presses: int) -> None:
         """It stops at the value, where keys bring it no nearer, or as soon as it would take too many."""
-        step, leap = math.inf, 0.0
+        step, page_step = math.inf, 0.0  # `page_step` is 0 until Page Up is tried, and infinite if that does nothing.
         for _ in range(_MOST_PRESSES):
             assert self.value is not None
             before, distance = self.value, abs(wanted - self.value)
             if self._is_at(wanted):
                 return
-            if distance > max(_FAR_FOR_ARROWS * step, leap):
+            if distance > max(_FAR_FOR_ARROWS * step, page_step):
                 await self._press("PageUp" if wanted > before else "PageDown")
-                leap = abs(self.value - before) or math.inf
+                page_step = abs(self.value - before) or math.inf
             else:
                 await self._step(up=wanted > before)
                 step = abs(self.value - before)
                 if abs(wanted - self.value) >= distance:
                     return
-            if leap and distance / (step if leap == math.inf else leap) > most_presses:
+            longest_step = step if page_step == math.inf else page_step
+            if page_step and distance / longest_step > most_presses:
                 return
 
     async def _drag(self, pixels: float) -> None:
@@ -179,7 +180,7 @@ class _Slider:
         finally:
             released = mouse.up("left")
         await released
-        await self._let_page_answer()
+        await self._read_after_input()
         await self.node.frame.run("nextFrame")
 
     async def _drag_towards(self, wanted: float) -> None:
@@ -201,7 +202,7 @@ class _Slider:
             if not low < goal < high:
                 goal = (low + high) / 2
             await deadline.current().retry(lambda: aim(self.inputs, self.grip))  # It may still be sliding.
-            await self.look()
+            await self.read_state()
             await self._drag(goal + self.state["ends"][0])
             slope = (self.value - before) / (goal - place)
             if slope and (slope > 0) != rises:
@@ -214,7 +215,7 @@ class _Slider:
             while True:
                 seen[self.state["now"]] = self.state["text"]
                 if folded(self.state["text"]) == folded(name):
-                    await self._let_page_answer()
+                    await self._read_after_input()
                     if folded(self.state["text"]) == folded(name):
                         return str(self.state["text"])
                     raise InputError(

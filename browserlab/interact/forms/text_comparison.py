@@ -21,10 +21,11 @@ def agrees(typed: str, held: str) -> bool:
 
 
 def replaced(typed: str, held: str, before: str) -> bool:
-    """Whether typing over a field's text worked. 5 is in 50, and in the text that a page has put back."""
+    """Whether typing over a field's text worked. It is stricter than `agrees`, since 5 is also found in 50."""
     if held == before and essence(held) != essence(typed) and not _NUMBER.fullmatch(typed.strip()):
         return False
     if _NUMBER.fullmatch(typed.strip()) and not re.search(r"[^\W\d_]|\+", held):
+        # A plain number must keep its digits, apart from zeros at its start and at the end of its fraction.
         digits = {essence(each).lstrip("0") for each in (held, re.sub(r"[.,]0+\D*$|(?<=[.,]\d)0+\D*$", "", held))}
         if not digits & {essence(each).lstrip("0") for each in (typed, re.sub(r"[.,]0+$", "", typed))}:
             return False

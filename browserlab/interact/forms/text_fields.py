@@ -2,13 +2,14 @@
 
 import asyncio
 import dataclasses
+from collections.abc import Awaitable
 from typing import NamedTuple
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.errors import InputError, InvalidArgumentError
-from browserlab.interact.actionability import checked
+from browserlab.interact.actionability import run_checked
 from browserlab.interact.forms import text_comparison
 from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, combination, named_key
@@ -36,8 +37,8 @@ class Echo(NamedTuple):
 
 
 @dataclasses.dataclass
-class Entry:
-    """One go at filling a field that `examineField` has described."""
+class TextEntry:
+    """One attempt to fill a field that `examineField` has described."""
 
     inputs: Input
     frame: Frame
@@ -60,7 +61,7 @@ class Entry:
             progress = await self._confirm(text, progress, self._length_before, clear=clear)
             return self._shown(progress["value"] or "•" * progress["length"])
         finally:
-            self.frame.tell("disarmKeys")
+            self.frame.run_in_background("disarmKeys")
 
     async def type(self, text: str) -> Json | None:
         """Type over the field's text, and leave it to the caller to judge the result, as `typingProgress` gives it.
@@ -70,7 +71,7 @@ class Entry:
         try:
             return await self._type(text, clear=True)
         finally:
-            self.frame.tell("disarmKeys")
+            self.frame.run_in_background("disarmKeys")
 
     async def _enter(self, text: str, *, clear: bool) -> None:
         if "\n" in text and self.field["type"] not in ("textarea", "rich"):
@@ -78,7 +79,7 @@ class Entry:
                 "the field holds one line, and the text has a line break. For Enter, pass submit=True."
             )
         request = {"id": self.field["id"], "clear": clear, "force": self.force}
-        self._length_before = (await checked(self.inputs, self.frame, "enterField", request))["length"]
+        self._length_before = (await run_checked(self.inputs, self.frame, "enterField", request))["length"]
         deadline.current().next_step()
 
     async def _type(self, text: str, *, clear: bool) -> Json | None:
@@ -119,14 +120,15 @@ class Entry:
             progress = await self._progress()
             if not progress["length"]:
                 return
-            if before == (now := (progress["length"], progress["value"])):
+            now = progress["length"], progress["value"]
+            if now == before:
                 break
             before = now
         await self.frame.run("selectFieldText", {"all": True})
 
     async def _send(self, text: str) -> Json | None:
-        """Keys go one page task apart. Only into a field that has just echoed them unchanged are they sent ahead."""
-        field, keyboard = self.field, self.inputs.keyboard
+        """Keys go one page task apart. Once a plain field has echoed one unchanged, the rest go at once."""
+        field = self.field
         fits = field["maxLength"] is None or len(text) <= field["maxLength"]
         # Masks and split codes are for digits, and may react too late to be noticed.
         plain = field["plain"] and fits and not field["secret"] and any(map(str.isalpha, text))
@@ -137,12 +139,7 @@ class Entry:
             pieces = self._pieces(text[done:], ahead=ahead)
             sent = done + sum(map(len, pieces))
             try:
-                await asyncio.gather(
-                    *(
-                        keyboard.press(character_key(each)) if has_key(each) else keyboard.insert(each)
-                        for each in pieces
-                    )
-                )
+                await asyncio.gather(*map(self._send_piece, pieces))
                 progress = await self._progress(echo=text[:sent] if plain and all(map(has_key, text[sent:])) else None)
             except PAGE_MOVED_ON:
                 if sent == len(text):
@@ -157,6 +154,10 @@ class Entry:
                     "characters, so the rest were not sent. Fill each field with its own part."
                 )
         return progress
+
+    def _send_piece(self, piece: str) -> Awaitable[object]:
+        keyboard = self.inputs.keyboard
+        return keyboard.press(character_key(piece)) if has_key(piece) else keyboard.insert(piece)
 
     def _pieces(self, rest: str, *, ahead: bool) -> list[str]:
         """What to send before looking at the field again."""
@@ -183,15 +184,11 @@ class Entry:
         """`before` is the length of what the field held at first."""
         value, length = progress["value"], progress["length"]
         if not text:  # A mask keeps its pattern, and may show a zero.
-            return (
-                not clear
-                or not length
-                or length < before
-                or (value is not None and not text_comparison.essence(value).strip("0"))
-            )
+            is_only_mask = value is not None and not text_comparison.essence(value).strip("0")
+            return not clear or not length or length < before or is_only_mask
         if value is None:
             wanted = len(text) if self.field["type"] == "password" else len(text_comparison.essence(text))
-            return bool(length >= wanted + (0 if clear else before))
+            return bool(length >= (wanted if clear else before + wanted))
         if clear:
             return text_comparison.replaced(text, value, self.field["value"])
         return text_comparison.agrees(text, value) and value != self.field["value"]

@@ -9,7 +9,7 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.errors import InputError, InvalidArgumentError
 from browserlab.interact import pointing
-from browserlab.interact.actionability import aim, checked
+from browserlab.interact.actionability import aim, run_checked
 from browserlab.interact.elements import Node
 from browserlab.interact.input import Input
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
@@ -40,7 +40,7 @@ def check_existing(files: Sequence[Path]) -> None:
 
 
 async def upload(inputs: Input, node: Node, files: Sequence[Path], *, force: bool) -> None:
-    found = await checked(inputs, node.frame, "examineUpload", node.id)
+    found = await run_checked(inputs, node.frame, "examineUpload", node.id)
     deadline.current().next_step()
     files = await readable_by_browser(inputs.page, files)
     if "id" in found:

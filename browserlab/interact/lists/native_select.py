@@ -1,4 +1,4 @@
-"""Native lists."""
+"""Selecting from a native <select>, and finding an option by its label or value."""
 
 import contextlib
 import difflib

@@ -4,26 +4,26 @@ from collections.abc import Sequence
 
 from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError
-from browserlab.interact.actionability import checked
+from browserlab.interact.actionability import run_checked
 from browserlab.interact.elements import Node
 from browserlab.interact.forms import checkboxes, custom_controls
 from browserlab.interact.input import Input
 from browserlab.interact.lists import native_select
 from browserlab.interact.lists.custom_select import Selection
-from browserlab.interact.lists.dropdown import DrawnList
+from browserlab.interact.lists.dropdown import Dropdown
 from browserlab.interact.lists.shown_choices import ShownChoices
 
 
 async def select(inputs: Input, node: Node, wanted: Sequence[str], *, force: bool) -> str:
     """Make these the chosen options, and return their labels."""
     await custom_controls.read_states(node)
-    listing = await checked(inputs, node.frame, "examineSelect", node.id)
+    listing = await run_checked(inputs, node.frame, "examineSelect", node.id)
     if listing["kind"] == "native":
         return await native_select.choose(inputs, node, listing, wanted, force=force)
     if listing["kind"] == "radios":
         return await _check_radio(inputs, node, listing["options"], wanted, force=force)
-    drawn = DrawnList(inputs, Node(node.frame, listing["id"], node.element), force)
-    return await Selection(drawn).make(native_select.labels_of(listing, wanted))
+    dropdown = Dropdown(inputs, Node(node.frame, listing["id"], node.element), force)
+    return await Selection(dropdown).make(native_select.labels_of(listing, wanted))
 
 
 async def shown_choices(node: Node) -> ShownChoices | None:

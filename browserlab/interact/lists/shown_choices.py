@@ -14,7 +14,7 @@ class Choice(NamedTuple):
     is_option: bool = True
     """Whether the list is known to offer this very label. It may be a summary, such as "4 selected"."""
     is_chip: bool = False
-    cross: int | None = None
+    remove_button: int | None = None
     """The id of the icon that removes it."""
 
 

@@ -43,7 +43,8 @@ class ScreenshotDiff:
 
     def __repr__(self) -> str:
         count = len(self.regions)
-        return f"{self.share:.2%} changed, in {count} region{'s' * (count > 1)}" if count else "No change"
+        regions = "region" if count == 1 else "regions"
+        return f"{self.share:.2%} changed, in {count} {regions}" if count else "No change"
 
     def _repr_html_(self) -> str:
         return display.pictures({repr(self): self.picture.data})
@@ -54,10 +55,8 @@ def compare(now: Screenshot, before: "Image", masks: Iterable[Rectangle], tolera
     from PIL import Image, ImageDraw
 
     ours, theirs, scale = np.asarray(now.to_image()), np.asarray(before), now.scale
-    (height, width), (tall, wide) = (
-        map(max, ours.shape[:2], theirs.shape[:2]),
-        map(min, ours.shape[:2], theirs.shape[:2]),
-    )
+    height, width = map(max, ours.shape[:2], theirs.shape[:2])
+    tall, wide = map(min, ours.shape[:2], theirs.shape[:2])
     changed = np.ones((height, width), bool)  # What only one of them covers has changed.
     a, b = ours[:tall, :wide], theirs[:tall, :wide]
     changed[:tall, :wide] = (np.maximum(a, b) - np.minimum(a, b)).max(axis=2) > tolerance

@@ -7,6 +7,8 @@ from typing import Any
 from browserlab.guard import chain
 from browserlab.guard.day_files import day_files
 
+_HASHES_LENGTH = 148  # The fields "prev" and "hash" at the end of a line.
+
 
 class LogReader:
     """Lines stay bytes until they are shown, so that filtering 100,000 of them is a search for text."""
@@ -17,7 +19,7 @@ class LogReader:
         self._read: dict[Path, int] = {}
 
     def catch_up(self) -> bool:
-        """Whether anything has changed."""
+        """Read the lines that were added, and return whether anything has changed."""
         sizes = {path: path.stat().st_size for path in day_files(self._folder)}
         changed = any(sizes.get(path, -1) < size for path, size in self._read.items())
         if changed:
@@ -47,7 +49,7 @@ class LogReader:
             lines = [
                 line
                 for line in lines
-                if first in (low := line[:-148].lower()) or (others and any(each in low for each in others))
+                if first in (low := line[:-_HASHES_LENGTH].lower()) or (others and any(each in low for each in others))
             ]
         shown = lines[max(0, len(lines) - offset - size) : max(0, len(lines) - offset)]
         return [record for line in reversed(shown) if (record := chain.parse(line))], len(lines)
