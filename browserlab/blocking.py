@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from browserlab import loop
-from browserlab.errors import BrowserlabError
+from browserlab.errors import BrowserlabError, without_frames
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -33,7 +33,6 @@ class _Twin:
             try:
                 return loop.run(method(self.aio, *args, **kwargs))
             except BrowserlabError as error:
-                # The message says it all. Twenty frames of the core would push it off the screen.
-                raise error.with_traceback(None) from error.__cause__
+                raise without_frames(error) from error.__cause__
 
         setattr(owner, name, twin)

@@ -290,7 +290,7 @@ class BrowserGoneError(BrowserlabError):
 
 
 class NotConnectedError(BrowserGoneError):
-    """The everyday browser cannot be reached. `reason` is "bridge_off" or "not_connected".
+    """Your own browser cannot be reached. `reason` is "bridge_off" or "not_connected".
 
     >>> try:
     ...     lab.open(url, browser="user")

@@ -13,7 +13,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from browserlab import context
-from browserlab.errors import BrowserlabError, BrowserlabWarning, UnsupportedError
+from browserlab.errors import BrowserlabError, BrowserlabWarning, UnsupportedError, without_frames
 from browserlab.events import log
 
 P = ParamSpec("P")
@@ -106,7 +106,7 @@ def on_core(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Corout
         try:
             return job.result()
         except BrowserlabError as error:
-            raise error.with_traceback(None) from error.__cause__
+            raise without_frames(error) from error.__cause__
 
     return hop
 

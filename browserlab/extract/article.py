@@ -73,6 +73,12 @@ class Article:
     def save(self, path: FilePath) -> Path:
         """Write the Markdown to a file.
 
+        Args:
+            path: The file to write.
+
+        Raises:
+            StorageError: The file cannot be written.
+
         >>> tab.read().save("article.md")
         """
         return save_file(path, f"{self.markdown}\n".encode())
@@ -93,9 +99,11 @@ class Article:
         return f"<Article {scrub(self.title)[:100]!r}, {len(self.text):,} characters>"
 
     def _repr_html_(self) -> str:
-        # As its source: rendered, a page's pictures would be fetched by the notebook. No origin, as in other results.
+        # The Markdown is shown as text, since rendering it would make the notebook fetch the page's pictures.
         shown = self.markdown[:_SHOWN]
         for link in self.links:
             shown = shown.replace(link.url, redact_url(link.url))
         shown = shown.replace(f"{urls.origin(self.url)}/", "/")
-        return display.text_block(shown + "\n… more in .markdown" * (len(self.markdown) > _SHOWN), wrap=True)
+        if len(self.markdown) > _SHOWN:
+            shown += "\n… more in .markdown"
+        return display.text_block(shown, wrap=True)

@@ -19,6 +19,15 @@ _REDIRECT_PATH = re.compile(r"/(link|url|l|r|ck/a|aclick|y\.js|baidu\.php|redir\
 class Engine:
     """Where to search, and the selectors of the results, as `tab.scrape` takes them.
 
+    Args:
+        url: The address of a search, with `{query}` where the words go.
+        item: The selector of one result.
+        link: The selector of its link.
+        title: The selector of its title.
+        text: The selector of its excerpt.
+        target: A field that holds a result's own address, where the link is a redirect.
+        name: What the results call the engine; by default its host.
+
     >>> bl.Engine(url="https://wiki.example/search?q={query}", item=".hit", link="a", title="a", text="p")
     """
 
@@ -28,7 +37,6 @@ class Engine:
     title: str = "a"
     text: str | None = None
     target: str | None = None
-    """A field that holds a result's own address, where the link is a redirect."""
     name: str | None = None
 
     def __post_init__(self) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from urllib.parse import urlsplit
 
 from browserlab import display
-from browserlab.errors import BrowserlabError, InvalidArgumentError, NavigationError, TooLargeError
+from browserlab.errors import BrowserlabError, InvalidArgumentError, NavigationError, TooLargeError, without_frames
 from browserlab.extract.batches import Batch, CollectedRows, check_count
 from browserlab.extract.records import json_rows, parse_json
 from browserlab.extract.sheets import Lines, arrange_sheet, csv_rows
@@ -81,6 +81,13 @@ class Response:
     def save(self, path: FilePath) -> Path:
         """Write the body to a file.
 
+        Args:
+            path: The file to write.
+
+        Raises:
+            NavigationError: The server answered with an error status.
+            StorageError: The file cannot be written.
+
         >>> tab.fetch("/invoice.pdf").save("invoice.pdf")
         """
         self._refuse_failure()
@@ -89,11 +96,17 @@ class Response:
     def to_frame(self, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
         """CSV, Excel or JSON as a DataFrame, typed as `tab.table` types it.
 
-        locale, raw          how numbers and dates are written, or True to keep all as text
-        header               how many rows are the header; 0 for none
-        delimiter, encoding  of a CSV file
-        sheet                of a workbook, by name or position
-        key                  the path to the rows in JSON, such as "data.items"
+        Args:
+            locale: How numbers and dates are written, such as "de" or "en_GB".
+            raw: Keep every cell as text.
+            header: How many rows are the header; 0 for none.
+            delimiter: The separator of a CSV file.
+            encoding: The encoding of a CSV file.
+            sheet: The sheet of a workbook, by name or position.
+            key: The path to the rows in JSON, such as "data.items".
+
+        Raises:
+            NavigationError: The server answered with an error status.
 
         >>> tab.fetch("/api/orders").to_frame(key="data.items")
         """
@@ -106,7 +119,7 @@ class Response:
             frame, warnings = self._typed_rows(options)
         except BrowserlabError as error:
             error.attempt = f"make a DataFrame of {self._name}"
-            raise error.with_traceback(None) from None
+            raise without_frames(error) from None
         for warning in warnings:
             warn(warning)
         return frame
@@ -132,8 +145,9 @@ class Response:
                 )
             return batch
         text = self._sheet_text(options.get("encoding"))
-        said = f"{self.headers.get('content-type', '')} {self._name}".lower()
-        if "json" in said or (not re.search(r"[ct]sv", said) and re.match(r'\s*(\{|\[\s*[][{"\d])', text)):
+        type_and_name = f"{self.headers.get('content-type', '')} {self._name}".lower()
+        looks_like_json = re.match(r'\s*(\{|\[\s*[][{"\d])', text)
+        if "json" in type_and_name or (looks_like_json and not re.search(r"[ct]sv", type_and_name)):
             return json_rows(parse_json(text), options.get("key"))
         lines, delimiter = csv_rows(text, options.get("delimiter"))
         del text  # It may take as much memory as the rows.
@@ -216,7 +230,14 @@ def read_lines(path: FilePath, max_rows: int) -> Lines:
 
 
 def read_file(path: FilePath, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
-    """A CSV, Excel or JSON file as a DataFrame, typed as `tab.table` types it. It takes `Response.to_frame`'s options.
+    """A CSV, Excel or JSON file as a DataFrame, typed as `tab.table` types it.
+
+    Args:
+        path: The file to read.
+        **options: Those of `Response.to_frame`.
+
+    Raises:
+        StorageError: The file cannot be read.
 
     >>> bl.read_file("orders.csv", locale="de")
     """

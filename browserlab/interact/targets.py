@@ -79,7 +79,22 @@ def by(
     """Name an element by what the snapshot shows, in any frame.
 
     Names, texts and labels match whole, ignoring case and extra spaces, or take a regular expression.
-    `after` and `before` are a text right next to it, and `beside` one in its row or card.
+
+    Args:
+        role: Its role, such as "button" or "link".
+        name: Its accessible name, which the snapshot shows in quotes.
+        text: The text that it shows.
+        label: The label of a form control.
+        test_id: Its test id, as in `data-testid`.
+        css: A CSS selector.
+        after: A text that it comes right after.
+        before: A text that it comes right before.
+        beside: A text in its row or card.
+        within: An element that it is inside.
+        nth: Which of several matches, counted from 0.
+
+    Raises:
+        InvalidArgumentError: None of `role`, `name`, `text`, `label`, `test_id` and `css` is given.
 
     >>> tab.click(bl.by(role="button", name="Sign in"))
     >>> tab.click(bl.by(name=re.compile("^Delete"), within="#orders", nth=0))

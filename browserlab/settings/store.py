@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from browserlab import context
 from browserlab.display import fact_table
+from browserlab.errors import DeniedError
 from browserlab.settings.file import ImportPreview, SettingsFile
 from browserlab.settings.masking import masked
 from browserlab.settings.model import NAMES, Settings, validated
@@ -72,10 +74,17 @@ class SettingsStore:
             return dict(self._sources)
 
     def configure(self, **arguments: Any) -> None:
-        """Change settings for this Lab alone. If one value is bad, none changes.
+        """Change settings for this Lab alone.
+
+        Args:
+            **arguments: The new values, by name.
+
+        Raises:
+            SettingsError: A name or a value is bad. Then nothing changes.
 
         >>> lab.settings.configure(timeout=30, viewport="1920x1080")
         """
+        _refuse_agents()
         checked = validated(arguments, "an argument")
         with self._lock:
             self._arguments = self._arguments | checked
@@ -83,29 +92,53 @@ class SettingsStore:
     def save(self, **values: Any) -> None:
         """Write settings to the file. Arguments and variables still come first.
 
+        Args:
+            **values: The new values, by name.
+
+        Raises:
+            SettingsError: A name or a value is bad.
+
         >>> lab.settings.save(profile="work")
         """
+        _refuse_agents()
         self._file.save(values)
 
     def unset(self, *names: str) -> None:
         """Take settings out of the file.
 
+        Args:
+            *names: The settings' names.
+
         >>> lab.settings.unset("profile", "proxy")
         """
+        _refuse_agents()
         self._file.unset(*names)
 
     def export(self, path: str | os.PathLike[str] | None = None) -> str:
-        """The values in force as TOML, without secrets; also written to `path`, if given.
+        """The values in force as TOML, without secrets.
+
+        Args:
+            path: A file to write them to as well.
 
         >>> lab.settings.export("team.toml")
         """
+        if path is not None:
+            _refuse_agents()
         return self._file.export(self.current(), path)
 
     def import_(self, path: str | os.PathLike[str], *, apply: bool = False) -> ImportPreview:
-        """Show what a file would change; with `apply=True`, change it and keep a backup.
+        """Show what a file of settings would change.
+
+        Args:
+            path: The file to read.
+            apply: Make the changes, and keep a backup.
+
+        Raises:
+            SettingsError: The file has a bad name or value.
 
         >>> lab.settings.import_("team.toml", apply=True)
         """
+        _refuse_agents()
         return self._file.import_(path, apply=apply)
 
     def __getattr__(self, name: str) -> Any:
@@ -145,3 +178,9 @@ class SettingsStore:
         self._sources = dict.fromkeys(NAMES, "default") | {name: source for source in layers for name in layers[source]}
         if dict(settings) != dict(self._settings):
             self._settings = settings
+
+
+def _refuse_agents() -> None:
+    """Settings lie below the gate, so they check the actor themselves."""
+    if context.current().actor in ("agent", "workflow"):
+        raise DeniedError("agents and workflows may not change, import or export settings. The Lab's owner can.")

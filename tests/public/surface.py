@@ -18,7 +18,7 @@ from browserlab import demo
 HANDED_TO_CALLBACKS = ["browserlab.guard.policy:Request"]
 CONSTRUCTED = ("Engine", "Lab", "Policy", "ReportDescriptor", "VirtualDevice")
 # Widgets, the awaitable twins, and the parts of a workflow, which its schema describes.
-OPAQUE = re.compile(r"browserlab\.(ui\.(?!inspector)|workflows\.(steps|parameters)\.|.*\.(Async\w+|DoneIf|Approval)$)")
+OPAQUE = re.compile(r"browserlab\.(ui\.(?!inspector)|workflows\.format\.|.*\.(Async\w+|DoneIf|Approval)$)")
 # The package's own modules share these, so they have no underscore. They are no promise.
 INTERNAL = {
     "Audit": {"append", "appended", "close", "ensure_writable", "flush", "has_unwritten"},
