@@ -17,7 +17,9 @@ def escape(text: str) -> str:
 def text_block(text: str, *, wrap: bool = False) -> str:
     """Preformatted text that scrolls when it is long."""
     # JupyterLab would break lines in the middle of a word.
-    style = "max-height:28em;overflow:auto;margin:0;line-height:1.4;word-break:normal" + ";white-space:pre-wrap" * wrap
+    style = "max-height:28em;overflow:auto;margin:0;line-height:1.4;word-break:normal"
+    if wrap:
+        style += ";white-space:pre-wrap"
     return f'<pre {_PLAIN} style="{style}">{escape(text)}</pre>'
 
 
@@ -51,11 +53,8 @@ def data_url(png: bytes) -> str:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     def line(tag: str, cells: Sequence[object]) -> str:
-        return (
-            "<tr>"
-            + "".join(f'<{tag} style="text-align:left">{escape(str(cell or ""))}</{tag}>' for cell in cells)
-            + "</tr>"
-        )
+        inner = "".join(f'<{tag} style="text-align:left">{escape(str(cell or ""))}</{tag}>' for cell in cells)
+        return f"<tr>{inner}</tr>"
 
     return f"<table {_PLAIN}>{line('th', header)}{''.join(line('td', row) for row in rows)}</table>"
 

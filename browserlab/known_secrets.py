@@ -167,11 +167,8 @@ def _masked_field(field: re.Match[str], under_any_name: bool) -> str:
         names = _known.in_fields.get(value)
         is_telling = under_any_name and min(len(value), len(written)) >= _SHORTEST_UNDER_ANY_NAME
         if names and (is_telling or unquote_plus(field["name"]) in names):
-            before, after = (
-                field.string[field.start() : field.start("value")],
-                field.string[field.end("value") : field.end()],
-            )
-            return before + REDACTED + after
+            start, end = field.span("value")
+            return field.string[field.start() : start] + REDACTED + field.string[end : field.end()]
     return field[0]
 
 

@@ -18,9 +18,11 @@ def usage(home: Path) -> list[tuple[str, int, int]]:
         sizes = {}
         for path in (home / kind).rglob("*"):
             with contextlib.suppress(OSError):
-                sizes[path] = path.stat().st_size if path.is_file() else None
-        files = {path: size for path, size in sizes.items() if size is not None}
-        rows.append((kind, sum(kind != "annotations" or path.suffix == ".json" for path in files), sum(files.values())))
+                if path.is_file():
+                    sizes[path] = path.stat().st_size
+        # An annotation's pictures count towards its bytes only.
+        counted = [path for path in sizes if kind != "annotations" or path.suffix == ".json"]
+        rows.append((kind, len(counted), sum(sizes.values())))
     return rows
 
 

@@ -2,14 +2,13 @@
 
 import asyncio
 import dataclasses
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from browserlab import display
-from browserlab.annotations import markdown, taking
+from browserlab.annotations import elements, markdown
 from browserlab.annotations.model import Annotation, Status, check_note
-from browserlab.annotations.pins import Pins
 from browserlab.annotations.store import AnnotationStore
 from browserlab.blocking import blocking
 from browserlab.controller.call import Call
@@ -67,8 +66,9 @@ class AsyncAnnotations:
         self.changed: Signal[None] = Signal()
         self.gone: set[int] = set()
         """The numbers whose elements were missing when their pages were last open."""
+        self.redraws: list[Callable[[], Awaitable[None]]] = []
+        """For each open tab, what draws its badges again."""
         self._lab = lab
-        lab.tab_opened.connect(lambda tab: tab.feature(Pins))
 
     def note_presence(self, number: int, *, gone: bool) -> None:
         if gone != (number in self.gone):
@@ -77,7 +77,7 @@ class AsyncAnnotations:
 
     async def refresh(self) -> None:
         self.changed.emit(None)
-        await asyncio.gather(*(tab.feature(Pins).redraw() for tab in self._lab.tabs.values()))
+        await asyncio.gather(*(redraw() for redraw in self.redraws))
 
     @on_core
     async def add(self, tab: Tab, target: Target, note: str = "", *, timeout: float | None = None) -> Annotation:
@@ -97,11 +97,11 @@ class AsyncAnnotations:
         state = next((each for each in self._lab.tabs.values() if each is getattr(tab, "_state", None)), None)
         if state is None:
             raise InvalidArgumentError("the first argument must be an open tab of this Lab: add(tab, target, note).")
-        return await self._add(state, target, note, timeout)
+        return await self.pin(state, target, note, timeout)
 
-    async def _add(self, state: TabState, target: Target, note: str = "", timeout: float | None = None) -> Annotation:
+    async def pin(self, state: TabState, target: Target, note: str = "", timeout: float | None = None) -> Annotation:
         async def act(call: Call) -> Annotation:
-            draft = await taking.describe(state.page, state.id, call.node, check_note(note))
+            draft = await elements.describe(state.page, state.id, call.node, check_note(note))
             picture = await picture_of(state.page, state.refs, call.node, margin=_MARGIN)
             annotation = self.store.add(draft, picture.data if picture else None)
             call.arguments["number"] = annotation.number
@@ -214,9 +214,9 @@ class AsyncAnnotations:
             raise NotFoundError(f"no tab shows the page of annotation {number}. Open {annotation.url} first.")
 
         async def act(_: Call) -> Screenshot | None:
-            for frame in [frame for frame in tab.page.frames if await taking.is_on(annotation, tab.page, frame)]:
+            for frame in [frame for frame in tab.page.frames if await elements.is_on(annotation, tab.page, frame)]:
                 await reveal_closed_shadows(frame)
-                found = await frame.run("findNoted", taking.address_of(annotation) | {"number": number})
+                found = await frame.run("findNoted", elements.address_of(annotation) | {"number": number})
                 if node := found and await node_of(tab.refs, frame, found):
                     return await picture_of(tab.page, tab.refs, node, margin=_MARGIN)
             return None
@@ -233,7 +233,7 @@ class AsyncAnnotations:
         return BeforeAfter(annotation, Screenshot(before) if before else None, Screenshot(after) if after else None)
 
     def _tab_showing(self, annotation: Annotation) -> TabState | None:
-        tabs = [tab for tab in self._lab.recent if taking.page_key(tab.page.url) == taking.page_key(annotation.url)]
+        tabs = [tab for tab in self._lab.recent if elements.page_key(tab.page.url) == elements.page_key(annotation.url)]
         return next((tab for tab in tabs if tab.id == annotation.tab), tabs[-1] if tabs else None)
 
     def _numbers(self, status: Status) -> list[int]:

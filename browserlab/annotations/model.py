@@ -30,9 +30,9 @@ class Annotation:
     tab: str
     url: str
     frame_url: str | None = None
-    """Of the frame that holds the element, if that is not the page itself."""
+    """The address of the frame that holds the element, if that is not the page itself."""
     frame_selector: str | None = None
-    """Of that frame's element, which tells it from others at its address."""
+    """The selector of that frame's element, which tells it from others at its address."""
     title: str
     tag: str
     role: str
@@ -57,7 +57,8 @@ class Annotation:
 
         >>> annotation.description
         """
-        words, kind = self.name or self.text, self.tag if self.role in ("generic", "none") else self.role
+        words = self.name or self.text
+        kind = self.tag if self.role in ("generic", "none") else self.role
         return f"{kind} {quoted(words, 60)}" if words else kind
 
     @property

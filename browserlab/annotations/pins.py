@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 
-from browserlab.annotations.taking import address_of, is_on
+from browserlab.annotations.annotations import AsyncAnnotations
+from browserlab.annotations.elements import address_of, is_on
 from browserlab.cdp.session import Json
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError
@@ -16,20 +17,20 @@ from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 
 class Pins:
     def __init__(self, tab: TabState) -> None:
-        from browserlab.annotations.annotations import AsyncAnnotations  # It imports this file.
-
         self._notes = tab.lab.feature(AsyncAnnotations)
         self.changed: Signal[None] = Signal()
         self._tab = tab
-        self._touched = False
+        self._has_drawn = False
         self._numbers: dict[int, int] = {}
-        """Of the latest pin on each element, by its id."""
-        self._in_order = asyncio.Lock()
-        tab.page.script_message.connect(self._told)
-        tab.page.frames.moved.connect(lambda move: self._moved(move.frame))
+        """The number of the latest pin on each element, by the element's id."""
+        self._recording_lock = asyncio.Lock()
+        tab.page.script_message.connect(self._on_message)
+        self._notes.redraws.append(self.redraw)
+        tab.page.closed.connect(lambda _: self._notes.redraws.remove(self.redraw))
+        tab.page.frames.moved.connect(lambda move: self._on_navigation(move.frame))
 
     async def set_annotating(self, on: bool) -> None:
-        self._tab.is_annotating, self._touched = on, True
+        self._tab.is_annotating, self._has_drawn = on, True
         self.changed.emit(None)
         await self.redraw()
 
@@ -37,8 +38,8 @@ class Pins:
         if drawing := [spawn(self._draw(frame)) for frame in self._tab.page.frames]:
             await asyncio.wait(drawing, timeout=1)  # A frame that hangs gets its badges when it can.
 
-    def _moved(self, frame: Frame) -> None:
-        if self._touched or self._notes.store.folder.exists():
+    def _on_navigation(self, frame: Frame) -> None:
+        if self._has_drawn or self._notes.store.folder.exists():
             spawn(self._draw(frame))
 
     async def _draw(self, frame: Frame) -> None:
@@ -48,8 +49,8 @@ class Pins:
                 lambda: "DOMContentLoaded" in document.milestones or frame.document is not document, at_most=5
             )
             own = [each for each in self._notes.store.all() if await is_on(each, page, frame)]
-            if self._touched or own:
-                self._touched = True
+            if self._has_drawn or own:
+                self._has_drawn = True
                 if self._tab.is_annotating or any(">>>" in each.selector for each in own):
                     await reveal_closed_shadows(frame)
                 await frame.run("setAnnotating", self._tab.is_annotating)
@@ -59,7 +60,7 @@ class Pins:
                 ]
                 await frame.run("showBadges", badges)
 
-    def _told(self, message: Json) -> None:
+    def _on_message(self, message: Json) -> None:
         if message["type"] == "badge":
             self._notes.note_presence(message["number"], gone=message["gone"])
         elif message["type"] in ("pin", "note"):
@@ -67,12 +68,12 @@ class Pins:
 
     async def _record(self, message: Json) -> None:
         tab, frame = self._tab, self._tab.page.frames.get(message["frame"])
-        async with self._in_order:
+        async with self._recording_lock:
             try:
                 with acting_as("person"):
                     if message["type"] == "pin" and frame:
                         self._numbers.pop(message["id"], None)
-                        pinned = await self._notes._add(tab, tab.refs.name(frame, message["id"]))
+                        pinned = await self._notes.pin(tab, tab.refs.name(frame, message["id"]))
                         self._numbers[message["id"]] = pinned.number
                     elif number := self._numbers.pop(message["id"], None):
                         await self._notes.edit(number, message["note"])

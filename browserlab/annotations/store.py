@@ -12,7 +12,7 @@ from browserlab.files import load_versioned, save_file, save_versioned
 class AnnotationStore:
     def __init__(self, home: Path) -> None:
         self.folder = home / "annotations"
-        self._read: dict[int, tuple[object, Annotation]] = {}
+        self._cache: dict[int, tuple[object, Annotation]] = {}
 
     def all(self) -> list[Annotation]:
         return [each for number in self._numbers() if (each := self._load(number))]
@@ -23,7 +23,7 @@ class AnnotationStore:
         raise NotFoundError(f"there is no annotation {number!r}. Look at lab.annotations.")
 
     def add(self, annotation: Annotation, picture: bytes | None) -> Annotation:
-        """Under the next number, which is claimed by making its file."""
+        """Store it under the next number, which it claims from other kernels by making its file."""
         number = max(self._numbers(), default=0)
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -63,10 +63,14 @@ class AnnotationStore:
             status = path.stat()
         except FileNotFoundError:
             return None
+        if not status.st_size:  # Its number has only been claimed.
+            return None
         stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
-        if status.st_size and self._read.get(number, (None,))[0] != stamp:
-            self._read[number] = (stamp, _parse(path))
-        return self._read[number][1] if status.st_size else None
+        cached_stamp, annotation = self._cache.get(number, (None, None))
+        if cached_stamp != stamp:
+            annotation = _parse(path)
+            self._cache[number] = (stamp, annotation)
+        return annotation
 
 
 def _parse(path: Path) -> Annotation:

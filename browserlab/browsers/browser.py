@@ -84,12 +84,8 @@ class Browser:
     def __repr__(self) -> str:
         return f"<Browser {self.brand} {self.version}>"
 
-    async def run_trial_script(self) -> None:
-        """Open a blank page and evaluate a script in it, to show that the browser can."""
-        root = self.connection.root
-        target = await root.send("Target.createTarget", {"url": "about:blank", "newWindow": True})
-        attached = await root.send("Target.attachToTarget", {"targetId": target["targetId"], "flatten": True})
-        await self.connection.session(attached["sessionId"]).send("Runtime.evaluate", {"expression": "1"})
+    async def cookies(self) -> list[Json]:
+        return list((await self.connection.root.send("Storage.getCookies"))["cookies"])
 
     async def release(self) -> None:
         """Give up this hold. The last holder closes a launched browser, and only disconnects from an attached one."""

@@ -174,7 +174,7 @@ class ReportDescriptor:
 
     def __repr__(self) -> str:
         reports = [f"{kind} {report_id} ({(bits + 7) // 8} B)" for (kind, report_id), bits in self._bits.items()]
-        return f"<ReportDescriptor: {', '.join(reports[:8])}{', ...' * (len(reports) > 8)}>"
+        return f"<ReportDescriptor: {', '.join(reports[:8])}{', ...' if len(reports) > 8 else ''}>"
 
     def _repr_html_(self) -> str:
         return display.table(_COLUMNS, [[str(cell) for cell in row] for row in self._rows()[:100]])

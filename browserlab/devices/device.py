@@ -23,6 +23,12 @@ MAX_UNREAD = 100_000
 SECONDS = 5.0
 
 
+def refuse_agents() -> None:
+    """A device belongs to no Lab, so it checks the actor itself."""
+    if policy_applies():
+        raise DeniedError("agents and workflows reach a device only through lab.devices.send, which asks first.")
+
+
 class AsyncDevice:
     """A device's methods, to be awaited from any event loop. Each opens the device if need be.
 
@@ -37,7 +43,7 @@ class AsyncDevice:
         self._failure: DeviceError | None = None
         self._changed = asyncio.Event()
         self._requesting = asyncio.Lock()
-        wire.received.connect(self._keep)
+        wire.received.connect(self._on_report)
         wire.plugged.connect(lambda _: self._changed.set())
         wire.failed.connect(self._failed)
 
@@ -53,7 +59,7 @@ class AsyncDevice:
 
         >>> device.open()
         """
-        async with self._within(timeout, "open"):
+        async with self._time_limit(timeout, "open"):
             await self._wire.acquire(self)
 
     @on_core
@@ -62,6 +68,7 @@ class AsyncDevice:
 
         >>> device.close()
         """
+        refuse_agents()
         self._wire.release(self)
         self._unread.clear()
         self._changed.set()
@@ -81,7 +88,7 @@ class AsyncDevice:
 
         >>> device.write(2, "01 ff")
         """
-        await self._do("write", report_id, data, timeout)
+        await self._transfer("write", report_id, data, timeout)
 
     @on_core
     async def set_feature(self, report_id: int, data: Payload, *, timeout: float | None = None) -> None:
@@ -97,7 +104,7 @@ class AsyncDevice:
 
         >>> device.set_feature(3, [1, 2, 3, 4])
         """
-        await self._do("set_feature", report_id, data, timeout)
+        await self._transfer("set_feature", report_id, data, timeout)
 
     @on_core
     async def get_feature(self, report_id: int, *, timeout: float | None = None) -> bytes:
@@ -112,7 +119,7 @@ class AsyncDevice:
 
         >>> device.get_feature(3)
         """
-        return await self._do("get_feature", report_id, b"", timeout)
+        return await self._transfer("get_feature", report_id, b"", timeout)
 
     @on_core
     async def read(self, *, timeout: float | None = None) -> Report:
@@ -127,11 +134,11 @@ class AsyncDevice:
 
         >>> device.read(timeout=1).fields
         """
-        async with self._within(timeout, "send a report"):
+        async with self._time_limit(timeout, "send a report"):
             if not self._unread:
                 await self._wire.acquire(self)
             while not self._unread:
-                await self._change()
+                await self._wait_for_change()
             return self._unread.popleft()
 
     @on_core
@@ -160,7 +167,7 @@ class AsyncDevice:
         data = self._wire.packed("output", report_id := plain(report_id), data)
         if match is not None:
             check_function(match, "match=")
-        async with self._within(timeout, "reply"), self._requesting:
+        async with self._time_limit(timeout, "reply"), self._requesting:
             await self._wire.acquire(self)
             self._replies, self._failure = [], None
             try:
@@ -169,15 +176,15 @@ class AsyncDevice:
                     while not self._replies:
                         if self._failure:
                             raise self._failure
-                        await self._change()
+                        await self._wait_for_change()
                     verdict: object = match is None or await asyncio.to_thread(match, self._replies[0])
                     if verdict:
                         return self._replies.pop(0)
-                    self._shelve(self._replies.pop(0))
+                    self._add_unread(self._replies.pop(0))
             finally:
                 left, self._replies = self._replies, None
                 for each in left:
-                    self._shelve(each)
+                    self._add_unread(each)
 
     async def reports(self, *, timeout: float | None = None) -> AsyncIterator[Report]:
         """`Device.reports`, for `async for`."""
@@ -185,17 +192,16 @@ class AsyncDevice:
             while True:
                 yield await self.read(timeout=timeout)
 
-    async def _do(self, request: Request, report_id: int, payload: Payload, timeout: float | None) -> bytes:
+    async def _transfer(self, request: Request, report_id: int, payload: Payload, timeout: float | None) -> bytes:
         report_id = plain(report_id)
         data = self._wire.packed("output" if request == "write" else "feature", report_id, payload)
-        async with self._within(timeout, "answer"):
+        async with self._time_limit(timeout, "answer"):
             await self._wire.acquire(self)
             return await self._wire.submit(request, report_id, data)
 
     @contextlib.asynccontextmanager
-    async def _within(self, timeout: float | None, verb: str) -> AsyncIterator[None]:
-        if policy_applies():
-            raise DeniedError("agents and workflows reach a device only through lab.devices.send, which asks first.")
+    async def _time_limit(self, timeout: float | None, verb: str) -> AsyncIterator[None]:
+        refuse_agents()
         seconds = deadline.seconds_of(timeout, SECONDS)
         try:
             async with asyncio.timeout(seconds):
@@ -205,22 +211,23 @@ class AsyncDevice:
                 f"{self._wire.identity} did not {verb} within {seconds:g} s. Pass a longer timeout=."
             ) from None
 
-    async def _change(self) -> None:
+    async def _wait_for_change(self) -> None:
         self._wire.check_connected()
         if self not in self._wire.users:
             raise DeviceError(f"{self._wire.identity} was closed meanwhile. Call again to open it.", "closed")
         self._changed.clear()
         await self._changed.wait()
 
-    def _keep(self, report: Report) -> None:
+    def _on_report(self, report: Report) -> None:
         if self._replies is not None:
             self._replies.append(report)
             self._changed.set()
         elif self in self._wire.users:
-            self._shelve(report)
+            self._add_unread(report)
 
-    def _shelve(self, report: Report) -> None:
-        self._dropped += len(self._unread) == MAX_UNREAD
+    def _add_unread(self, report: Report) -> None:
+        if len(self._unread) == MAX_UNREAD:
+            self._dropped += 1
         self._unread.append(report)
         self._changed.set()
 
@@ -286,7 +293,7 @@ class Device:
 
         >>> device.descriptor.to_frame()
         """
-        return self._wire.known
+        return self._wire.require_descriptor()
 
     @property
     def connected(self) -> bool:

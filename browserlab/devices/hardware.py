@@ -148,7 +148,10 @@ class HardwareWire(Wire):
         try:
             while not self._stopping.is_set():
                 if data := self._handle.read(MAX_REPORT_BYTES + 1, _READ_MILLISECONDS):
-                    self.arrive(data[0] if is_numbered else 0, data[is_numbered:])
+                    if is_numbered:
+                        self.arrive(data[0], data[1:])
+                    else:
+                        self.arrive(0, data)
         except library().HIDException:
             self.post(lambda: self.set_connected(False))
 

@@ -61,7 +61,7 @@ def parse(data: bytes) -> tuple[list[Collection], dict[tuple[Kind, int], list[It
         raise DescriptorError(f"it passes the limit of {MAX_DESCRIPTOR_BYTES:,} bytes", MAX_DESCRIPTOR_BYTES)
     parser = _Parser()
     for offset, tag, payload in _tokens(data):
-        parser.take(offset, tag, payload)
+        parser.feed(offset, tag, payload)
     if parser.open:
         raise DescriptorError("the Collection here has no End Collection", parser.open[-1][0])
     if not parser.top:
@@ -92,16 +92,16 @@ class _Parser:
         self._globals: list[dict[str, int]] = [{}]
         self._report_id = 0  # Chromium keeps it out of Push and Pop.
         self._usages: list[int] = []
-        self._range = [0, 0]
+        self._range: dict[int, int] = {}
 
-    def take(self, offset: int, tag: int, payload: bytes) -> None:
+    def feed(self, offset: int, tag: int, payload: bytes) -> None:
         value, state = int.from_bytes(payload, "little"), self._globals[-1]
         if name := GLOBAL_TAGS.get(tag):
             state[name] = int.from_bytes(payload, "little", signed=name.endswith(("minimum", "maximum")))
         elif tag == USAGE:
             self._usages.append(self._with_page(value))
         elif tag in (USAGE_MINIMUM, USAGE_MAXIMUM):
-            self._range[tag == USAGE_MAXIMUM] = self._with_page(value)
+            self._range[tag] = self._with_page(value)
         elif tag == REPORT_ID:
             if not 0 < value < 256:
                 raise DescriptorError(f"a Report ID is 1 to 255, not {value}", offset)
@@ -114,7 +114,7 @@ class _Parser:
             self._globals.pop()
         elif tag in (*MAIN_TAGS, COLLECTION, END_COLLECTION):
             self._main(offset, tag, value)
-            self._usages, self._range = [], [0, 0]
+            self._usages, self._range = [], {}
 
     def _with_page(self, usage: int) -> int:
         return usage if usage > 0xFFFF else (self._globals[-1].get("page", 0) & 0xFFFF) << 16 | usage
@@ -133,7 +133,8 @@ class _Parser:
         else:
             key = MAIN_TAGS[tag], self._report_id
             item = replace(Item(*key, value), **self._globals[-1])  # type: ignore[arg-type]
-            item = replace(item, usages=tuple(self._usages), usage_minimum=self._range[0], usage_maximum=self._range[1])
+            first, last = self._range.get(USAGE_MINIMUM, 0), self._range.get(USAGE_MAXIMUM, 0)
+            item = replace(item, usages=tuple(self._usages), usage_minimum=first, usage_maximum=last)
             self._bits[key] = self._bits.get(key, 0) + item.size * item.count
             if self._bits[key] > 8 * MAX_REPORT_BYTES:
                 raise DescriptorError(f"the report passes the limit of {MAX_REPORT_BYTES:,} bytes here", offset)

@@ -4,7 +4,7 @@ import difflib
 import itertools
 from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from browserlab import loop
 from browserlab.devices.descriptor import ReportDescriptor, as_bytes
@@ -21,7 +21,7 @@ MAX_RECORDED = 500_000
 # Past this many differing reports on a side, they are paired in order: aligning them takes the square.
 _ALIGNED = 3000
 _LATEST = 1 << 32
-_WAYS = {("out", "output"), ("in", "input"), ("out", "feature"), ("in", "feature")}
+_DIRECTIONS_AND_KINDS = {("out", "output"), ("in", "input"), ("out", "feature"), ("in", "feature")}
 
 
 class DeviceRecording:
@@ -60,15 +60,12 @@ class DeviceRecording:
                 raise TypeError("its reports are not a list")
             for at, each in enumerate(reports, 1):
                 place = f"report {at}"
-                if (way := (each["direction"], each["kind"])) not in _WAYS:
-                    raise ValueError(f"there is no kind {way[1]!r} with direction {way[0]!r}")
-                what = (
-                    each["direction"],
-                    each["kind"],
-                    int(_number(each, "report_id", 255, int)),
-                    as_bytes(each["data"]),
-                )
-                own.reports.append(Report(began + _number(each, "time", _LATEST), *what, own._source))
+                direction, kind = each["direction"], each["kind"]
+                if (direction, kind) not in _DIRECTIONS_AND_KINDS:
+                    raise ValueError(f"there is no kind {kind!r} with direction {direction!r}")
+                report_id, data = int(_number(each, "report_id", 255, int)), as_bytes(each["data"])
+                time = began + _number(each, "time", _LATEST)
+                own.reports.append(Report(time, direction, kind, report_id, data, own._source))
         except (KeyError, TypeError, ValueError) as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).partition(". ")[0]
             raise StorageError(
@@ -125,15 +122,18 @@ class DeviceRecording:
 
         if not isinstance(other, DeviceRecording):
             raise InvalidArgumentError("diff takes another recording. Read a file with bl.DeviceRecording.load(path).")
-        ours, theirs = ([_what(each) for each in side.reports] for side in (self, other))
-        rows = []
+        ours, theirs = ([_content(each) for each in side.reports] for side in (self, other))
+        rows: list[list[object]] = []
         for at, other_at in _differences(ours, theirs):
-            a, b = None if at is None else ours[at], None if other_at is None else theirs[other_at]
-            pairs = enumerate(itertools.zip_longest(a[3], b[3])) if a and b else ()
-            numbers = [None if each is None else each + 1 for each in (at, other_at)]
-            change = "changed" if a and b else "removed" if a else "added"
-            way = (a or b or ())[:3]
-            rows.append([change, *numbers, *way, a and a[3], b and b[3], [n for n, (x, y) in pairs if x != y]])
+            if other_at is None:
+                assert at is not None
+                rows.append(["removed", at + 1, None, *ours[at].channel, ours[at].data, None, []])
+            elif at is None:
+                rows.append(["added", None, other_at + 1, *theirs[other_at].channel, None, theirs[other_at].data, []])
+            else:
+                data, other_data = ours[at].data, theirs[other_at].data
+                offsets = [n for n, (x, y) in enumerate(itertools.zip_longest(data, other_data)) if x != y]
+                rows.append(["changed", at + 1, other_at + 1, *ours[at].channel, data, other_data, offsets])
         columns = ["change", "seq", "other_seq", "direction", "kind", "report_id", "data", "other_data", "offsets"]
         return pd.DataFrame(rows, columns=columns).astype({"seq": "Int64", "other_seq": "Int64"})
 
@@ -154,7 +154,14 @@ class DeviceRecording:
         return f"<DeviceRecording of {self._source.label}: {len(self)} reports>"
 
 
-What = tuple[str, str, int | None, bytes]
+class Content(NamedTuple):
+    """What a comparison looks at in a report."""
+
+    channel: tuple[str, str, int | None]
+    """Its direction, kind and id."""
+    data: bytes
+
+
 Pair = tuple[int | None, int | None]
 
 
@@ -166,22 +173,23 @@ def _number(content: dict[str, Any], name: str, most: int, kind: type[float] = f
     return value
 
 
-def _what(report: Report) -> What:
-    return report.direction, report.kind, report.report_id, masked(report).data
+def _content(report: Report) -> Content:
+    return Content((report.direction, report.kind, report.report_id), masked(report).data)
 
 
-def _differences(ours: list[What], theirs: list[What]) -> list[Pair]:
+def _differences(ours: list[Content], theirs: list[Content]) -> list[Pair]:
     """Equal reports are aligned first and then, between those, reports of one kind and id."""
     pairs: list[Pair] = []
     for is_equal, own, other in _runs(ours, theirs):
-        ways = [ours[at][:3] for at in own], [theirs[at][:3] for at in other]
-        for is_alike, part, other_part in () if is_equal else _runs(*ways):
+        if is_equal:
+            continue
+        channels = [ours[at].channel for at in own], [theirs[at].channel for at in other]
+        for is_alike, part, other_part in _runs(*channels):
             left, right = [own[at] for at in part], [other[at] for at in other_part]
-            pairs += (
-                zip(left, right, strict=True)
-                if is_alike
-                else [*((at, None) for at in left), *((None, at) for at in right)]
-            )
+            if is_alike:
+                pairs += zip(left, right, strict=True)
+            else:
+                pairs += [*((at, None) for at in left), *((None, at) for at in right)]
     return pairs
 
 

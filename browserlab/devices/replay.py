@@ -25,14 +25,14 @@ class ReplayedDevice(VirtualDevice):
         super().__init__(source.descriptor, vendor_id=source.vendor_id, product_id=source.product_id, name=source.name)
         self.misses: list[Report] = []
         self._exchanges: list[tuple[bytes, list[Report]]] = [(b"", [])]
-        self._places: dict[Key, list[int]] = collections.defaultdict(list)
-        self._place = 0
+        self._positions: dict[Key, list[int]] = collections.defaultdict(list)
+        self._position = 0
         self._commands: dict[int | None, bytes] = {}
         for each in reports:
             if each.kind == "input":
                 self._exchanges[-1][1].append(each)
             else:
-                self._places[self._key(each)].append(len(self._exchanges))
+                self._positions[self._key(each)].append(len(self._exchanges))
                 self._exchanges.append((each.data, []))
         self.on_open(self._start)
         self.on_output(lambda report_id, data: self._answer(self._wire.report("out", "output", report_id, data)))
@@ -52,18 +52,22 @@ class ReplayedDevice(VirtualDevice):
         self._play(0)
 
     def _answer(self, request: Report) -> bytes:
-        places = self._places.get(self._key(request))
-        if not places:
+        positions = self._positions.get(self._key(request))
+        if not positions:
             self.misses.append(request)
-            asked = request.summary[4:] if request.direction == "out" else f"such read of feature {request.report_id}"
+            asked = (
+                request.summary.removeprefix("out ")
+                if request.direction == "out"
+                else f"such read of feature {request.report_id}"
+            )
             raise Unanswered(
                 f"the recording holds no {asked}, so {self.name} does not answer. Record again, with this request."
             )
-        return self._play(places[min(bisect.bisect(places, self._place), len(places) - 1)])
+        return self._play(positions[min(bisect.bisect(positions, self._position), len(positions) - 1)])
 
-    def _play(self, place: int) -> bytes:
-        self._place = place
-        data, following = self._exchanges[place]
+    def _play(self, position: int) -> bytes:
+        self._position = position
+        data, following = self._exchanges[position]
         for each in following:
             self._wire.send(each.report_id or 0, each.data)
         return data

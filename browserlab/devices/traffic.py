@@ -89,7 +89,7 @@ class Report(NamedTuple):
         >>> print(device.read().summary)
         """
         kind = self.kind if self.report_id is None else f"{self.kind} {self.report_id}"
-        return f"{self.direction} {kind}: {masked(self).data[:64].hex(' ')}{' ...' * (len(self.data) > 64)}"
+        return f"{self.direction} {kind}: {masked(self).data[:64].hex(' ')}{' ...' if len(self.data) > 64 else ''}"
 
 
 Decoder = Callable[[Report], Mapping[str, Any] | None]
@@ -106,7 +106,7 @@ class Entry:
 
 @dataclass
 class Traffic:
-    """It keeps the latest, and counts the rest."""
+    """A log that keeps the latest reports, and counts those that it has dropped."""
 
     dropped: int = 0
     entries: collections.deque[Entry] = field(default_factory=collections.deque)
@@ -127,7 +127,7 @@ class Traffic:
 
 
 def masked(report: Report) -> Report:
-    """A page may send a device a stored password."""
+    """The report without the stored passwords that a page may have sent in it."""
     if not any_known():
         return report
     data = scrub(report.data.decode(errors="surrogateescape")).encode(errors="surrogateescape")

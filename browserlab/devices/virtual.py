@@ -15,9 +15,10 @@ from typing import Any, TypeVar
 from browserlab import deadline, loop
 from browserlab.devices.arguments import check_function, plain
 from browserlab.devices.descriptor import Bytes, ReportDescriptor
-from browserlab.devices.device import Device
+from browserlab.devices.device import Device, refuse_agents
 from browserlab.devices.wire import Identity, Payload, Request, Wire
 from browserlab.errors import BrowserlabWarning, DeviceError, InvalidArgumentError
+from browserlab.guard.policy import policy_applies
 from browserlab.known_secrets import scrub
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -27,11 +28,11 @@ _numbers = itertools.count(1)
 
 
 class Unanswered(DeviceError):
-    """From a handler of our own, so its words are shown without a traceback."""
+    """A replay has no answer. The handler is not the user's, so the message is shown without a traceback."""
 
 
 class VirtualWire(Wire):
-    is_strict = is_prompt = True
+    is_strict = answers_quickly = True
 
     def __init__(self, identity: Identity, descriptor: ReportDescriptor) -> None:
         super().__init__(identity, descriptor)
@@ -39,16 +40,16 @@ class VirtualWire(Wire):
         self.features: dict[int, bytes] = {}
         self.errors: list[BaseException] = []
         self.delay = self.loss = self.corruption = 0.0
-        self.chance = random.Random(0)
+        self.random = random.Random(0)
         self.made_in_cell = loop.cell_count()
-        self._late: collections.deque[tuple[float, int, bytes]] = collections.deque()
+        self._delayed: collections.deque[tuple[float, int, bytes]] = collections.deque()
 
     def backend_open(self) -> None:
         """The handler comes after the open has been answered, or its reports would reach nobody."""
-        self._thread.submit(self._greet)
+        self._thread.submit(self._run_open_handler)
 
-    def _greet(self) -> None:
-        with contextlib.suppress(DeviceError):  # It has been shown.
+    def _run_open_handler(self) -> None:
+        with contextlib.suppress(DeviceError):  # The failure has been shown as a warning.
             self._handle("open")
 
     def backend_close(self) -> None:
@@ -64,44 +65,43 @@ class VirtualWire(Wire):
             self._handle(request, report_id, data)
             answer = b""
         elif (given := self._handle(request, report_id)) is None:
-            answer = self.features.get(report_id, b"").ljust(
-                (self.known.report_bits("feature")[report_id] + 7) // 8, b"\0"
-            )
+            bits = self.require_descriptor().report_bits("feature")[report_id]
+            answer = self.features.get(report_id, b"").ljust((bits + 7) // 8, b"\0")
         else:
-            answer = self._guarded(request, self.packed, "feature", report_id, given)
+            answer = self._call_handler(request, self.packed, "feature", report_id, given)
         time.sleep(self.delay)
         done(self._corrupted(answer))
 
     def send(self, report_id: int, data: bytes) -> None:
-        if self.loss and self.chance.random() < self.loss:
+        if self.loss and self.random.random() < self.loss:
             return
-        due = self.delay and time.monotonic() + self.delay
+        due = time.monotonic() + self.delay if self.delay else 0
         self.post(functools.partial(self._deliver_at, due, report_id, self._corrupted(data)))
 
     def _deliver_at(self, due: float, report_id: int, data: bytes) -> None:
-        if not (due or self._late):
+        if not (due or self._delayed):
             self._receive(report_id, data)
             return
-        self._late.append((due, report_id, data))
-        if len(self._late) == 1:
+        self._delayed.append((due, report_id, data))
+        if len(self._delayed) == 1:
             self._deliver_due()
 
     def _deliver_due(self) -> None:
-        while self._late and self._late[0][0] <= time.monotonic():
-            self._receive(*self._late.popleft()[1:])
-        if self._late:
-            asyncio.get_running_loop().call_later(self._late[0][0] - time.monotonic(), self._deliver_due)
+        while self._delayed and self._delayed[0][0] <= time.monotonic():
+            self._receive(*self._delayed.popleft()[1:])
+        if self._delayed:
+            asyncio.get_running_loop().call_later(self._delayed[0][0] - time.monotonic(), self._deliver_due)
 
     def _corrupted(self, data: bytes) -> bytes:
-        if not (data and self.corruption and self.chance.random() < self.corruption):
+        if not (data and self.corruption and self.random.random() < self.corruption):
             return data
-        return (int.from_bytes(data) ^ 1 << self.chance.randrange(8 * len(data))).to_bytes(len(data))
+        return (int.from_bytes(data) ^ 1 << self.random.randrange(8 * len(data))).to_bytes(len(data))
 
     def _handle(self, event: str, *arguments: object) -> Any:
         handler = self.handlers.get(event)
-        return handler and self._guarded(event, handler, *arguments)
+        return handler and self._call_handler(event, handler, *arguments)
 
-    def _guarded(self, event: str, function: Callable[..., Any], *arguments: object) -> Any:
+    def _call_handler(self, event: str, function: Callable[..., Any], *arguments: object) -> Any:
         try:
             return function(*arguments)
         except BaseException as error:  # sys.exit() or pytest.fail() would end the device's thread.
@@ -162,6 +162,7 @@ class VirtualDevice(Device):
         page, usage = divmod(known._top[0].usage, 0x10000)
         own = f"virtual:{next(_numbers)}", str(name), vendor_id, product_id, str(serial)
         super().__init__(VirtualWire(Identity(*own, usage_page=page, usage=usage), known))
+        self._is_agents = policy_applies()
         self.state: dict[str, Any] = {}
         self.features, self.errors = self._wire.features, self._wire.errors
 
@@ -217,6 +218,7 @@ class VirtualDevice(Device):
 
         >>> pad.send_input(1, {"button_1": 1})
         """
+        self._check_actor()
         self._wire.check_connected()
         self._wire.send(report_id := plain(report_id), self._wire.packed("input", report_id, data))
 
@@ -225,6 +227,7 @@ class VirtualDevice(Device):
 
         >>> pad.unplug()
         """
+        self._check_actor()
         loop.call(lambda: self._wire.set_connected(False))
 
     def plug(self) -> None:
@@ -232,6 +235,7 @@ class VirtualDevice(Device):
 
         >>> pad.plug()
         """
+        self._check_actor()
         loop.call(lambda: self._wire.set_connected(True))
 
     def impair(self, *, delay: float = 0, loss: float = 0, corruption: float = 0, seed: int = 0) -> None:
@@ -244,15 +248,22 @@ class VirtualDevice(Device):
             seed: The same seed spoils the same reports.
 
         >>> pad.impair(delay=0.2, loss=0.1)
-        >>> pad.impair()  # Sound again.
+        >>> pad.impair()  # Back to normal.
         """
+        self._check_actor()
         if not all(isinstance(each, int | float) and 0 <= each <= 1 for each in (loss, corruption)):
             raise InvalidArgumentError("pass loss= and corruption= as shares of 0 to 1, such as 0.1.")
         wire = self._wire
         wire.delay, wire.loss, wire.corruption = deadline.seconds_of(delay, 0, "delay"), loss, corruption
-        wire.chance.seed(seed)
+        wire.random.seed(seed)
+
+    def _check_actor(self) -> None:
+        """An agent may work only a device that it has made."""
+        if not self._is_agents:
+            refuse_agents()
 
     def _on(self, event: str, handler: Handler) -> Handler:
+        self._check_actor()
         check_function(handler, f"on_{event}")
         self._wire.handlers[event] = handler
         return handler

@@ -24,33 +24,34 @@ _FACTORS = ("Length", "Mass", "Time", "Temperature", "Current", "LuminousIntensi
 
 
 def described(collection: Collection) -> Json:
-    told: Json = {"usagePage": collection.usage >> 16, "usage": collection.usage & 0xFFFF, "type": collection.type}
-    told["children"] = [described(each) for each in collection.children]
+    result: Json = {"usagePage": collection.usage >> 16, "usage": collection.usage & 0xFFFF, "type": collection.type}
+    result["children"] = [described(each) for each in collection.children]
     for kind in KINDS:
         reports: dict[int, list[Json]] = {}
         for item in (each for each in collection.items if each.kind == kind):
             reports.setdefault(item.report_id, []).append(_described_item(item))
-        told[f"{kind}Reports"] = [{"items": own, "reportId": number} for number, own in reports.items()]
-    return dict(sorted(told.items()))
+        result[f"{kind}Reports"] = [{"items": own, "reportId": number} for number, own in reports.items()]
+    return dict(sorted(result.items()))
 
 
 def _described_item(item: Item) -> Json:
-    told: Json = {name: item.flags >> bit & 1 == true for name, (bit, true) in _FLAGS.items()}
-    told |= {name: getattr(item, own) for name, own in _NUMBERS.items()}
-    told |= {f"unitFactor{name}Exponent": _exponent(item.unit >> 4 * at) for at, name in enumerate(_FACTORS, 1)}
-    told |= {"unitSystem": _SYSTEMS.get(item.unit & 15, "reserved"), "unitExponent": _exponent(item.unit_exponent)}
-    told["reportSize"], told["reportCount"] = item.size & 0xFFFF, item.count & 0xFFFF
-    told["isRange"] = item.usage_minimum != item.usage_maximum
-    if told["isRange"]:
-        told |= {"usageMinimum": item.usage_minimum, "usageMaximum": item.usage_maximum}
+    result: Json = {name: item.flags >> bit & 1 == true for name, (bit, true) in _FLAGS.items()}
+    result |= {name: getattr(item, own) for name, own in _NUMBERS.items()}
+    result |= {f"unitFactor{name}Exponent": _exponent(item.unit >> 4 * at) for at, name in enumerate(_FACTORS, 1)}
+    result |= {"unitSystem": _SYSTEMS.get(item.unit & 15, "reserved"), "unitExponent": _exponent(item.unit_exponent)}
+    result["reportSize"], result["reportCount"] = item.size & 0xFFFF, item.count & 0xFFFF
+    result["isRange"] = item.usage_minimum != item.usage_maximum
+    if result["isRange"]:
+        result |= {"usageMinimum": item.usage_minimum, "usageMaximum": item.usage_maximum}
     else:
-        told["usages"] = list(item.usages)
-    return dict(sorted(told.items()))
+        result["usages"] = list(item.usages)
+    return dict(sorted(result.items()))
 
 
 def _exponent(value: int) -> int:
     """Chromium reads 8 as 8, where the specification has -8."""
-    return (value & 15) - 16 * (value & 15 > 8)
+    nibble = value & 15
+    return nibble - 16 if nibble > 8 else nibble
 
 
 def descriptor_of(collections: list[Json]) -> bytes:
@@ -73,10 +74,8 @@ def _collection_tokens(collection: Json) -> Iterator[tuple[int, int]]:
                 unit += sum((item[f"unitFactor{name}Exponent"] & 15) << 4 * at for at, name in enumerate(_FACTORS, 1))
                 yield from ((tag_of["unit"], unit), (tag_of["unit_exponent"], item["unitExponent"] & 15))
                 if item["isRange"]:
-                    yield from (
-                        (items.USAGE_MINIMUM, item["usageMinimum"]),
-                        (items.USAGE_MAXIMUM, item["usageMaximum"]),
-                    )
+                    yield items.USAGE_MINIMUM, item["usageMinimum"]
+                    yield items.USAGE_MAXIMUM, item["usageMaximum"]
                 yield from ((items.USAGE, usage) for usage in item.get("usages", ()))
-                yield main, sum((item[name] == true) << bit for name, (bit, true) in _FLAGS.items())
+                yield main, sum(1 << bit for name, (bit, true) in _FLAGS.items() if item[name] == true)
     yield items.END_COLLECTION, 0

@@ -1,4 +1,4 @@
-"""The one line to a device, which code and pages share. All but `arrive` belongs to the core's loop."""
+"""The connection to a device, which code and pages share. Only `arrive` and `post` may be called off the loop."""
 
 import asyncio
 import collections
@@ -47,7 +47,7 @@ class Wire:
 
     is_strict = False
     """Whether it refuses an id that it has not declared. Chromium leaves that to the system and the device."""
-    is_prompt = False
+    answers_quickly = False
     """Whether it usually answers in less time than the loop would take to go to sleep and be woken."""
 
     def __init__(self, identity: Identity, descriptor: ReportDescriptor | None) -> None:
@@ -76,8 +76,7 @@ class Wire:
         """Call `done` once the host would have its answer, with a feature report if one was asked for."""
         raise NotImplementedError
 
-    @property
-    def known(self) -> ReportDescriptor:
+    def require_descriptor(self) -> ReportDescriptor:
         if self.descriptor is None:
             raise DeviceError(f"the descriptor of {self.identity} cannot be read. Pass bytes, not fields.")
         return self.descriptor
@@ -87,8 +86,8 @@ class Wire:
         return Source("hid", self.identity.name, self.identity.vendor_id, self.identity.product_id, self.descriptor)
 
     @functools.cached_property
-    def _longest(self) -> dict[Kind, int]:
-        return {kind: (max(self.known.report_bits(kind).values(), default=0) + 7) // 8 for kind in KINDS}
+    def _longest_report(self) -> dict[Kind, int]:
+        return {kind: (max(self.require_descriptor().report_bits(kind).values(), default=0) + 7) // 8 for kind in KINDS}
 
     async def acquire(self, user: object) -> None:
         self.check_connected()
@@ -108,8 +107,9 @@ class Wire:
             self._thread.submit(self.backend_close)
 
     def packed(self, kind: Kind, report_id: int, payload: Payload) -> bytes:
+        """A report's bytes, checked against the descriptor."""
         if type(payload) is not bytes and isinstance(payload, Mapping):
-            return self.known.encode(kind, report_id, payload)
+            return self.require_descriptor().encode(kind, report_id, payload)
         if not (isinstance(report_id, int) and 0 <= report_id < 256):
             raise InvalidArgumentError(f"{report_id!r:.20} is not a report id. Pass 1 to 255, or 0 if it has none.")
         data = payload if type(payload) is bytes else as_bytes(payload)
@@ -117,7 +117,7 @@ class Wire:
             if bool(report_id) != self.descriptor.is_numbered or (self.is_strict and kind != "input"):
                 self.descriptor.check_id(kind, report_id)
             # Hosts measure a report against the longest of its kind.
-            if len(data) > (most := self._longest[kind]):
+            if len(data) > (most := self._longest_report[kind]):
                 raise InvalidArgumentError(
                     f"{len(data)} bytes do not fit: its {kind} reports hold {most}, less the id."
                 )
@@ -139,7 +139,7 @@ class Wire:
             self.passed.emit(self.report("out", "output" if request == "write" else "feature", report_id, data))
             return self._in_thread(work, then)
 
-        def settled(future: "asyncio.Future[bytes]") -> None:
+        def settled(future: asyncio.Future[bytes]) -> None:
             if not future.exception():
                 self.passed.emit(self.report("in", "feature", report_id, future.result()))
             then(future)
@@ -202,8 +202,8 @@ class Wire:
             except DeviceError as error:
                 self.post(functools.partial(self._settle, future, error=error))
 
-        if self.is_prompt and len(self._waiting) == 1 and self._draining.acquire(blocking=False):
-            self._thread.submit_and_linger(run)
+        if self.answers_quickly and len(self._waiting) == 1 and self._draining.acquire(blocking=False):
+            self._thread.submit_and_wait_briefly(run)
             self._drain()
         else:
             self._thread.submit(run)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from browserlab.events import log
 
-_IDLE_SECONDS, _MOMENT = 5, 0.0005
+_IDLE_SECONDS, _BRIEF_SECONDS = 5, 0.0005
 
 
 class Worker:
@@ -21,8 +21,7 @@ class Worker:
         if self._running.acquire(blocking=False):
             threading.Thread(target=self._work, name="browserlab-device", daemon=True).start()
 
-    def submit_and_linger(self, job: Callable[[], object]) -> None:
-        """Give the job a moment to finish."""
+    def submit_and_wait_briefly(self, job: Callable[[], object]) -> None:
         finished = threading.Lock()
         finished.acquire()
 
@@ -33,7 +32,7 @@ class Worker:
                 finished.release()
 
         self.submit(do)
-        finished.acquire(timeout=_MOMENT)
+        finished.acquire(timeout=_BRIEF_SECONDS)
 
     def _work(self) -> None:
         while True:

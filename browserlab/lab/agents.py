@@ -1,4 +1,4 @@
-"""An agent and a chat as people type them."""
+"""What `lab.agent` and `lab.chat` return."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from browserlab.ui.chat import ChatPanel
 
 
-class _Talker:
+class _HasConversation:
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
 
@@ -73,7 +73,7 @@ class AsyncAgent:
         return await conversation.send(task, columns=wanted if frame or wanted else None)
 
 
-class Agent(_Talker):
+class Agent(_HasConversation):
     """A model with the Lab's tools, under its policy. Each task starts afresh.
 
     >>> lab.agent("openai:gpt-6.2-sol").run("Find the price of the copper kettle on example.com")
@@ -113,7 +113,7 @@ class AsyncChat:
             return str(await self._conversation.send(text, screenshot=screenshot, annotations=annotations))
 
 
-class Chat(_Talker):
+class Chat(_HasConversation):
     """A saved conversation with an agent. As a cell's value it is a widget to talk in.
 
     >>> lab.chat("openai:gpt-6.2-sol")

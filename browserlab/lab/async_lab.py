@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from browserlab import stored
 from browserlab.annotations.annotations import AsyncAnnotations
-from browserlab.controller.actions import BY_POLICY, NEVER
+from browserlab.controller.actions import NEVER, UNLESS_READ_ONLY
 from browserlab.controller.asking import ask_for_text, ask_for_yes
 from browserlab.controller.call import Call
 from browserlab.controller.gate import gate
@@ -164,9 +164,14 @@ class AsyncLab:
         await asyncio.to_thread(importlib.import_module, "browserlab.lab.mapping.run")  # It loads pandas.
         from browserlab.lab.mapping import cluster, run, runners, schedule
 
-        lab, per_host = self._lab, concurrency if per_host is None else per_host
+        lab = self._lab
+        per_host = concurrency if per_host is None else per_host
         arguments: dict[str, Any] = {"concurrency": concurrency, "cluster": client is not None, "login": bool(login)}
-        call = Call("map", arguments).but(access=NEVER if client is not None else BY_POLICY)
+        call = Call("map", arguments)
+        if client is not None:
+            call.but(access=NEVER)
+        elif checkpoint is not None:
+            call.but(access=UNLESS_READ_ONLY)
         async with gate(lab, call):
             run.check_arguments(function, urls, delay, concurrency=concurrency, per_host=per_host, retries=retries)
             work = await asyncio.to_thread(run.MapRun, urls, checkpoint)
@@ -219,9 +224,8 @@ class AsyncLab:
         from browserlab.workflows.running.runner import Options
 
         options = Options(try_first=try_first, progress=progress)
-        return await workflows.run(
-            workflow, params, rows, tab, browser, options, asks=workflows._state.panel if background else None
-        )
+        panel = workflows._state.panel if background else None
+        return await workflows.run(workflow, params, rows, tab, browser, options, asks=panel)
 
     @on_core
     async def resume(
@@ -256,14 +260,8 @@ class AsyncLab:
         workflows = await self._workflows()
         from browserlab.workflows.running.runner import Options
 
-        return await workflows.resume(
-            run,
-            params,
-            rows,
-            tab,
-            Options(in_doubt, progress=progress),
-            asks=workflows._state.panel if background else None,
-        )
+        panel = workflows._state.panel if background else None
+        return await workflows.resume(run, params, rows, tab, Options(in_doubt, progress=progress), asks=panel)
 
     @on_core
     async def schedule(
@@ -352,7 +350,7 @@ class AsyncLab:
     async def close(self) -> None:
         """Close the tabs and the browser.
 
-        A browser that was joined with `connect=` keeps running, and your everyday one keeps its tabs too.
+        A browser that was joined with `connect=` keeps running, and your own browser keeps its tabs too.
 
         >>> lab.close()
         """

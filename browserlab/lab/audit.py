@@ -1,4 +1,4 @@
-"""`lab.audit` as people type it."""
+"""`lab.audit`: the audit log, with its widget."""
 
 from typing import TYPE_CHECKING
 

@@ -4,6 +4,8 @@ import os
 import threading
 from typing import Unpack
 
+from browserlab.controller.call import Call
+from browserlab.controller.permission import check_access
 from browserlab.lab.lab import Lab, Options
 from browserlab.page.navigation import LoadState
 from browserlab.settings import resolve_home
@@ -42,6 +44,8 @@ def configure(*, home: str | os.PathLike[str] | None = None, **options: Unpack[O
     """
     global _lab, _home
     with _lock:
+        if _lab:
+            check_access(_lab._state, Call("configure"))
         if home is None or (_lab and not _lab.closed and _lab.home == resolve_home(home)):
             default_lab().configure(**options)
         else:

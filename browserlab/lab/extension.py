@@ -10,10 +10,8 @@ from browserlab.controller.actions import NEVER
 from browserlab.controller.call import Call
 from browserlab.controller.gate import gate
 from browserlab.controller.lab_state import LabState
-from browserlab.errors import (
-    InvalidArgumentError,
-    NotFoundError,
-)
+from browserlab.controller.permission import check_access
+from browserlab.errors import InvalidArgumentError, NotFoundError
 from browserlab.lab.front_end import running_kernel
 from browserlab.loop import on_core
 from browserlab.tab.outcome import public_tab
@@ -72,11 +70,14 @@ class AsyncExtension:
 
         >>> lab.extension.use().table()
         """
-        if which is None and not (
-            allowed := [each["id"] for each in await list_users_tabs(self._lab, browser) if each["allowed"]]
-        ):
-            raise NotFoundError('no open tab has an allowed site. Press "Allow this site" in the extension\'s popup.')
-        return public_tab(await join_users_tab(self._lab, allowed[-1] if which is None else which))
+        if which is None:
+            allowed = [each["id"] for each in await list_users_tabs(self._lab, browser) if each["allowed"]]
+            if not allowed:
+                raise NotFoundError(
+                    'no open tab has an allowed site. Press "Allow this site" in the extension\'s popup.'
+                )
+            which = allowed[-1]
+        return public_tab(await join_users_tab(self._lab, which))
 
     @on_core
     async def revoke(self, browser: str | None = None) -> None:
@@ -92,14 +93,9 @@ class AsyncExtension:
         """
         call = Call("unpair", {"browser": browser})
         async with gate(self._lab, call):
-            name, paired = (
-                browser and self._lab.browsers.full_name(browser),
-                [] if browser is None else self.bridge.pairings.all(),
-            )
-            if name and name not in [each.name for each in paired]:
-                raise NotFoundError(
-                    f"{name} is not paired. These are: {', '.join(each.name for each in paired) or 'none'}."
-                )
+            name = browser and self._lab.browsers.full_name(browser)
+            if name and name not in (paired := [each.name for each in self.bridge.pairings.all()]):
+                raise NotFoundError(f"{name} is not paired. These are: {', '.join(paired) or 'none'}.")
             await self.bridge.revoke(name)
 
 
@@ -125,7 +121,7 @@ class Setup(Invitation):
 
 
 class Extension:
-    """Your everyday Chrome or Edge, as far as you allow it in the extension's popup.
+    """Your own Chrome or Edge, as far as you allow it in the extension's popup.
 
     >>> lab.extension.setup()
     >>> lab.open("intranet.example.com", browser="user")
@@ -159,6 +155,7 @@ class Extension:
         from browserlab.agent import conversation
         from browserlab.ui.side_panel import SidePanels
 
+        check_access(self._lab, Call("serve_panel"))
         if model is None and any(options.values()):
             raise InvalidArgumentError("those options are for the chat, which needs a model. Name one.")
         setup = None if model is None else conversation.Setup(model, **options)

@@ -29,11 +29,10 @@ class NotebookOrTerminal:
             return QuestionCard(question)
 
         facts = "".join(f"  {name}: {value!r}\n" for name, value in (question.facts | question.copies).items())
-        answer = f"Answer {' or '.join(question.options)}:" if question.options else "Answer:"
-        last = answer if question.wants_text else "Then press Enter." if question.hands_over else "Approve? [y/N]"
-        # A notebook keeps what a prompt says.
-        is_kept = question.copies and running_kernel()
-        _show_or_prompt(question, show, None if is_kept else f"{question.text}\n{facts}{last} ")
+        # A notebook saves the text of a prompt, so what is only to be copied must not go into one.
+        would_be_saved = question.copies and running_kernel()
+        prompt = f"{question.text}\n{facts}{_instruction(question)} "
+        _show_or_prompt(question, show, None if would_be_saved else prompt)
 
     def offer(self, tab: TabState, nobody: Question) -> None:
         def show() -> Any:
@@ -49,37 +48,40 @@ def running_kernel() -> Any:
     return getattr(ipython and ipython.get_ipython(), "kernel", None)
 
 
+def _instruction(question: Question) -> str:
+    if question.wants_text:
+        return f"Answer {' or '.join(question.options)}:" if question.options else "Answer:"
+    return "Then press Enter." if question.hands_over else "Approve? [y/N]"
+
+
 def _show_or_prompt(question: Question, make_widget: Callable[[], Any], prompt: str | None) -> None:
     core, call = asyncio.get_running_loop(), contextvars.copy_context()
 
-    def ask_in_words() -> None:
+    def ask_by_prompt() -> None:
         verdict, answer = "nobody to ask", None
         with contextlib.suppress(EOFError, NotImplementedError, OSError):
             if prompt and question.verdict is None:
                 answer = (getpass.getpass if question.masked else input)(prompt)
-                verdict = (
-                    "answered"
-                    if question.wants_text
-                    else "approved"
-                    if answer.strip().lower() in ("y", "yes")
-                    else "denied"
-                )
+                if question.wants_text:
+                    verdict = "answered"
+                else:
+                    verdict = "approved" if answer.strip().lower() in ("y", "yes") else "denied"
         core.call_soon_threadsafe(question.settle, verdict, answer)
 
     def show() -> None:
         from browserlab.ui import kernel_tap
 
         kernel_tap.install()
-        if not kernel_tap.can_hear():
-            return ask_in_words()
+        if not kernel_tap.can_receive():
+            return ask_by_prompt()
         widget = make_widget()
         widget.show()
 
-        def look() -> None:
+        def prompt_unless_shown() -> None:
             if not widget.has_appeared and question.verdict is None:
-                call.run(loop.in_caller, ask_in_words)
+                call.run(loop.in_caller, ask_by_prompt)
 
-        core.call_soon_threadsafe(core.call_later, _APPEARING_SECONDS, look)
+        core.call_soon_threadsafe(core.call_later, _APPEARING_SECONDS, prompt_unless_shown)
         return None
 
-    loop.in_caller(show if running_kernel() else ask_in_words)
+    loop.in_caller(show if running_kernel() else ask_by_prompt)

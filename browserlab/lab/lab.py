@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 from browserlab import loop, stored
 from browserlab.agent.transcript import Chats
 from browserlab.annotations.annotations import Annotations, AsyncAnnotations
+from browserlab.annotations.pins import Pins
 from browserlab.blocking import blocking
 from browserlab.browsers.browser import Browser
 from browserlab.controller.call import Call
@@ -120,10 +121,11 @@ class Lab:
         self._audit = Audit(folder)
         self._state = LabState(folder, SettingsStore(folder, settings), self._audit, NotebookOrTerminal(), self._panel)
         self._state.tab_opened.connect(lambda tab: tab.feature(TabDevices))
+        self._state.tab_opened.connect(lambda tab: tab.feature(Pins))
         for feature in (DeviceState, AsyncAnnotations, AsyncSecrets, Timeline):
             self._state.feature(feature)
         self.aio = AsyncLab(self._state)
-        self._configure(options)
+        self._configure({name: value for name, value in options.items() if name not in settings})
         self._state.vault.load()
         if self._state.fires_schedules and (folder / "schedules.json").exists():
             loop.call(lambda: loop.spawn(self.aio._keep_schedules()))
@@ -204,7 +206,7 @@ class Lab:
 
     @property
     def extension(self) -> Extension:
-        """The way into your everyday browser.
+        """The way into your own browser.
 
         >>> lab.extension.setup()
         """
@@ -309,8 +311,8 @@ class Lab:
         check_access(self._state, Call("configure"))
         self._configure(options)
 
-    def _configure(self, options: Options) -> None:
-        settings: dict[str, Any] = dict(options)
+    def _configure(self, options: Mapping[str, Any]) -> None:
+        settings = dict(options)
         policy = settings.pop("policy", self._state.policy) or Policy()
         approve = settings.pop("approve", self._state.approve)
         self._state.fires_schedules = bool(settings.pop("schedules", self._state.fires_schedules))
@@ -318,7 +320,8 @@ class Lab:
             raise InvalidArgumentError(f"policy={policy!r} is not a policy. Make one with bl.Policy(...).")
         if not (approve is None or callable(approve)):
             raise InvalidArgumentError("approve= must be a function that takes a request and returns True or False.")
-        self.settings.configure(**settings)
+        if settings:
+            self.settings.configure(**settings)
         self._state.policy, self._state.approve = policy, approve
         self._state.refusals.clear()
 

@@ -4,7 +4,7 @@ import bisect
 import collections
 import time
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from browserlab.controller.actions import ACTIONS
 from browserlab.controller.lab_state import LabState
@@ -19,10 +19,32 @@ if TYPE_CHECKING:
 
 MAX_ACTIONS = 10_000
 _CLOSED_TABS_KEPT = 10
-_COLUMNS = ["step", "time", "tab", "actor", "action", "element", "kind", "detail", "after"]
 
-Event = tuple[float, str, str]
-"""Its time, its kind and what it was."""
+
+class Row(NamedTuple):
+    step: int
+    time: float
+    tab: str | None
+    actor: str
+    action: str
+    element: str | None
+    kind: str
+    detail: str
+    after: float
+    """The seconds since its action began."""
+
+
+class Event(NamedTuple):
+    time: float
+    kind: str
+    detail: str
+
+
+class TabEvents(NamedTuple):
+    tab: str
+    opener: str
+    """The tab that opened it, or else its own id."""
+    events: list[Event]
 
 
 class Timeline:
@@ -30,54 +52,58 @@ class Timeline:
         lab.audit.appended.connect(self._add_action)
         lab.tab_opened.connect(self._follow)
         self.actions: collections.deque[tuple[float, Mapping[str, Any]]] = collections.deque(maxlen=MAX_ACTIONS)
-        self._open: dict[str, tuple[str, Page, Traffic]] = {}
-        """By tab: its opener's id, or else its own, and what holds its events."""
-        self._closed: collections.deque[tuple[str, str, list[Event]]] = collections.deque(maxlen=_CLOSED_TABS_KEPT)
+        self._openers: dict[TabState, str] = {}
+        self._closed: collections.deque[TabEvents] = collections.deque(maxlen=_CLOSED_TABS_KEPT)
+
+    def rows(self) -> list[Row]:
+        """An event goes to the latest action on its tab that had begun by then, and that could have caused it."""
+        rows: list[Row] = []
+        causes: dict[str, list[Row]] = collections.defaultdict(list)
+        for step, (began, record) in enumerate(sorted(self.actions, key=lambda each: each[0]), 1):
+            tab, actor, action = record["tab"], record["actor"], record["action"]
+            result = record["error"] or record["outcome"]
+            rows.append(Row(step, began, tab, actor, action, record["element"], "action", result, 0.0))
+            if actor != "page" and not ACTIONS[action].only_looks:
+                causes[tab].append(rows[-1])
+        for tab, opener, events in [*self._closed, *map(self._events_of, self._openers)]:
+            for moment, kind, detail in events:
+                # Before anything is done in a popup, its events follow from what opened it.
+                if cause := _latest(causes[tab], moment) or _latest(causes[opener], moment):
+                    text, after = redact_string(detail), round(moment - cause.time, 3)
+                    rows.append(cause._replace(time=moment, tab=tab, kind=kind, detail=text, after=after))
+        return sorted(rows, key=lambda row: (row.step, row.time))
 
     def _add_action(self, record: Mapping[str, Any]) -> None:
         self.actions.append((time.time() - record["duration"], record))
 
     def _follow(self, tab: TabState) -> None:
-        tab_id, page, traffic = tab.id, tab.page, tab.feature(TabDevices).bridge.traffic
-        opener = next((name for name, each in self._open.items() if each[1] is page.opener), tab_id)
-        self._open[tab_id] = opener, page, traffic
-        page.closed.connect(lambda _: self._closed.append(_told(tab_id, *self._open.pop(tab_id))))
+        self._openers[tab] = next((each.id for each in self._openers if each.page is tab.page.opener), tab.id)
+        tab.page.closed.connect(lambda _: self._keep_closed(tab))
 
-    def rows(self) -> list[list[Any]]:
-        """An event goes to the latest action on its tab that had begun by then, and that could have caused it."""
-        rows: list[list[Any]] = []
-        causes: dict[str, list[list[Any]]] = collections.defaultdict(list)
-        for step, (began, record) in enumerate(sorted(self.actions, key=lambda each: each[0]), 1):
-            who = [record[name] for name in ("tab", "actor", "action", "element")]
-            rows.append([step, began, *who, "action", record["error"] or record["outcome"], 0.0])
-            if record["actor"] != "page" and not ACTIONS[record["action"]].only_looks:
-                causes[record["tab"]].append(rows[-1])
-        for tab, opener, events in [*self._closed, *(_told(tab, *rest) for tab, rest in self._open.items())]:
-            for moment, kind, detail in events:
-                # Before anything is done in a popup, its events follow from what opened it.
-                for own in (causes[tab], causes[opener]):
-                    if at := bisect.bisect(own, moment, key=lambda row: row[1]):
-                        step, began, _, *who = own[at - 1][:6]
-                        rows.append([step, moment, tab, *who, kind, redact_string(detail), round(moment - began, 3)])
-                        break
-        return sorted(rows, key=lambda row: row[:2])
+    def _keep_closed(self, tab: TabState) -> None:
+        self._closed.append(self._events_of(tab))
+        del self._openers[tab]
+
+    def _events_of(self, tab: TabState) -> TabEvents:
+        return TabEvents(tab.id, self._openers[tab], list(_events(tab.page, tab.feature(TabDevices).bridge.traffic)))
 
 
-def _told(tab_id: str, opener: str, page: Page, traffic: Traffic) -> tuple[str, str, list[Event]]:
-    return tab_id, opener, list(_events(page, traffic))
+def _latest(actions: list[Row], moment: float) -> Row | None:
+    count = bisect.bisect(actions, moment, key=lambda row: row.time)
+    return actions[count - 1] if count else None
 
 
 def _events(page: Page, traffic: Traffic) -> Iterator[Event]:
     for _, message in page.console.journal.since():
-        yield message.time, "console", f"{message.level}: {message.text}"
+        yield Event(message.time, "console", f"{message.level}: {message.text}")
     for _, each in page.network.journal.since() + page.network.socket_frames.since():
-        yield each.time, "network", f"{each.method} {each.url} {each.error or each.status or ''}".strip()
+        yield Event(each.time, "network", f"{each.method} {each.url} {each.error or each.status or ''}".strip())
     for entry in traffic.entries:
-        yield entry.report.time, entry.report.api, f"{entry.report.device} {entry.report.summary}"
+        yield Event(entry.report.time, entry.report.api, f"{entry.report.device} {entry.report.summary}")
 
 
-def timeline_frame(rows: list[list[Any]]) -> "pd.DataFrame":
+def timeline_frame(rows: list[Row]) -> "pd.DataFrame":
     import pandas as pd
 
-    frame = pd.DataFrame(rows, columns=_COLUMNS)
+    frame = pd.DataFrame(rows, columns=list(Row._fields))
     return frame.assign(time=pd.to_datetime(frame["time"].astype("float64"), unit="s", utc=True).dt.round("ms"))

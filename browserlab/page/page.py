@@ -185,6 +185,9 @@ class Page:
         if self.crashed:
             self.check()
 
+    async def bring_to_front(self) -> None:
+        await self.session.send("Page.bringToFront", urgent=True)
+
     async def close(self, *, or_detach: bool = True) -> None:
         """The extension refuses to close a tab that is the user's."""
         try:

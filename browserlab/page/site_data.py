@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 from browserlab.cdp.session import Json
-from browserlab.errors import InvalidArgumentError, StorageError, TooLargeError, UnsupportedError
+from browserlab.errors import InvalidArgumentError, ProtocolError, StorageError, TooLargeError, UnsupportedError
 from browserlab.files import FilePath, load_file, refuse_newer, save_file
 
 if TYPE_CHECKING:
@@ -44,6 +44,16 @@ async def remove_cookies(page: "Page", cookies: list[Json]) -> None:
     for cookie in cookies:
         which: Json = {key: cookie[key] for key in ("name", "domain", "path", "partitionKey") if key in cookie}
         await page.session.send("Network.deleteCookies", which, urgent=True)
+
+
+async def set_cookie(page: "Page", cookie: Json) -> None:
+    """Fields that are None are left to the browser."""
+    try:
+        await page.session.send("Network.setCookie", {key: each for key, each in cookie.items() if each is not None})
+    except ProtocolError:
+        raise InvalidArgumentError(
+            "the browser refuses it. Check that its name and value are text without ; and under 4,096 bytes."
+        ) from None
 
 
 async def put_cookies(page: "Page", cookies: list[Json]) -> None:

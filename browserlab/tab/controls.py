@@ -69,11 +69,8 @@ class ControlMethods(TabMethods):
         inputs = self._tab.inputs
 
         async def type_into_target(call: Call) -> str:
-            if (
-                clear
-                and (shown := await date_fields.fill(inputs, call.node, text, force=force, will_submit=submit))
-                is not None
-            ):
+            shown = await date_fields.fill(inputs, call.node, text, force=force, will_submit=submit) if clear else None
+            if shown is not None:
                 call.arguments["text"] = call.given["text"]
                 return shown
             frame = call.node.frame
@@ -112,7 +109,7 @@ class ControlMethods(TabMethods):
             return value
 
         call = Call("type", {"text": REDACTED, "clear": clear, "submit": submit}, timeout, target)
-        call.intent.keys, call.intent.texts = "Enter" if submit else None, (str(text),)
+        call.intent = Intent(keys="Enter" if submit else None, texts=(str(text),))
         call.given["text"] = text.isoformat() if isinstance(text, datetime.date | datetime.time) else str(text)
         if target is None:
             call.at_focus, call.arguments["clear"] = True, False
@@ -121,12 +118,12 @@ class ControlMethods(TabMethods):
         return await send_input(self._tab, call, send, expect, task_passed=not submit)
 
     def _note_typed(self, call: Call, field: Json, words: str) -> None:
-        """What goes into a secret field is masked from now on. Anything else is put on record."""
+        """What goes into a secret field is masked from now on. Anything else goes into the audit log."""
         if is_confidential(field) and words == REDACTED:
             raise InvalidArgumentError(
                 f"{REDACTED} only stands for a secret. Store the secret, and log in by its name."
             )
-        is_code = field.get("maxLength") == 1  # A row of one-character boxes.
+        is_code = field.get("maxLength") == 1  # One-time codes are typed into one-character boxes.
         if is_confidential(field) or is_code:
             self._tab.typed_secrets.remember(field, words)
         else:
@@ -236,12 +233,8 @@ class ControlMethods(TabMethods):
         async def send(call: Call) -> str:
             return await selection.select(inputs, call.node, wanted, force=force)
 
-        return await send_input(
-            self._tab,
-            Call("select", {"option": option}, timeout, target, intent=Intent(texts=tuple(wanted))),
-            send,
-            expect,
-        )
+        call = Call("select", {"option": option}, timeout, target, intent=Intent(texts=tuple(wanted)))
+        return await send_input(self._tab, call, send, expect)
 
     @on_core
     async def upload(
@@ -270,7 +263,7 @@ class ControlMethods(TabMethods):
         call = Call("upload", {"path": path}, timeout, target)
         with checking(self._tab, call):
             call.intent.files = uploads.resolved(path)
-            if policy_applies():  # First, or the error would say which files exist.
+            if policy_applies():  # This comes first, or an agent could learn which files exist.
                 self._tab.lab.policy.check_files(call.intent.files)
             uploads.check_existing(call.intent.files)
         return await send_input(

@@ -13,7 +13,7 @@ from browserlab import deadline, display, loop, urls
 from browserlab.controller.actions import READ, WRITE
 from browserlab.controller.call import Call
 from browserlab.controller.gate import checking
-from browserlab.controller.permission import permit
+from browserlab.controller.permission import check_access, permit
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
@@ -29,17 +29,6 @@ from browserlab.tab.methods import TabMethods
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-async def until_ended(transfer: Transfer) -> None:
-    """Each sign of progress is a step, so a large file needs no long timeout."""
-    size = -1
-    while transfer.state == "running":
-        if transfer.size > size:
-            size = transfer.size
-            stalled = DeadlineError(f"{transfer.name} has stalled at {size:,} bytes. Pass a longer timeout=.")
-            deadline.current().next_step(stalled)
-        await asyncio.sleep(0.01)
 
 
 @dataclass(frozen=True, repr=False)
@@ -125,6 +114,7 @@ class Download:
 
         >>> download.save("orders.csv")
         """
+        check_access(self._tab.lab, Call("save_download"))
         source, target = self.path, Path(path).expanduser()
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -164,7 +154,7 @@ class AsyncDownload:
         transfer = self._transfer
         if transfer.state == "running":
             call = Call("download", {"name": transfer.name}, timeout)
-            await on_tab(self._tab, call, lambda _: until_ended(transfer))
+            await on_tab(self._tab, call, lambda _: _until_ended(transfer))
         if transfer.state == "failed":
             raise NavigationError(f"the download of {transfer.name} broke off, or could not be written. Try it again.")
         if transfer.path is None:
@@ -211,8 +201,9 @@ class DownloadMethods(TabMethods):
         async def act(_: Call) -> Downloads:
             if wait and not page.downloads.all:
                 raise NotYet(DeadlineError("no download has begun. Check what should start it, or wait longer."))
-            for transfer in page.downloads.all if wait else ():
-                await until_ended(transfer)
+            if wait:
+                for transfer in page.downloads.all:
+                    await _until_ended(transfer)
             return Downloads(Download(self._tab, transfer) for transfer in page.downloads.all)
 
         return await on_tab(self._tab, Call("downloads", {"wait": wait}, timeout), act)
@@ -245,18 +236,17 @@ class DownloadMethods(TabMethods):
         >>> tab.fetch("/export.xlsx").save("orders.xlsx")
         """
         tab = self._tab
-        body, kind = _body(json, data)
+        body, type_header = _body(json, data)
         verb = str(method or ("GET" if body is None else "POST")).upper()
-        call = Call("fetch", {"url": url, "method": verb}, timeout).but(
-            effect=READ if verb in ("GET", "HEAD") else WRITE
-        )
+        effect = READ if verb in ("GET", "HEAD") else WRITE
+        call = Call("fetch", {"url": url, "method": verb}, timeout).but(effect=effect)
         with checking(tab, call):
             address = urljoin(tab.page.url, url.strip()) if isinstance(url, str) else ""
             if urls.origin(address) == "null":
                 raise InvalidArgumentError("that is not a web address. Pass a whole one, or go to its site first.")
         call.intent.destination = address
         call.intent.named_url = url.strip()  # A relative one has no origin.
-        sent = kind | {name.lower(): value for name, value in (headers or {}).items()}
+        sent = type_header | {name.lower(): value for name, value in (headers or {}).items()}
 
         async def act(_: Call) -> Response:
             async with tab.page.interception.confining(sent, address):
@@ -269,9 +259,21 @@ class DownloadMethods(TabMethods):
         return await on_tab(tab, call, act)
 
 
+async def _until_ended(transfer: Transfer) -> None:
+    """Each sign of progress is a step, so a large file needs no long timeout."""
+    size = -1
+    while transfer.state == "running":
+        if transfer.size > size:
+            size = transfer.size
+            stalled = DeadlineError(f"{transfer.name} has stalled at {size:,} bytes. Pass a longer timeout=.")
+            deadline.current().next_step(stalled)
+        await asyncio.sleep(0.01)
+
+
 def _body(json: Any, data: str | bytes | Mapping[str, str] | None) -> tuple[bytes | None, dict[str, str]]:
+    """A request's body, and the header that gives its type."""
     if json is not None:
         return json_module.dumps(json, default=str).encode(), {"content-type": "application/json"}
     if isinstance(data, Mapping):
         return urlencode(data, doseq=True).encode(), {"content-type": "application/x-www-form-urlencoded"}
-    return data.encode() if isinstance(data, str) else data, {}
+    return (data.encode() if isinstance(data, str) else data), {}

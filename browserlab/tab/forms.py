@@ -61,9 +61,9 @@ class FormMethods(ControlMethods):
             call.arguments["labels"] = [str(label) for label in values]
             for label, value in values.items():
                 try:
-                    control = await self._look(timeout, filling.find_control, inputs, label, value, within)
+                    control = await self._query(timeout, filling.find_control, inputs, label, value, within)
                     outcome = await self._set(control, value, timeout)
-                    held = await self._look(timeout, filling.held_by, inputs, control)
+                    held = await self._query(timeout, filling.held_by, inputs, control)
                 except BrowserlabError as error:
                     error.attempt = f"fill {label!r}"
                     raise
@@ -76,8 +76,9 @@ class FormMethods(ControlMethods):
             return dataclasses.replace(outcome, navigated=True, status=navigation.status)
         return outcome
 
-    async def _look(self, timeout: float | None, look: Callable[..., Awaitable[T]], *arguments: Any) -> T:
-        return await on_tab(self._tab, Call("find", timeout=timeout, recorded=False), lambda _: look(*arguments))
+    async def _query(self, timeout: float | None, query: Callable[..., Awaitable[T]], *arguments: Any) -> T:
+        """Ask the page about its form, under the policy and a deadline but with no audit record."""
+        return await on_tab(self._tab, Call("find", timeout=timeout, recorded=False), lambda _: query(*arguments))
 
     async def _set(self, control: Control, value: Any, timeout: float | None) -> Outcome:
         target = control.target
@@ -93,14 +94,14 @@ class FormMethods(ControlMethods):
             raise InvalidArgumentError(f"it is a text field, and {value!r} is no text, number or date.")
         outcome = await self.type(target, value, timeout=timeout)
         if control.kind == "suggesting field" and value != "":
-            option = await self._look(timeout, filling.suggestion_for, self._tab.inputs, str(value))
+            option = await self._query(timeout, filling.suggestion_for, self._tab.inputs, str(value))
             if option:
                 return await PointerMethods(self._tab).click(option.element, timeout=timeout)
         return outcome
 
     async def _check_only(self, group: Target, value: Any, timeout: float | None) -> Outcome:
         """Check the group's boxes that are named, and uncheck its others."""
-        boxes = await self._look(timeout, filling.checkboxes_in, self._tab.inputs, group)
+        boxes = await self._query(timeout, filling.checkboxes_in, self._tab.inputs, group)
         names = [box.element.name for box in boxes]
         wanted = {folded(str(each)) for each in (value if isinstance(value, list | tuple | set) else [value])}
         if unknown := wanted - {"", *map(folded, names)}:
@@ -111,7 +112,7 @@ class FormMethods(ControlMethods):
         return outcome
 
     async def _check_all(self, filled: dict[Any, tuple[Control, Any]]) -> None:
-        """The last field is left for this, so that the page commits it, and then gets the focus back."""
+        """Read every control again. The focus leaves the last field meanwhile, so that the page commits it."""
         inputs = self._tab.inputs
         with contextlib.suppress(*PAGE_MOVED_ON):
             frame, active = await focused(inputs.page)

@@ -69,9 +69,10 @@ class LoginMethods(TabMethods):
             secret = await asyncio.to_thread(tab.lab.vault.get, name)
 
         async def send(call: Call) -> str:
-            frame, fields = await (
-                self._field(call, secret) if call.found and target is not None else self._login_form(secret)
-            )
+            if call.found and target is not None:
+                frame, fields = await self._password_field(call, secret)
+            else:
+                frame, fields = await self._login_form(secret)
             if submit:
                 last = await node_of(tab.refs, frame, fields["password"] or fields["username"])
                 enter = call.at(last)
@@ -98,16 +99,12 @@ class LoginMethods(TabMethods):
 
         return await send_input(self._tab, call, send)
 
-    async def _field(self, call: Call, secret: Secret) -> tuple[Frame, Json]:
-        """A page could publish what is put into any other field."""
-        frame, field = (
-            call.node.frame,
-            await run_checked(self._tab.inputs, call.node.frame, "examineField", call.node.id),
-        )
-        if urls.origin(effective_url(frame)) != secret.origin:
-            raise DeniedError(
-                f"that secret is for {secret.origin}, and the field is at {urls.origin(effective_url(frame))}."
-            )
+    async def _password_field(self, call: Call, secret: Secret) -> tuple[Frame, Json]:
+        """The target, which must be a field for secrets: a page could publish what is put into any other."""
+        frame = call.node.frame
+        field = await run_checked(self._tab.inputs, frame, "examineField", call.node.id)
+        if (origin := urls.origin(effective_url(frame))) != secret.origin:
+            raise DeniedError(f"that secret is for {secret.origin}, and the field is at {origin}.")
         if not is_confidential(field):
             raise DeniedError("it is no field for a secret. Name the password's field.")
         return frame, {"username": None, "password": field["id"]}
@@ -169,8 +166,8 @@ class LoginMethods(TabMethods):
 
         >>> tab.restore_login("~/shop.login")
         """
-        page, arguments = self._tab.page, {} if isinstance(login, Login) else {"path": Path(login)}
-        call = Call("restore_login", arguments, timeout)
+        page = self._tab.page
+        call = Call("restore_login", {} if isinstance(login, Login) else {"path": Path(login)}, timeout)
         with checking(self._tab, call):
             saved = login if isinstance(login, Login) else Login.load(login)
         call.intent.named_url = saved.url if go else None
@@ -179,13 +176,28 @@ class LoginMethods(TabMethods):
             page.interception.check_possible()
             await site_data.put_cookies(page, saved.cookies)
             if saved.local or saved.session:
-                await self._store(saved)
+                await self._restore_storage(saved)
             with OutcomeWatcher(page) as watcher:
                 if go:
                     await page.navigation.goto(saved.url, None)
             return outcome_of(self._tab, watcher)
 
         return await on_tab(self._tab, call, act)
+
+    async def _restore_storage(self, login: Login) -> None:
+        """Storage is written from a page of its origin. An empty stand-in keeps the site from running logged out."""
+        page, address = self._tab.page, f"{urls.origin(login.url)}/?restoring-login"
+        rule = Rule(lambda _: Answer(200, [("content-type", "text/html")], b"<link rel=icon href=data:,>"))
+        rule.url = re.compile(re.escape(address))
+        page.interception.rules.append(rule)
+        try:
+            await page.interception.refresh()
+            await page.navigation.goto(address, None)
+        finally:
+            page.interception.rules.remove(rule)
+            spawn(page.interception.refresh())
+        await site_data.write_storage(page, "local", dict(login.local))
+        await site_data.write_storage(page, "session", dict(login.session))
 
     @on_core
     async def continue_in_lab(self, *, timeout: float | None = None) -> "Tab":
@@ -203,25 +215,10 @@ class LoginMethods(TabMethods):
         login = await on_tab(self._tab, call, lambda _: site_data.login_of(self._tab.page, all_sites=False))
         new = await lab.new_tab()
         try:
-            with acting_as("code"):  # The login never passes through the caller's hands.
+            with acting_as("code"):  # This is safe for an agent too, since the caller never gets the login.
                 await LoginMethods(new).restore_login(login, go=False, timeout=timeout)
             await NavigationMethods(new).goto(login.url, timeout=timeout)
         except BaseException:
             spawn(new.page.close())
             raise
         return public_tab(new)
-
-    async def _store(self, login: Login) -> None:
-        """Storage is written from a page of its origin. An empty stand-in keeps the site from running logged out."""
-        page, address = self._tab.page, f"{urls.origin(login.url)}/?restoring-login"
-        rule = Rule(lambda _: Answer(200, [("content-type", "text/html")], b"<link rel=icon href=data:,>"))
-        rule.url = re.compile(re.escape(address))
-        page.interception.rules.append(rule)
-        try:
-            await page.interception.refresh()
-            await page.navigation.goto(address, None)
-        finally:
-            page.interception.rules.remove(rule)
-            spawn(page.interception.refresh())
-        await site_data.write_storage(page, "local", dict(login.local))
-        await site_data.write_storage(page, "session", dict(login.session))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from browserlab import urls
+from browserlab.controller.actions import BY_POLICY, UNLESS_READ_ONLY
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
@@ -25,6 +26,15 @@ from browserlab.tab.methods import TabMethods
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# Each frame's columns, with the dtypes that pandas would not infer.
+_CONSOLE = {"time": None, "level": None, "source": None, "text": None, "url": None, "line": "Int64"}
+_NETWORK = {
+    "id": None, "time": None, "method": None, "url": None, "status": "Int64", "type": None, "mime": None,
+    "size": "int64", "waited": "float64", "duration": "float64", "error": None,
+    "request_headers": None, "response_headers": None, "request_body": None, "body": None,
+}  # fmt: skip
+_SHOWN_BODY = 4000
 
 
 class LogMethods(TabMethods):
@@ -72,15 +82,16 @@ class LogMethods(TabMethods):
             if least not in LEVELS:
                 raise InvalidArgumentError(f"level={level!r} is unknown. Use one of {', '.join(LEVELS)}.")
             words = text if isinstance(text, re.Pattern) else re.compile(re.escape(str(text or "")), re.I)
-            grave, messages = LEVELS[LEVELS.index(least) :], journal.since(self._serial(since))
-            seen = [each for _, each in messages if self._may_see(each.place)]
-            found = [each for each in seen if each.level in grave and words.search(each.text)], journal.dropped
+            levels = LEVELS[LEVELS.index(least) :]
+            visible = [each for _, each in journal.since(self._position_of(since)) if self._may_see(each.place)]
+            found = [each for each in visible if each.level in levels and words.search(each.text)]
+            dropped = journal.dropped
             if clear:
                 journal.clear()
-            return found
+            return found, dropped
 
-        call = Call("console", {"clear": clear}, timeout)
-        return await asyncio.to_thread(console_frame, *await on_tab(self._tab, call, act))
+        call = Call("console", {"clear": clear}, timeout).but(access=UNLESS_READ_ONLY if clear else BY_POLICY)
+        return await asyncio.to_thread(_console_frame, *await on_tab(self._tab, call, act))
 
     @on_core
     async def network(
@@ -114,16 +125,16 @@ class LogMethods(TabMethods):
         async def act(_: Call) -> tuple[list[Exchange], int]:
             await page.network.catch_up(0.2)
             journals = page.network.journal, page.network.socket_frames
-            entries = sorted(each for journal in journals for each in journal.since(self._serial(since)))
+            entries = sorted(each for journal in journals for each in journal.since(self._position_of(since)))
             seen = [each for _, each in entries if self._may_see_request(each)]
-            found = matching(seen, url, method, type, status)
+            found = _matching(seen, url, method, type, status)
             dropped = sum(journal.dropped for journal in journals)
             if clear:
                 page.network.clear()
             return [each for each in found if not failed or each.error or (each.status or 0) >= 400], dropped
 
-        call = Call("network", {"clear": clear}, timeout)
-        return await asyncio.to_thread(network_frame, *await on_tab(self._tab, call, act), page.settings.headers)
+        call = Call("network", {"clear": clear}, timeout).but(access=UNLESS_READ_ONLY if clear else BY_POLICY)
+        return await asyncio.to_thread(_network_frame, *await on_tab(self._tab, call, act), page.settings.headers)
 
     @on_core
     async def response(
@@ -148,9 +159,9 @@ class LogMethods(TabMethods):
         network = self._tab.page.network
 
         async def act(_: Call) -> Response:
-            every = [each for _, each in network.journal.since(self._serial(since)) if each.type != "preflight"]
+            every = [each for _, each in network.journal.since(self._position_of(since)) if each.type != "preflight"]
             every = [each for each in every if self._may_see_request(each)]
-            found = [each for each in every if each.id == url] or matching(every, url, method, None, None)
+            found = [each for each in every if each.id == url] or _matching(every, url, method, None, None)
             if not found:
                 raise NotYet(NotFoundError("no request matches. Look at tab.network(), or wait longer."))
             exchange = found[-1]
@@ -174,10 +185,12 @@ class LogMethods(TabMethods):
             exchange.url, exchange.place
         )
 
-    def _serial(self, mark: str | None) -> int:
-        if mark is not None and mark not in self._tab.feature(_marks):
+    def _position_of(self, mark: str | None) -> int:
+        if mark is None:
+            return 0
+        if mark not in self._tab.feature(_marks):
             raise InvalidArgumentError(f"since={mark!r} is not a mark. Make one with tab.mark().")
-        return 0 if mark is None else self._tab.feature(_marks)[mark]
+        return self._tab.feature(_marks)[mark]
 
 
 def _marks(_: TabState) -> dict[str, int]:
@@ -185,14 +198,7 @@ def _marks(_: TabState) -> dict[str, int]:
     return {}
 
 
-_CONSOLE = {"time": None, "level": None, "source": None, "text": None, "url": None, "line": "Int64"}
-_NETWORK = dict.fromkeys(["id", "time", "method", "url"]) | {"status": "Int64", "type": None, "mime": None}
-_NETWORK |= {"size": "int64", "waited": "float64", "duration": "float64", "error": None}
-_NETWORK |= dict.fromkeys(["request_headers", "response_headers", "request_body", "body"])
-_SHOWN_BODY = 4000
-
-
-def matching(
+def _matching(
     exchanges: Iterable[Exchange],
     url: urls.Pattern | None,
     method: str | None,
@@ -212,34 +218,39 @@ def matching(
     ]
 
 
-def console_frame(messages: list[Message], dropped: int) -> "pd.DataFrame":
-    rows = [vars(each) | {"text": redact_string(each.text), "url": _url(each.url)} for each in messages]
+def _console_frame(messages: list[Message], dropped: int) -> "pd.DataFrame":
+    rows = [vars(each) | {"text": redact_string(each.text), "url": _masked_url(each.url)} for each in messages]
     return _frame(rows, _CONSOLE, dropped)
 
 
-def network_frame(exchanges: list[Exchange], dropped: int, secret_headers: Iterable[str]) -> "pd.DataFrame":
+def _network_frame(exchanges: list[Exchange], dropped: int, secret_headers: Iterable[str]) -> "pd.DataFrame":
     rows = [
         vars(each)
         | {side: clean_headers(getattr(each, side), secret_headers) for side in ("request_headers", "response_headers")}
-        | {"url": _url(each.url), "request_body": _body(each.request_body), "body": _body(each.body)}
+        | {
+            "url": _masked_url(each.url),
+            "request_body": _masked_body(each.request_body),
+            "body": _masked_body(each.body),
+        }
         for each in exchanges
     ]
     return _frame(rows, _NETWORK, dropped)
 
 
-def _url(url: str | None) -> str | None:
+def _masked_url(url: str | None) -> str | None:
     return url and redact_string(url, url=True)
 
 
-def _body(body: str | bytes | None) -> str | bytes | None:
-    if isinstance(body, bytes):
-        body = scrub(body[: 2 * _SHOWN_BODY].decode(errors="surrogateescape")).encode(errors="surrogateescape")
-    elif body:
-        body = scrub(body[: 2 * _SHOWN_BODY])
-    # The quote closes a secret that the cut has left open.
-    if isinstance(body, str) and len(body) > _SHOWN_BODY:
-        body = body[:_SHOWN_BODY] + '"'
-    return redact_string(clean_body(body)) if isinstance(body, str) else body and body[:_SHOWN_BODY]
+def _masked_body(body: str | bytes | None) -> str | bytes | None:
+    if not body:
+        return body
+    start = body[: 2 * _SHOWN_BODY]  # It is masked before it is cut, or a half of a secret could stay.
+    if isinstance(start, bytes):
+        return scrub(start.decode(errors="surrogateescape")).encode(errors="surrogateescape")[:_SHOWN_BODY]
+    text = scrub(start)
+    if len(text) > _SHOWN_BODY:
+        text = text[:_SHOWN_BODY] + '"'  # The quote closes a secret that the cut has left open.
+    return redact_string(clean_body(text))
 
 
 def _frame(rows: list[dict[str, Any]], columns: dict[str, str | None], dropped: int) -> "pd.DataFrame":

@@ -64,8 +64,7 @@ class NavigationMethods(TabMethods):
 
         >>> tab.back()
         """
-        call = Call("back", {}, timeout)
-        return await self._navigate(call, lambda: self._tab.page.navigation.step(-1))
+        return await self._navigate(Call("back", {}, timeout), lambda: self._tab.page.navigation.step(-1))
 
     @on_core
     async def forward(self, *, timeout: float | None = None) -> Outcome:
@@ -79,8 +78,7 @@ class NavigationMethods(TabMethods):
 
         >>> tab.forward()
         """
-        call = Call("forward", {}, timeout)
-        return await self._navigate(call, lambda: self._tab.page.navigation.step(1))
+        return await self._navigate(Call("forward", {}, timeout), lambda: self._tab.page.navigation.step(1))
 
     @on_core
     async def reload(self, *, hard: bool = False, timeout: float | None = None) -> Outcome:
@@ -109,7 +107,7 @@ class NavigationMethods(TabMethods):
         """
 
         async def act(_: Call) -> None:
-            await self._tab.page.session.send("Page.bringToFront", urgent=True)
+            await self._tab.page.bring_to_front()
             self._tab.lab.activate(self._tab)
 
         await on_tab(self._tab, Call("activate", {}, timeout), act)
@@ -126,8 +124,9 @@ class NavigationMethods(TabMethods):
         page = self._tab.page
         if not page.is_closed:
             call = Call("close", {}, timeout)
-            if self._tab.was_opened_by_agent:  # Wherever it has got to, and under a read-only policy too.
-                call.but(effect=READ).intent.destination = "about:blank"
+            if self._tab.was_opened_by_agent:  # An agent may always close its own tab, whatever page it shows.
+                call.but(effect=READ)
+                call.intent.destination = "about:blank"
             await on_tab(self._tab, call, lambda _: page.close(or_detach=False))
 
     @on_core

@@ -52,17 +52,16 @@ async def blank_tab(
     browser: str = "lab",
     wait_until: LoadState | None = None,
 ) -> TabState:
-    """None is opened if the caller may not go to `for_url`."""
+    """Open an empty tab, unless the caller may not go to `for_url`."""
     call = Call("open", {"url": for_url, "name": name})
     with checking(lab, call):
         call.intent.destination = check_destination(for_url, wait_until)
         call.browser = lab.browsers.full_name(browser)
     async with gate(lab, call):
         require_audit_log(lab, call)
-        if call.browser != "lab":  # Or a tab would flash by in the user's window.
-            await (await lab.browsers.users(call.browser)).check_site(
-                call.intent.destination, lab.settings.current().timeout
-            )
+        if call.browser != "lab":  # The site is checked first, or a tab would flash by in the user's window.
+            users_browser = await lab.browsers.users(call.browser)
+            await users_browser.check_site(call.intent.destination, lab.settings.current().timeout)
         tab = await lab.new_tab(call.browser)
         tab.name = name
         call.arguments["tab"] = tab.id
@@ -75,11 +74,12 @@ async def discard_tab(tab: TabState) -> None:
 
 
 def _name_locks(_: LabState) -> dict[str, asyncio.Lock]:
-    """So that two calls with one name share a tab."""
+    """A lock for each name, so that two calls with one name share a tab."""
     return collections.defaultdict(asyncio.Lock)
 
 
 async def _named_tab(lab: LabState, name: str | None, browser: str) -> TabState | None:
+    """The tab of that name, unless it is in another browser or in one that was launched with other options."""
     tab = next((tab for tab in lab.tabs.values() if name is not None and tab.name == name), None)
     if tab and tab.browser_name != browser:
         tab.name = None

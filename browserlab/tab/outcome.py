@@ -40,10 +40,10 @@ class Outcome:
     """What the field holds afterwards. For a secret field, one • for each character."""
 
     def _facts(self) -> dict[str, Any]:
-        # The path alone: a port would make every run's output differ.
         address = urlsplit(redact_url(self.url))
+        place = address.path if address.netloc else self.url[:60]  # A port would make every run's output differ.
         return {
-            "navigated": (address.path if address.netloc else self.url[:60]) if self.navigated else None,
+            "navigated": place if self.navigated else None,
             "status": self.status if (self.status or 0) >= 400 else None,
             "popup": self.popup and self.popup.id,
             "dialog": self.dialog and f"{self.dialog.kind}: {self.dialog.message[:200]}",
@@ -178,7 +178,7 @@ def public_tab(tab: TabState) -> "Tab":
 
 
 def outcome_of(tab: TabState, watcher: OutcomeWatcher, value: str | None = None) -> Outcome:
-    # One that was opened only for a download is about to close.
+    # A popup that was opened only for a download is about to close.
     pages = [page for page in watcher.popups if not (watcher.downloads and page.url == "about:blank")]
     if popups := [public_tab(tab.lab.tabs[page]) for page in pages if page in tab.lab.tabs]:
         tab.lab.warn_of_many_tabs()

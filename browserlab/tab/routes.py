@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from browserlab import loop, urls
-from browserlab.controller.actions import READ
+from browserlab.controller.actions import READ, UNLESS_READ_ONLY
 from browserlab.controller.call import Call, Intent
 from browserlab.controller.gate import checking
+from browserlab.controller.permission import check_access
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import InvalidArgumentError
@@ -24,7 +25,7 @@ from browserlab.page.site_data import cookies_of
 from browserlab.tab.methods import TabMethods
 
 
-class _InForce:
+class _Stoppable:
     async def astop(self) -> None:
         """`stop`, to be awaited."""
         raise NotImplementedError
@@ -50,17 +51,17 @@ class _InForce:
         await self.astop()
 
 
-class Route(_InForce):
+class Route(_Stoppable):
     """A rule for a tab's requests. It holds until `stop()`, `tab.unroute()` or the end of its `with` block.
 
     >>> with tab.mock("/api/stock", json={"left": 0}):
     ...     tab.reload()
     """
 
-    def __init__(self, tab: TabState, rule: Rule, words: str, missed: list[str] | None = None) -> None:
+    def __init__(self, tab: TabState, rule: Rule, description: str, missed: list[str] | None = None) -> None:
         self.missed = [] if missed is None else missed
-        """Of a replay: the requests that the file had no answer to."""
-        self._tab, self._rule, self._words = tab, rule, words
+        """The requests that a replayed file had no answer to."""
+        self._tab, self._rule, self._description = tab, rule, description
 
     @property
     def hits(self) -> int:
@@ -73,18 +74,18 @@ class Route(_InForce):
     @loop.on_core
     async def astop(self) -> None:
         interception = self._tab.page.interception
+        call = Call("unroute", {"rule": self._description}).but(effect=READ, access=UNLESS_READ_ONLY)
+        check_access(self._tab.lab, call)
         if self._rule in interception.rules:
             interception.rules.remove(self._rule)
             if not self._tab.page.is_closed:
-                await on_tab(
-                    self._tab, Call("unroute", {"rule": self._words}).but(effect=READ), lambda _: interception.refresh()
-                )
+                await on_tab(self._tab, call, lambda _: interception.refresh())
 
     def __repr__(self) -> str:
-        return f"<Route: {self._words}>"
+        return f"<Route: {self._description}>"
 
 
-class HarRecording(_InForce):
+class HarRecording(_Stoppable):
     """A tab's traffic being recorded. The file is written by `stop()`, at the end of a `with` block or of the tab.
 
     >>> with tab.record_har("shop.har"):
@@ -95,7 +96,7 @@ class HarRecording(_InForce):
         self.path = Path(path).expanduser().resolve()
         self._tab = tab
         self._recorded: list[har.Recorded] = []
-        self._room = har.MAX_BYTES // 2
+        self._bytes_left = har.MAX_BYTES // 2
         self._scrubber = Scrubber(tab.page.settings.headers)
         self._scrubber.add((password for _, password in tab.page.settings.http_auth.values()), surely=True)
         self._forget_tab = tab.page.closed.connect(lambda _: self._write())
@@ -118,12 +119,12 @@ class HarRecording(_InForce):
                 loop.warn(
                     f"Requests for {url} differ only in a masked value, so a replay answers them in recorded order."
                 )
-            if self._room < 0:
+            if self._bytes_left < 0:
                 loop.warn(f"The recording passed {har.MAX_BYTES >> 21} MiB, and later responses are left out.")
 
     def _add(self, request: Request, answer: Answer) -> None:
-        self._room -= len(answer.body) + len(request.body) + 2000
-        if self._room >= 0:
+        self._bytes_left -= len(answer.body) + len(request.body) + 2000
+        if self._bytes_left >= 0:
             self._recorded.append((dt.datetime.now(dt.UTC), request, answer))
 
     def _write(self) -> None:
@@ -204,7 +205,7 @@ class RouteMethods(TabMethods):
             answer = Answer(status, listed, content.encode() if isinstance(content, str) else content)
             return Rule(lambda _: answer, urls.matcher(url), None, method and method.upper())
 
-        # What it answers may be a script, so it needs the same leave as one.
+        # What it answers may be a script, so it needs the same approval as one.
         call = Call("mock", {"url": url, "status": status}, timeout, intent=Intent(script=str(body)))
         return await self._add(call, rule)
 
@@ -278,11 +279,10 @@ class RouteMethods(TabMethods):
             interception.check_possible()
             interception.rules.append(rule := make())
             await interception.refresh()
-            about = (
-                Path(call.intent.files[0]).name
-                if call.intent.files
-                else call.arguments.get("type") or call.arguments["url"]
-            )
+            if call.intent.files:
+                about = call.intent.files[0].name
+            else:
+                about = call.arguments.get("type") or call.arguments["url"]
             return Route(self._tab, rule, f"{call.action} {redact(about)}", missed)
 
         return await on_tab(self._tab, call, act)

@@ -44,13 +44,13 @@ class ScreenshotMethods(TabMethods):
         async def act(call: Call) -> Screenshot:
             if full_page and call.found:
                 raise InvalidArgumentError("full_page=True takes no target. Pass one or the other.")
-            box = await self._revealed(call.found) if call.found else None
+            box = await self._scroll_into_view(call.found) if call.found else None
             picture, _ = await capture(tab.page, box, full_page=full_page)
             if not (refs or policy_applies()):
                 return picture
             snapshot = await take_snapshot(tab.page, tab.refs, viewport=not (box or full_page))
             if policy_applies():
-                picture = await asyncio.to_thread(with_blanks, picture, _not_for_agents(snapshot))
+                picture = await asyncio.to_thread(with_blanks, picture, _boxes_to_blank(snapshot))
             if not refs:
                 return picture
             labels = [(each.ref, each.box) for each in snapshot.elements if each.is_control and each.box]
@@ -78,7 +78,7 @@ class ScreenshotMethods(TabMethods):
             self._tab, call, lambda _: print_to_pdf(self._tab.page, paper, landscape=landscape, background=background)
         )
 
-    async def _revealed(self, node: Node) -> Box:
+    async def _scroll_into_view(self, node: Node) -> Box:
         await run_checked(self._tab.inputs, node.frame, "bringIntoView", {"id": node.id, "ifNeeded": True})
         if node.frame.parent:
             await node.frame.run("scrollingSettled")  # Frames in other processes scroll a moment later.
@@ -88,7 +88,7 @@ class ScreenshotMethods(TabMethods):
         return now.element.box
 
 
-def _not_for_agents(snapshot: Snapshot) -> list[Box]:
+def _boxes_to_blank(snapshot: Snapshot) -> list[Box]:
     """Filled secret fields, which the page may have unmasked, and frames that the snapshot could not enter."""
     if any_known() and REDACTED in snapshot.text:
         raise DeniedError("the page shows a stored secret. Take a snapshot, which masks it.")

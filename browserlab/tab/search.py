@@ -1,6 +1,7 @@
 """Web search in a tab of its own, over engines in turn."""
 
 import asyncio
+import math
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -52,34 +53,32 @@ def _blocked_engines(_: LabState) -> dict[str, float]:
 async def _try_engines(
     tab: TabState, query: str, engines: Sequence[Engine], limit: int | None, timeout: float | None
 ) -> "pd.DataFrame":
-    settings, cooling = tab.lab.settings.current(), tab.lab.feature(_blocked_engines)
-    give_up, failures = time.monotonic() + settings.search_budget, {}
+    settings, blocked_at = tab.lab.settings.current(), tab.lab.feature(_blocked_engines)
+    ends_at, errors = time.monotonic() + settings.search_budget, {}
     for place, engine in enumerate(engines):
-        rest_of_cooldown = (
-            cooling.get(engine.url, -settings.search_cooldown) + settings.search_cooldown - time.monotonic()
-        )
-        share = (give_up - time.monotonic()) / (len(engines) - place)
+        cooldown_left = blocked_at.get(engine.url, -math.inf) + settings.search_cooldown - time.monotonic()
+        if cooldown_left > 0:
+            words = f"it blocked a search, and is cooling down for {cooldown_left:.0f} s more (search_cooldown)."
+            errors[engine.label] = NoRowsError(words, "blocked")
+            continue
+        share = (ends_at - time.monotonic()) / (len(engines) - place)
         try:
-            if engine.url in cooling and rest_of_cooldown > 0:
-                words = f"it blocked a search, and is cooling down for {rest_of_cooldown:.0f} s more (search_cooldown)."
-                failures[engine.label] = NoRowsError(words, "blocked")
-                continue
             seconds = min(timeout or settings.timeout, share / 2)
-            frame = await _ask(tab, engine, query, limit, seconds, once=timeout == 0)
+            frame = await _search_with(tab, engine, query, limit, seconds, once=timeout == 0)
         except NoRowsError as error:
-            failures[engine.label] = error
+            errors[engine.label] = error
             if error.reason == "blocked":
-                cooling[engine.url] = time.monotonic()
+                blocked_at[engine.url] = time.monotonic()
         else:
-            for name, failure in failures.items():
+            for name, failure in errors.items():
                 warn(f"{name} gave nothing, so {engine.label} was used: {failure.args[0]}")
             warn_of_masks(frame.to_numpy().tolist())
             return frame
-    said = "\n".join(f"  {name}: {failure.args[0]}" for name, failure in failures.items())
-    raise NoRowsError(f"no engine gave results.\n{said}", next(iter(failures.values())).reason)
+    causes = "\n".join(f"  {name}: {failure.args[0]}" for name, failure in errors.items())
+    raise NoRowsError(f"no engine gave results.\n{causes}", next(iter(errors.values())).reason)
 
 
-async def _ask(
+async def _search_with(
     tab: TabState, engine: Engine, query: str, limit: int | None, seconds: float, *, once: bool
 ) -> "pd.DataFrame":
     seconds = max(seconds, 0.1)
@@ -88,10 +87,10 @@ async def _ask(
         # Waiting does not lift a block, and the next engine may answer meanwhile.
         look = Call("find", {"query": engine.item}, seconds)
         why = await on_tab(tab, look, lambda _: failures.obstacle(tab.page, tab.refs))
-        hopeless = why is not None and (why.reason == "blocked" or (tab.page.frames.main.document.status or 0) >= 400)
+        has_failed = why is not None and (why.reason == "blocked" or (tab.page.frames.main.document.status or 0) >= 400)
         with muted():
             frame = await TableMethods(tab).scrape(
-                engine.item, engine.fields, raw=True, timeout=0 if once or hopeless else seconds
+                engine.item, engine.fields, raw=True, timeout=0 if once or has_failed else seconds
             )
     except (NavigationError, DeadlineError) as error:
         if getattr(error, "status", None) in failures.BLOCKING_STATUSES:

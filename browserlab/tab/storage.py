@@ -13,7 +13,6 @@ from browserlab.controller.call import Call
 from browserlab.controller.gate import checking
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import InvalidArgumentError, ProtocolError
 from browserlab.guard.redaction import redact_string
 from browserlab.guard.secret_names import looks_secret
 from browserlab.known_secrets import REDACTED
@@ -73,9 +72,8 @@ class AsyncStorage:
 
         >>> tab.storage.set("cart", ["kettle"])
         """
-        await self._write(
-            "set", {str(key): value if isinstance(value, str) else json.dumps(value, default=str)}, timeout
-        )
+        text = value if isinstance(value, str) else json.dumps(value, default=str)
+        await self._write("set", {str(key): text}, timeout)
 
     @on_core
     async def remove(self, key: str, *, timeout: float | None = None) -> None:
@@ -112,11 +110,10 @@ class AsyncStorage:
         """
         import pandas as pd
 
-        rows = [
-            (key, value if reveal else REDACTED if looks_secret(key) else redact_string(value))
-            for key, value in (await self.to_dict(timeout=timeout)).items()
-        ]
-        return pd.DataFrame(rows, columns=["key", "value"])
+        items = await self.to_dict(timeout=timeout)
+        if not reveal:
+            items = {key: REDACTED if looks_secret(key) else redact_string(value) for key, value in items.items()}
+        return pd.DataFrame(list(items.items()), columns=["key", "value"])
 
     async def _write(self, verb: str, items: dict[str, str | None], timeout: float | None) -> None:
         page, area = self._tab.page, self._area
@@ -215,21 +212,13 @@ class AsyncCookies:
                 site_data.check_site(page)
             when = expires.timestamp() if isinstance(expires, dt.datetime) else expires
             cookie = {"name": name, "value": value, "domain": domain, "path": path, "expires": when, "secure": secure}
-            cookie |= {
-                "url": call.intent.destination,
-                "httpOnly": http_only,
-                "sameSite": same_site and same_site.title(),
-            }
-            try:
-                await page.session.send("Network.setCookie", {k: v for k, v in cookie.items() if v is not None})
-            except ProtocolError:
-                raise InvalidArgumentError(
-                    "the browser refuses it. Check that its name and value are text without ; and under 4,096 bytes."
-                ) from None
+            cookie |= {"url": call.intent.destination, "httpOnly": http_only}
+            await site_data.set_cookie(page, cookie | {"sameSite": same_site and same_site.title()})
 
         call = Call("cookies_set", {"names": [name]}, timeout).but(verb=f"set the cookie {name!r}")
         with checking(self._tab, call):
-            call.intent.destination = urls.complete(url or str(domain).lstrip(".")) if url or domain else page.url
+            site = url or (domain and str(domain).lstrip("."))
+            call.intent.destination = urls.complete(site) if site else page.url
         await on_tab(self._tab, call, act)
 
     @on_core
@@ -269,8 +258,8 @@ class AsyncCookies:
         return sorted(cookies, key=lambda each: (each["domain"], each["name"], each["path"]))
 
 
-class _LikeADict:
-    """Only names are shown, so that no value lands in a saved notebook by accident."""
+class _DictMethods:
+    """What makes storage and cookies work like a dict. The repr shows no value, so none is saved in a notebook."""
 
     to_dict: Any
     set: Any
@@ -316,7 +305,7 @@ class _LikeADict:
         return f"<{type(self).__name__} {list(self)}>"
 
 
-class Storage(_LikeADict):
+class Storage(_DictMethods):
     """The localStorage of the page's origin; `.session` is its sessionStorage.
 
     >>> tab.storage["theme"] = "dark"
@@ -350,7 +339,7 @@ class Storage(_LikeADict):
     to_frame = blocking(AsyncStorage.to_frame)
 
 
-class Cookies(_LikeADict):
+class Cookies(_DictMethods):
     """The cookies of the tab's site, HttpOnly ones too.
 
     >>> tab.cookies.set("consent", "yes")

@@ -57,14 +57,25 @@ class TableMethods(TabMethods):
         progress: bool = True,
         timeout: float | None = None,
     ) -> "pd.DataFrame":
-        """A table as a person sees it, with numbers and dates typed. With no target, the page's main table.
+        """A table as a person sees it, with numbers and dates typed.
 
-        next, scroll  the control that turns the page, or True to scroll for more; `limit` is the most rows to take
-        header        how many rows are the header, if the guess is wrong; 0 for none
-        links         adds a column of addresses for each column with links
-        footer        keeps the footer's rows; otherwise they are in `.attrs["footer"]`
-        sections      adds a column with the full-width row that each row stands under
-        locale, raw   how numbers and dates are written ("de", "en_GB"), or True to keep all as text
+        Args:
+            target: The table, or an element around it; by default the page's main table.
+            next: The control that leads to the next page.
+            scroll: Scroll for more rows until none come.
+            limit: The most rows to take.
+            header: How many rows are the header, if the guess is wrong; 0 for none.
+            links: Add a column of addresses for each column with links.
+            footer: Keep the footer's rows. Otherwise they are in `.attrs["footer"]`.
+            sections: Add a column with the full-width row that each row stands under.
+            locale: How numbers and dates are written, such as "de" or "en_GB".
+            raw: Keep every cell as text.
+            progress: Show a progress bar.
+            timeout: Seconds to wait for each page.
+
+        Raises:
+            NotFoundError: There is no such table.
+            IncompleteError: The rows do not agree with what the page says of them. They are in its `partial`.
 
         >>> tab.table(next=bl.by(role="link", name="Next page"))
         """
@@ -120,6 +131,17 @@ class TableMethods(TabMethods):
     ) -> "list[pd.DataFrame]":
         """Every table that the page shows, frames included. Tables that only lay out the page are left out.
 
+        Args:
+            within: Keep to one element.
+            links: Add a column of addresses for each column with links.
+            footer: Keep the footers' rows. Otherwise they are in `.attrs["footer"]`.
+            locale: How numbers and dates are written, such as "de" or "en_GB".
+            raw: Keep every cell as text.
+            timeout: Seconds to wait, in place of the Lab's `timeout`.
+
+        Raises:
+            IncompleteError: A table's rows do not agree with what the page says of them.
+
         >>> [frame.attrs.get("title") for frame in tab.tables()]
         """
         page = self._tab.page
@@ -167,6 +189,21 @@ class TableMethods(TabMethods):
         A field is a selector inside the item: "h3" for its text, "a@href" for an attribute, "@data-id" for the
         item's own, "@html" for markup, and ["li.tag"] for a list of all that match.
 
+        Args:
+            item: A CSS selector or `bl.by(...)` that matches each item.
+            fields: The fields, by the names of their columns.
+            next: The control that leads to the next page.
+            scroll: Scroll for more rows until none come.
+            limit: The most rows to take.
+            locale: How numbers and dates are written, such as "de" or "en_GB".
+            raw: Keep every cell as text.
+            progress: Show a progress bar.
+            timeout: Seconds to wait for each page.
+
+        Raises:
+            NoRowsError: The page gave no rows. Its `reason` says why.
+            IncompleteError: The rows do not agree with what the page says of them. They are in its `partial`.
+
         >>> tab.scrape("li.product", {"name": "h3", "url": "a@href"}, next=bl.by(name="Next page"))
         """
         tab = self._tab
@@ -206,6 +243,20 @@ class TableMethods(TabMethods):
         timeout: float | None = None,
     ) -> "pd.DataFrame":
         """From the values of one row, every row. It prints the `scrape` call to keep, which is also `.attrs["call"]`.
+
+        Args:
+            example: What one item shows, by the names of the columns.
+            next: The control that leads to the next page.
+            scroll: Scroll for more rows until none come.
+            limit: The most rows to take.
+            locale: How numbers and dates are written, such as "de" or "en_GB".
+            raw: Keep every cell as text.
+            progress: Show a progress bar.
+            quiet: Do not print the call.
+            timeout: Seconds to wait for each page.
+
+        Raises:
+            NotFoundError: The page does not show the example's values.
 
         >>> tab.scrape_like({"name": "Kettle", "price": "19.90"})
         """

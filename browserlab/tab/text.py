@@ -23,7 +23,7 @@ from browserlab.tab.methods import TabMethods
 
 MAX_MARKUP = 30_000_000
 _FRAME_MARK = re.compile(r'<iframe data-id="(\d+)"></iframe>')
-_BRIEF = 400
+_SHORT_TEXT = 400
 
 
 class TextMethods(TabMethods):
@@ -47,14 +47,14 @@ class TextMethods(TabMethods):
             await settle(page, page.frames.main)
             if broken := failures.broken_document(page, page.frames.main):
                 raise NavigationError(f"{broken}. Load it again.")
-            markup = await self._gather(call, "shownMarkup")
+            markup = await self._markup(call)
             if len(markup) > MAX_MARKUP:
                 raise TooLargeError(
                     f"it passes the limit of {MAX_MARKUP:,} characters. Read a part, or use tab.text()."
                 )
             if (
                 call.found is None
-                and len(re.sub("<[^>]*>", "", markup[:100_000])) < _BRIEF
+                and len(re.sub("<[^>]*>", "", markup[:100_000])) < _SHORT_TEXT
                 and (why := await failures.obstacle(page, self._tab.refs))
             ):
                 warn(str(why))
@@ -81,15 +81,27 @@ class TextMethods(TabMethods):
         call = Call("text", {}, timeout, target).but(verb="read the text" if target is None else "read the text of")
 
         async def read(call: Call) -> str:
-            of_editor = await editors.whole_text(self._tab.inputs, call.found) if call.found else None
-            return await self._gather(call, "visibleText") if of_editor is None else of_editor
+            if call.found and (text := await editors.whole_text(self._tab.inputs, call.found)) is not None:
+                return text
+            own, framed = await self._run_in_frames(call, "visibleText")
+            return "\n".join(filter(None, [own, *framed.values()]))
 
         text = await on_tab(self._tab, call, read)
         warn_of_masks(text)
         return text
 
-    async def _gather(self, call: Call, script: str) -> str:
-        """A script's result for the target or the page, with that of each frame in it."""
+    async def _markup(self, call: Call) -> str:
+        """The markup of the target or the page, with each frame's in the place of its element."""
+        own, framed = await self._run_in_frames(call, "shownMarkup")
+        by_owner = {str(await owner_id(frame)): markup for frame, markup in framed.items()}
+
+        def with_frames(markup: str) -> str:
+            return _FRAME_MARK.sub(lambda mark: with_frames(by_owner.pop(mark[1], "")), markup)
+
+        return with_frames(own)
+
+    async def _run_in_frames(self, call: Call, script: str) -> tuple[str, dict[Frame, str]]:
+        """A script's result for the target or the page, and its result for each frame in that."""
         page = self._tab.page
         top, within = (call.found.frame, call.found.id) if call.found else (page.frames.main, None)
 
@@ -100,15 +112,7 @@ class TextMethods(TabMethods):
                 raise DocumentGone(started=False)
             return str(result)
 
-        own, framed = await read(top), await in_shown_frames(page, read, top, within)
-        if script == "visibleText":
-            return "\n".join(filter(None, [own, *(text for _, text in framed)]))
-        by_owner = {str(await owner_id(frame)): markup for frame, markup in framed}
-
-        def filled(markup: str) -> str:
-            return _FRAME_MARK.sub(lambda mark: filled(by_owner.pop(mark[1], "")), markup)
-
-        return filled(own)
+        return await read(top), dict(await in_shown_frames(page, read, top, within))
 
 
 def _compose(url: str, markup: str, facts: Json, *, main_only: bool) -> Article:

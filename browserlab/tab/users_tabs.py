@@ -16,7 +16,7 @@ TAB_ID = re.compile(r"([a-z]+\d*):(\d{1,10})")
 
 
 async def list_users_tabs(lab: LabState, browser_name: str) -> list[Json]:
-    """The one that was looked at last comes last."""
+    """A row for each tab. The one that was looked at last comes last."""
     browser = await lab.browsers.users(browser_name)
     rows = []
     for each in await browser.list_tabs(lab.settings.current().timeout):

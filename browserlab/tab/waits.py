@@ -6,7 +6,7 @@ from typing import get_args
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
-from browserlab.controller.actions import READ, WRITE
+from browserlab.controller.actions import WRITE
 from browserlab.controller.call import Call, Intent
 from browserlab.controller.tab_calls import Unanswered, deciding, on_tab
 from browserlab.errors import DeadlineError, InvalidArgumentError, NotActionableError, ScriptError
@@ -95,13 +95,11 @@ class WaitMethods(TabMethods):
                 raise deadline.NotYet(navigated) from None
             return True
 
-        recorded = arguments | {
-            name: describe_target(arguments[name]) for name in ("target", "gone") if name in arguments
-        }
+        targets = {name: describe_target(arguments[name]) for name in ("target", "gone") if name in arguments}
+        call = Call("wait", arguments | targets, timeout, given=given, intent=Intent(script=js))
+        if js is not None:
+            call.but(effect=WRITE)
         try:
-            call = Call("wait", recorded, timeout, given=given, intent=Intent(script=js)).but(
-                effect=READ if js is None else WRITE
-            )
             with contextlib.nullcontext() if required else deciding():
                 return await on_tab(self._tab, call, act)
         except (DeadlineError, NotActionableError, ScriptError) as error:
@@ -138,13 +136,8 @@ class WaitMethods(TabMethods):
         """
         # An expected value may be a secret one, so it is not recorded.
         given = {"text": text, "value": None if value is None else REDACTED, "count": count, "state": state}
-        arguments = {"target": describe_target(target)} | {
-            name: each for name, each in given.items() if each is not None
-        }
-        await on_tab(
-            self._tab,
-            Call("expect", arguments, timeout, given=given | {"target": target, "value": value}).but(
-                verb=f"confirm {describe_target(target)}"
-            ),
-            lambda _: Expectation(text, value, count, state).check(self._tab.inputs, target),
-        )
+        name = describe_target(target)
+        arguments = {"target": name} | {key: each for key, each in given.items() if each is not None}
+        call = Call("expect", arguments, timeout, given=given | {"target": target, "value": value})
+        call.but(verb=f"confirm {name}")
+        await on_tab(self._tab, call, lambda _: Expectation(text, value, count, state).check(self._tab.inputs, target))

@@ -26,10 +26,12 @@ _SECURITY_KEYS = {
 
 @dataclass(frozen=True)
 class Exposure:
+    """What pages may see and use of one device."""
+
     collections: list[Json]
-    """As a page gets them. With none, it never hears of the device."""
+    """The collections that a page gets. With none, the device is hidden from it."""
     allowed: frozenset[tuple[str, int]] | None
-    """By kind and id, if the device has any protected report: one that it has not declared may be a keyboard's."""
+    """The reports that may pass, by kind and id. None allows all, if the device has no protected report."""
 
     def passes(self, kind: str, report_id: int) -> bool:
         return self.allowed is None or (kind, report_id) in self.allowed
@@ -78,4 +80,6 @@ def _secret_kinds(collection: Json) -> Sequence[str]:
 def _system_kinds(top: Json) -> Sequence[str]:
     if top["usagePage"] != DESKTOP:
         return ()
-    return ("input", "output") if top["usage"] in _POINTERS_AND_KEYPADS else KINDS * (top["usage"] in _SYSTEM_CONTROLS)
+    if top["usage"] in _POINTERS_AND_KEYPADS:
+        return "input", "output"
+    return KINDS if top["usage"] in _SYSTEM_CONTROLS else ()

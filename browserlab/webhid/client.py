@@ -1,23 +1,36 @@
 """One document's use of the devices that its origin is granted."""
 
 import itertools
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol
 
 from browserlab.cdp.scripts import Caller
 from browserlab.cdp.session import Session
 from browserlab.devices.device import Device
+from browserlab.devices.traffic import Entry, Report, Traffic
 from browserlab.errors import DeviceError
 from browserlab.loop import spawn
 from browserlab.webhid.blocklist import exposure_of
-from browserlab.webhid.grants import Grant, origin_of
+from browserlab.webhid.grants import Grant, Grants, origin_of
 from browserlab.webhid.messages import Message, described, is_wanted
 from browserlab.webhid.observer import Observer
-from browserlab.webhid.opening import Opening
+from browserlab.webhid.open_device import OpenDevice
 from browserlab.webhid.outbox import Outbox
 
-if TYPE_CHECKING:
-    from browserlab.webhid.bridge import Bridge
+Choose = Callable[["Client", Callable[[Device], bool]], Awaitable[list[Device] | None]]
+"""Answers `requestDevice` with devices that are granted by then, or with None to leave it to the browser's chooser."""
+
+
+class Host(Protocol):
+    """What the tabs of a Lab share."""
+
+    grants: Grants
+    traffic: Traffic
+
+    def forget(self, grant: Grant) -> None: ...
+
+    def report_error(self, error: DeviceError) -> None:
+        """Tell the user the cause, since the page learns only that its call failed."""
 
 
 class Client:
@@ -26,30 +39,30 @@ class Client:
     An answer of None is a failure, which the page words as the browser does.
     """
 
-    def __init__(self, bridge: "Bridge", session: Session, caller: Caller) -> None:
+    def __init__(self, host: Host, traffic: Traffic, choose: Choose, session: Session, caller: Caller) -> None:
         self.origin = origin_of(caller.origin)
         self.outbox = Outbox(session, caller)
         self.on_end: list[Callable[[], object]] = []
-        self._bridge = bridge
-        self._observer = Observer(bridge.note_native, self.origin)
+        self._host, self._traffic, self._choose = host, traffic, choose
+        self._observer = Observer(self._log_native, self.origin)
         self._keys: dict[Device, int] = {}
         self._numbers = itertools.count(1)
         self._forgetting: Device | None = None
-        self._open: dict[int, Opening] = {}
+        self._open: dict[int, OpenDevice] = {}
 
-    def hear(self, message: Message) -> None:
+    def handle(self, message: Message) -> None:
         number = message.get("number", int, 0)
         match message.get("type", str):
             case "write" | "set_feature" | "get_feature" as request:
-                if opening := self._open.get(message.get("key", int)):
-                    opening.transfer(number, request, message.get("id", int) & 0xFF, message.data)
+                if opened := self._open.get(message.get("key", int)):
+                    opened.transfer(number, request, message.get("id", int) & 0xFF, message.data)
                 else:
                     self.outbox.send("answer", number, None)
             case "list":
-                self.outbox.send("answer", number, [self._told(each) for each in self._granted()])
-            case "back":  # From the browser's cache, or from a time without a line. It has dropped its devices.
+                self.outbox.send("answer", number, [self._describe(each) for each in self._granted()])
+            case "back":  # It is back from the browser's cache or a lost connection, without its devices.
                 for each in self._granted():
-                    self.appear(each)
+                    self.connect(each)
             case "request":
                 spawn(self._request(number, message.filters("filters"), message.filters("exclusionFilters")))
             case "open":
@@ -59,25 +72,25 @@ class Client:
             case "forget":
                 if device := self._device(message.get("key", int)):
                     self._forgetting = device  # It gets no disconnect event, unlike the origin's other documents.
-                    self._bridge.host.forget(Grant(device, self.origin or ""))
+                    self._host.forget(Grant(device, self.origin or ""))
                     self._forgetting = None
                 self.outbox.send("answer", number, True)
             case "source" | "passed" | "failed":
-                self._observer.hear(message)
+                self._observer.handle(message)
 
-    def appear(self, device: Device) -> None:
+    def connect(self, device: Device) -> None:
         if device not in self._keys and device in self._granted():
-            self.outbox.send("connect", self._told(device))
+            self.outbox.send("connect", self._describe(device))
 
-    def expect(self, device: Device) -> None:
-        """One that was chosen comes with no connect event."""
-        self._told(device)
+    def add_silently(self, device: Device) -> None:
+        """Give it a key now, since a device that the page has chosen comes with no connect event."""
+        self._describe(device)
 
-    def vanish(self, device: Device) -> None:
+    def disconnect(self, device: Device) -> None:
         if exposure_of(device._wire).collections:
-            told = self._told(device)
+            description = self._describe(device)
             if device is not self._forgetting:
-                self.outbox.send("disconnect", told)
+                self.outbox.send("disconnect", description)
             self._close(self._keys.pop(device))
 
     def end(self) -> None:
@@ -88,14 +101,19 @@ class Client:
         while self.on_end:
             self.on_end.pop()()
 
+    def _log_native(self, report: Report, origin: str | None) -> Entry:
+        """The Lab's log gets bridged reports from the devices themselves, but native ones only from here."""
+        self._host.traffic.add(report, origin)
+        return self._traffic.add(report, origin)
+
     def _granted(self) -> list[Device]:
-        every = self._bridge.host.grants.of(self.origin)
+        every = self._host.grants.of(self.origin)
         return [each for each in every if each.connected and exposure_of(each._wire).collections]
 
     def _device(self, key: int) -> Device | None:
         return next((device for device, own in self._keys.items() if own == key), None)
 
-    def _told(self, device: Device) -> dict[str, Any]:
+    def _describe(self, device: Device) -> dict[str, Any]:
         if device not in self._keys:
             self._keys[device] = next(self._numbers)
         return described(device._wire) | {"key": self._keys[device]}
@@ -104,23 +122,27 @@ class Client:
         def wanted(device: Device) -> bool:
             return device.connected and is_wanted(device._wire, filters, exclusions)
 
-        chosen = await self._bridge.choose(self, wanted) if self.origin else []
-        self.outbox.send("answer", number, chosen and [self._told(each) for each in chosen if each in self._granted()])
+        chosen = await self._choose(self, wanted) if self.origin else []
+        self.outbox.send(
+            "answer", number, chosen and [self._describe(each) for each in chosen if each in self._granted()]
+        )
 
     async def _open_device(self, number: int, key: int) -> None:
         device = self._device(key)
         if device is None or key in self._open:
-            return self.outbox.send("answer", number, None)
-        opening = self._open[key] = Opening(device._wire, key, self.outbox, self._bridge.traffic, self.origin)
+            self.outbox.send("answer", number, None)
+            return
+        opened = self._open[key] = OpenDevice(device._wire, key, self.outbox, self._traffic, self.origin)
         try:
-            await device._wire.acquire(opening)
+            await device._wire.acquire(opened)
         except DeviceError as error:
             self._close(key)
-            self._bridge.host.complain(error)
-        is_open = self._open.get(key) is opening
+            self._host.report_error(error)
+        is_open = self._open.get(key) is opened
         self.outbox.send("answer", number, is_open or None)
-        return opening.begin() if is_open else None
+        if is_open:
+            opened.start_input()
 
     def _close(self, key: int) -> None:
-        if opening := self._open.pop(key, None):
-            opening.close()
+        if opened := self._open.pop(key, None):
+            opened.close()

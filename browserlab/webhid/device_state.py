@@ -12,7 +12,7 @@ from browserlab.devices.traffic import Decoder, Traffic
 from browserlab.devices.virtual import VirtualDevice
 from browserlab.errors import DeviceError, InvalidArgumentError, NotFoundError, StorageError
 from browserlab.events import Signal, Unsubscribe
-from browserlab.webhid.chooser import TabDevices
+from browserlab.webhid.bridge import Bridge
 from browserlab.webhid.grants import Grant, Grants
 
 Which = Device | str
@@ -27,16 +27,18 @@ class DeviceState:
         self.grants, self.traffic = Grants(), Traffic()
         self.decoders: dict[object, Decoder] = {}
         self.virtual: list[VirtualDevice] = []
+        self.bridges: list[Bridge] = []
+        """One for each open tab."""
         self.opened: set[Device] = set()
         self.changed: Signal[None] = Signal()
-        """The list, a grant or a chooser."""
+        """The list of devices, a grant or a chooser has changed."""
         self.plugged: Signal[Device] = Signal()
         self.problem: Signal[str] = Signal()
         self._followed: dict[Device, list[Unsubscribe]] = {}
         self._watching: asyncio.Task[None] | None = None
         self.plugged.connect(lambda _: self.changed.emit(None))
         lab.before_closing.insert(0, self._close)
-        self.grants.added.connect(lambda grant: self._tell_pages(grant, True))
+        self.grants.added.connect(lambda grant: self._notify_pages(grant, True))
         self.grants.removed.connect(self._revoked)
 
     async def all(self, *, quiet: bool = True) -> list[Device]:
@@ -58,22 +60,24 @@ class DeviceState:
         raise NotFoundError(f"no device has the id {which!r:.60}. List the devices to see their ids.")
 
     def follow(self, device: Device) -> None:
+        """Log its traffic, and tell pages when it is plugged in or unplugged."""
         if device in self._followed:
-            return None
+            return
         wire = device._wire
         self._followed[device] = [
             wire.passed.connect(self.traffic.add),
             wire.plugged.connect(lambda _: self._plugged(device)),
-            wire.failed.connect(self.complain),
+            wire.failed.connect(self.report_error),
         ]
         if not isinstance(device, VirtualDevice):
-            return self.watch()
-        # Running a cell again makes its device anew.
+            self.watch()
+            return
+        # Running a cell again makes its device anew, so the old one is dropped.
         for old in [each for each in self.virtual if each._wire.made_in_cell < device._wire.made_in_cell]:
             if dataclasses.replace(old._wire.identity, id=device.id) == wire.identity:
                 self.unfollow(old)
         self.virtual.append(device)
-        return self.plugged.emit(device)
+        self.plugged.emit(device)
 
     def unfollow(self, device: Device) -> None:
         for grant in [each for each in self.grants.givers if each.device is device]:
@@ -92,7 +96,7 @@ class DeviceState:
                 url_before=None, url_after=None, duration=0.0, outcome="ok", error=None,
             )  # fmt: skip
 
-    def complain(self, error: DeviceError) -> None:
+    def report_error(self, error: DeviceError) -> None:
         self.problem.emit(str(error))
         if error.reason == "permission":
             loop.warn(f"A page could not open a device: {error.args[0]}")
@@ -123,7 +127,7 @@ class DeviceState:
 
     def _plugged(self, device: Device) -> None:
         for grant in [each for each in self.grants.givers if each.device is device]:
-            self._tell_pages(grant, device.connected)
+            self._notify_pages(grant, device.connected)
         if isinstance(device, VirtualDevice):
             self.plugged.emit(device)
         elif device not in hardware.found:
@@ -131,15 +135,15 @@ class DeviceState:
 
     def _revoked(self, grant: Grant) -> None:
         if grant.device.connected:
-            self._tell_pages(grant, False)
+            self._notify_pages(grant, False)
         else:
             self.changed.emit(None)
 
-    def _tell_pages(self, grant: Grant, is_there: bool) -> None:
-        for tab in self._lab.tabs.values():
-            for client in tab.feature(TabDevices).bridge.clients_at(grant.origin):
-                if is_there:
-                    client.appear(grant.device)
+    def _notify_pages(self, grant: Grant, is_available: bool) -> None:
+        for bridge in self.bridges:
+            for client in bridge.clients_at(grant.origin):
+                if is_available:
+                    client.connect(grant.device)
                 else:
-                    client.vanish(grant.device)
+                    client.disconnect(grant.device)
         self.changed.emit(None)

@@ -23,8 +23,8 @@ def origin_of(url: str) -> str | None:
 class Grants:
     def __init__(self) -> None:
         self.givers: dict[Grant, str] = {}
-        self.standing: set[Grant] = set()
-        """Those that also answer a page's chooser, unasked."""
+        self.automatic: set[Grant] = set()
+        """The grants that also answer a page's chooser, without asking anybody."""
         self.added: Signal[Grant] = Signal()
         self.removed: Signal[Grant] = Signal()
 
@@ -34,7 +34,7 @@ class Grants:
             self.added.emit(grant)
 
     def remove(self, grant: Grant) -> None:
-        self.standing.discard(grant)
+        self.automatic.discard(grant)
         if self.givers.pop(grant, None):
             self.removed.emit(grant)
 
@@ -43,12 +43,13 @@ class Grants:
 
 
 def origin_named(address: str) -> str:
-    if origin := origin_of(urls.complete(address)):
-        if "*" in origin:
-            raise InvalidArgumentError(
-                'a grant is for one origin, with no wildcard. Pass one such as "https://example.com".'
-            )
-        return origin
-    raise InvalidArgumentError(
-        f'{address[:60]} has no origin that could be granted. Go to the page first, or pass origin="https://...".'
-    )
+    origin = origin_of(urls.complete(address))
+    if origin is None:
+        raise InvalidArgumentError(
+            f'{address[:60]} has no origin that could be granted. Go to the page first, or pass origin="https://...".'
+        )
+    if "*" in origin:
+        raise InvalidArgumentError(
+            'a grant is for one origin, with no wildcard. Pass one such as "https://example.com".'
+        )
+    return origin

@@ -10,6 +10,7 @@ from browserlab.controller.actions import NEVER
 from browserlab.controller.call import Call
 from browserlab.controller.gate import checking, gate
 from browserlab.controller.lab_state import LabState
+from browserlab.controller.permission import check_access
 from browserlab.controller.questions import Panel
 from browserlab.devices import hardware
 from browserlab.devices.arguments import check_function, plain
@@ -27,6 +28,8 @@ from browserlab.webhid.grants import origin_named
 if TYPE_CHECKING:
     import pandas as pd
 
+
+Function = TypeVar("Function", bound=Decoder)
 
 _COLUMNS = ["id", "name", "vendor_id", "product_id", "serial", "manufacturer", "interface", "usage_page", "usage"]
 
@@ -211,28 +214,30 @@ class AsyncDevices:
                     f'kind={kind!r} is unknown. Use "output", "feature", "read_feature" or "input".'
                 )
             device = await self._state.resolve(device)
-            wire, own = device._wire, "feature" if kind == "read_feature" else kind
+            wire = device._wire
+            report_kind = "feature" if kind == "read_feature" else kind
             call.arguments["device"] = call.intent.subject = str(wire.identity)
-            packed = wire.packed(own, report_id, data)
+            packed = wire.packed(report_kind, report_id, data)
             report = masked(wire.report("out", kind, report_id, packed))
             call.arguments["data"] = report.data.hex()
             call.intent.texts = (f"{kind} {report_id}: {report.data.hex(' ')}",)
             if kind == "input" and not isinstance(device, VirtualDevice):
                 raise InvalidArgumentError("only a virtual device can be made to send an input report.")
-            if policy_applies() and not (exposure_of(wire).collections and exposure_of(wire).passes(own, report_id)):
+            if policy_applies() and not (
+                exposure_of(wire).collections and exposure_of(wire).passes(report_kind, report_id)
+            ):
                 raise DeniedError("WebHID's blocklist protects that report, from agents and workflows too.")
         async with gate(self._lab, call):
             self._state.follow(device)
-            if isinstance(device, VirtualDevice) and kind == "input":
-                device.send_input(report_id, packed)
-                return None
-            self._state.opened.add(device)  # It stays open, for its reply to be seen.
-            with acting_as("code" if policy_applies() else current_actor()):
+            with acting_as("code" if policy_applies() else current_actor()):  # It has been approved.
+                if isinstance(device, VirtualDevice) and kind == "input":
+                    device.send_input(report_id, packed)
+                    return None
+                self._state.opened.add(device)  # It stays open, for its reply to be seen.
                 if kind == "read_feature":
                     return await device.aio.get_feature(report_id, timeout=timeout)
-                await (device.aio.write if kind == "output" else device.aio.set_feature)(
-                    report_id, packed, timeout=timeout
-                )
+                send = device.aio.write if kind == "output" else device.aio.set_feature
+                await send(report_id, packed, timeout=timeout)
                 return None
 
     @on_core
@@ -255,11 +260,12 @@ class AsyncDevices:
 
         >>> lab.devices.on_change(lambda device: print(device, device.connected))
         """
+        check_access(self._lab, Call("device_callback"))
         check_function(function, "on_change")
-        in_turn = asyncio.Lock()
+        one_at_a_time = asyncio.Lock()
 
         async def call(device: Device) -> None:
-            async with in_turn:
+            async with one_at_a_time:
                 try:
                     await asyncio.to_thread(function, device)
                 except Exception as error:  # noqa: BLE001 - it is the user's function, and they are told.
@@ -269,16 +275,6 @@ class AsyncDevices:
         self._state.watch()
         stop = self._state.plugged.connect(lambda device: loop.spawn_for_lab(call(device)))
         return lambda: loop.call(stop)
-
-
-def _frame(rows: Sequence[Sequence[object]], columns: list[str]) -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = pd.DataFrame(rows, columns=columns)
-    return frame.astype({"interface": "Int64"}) if "interface" in columns else frame
-
-
-Function = TypeVar("Function", bound=Decoder)
 
 
 class Devices:
@@ -301,11 +297,11 @@ class Devices:
         >>> @lab.devices.decoder
         ... def command(report): return {"command": report.data[0]} if report.direction == "out" else None
         """
+        check_access(self._lab, Call("device_callback"))
         check_function(function, "decoder")
         name = getattr(function, "__name__", "<lambda>")
-        self._lab.feature(DeviceState).decoders = self._lab.feature(DeviceState).decoders | {
-            function if name == "<lambda>" else name: function
-        }
+        state, key = self._lab.feature(DeviceState), (function if name == "<lambda>" else name)
+        state.decoders = state.decoders | {key: function}  # A new dict, since another thread may be reading the old.
         return function
 
     def view(self) -> Panel:
@@ -330,3 +326,10 @@ class Devices:
 
     def __repr__(self) -> str:
         return "<Devices>"
+
+
+def _frame(rows: Sequence[Sequence[object]], columns: list[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(rows, columns=columns)
+    return frame.astype({"interface": "Int64"}) if "interface" in columns else frame

@@ -14,8 +14,8 @@ MAX_MESSAGE_CHARACTERS = 1 << 20
 _FILTERED = ("vendorId", "productId", "usagePage", "usage")
 
 
-class Nonsense(Exception):
-    """Our own page script sends no such thing."""
+class InvalidMessage(Exception):
+    """A message that our own page script would never send."""
 
 
 class Message:
@@ -23,20 +23,20 @@ class Message:
         try:
             content = json.loads(payload) if len(payload) <= MAX_MESSAGE_CHARACTERS else None
         except (ValueError, RecursionError):
-            raise Nonsense from None
+            raise InvalidMessage from None
         if not isinstance(content, dict):
-            raise Nonsense
+            raise InvalidMessage
         self._content = content
 
     def get(self, name: str, kind: type[T], default: T | None = None) -> T:
         value = self._content.get(name, default)
         if type(value) is not kind or (isinstance(value, int) and not 0 <= value < 1 << 32):
-            raise Nonsense
+            raise InvalidMessage
         return value
 
     def one_of(self, name: str, *choices: str) -> Any:
         if (value := self.get(name, str)) not in choices:
-            raise Nonsense
+            raise InvalidMessage
         return value
 
     def has(self, name: str) -> bool:
@@ -47,12 +47,12 @@ class Message:
         try:
             return binascii.a2b_base64(self.get("data", str, ""))
         except ValueError:
-            raise Nonsense from None
+            raise InvalidMessage from None
 
     def filters(self, name: str) -> list[Json]:
         filters = self.get(name, list, [])
         if not all(isinstance(each, dict) and set(each) <= set(_FILTERED) for each in filters):
-            raise Nonsense
+            raise InvalidMessage
         return filters
 
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from browserlab.devices.descriptor import ReportDescriptor
 from browserlab.devices.traffic import Entry, Report, Source
 from browserlab.errors import InvalidArgumentError
-from browserlab.webhid.messages import Message, Nonsense
+from browserlab.webhid.messages import InvalidMessage, Message
 
 MAX_SOURCES = 256
-_AWAITING_VERDICT = 1000
+_MAX_RECENT = 1000
 _KINDS = ("input", "output", "feature", "stream", "transfer", "control", "isochronous")
 _SETUP: dict[str, type[object]] = {"requestType": str, "recipient": str, "request": int, "value": int, "index": int}
 
@@ -21,16 +21,16 @@ class Observer:
         self._sources: dict[int, Source] = {}
         self._recent: dict[int, Entry] = {}
 
-    def hear(self, message: Message) -> None:
+    def handle(self, message: Message) -> None:
         kind = message.one_of("type", "source", "passed", "failed")
         if kind == "source":
-            self._introduce(message)
+            self._add_source(message)
         elif kind == "passed":
-            self._passed(message)
+            self._add_report(message)
         elif entry := self._recent.pop(message.get("number", int), None):
             entry.error = message.get("error", str)[:200]
 
-    def _introduce(self, message: Message) -> None:
+    def _add_source(self, message: Message) -> None:
         descriptor = None
         with contextlib.suppress(InvalidArgumentError):
             descriptor = ReportDescriptor.from_collections(message.get("collections", list, []))
@@ -41,14 +41,14 @@ class Observer:
         if len(self._sources) > MAX_SOURCES:
             del self._sources[next(iter(self._sources))]
 
-    def _passed(self, message: Message) -> None:
+    def _add_report(self, message: Message) -> None:
         if (source := self._sources.get(message.get("key", int))) is None:
-            raise Nonsense
-        way = message.one_of("direction", "in", "out"), message.one_of("kind", *_KINDS)
-        setup = {name: message.get(name, kind) for name, kind in _SETUP.items()} if way[1] == "control" else None
+            raise InvalidMessage
+        direction, kind = message.one_of("direction", "in", "out"), message.one_of("kind", *_KINDS)
+        setup = {name: message.get(name, type_) for name, type_ in _SETUP.items()} if kind == "control" else None
         report_id = message.get("id", int) if message.has("id") else None
-        entry = self._note(Report(time.time(), *way, report_id, message.data, source, setup), self._origin)
-        if way[0] == "out":
+        entry = self._note(Report(time.time(), direction, kind, report_id, message.data, source, setup), self._origin)
+        if direction == "out":
             self._recent[message.get("number", int)] = entry
-            if len(self._recent) > _AWAITING_VERDICT:
+            if len(self._recent) > _MAX_RECENT:
                 del self._recent[next(iter(self._recent))]

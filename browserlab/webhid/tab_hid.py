@@ -8,6 +8,7 @@ from browserlab import loop
 from browserlab.blocking import blocking
 from browserlab.controller.actions import READ, WRITE
 from browserlab.controller.call import Call, Intent
+from browserlab.controller.permission import check_access
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.devices.arguments import check_function
@@ -38,6 +39,7 @@ class AsyncHid:
 
     def __init__(self, tab: TabState) -> None:
         self._tab = tab
+        self._pages, self._devices = tab.feature(TabDevices), tab.lab.feature(DeviceState)
 
     @on_core
     async def attach(self, device: Which, *, origin: str | None = None, timeout: float | None = None) -> None:
@@ -55,12 +57,12 @@ class AsyncHid:
         """
 
         async def act(call: Call) -> None:
-            found, place = await self._tab.lab.feature(DeviceState).resolve(device), await self._origin(origin)
+            found, place = await self._devices.resolve(device), await self._origin(origin)
             call.arguments |= {"device": str(found._wire.identity), "origin": place}
             if not exposure_of(found._wire).collections:
-                found._wire.known  # noqa: B018 - it raises if that is the cause.
+                found._wire.require_descriptor()
                 loop.warn(f"Pages will not see {found._wire.identity}: WebHID's blocklist covers all of its reports.")
-            await self._granted(found, place, current_actor())
+            await self._grant(found, place, current_actor())
 
         await on_tab(self._tab, Call("attach_device", {}, timeout), act)
 
@@ -74,7 +76,7 @@ class AsyncHid:
 
         >>> tab.hid.detach(pad)
         """
-        devices = self._tab.lab.feature(DeviceState)
+        devices = self._devices
 
         async def act(call: Call) -> None:
             origin = call.arguments["origin"] = origin_named(self._tab.page.url)
@@ -82,7 +84,7 @@ class AsyncHid:
             call.arguments["devices"] = [str(each._wire.identity) for each in every]
             for each in every:
                 devices.grants.remove(Grant(each, origin))
-            await self._tab.feature(TabDevices).bridge.delivered()
+            await self._pages.bridge.delivered()
 
         await on_tab(self._tab, Call("detach_device", {}, timeout), act)
 
@@ -99,20 +101,7 @@ class AsyncHid:
 
         >>> tab.hid.choose(tab.hid.chooser.devices[0])
         """
-        hid = self._tab.feature(TabDevices)
-
-        async def act(call: Call) -> None:
-            found = device and await self._tab.lab.feature(DeviceState).resolve(device)
-            if not (chooser := hid.chooser):
-                raise NotFoundError("the page is not asking for a device. tab.hid.attach(device) answers in advance.")
-            call.arguments |= {"device": found and str(found._wire.identity), "origin": chooser.origin}
-            if not found:
-                return hid.answer(None)
-            if not chooser._wanted(found):
-                raise InvalidArgumentError(f"{found._wire.identity} is not among those that the page asks for.")
-            return hid.grant(found, chooser.origin, current_actor())
-
-        await on_tab(self._tab, Call("choose_device", {}, timeout), act)
+        await self._pages.choose(device, timeout)
 
     @on_core
     async def mock(self, device: VirtualDevice, *, timeout: float | None = None) -> None:
@@ -121,12 +110,13 @@ class AsyncHid:
         >>> with bl.acting_as("agent"): await tab.aio.hid.mock(bl.VirtualDevice(data))
         """
         lab = self._tab.lab
-        if not isinstance(device, VirtualDevice) or device in lab.feature(DeviceState).virtual:
+        if not isinstance(device, VirtualDevice) or device in self._devices.virtual:
             raise InvalidArgumentError("mock takes a new bl.VirtualDevice.")
 
         async def act(call: Call) -> None:
-            giver = current_actor() if not policy_applies() else "code" if lab.approve else "person"
-            await self._granted(device, await self._origin(None), giver)
+            approver = "code" if lab.approve else "person"
+            giver = approver if policy_applies() else current_actor()
+            await self._grant(device, await self._origin(None), giver)
 
         call = Call("mock_device", {"device": str(device._wire.identity)}, timeout)
         call.intent = Intent(subject=call.arguments["device"], texts=(repr(device.descriptor),))
@@ -134,18 +124,14 @@ class AsyncHid:
 
     @on_core
     async def observe(self, *, timeout: float | None = None) -> None:
-        """Begin to watch a tab of your everyday browser. The lab's own browser is watched from the start.
+        """Begin to watch a tab of your own browser. The lab's own browser is watched from the start.
 
         Args:
             timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.hid.observe(); tab.reload()
         """
-        await on_tab(
-            self._tab,
-            Call("observe_devices", {}, timeout),
-            lambda _: self._tab.feature(TabDevices).bridge.ready(),
-        )
+        await on_tab(self._tab, Call("observe_devices", {}, timeout), lambda _: self._pages.bridge.ready())
 
     @on_core
     async def traffic(self, *, clear: bool = False, timeout: float | None = None) -> "pd.DataFrame":
@@ -157,10 +143,7 @@ class AsyncHid:
 
         >>> tab.hid.traffic().query("direction == 'out'")
         """
-        log, decoders = (
-            self._tab.feature(TabDevices).bridge.traffic,
-            [*self._tab.lab.feature(DeviceState).decoders.values()],
-        )
+        log, decoders = self._pages.bridge.traffic, [*self._devices.decoders.values()]
 
         async def act(entries: list[Entry]) -> "pd.DataFrame":
             dropped = log.dropped
@@ -196,7 +179,7 @@ class AsyncHid:
                 raise NotFoundError(f"the tab has no traffic with such a device. It has with: {names or 'none'}.")
             if len({each.device for each in reports}) > 1:
                 raise AmbiguousTargetError(f"the tab has traffic with {names}. Pass the name of one.")
-            if self._tab.feature(TabDevices).bridge.traffic.dropped:
+            if self._pages.bridge.traffic.dropped:
                 loop.warn("The traffic has lost its oldest reports, and so the recording lacks them.")
             source = reports[-1].source
             assert source.descriptor
@@ -208,12 +191,12 @@ class AsyncHid:
         tab, taken = self._tab, list[Entry]()
 
         async def act(_: Call) -> None:
-            if not (tab.feature(TabDevices).bridge.is_installed or tab.page.is_closed):
-                await self._tab.feature(TabDevices).bridge.ready()
+            if not (self._pages.bridge.is_installed or tab.page.is_closed):
+                await self._pages.bridge.ready()
                 loop.warn("This tab of your everyday browser is watched from now on, so it has no traffic yet.")
             taken.extend(
                 each
-                for each in tab.feature(TabDevices).bridge.traffic.entries
+                for each in self._pages.bridge.traffic.entries
                 if tab.lab.allowed_origins.caller_may_know(each.origin or "")
             )
 
@@ -226,11 +209,11 @@ class AsyncHid:
             raise UnsupportedError("this page has no navigator.hid. Browsers offer it on https and on localhost only.")
         return origin
 
-    async def _granted(self, device: Device, origin: str, giver: str) -> None:
-        await self._tab.feature(TabDevices).bridge.ready()
-        self._tab.feature(TabDevices).grant(device, origin, giver)
-        self._tab.lab.feature(DeviceState).grants.standing.add(Grant(device, origin))
-        await self._tab.feature(TabDevices).bridge.delivered()
+    async def _grant(self, device: Device, origin: str, giver: str) -> None:
+        await self._pages.bridge.ready()
+        self._pages.grant(device, origin, giver)
+        self._devices.grants.automatic.add(Grant(device, origin))
+        await self._pages.bridge.delivered()
 
 
 class Hid:
@@ -260,6 +243,7 @@ class Hid:
 
         >>> tab.hid.on_chooser(lambda chooser: chooser.devices[0] if chooser.origin == origin else None)
         """
+        check_access(self._tab.lab, Call("device_callback"))
         if isinstance(handler, Device):
             raise InvalidArgumentError("on_chooser takes a function. For one device, use tab.hid.attach(device).")
         if handler is not None:

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from browserlab import context, loop
 from browserlab.controller.lab_state import LabState
@@ -70,7 +70,7 @@ class ClusterRunner(Runner):
     async def close(self) -> None:
         self._is_closed = True
         with contextlib.suppress(Exception):  # The cluster may have gone, and its browsers with it.
-            await asyncio.wait_for(self._in_thread(self._recall), 15)
+            await asyncio.wait_for(self._in_thread(self._cancel_on_workers), 15)
         await super().close()
 
     def _visit(self, url: str) -> Visit:
@@ -89,7 +89,7 @@ class ClusterRunner(Runner):
             if not isinstance(error, KilledWorker) and (is_lost or self._client.status != "running"):
                 words = f"the dask cluster has gone, or has cancelled the work ({describe(error)}). Start it again."
                 raise BrowserGoneError(f"{words} {_RESUME}") from None
-            return Visit(error=describe(error), may_pass=not isinstance(error, KilledWorker))
+            return Visit(error=describe(error), may_retry=not isinstance(error, KilledWorker))
 
     def _submit(self, url: str) -> Visit:
         # A worker dies of a task that dask cannot unpickle, so dask gets only a closure over bytes. It has no
@@ -121,7 +121,7 @@ class ClusterRunner(Runner):
                 )
         return Visit(error="the map has ended")
 
-    def _recall(self) -> None:
+    def _cancel_on_workers(self) -> None:
         self._client.cancel(list(self._futures))
         self._client.run(_close_on_worker, self._job.id, on_error="ignore")
 
@@ -138,7 +138,13 @@ def _pickled(function: Callable[..., Any]) -> bytes:
         ) from None
 
 
-_worker_labs: "dict[str, tuple[Lab, TabRunner] | None]" = {}
+class _Worker(NamedTuple):
+    lab: "Lab"
+    runner: TabRunner
+
+
+_workers: dict[str, _Worker | None] = {}
+"""By job. None marks a job that has ended, for the tasks that arrive late."""
 _worker_lock = threading.Lock()
 
 
@@ -146,13 +152,13 @@ def _visit_on_worker(job: _Job, url: str) -> Visit:
     # It also holds for a Lab that the function makes, or that its module makes on import.
     with context.changed(fires_schedules=False):
         with _worker_lock:
-            if job.id not in _worker_labs:
-                _worker_labs[job.id] = _start_on_worker(job)
-            held = _worker_labs[job.id]
-        return loop.run(held[1].visit(url)) if held else Visit(error="the map has ended")
+            if job.id not in _workers:
+                _workers[job.id] = _start_on_worker(job)
+            worker = _workers[job.id]
+        return loop.run(worker.runner.visit(url)) if worker else Visit(error="the map has ended")
 
 
-def _start_on_worker(job: _Job) -> "tuple[Lab, TabRunner]":
+def _start_on_worker(job: _Job) -> _Worker:
     from browserlab.lab.lab import Lab
 
     try:
@@ -166,12 +172,12 @@ def _start_on_worker(job: _Job) -> "tuple[Lab, TabRunner]":
     options: Any = job.options | {"executable": program if program and Path(program).exists() else None}
     lab = Lab(**options, headless=True, profile=None, connect=None)
     lab._state.user_origins |= job.user_origins
-    return lab, TabRunner(lab._state, function, 256, job.timeout, job.logins)
+    return _Worker(lab, TabRunner(lab._state, function, 256, job.timeout, job.logins))
 
 
 def _close_on_worker(job_id: str) -> None:
     with _worker_lock:
-        held, _worker_labs[job_id] = _worker_labs.get(job_id), None
-    if held:
-        loop.run(held[1].close())
-        held[0].close()
+        worker, _workers[job_id] = _workers.get(job_id), None
+    if worker:
+        loop.run(worker.runner.close())
+        worker.lab.close()

@@ -24,13 +24,15 @@ def combine(
     for frame in frames:
         for name, dtype in frame.dtypes.items():
             kinds[name].add({"i": "n", "u": "n", "f": "n", "U": "O"}.get(dtype.kind, dtype.kind))
-    gapped = {name for name in kinds if any(name not in frame and len(frame) for frame in frames)}
+    with_gaps = {name for name in kinds if any(name not in frame and len(frame) for frame in frames)}
     frames = [
-        frame.astype({name: _NULLABLE.get(str(dtype), dtype) for name, dtype in frame.dtypes.items() if name in gapped})
+        frame.astype(
+            {name: _NULLABLE.get(str(dtype), dtype) for name, dtype in frame.dtypes.items() if name in with_gaps}
+        )
         for frame in frames
     ]
     whole = pd.concat([pd.DataFrame(), *filter(len, frames)], ignore_index=True).reindex(columns=names)
-    whole = whole.rename(columns={name: _moved_aside(name, names) for name in ("url", "error")})
+    whole = whole.rename(columns={name: _free_name(name, names) for name in ("url", "error")})
     repeated = [each for each, frame in zip(done, frames, strict=True) for _ in range(len(frame))]
     whole.insert(0, "url", [given for given, _ in repeated])
     whole["error"] = [visit.error for _, visit in repeated]
@@ -42,8 +44,8 @@ def combine(
     return whole, warnings
 
 
-def _moved_aside(name: str, taken: Sequence[Hashable]) -> str:
-    """For a column of the function's that is named like one of ours."""
+def _free_name(name: str, taken: Sequence[Hashable]) -> str:
+    """A new name for a column of the function's that is named like one of the map's own."""
     name = f"result_{name}"
     while name in taken:
         name += "_"

@@ -86,7 +86,7 @@ async def logins_for(lab: LabState, urls: Sequence[str]) -> list[Login]:
     """For each origin, its cookies in the Lab's browser, and its stored values if a tab is open on it."""
     if lab.browsers.own is None:
         raise InvalidArgumentError("login=True needs a browser that is logged in. Open the site and log in first.")
-    cookies = (await lab.browsers.own.connection.root.send("Storage.getCookies"))["cookies"]
+    cookies = await lab.browsers.own.cookies()
     shown = {addresses.origin(tab.page.url): public_tab(tab) for tab in lab.recent}
     return [
         await shown[origin].aio.save_login()

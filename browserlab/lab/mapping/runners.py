@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class Runner:
-    """`prepare` gives a place to visit from, which `visit` uses up."""
+    """Visits a map's pages, in this Lab's tabs or on a cluster."""
 
     def __init__(self, function: Function, concurrency: int, timeout: float | None) -> None:
         self._function, self._timeout = function, timeout

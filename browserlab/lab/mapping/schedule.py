@@ -40,32 +40,34 @@ class Schedule:
                 url = host.waiting.popleft()
                 done(url, await self._with_retries(host, slots, url))
 
-        lanes = min(self.per_host, self.concurrency)
+        tasks_per_host = min(self.per_host, self.concurrency)
         tasks = [
-            asyncio.create_task(work(host)) for host in hosts.values() for _ in range(min(lanes, len(host.waiting)))
+            asyncio.create_task(work(host))
+            for host in hosts.values()
+            for _ in range(min(tasks_per_host, len(host.waiting)))
         ]
         try:
             await asyncio.gather(*tasks)
         finally:
             for task in tasks:
                 task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)  # Or one might yet open a tab.
+            await asyncio.gather(*tasks, return_exceptions=True)  # A task that still ran could open a tab.
 
     async def _with_retries(self, host: _Host, slots: asyncio.Semaphore, url: str) -> Visit:
         attempt = 0
         while True:
-            visit = await self._in_turn(host, slots, url)
+            visit = await self._visit_when_free(host, slots, url)
             pause = min(_FIRST_BACKOFF * 2**attempt, LONGEST_WAIT) if visit.retry_after is None else visit.retry_after
             if visit.throttled:
                 host.free_at = max(host.free_at, time.monotonic() + pause)
-            if not visit.may_pass or attempt == self.retries:
+            if not visit.may_retry or attempt == self.retries:
                 return visit
             if pause > LONGEST_WAIT:
                 return dataclasses.replace(visit, error=f"{visit.error} It asks for a pause of {pause:.0f} s.")
             attempt += 1
             await asyncio.sleep(pause)
 
-    async def _in_turn(self, host: _Host, slots: asyncio.Semaphore, url: str) -> Visit:
+    async def _visit_when_free(self, host: _Host, slots: asyncio.Semaphore, url: str) -> Visit:
         # A host that has to be waited for holds no slot.
         while (wait := host.free_at - time.monotonic()) <= max(LONGEST_WAIT, self.delay):
             await asyncio.sleep(wait)

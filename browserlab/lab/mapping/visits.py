@@ -19,22 +19,22 @@ from browserlab.tab.tab import Tab
 
 Function = Callable[[Tab], Any]
 
-_PASSING_STATUSES = (None, 408, 425, 429, 500, 502, 503, 504)
+_RETRIED_STATUSES = (None, 408, 425, 429, 500, 502, 503, 504)
 
 
 @dataclass(frozen=True)
 class Visit:
     rows: pd.DataFrame | None = None
     error: str | None = None
-    may_pass: bool = False
-    """The load failed in a way that another try may not."""
+    may_retry: bool = False
+    """Whether another try might succeed."""
     retry_after: float | None = None
     """The seconds that the server asked to be left alone for."""
     throttled: bool = False
 
 
 def visit(tab: Tab, function: Function, url: str, timeout: float | None) -> Visit:
-    if failure := _load(tab, url, timeout) or _judge_page(tab, url):
+    if failure := _load(tab, url, timeout) or _check_page(tab, url):
         return failure
     page = tab._state.page
     document = page.frames.main.document
@@ -44,17 +44,17 @@ def visit(tab: Tab, function: Function, url: str, timeout: float | None) -> Visi
             rows = _rows_of(asyncio.run(result) if inspect.iscoroutine(result) else result)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - it becomes the page's row.
         return Visit(error=describe(error))
-    if page.frames.main.document is document and (failure := _judge_page(tab, url, has_run=True)):
+    if page.frames.main.document is document and (failure := _check_page(tab, url, has_run=True)):
         return failure
     return Visit(rows)
 
 
-def _judge_page(tab: Tab, url: str, *, has_run: bool = False) -> Visit | None:
+def _check_page(tab: Tab, url: str, *, has_run: bool = False) -> Visit | None:
     """A failed visit, if what has loaded is not the whole of the page that was asked for."""
     error = loop.run(failures.page_fault(tab._state.page, url, with_requests=has_run))
     if error is None:
         return None
-    return Visit(error=describe(error), may_pass=isinstance(error, NavigationError) and not has_run)
+    return Visit(error=describe(error), may_retry=isinstance(error, NavigationError) and not has_run)
 
 
 def describe(error: BaseException) -> str:
@@ -76,13 +76,13 @@ def _load(tab: Tab, url: str, timeout: float | None) -> Visit | None:
         error, status = failed, failed.status
     except BrowserlabError as failed:
         return Visit(
-            error=describe(failed), may_pass=isinstance(failed, TabCrashedError | BrowserGoneError | DeadlineError)
+            error=describe(failed), may_retry=isinstance(failed, TabCrashedError | BrowserGoneError | DeadlineError)
         )
     wait = None
     if status in (429, 503):
         answers = tab.network(type="document", status=status, since=mark)["response_headers"]
         wait = _seconds(answers.iloc[0].get("retry-after", "")) if len(answers) else None
-    return Visit(None, describe(error), status in _PASSING_STATUSES, wait, throttled=status == 429 or wait is not None)
+    return Visit(None, describe(error), status in _RETRIED_STATUSES, wait, throttled=status == 429 or wait is not None)
 
 
 def _seconds(retry_after: str) -> float | None:
@@ -104,7 +104,7 @@ def _rows_of(result: Any) -> pd.DataFrame:
     items = result if isinstance(result, list) else [{} if result is None else result]
     records = [dict(item) if isinstance(item, Mapping) else {"value": item} for item in items]
     return (
-        pd.DataFrame(records, index=range(len(records)), dtype=object).apply(_exact)
+        pd.DataFrame(records, index=range(len(records)), dtype=object).apply(_with_exact_integers)
         if any(records)
         else pd.DataFrame(index=range(len(records)))
     )
@@ -123,7 +123,7 @@ def _with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.reset_index(names=names)
 
 
-def _exact(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _with_exact_integers(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Whole numbers beside a gap would become floats, and long ones would change."""
     whole = pd.api.types.infer_dtype(column) == "integer" and column.isna().any()
     return column.convert_dtypes() if whole else column.infer_objects()

@@ -11,8 +11,8 @@ from browserlab.webhid.blocklist import exposure_of
 from browserlab.webhid.outbox import MAX_UNDELIVERED, Outbox
 
 
-class Opening:
-    """Its input is held back until `begin`, since the page does not know before that it is open."""
+class OpenDevice:
+    """Its input is held back until `start_input`, since the page does not know before that it is open."""
 
     def __init__(self, wire: Wire, key: int, outbox: Outbox, traffic: Traffic, origin: str | None) -> None:
         self._wire, self._key, self._outbox, self._traffic, self._origin = wire, key, outbox, traffic, origin
@@ -20,7 +20,7 @@ class Opening:
         self._early: list[Report] = []
         self._stop: Callable[[], object] = wire.received.connect(self._early.append)
 
-    def begin(self) -> None:
+    def start_input(self) -> None:
         self._stop()
         self._stop = self._wire.received.connect(self._forward)
         while self._early:
@@ -39,16 +39,17 @@ class Opening:
             (entry or self._traffic.add(wire.report("in", kind, report_id, b""), self._origin)).error = str(cause)
             self._outbox.send("answer", number, None)
 
-        def done(future: "asyncio.Future[bytes]") -> None:
+        def done(future: asyncio.Future[bytes]) -> None:
             if error := future.exception():
                 failed(error)
             elif is_read:
                 self._traffic.add(wire.report("in", kind, report_id, future.result()), self._origin)
-                self._outbox.send("answer", number, _packed(bytes([report_id][: report_id > 0]) + future.result()))
+                prefix = bytes([report_id]) if report_id else b""
+                self._outbox.send("answer", number, _base64(prefix + future.result()))
             else:
                 self._outbox.send("answer", number, True)
 
-        self._outbox.is_due = True  # What the device answers at once goes out at once.
+        self._outbox.is_flush_due = True  # What the device answers at once goes out at once.
         try:
             if self._passes(kind, report_id):
                 wire.submit(request, report_id, wire.packed(kind, report_id, data), done)  # type: ignore[arg-type]
@@ -64,10 +65,10 @@ class Opening:
             return
         if len(self._outbox.items) < MAX_UNDELIVERED:
             self._traffic.add(report, self._origin)
-            self._outbox.send("input", self._key, report.report_id, _packed(report.data))
+            self._outbox.send("input", self._key, report.report_id, _base64(report.data))
         else:
             self._traffic.dropped += 1
 
 
-def _packed(data: bytes) -> str:
+def _base64(data: bytes) -> str:
     return binascii.b2a_base64(data, newline=False).decode()

@@ -1,4 +1,4 @@
-"""From an element on a page to an annotation, and back."""
+"""Describing an element for an annotation, and telling which page and frame an annotation belongs to."""
 
 import datetime as dt
 import functools
@@ -22,13 +22,13 @@ def page_key(url: str) -> str:
 
 
 async def is_on(annotation: Annotation, page: Page, frame: Frame) -> bool:
-    own = page_key(annotation.frame_url) if annotation.frame_url else None
-    if page_key(annotation.url) != page_key(page.url) or own != (page_key(frame.url) if frame.parent else None):
+    frame_key = page_key(annotation.frame_url) if annotation.frame_url else None
+    if page_key(annotation.url) != page_key(page.url) or frame_key != (page_key(frame.url) if frame.parent else None):
         return False
-    has_twin = own in ("about:blank", "about:srcdoc") or any(
-        each.parent and each is not frame and page_key(each.url) == own for each in page.frames
+    is_ambiguous = frame_key in ("about:blank", "about:srcdoc") or any(
+        each.parent and each is not frame and page_key(each.url) == frame_key for each in page.frames
     )
-    return not (own and has_twin) or annotation.frame_selector == await _frame_selector(frame)
+    return not (frame_key and is_ambiguous) or annotation.frame_selector == await _frame_selector(frame)
 
 
 async def _frame_selector(frame: Frame) -> str | None:
@@ -47,7 +47,7 @@ def address_of(annotation: Annotation) -> Json:
 
 
 async def describe(page: Page, tab_id: str, node: Node, note: str) -> Annotation:
-    """It has no number or picture yet."""
+    """An annotation of the element, with no number or picture yet."""
     facts, element = await node.frame.run("describeForNote", node.id), node.element
     if facts is None:
         raise DocumentGone("the page keeps replacing it. Wait for the page to settle.", started=False)
@@ -83,6 +83,6 @@ async def describe(page: Page, tab_id: str, node: Node, note: str) -> Annotation
 
 
 def _attribute(name: str, value: str) -> str:
-    return (
-        REDACTED if looks_secret(name) else redact_text(redact_url(value) if "?" in value or "//" in value else value)
-    )
+    if looks_secret(name):
+        return REDACTED
+    return redact_text(redact_url(value) if "?" in value or "//" in value else value)
