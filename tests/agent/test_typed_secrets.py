@@ -6,6 +6,7 @@ import pytest
 
 import browserlab as bl
 from browserlab import known_secrets, loop
+from browserlab.controller.person_input import PersonInput
 
 LONG, SHORT = "Tr0ub4dor-xyz", "k9!z"
 FIELD = "<label>Word <input type=password name=p id=p></label>"
@@ -51,7 +52,7 @@ def by_person(tab, word):
     for key in [*word, "Enter"]:
         for down in (True, False):
             event = {"kind": "key", "key": key, "code": "", "number": 13 if key == "Enter" else 0, "modifiers": 0}
-            loop.call(lambda event=event, down=down: state.takeover.feed(event | {"down": down}))
+            loop.call(lambda event=event, down=down: state.feature(PersonInput).feed(event | {"down": down}))
     tab.wait(js="document.title === 'Sent'")
     loop.call(state.takeover.release)
 

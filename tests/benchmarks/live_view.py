@@ -12,6 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 from browserlab import loop
+from browserlab.controller.person_input import PersonInput
 from browserlab.page.capture import capture_jpeg
 from browserlab.ui.frame_feed import FrameFeed
 from tests.benchmarks.timing import Row
@@ -77,7 +78,7 @@ async def time_to_frame(tab, source, pause):
         await asyncio.sleep(pause)
         began, shown = time.perf_counter(), before
         for kind in ("down", "up"):
-            tab.takeover.feed({"kind": kind, "x": 300, "y": 300, "button": 0, "count": 1, "modifiers": 0})
+            tab.feature(PersonInput).feed({"kind": kind, "x": 300, "y": 300, "button": 0, "count": 1, "modifiers": 0})
         while shown == before:
             moment, shown = await next_frame()
     return (moment - began) * 1000
