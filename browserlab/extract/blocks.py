@@ -7,51 +7,9 @@ from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
 
-BLOCK_TAGS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "dd",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
-)
+_BLOCKS = """address article aside blockquote body caption dd details dialog div dl dt fieldset figcaption figure footer
+h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table tbody td tfoot th thead tr ul"""
+BLOCK_TAGS = frozenset(_BLOCKS.split())
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 MARKED_TAGS = ("sup", "sub", "del")
 
@@ -120,10 +78,12 @@ def runs_of(root: HtmlElement) -> list[Run]:
             run = runs[-1]
             run.places.append((element, side))
             run.text += piece if run.block.tag == "pre" else re.sub(r"[ \t\r\n]+", " ", piece)
-            run.linked += len(letters_of(piece)) if in_link else 0
+            if in_link:
+                run.linked += len(letters_of(piece))
 
     def visit(element: HtmlElement, block: HtmlElement, in_link: bool) -> None:
-        is_block, in_link = element.tag in BLOCK_TAGS and block.tag != "pre", in_link or element.tag == "a"
+        is_block = element.tag in BLOCK_TAGS and block.tag != "pre"
+        in_link = in_link or element.tag == "a"
         if is_block:
             runs.append(Run(element))
         run = runs[-1]
@@ -160,11 +120,10 @@ def plain_text(runs: list[Run]) -> str:
     numbers = _irregular_numbers(runs)
     for run in runs:
         own_row = run.block.getparent() if run.block.tag in ("td", "th") else None
-        text = (
-            run.text.strip("\n")
-            if run.block.tag == "pre"
-            else re.sub(r" *\n[ \n]*", "\n", re.sub(" +", " ", run.text)).strip()
-        )
+        if run.block.tag == "pre":
+            text = run.text.strip("\n")
+        else:
+            text = re.sub(r" *\n[ \n]*", "\n", re.sub(" +", " ", run.text)).strip()
         item = next((each for each in run.lineage if each.tag == "li"), None)
         if item in numbers:
             text = f"{numbers.pop(item)}. {text}"

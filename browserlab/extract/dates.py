@@ -54,16 +54,16 @@ def read_dates(texts: list[str], heading: str, conventions: Conventions) -> Type
     """None if the column is not one of dates. The texts are normalised and not blank."""
     distinct = list(dict.fromkeys(texts))
     parsed: dict[str, _Parts] = {}
-    strays = []
+    misfits = []
     for text in distinct:
         if parts := _parse(text, conventions.locale):
             parsed[text] = parts
         else:
-            strays.append(text)
-            if len(strays) > len(distinct) / 4 or len(strays) > len(parsed) + 5:
+            misfits.append(text)
+            if len(misfits) > len(distinct) / 4 or len(misfits) > len(parsed) + 5:
                 return None
-    if strays:
-        return Doubt(f"{strays[0][:40]!r} is not a date. Clean it, then use pd.to_datetime.")
+    if misfits:
+        return Doubt(f"{misfits[0][:40]!r} is not a date. Clean it, then use pd.to_datetime.")
     heading = heading.replace("_", " ")
     if not _DATE_HEADING.search(heading):
         if _CODE_HEADING.search(heading) and all(re.fullmatch(r"[\d./-]+", text) for text in distinct):
@@ -73,22 +73,22 @@ def read_dates(texts: list[str], heading: str, conventions: Conventions) -> Type
     if len({parts.time.tzinfo is None for parts in parsed.values()}) > 1:
         return Doubt("only some of its times have a time zone. Convert it with pd.to_datetime.")
 
-    open_ = {text: parts.readings for text, parts in parsed.items() if "any" not in parts.readings}
-    possible = {"dmy", "mdy", "ymd"}.intersection(*open_.values())
+    ambiguous = {text: parts.readings for text, parts in parsed.items() if "any" not in parts.readings}
+    possible = {"dmy", "mdy", "ymd"}.intersection(*ambiguous.values())
     if conventions.date_order != "ymd" and possible != {"ymd"}:
         possible.discard("ymd")  # 24/03/15 starts with the year only where dates do.
     if not possible:
         return Doubt("some of its dates start with the day and some with the month. Convert each with pd.to_datetime.")
-    if open_ and conventions.binding and conventions.date_order not in possible and conventions.date_order != "ymd":
+    if ambiguous and conventions.binding and conventions.date_order not in possible and conventions.date_order != "ymd":
         return Doubt(f"its dates are not in the order of locale={str(conventions.locale)!r}. Leave locale= out.")
-    differing = next((text for text, each in open_.items() if len({each[order] for order in possible}) > 1), None)
+    differing = next((text for text, each in ambiguous.items() if len({each[order] for order in possible}) > 1), None)
     order = conventions.date_order if differing else min(possible)
     if order not in possible:
         return Doubt(
             f'{differing!r} can be read two ways. Pass locale="en_GB" for day first, or locale="en_US" for month first.'
         )
     moments = {text: dt.datetime.combine(each.get("any") or each[order], time) for text, (each, time) in parsed.items()}
-    proven = order if open_ and len(possible) == 1 else None
+    proven = order if ambiguous and len(possible) == 1 else None
     return Typed(
         [moments[text] for text in texts], "date", proven_order=proven, assumed_order=order if differing else None
     )
@@ -114,8 +114,8 @@ def _parse(text: str, locale: Locale | None) -> _Parts | None:
         if _ISO.fullmatch(text):
             moment = dt.datetime.fromisoformat(text)
             return _Parts({"any": moment.date()}, moment.time()) if _date(*moment.timetuple()[:3]) else None
-        text = _HALF_FIRST.sub(lambda said: f" {said[3]} {'pm' if said[2] else 'am'}", text)
-        text = _NAMED_HOUR.sub(lambda said: "12:00" if said[1] else "0:00", _BARE_HOUR.sub(r"\1:00", text))
+        text = _HALF_FIRST.sub(lambda match: f" {match[3]} {'pm' if match[2] else 'am'}", text)
+        text = _NAMED_HOUR.sub(lambda match: "12:00" if match[1] else "0:00", _BARE_HOUR.sub(r"\1:00", text))
         clock = _TIME.search(text)
         time = _time(clock) if clock else dt.time()
     except ValueError:
@@ -146,9 +146,9 @@ def _readings(text: str, locale: Locale | None) -> dict[str, dt.date | None]:
         if len(last) == 2 and locale and locale.language in _OTHER_CALENDARS:
             return {}
         readings = {"dmy": _date(_year(last), second, first), "mdy": _date(_year(last), first, second)}
-        return readings | (
-            {"ymd": _date(_year(match[1]), second, int(last))} if len(last) == len(match[1]) == 2 else {}
-        )
+        if len(last) == len(match[1]) == 2:
+            readings["ymd"] = _date(_year(match[1]), second, int(last))
+        return readings
     return {"any": _date_with_month_name(text.casefold(), locale)}
 
 
@@ -174,7 +174,9 @@ def _date_with_month_name(text: str, locale: Locale | None) -> dt.date | None:
 
 def _year(digits: str) -> int:
     """Of two digits, 50 to 99 are in the last century."""
-    return int(digits) + (0 if len(digits) == 4 else 1900 if int(digits) >= 50 else 2000)
+    if len(digits) == 4:
+        return int(digits)
+    return int(digits) + (1900 if int(digits) >= 50 else 2000)
 
 
 def _date(year: int, month: int, day: int) -> dt.date | None:
@@ -189,7 +191,9 @@ def _time(clock: re.Match[str]) -> dt.time:
     if clock["half"]:
         if hour > 12:
             raise ValueError(hour)
-        hour = hour % 12 + 12 * (clock["half"].lower() == "p")
+        hour %= 12
+        if clock["half"].lower() == "p":
+            hour += 12
     if clock["zone"]:
         if not _is_zone(clock):
             raise ValueError(clock["zone"])

@@ -38,13 +38,13 @@ def arrange(grid: Grid, *, header: int | None = None, footer: bool = False, sect
         kinds = kinds.replace("w", "b")
     filled = [at for at, row in enumerate(rows) if any(row)]
     titles = _title_rows(rows, kinds, filled) if header != 0 else []
-    rest = filled[len(titles) :]
-    head = rest[: _header_depth(grid, kinds, rest) if header is None else header]
+    remaining = filled[len(titles) :]
+    head = remaining[: _header_depth(grid, kinds, remaining) if header is None else header]
     headings = tuple(_SORT_MARKS.sub("", cell) for cell in rows[head[-1]]) if head else None
 
     repeats = [headings, *(rows[each] for each in head)] if head else []
     body, notes, foot, section_of = [], [], [], {}
-    for at in rest[len(head) :]:
+    for at in remaining[len(head) :]:
         kind = kinds[at]
         if kind == "w":
             notes.append(_line(rows[at]))
@@ -125,11 +125,11 @@ def _title_rows(rows: list[Cells], kinds: str, filled: list[int]) -> list[int]:
     return lone if headed and rows[after[0]][0] != rows[filled[0]][0] else wide
 
 
-def _header_depth(grid: Grid, kinds: str, rest: list[int]) -> int:
-    stated = len(list(itertools.takewhile(lambda at: kinds[at] == "h", rest)))
-    labels = len(list(itertools.takewhile(lambda at: kinds[at] == "l", rest)))
+def _header_depth(grid: Grid, kinds: str, remaining: list[int]) -> int:
+    stated = len(list(itertools.takewhile(lambda at: kinds[at] == "h", remaining)))
+    labels = len(list(itertools.takewhile(lambda at: kinds[at] == "l", remaining)))
     for depth in range(1, labels):  # A total in header cells has figures and no group above it; a row may lack values.
-        above, row = grid.rows[rest[depth - 1]], grid.rows[rest[depth]]
+        above, row = grid.rows[remaining[depth - 1]], grid.rows[remaining[depth]]
         has_figures = any(is_figure(cell) and not re.match(r"(19|20)\d\d\b", cell) for cell in row)
         has_no_values = len(row) > 1 and not any(row[1:]) and any(above[1:]) and row[0] != above[0]
         if has_no_values or (len(set(above)) == len(above) and has_figures):
@@ -138,15 +138,15 @@ def _header_depth(grid: Grid, kinds: str, rest: list[int]) -> int:
     if stated:
         return stated
     if labels:
-        return 1 if labels == len(rest) else labels
-    if grid.starts_with_row_heading or len(rest) < 2:
+        return 1 if labels == len(remaining) else labels
+    if grid.starts_with_row_heading or len(remaining) < 2:
         return 0
-    return 1 if grid.bold or _heads_figures(grid.rows, rest) else 0
+    return 1 if grid.bold or _heads_figures(grid.rows, remaining) else 0
 
 
-def _heads_figures(rows: list[Cells], rest: list[int]) -> bool:
+def _heads_figures(rows: list[Cells], remaining: list[int]) -> bool:
     """Whether a row of plain cells is a header all the same: words alone, over some column of figures alone."""
-    first, below = rows[rest[0]], [rows[at] for at in rest[1:50]]
+    first, below = rows[remaining[0]], [rows[at] for at in remaining[1:50]]
     if not all(first[1:]) or any(map(_FIGURE.fullmatch, first)):
         return False
     if len(first) == 2 and all(row[0].endswith(":") for row in (first, *below)):  # Names and their values.

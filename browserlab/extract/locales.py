@@ -19,7 +19,7 @@ class Conventions:
     date_order: str | None = None
     """"dmy", "mdy" or "ymd"."""
     binding: bool = False
-    """The user chose them, so they hold even against a column's own evidence."""
+    """The user chose them, so they hold even where a column's values suggest otherwise."""
 
 
 @functools.lru_cache(maxsize=64)

@@ -1,6 +1,6 @@
 """Cuts a page down to its main content.
 
-trafilatura says which prose belongs to it, but its own output loses code, lists and tables. So its verdict is mapped
+trafilatura says which prose belongs to it, but its own output loses code, lists and tables. So its result is mapped
 back onto the page, the structure among that prose is kept, and the rest is cut from the page's own markup.
 """
 
@@ -14,11 +14,11 @@ from lxml.html import HtmlElement
 from browserlab.extract.blocks import HEADINGS, Run, letters_of, runs_of
 
 # A run of fewer letters may match the extracted text by chance.
-_TELLING = 40
+_LONG_RUN = 40
 _CORE_SHARE = 0.8
 _STRUCTURE = ("pre", "table", "ul", "ol", "dl", "blockquote")
 _CALLOUT = re.compile(r"\b(note|footnotes?|admonition|callout|caution|warning|tip|danger|important)\b")
-_FURNITURE = re.compile(
+_BOILERPLATE = re.compile(
     r"(?:^|[\s_-])(share|sharing|social|related|recommended|promo|newsletter|subscribe|signup|advert\w*|ads?|sponsor\w*"
     r"|comments?|breadcrumbs?|tags|byline|author|meta|cookie|consent|sidebar|pagination|toolbar|navigation|toc"
     r"|caption|credit)(?:$|[\s_-])"
@@ -40,24 +40,24 @@ def keep_main_content(body: HtmlElement) -> list[Run]:
         section.attrib.pop("id", None)
     found = trafilatura.extract(_as_document(body), include_comments=False, favor_precision=True) or ""
     whole, lines = letters_of(found), {letters_of(line) for line in re.split(r"[\n|]", found)}
-    prose = [run for run in runs if len(run.letters) >= _TELLING and not run.is_links]
-    anchors = _with_their_like([run for run in prose if _is_mostly_in(run.letters, whole)], prose)
+    prose = [run for run in runs if len(run.letters) >= _LONG_RUN and not run.is_links]
+    anchors = _with_similar_prose([run for run in prose if _is_mostly_in(run.letters, whole)], prose)
     core = _core(body, anchors)
     inside = [run for run in runs if core in run.lineage]
     sure, weight = set(anchors), _weights(anchors)
     places = [at for at, run in enumerate(inside) if run in sure or (sure and run.block.tag == "pre")]
     span = range(places[0], places[-1] + 1) if places else range(len(inside))
-    # A section starts at its heading, however briefly it goes on.
+    # A section starts at its heading, even if its first paragraphs are too short to count as prose.
     headed = [at for at in range(max(0, span.start - 3), span.start) if inside[at].block.tag in HEADINGS[1:]]
     if headed and any(inside[at].block.tag == inside[headed[-1]].block.tag for at in span):
         span = range(headed[-1], span.stop)
 
-    def is_furniture(element: HtmlElement) -> bool:
-        return _looks_like_furniture(element) and weight[element] <= weight[core] / 3
+    def is_boilerplate(element: HtmlElement) -> bool:
+        return _looks_like_boilerplate(element) and weight[element] <= weight[core] / 3
 
     def belongs(at: int, run: Run) -> bool:
         around = run.lineage[: run.lineage.index(core)]
-        if any(map(is_furniture, around)):
+        if any(map(is_boilerplate, around)):
             return False
         structure = {each.tag for each in around}.intersection(_STRUCTURE)
         if not places or run in sure or structure & {"pre", "table"} or any(each.tag == "aside" for each in around):
@@ -68,7 +68,7 @@ def keep_main_content(body: HtmlElement) -> list[Run]:
             return at >= span.start - 1
         if run.is_links:
             return at in span and (bool(structure) or (run.block.tag in HEADINGS and run.letters in lines))
-        if structure or (run.block is core and len(run.letters) >= _TELLING):
+        if structure or (run.block is core and len(run.letters) >= _LONG_RUN):
             return at >= span.start or not structure or run.letters in lines
         return (at in span and run.block.tag == "p") or (run.letters in lines and at >= span.start - 1)
 
@@ -97,7 +97,7 @@ def _misnamed_sections(runs: list[Run]) -> list[HtmlElement]:
 
     def is_text(element: HtmlElement) -> bool:
         own = contents.get(element, [])
-        has_substance = any(len(run.letters) >= _TELLING or run.block.tag in ("td", "li", "pre") for run in own)
+        has_substance = any(len(run.letters) >= _LONG_RUN or run.block.tag in ("td", "li", "pre") for run in own)
         return has_substance and sum(run.linked for run in own) * 4 < sum(len(run.letters) for run in own)
 
     def heading_of(element: HtmlElement) -> object:
@@ -110,12 +110,12 @@ def _misnamed_sections(runs: list[Run]) -> list[HtmlElement]:
         before = next(filter(is_text, element.itersiblings(preceding=True)), None)
         after = next(filter(is_text, element.itersiblings()), None)
         neighbours = [each for each in (before, after) if each is not None]
-        is_in_flow = len(neighbours) == 2 and not any(map(_looks_like_furniture, neighbours))
+        is_in_flow = len(neighbours) == 2 and not any(map(_looks_like_boilerplate, neighbours))
         heading = heading_of(element)
         if not _names_only_layout(element):
             if heading:
                 return is_in_flow or (bool(neighbours) and bool(element.xpath("ancestor::article | ancestor::main")))
-            return is_in_flow and _looks_like_furniture(element) and element.find(".//img") is None
+            return is_in_flow and _looks_like_boilerplate(element) and element.find(".//img") is None
         is_one_of_several = any((each.tag, heading_of(each)) == (element.tag, heading) for each in neighbours)
         return bool(heading) and is_in_flow and (element.tag == "section" or is_one_of_several)
 
@@ -131,9 +131,9 @@ def _names_only_layout(element: HtmlElement) -> bool:
     """Whether one of its names is like "share-bar" or "comments", which leave no doubt."""
     return any(
         "caption" in name
-        or all(_FURNITURE.search(word) or _LAYOUT_WORDS.fullmatch(word) for word in re.split(r"[^a-z]+", name))
+        or all(_BOILERPLATE.search(word) or _LAYOUT_WORDS.fullmatch(word) for word in re.split(r"[^a-z]+", name))
         for name in _names_of(element)
-        if _FURNITURE.search(name)
+        if _BOILERPLATE.search(name)
     )
 
 
@@ -144,12 +144,12 @@ def _as_document(body: HtmlElement) -> HtmlElement:
 
 
 def _is_mostly_in(letters: str, whole: str) -> bool:
-    pieces = [letters[at : at + _TELLING] for at in range(0, len(letters) - _TELLING + 1, _TELLING)][:4]
+    pieces = [letters[at : at + _LONG_RUN] for at in range(0, len(letters) - _LONG_RUN + 1, _LONG_RUN)][:4]
     return sum(piece in whole for piece in pieces) * 2 >= len(pieces)
 
 
-def _with_their_like(anchors: list[Run], prose: list[Run]) -> list[Run]:
-    """An article that advertisements cut into parts has each in the same wrappers, and often only one is found."""
+def _with_similar_prose(anchors: list[Run], prose: list[Run]) -> list[Run]:
+    """Adds the prose in the same wrappers. Of an article that advertisements cut into parts, often one is found."""
 
     def setting(run: Run) -> tuple[object, ...]:
         return len(run.lineage), *((each.tag, each.get("class")) for each in run.lineage[:4])
@@ -187,17 +187,17 @@ def _core(body: HtmlElement, anchors: list[Run]) -> HtmlElement:
 
 def _holds_foldable_content(element: HtmlElement) -> bool:
     foldable = element.xpath("descendant-or-self::*[@data-foldable][ancestor::article or ancestor::main]")
-    return any(not any(map(_looks_like_furniture, (each, *each.iterancestors()))) for each in foldable)
+    return any(not any(map(_looks_like_boilerplate, (each, *each.iterancestors()))) for each in foldable)
 
 
-def _looks_like_furniture(element: HtmlElement) -> bool:
+def _looks_like_boilerplate(element: HtmlElement) -> bool:
     if element.tag in _CELLS and not element.xpath(".//div | .//table | .//ul"):
         return False  # Its class names its column, unless the table lays out the page.
     if _CALLOUT.search(f"{element.get('class', '')} {element.get('role', '')} {element.get('aria-label', '')}".lower()):
         return False
     if element.tag in ("nav", "aside", "footer", "figcaption", "dialog"):
         return True
-    return bool(_FURNITURE.search(f"{element.get('class', '')} {element.get('role', '')}".lower()))
+    return bool(_BOILERPLATE.search(f"{element.get('class', '')} {element.get('role', '')}".lower()))
 
 
 def _cut(body: HtmlElement, runs: list[Run], kept: list[Run], core: HtmlElement) -> None:
@@ -211,7 +211,7 @@ def _cut(body: HtmlElement, runs: list[Run], kept: list[Run], core: HtmlElement)
 
     def prune(parent: HtmlElement, in_core: bool) -> None:
         for child in list(parent):
-            pictured = next(child.iter("img"), None) is not None and not _looks_like_furniture(child)
+            pictured = next(child.iter("img"), None) is not None and not _looks_like_boilerplate(child)
             if child in holders or child.tag in ("tr", "td", "th", "thead", "tbody"):
                 prune(child, in_core or child is core)
             elif not (

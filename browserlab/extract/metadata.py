@@ -97,7 +97,9 @@ def headline(facts: Json, meta: dict[str, Any], body: HtmlElement) -> str:
     first, second = ([words for each in body.iter(tag) if letters_of(words := words_of(each))] for tag in ("h1", "h2"))
     stated = letters_of(f"{title} {facts['title']}").casefold()
     echoed = [each for each in first + second if len(title) / 3 < len(each) and letters_of(each).casefold() in stated]
-    return max(echoed, key=len) if echoed else first[0] if len(first) == 1 or (first and not title) else title
+    if echoed:
+        return max(echoed, key=len)
+    return first[0] if len(first) == 1 or (first and not title) else title
 
 
 def _is_echoed(heading: str, title: str) -> bool:

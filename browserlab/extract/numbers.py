@@ -61,7 +61,7 @@ def read_numbers(texts: list[str], heading: str, conventions: Conventions) -> Ty
     sample = texts[:: max(1, len(texts) // _SAMPLE)]
     bare_sample = without_arrows(sample)
     heading, decimal = heading.replace("_", " "), conventions.decimal or "."
-    if not any(map(_judge, set(_forms(in_plain_characters(bare_sample, heading, decimal))))):
+    if not any(map(_parse_shape, set(_forms(in_plain_characters(bare_sample, heading, decimal))))):
         return None
     if bare_sample == sample:
         return _read_figures(in_plain_characters(texts, heading, decimal), heading, conventions)
@@ -77,7 +77,7 @@ def _read_figures(texts: list[str], heading: str, conventions: Conventions) -> T
     distinct = dict.fromkeys(forms)
     if len(distinct) > 500:
         return None
-    judged = {form: _judge(form) for form in distinct}
+    judged = {form: _parse_shape(form) for form in distinct}
     shapes = {form: shape for form, shape in judged.items() if shape}
 
     def example(form: str) -> str:
@@ -86,15 +86,15 @@ def _read_figures(texts: list[str], heading: str, conventions: Conventions) -> T
     if not shapes or _are_codes(texts, list(shapes.values()), heading):
         return None
     if len(shapes) < len(distinct):
-        strays = [form for form in forms if form not in shapes]
-        mostly = len(texts) >= 4 and len(strays) <= len(texts) / 4
-        return Doubt(f"{example(strays[0])} is not a number. Clean it, then use pd.to_numeric.") if mostly else None
+        misfits = [form for form in forms if form not in shapes]
+        mostly = len(texts) >= 4 and len(misfits) <= len(texts) / 4
+        return Doubt(f"{example(misfits[0])} is not a number. Clean it, then use pd.to_numeric.") if mostly else None
 
     units = {shape.unit: form for form, shape in shapes.items() if shape.unit}
     # Accounts put the currency on the first row alone, but a percentage among plain numbers is another quantity.
-    bare = (
-        [form for form, shape in shapes.items() if not shape.unit and "9" in form] if units.keys() & {"%", "‰"} else []
-    )
+    bare = []
+    if units.keys() & {"%", "‰"}:
+        bare = [form for form, shape in shapes.items() if not shape.unit and "9" in form]
     if len(units) > 1 or bare:
         first, second, *_ = [*units.values(), *bare]
         return Doubt(f"it mixes units, as in {example(first)} and {example(second)}. Split the unit off, then convert.")
@@ -108,10 +108,12 @@ def _read_figures(texts: list[str], heading: str, conventions: Conventions) -> T
         wrong = next(form for form, shape in shapes.items() if conventions.decimal not in shape.decimals)
         return Doubt(f"{example(wrong)} is not a number in locale={str(conventions.locale)!r}. Leave locale= out.")
     unit = next(iter(units), None)
-    currency = None if unit in ("%", "‰") else unit or currency_in(heading)
+    currency = None
+    if unit not in ("%", "‰"):
+        currency = unit or currency_in(heading)
     # A heading's currency may stand for millions or for a rate, and those do have three decimals.
-    telling = currency if currency and (unit or has_no_fractions(currency)) else None
-    decimal = proven or (_likely_decimal(texts, marked, telling, conventions) if marked else ".")
+    sure_currency = currency if currency and (unit or has_no_fractions(currency)) else None
+    decimal = proven or (_likely_decimal(texts, marked, sure_currency, conventions) if marked else ".")
     if decimal is None:
         return Doubt(
             f'{example(marked)} can be read two ways. Pass locale="en" for a decimal point, or locale="de" for a comma.'
@@ -122,7 +124,7 @@ def _read_figures(texts: list[str], heading: str, conventions: Conventions) -> T
     if decimal == "." and not unit and not currency and (other := _other_meaning(texts, heading)):
         return Doubt(f"its values may be {other}. If they are numbers, use pd.to_numeric.")
     if any((shape.start, shape.end) != (0, len(form)) for form, shape in shapes.items()):
-        cuts = {form: ("-" * shape.negative, slice(shape.start, shape.end)) for form, shape in shapes.items()}
+        cuts = {form: ("-" if each.negative else "", slice(each.start, each.end)) for form, each in shapes.items()}
         texts = [sign + text[cut] for text, (sign, cut) in zip(texts, map(cuts.__getitem__, forms), strict=True)]
     pieces = "\0".join(texts)
     plain = pieces.translate({ord(decimal): ".", ord(_OTHER[decimal]): None, ord(" "): None, ord("'"): None})
@@ -183,7 +185,7 @@ def _forms(texts: list[str]) -> list[str]:
     return _FIRST_ZERO.sub("\1", "\0".join(texts)).translate(_TO_SHAPE).split("\0")
 
 
-def _judge(form: str) -> _Shape | None:
+def _parse_shape(form: str) -> _Shape | None:
     match = _SHAPE.fullmatch(form) if len(form) < 60 else None
     if not match:
         return None
@@ -199,17 +201,15 @@ def _judge(form: str) -> _Shape | None:
     unit, plain = part["before"] or part["after"], digits.isdigit()
     phone = signs == ["+"] and not unit and len(digits) >= 10 and not re.search("[.,]", digits)
     code = bool(re.match("09", digits)) or phone or (plain and len(digits) > _MOST_DIGITS)
-    end = match.end("power" if power else "digits")
-    unit = unit and unit.rstrip(".")
     return _Shape(
-        match.start("digits"),
-        end,
-        bool(opened) or signs == ["-"],
-        bool(opened),
-        unit,
-        decimals,
-        bool(re.search("[.,]", digits)),
-        code,
+        start=match.start("digits"),
+        end=match.end("power" if power else "digits"),
+        negative=bool(opened) or signs == ["-"],
+        bracketed=bool(opened),
+        unit=unit and unit.rstrip("."),
+        decimals=decimals,
+        marked=bool(re.search("[.,]", digits)),
+        code=code,
     )
 
 

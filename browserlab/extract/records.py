@@ -17,11 +17,9 @@ def parse_json(text: str) -> Any:
     """One value or, from JSON Lines, a list of them."""
     text = text.removeprefix(")]}',").removeprefix(")]}'").strip()  # Some servers put this first against script tags.
     try:
-        try:
-            return json.loads(text)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
+        first, end = json.JSONDecoder().raw_decode(text)
+        if end == len(text):
+            return first
         return [json.loads(line) for line in text.split("\n") if line.strip()]
     except (ValueError, RecursionError) as error:
         raise InvalidArgumentError(f"it is not JSON ({error}). Look at its .text.") from None
@@ -40,16 +38,13 @@ def json_rows(document: Any, key: str | None) -> Batch:
     }
     if key is None and not tabular and isinstance(document, dict):
         return _of_records(_without_lists(document))
-    path = (
-        key
-        if key is not None
-        else max(tabular or lists, key=lambda each: (bool(_ROWS.search(each)), len(lists[each])), default="")
-    )
+    path = key
+    if path is None:
+        path = max(tabular or lists, key=lambda each: (bool(_ROWS.search(each)), len(lists[each])), default="")
     items = lists.get(path, [document])
     if items and all(isinstance(item, list) for item in items):
-        batch = _of_arrays(
-            items, [each for name, each in lists.items() if name.endswith(("columns", "fields", "headers"))]
-        )
+        headings = [each for name, each in lists.items() if name.endswith(("columns", "fields", "headers"))]
+        batch = _of_arrays(items, headings)
     else:
         batch = _of_records([item if isinstance(item, dict) else {"value": item} for item in items])
     if others := [each for each in tabular if each != path and key is None and lists[each]]:
@@ -66,7 +61,7 @@ def _lists(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]
 
 
 def _is_keyed(value: dict[str, Any]) -> bool:
-    """Whether it holds like records under their ids."""
+    """Whether it holds similar records under their ids."""
     shapes = {frozenset(each) if isinstance(each, dict) else None for each in value.values()}
     return len(value) > 1 and len(shapes) == 1 and None not in shapes
 
@@ -100,11 +95,9 @@ def _of_records(records: list[dict[str, Any]]) -> Batch:
 def _flat(record: dict[str, Any]) -> dict[str, Any]:
     pairs = list(_flattened(record, "", 0))
     flat = dict(pairs)
-    return (
-        flat
-        if len(flat) == len(pairs)
-        else dict(zip(unique([name for name, _ in pairs]), (value for _, value in pairs), strict=True))
-    )
+    if len(flat) == len(pairs):
+        return flat
+    return dict(zip(unique([name for name, _ in pairs]), (value for _, value in pairs), strict=True))
 
 
 def _flattened(record: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:

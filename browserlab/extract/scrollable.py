@@ -71,21 +71,21 @@ class ViewReader:
         while True:
             previous, view = view, await self.read()
             now = time.monotonic()
-            patience = self._patience_for(view, before)
-            age = now - self._began + YOUNG_REQUEST if patience >= _DRAWING_WAIT else YOUNG_REQUEST
+            wait = self._wait_for_missing(view, before)
+            age = now - self._began + YOUNG_REQUEST if wait >= _DRAWING_WAIT else YOUNG_REQUEST
             if (view.is_busy or self.scrollable.page.activity.awaits_data(age)) and now - began < longest:
                 quiet_since = now
                 continue
             if previous.has_blank_row and not view.has_blank_row and previous.down == view.down:
                 self.saw_late_rows = True
             if view != previous:
-                patience = max(patience, _CHANGING_WAIT)
-            if now - quiet_since >= patience:
-                if patience >= _ROWS_WAIT and not self.saw_late_rows:  # The gap or the empty row is meant to be there.
+                wait = max(wait, _CHANGING_WAIT)
+            if now - quiet_since >= wait:
+                if wait >= _ROWS_WAIT and not self.saw_late_rows:  # The gap or the empty row is meant to be there.
                     self._rows_wait = _DRAWING_WAIT
                 return view
 
-    def _patience_for(self, view: View, before: View | None) -> float:
+    def _wait_for_missing(self, view: View, before: View | None) -> float:
         """How long to wait for what a view lacks."""
         track = view.down
         if self.lacks_rows and track:

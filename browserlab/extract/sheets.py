@@ -62,7 +62,7 @@ def check_row_count(count: int, max_rows: int | None) -> None:
 
 
 def csv_rows(text: str, delimiter: str | None, max_rows: int | None = None) -> tuple[Lines, str]:
-    """The rows, and the delimiter that parts them."""
+    """The rows, and their delimiter."""
     if stated := re.match(r'"?sep=(.)"?\r?\n', text, re.I):
         text, delimiter = text[stated.end() :], delimiter or stated[1]
     if delimiter is not None and len(str(delimiter)) != 1:
@@ -104,11 +104,11 @@ def with_plain_line_breaks(text: str) -> str:
 
 
 def _evenness(sample: str, delimiter: str) -> float:
-    """The share of rows that it parts into one number of cells. A first row that it does not part counts against it."""
+    """The share of rows that it splits into the usual number of cells."""
     rows = [row for row in itertools.islice(_reader(sample, delimiter), 200) if any(row)]
     widths = collections.Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
-        return 0.1 * (delimiter == "\t")
+        return 0.1 if delimiter == "\t" else 0  # A file of one column is read with tabs, which split nothing.
     width, count = widths.most_common(1)[0]
     first = next(row for row in rows if len(row) >= width)
     # One column of 19,90 under a heading is not two columns.
@@ -126,9 +126,9 @@ def arrange_sheet(lines: Lines, header: int | None) -> Batch:
     warnings: list[str] = []
     for at in range(start + depth, end):
         number, row = lines.numbers[at], lines.rows[at]
-        if len(row) > width and _reach(row) > width:
+        if len(row) > width and _used_width(row) > width:
             raise InvalidArgumentError(
-                f"row {number} has {_reach(row)} values under a header of {width}. "
+                f"row {number} has {_used_width(row)} values under a header of {width}. "
                 "Put quotes around values that hold the delimiter, or pass delimiter= or header=."
             )
         if len(row) == 1 < width and not warnings:
@@ -145,8 +145,8 @@ def arrange_sheet(lines: Lines, header: int | None) -> Batch:
         columns = list(unique([names[at] or f"column_{place}" for place, at in enumerate(kept)]))
     batch = Batch(columns, list(body) if len(kept) == width else [tuple(row[at] for at in kept) for row in body])
     batch.warnings = lines.warnings + warnings
-    said = {"title": " ".join(map(_line, titles)), "notes": list(map(_line, notes))}
-    batch.attrs = {key: value for key, value in said.items() if value}
+    attrs = {"title": " ".join(map(_line, titles)), "notes": list(map(_line, notes))}
+    batch.attrs = {key: value for key, value in attrs.items() if value}
     if head and header is None:
         take_units_row(batch)
     return batch
@@ -167,7 +167,7 @@ def _table_span(lines: Lines) -> tuple[int, int]:
         start = comments
     # Lines such as "Account: 1234" above an empty line are no header either.
     for at in range(start + 1, min(len(rows), 20)):
-        if lines.follows_gap(at) and _filled(rows[at]) >= usual > max(map(_reach, rows[:at])):
+        if lines.follows_gap(at) and _filled(rows[at]) >= usual > max(map(_used_width, rows[:at])):
             start = at
     end = len(rows)
     while end > start + 1 and is_remark(rows[end - 1]):
@@ -184,10 +184,9 @@ def _header_depth(rows: list[Row]) -> int:
         return len(rows)
     first, below = [str(cell) for cell in rows[0]], rows[1:20]
     figures = [at for at in range(len(first)) if all(at < len(row) and is_figure(str(row[at])) for row in below)]
-    periods = all(_YEAR.match(first[at]) for at in figures) and not all(
-        _YEAR.match(str(below[0][at])) for at in figures
-    )
-    if figures and all(is_figure(first[at]) for at in figures) and not periods:
+    is_year = _YEAR.match
+    are_periods = all(is_year(first[at]) for at in figures) and not all(is_year(str(below[0][at])) for at in figures)
+    if figures and all(is_figure(first[at]) for at in figures) and not are_periods:
         return 0
     grouped = any(name and after in (name, "") for name, after in itertools.pairwise(first))
     return 2 if grouped and len(rows) > 2 and not figures and _header_depth(rows[1:]) and _has_figures(rows[2]) else 1
@@ -205,7 +204,7 @@ def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _reach(row: Row) -> int:
+def _used_width(row: Row) -> int:
     return next((at + 1 for at in reversed(range(len(row))) if row[at] != ""), 0)
 
 

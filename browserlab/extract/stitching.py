@@ -78,7 +78,7 @@ class RowStitcher:
         def scrolled_if_at(start: int) -> float:
             return known[start].span.start - new[0].span.start
 
-        def doubt(start: int) -> tuple[bool, float]:
+        def rank(start: int) -> tuple[bool, float]:
             index, new_index = known[start].index, new[0].index
             has_stated_index = index is not None and index == new_index and new_index != self._first_index
             return not has_stated_index, abs(scrolled_if_at(start) - expected)
@@ -92,7 +92,7 @@ class RowStitcher:
         starts = list(filter(has_evidence, overlaps_of(known, new, lines_agree, earliest)))
         if not starts:
             return False
-        start = min(starts, key=doubt)
+        start = min(starts, key=rank)
         self._scrolled = scrolled_if_at(start)
         placed = [_moved(line, self._scrolled) for line in new]
         for at, (old, line) in enumerate(zip(known[start:], placed, strict=False)):

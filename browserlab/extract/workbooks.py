@@ -39,9 +39,8 @@ def excel_rows(data: bytes, sheet: str | int | None, max_rows: int | None = None
         spans = {each: _span(each) for each in book.worksheets if sheet is None and each.sheet_state == "visible"}
         filled = [each for each, span in spans.items() if span > 0]
         tabular = [each for each, span in spans.items() if span > 1]
-        choices: dict[object, Any] = {None: (tabular or filled or book.worksheets)[0]} | dict(
-            enumerate(book.worksheets)
-        )
+        default = (tabular or filled or book.worksheets)[0]
+        choices: dict[object, Any] = {None: default, **dict(enumerate(book.worksheets))}
         chosen: Any = (choices | {each.title: each for each in book.worksheets}).get(sheet)
         lines = None if chosen is None else _lines(chosen, max_rows)
     except _DAMAGED:

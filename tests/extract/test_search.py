@@ -5,7 +5,8 @@ from urllib.parse import parse_qsl, quote, urlsplit
 import pytest
 
 import browserlab as bl
-from browserlab.lab import async_lab as lab_operations
+from browserlab.tab import search
+from browserlab.tab.routes import RouteMethods
 from tests.frames import columns
 
 TARGET = "https://tea.example/a?b=1&c=2"
@@ -45,13 +46,13 @@ PRESET_PAGES = {
 
 @pytest.mark.parametrize("name", PRESET_PAGES)
 def test_a_preset_reads_a_page_in_its_engines_shape(lab, name, monkeypatch):
-    search = lab_operations.search
+    try_engines = search._try_engines
 
     async def with_stand_in(tab, *arguments):
-        await tab.public.aio.mock(f"{name}.com/", body=PRESET_PAGES[name])
-        return await search(tab, *arguments)
+        await RouteMethods(tab).mock(f"{name}.com/", body=PRESET_PAGES[name])
+        return await try_engines(tab, *arguments)
 
-    monkeypatch.setattr(lab_operations, "search", with_stand_in)
+    monkeypatch.setattr(search, "_try_engines", with_stand_in)
     assert lab.search("tea", engine=name).values.tolist() == [["Tea", TARGET, "Leaves", False, name]]
 
 
