@@ -2,7 +2,7 @@
 
 import { h } from "./widgets/link.js";
 import { RemoteModel } from "./widgets/remote.js";
-import workflows from "./widgets/workflows.js";
+import workflows from "./widgets/workflow-panel.js";
 
 const NO_KERNEL = "No kernel is listening. Run browserlab serve, or lab.extension.serve() in a notebook.";
 

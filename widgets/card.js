@@ -23,7 +23,7 @@ export function copyRows(values) {
   });
 }
 
-/** @param {Record<string, any>} question As the kernel tells it. @param {import("./link.js").Link} link */
+/** @param {Record<string, any>} question As the kernel sends it. @param {import("./link.js").Link} link */
 function questionCard(question, link) {
   const { id, text, facts, copies, picture, typed, options, masked, handOver, seconds, verdict } = question;
   const field = h("input", {
@@ -32,9 +32,9 @@ function questionCard(question, link) {
     autocomplete: "off",
     hidden: !typed,
   });
-  const yes = button(handOver ? "I am done" : typed ? "Send" : "Approve", () =>
-    link.send("answer", { id, yes: true, text: field.value }),
-  );
+  let yesLabel = typed ? "Send" : "Approve";
+  if (handOver) yesLabel = "I am done";
+  const yes = button(yesLabel, () => link.send("answer", { id, yes: true, text: field.value }));
   yes.classList.add("bl-primary");
   // Shift+Enter, or Enter before anything is typed, was meant for the notebook or for an earlier question.
   field.addEventListener("keydown", ({ key, shiftKey, isComposing }) => {

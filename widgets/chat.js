@@ -26,7 +26,7 @@ function render({ model, el }) {
   const entries = h("ol", { role: "log", "aria-label": "Conversation" });
   const questions = new QuestionSlot(link);
   const usage = h("small", { class: "bl-grow" });
-  const scroller = h("div", { class: "bl-said" }, entries, questions.element);
+  const scroller = h("div", { class: "bl-messages" }, entries, questions.element);
   const field = h("textarea", { class: "bl-grow", rows: 2, "aria-label": "Message", placeholder: "What should I do?" });
   const [screenshot, notes] = ["Attach screenshot", "Attach notes"].map(attachment);
   const stop = button("Stop", () => link.send("stop"));
@@ -85,7 +85,9 @@ function render({ model, el }) {
     });
     shown = now;
     header.hidden = composer.hidden = !chat.open;
-    [stop.hidden, send.disabled, usage.textContent] = [!chat.busy, chat.busy, chat.usage];
+    stop.hidden = !chat.busy;
+    send.disabled = chat.busy;
+    usage.textContent = chat.usage;
   });
   link.on("saved", ({ chats, id }) => {
     const own = chats.some((/** @type {string[]} */ [each]) => each === id) ? [] : [[id, "New chat"]];

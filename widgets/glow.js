@@ -13,10 +13,10 @@ export class Glow {
     this.element = h("div", { class: "bl-glow", hidden: true }, target, pointer, label);
     this.wanted = true;
     let timer = 0;
-    link.on("driven", (told) => {
-      label.textContent = `${told.actor === "agent" ? "Agent" : "Workflow"}: ${told.action.replaceAll("_", " ")} ${told.target ?? ""}`;
-      const [x, y, width, height] = told.box ?? [...told.pointer, 0, 0];
-      target.hidden = !told.box;
+    link.on("driven", (message) => {
+      label.textContent = `${message.actor === "agent" ? "Agent" : "Workflow"}: ${message.action.replaceAll("_", " ")} ${message.target ?? ""}`;
+      const [x, y, width, height] = message.box ?? [...message.pointer, 0, 0];
+      target.hidden = !message.box;
       place(target, [x, y, width, height], screen.page);
       place(pointer, [x + width / 2, y + height / 2, 0, 0], screen.page);
       this.element.hidden = !this.wanted;

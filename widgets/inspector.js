@@ -2,7 +2,7 @@
 
 import { button, chooser, frame, h, Link, place } from "./link.js";
 
-const MOST_LISTED = 400;
+const MAX_LISTED = 400;
 
 /** @typedef {{key: string | number, kind: string, words: string, box: number[]}} Pickable */
 
@@ -67,9 +67,9 @@ function render({ model, el }) {
     const pairs = matching.map(pairOf);
     // Small boxes lie on top of large ones.
     boxes.replaceChildren(...pairs.toSorted((a, b) => b.area - a.area).map(({ box }) => box));
-    list.replaceChildren(...pairs.slice(0, MOST_LISTED).map(({ row }) => h("li", {}, row)));
-    if (pairs.length > MOST_LISTED)
-      list.append(h("li", { class: "bl-faint" }, `${pairs.length - MOST_LISTED} more. Filter to see them.`));
+    list.replaceChildren(...pairs.slice(0, MAX_LISTED).map(({ row }) => h("li", {}, row)));
+    if (pairs.length > MAX_LISTED)
+      list.append(h("li", { class: "bl-faint" }, `${pairs.length - MAX_LISTED} more. Filter to see them.`));
   }
 
   /** @param {Pickable} thing */
@@ -96,8 +96,8 @@ function render({ model, el }) {
     return { box, row, area: thing.box[2] * thing.box[3] };
   }
 
-  link.on("page", (told) => {
-    [page, picture.src] = [told, told.picture];
+  link.on("page", (message) => {
+    [page, picture.src] = [message, message.picture];
     startOver();
   });
   link.on("code", ({ code: line, columns, rows, count }) => {

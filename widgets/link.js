@@ -1,4 +1,4 @@
-// A view's line to its Python half, and a way to build elements in which text is only ever text.
+// A view's connection to its Python half, and helpers that build elements without ever parsing text as HTML.
 
 import { guardPresses } from "./press-guard.js";
 
@@ -63,16 +63,8 @@ export function h(tag, attributes = {}, ...children) {
 
 /** A button that shows `face`, and is called `name`. @param {string} name @param {() => void} action @param {string | Node} [face] */
 export function button(name, action, face = name) {
-  return h(
-    "button",
-    {
-      type: "button",
-      "aria-label": face === name ? undefined : name,
-      title: face === name ? undefined : name,
-      onclick: action,
-    },
-    face,
-  );
+  const label = face === name ? undefined : name;
+  return h("button", { type: "button", "aria-label": label, title: label, onclick: action }, face);
 }
 
 /** A button that asks "Really …" before it acts. @param {string} name @param {() => void} action @param {string} [face] */
@@ -93,6 +85,12 @@ export function chooser(name, options, action) {
   const list = h("select", { "aria-label": name, title: name, onchange: () => action(list.value) });
   list.append(...options.map(([value, label]) => h("option", { value }, label)));
   return list;
+}
+
+/** A table with a row of headings. @param {string} name @param {string[]} columns @param {...Node} body */
+export function tableOf(name, columns, ...body) {
+  const head = h("thead", {}, h("tr", {}, ...columns.map((each) => h("th", {}, each))));
+  return h("table", { "aria-label": name }, head, ...body);
 }
 
 /** A widget's outermost element. Keys in it are not the notebook's shortcuts, and its text is not mathematics. @param {string} kind @param {...Node} children */

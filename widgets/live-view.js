@@ -12,8 +12,8 @@ import { Takeover } from "./takeover.js";
 /** @param {number[]} values @param {string} unit @returns {[number, string][]} */
 const withUnit = (values, unit) => values.map((value) => [value, `${value}${unit}`]);
 
-/** The row of settings that is folded away at first. @param {Link} link @param {HTMLElement} stage @param {Glow} glow */
-function optionsRow(link, stage, glow) {
+/** The row of settings that is folded away at first. @param {Link} link @param {HTMLElement} viewport @param {Glow} glow */
+function optionsRow(link, viewport, glow) {
   const restream = () => link.send("stream", { rate: +rate.value, quality: +quality.value, follow: follow.checked });
   const device = chooser("Device", [], (name) => link.send("emulate", { device: name }));
   const zoom = chooser("Zoom", withUnit([25, 50, 75, 100, 125, 150, 200, 300, 500], "%"), (value) =>
@@ -25,7 +25,7 @@ function optionsRow(link, stage, glow) {
       ["fit", "Fit"],
       ["actual", "1:1"],
     ],
-    (value) => stage.classList.toggle("bl-actual", value === "actual"),
+    (value) => viewport.classList.toggle("bl-actual", value === "actual"),
   );
   const rate = chooser("Frame rate", withUnit([1, 5, 15, 30, 60], " fps"), restream);
   const quality = chooser(
@@ -74,12 +74,12 @@ function render({ model, el }) {
   const takeover = new Takeover(link, screen, () => hold(false));
   const [prompts, glow, light] = [new Prompts(link, takeover), new Glow(link, screen), new HealthLight(screen)];
   const [tabs, shelf, latest] = [tabStrip(link), downloadShelf(link), ticker()];
-  const stage = h(
+  const viewport = h(
     "div",
-    { class: "bl-stage" },
+    { class: "bl-viewport" },
     h("div", { class: "bl-picture" }, screen.canvas, takeover.keys, glow.element),
   );
-  const options = optionsRow(link, stage, glow);
+  const options = optionsRow(link, viewport, glow);
   let annotating = false;
   let isNew = true;
 
@@ -96,7 +96,7 @@ function render({ model, el }) {
   }
   const holder = button("Take over", () => hold(!takeover.active));
   const annotator = button("Annotate", () => link.send("annotate", { on: !annotating }));
-  const everyday = h("div", { class: "bl-everyday", hidden: true });
+  const usersBrowser = h("div", { class: "bl-users-browser", hidden: true });
   const banner = h("div", { class: "bl-banner", hidden: true });
   const address = h("input", { class: "bl-address", "aria-label": "Address", spellcheck: "false" });
   address.addEventListener("keydown", ({ key }) => {
@@ -134,23 +134,22 @@ function render({ model, el }) {
     tabs,
     bar,
     options.element,
-    everyday,
+    usersBrowser,
     banner,
     link.problem,
-    h("div", { class: "bl-main" }, stage, takeover.warning, prompts.element),
+    h("div", { class: "bl-main" }, viewport, takeover.warning, prompts.element),
     shelf,
     footer,
   );
   const dock = new Dock(widget);
   // The tab may have been put in annotate mode by code, and then the first press is the person's way of taking it.
-  screen.canvas.addEventListener(
-    "pointerenter",
-    () => annotating && !takeover.active && link.send("hold", { on: true }),
-  );
+  screen.canvas.addEventListener("pointerenter", () => {
+    if (annotating && !takeover.active) link.send("hold", { on: true });
+  });
 
   link.on("file", saveFile);
   link.on("status", (status) => {
-    light.status = { health: status.health, age: status.age ?? 0, heardAt: performance.now() };
+    light.status = { health: status.health, age: status.age ?? 0, receivedAt: performance.now() };
     tabs.update([status.tabs, status.tab]);
     shelf.update(status.downloads);
     latest.update(status.ticker);
@@ -163,13 +162,11 @@ function render({ model, el }) {
     holder.textContent = status.held ? "Hand back" : "Take over";
     holder.classList.toggle("bl-primary", status.held);
     annotator.setAttribute("aria-pressed", String(annotating));
-    const advice = annotating
-      ? "Click an element to pin a note to it."
-      : status.held
-        ? "You have the tab. Shift+Esc hands it back."
-        : "";
+    let advice = status.held ? "You have the tab. Shift+Esc hands it back." : "";
+    if (annotating) advice = "Click an element to pin a note to it.";
     banner.textContent = status.reason ?? advice;
-    [everyday.hidden, everyday.textContent] = [!status.everyday, `${status.everyday} your browser`];
+    usersBrowser.hidden = !status.usersBrowser;
+    usersBrowser.textContent = `${status.usersBrowser} your browser`;
     banner.hidden = !status.reason;
     holder.title = advice;
     isNew = false;

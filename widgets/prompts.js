@@ -12,10 +12,9 @@ export class Prompts {
     this.takeover = takeover;
     this.element = h("div", { class: "bl-prompt", role: "dialog", tabindex: -1, hidden: true });
     this.shownDialog = "null";
-    this.element.addEventListener(
-      "keydown",
-      (event) => event.key === "Escape" && this.shownDialog === "null" && this.close(),
-    );
+    this.element.addEventListener("keydown", ({ key }) => {
+      if (key === "Escape" && this.shownDialog === "null") this.close();
+    });
     link.on("list", (list) => takeover.active && this.showList(list));
     link.on("chooser", ({ multiple, limit }) => takeover.active && this.showChooser(multiple, limit));
   }
@@ -25,6 +24,11 @@ export class Prompts {
     this.element.setAttribute("aria-label", name);
     this.element.replaceChildren(...children);
     this.element.hidden = false;
+  }
+
+  cancelRow() {
+    const cancel = button("Cancel", () => this.close());
+    return h("div", { class: "bl-row" }, cancel);
   }
 
   close() {
@@ -62,15 +66,7 @@ export class Prompts {
     };
     list.addEventListener("click", ({ target }) => target !== list && choose());
     list.addEventListener("keydown", ({ key }) => key === "Enter" && choose());
-    this.open(
-      "Choose an option",
-      list,
-      h(
-        "div",
-        { class: "bl-row" },
-        button("Cancel", () => this.close()),
-      ),
-    );
+    this.open("Choose an option", list, this.cancelRow());
     list.focus({ preventScroll: true });
   }
 
@@ -94,17 +90,7 @@ export class Prompts {
       this.takeover.send("files");
       this.close();
     });
-    this.open(
-      "Choose files",
-      h("p", {}, "The page asks for a file."),
-      field,
-      problem,
-      h(
-        "div",
-        { class: "bl-row" },
-        button("Cancel", () => this.close()),
-      ),
-    );
+    this.open("Choose files", h("p", {}, "The page asks for a file."), field, problem, this.cancelRow());
     field.focus({ preventScroll: true });
   }
 }

@@ -71,23 +71,25 @@ export class HealthLight {
   /** @param {import("./screen.js").LiveScreen} screen */
   constructor(screen) {
     this.element = h("span", { class: "bl-health", role: "status", "aria-live": "off" }, "Connecting");
-    this.status = { health: "", age: 0, heardAt: 0 };
+    this.status = { health: "", age: 0, receivedAt: 0 };
     this.timer = setInterval(() => {
-      const { health, age, heardAt } = this.status;
-      const silence = performance.now() - heardAt;
-      const seconds = Math.round(Math.min(age + silence / 1000, (performance.now() - screen.drawnAt) / 1000));
-      const fault = FAULTS[/** @type {keyof FAULTS} */ (health)];
-      const [colour, words] = fault
-        ? ["bad", fault]
-        : !screen.looking || !screen.drawn
-          ? ["", screen.drawn ? "Paused" : "Connecting"]
-          : silence > SILENCE_MS
-            ? ["", "Not connected"]
-            : health === "stalled"
-              ? ["warn", `Stalled · last frame ${seconds} s ago`]
-              : ["good", seconds < 3 ? "Live" : `Live, idle · last frame ${seconds} s ago`];
+      const [colour, words] = this.describe(screen);
       this.element.dataset.colour = colour;
       if (this.element.textContent !== words) this.element.textContent = words;
     }, 250);
+  }
+
+  /** @param {import("./screen.js").LiveScreen} screen @returns {[colour: string, words: string]} */
+  describe(screen) {
+    const { health, age, receivedAt } = this.status;
+    const silence = performance.now() - receivedAt;
+    const seconds = Math.round(Math.min(age + silence / 1000, (performance.now() - screen.drawnAt) / 1000));
+    const fault = FAULTS[/** @type {keyof FAULTS} */ (health)];
+    if (fault) return ["bad", fault];
+    if (!screen.drawn) return ["", "Connecting"];
+    if (!screen.looking) return ["", "Paused"];
+    if (silence > SILENCE_MS) return ["", "Not connected"];
+    if (health === "stalled") return ["warn", `Stalled · last frame ${seconds} s ago`];
+    return ["good", seconds < 3 ? "Live" : `Live, idle · last frame ${seconds} s ago`];
   }
 }

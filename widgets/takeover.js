@@ -6,8 +6,9 @@ import { h } from "./link.js";
 const MOVE_EVERY_MS = 20;
 const NO_KEYS = "Your keys do not reach this page. Click it before you type.";
 
-/** @param {MouseEvent | KeyboardEvent} event */
-const modifiersOf = ({ altKey, ctrlKey, metaKey, shiftKey }) => +altKey + 2 * +ctrlKey + 4 * +metaKey + 8 * +shiftKey;
+/** As the DevTools protocol's bit mask. @param {MouseEvent | KeyboardEvent} event */
+const modifiersOf = ({ altKey, ctrlKey, metaKey, shiftKey }) =>
+  (altKey ? 1 : 0) | (ctrlKey ? 2 : 0) | (metaKey ? 4 : 0) | (shiftKey ? 8 : 0);
 
 export class Takeover {
   /** @param {import("./link.js").Link} link @param {import("./screen.js").LiveScreen} screen @param {() => void} handBack */
@@ -157,9 +158,8 @@ export class Takeover {
       this.send(text ? "text" : "composing", { text });
     };
     keys.addEventListener("compositionend", ({ data }) => commit(data));
-    keys.addEventListener(
-      "input",
-      (event) => /** @type {InputEvent} */ (event).isComposing || (keys.value && commit(keys.value)),
-    );
+    keys.addEventListener("input", (event) => {
+      if (keys.value && !(/** @type {InputEvent} */ (event).isComposing)) commit(keys.value);
+    });
   }
 }

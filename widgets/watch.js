@@ -2,11 +2,11 @@
 
 import { h } from "./link.js";
 import liveView from "./live-view.js";
-import question from "./question.js";
+import question from "./question-card.js";
 import { RemoteModel } from "./remote.js";
 
 const KINDS = { LiveView: liveView, QuestionCard: question };
-const [notice, stage] = [h("p", { role: "status" }, "Connecting"), h("main", { id: "main" })];
+const [notice, main] = [h("p", { role: "status" }, "Connecting"), h("main", { id: "main" })];
 /** @type {Map<string, {model: RemoteModel, remove: () => void}>} */
 const shown = new Map();
 const socket = Object.assign(new WebSocket(new URL("socket", location.href)), { binaryType: "arraybuffer" });
@@ -16,10 +16,14 @@ function arrange(widgets) {
   for (const [id, { remove }] of shown) if (!(id in widgets) && shown.delete(id)) remove();
   for (const [id, kind] of Object.entries(widgets).filter(([each]) => !shown.has(each))) {
     const [model, el] = [new RemoteModel((message) => socket.send(JSON.stringify({ id, message }))), h("div")];
-    stage.prepend(el);
+    main.prepend(el);
     el.style.order = kind === "LiveView" ? "1" : "0";
     const close = KINDS[kind].render({ model, el });
-    shown.set(id, { model, remove: () => [close(), el.remove()] });
+    const remove = () => {
+      close();
+      el.remove();
+    };
+    shown.set(id, { model, remove });
   }
   notice.textContent = shown.size ? "" : "The agent has not opened a page yet.";
   document.title = Object.values(widgets).includes("QuestionCard") ? "● browserlab asks" : "browserlab";
@@ -33,4 +37,4 @@ socket.addEventListener("message", ({ data }) => {
   else shown.get(id)?.model.receive(message, [new DataView(data, end + 1)]);
 });
 socket.addEventListener("close", () => notice.replaceChildren("The server has stopped."));
-document.body.append(notice, stage);
+document.body.append(notice, main);

@@ -14,7 +14,7 @@ function parameterField({ name, type = "text", masked, required, choices, value 
   if (options) {
     /** @param {string} each */
     const option = (each) => {
-      const words = choices || !each ? each : each === "true" ? "Yes" : "No";
+      const words = choices ? each : ({ true: "Yes", false: "No" }[each] ?? "");
       return h("option", { value: each, selected: each === value }, words);
     };
     return h("select", common, ...(required ? ["", ...options] : options).map(option));

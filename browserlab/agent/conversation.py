@@ -62,7 +62,7 @@ class Setup:
 
 class Conversation:
     def __init__(self, lab: LabState, setup: Setup, *, chats: Chats | None = None) -> None:
-        """Not on the core's loop, since it loads the model's library."""
+        """It imports the model's library, which is slow, so call it off the core's loop."""
         if not isinstance(setup.max_steps, int) or setup.max_steps < 1:
             raise InvalidArgumentError(f"max_steps={setup.max_steps!r} is not a number of steps. Pass 1 or more.")
         with needs_extra():
@@ -144,7 +144,7 @@ class Conversation:
             self.chats.save(self.transcript)
 
     async def _attach(self, entry: Json, screenshot: bool, annotations: bool) -> bytes | None:
-        """Both go through the tools, and so show no more than the agent may see."""
+        """Attach a screenshot or the person's notes. Both go through the tools, so the policy applies to them."""
         runner = Tools(self.lab, "all")._runner
         if annotations:
             listed = (await runner.run("browser_annotations", {})).get("text", "")
@@ -162,7 +162,7 @@ class Conversation:
     ) -> "str | pd.DataFrame":
         core, setup = asyncio.get_running_loop(), self._setup
 
-        def used(tokens_in: int, tokens_out: int) -> None:
+        def on_usage(tokens_in: int, tokens_out: int) -> None:
             self.usage.requests += 1
             self.usage.input_tokens += tokens_in
             self.usage.output_tokens += tokens_out
@@ -175,10 +175,10 @@ class Conversation:
             picture=picture,
             tools=self.tools.records.values(),
             call=lambda name, arguments: _on(core, self._step(name, arguments)),
-            said=lambda text: core.call_soon_threadsafe(self._add, "agent", text),
-            used=used,
+            on_text=lambda text: core.call_soon_threadsafe(self._add, "agent", text),
+            on_usage=on_usage,
             max_steps=setup.max_steps,
-            check_rows=None if columns is None else functools.partial(self._fault_of, columns),
+            check_rows=None if columns is None else functools.partial(self._problem_with, columns),
         )
         result = await _on(_models_loop(), self._models.run(job))
         if isinstance(result, str):
@@ -218,7 +218,7 @@ class Conversation:
         self._note_change()
         return answer
 
-    def _fault_of(self, columns: Sequence[str], rows: "Rows") -> str | None:
+    def _problem_with(self, columns: Sequence[str], rows: "Rows") -> str | None:
         if rows.rows is None and rows.table not in self.tools.frames:
             return f"Give rows, or as table one of {list(self.tools.frames)}."
         missing = [each for each in columns if each not in self._frame(None, rows).columns] if rows.rows != [] else []
@@ -238,7 +238,7 @@ async def _on(other: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) ->
 
 @functools.cache
 def _models_loop() -> asyncio.AbstractEventLoop:
-    """One for good, since a model's connections belong to the loop that made them."""
+    """One loop for the whole process, since a model's connections belong to the loop that made them."""
     own = asyncio.new_event_loop()
     threading.Thread(target=own.run_forever, name="browserlab-models", daemon=True).start()
     return own

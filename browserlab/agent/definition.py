@@ -1,4 +1,4 @@
-"""A tool as a record, made from a typed function."""
+"""`@tool`, which defines a tool from a typed function."""
 
 import contextlib
 import functools
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Work = TypeVar("Work", bound=Callable[..., Awaitable["Reply"]])
 
-RECORDS: dict[str, "Tool"] = {}
+TOOLS: dict[str, "Tool"] = {}
 
 
 @dataclass
@@ -51,10 +51,10 @@ class Tool:
     @functools.cached_property
     def parameters(self) -> list[inspect.Parameter]:
         own = list(inspect.signature(self.work).parameters.values())[1:]
-        shared: dict[str, tuple[Any, Any]] = {"offset": (Count, 0)} if self.paged else {}
-        shared |= {"tab": (str | None, None), "browser": (str | None, None)}
-        kind = inspect.Parameter.KEYWORD_ONLY
-        return own + [inspect.Parameter(name, kind, annotation=of, default=d) for name, (of, d) in shared.items()]
+        keyword = functools.partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
+        if self.paged:
+            own.append(keyword("offset", annotation=Count, default=0))
+        return own + [keyword(name, annotation=str | None, default=None) for name in ("tab", "browser")]
 
     @functools.cached_property
     def _model(self) -> type[pydantic.BaseModel]:
@@ -79,7 +79,8 @@ class Tool:
 
         def shown(name: str, kind: Json) -> str:
             words = "|".join(map(str, kind["enum"])) if "enum" in kind else kind.get("type", "string")
-            return name + "?" * (name not in schema.get("required", ())) + f": {words}" * (words != "string")
+            label = name if name in schema.get("required", ()) else f"{name}?"
+            return label if words == "string" else f"{label}: {words}"
 
         own = {name: kind for name, kind in schema["properties"].items() if name not in ("tab", "browser")}
         return f"{self.name}({', '.join(shown(*each) for each in own.items())})"
@@ -91,8 +92,8 @@ class Tool:
         except pydantic.ValidationError as error:
             # Not the values, which may have been meant for a password field.
             problems = {str(each["loc"][0])[:60]: each["msg"] for each in error.errors()[:6]}
-        said = "; ".join(f"{name}: {problem.removeprefix('Value error, ')}" for name, problem in problems.items())
-        raise InvalidArgumentError(f"wrong arguments ({said}). Call {self.usage}. {self.description}")
+        listed = "; ".join(f"{name}: {problem.removeprefix('Value error, ')}" for name, problem in problems.items())
+        raise InvalidArgumentError(f"wrong arguments ({listed}). Call {self.usage}. {self.description}")
 
 
 def tool(
@@ -100,13 +101,13 @@ def tool(
 ) -> Callable[[Work], Work]:
     """A tool that has the name of an action takes `doing` from the table of actions."""
 
-    def record(work: Callable[["ToolCall"], Awaitable[Reply]]) -> Any:
+    def register(work: Callable[["ToolCall"], Awaitable[Reply]]) -> Any:
         action = work.__name__.rstrip("_")
         name = f"browser_{action}"
-        RECORDS[name] = Tool(name, group, work, kind, paged, doing or ACTIONS[action].doing or action)
+        TOOLS[name] = Tool(name, group, work, kind, paged, doing or ACTIONS[action].doing or action)
         return work
 
-    return record
+    return register
 
 
 def _lean(schema: Json) -> Json:

@@ -20,8 +20,8 @@ from browserlab.errors import AgentError, InvalidArgumentError
 
 Caller = Callable[[str, Json], Awaitable[Answer]]
 
-# Of an earlier turn's answers: their refs are dead, and their pages can be read again.
-_REMEMBERED = 2000
+# Answers from earlier messages are cut to this length: their refs are stale, and their pages can be read again.
+_HISTORY_TEXT_LENGTH = 2000
 
 # Its banner would land in the notebook, and comes with a request to its makers for the latest version.
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
@@ -43,13 +43,13 @@ class Job:
     picture: bytes | None
     tools: Iterable[Tool]
     call: Caller
-    said: Callable[[str], object]
+    on_text: Callable[[str], object]
     """Gets what the model says between its steps."""
-    used: Callable[[int, int], object]
+    on_usage: Callable[[int, int], object]
     """Gets each request's tokens, in and out."""
     max_steps: int
     check_rows: Callable[[Rows], str | None] | None
-    """If rows are wanted: what is wrong with some."""
+    """Set if the result is to be a table. It returns what is wrong with the rows, or None."""
 
 
 def model_of(model: object, base_url: str | None, api_key: str | None) -> Model:
@@ -113,9 +113,9 @@ async def run(job: Job) -> str | Rows:
             async for node in running:
                 if ai.Agent.is_call_tools_node(node):
                     response = node.model_response
-                    job.used(response.usage.input_tokens, response.usage.output_tokens)
+                    job.on_usage(response.usage.input_tokens, response.usage.output_tokens)
                     if response.tool_calls and response.text:
-                        job.said(response.text)
+                        job.on_text(response.text)
                     elif response.text and not reason:
                         reason = f" It gave no table, and said: {response.text[:1000]}"
     except ai.UsageLimitExceeded:
@@ -141,8 +141,8 @@ def _messages(entries: list[Json]) -> list[ai.ModelMessage]:
                 "ok": False,
                 "message": "It was stopped, and may or may not have happened.",
             }
-            if len(answer.get("text", "")) > _REMEMBERED:
-                answer = answer | {"text": budget.clipped(answer["text"], _REMEMBERED), "next_offset": None}
+            if len(answer.get("text", "")) > _HISTORY_TEXT_LENGTH:
+                answer = answer | {"text": budget.clipped(answer["text"], _HISTORY_TEXT_LENGTH), "next_offset": None}
             name, call_id = entry["tool"], f"call{number:05}"
             messages.append(ai.ModelResponse([ai.ToolCallPart(name, entry["arguments"], call_id)]))
             messages.append(ai.ModelRequest([ai.ToolReturnPart(name, json.dumps(answer, ensure_ascii=False), call_id)]))

@@ -2,12 +2,12 @@
 
 from browserlab.agent.toolbox import chosen
 
-_HEAD = """# Tools
+_HEAD = """# Agent tools
 
 <!-- Made by: python -m browserlab.agent.reference > docs/tools.md -->
 
 Each also takes `tab` and `browser`. An argument is text unless its type is given, and `?` marks an optional one.
-[agents.md](agents.md) describes groups, answers and budgets."""
+[Agents and MCP](guides/agents.md) describes groups, answers and budgets."""
 
 
 def reference() -> str:

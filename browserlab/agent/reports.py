@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SHORT = 4000
-_GLANCE_SECONDS = 3
+_SNAPSHOT_SECONDS = 3
 _SETTLING_SECONDS = 1.0
 # A dialog may open only when its backdrop has faded in.
 _FADE_MILLISECONDS = 500
@@ -35,9 +35,9 @@ def of_snapshot(snapshot: Snapshot) -> Reply:
     return Reply(snapshot.text or "(nothing is shown)", {"challenge": CHALLENGE} if snapshot.challenge else {})
 
 
-async def try_snapshot(turn: ToolCall, *, viewport: bool = False, settle: bool = False) -> Snapshot | None:
-    """A snapshot to go with an action's answer. It is part of that action, and its failure is none of the action's."""
-    tab = turn.state
+async def try_snapshot(call: ToolCall, *, viewport: bool = False, settle: bool = False) -> Snapshot | None:
+    """A snapshot to go with an action's answer. If it cannot be taken, the action has still succeeded."""
+    tab = call.state
 
     async def act(_: Call) -> Snapshot:
         if settle:
@@ -47,7 +47,7 @@ async def try_snapshot(turn: ToolCall, *, viewport: bool = False, settle: bool =
         return await take_snapshot(tab.page, tab.refs, viewport=viewport)
 
     with contextlib.suppress(BrowserlabError):
-        return await on_tab(tab, Call("snapshot", timeout=_GLANCE_SECONDS, recorded=False), act)
+        return await on_tab(tab, Call("snapshot", timeout=_SNAPSHOT_SECONDS, recorded=False), act)
     return None
 
 
@@ -65,26 +65,26 @@ async def _settle(page: Page) -> None:
             await asyncio.sleep(0.02)
 
 
-async def arrival(turn: ToolCall, facts: Json) -> Reply:
-    """What is on the screen now."""
-    snapshot = await try_snapshot(turn, viewport=True, settle=True)
+async def of_viewport(call: ToolCall, facts: Json) -> Reply:
+    """A reply that shows what is in the viewport, once the page has settled."""
+    snapshot = await try_snapshot(call, viewport=True, settle=True)
     reply = of_snapshot(snapshot) if snapshot else Reply()
     return Reply(_short(reply.text), facts | reply.facts)
 
 
-async def acted(turn: ToolCall, act: Callable[[], Awaitable[Outcome]]) -> Reply:
+async def of_action(call: ToolCall, act: Callable[[], Awaitable[Outcome]]) -> Reply:
     """Do something, and say what it changed."""
-    page = turn.state.page
-    before, document = await try_snapshot(turn), page.frames.main.document
+    page = call.state.page
+    before, document = await try_snapshot(call), page.frames.main.document
     began = time.monotonic()
     facts = of_outcome(await act())
     if not page.is_closed and not page.dialogs.open and (before is None or page.frames.main.document is not document):
-        return await arrival(turn, facts)
-    after = await try_snapshot(turn, settle=True)
+        return await of_viewport(call, facts)
+    after = await try_snapshot(call, settle=True)
     if page.is_closed:
-        return Reply(f"The tab has closed. {turn.desk.leave(turn.state)}", facts)
-    if asking := page.dialogs.open:
-        return Reply("Answer the dialog with browser_dialog.", facts | {"dialog": f"{asking.kind}: {asking.message}"})
+        return Reply(f"The tab has closed. {call.session.leave(call.state)}", facts)
+    if dialog := page.dialogs.open:
+        return Reply("Answer the dialog with browser_dialog.", facts | {"dialog": f"{dialog.kind}: {dialog.message}"})
     if after is None or before is None:
         return Reply("It was done, but the page could not be read afterwards. Take a snapshot.", facts)
     if page.activity.awaits_data(time.monotonic() - began):
@@ -109,14 +109,14 @@ def of_outcome(outcome: Outcome) -> Json:
 def line_of(element: Element) -> str:
     facts = {"value": element.value, "context": element.context, "url": element.url and redact_url(element.url)}
     words = element.name or element.text
-    said = [f"{name}={quoted(each, 500)}" for name, each in facts.items() if each]
-    return " ".join([element.role, *([quoted(words)] if words else []), f"[{element.ref}]", *element.states, *said])
+    details = [f"{name}={quoted(each, 500)}" for name, each in facts.items() if each]
+    return " ".join([element.role, *([quoted(words)] if words else []), f"[{element.ref}]", *element.states, *details])
 
 
-async def of_frame(turn: ToolCall, frame: "pd.DataFrame") -> Reply:
-    """The whole of it stays with the person."""
+async def of_frame(call: ToolCall, frame: "pd.DataFrame") -> Reply:
+    """A table as CSV. The whole DataFrame is kept in the session, for the person."""
     text = await asyncio.to_thread(lambda: frame.to_csv(index=False, lineterminator="\n"))
-    return Reply(text, {"table": turn.desk.keep(frame), "rows": len(frame)})
+    return Reply(text, {"table": call.session.keep(frame), "rows": len(frame)})
 
 
 def _short(text: str) -> str:

@@ -23,11 +23,11 @@ from browserlab.known_secrets import scrub
 from browserlab.progress import no_progress_bars
 from browserlab.tab.users_tabs import TAB_ID, join_users_tab
 
-_KEPT_TEXTS = 8
+_PAGED_TEXTS_KEPT = 8
 
 
 @dataclass(frozen=True)
-class _Kept:
+class _PagedText:
     """A text that was cut. Its later pages come from here, so that they join up and nothing is done twice."""
 
     tab: TabState | None
@@ -35,14 +35,14 @@ class _Kept:
     reply: Reply
 
 
-class Runner:
-    def __init__(self, desk: ToolSession, tools: Callable[[], Mapping[str, Tool]]) -> None:
-        self.desk, self._tools = desk, tools
-        self._kept: dict[tuple[str, str], _Kept] = {}
+class ToolRunner:
+    def __init__(self, session: ToolSession, tools: Callable[[], Mapping[str, Tool]]) -> None:
+        self.session, self._tools = session, tools
+        self._kept: dict[tuple[str, str], _PagedText] = {}
 
     async def run(self, name: object, arguments: object) -> Answer:
         """On the core's loop. Nothing but cancellation is raised."""
-        lab, turn, notes = self.desk.lab, ToolCall(self.desk, None, None), []
+        lab, call, notes = self.session.lab, ToolCall(self.session, None, None), []
         with (
             lab.feature(IdleTimer).busy(),
             acting_as("agent"),
@@ -50,41 +50,42 @@ class Runner:
             loop.collected_warnings() as warnings,
         ):
             try:
-                tool, given = self._understand(name, arguments)
+                tool, given = self._parse(name, arguments)
                 await lab.load_secrets()
                 await lab.feature(IdleTimer).settled()
-                turn.browser, offset = given.pop("browser"), given.pop("offset", 0)
+                call.browser, offset = given.pop("browser"), given.pop("offset", 0)
                 if (which := given.pop("tab")) and TAB_ID.fullmatch(which):
                     which = (await join_users_tab(lab, which)).id
-                turn.chosen = self.desk.find(which, turn.browser)
+                call.chosen = self.session.find(which, call.browser)
                 key = self._key(tool, given, offset)
-                if not (reply := offset and self._continued(tool, key, turn, offset)):
-                    if tool.kind != "lab" and (note := await turn.ready(acts=tool.kind == "acts")):
+                reply = self._continued(tool, key, call, offset) if offset else None
+                if reply is None:
+                    if tool.kind != "lab" and (note := await call.ready(acts=tool.kind == "acts")):
                         notes.append(note)
-                    if turn.chosen and tool.kind != "lab":
-                        self.desk.use(turn.chosen)
-                    reply = await tool.work(turn, **given)
+                    if call.chosen and tool.kind != "lab":
+                        self.session.use(call.chosen)
+                    reply = await tool.work(call, **given)
                     reply.text = scrub(reply.text)
                 if offset > len(reply.text):
                     raise InvalidArgumentError(f"offset={offset} is past the end, {len(reply.text)}. Start at 0.")
             except BrowserlabError as error:
-                return answers.fitted(_with_news(answers.refusal(error) | await self._whereabouts(turn), turn), None)
+                return answers.fitted(_with_events(answers.refusal(error) | await self._tab_facts(call), call), None)
             except Exception as error:  # noqa: BLE001 - a model gets an answer, whatever happens.
                 log.exception("The tool %r failed", name)
                 failure = {"ok": False, "error": "internal", "message": f"The tool failed: {type(error).__name__}."}
-                return answers.fitted(failure | await self._whereabouts(turn), None)
-            facts = {"ok": True} | await self._whereabouts(turn) | reply.facts | {"untrusted": answers.UNTRUSTED}
+                return answers.fitted(failure | await self._tab_facts(call), None)
+            facts = {"ok": True} | await self._tab_facts(call) | reply.facts | {"untrusted": answers.UNTRUSTED}
         if notes or warnings:
             facts["note"] = " ".join(notes + warnings)
-        answer = answers.fitted(_with_news(facts, turn), reply.text, offset, paged=tool.paged)
+        answer = answers.fitted(_with_events(facts, call), reply.text, offset, paged=tool.paged)
         answer.image = reply.image
         if answer["next_offset"] and not offset:
-            others = [each for each in self._kept.items() if each[0] != key][1 - _KEPT_TEXTS :]
-            url = turn.chosen.page.url if turn.chosen and tool.kind != "lab" else "about:blank"
-            self._kept = dict(others) | {key: _Kept(turn.chosen, url, reply)}
+            others = [(other, kept) for other, kept in self._kept.items() if other != key][1 - _PAGED_TEXTS_KEPT :]
+            url = call.chosen.page.url if call.chosen and tool.kind != "lab" else "about:blank"
+            self._kept = dict(others) | {key: _PagedText(call.chosen, url, reply)}
         return answer
 
-    def _understand(self, name: object, arguments: object) -> tuple[Tool, Json]:
+    def _parse(self, name: object, arguments: object) -> tuple[Tool, Json]:
         tools = self._tools()
         try:
             if not isinstance(name, str) or name not in tools:
@@ -93,7 +94,7 @@ class Runner:
                 raise InvalidArgumentError(f"no tool is named {name!r:.100}. {hint}There are {', '.join(tools)}.")
             given = tools[name].validate(_as_object(arguments, tools[name]))
         except InvalidArgumentError:
-            with checking(self.desk.lab, Call("tool", {"name": str(name)})):
+            with checking(self.session.lab, Call("tool", {"name": str(name)})):
                 raise
         return tools[name], given
 
@@ -103,33 +104,33 @@ class Runner:
         earlier = [key for key in self._kept if key[0] == tool.name]
         return earlier[-1] if offset and is_bare and earlier else (tool.name, repr(given))
 
-    def _continued(self, tool: Tool, key: tuple[str, str], turn: ToolCall, offset: int) -> Reply | None:
+    def _continued(self, tool: Tool, key: tuple[str, str], call: ToolCall, offset: int) -> Reply | None:
         kept = self._kept.get(key)
-        if kept and kept.tab is turn.chosen:
-            self.desk.lab.allowed_origins.check(kept.url)
-            if tool.kind != "reads" or turn.state.page.url == kept.url:
+        if kept and kept.tab is call.chosen:
+            self.session.lab.allowed_origins.check(kept.url)
+            if tool.kind != "reads" or call.state.page.url == kept.url:
                 return kept.reply
             raise InvalidArgumentError(f"offset={offset} goes on in a page that the tab has left. Start at 0.")
         if tool.kind == "acts":
             raise InvalidArgumentError(f"offset={offset} goes on in an earlier answer, and there is none. Start at 0.")
         return None
 
-    async def _whereabouts(self, turn: ToolCall) -> Json:
-        tab = turn.chosen
-        facts: Json = {"tab": tab and tab.id, "browser": tab.browser_name if tab else turn.browser or "lab"}
+    async def _tab_facts(self, call: ToolCall) -> Json:
+        tab = call.chosen
+        facts: Json = {"tab": tab and tab.id, "browser": tab.browser_name if tab else call.browser or "lab"}
         if tab and not tab.page.is_closed and tab.lab.allowed_origins.allows_unasked(tab.page.url):
             facts |= {"url": redact_url(tab.page.url), "title": await tab.page.window_title()}
             facts["untrusted"] = answers.UNTRUSTED
         return facts
 
 
-def _with_news(facts: Json, turn: ToolCall) -> Json:
-    tab = turn.chosen
-    news = tab.pending_events.take() if tab and not tab.lab.vault.why_unmasked(tab.page.url) else []
-    untold = [
-        f"{kind}: {what}" for kind, what in news if facts.get(kind) != what and what not in facts.get("message", "")
+def _with_events(facts: Json, call: ToolCall) -> Json:
+    tab = call.chosen
+    events = tab.pending_events.take() if tab and not tab.lab.vault.why_unmasked(tab.page.url) else []
+    unreported = [
+        f"{kind}: {what}" for kind, what in events if facts.get(kind) != what and what not in facts.get("message", "")
     ]
-    return facts | {"events": "\n".join(untold), "untrusted": answers.UNTRUSTED} if untold else facts
+    return facts | {"events": "\n".join(unreported), "untrusted": answers.UNTRUSTED} if unreported else facts
 
 
 def _as_object(arguments: object, tool: Tool) -> Json:

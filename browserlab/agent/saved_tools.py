@@ -1,4 +1,4 @@
-"""Each saved workflow as a tool of its own."""
+"""Each saved workflow as a tool. A tool's name never passes to another workflow, since a model may remember it."""
 
 import inspect
 import keyword
@@ -41,7 +41,7 @@ def _argument_name(parameter: str, workflow: Workflow) -> str:
     return name if len(alike) == 1 else f"{name}_{digest(parameter, 6)}"
 
 
-def _free(name: str, taken: Any) -> str:
+def _free_name(name: str, taken: Any) -> str:
     name = f"value_{name}" if name[0].isdigit() or name.startswith("model_") else name
     while name in taken or name in _RESERVED or keyword.iskeyword(name):
         name += "_"
@@ -50,29 +50,26 @@ def _free(name: str, taken: Any) -> str:
 
 def _work(workflow: Workflow) -> Any:
     names: dict[str, str] = {}
-    parameters = [inspect.Parameter("turn", inspect.Parameter.POSITIONAL_ONLY)]
+    parameters = [inspect.Parameter("_call", inspect.Parameter.POSITIONAL_ONLY)]
     for each in workflow.parameters:
-        names[own := _free(_argument_name(each.name, workflow), names)] = each.name
+        names[own := _free_name(_argument_name(each.name, workflow), names)] = each.name
         kind: Any = Literal[tuple(each.choices)] if each.choices else _TYPES.get(each.type, str)
-        optional = {} if each.default is None else {"default": None}
-        parameters.append(
-            inspect.Parameter(
-                own, inspect.Parameter.KEYWORD_ONLY, annotation=kind | None if optional else kind, **optional
-            )
-        )
+        parameter = inspect.Parameter(own, inspect.Parameter.KEYWORD_ONLY, annotation=kind)
+        if each.default is not None:
+            parameter = parameter.replace(annotation=kind | None, default=None)
+        parameters.append(parameter)
 
-    async def work(turn: ToolCall, **given: Any) -> Reply:
-        return await workflow_run(
-            turn, workflow.name, {names[key]: each for key, each in given.items() if each is not None}
-        )
+    async def work(call: ToolCall, /, **given: Any) -> Reply:
+        params = {names[key]: each for key, each in given.items() if each is not None}
+        return await workflow_run(call, workflow.name, params)
 
-    told = [
+    described = [
         f"{own}: {each.description or each.name}."
         for own, each in zip(names, workflow.parameters, strict=True)
         if each.description or not each.name.isascii()
     ]
     about = f"Run the saved workflow {workflow.name}. {workflow.description}"[:500]
-    work.__doc__ = " ".join([about.strip(), *told])[:1000]
+    work.__doc__ = " ".join([about.strip(), *described])[:1000]
     work.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return work
 

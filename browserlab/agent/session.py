@@ -18,7 +18,7 @@ class ToolSession:
         self.lab = lab
         self.frames: dict[str, pd.DataFrame] = {}
         self.used: list[TabState] = []
-        """The last used last."""
+        """The tabs that the tools have used, with the most recent at the end."""
 
     def use(self, tab: TabState) -> TabState:
         self.used = [*(each for each in self.used if each is not tab and not each.page.is_closed), tab]
@@ -56,15 +56,15 @@ class ToolSession:
 
 @dataclass
 class ToolCall:
-    """One call's view of the desk."""
+    """The session, the browser and the tab of one tool call."""
 
-    desk: ToolSession
+    session: ToolSession
     browser: str | None
     chosen: TabState | None
 
     @property
     def lab(self) -> LabState:
-        return self.desk.lab
+        return self.session.lab
 
     @property
     def state(self) -> TabState:
@@ -77,18 +77,18 @@ class ToolCall:
         return AsyncTab(self.state)
 
     async def ready(self, *, acts: bool) -> str | None:
-        """Have an open tab, and say so if it is not the one that was left."""
+        """Make sure that there is an open tab. If one had to be opened, return a note that says so."""
         if self.chosen is None and self.browser not in (None, "lab"):
             await self.lab.browsers.users(self.browser)
             raise InvalidArgumentError("say which tab. browser_tabs with the same browser lists them.")
         if self.chosen is None:
-            self.chosen = await self.desk.open("about:blank", self.browser)
+            self.chosen = await self.session.open("about:blank", self.browser)
             return "The tab is blank. Call browser_navigate."
         if not self.chosen.was_released:
             if self.chosen.page.is_closed and self.chosen.page.opener in self.lab.tabs:
-                raise TabClosedError(f"the popup has closed, so nothing was done. {self.desk.leave(self.chosen)}")
+                raise TabClosedError(f"the popup has closed, so nothing was done. {self.session.leave(self.chosen)}")
             return None
-        self.chosen = await self.desk.open(self.chosen.page.url, self.chosen.browser_name)
+        self.chosen = await self.session.open(self.chosen.page.url, self.chosen.browser_name)
         words = f"the tab was closed while idle, and its page is open afresh in {self.chosen.id}."
         if acts:
             raise TabClosedError(f"{words} Nothing was done: take a snapshot first.")

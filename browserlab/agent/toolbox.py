@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import resources
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
-import browserlab.agent.tools  # noqa: F401 - it records them.
+import browserlab.agent.tools  # noqa: F401 - importing it registers the tools.
 from browserlab import loop
 from browserlab.agent.answers import Answer
-from browserlab.agent.definition import RECORDS, Tool
-from browserlab.agent.runner import Runner
+from browserlab.agent.definition import TOOLS, Tool
+from browserlab.agent.runner import ToolRunner
 from browserlab.agent.session import ToolSession
 from browserlab.cdp.session import Json
 from browserlab.controller.lab_state import LabState
@@ -26,7 +26,7 @@ DEFAULT_GROUPS = ["core", "input", "data", "debug", "notes"]
 
 
 class AsyncTools:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: ToolRunner) -> None:
         self._runner = runner
 
     @loop.on_core
@@ -47,7 +47,7 @@ class Tools:
 
     def __init__(self, lab: LabState, groups: Groups = None) -> None:
         self._own = chosen(groups)
-        self._runner = Runner(ToolSession(lab), lambda: self.records)
+        self._runner = ToolRunner(ToolSession(lab), lambda: self.records)
         self.aio = AsyncTools(self._runner)
 
     @property
@@ -57,7 +57,7 @@ class Tools:
             return self._own
         from browserlab.agent.saved_tools import saved_tools
 
-        return self._own | saved_tools(self._runner.desk.lab)
+        return self._own | saved_tools(self._runner.session.lab)
 
     @property
     def names(self) -> list[str]:
@@ -73,7 +73,7 @@ class Tools:
 
         >>> list(tools.frames.values())[-1]
         """
-        return self._runner.desk.frames
+        return self._runner.session.frames
 
     @property
     def guide(self) -> str:
@@ -139,15 +139,17 @@ class Tools:
 
 
 def chosen(groups: Groups) -> dict[str, Tool]:
-    known = [*dict.fromkeys(each.group for each in RECORDS.values())]
-    wanted = ["default"] if groups is None else [groups] if isinstance(groups, str) else list(groups)
+    known = [*dict.fromkeys(each.group for each in TOOLS.values())]
+    if groups is None:
+        groups = "default"
+    wanted = [groups] if isinstance(groups, str) else list(groups)
     sets = {"default": DEFAULT_GROUPS, "all": known}
     picked = {group for each in wanted for group in sets.get(each, [each])}
-    if unknown := picked - set(known) - set(RECORDS):
+    if unknown := picked - set(known) - set(TOOLS):
         raise InvalidArgumentError(
             f"{unknown.pop()!r} is no group or tool. The groups are {', '.join([*sets, *known])}."
         )
-    return {name: each for name, each in RECORDS.items() if picked & {name, each.group}}
+    return {name: each for name, each in TOOLS.items() if picked & {name, each.group}}
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from browserlab.agent.definition import RECORDS
+from browserlab.agent.definition import TOOLS
 from browserlab.cdp.session import Json
 from browserlab.controller.actions import STEPS
 from browserlab.errors import NotFoundError, StorageError
@@ -20,10 +20,10 @@ FORMAT = 1
 def in_plain_words(tool: str, arguments: Json, element: str | None = None) -> str:
     """A step, without what it typed."""
     name = tool.removeprefix("browser_")
-    doing = RECORDS[tool].doing if tool in RECORDS else f"Using {name.replace('_', ' ')}"
+    doing = TOOLS[tool].doing if tool in TOOLS else f"Using {name.replace('_', ' ')}"
     address = re.sub(r"^\w+://[^/]*|[?#].*", "", str(arguments["url"])) if "url" in arguments else None
     host = re.sub(r"^\w+://([^/]*@)?|[:/?#].*", "", str(arguments.get("url", "")))
-    about = {"open": f"{host}{address}", "navigate": f"{host}{address}"}.get(name) or arguments.get("query")
+    about = f"{host}{address}" if "url" in arguments and name in ("open", "navigate") else arguments.get("query")
     if name in STEPS and STEPS[name].target == "needed":
         about = re.sub(r" \(e\d+\)$", "", element or "an element")
     return f"{doing} {about}"[:200] if about else doing

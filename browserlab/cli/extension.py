@@ -51,12 +51,12 @@ def _invite(lab: Lab) -> str:
 
 
 def _report(lab: Lab, until_used: str | None = None) -> None:
-    bridge, said = lab.extension.aio.bridge, ""
+    bridge, shown = lab.extension.aio.bridge, ""
     while True:
         is_done = until_used and not bridge.accepts_code(until_used) and bridge.browsers
-        if said != bridge.status:
-            said = bridge.status
-            typer.echo(said)
+        if shown != bridge.status:
+            shown = bridge.status
+            typer.echo(shown)
         if is_done:
             return
         time.sleep(0.2)

@@ -55,15 +55,15 @@ def scrape(
     timeout: Timeout = None,
 ) -> None:
     """Write a page's table or repeating items as CSV, JSON Lines or Markdown."""
-    if sum(map(bool, (item, like, table))) > 1 or (field and not item):
+    if len([each for each in (item, like, table) if each]) > 1 or (field and not item):
         raise InvalidArgumentError("pass --item with its --field options, or --like, or --table.")
     form = Format(format or _format_of(output, list(Format)))
     fields = {name.removesuffix("[]"): [css] if name.endswith("[]") else css for name, css in _pairs(field).items()}
-    example, turn = _pairs(like), by(name=next_name) if next_name else next
+    example, pager = _pairs(like), by(name=next_name) if next_name else next
     with _opened(url, output, profile, timeout) as tab:
         try:
             frame = _rows(
-                tab, item, fields, example, table, next=turn, scroll=scroll, limit=limit, locale=locale, raw=raw
+                tab, item, fields, example, table, next=pager, scroll=scroll, limit=limit, locale=locale, raw=raw
             )
         except (BrowserlabError, KeyboardInterrupt):
             if (partial := tab.partial) is not None:

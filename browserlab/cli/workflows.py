@@ -71,7 +71,7 @@ def run(
     if table and result.ok and table not in tables:
         known = ", ".join(tables) or "none"
         raise InvalidArgumentError(f"the run is done, but read no table named {table!r}. It has: {known}.")
-    raise typer.Exit(not result.ok)
+    raise typer.Exit(0 if result.ok else 1)
 
 
 def _workbook(frame: Any) -> bytes:
@@ -162,9 +162,10 @@ def template(name: Annotated[str | None, typer.Argument(help="Without one, they 
     """Print a template, to adapt."""
     from browserlab.workflows.workflow import Workflow
 
-    typer.echo(json.dumps(Workflow.template(name).to_dict(), indent=2)) if name else _print(
-        _lab().workflows.templates()
-    )
+    if name:
+        typer.echo(json.dumps(Workflow.template(name).to_dict(), indent=2))
+    else:
+        _print(_lab().workflows.templates())
 
 
 @workflows.command()

@@ -74,7 +74,7 @@ def login_form(problem: str) -> str:
 
 def order_form(chosen: str, problem: str) -> str:
     options = "".join(
-        f'<option value="{each.code}"{" selected" * (each.code == chosen)}>{each.name}' for each in PRODUCTS
+        f'<option value="{each.code}"{" selected" if each.code == chosen else ""}>{each.name}' for each in PRODUCTS
     )
     return f"""<form class="card" method="post"><h1>New order</h1>{_alert(problem)}
 <label>Product <select name="product" required><option value="">Choose one{options}</select></label>
@@ -84,7 +84,7 @@ def order_form(chosen: str, problem: str) -> str:
 
 
 def receipt(order: Order, *, wrapped: bool) -> str:
-    what = f"{order.quantity} × {order.product.name}{', gift wrapped,' * wrapped} to {escape(order.town)}"
+    what = f"{order.quantity} × {order.product.name}{', gift wrapped,' if wrapped else ''} to {escape(order.town)}"
     return f"""<div class="card"><h1>Order {order.number} placed</h1><p>{what}.</p>
 <p>Total: <b id="total">€{order.total:,.2f}</b></p></div>"""
 

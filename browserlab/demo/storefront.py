@@ -54,9 +54,8 @@ class Shop(Server):
                 return Reply(Path(__file__).with_name("shop.css").read_text(encoding="utf-8"), kind="text/css")
             case [""]:
                 query = request.fields.get("q", "").strip()
-                shown, number, count = _page_of(
-                    [each for each in PRODUCTS if query.lower() in each.name.lower()], request, 8
-                )
+                matching = [each for each in PRODUCTS if query.lower() in each.name.lower()]
+                shown, number, count = _page_of(matching, request, 8)
                 return page("Products", markup.catalogue(shown, query) + markup.pager("/", number, count, q=query))
             case ["product", code] if code in _BY_CODE:
                 return page(_BY_CODE[code].name, markup.product_sheet(_BY_CODE[code]))
@@ -76,14 +75,10 @@ class Shop(Server):
                 return Reply(status=303, headers={"Location": "/login"})
             case ["orders"]:
                 town = request.fields.get("town")
-                orders, number, count = _page_of(
-                    [each for each in self.orders if town in (None, each.town)], request, 10
-                )
-                return page(
-                    "Orders",
-                    markup.order_table(orders)
-                    + markup.pager("/orders", number, count, **({"town": town} if town else {})),
-                )
+                in_town = [each for each in self.orders if town in (None, each.town)]
+                orders, number, count = _page_of(in_town, request, 10)
+                pager = markup.pager("/orders", number, count, **({"town": town} if town else {}))
+                return page("Orders", markup.order_table(orders) + pager)
             case ["orders.csv"]:
                 return Reply(self._export(), kind="text/csv", headers={"Content-Disposition": "attachment"})
             case ["order"] if request.method == "POST" and (order := self._place(request.fields)):
@@ -102,11 +97,8 @@ class Shop(Server):
         return page("Not found", "<h1>There is no such page</h1>", 404)
 
     def _place(self, fields: dict[str, str]) -> Order | None:
-        product, quantity, town = (
-            _BY_CODE.get(fields.get("product", "")),
-            fields.get("quantity", ""),
-            fields.get("town", ""),
-        )
+        product = _BY_CODE.get(fields.get("product", ""))
+        quantity, town = fields.get("quantity", ""), fields.get("town", "")
         if not (product and quantity.isdecimal() and len(quantity) < 4 and int(quantity) and town.strip()):
             return None
         day = self.orders[-1].day + dt.timedelta(1)

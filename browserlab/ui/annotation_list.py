@@ -5,13 +5,13 @@ import weakref
 from browserlab import display, loop
 from browserlab.annotations.annotations import AsyncAnnotations
 from browserlab.cdp.session import Json
-from browserlab.ui.widget import Widget, module, stylesheet
+from browserlab.ui.widget import Widget, cached_widget, module, stylesheet
 
 _lists: "weakref.WeakKeyDictionary[AsyncAnnotations, AnnotationList]" = weakref.WeakKeyDictionary()
 
 
 class AnnotationList(Widget):
-    _esm = module("annotations")
+    _esm = module("annotation-list")
     _css = stylesheet("annotations")
 
     def __init__(self, annotations: AsyncAnnotations) -> None:
@@ -59,6 +59,4 @@ class AnnotationList(Widget):
 
 
 def list_of(annotations: AsyncAnnotations) -> AnnotationList:
-    if annotations not in _lists or _lists[annotations].comm is None:
-        _lists[annotations] = AnnotationList(annotations)
-    return _lists[annotations]
+    return cached_widget(_lists, annotations, AnnotationList)

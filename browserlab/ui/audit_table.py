@@ -17,7 +17,7 @@ _tables: "weakref.WeakKeyDictionary[AuditLog, AuditTable]" = weakref.WeakKeyDict
 
 
 class AuditTable(Widget):
-    _esm = module("audit")
+    _esm = module("audit-table")
     _css = stylesheet("audit")
 
     def __init__(self, audit: AuditLog) -> None:

@@ -1,7 +1,5 @@
 """A conversation with the agent, with the live view beside it."""
 
-import contextlib
-
 import ipywidgets  # type: ignore[import-untyped]
 
 from browserlab import context, display, loop
@@ -49,7 +47,7 @@ class ChatPanel(Widget):
     def pose(self, question: Question) -> None:
         self._question = question
         question.settled.connect(lambda _: self.send({"type": "verdict", "verdict": question.verdict}))
-        self.send(question_card.told(question))
+        self.send(question_card.message_of(question))
 
     def offer(self, tab: TabState, nobody: Question) -> None:
         self.pose(nobody)
@@ -66,10 +64,10 @@ class ChatPanel(Widget):
 
     def _report(self) -> None:
         conversation, usage = self.conversation, self.conversation.usage
-        steps = f"{usage.steps} step{'s' * (usage.steps != 1)}"
-        spent = f"{steps} · {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+        steps = f"{usage.steps} step{'' if usage.steps == 1 else 's'}"
+        cost = f"{steps} · {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out" if usage.requests else ""
         entries = [self._shown(each) for each in conversation.transcript.entries[-_SHOWN:]]
-        state = {"busy": conversation.is_busy, "open": bool(conversation.chats), "usage": spent * bool(usage.requests)}
+        state = {"busy": conversation.is_busy, "open": bool(conversation.chats), "usage": cost}
         self.send({"type": "chat", "entries": entries} | state)
         if self._was_busy and not conversation.is_busy:
             self._refresh_still()
@@ -79,13 +77,13 @@ class ChatPanel(Widget):
         self._was_busy = conversation.is_busy
 
     def _shown(self, entry: Json) -> Json:
-        shown, answer = (
-            {"kind": entry["kind"], "text": entry["text"].encode(errors="replace").decode()},
-            entry.get("answer"),
-        )
+        shown = {"kind": entry["kind"], "text": entry["text"].encode(errors="replace").decode()}
         if entry["kind"] == "step":
-            running = answer is None and self.conversation.is_busy
-            shown["state"] = "running" if running else "done" if answer and answer["ok"] else "failed"
+            answer = entry.get("answer")
+            if answer is None and self.conversation.is_busy:
+                shown["state"] = "running"
+            else:
+                shown["state"] = "done" if answer and answer["ok"] else "failed"
             shown["problem"] = answer and _OUTCOMES.get(answer.get("error"))
         return shown
 
@@ -99,17 +97,19 @@ class ChatPanel(Widget):
         self._report()
         self._list_saved()
         if self._question and self._question.verdict is None:
-            self.send(question_card.told(self._question) | {"to": view})
+            self.send(question_card.message_of(self._question) | {"to": view})
 
     async def _on_say(self, _: str, message: Json) -> None:
         if not self.conversation.chats:
             return
-        with context.changed(front_end=self):
-            was_free = not self.conversation.is_busy
-            # What goes wrong once it has begun is in the conversation.
-            with acting_as("code"), contextlib.suppress(*[AgentError] * was_free):
-                attached = {name: message.get(name) is True for name in ("screenshot", "annotations")}
+        was_busy = self.conversation.is_busy
+        attached = {name: message.get(name) is True for name in ("screenshot", "annotations")}
+        try:
+            with context.changed(front_end=self), acting_as("code"):
                 await self.conversation.send(message["text"], columns=None, **attached)
+        except AgentError:
+            if was_busy:  # Any other failure is shown in the conversation.
+                raise
 
     def _on_stop(self, _: str, __: Json) -> None:
         self.conversation.stop()

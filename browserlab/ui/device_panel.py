@@ -15,7 +15,7 @@ from browserlab.devices.traffic import Decoder, Entry, Report, decoded, masked
 from browserlab.devices.virtual import VirtualDevice
 from browserlab.errors import InvalidArgumentError
 from browserlab.known_secrets import scrub
-from browserlab.ui.widget import Widget, module, stylesheet
+from browserlab.ui.widget import Widget, cached_widget, module, stylesheet
 from browserlab.webhid.chooser import TabDevices
 from browserlab.webhid.device_state import DeviceState
 from browserlab.webhid.lab_devices import AsyncDevices
@@ -29,7 +29,7 @@ _panels: "weakref.WeakKeyDictionary[LabState, DevicePanel]" = weakref.WeakKeyDic
 
 
 class DevicePanel(Widget):
-    _esm = module("devices")
+    _esm = module("device-panel")
     _css = stylesheet("devices")
 
     def __init__(self, lab: LabState) -> None:
@@ -47,20 +47,20 @@ class DevicePanel(Widget):
     def _start(self) -> None:
         state = self._lab.feature(DeviceState)
         self._subscriptions += [
-            state.changed.connect(lambda _: loop.spawn_for_lab(self._tell_devices())),
+            state.changed.connect(lambda _: loop.spawn_for_lab(self._send_devices())),
             state.problem.connect(lambda text: self.send({"type": "problem", "text": text})),
-            self._lab.activated.connect(lambda _: loop.spawn_for_lab(self._tell_devices())),
+            self._lab.activated.connect(lambda _: loop.spawn_for_lab(self._send_devices())),
         ]
 
     async def _on_hello(self, _: str, __: Json) -> None:
         self._lab.feature(DeviceState).watch()
-        await self._tell_devices()
+        await self._send_devices()
 
-    async def _tell_devices(self) -> None:
+    async def _send_devices(self) -> None:
         lab = self._lab
         with loop.collected_warnings() as warnings:
             every = await lab.feature(DeviceState).all(quiet=False)
-        choosers = [told for tab in lab.tabs.values() if (told := chooser_of(tab))]
+        choosers = [chooser for tab in lab.tabs.values() if (chooser := chooser_of(tab))]
         self.send(
             {"type": "devices", "devices": [*map(self._row, every)], "choosers": choosers, "note": "".join(warnings)}
         )
@@ -81,13 +81,8 @@ class DevicePanel(Widget):
     async def _on_query(self, view: str, message: Json) -> None:
         """A view in sight asks several times a second, which bounds what a fast device costs."""
         log, decoders = self._lab.feature(DeviceState).traffic, [*self._lab.feature(DeviceState).decoders.values()]
-        asked = (
-            log.entries and log.entries[-1].seq,
-            *decoders,
-            message["device"],
-            message["direction"],
-            message["text"],
-        )
+        latest = log.entries[-1].seq if log.entries else None
+        asked = (latest, *decoders, message["device"], message["direction"], message["text"])
         if self._answered.get(view) != asked and not self._filtering.locked():
             self._answered[view] = asked
             async with self._filtering:
@@ -123,12 +118,10 @@ class DevicePanel(Widget):
 def chooser_of(tab: TabState) -> Json | None:
     """As widgets/device-chooser.js takes it."""
     chooser = tab.feature(TabDevices).chooser
-    devices = [{"id": each.id, "name": str(each._wire.identity)} for each in chooser.devices] if chooser else []
-    return (
-        {"tab": tab.id, "origin": chooser.origin, "devices": devices}
-        if chooser and not tab.feature(TabDevices).handler
-        else None
-    )
+    if not chooser or tab.feature(TabDevices).handler:
+        return None
+    devices = [{"id": each.id, "name": str(each._wire.identity)} for each in chooser.devices]
+    return {"tab": tab.id, "origin": chooser.origin, "devices": devices}
 
 
 async def choose(lab: LabState, message: Json) -> None:
@@ -153,7 +146,7 @@ def _latest(entries: list[Entry], decoders: Sequence[Decoder], wanted: Json) -> 
         if not (in_bytes or (is_recent and words in _in_words(report, decoders).lower())):
             continue
         earlier = (entries[each].report for each in reversed(range(max(0, at - _LOOK_BACK), at)))
-        before = next((masked(each).data for each in earlier if _way(each) == _way(report)), report.data)
+        before = next((masked(each).data for each in earlier if _channel(each) == _channel(report)), report.data)
         shown = report.data[:_SHOWN_BYTES]
         row: Json = {
             "seq": entries[at].seq,
@@ -169,7 +162,7 @@ def _latest(entries: list[Entry], decoders: Sequence[Decoder], wanted: Json) -> 
     return rows, sorted({source.label for source in {each.report.source for each in entries}})[:100]
 
 
-def _way(report: Report) -> tuple[object, ...]:
+def _channel(report: Report) -> tuple[object, ...]:
     return report.source, report.direction, report.kind, report.report_id
 
 
@@ -179,6 +172,4 @@ def _in_words(report: Report, decoders: Sequence[Decoder]) -> str:
 
 
 def panel_of(lab: LabState) -> DevicePanel:
-    if lab not in _panels or _panels[lab].comm is None:
-        _panels[lab] = DevicePanel(lab)
-    return _panels[lab]
+    return cached_widget(_panels, lab, DevicePanel)

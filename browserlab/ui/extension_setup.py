@@ -8,7 +8,7 @@ from browserlab.ui.widget import Widget, module, stylesheet
 
 
 class SetupSteps(Widget):
-    _esm = module("setup")
+    _esm = module("extension-setup")
     _css = stylesheet("question")
 
     def __init__(self, bridge: Bridge, invitation: Invitation) -> None:

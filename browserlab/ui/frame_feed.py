@@ -10,7 +10,7 @@ from browserlab.page.page import Page
 from browserlab.page.screencast import ScreencastFrame
 from browserlab.ui import kernel_tap
 
-_MOST_UNACKNOWLEDGED = 2
+_MAX_UNACKNOWLEDGED = 2
 # A view says every two seconds that it is looking. One whose page was closed says nothing.
 _LEASE_SECONDS = 7.0
 _TICK_SECONDS = 1.0
@@ -32,7 +32,7 @@ class FrameFeed:
         self._unsent: ScreencastFrame | None = None
         self._latest: ScreencastFrame | None = None
         self._sent = self._acknowledged = 0
-        self._heard_at = self._answered_at = time.monotonic()
+        self._frame_at = self._answered_at = time.monotonic()
 
     @property
     def age(self) -> float | None:
@@ -42,7 +42,7 @@ class FrameFeed:
     @property
     def is_stalled(self) -> bool:
         """Whether a frame that was asked for, or the page's answer to a trivial question, is overdue."""
-        return time.monotonic() - min(self._heard_at, self._answered_at) > _QUIET_SECONDS + 2.5 * _TICK_SECONDS
+        return time.monotonic() - min(self._frame_at, self._answered_at) > _QUIET_SECONDS + 2.5 * _TICK_SECONDS
 
     def look(self, view: str) -> None:
         """A view has come into sight, or still is."""
@@ -69,7 +69,7 @@ class FrameFeed:
     def restart(self) -> None:
         """Take up a changed page, rate or quality."""
         self._unsent = self._latest = None
-        self._heard_at = self._answered_at = time.monotonic()
+        self._frame_at = self._answered_at = time.monotonic()
         self._watch()
 
     def _watch(self) -> None:
@@ -79,27 +79,29 @@ class FrameFeed:
         self._stop = self.page.screencast.watch(self._offer, rate=self.rate, quality=self.quality) if watched else None
 
     def _offer(self, shot: ScreencastFrame) -> None:
-        self._heard_at = shot.time
+        self._frame_at = shot.time
         if self._latest is None or shot.jpeg != self._latest.jpeg:
             self._unsent = self._latest = shot
             self._pass_on()
 
     def _pass_on(self) -> None:
-        if self._unsent and self._sent - self._acknowledged < _MOST_UNACKNOWLEDGED:
+        if self._unsent and self._sent - self._acknowledged < _MAX_UNACKNOWLEDGED:
             shot, self._unsent = self._unsent, None
             self._sent += 1
             self._send({"type": "frame", "number": self._sent, "width": shot.width, "height": shot.height}, [shot.jpeg])
 
     def _tick(self) -> None:
         now = time.monotonic()
-        if kernel_tap.is_deaf():  # Acknowledgements may be waiting behind a cell, so a slow frame goes without them.
+        if (
+            kernel_tap.may_be_blocked()
+        ):  # Acknowledgements may be waiting behind a cell, so a slow frame goes without them.
             self.viewers = dict.fromkeys(self.viewers, now)
-            self.acknowledge(self._sent - _MOST_UNACKNOWLEDGED + 1)
-        for view in [view for view, heard in self.viewers.items() if now - heard > _LEASE_SECONDS]:
+            self.acknowledge(self._sent - _MAX_UNACKNOWLEDGED + 1)
+        for view in [view for view, seen_at in self.viewers.items() if now - seen_at > _LEASE_SECONDS]:
             self.leave(view)
         self._timer = asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick) if self.viewers else None
         if self.viewers:
-            if now - self._heard_at > _QUIET_SECONDS:
+            if now - self._frame_at > _QUIET_SECONDS:
                 self._watch()
             self.page.session.probe().add_done_callback(self._answered)
             self._on_tick()

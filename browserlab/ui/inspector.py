@@ -22,8 +22,8 @@ from browserlab.ui.widget import Widget, module, stylesheet
 if TYPE_CHECKING:
     import pandas as pd
 
-_TALLEST = 6000
-_MOST_PARTS = 3000
+_MAX_HEIGHT = 6000
+_MAX_PARTS = 3000
 _PREVIEW_ROWS = 8
 
 
@@ -45,7 +45,7 @@ class Inspector(Widget):
         self._page: Json = {}
         self._parts: dict[int, Json] = {}
         self._in_order = asyncio.Lock()
-        loop.run(self._take())
+        loop.run(self._capture())
 
     def still(self) -> Json:
         labels = [(each["ref"], each["box"]) for each in self._page["elements"] if each["control"]]
@@ -53,15 +53,20 @@ class Inspector(Widget):
         jpeg = encode(top.crop((0, 0, top.width, min(top.height, top.width))), "jpeg", quality=70)
         return {"text/plain": f"<Inspector of {self._tab.id}>", "image/jpeg": base64.b64encode(jpeg).decode()}
 
-    async def _take(self) -> None:
+    async def _capture(self) -> None:
         page, refs = self._tab.page, self._tab.refs
 
         async def act(_: Call) -> None:
             view = await page.frames.main.run("describeScreen")
-            start = max(0, min(view["top"] - _TALLEST / 3, view["pageHeight"] - _TALLEST))
-            area = (-view["left"], start - view["top"], min(view["pageWidth"], 3000), min(view["pageHeight"], _TALLEST))
+            start = max(0, min(view["top"] - _MAX_HEIGHT / 3, view["pageHeight"] - _MAX_HEIGHT))
+            area = (
+                -view["left"],
+                start - view["top"],
+                min(view["pageWidth"], 3000),
+                min(view["pageHeight"], _MAX_HEIGHT),
+            )
             picture, (left, top, width, height) = await capture(page, area)
-            snapshot, parts = await take_snapshot(page, refs), await page.frames.main.run("listPickable", _MOST_PARTS)
+            snapshot, parts = await take_snapshot(page, refs), await page.frames.main.run("listPickable", _MAX_PARTS)
 
             def placed(box: list[float]) -> list[float]:
                 return [box[0] - left, box[1] - top, box[2], box[3]]
@@ -87,7 +92,7 @@ class Inspector(Widget):
         self.send({"type": "page", "picture": display.data_url(self._picture.data)} | self._page)
 
     async def _on_refresh(self, view: str, message: Json) -> None:
-        await self._take()
+        await self._capture()
         self._on_hello(view, message)
 
     async def _on_pick(self, _: str, message: Json) -> None:
@@ -113,19 +118,8 @@ class Inspector(Widget):
 
         recipe = await on_tab(self._tab, Call("scrape_like", {}, 0).but(verb="make a list of them"), act)
         with loop.muted():
-            self.code, self.frame = (
-                recipe.call,
-                await AsyncTab(self._tab).scrape(recipe.item, recipe.fields, timeout=3),
-            )
-        shown = await asyncio.to_thread(
-            lambda frame: frame.head(_PREVIEW_ROWS).astype(object).fillna("").map(str), self.frame
-        )
-        self.send(
-            {
-                "type": "code",
-                "code": self.code,
-                "columns": names,
-                "rows": shown.to_numpy().tolist(),
-                "count": len(self.frame),
-            }
-        )
+            frame = await AsyncTab(self._tab).scrape(recipe.item, recipe.fields, timeout=3)
+        self.code, self.frame = recipe.call, frame
+        shown = await asyncio.to_thread(lambda: frame.head(_PREVIEW_ROWS).astype(object).fillna("").map(str))
+        rows = shown.to_numpy().tolist()
+        self.send({"type": "code", "code": self.code, "columns": names, "rows": rows, "count": len(frame)})

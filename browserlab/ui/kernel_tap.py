@@ -1,4 +1,4 @@
-"""Hears a widget's messages while a cell is running. This is the one place that uses ipykernel's private parts.
+"""Receives a widget's messages while a cell is running. This is the one place that uses ipykernel's private parts.
 
 ipykernel keeps a widget's messages waiting behind a busy cell. So the callback that receives from its shell socket is
 wrapped, and looks at each message before the kernel does. On ipykernel 7 that callback has a thread of its
@@ -27,19 +27,19 @@ listeners: dict[str, Listener] = {}
 """By comm id. Each gets a custom message's content, on any thread, and may get it again from the kernel."""
 
 _busy = threading.Event()
-_always_hears = threading.Event()
-_hears_in_waits = threading.Event()
+_always_receives = threading.Event()
+_receives_in_waits = threading.Event()
 _KERNELS_OWN = ("zmq", "tornado", "ipykernel", "jupyter_client", "comm.", "asyncio", __name__)
 
 
-def can_hear() -> bool:
+def can_receive() -> bool:
     """Whether messages get through while one of browserlab's own calls blocks."""
-    return _always_hears.is_set() or _hears_in_waits.is_set()
+    return _always_receives.is_set() or _receives_in_waits.is_set()
 
 
-def is_deaf() -> bool:
+def may_be_blocked() -> bool:
     """Whether messages may be waiting behind a cell, so that a widget's silence says nothing."""
-    return _busy.is_set() and not _always_hears.is_set()
+    return _busy.is_set() and not _always_receives.is_set()
 
 
 @functools.cache
@@ -51,20 +51,22 @@ def install() -> None:
     _busy.set()
     shell.events.register("pre_run_cell", lambda *_: _busy.set())
     shell.events.register("post_run_cell", lambda *_: _busy.clear())
-    stream = getattr(kernel, "shell_stream", None)
+    stream: Any = getattr(kernel, "shell_stream", None)
     if not callable(getattr(stream, "_recv_callback", None)):
         return
     if getattr(kernel, "shell_channel_thread", None):
-        stream.io_loop.add_callback(_wrap, kernel, stream)  # type: ignore[union-attr]
-        _always_hears.set()
+        stream.io_loop.add_callback(_wrap, kernel, stream)
+        _always_receives.set()
     else:
         _wrap(kernel, stream)
         loop.while_waiting.append(functools.partial(_let_messages_in, stream))
-        _hears_in_waits.set()
+        _receives_in_waits.set()
         if hasattr(signal, "SIGURG") and threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGURG, lambda _, frame: _let_messages_in(stream) if _is_in_cell(frame) else None)
             signal.siginterrupt(signal.SIGURG, False)
-            threading.Thread(target=_nudge, args=[stream.socket.FD], name="browserlab-tap", daemon=True).start()  # type: ignore[union-attr]
+            threading.Thread(
+                target=_signal_on_message, args=[stream.socket.FD], name="browserlab-tap", daemon=True
+            ).start()
 
 
 def _wrap(kernel: Any, stream: Any) -> None:
@@ -73,7 +75,7 @@ def _wrap(kernel: Any, stream: Any) -> None:
 
     def receive(frames: list[Any]) -> Any:
         try:
-            if _overhear(kernel.session, frames) and _busy.is_set():
+            if _intercept(kernel.session, frames) and _busy.is_set():
                 # Ours would pile up while a cell blocks the kernel's loop, and at 2,000 ipykernel 7 stops receiving.
                 if not has_turned.is_set():
                     return None
@@ -86,7 +88,7 @@ def _wrap(kernel: Any, stream: Any) -> None:
     stream.on_recv(receive, copy=False)
 
 
-def _overhear(session: Any, frames: list[Any]) -> bool:
+def _intercept(session: Any, frames: list[Any]) -> bool:
     """Whether it was for one of the listeners."""
     _, parts = session.feed_identities(frames, copy=False)
     if b"comm_msg" not in parts[1].bytes:
@@ -108,7 +110,7 @@ def _let_messages_in(stream: Any) -> None:
         stream.flush(zmq.POLLIN)
 
 
-def _nudge(descriptor: int) -> None:
+def _signal_on_message(descriptor: int) -> None:
     """The socket belongs to the main thread, but its descriptor says to any thread that something has come."""
     while _busy.wait():
         select.select([descriptor], [], [], 0.25)

@@ -134,9 +134,9 @@ class LiveView(Toolbar, Widget):
     def _driven(self, call: Call) -> None:
         element = call.found.element if call.found else None
         if self._feed.viewers:
-            told = {"actor": current_actor(), "action": call.action, "target": element and element.description}
+            about = {"actor": current_actor(), "action": call.action, "target": element and element.description}
             self.send(
-                {"type": "driven", "box": element and element.box, "pointer": self._tab.inputs.mouse.position} | told
+                {"type": "driven", "box": element and element.box, "pointer": self._tab.inputs.mouse.position} | about
             )
 
     def _report_soon(self) -> None:

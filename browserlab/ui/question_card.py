@@ -9,7 +9,7 @@ from browserlab.ui.widget import Widget, module, stylesheet
 
 
 class QuestionCard(Widget):
-    _esm = module("question")
+    _esm = module("question-card")
     _css = stylesheet("question")
 
     def __init__(self, question: Question) -> None:
@@ -18,16 +18,14 @@ class QuestionCard(Widget):
         loop.core_loop().call_soon_threadsafe(question.settled.connect, lambda _: self._settled())
 
     def still(self) -> Json:
-        # Not the answer, which may be a code.
         question = self._question
-        facts = {name: value for name, value in question.facts.items() if name == "Target"} | {
-            "Outcome": question.verdict
-        }
+        facts: Json = {name: value for name, value in question.facts.items() if name == "Target"}
+        facts["Outcome"] = question.verdict  # The answer itself may be a one-time code, so it is not saved.
         picture = display.image(question.picture) if question.picture else ""
         return {"text/plain": question.text, "text/html": display.fact_table(question.text, facts) + picture}
 
     def _on_hello(self, view: str, _: Json) -> None:
-        self.send(told(self._question) | {"to": view})
+        self.send(message_of(self._question) | {"to": view})
 
     def _on_answer(self, _: str, message: Json) -> None:
         answer(self._question, message)
@@ -37,7 +35,7 @@ class QuestionCard(Widget):
         self._refresh_still()
 
 
-def told(question: Question) -> Json:
+def message_of(question: Question) -> Json:
     """As widgets/card.js takes it."""
     return {
         "type": "question",

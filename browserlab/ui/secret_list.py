@@ -6,7 +6,7 @@ from typing import Protocol
 from browserlab import display, loop
 from browserlab.cdp.session import Json
 from browserlab.events import Signal
-from browserlab.ui.widget import Widget, module, stylesheet
+from browserlab.ui.widget import Widget, cached_widget, module, stylesheet
 
 
 class Secrets(Protocol):
@@ -24,7 +24,7 @@ _lists: "weakref.WeakKeyDictionary[Secrets, SecretList]" = weakref.WeakKeyDictio
 
 
 class SecretList(Widget):
-    _esm = module("secrets")
+    _esm = module("secret-list")
     _css = stylesheet()
 
     def __init__(self, secrets: Secrets) -> None:
@@ -56,6 +56,4 @@ class SecretList(Widget):
 
 
 def list_of(secrets: Secrets) -> SecretList:
-    if secrets not in _lists or _lists[secrets].comm is None:
-        _lists[secrets] = SecretList(secrets)
-    return _lists[secrets]
+    return cached_widget(_lists, secrets, SecretList)

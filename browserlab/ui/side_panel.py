@@ -28,7 +28,7 @@ class _Panel:
     browser: UsersBrowser
     id: str
 
-    def tell(self, kind: str, **fields: object) -> None:
+    def send(self, kind: str, **fields: object) -> None:
         self.browser.send_to_panel({"panel": self.id, "kind": kind} | fields)
 
 
@@ -36,13 +36,13 @@ _watching: dict[_Panel, Unsubscribe] = {}
 """The panels that show the workflows. They go on doing so when the agent is replaced."""
 
 
-def _tab_id(panel: _Panel, said: Json) -> str:
-    return f"{panel.browser.name[5:]}:{said['tabId']}"
+def _tab_id(panel: _Panel, event: Json) -> str:
+    return f"{panel.browser.name.removeprefix('user:')}:{event['tabId']}"
 
 
 class SidePanels:
     def __init__(self, lab: LabState, setup: Setup | None) -> None:
-        """Not on the core's loop. A model that cannot be used fails here. Without one there is no chat."""
+        """Call it off the core's loop. A model that cannot be used fails here. Without one there is no chat."""
         self._lab = lab
         self._setup = setup and dataclasses.replace(setup, instructions=f"{_PLACE}\n\n{setup.instructions}")
         if setup:
@@ -55,7 +55,9 @@ class SidePanels:
     async def start(self) -> None:
         """It takes the place of an earlier one."""
         bridge = self._lab.browsers.bridge
-        bridge.on_panel = lambda browser, said: loop.spawn_for_lab(self._hear(_Panel(browser, said["panel"]), said))
+        bridge.on_panel = lambda browser, event: loop.spawn_for_lab(
+            self._receive(_Panel(browser, event["panel"]), event)
+        )
         await self._lab.browsers.start_bridge()
         for browser in bridge.browsers.values():
             browser.send_to_panel({"kind": "ready"})
@@ -64,74 +66,78 @@ class SidePanels:
         assert self._setup
         return Conversation(self._lab, self._setup, chats=Chats(self._lab.home))
 
-    async def _hear(self, panel: _Panel, said: Json) -> None:
-        self._hear_workflows(panel, said)
-        if not self._setup or said["kind"] in ("watch", "workflows"):
+    async def _receive(self, panel: _Panel, event: Json) -> None:
+        self._receive_for_workflows(panel, event)
+        if not self._setup or event["kind"] in ("watch", "workflows"):
             return
         try:
             with acting_as("person"):
-                if said["kind"] == "continue":
-                    moved = await AsyncTab(await self._tab(panel, said)).continue_in_lab()
+                if event["kind"] == "continue":
+                    moved = await AsyncTab(await self._tab(panel, event)).continue_in_lab()
                     await self._chat_in(panel, moved._state)
                     return
                 async with self._in_order:
-                    await self._handle(panel, said)
+                    await self._handle(panel, event)
         except BrowserlabError as error:
-            panel.tell("notice", text=str(error))
-            if said.get("message", {}).get("type") == "say":
-                panel.tell("chat", chat=said.get("chat"), message=said["message"] | {"type": "unsent"})
+            panel.send("notice", text=str(error))
+            if event.get("message", {}).get("type") == "say":
+                panel.send("chat", chat=event.get("chat"), message=event["message"] | {"type": "unsent"})
 
-    def _hear_workflows(self, panel: _Panel, said: Json) -> None:
-        match said:
+    def _receive_for_workflows(self, panel: _Panel, event: Json) -> None:
+        match event:
             case {"kind": "closed"} if panel in _watching:
                 _watching.pop(panel)()
             case {"kind": "watch"}:
                 if is_new := panel not in _watching:
                     sent = panel_of(self._lab, panel.browser.name).sent
-                    _watching[panel] = sent.connect(lambda each: panel.tell("workflows", message=each[0]))
-                    panel.browser.connection.closed.connect(lambda _: self._hear_workflows(panel, {"kind": "closed"}))
-                panel.tell("watching", chats=bool(self._setup), anew=is_new)
+                    _watching[panel] = sent.connect(lambda each: panel.send("workflows", message=each[0]))
+                    panel.browser.connection.closed.connect(
+                        lambda _: self._receive_for_workflows(panel, {"kind": "closed"})
+                    )
+                panel.send("watching", chats=bool(self._setup), anew=is_new)
             case {"kind": "workflows", "message": dict(message)}:
-                beside = _tab_id(panel, said) if "tabId" in said else None
-                panel_of(self._lab, panel.browser.name).hear(message | {"tab": beside})
+                beside = _tab_id(panel, event) if "tabId" in event else None
+                panel_of(self._lab, panel.browser.name).receive(message | {"tab": beside})
 
-    async def _handle(self, panel: _Panel, said: Json) -> None:
+    async def _handle(self, panel: _Panel, event: Json) -> None:
         chat = self._showing.get(panel)
-        match said:
+        match event:
             case {"kind": "closed"}:
                 self._showing.pop(panel, None)
             case {"kind": "follow"} if chat and chat.conversation.is_busy:
-                panel.tell("show", chat=chat.model_id)  # Its Stop button stays within reach.
+                panel.send("show", chat=chat.model_id)  # Its Stop button stays within reach.
             case {"kind": "follow", "site": str(site)}:
                 chat = self._showing[panel] = await self._chat_about(panel.browser, site)
-                panel.tell("show", chat=chat.model_id)
+                panel.send("show", chat=chat.model_id)
             case {"kind": "follow"}:
                 self._showing.pop(panel, None)
-                panel.tell("hide")
+                panel.send("hide")
             case {"kind": "annotate", "on": bool(on)}:
-                await AsyncTab(await self._tab(panel, said)).annotate(on)
+                await AsyncTab(await self._tab(panel, event)).annotate(on)
                 if not on:
-                    await self._submit_notes(said["site"])
-                panel.tell("annotating", on=on)
-            case {"kind": "chat", "message": dict(message)} if chat and said.get("chat") == chat.model_id:
-                desk = chat.conversation.tools._runner.desk
-                has_moved = desk.used and desk.used[-1].browser_name == "lab" and not desk.used[-1].page.is_closed
+                    await self._submit_notes(event["site"])
+                panel.send("annotating", on=on)
+            case {"kind": "chat", "message": dict(message)} if chat and event.get("chat") == chat.model_id:
+                session = chat.conversation.tools._runner.session
+                has_moved = (
+                    session.used and session.used[-1].browser_name == "lab" and not session.used[-1].page.is_closed
+                )
                 if message.get("type") == "say" and not (has_moved or chat.conversation.is_busy):
-                    desk.use(await self._tab(panel, said))
-                    panel.tell("notice", text="")
+                    session.use(await self._tab(panel, event))
+                    panel.send("notice", text="")
                 elif message.get("type") == "resume" and not chat.conversation.is_busy:
-                    desk.used = []
-                chat.hear(message)
+                    session.used = []
+                chat.receive(message)
 
-    async def _tab(self, panel: _Panel, said: Json) -> TabState:
-        if "tabId" not in said:
+    async def _tab(self, panel: _Panel, event: Json) -> TabState:
+        if "tabId" not in event:
             raise DeniedError('The site is not allowed. Press "Allow this site".')
-        return await join_users_tab(self._lab, _tab_id(panel, said))
+        return await join_users_tab(self._lab, _tab_id(panel, event))
 
     async def _chat_in(self, panel: _Panel, tab: TabState) -> None:
         if chat := self._showing.get(panel):
-            chat.conversation.tools._runner.desk.use(tab)
-        panel.tell("notice", text="This chat now works in the lab's browser. A new chat comes back here.")
+            chat.conversation.tools._runner.session.use(tab)
+        panel.send("notice", text="This chat now works in the lab's browser. A new chat comes back here.")
 
     async def _submit_notes(self, site: str) -> None:
         """The panel has no list to submit them from."""
@@ -145,9 +151,9 @@ class SidePanels:
             conversation = await asyncio.to_thread(self._conversation)
             conversation.start_over(Transcript(site=site))
             chat = self._chats[key] = ChatPanel(conversation)
-            chat.sent.connect(lambda sent: self._pass_on(chat, sent[0]))
+            chat.sent.connect(lambda sent: self._forward(chat, sent[0]))
         return self._chats[key]
 
-    def _pass_on(self, chat: ChatPanel, message: Json) -> None:
+    def _forward(self, chat: ChatPanel, message: Json) -> None:
         for panel in [each for each, shown in self._showing.items() if shown is chat]:
-            panel.tell("chat", chat=chat.model_id, message=message)
+            panel.send("chat", chat=chat.model_id, message=message)

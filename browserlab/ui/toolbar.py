@@ -22,11 +22,14 @@ class Toolbar:
     async def _on_go(self, _: str, message: Json) -> None:
         tab = public_tab(self._tab)
         # The address bar shows secrets masked, so going to what it shows means the page itself.
-        await (tab.aio.reload() if message["url"] == redact_url(tab.url) else tab.aio.goto(message["url"]))
+        if message["url"] == redact_url(tab.url):
+            await tab.aio.reload()
+        else:
+            await tab.aio.goto(message["url"])
 
     async def _on_history(self, _: str, message: Json) -> None:
         aio = AsyncTab(self._tab)
-        await (aio.back() if message["by"] < 0 else aio.forward() if message["by"] else aio.reload())
+        await {-1: aio.back, 0: aio.reload, 1: aio.forward}[message["by"]]()
 
     async def _on_new_tab(self, _: str, __: Json) -> None:
         await self._tab.lab.new_tab(self._tab.browser_name)
@@ -54,7 +57,10 @@ class Toolbar:
 
     async def _on_dialog(self, _: str, message: Json) -> None:
         if dialog := open_dialog(self._tab):
-            await (dialog.aio.accept(message.get("text")) if message["accept"] else dialog.aio.dismiss())
+            if message["accept"]:
+                await dialog.aio.accept(message.get("text"))
+            else:
+                await dialog.aio.dismiss()
 
     async def _on_screenshot(self, view: str, _: Json) -> None:
         lab, picture = self._tab.lab, await AsyncTab(self._tab).screenshot()

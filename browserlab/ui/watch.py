@@ -43,7 +43,9 @@ class WatchPage:
         self._live: LiveView | None = None
 
     async def start(self) -> str:
-        self._server = await serve(self._talk, "127.0.0.1", 0, process_request=self._screen, max_size=4 << 20)
+        self._server = await serve(
+            self._serve_viewer, "127.0.0.1", 0, process_request=self._check_request, max_size=4 << 20
+        )
         self._port = next(iter(self._server.sockets)).getsockname()[1]
         blocked_addresses.own_ports[self._port] = blocked_addresses.WATCH_PAGE
         self._lab.own_front_end = self
@@ -73,21 +75,21 @@ class WatchPage:
     def _add(self, widget: Widget) -> None:
         name = widget.model_id
         self._widgets[name] = widget
-        widget.sent.connect(lambda sent: self._tell({"id": name, "message": sent[0]}, *sent[1]))
-        self._tell(self._arrangement())
+        widget.sent.connect(lambda sent: self._broadcast({"id": name, "message": sent[0]}, *sent[1]))
+        self._broadcast(self._arrangement())
 
     def _remove(self, widget: Widget) -> None:
         self._widgets = {name: each for name, each in self._widgets.items() if each is not widget}
         widget.close()
-        self._tell(self._arrangement())
+        self._broadcast(self._arrangement())
 
     def _arrangement(self) -> Json:
         return {"widgets": {name: type(each).__name__ for name, each in self._widgets.items()}}
 
-    def _tell(self, message: Json, data: bytes = b"") -> None:
+    def _broadcast(self, message: Json, data: bytes = b"") -> None:
         broadcast(self._viewers, json.dumps(message).encode() + b"\n" + data)
 
-    def _screen(self, _: ServerConnection, request: Request) -> Response | None:
+    def _check_request(self, _: ServerConnection, request: Request) -> Response | None:
         """Host is checked against DNS rebinding, and Origin against other pages in the person's browser."""
         hosts, origins = (request.headers.get_all(name) for name in ("Host", "Origin"))
         token, slash, name = request.path.removeprefix("/").partition("/")
@@ -103,15 +105,15 @@ class WatchPage:
                 return _response(HTTPStatus.OK, file.read_bytes(), _TYPES[file.suffix])
         return _response(HTTPStatus.NOT_FOUND, b"There is no such file.")
 
-    async def _talk(self, viewer: ServerConnection) -> None:
+    async def _serve_viewer(self, viewer: ServerConnection) -> None:
         self._viewers.add(viewer)
-        self._tell(self._arrangement())
+        self._broadcast(self._arrangement())
         try:
             with contextlib.suppress(ConnectionClosed, ValueError):
                 async for text in viewer:
-                    told: Any = json.loads(text)
-                    if isinstance(told, dict) and (widget := self._widgets.get(str(told.get("id")))):
-                        widget.hear(told.get("message"))
+                    received: Any = json.loads(text)
+                    if isinstance(received, dict) and (widget := self._widgets.get(str(received.get("id")))):
+                        widget.receive(received.get("message"))
                     await asyncio.sleep(0)
         finally:
             self._viewers.discard(viewer)

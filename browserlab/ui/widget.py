@@ -1,11 +1,11 @@
-"""What all of browserlab's widgets share: their files, their stand-ins, and messages that arrive once each."""
+"""What all of browserlab's widgets share: their files, their static stand-ins for saved notebooks, and messages."""
 
 import functools
 import inspect
 import re
 import secrets
-from collections.abc import Awaitable
-from typing import Any
+from collections.abc import Awaitable, Callable, MutableMapping
+from typing import Any, TypeVar
 
 import anywidget
 from IPython.core.getipython import get_ipython
@@ -28,6 +28,9 @@ _SWITCH = (
     ".jp-OutputArea-child:has(.bl-widget) + .jp-OutputArea-child:has(.bl-switch) + .jp-OutputArea-child"
     "{display:none}</style>"
 )
+
+
+W = TypeVar("W", bound="Widget")
 
 
 @functools.cache
@@ -60,16 +63,16 @@ class Widget(anywidget.AnyWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sent: Signal[tuple[Json, list[bytes]]] = Signal()
-        """Its messages, for a view outside the notebook."""
+        """Emits each message that it sends, for a view outside the notebook."""
         self.has_appeared = False
-        """Whether a view has spoken since it was last shown."""
-        self._heard: dict[str, int] = {}
+        """Whether a view has sent a message since the widget was last shown."""
+        self._last_serials: dict[str, int] = {}
         self._still_id: str | None = None
         self._subscriptions: list[Unsubscribe] = []
         self._comm_id = self.model_id
         kernel_tap.install()
-        kernel_tap.listeners[self._comm_id] = self.hear
-        self.on_msg(lambda _, message, __: self.hear(message))
+        kernel_tap.listeners[self._comm_id] = self.receive
+        self.on_msg(lambda _, message, __: self.receive(message))
 
     def still(self) -> Json:
         """A MIME bundle that stands in for it in a saved notebook."""
@@ -110,16 +113,17 @@ class Widget(anywidget.AnyWidget):
         if self._still_id and self.has_appeared:
             _display(self.still(), display_id=self._still_id, update=True)
 
-    def hear(self, message: Any) -> None:
+    def receive(self, message: Any) -> None:
         """Take a view's message, on any thread."""
         match message:
             case {"view": str(), "serial": int(), "type": str()}:
-                loop.core_loop().call_soon_threadsafe(self._once, message, context=context.of_lab())
+                loop.core_loop().call_soon_threadsafe(self._dispatch, message, context=context.of_lab())
 
-    def _once(self, message: Json) -> None:
+    def _dispatch(self, message: Json) -> None:
+        """A message may arrive both from the kernel tap and from the kernel, so repeats are dropped by serial."""
         view, handle = message["view"], getattr(self, f"_on_{message['type']}", None)
-        if message["serial"] > self._heard.get(view, 0):
-            self._heard[view], self.has_appeared = message["serial"], True
+        if message["serial"] > self._last_serials.get(view, 0):
+            self._last_serials[view], self.has_appeared = message["serial"], True
             if inspect.iscoroutine(work := handle and handle(view, message)):
                 loop.spawn(self._as_person(view, work))
 
@@ -129,6 +133,13 @@ class Widget(anywidget.AnyWidget):
                 await work
         except BrowserlabError as error:
             self.send({"type": "problem", "text": str(error), "to": view})
+
+
+def cached_widget(cache: MutableMapping[Any, W], subject: Any, make: Callable[[Any], W]) -> W:
+    """One widget for each subject, however often it is shown. A closed one is replaced."""
+    if subject not in cache or cache[subject].comm is None:
+        cache[subject] = make(subject)
+    return cache[subject]
 
 
 def _display(bundle: Json, **options: Any) -> None:

@@ -16,9 +16,9 @@ from browserlab.errors import DeniedError
 from browserlab.tab.outcome import public_tab
 from browserlab.tab.users_tabs import join_users_tab
 from browserlab.ui import question_card, workflow_reports
-from browserlab.ui.widget import Widget, module, stylesheet
+from browserlab.ui.widget import Widget, cached_widget, module, stylesheet
 from browserlab.workflows.lab_workflows import AsyncWorkflows
-from browserlab.workflows.runner import Options
+from browserlab.workflows.running.runner import Options
 from browserlab.workflows.state import WorkflowState
 from browserlab.workflows.workflow import Workflow
 
@@ -35,17 +35,13 @@ _panels: "weakref.WeakKeyDictionary[LabState, dict[str, WorkflowPanel]]" = weakr
 class WorkflowPanel(Widget):
     """Its runs go on in the background, in `browser`, and ask their questions here."""
 
-    _esm = module("workflows")
+    _esm = module("workflow-panel")
     _css = stylesheet("question", "workflows")
 
     def __init__(self, lab: LabState, browser: str = "lab") -> None:
         super().__init__()
-        self._lab, self._state, self._workflows, self._browser = (
-            lab,
-            lab.feature(WorkflowState),
-            AsyncWorkflows(lab),
-            browser,
-        )
+        self._lab, self._browser = lab, browser
+        self._state, self._workflows = lab.feature(WorkflowState), AsyncWorkflows(lab)
         self._questions: list[Question] = []
         self._saved: list[Json] | None = None
         self._is_due = False
@@ -58,20 +54,20 @@ class WorkflowPanel(Widget):
 
     def is_present(self) -> bool:
         """Also while it is being drawn, which the next cell does not wait for."""
-        return self.comm is not None and bool(self._heard or self._still_id)
+        return self.comm is not None and bool(self._last_serials or self._still_id)
 
     def pose(self, question: Question) -> None:
         self._questions.append(question)
         question.settled.connect(lambda _: self._settled(question))
-        self._tell_question()
-        if not self._heard:
+        self._send_question()
+        if not self._last_serials:
             loop.core_loop().call_later(_APPEARING_SECONDS, self._give_up_unless_drawn, question)
 
     def offer(self, tab: TabState, nobody: Question) -> None:
         self.pose(nobody)
 
     def _give_up_unless_drawn(self, question: Question) -> None:
-        if not self._heard:
+        if not self._last_serials:
             Nobody().pose(question)
 
     def _start(self) -> None:
@@ -85,10 +81,10 @@ class WorkflowPanel(Widget):
 
     def _settled(self, question: Question) -> None:
         self._questions.remove(question)
-        self._tell_question()
+        self._send_question()
 
-    def _tell_question(self) -> None:
-        self.send(question_card.told(self._questions[0]) if self._questions else {"type": "verdict"})
+    def _send_question(self) -> None:
+        self.send(question_card.message_of(self._questions[0]) if self._questions else {"type": "verdict"})
 
     def _report_soon(self) -> None:
         if not self._is_due:
@@ -110,7 +106,7 @@ class WorkflowPanel(Widget):
 
     async def _on_hello(self, view: str, _: Json) -> None:
         await self._list()
-        self._tell_question()
+        self._send_question()
 
     async def _on_find(self, view: str, message: Json) -> None:
         workflow = await self._workflows.get(message["name"])
@@ -137,7 +133,7 @@ class WorkflowPanel(Widget):
 
     @contextlib.contextmanager
     def _starting(self, view: str) -> Iterator[None]:
-        """The view starts nothing more until it hears how this went."""
+        """The view starts nothing more until it gets "started", which is sent also after a failure."""
         try:
             with loop.collected_warnings() as warnings:
                 yield
@@ -145,11 +141,11 @@ class WorkflowPanel(Widget):
                 self.send({"type": "problem", "text": " ".join(warnings), "to": view})
         finally:
             self._report()
-            self.send({"type": "heard", "to": view})
+            self.send({"type": "started", "to": view})
 
     async def _tab_for(self, workflow: Workflow, message: Json) -> "Tab | None":
         """In the side panel, one that begins on an open page gets the tab beside it, and never the Lab's last."""
-        if self._browser == "lab" or (workflow.setup or workflow.steps)[0].kind not in ("action", "extract", "assert"):
+        if self._browser == "lab" or not workflow._begins_on_open_page:
             return None
         if not message.get("tab"):
             raise DeniedError(
@@ -189,7 +185,4 @@ def _values(message: Json) -> tuple[Json, str | None]:
 
 
 def panel_of(lab: LabState, browser: str = "lab") -> WorkflowPanel:
-    own = _panels.setdefault(lab, {})
-    if browser not in own or own[browser].comm is None:
-        own[browser] = WorkflowPanel(lab, browser)
-    return own[browser]
+    return cached_widget(_panels.setdefault(lab, {}), browser, lambda _: WorkflowPanel(lab, browser))

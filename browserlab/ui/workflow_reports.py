@@ -6,9 +6,9 @@ from typing import Any
 from browserlab import display
 from browserlab.cdp.session import Json
 from browserlab.known_secrets import scrub_json
+from browserlab.workflows.format.variables import as_text
 from browserlab.workflows.lab_workflows import history
 from browserlab.workflows.state import WorkflowState
-from browserlab.workflows.values import as_text
 from browserlab.workflows.workflow import Workflow, template_names
 
 _HISTORY = 12
@@ -16,11 +16,10 @@ _ROWS, _COLUMNS, _CHARACTERS = 20, 12, 300
 
 
 def listing(state: WorkflowState) -> Json:
-    """Not on the core's loop."""
-    names = ("id", "name", "started", "status", "rows", "done", "error")
-    past = [dict(zip(names, each, strict=True)) for each in history(state.lab, _HISTORY)]
+    """It reads files, so call it off the core's loop."""
+    past = [each._asdict() | {"name": each.workflow} for each in history(state.lab, _HISTORY)]
     listed = {
-        "saved": [_sheet(each) for each, _ in state.store.all()],
+        "saved": [_summary(each) for each, _ in state.store.all()],
         "templates": _templates(),
         "history": [each | _resuming(state, each) for each in past if each["id"] not in state.running],
     }
@@ -40,14 +39,14 @@ def progress(state: WorkflowState) -> Json:
     ]
     banner, exploration = None, state.exploration
     if state.recorders:
-        count = len((exploration.recorder if exploration else state.recorders[-1]).draft.takes)
+        count = len((exploration.recorder if exploration else state.recorders[-1]).draft.recorded)
         doing = f"An agent is exploring: {exploration.goal}" if exploration else "Recording"
-        banner = f"{doing} · {count} step{'s' * (count != 1)} so far"
+        banner = f"{doing} · {count} step{'' if count == 1 else 's'} so far"
     return dict(scrub_json({"runs": runs, "banner": banner, "exploring": bool(exploration)}))
 
 
 def details(state: WorkflowState, run_id: str) -> Json:
-    """Not on the core's loop."""
+    """It reads files, so call it off the core's loop."""
     run = state.run_of(run_id)
     outputs, rows = run._outputs(), run.to_frame()
     tables = {name: each for name, each in outputs.items() if hasattr(each, "columns")}
@@ -60,12 +59,12 @@ def details(state: WorkflowState, run_id: str) -> Json:
         tables = {"Rows": rows.dropna(axis="columns", how="all")} | tables
     else:
         facts |= {name: _cell(each) for name, each in outputs.items() if name not in tables}
-    told = {
+    shown = {
         "facts": [(name, each) for name, each in facts.items() if each],
         "tables": [_table(name, each) for name, each in tables.items()],
     }
     shot = run.screenshot
-    return dict(scrub_json(told)) | {"id": run_id, "picture": shot and display.data_url(shot.data)}
+    return dict(scrub_json(shown)) | {"id": run_id, "picture": shot and display.data_url(shot.data)}
 
 
 def _resuming(state: WorkflowState, past: Json) -> Json:
@@ -78,10 +77,10 @@ def _resuming(state: WorkflowState, past: Json) -> Json:
 
 @functools.cache
 def _templates() -> list[Json]:
-    return [_sheet(Workflow.template(name)) for name in template_names()]
+    return [_summary(Workflow.template(name)) for name in template_names()]
 
 
-def _sheet(workflow: Workflow) -> Json:
+def _summary(workflow: Workflow) -> Json:
     parameters = [
         {
             "name": each.name,

@@ -76,26 +76,26 @@ class _Writer:
     def __init__(self, workflow: Workflow) -> None:
         masked = Workflow.from_dict(workflow.to_dict())
         refuse_masked_steps(masked)
-        self._workflow, self._names = masked, Expressions()
+        self._workflow, self._expressions = masked, Expressions()
         self._tables: set[str] = set()
         self._environment: dict[str, str] = {}
         """What each environment variable stands for."""
 
     def blocks(self, params: dict[str, Any] | None) -> list[str]:
         """The imports, the parameters, and the steps from each navigation to the next."""
-        workflow, names = self._workflow, self._names
+        workflow, expressions = self._workflow, self._expressions
         given, opening = given_values(workflow.parameters, params), []
         for each in workflow.parameters:
             value = next((v for v in (given.get(each.name), each.default, each.example) if v is not None), None)
             if each.is_confidential or value is None or has_mask(scrub_json(value)):
                 code = self._variable(each.name)
                 if each.type in ("number", "integer", "boolean", "list"):
-                    names.imports.add("import json")
+                    expressions.imports.add("import json")
                     code = f"json.loads({code})"
             else:
                 value = each.taken(value)
                 code = string(value) if isinstance(value, str) else repr(value)
-            opening.append(f"{names.of(each.name)} = {code}")
+            opening.append(f"{expressions.of(each.name)} = {code}")
         last = workflow.steps[-1]
         ends_with_write = isinstance(last, model.Act) and last.may_write
         checks = [
@@ -111,11 +111,11 @@ class _Writer:
             if isinstance(group[0], model.Navigate) or len(blocks) == 1:
                 blocks.append([])
             blocks[-1] += self._top_level(group)
-        imports = "\n".join(sorted(names.imports, key=lambda line: (line.startswith("from"), line)))
+        imports = "\n".join(sorted(expressions.imports, key=lambda line: (line.startswith("from"), line)))
         return [f"{imports}\n\nimport browserlab as bl".strip(), *("\n".join(each) for each in blocks if each)]
 
     def _variable(self, name: str, *, required: bool = True) -> str:
-        self._names.imports.add("import os")
+        self._expressions.imports.add("import os")
         variable = Expressions().of(name).upper().rstrip("_")
         while self._environment.setdefault(variable, name) != name:
             variable += "_"
@@ -136,55 +136,57 @@ class _Writer:
         lists = self._tables | {each.name for each in self._workflow.parameters if each.type == "list"}
         parameters = [{"name": name} | ({"type": "list"} if name in lists else {}) for name in used]
         content = {"name": "part", "parameters": parameters, "steps": [each.to_dict() for each in steps]}
-        values = ", ".join(f"{string(name)}: {self._names.of(name)}" for name in used)
+        values = ", ".join(f"{string(name)}: {self._expressions.of(name)}" for name in used)
         arguments = f"{pprint.pformat(content, width=110, sort_dicts=False)},\nparams={{{values}}},\ntab=tab,"
         lines = [f"# {ascii(step_words(steps[0]))[1:-1]}", "run = lab.run("]
         lines += [*textwrap.indent(arguments, "    ").split("\n"), ")", "assert run.ok, run.error"]
         for each in every:
             if not isinstance(each, model.Loop) and (name := getattr(each, "name", None)):
-                lines.append(f"{self._names.of(name)} = run.outputs.get({string(name)})")
+                lines.append(f"{self._expressions.of(name)} = run.outputs.get({string(name)})")
         return lines
 
     def _block(self, steps: list[model.Step]) -> list[str]:
         return [f"    {line}" for step in steps for line in self._lines(step)] or ["    pass"]
 
     def _lines(self, step: model.Step) -> list[str]:
-        names, timeout = self._names, None if step.timeout is None else f"{step.timeout:g}"
+        expressions, timeout = self._expressions, None if step.timeout is None else f"{step.timeout:g}"
         if step.retries or step.on_error != "stop":
             raise NotPlain
         match step:
             case model.Navigate():
-                return [_call("tab.goto", names.text(step.url, is_url=True), timeout=timeout)]
+                return [_call("tab.goto", expressions.text(step.url, is_url=True), timeout=timeout)]
             case model.Act():
                 return self._action(step, timeout)
             case model.Extract():
-                return [f"{names.of(step.name)} = {self._extraction(step)}"]
+                return [f"{expressions.of(step.name)} = {self._extraction(step)}"]
             case model.Wait() | model.Assert():
                 return self._checks(step, timeout)
             case model.Ask(masked=True):
-                names.imports.add("import getpass")
-                return [f"{names.of(step.name)} = getpass.getpass({names.text(step.question, as_text=True)})"]
+                expressions.imports.add("import getpass")
+                return [
+                    f"{expressions.of(step.name)} = getpass.getpass({expressions.text(step.question, as_text=True)})"
+                ]
             case model.Ask():
-                return [f"{names.of(step.name)} = lab.ask({names.text(step.question, as_text=True)})"]
+                return [f"{expressions.of(step.name)} = lab.ask({expressions.text(step.question, as_text=True)})"]
             case model.Approve():
                 return [
-                    f"if not lab.confirm({names.text(step.reason)}):",
+                    f"if not lab.confirm({expressions.text(step.reason)}):",
                     '    raise bl.DeniedError("it was not approved.")',
                 ]
             case model.Loop(over=str(over)):
-                source = names.text(over)
+                source = expressions.text(over)
                 if names_in(over) & self._tables:
                     source += '.to_dict("records")'
-                return [f"for {names.of(step.name)} in {source}:", *self._block(step.steps)]
+                return [f"for {expressions.of(step.name)} in {source}:", *self._block(step.steps)]
             case model.Branch():
                 otherwise = ["else:", *self._block(step.otherwise)] if step.otherwise else []
                 return [f"if {self._test(step.condition)}:", *self._block(step.then), *otherwise]
         raise NotPlain
 
     def _action(self, step: model.Act, timeout: str | None) -> list[str]:
-        names, options = self._names, dict(step.options)
-        target = names.optional(step.target)
-        value = None if step.value is None else names.value(step.value)
+        expressions, options = self._expressions, dict(step.options)
+        target = expressions.optional(step.target)
+        value = None if step.value is None else expressions.value(step.value)
         truths = [options[key] for key in STEP_FLAGS & options.keys()]
         if step.action == "check":
             truths.append(step.value)
@@ -196,15 +198,15 @@ class _Writer:
             return [_call("tab.dialog.accept", value) if options.get("accept", True) else "tab.dialog.dismiss()"]
         if step.action == "fetch" or step.rules.file_suffix or (step.name and step.action != "eval"):
             raise NotPlain
-        arguments = [names.optional(step.destination), value]
+        arguments = [expressions.optional(step.destination), value]
         if step.action == "eval":
-            arguments = [string(str(step.value)), *map(names.value, options.pop("args", ()))]  # type: ignore[arg-type]
-        named = {key: names.value(each) for key, each in options.items()} | {"timeout": timeout}
+            arguments = [string(str(step.value)), *map(expressions.value, options.pop("args", ()))]  # type: ignore[arg-type]
+        named = {key: expressions.value(each) for key, each in options.items()} | {"timeout": timeout}
         if step.rules.target_by_keyword:
             target, named["target"] = None, target
         line = _call(f"tab.{step.action}", target, *arguments, **named)
         if step.action != "login":
-            return [f"{names.of(step.name)} = {line}" if step.name else line]
+            return [f"{expressions.of(step.name)} = {line}" if step.name else line]
         password = self._variable(f"password {step.value}", required=False)
         user = None if step.target else self._variable(f"username {step.value}")
         return [
@@ -224,8 +226,8 @@ class _Writer:
         return ["tabs += [each for each in lab.tabs() if each not in earlier + tabs]", f"tab = tabs[{step.value - 1}]"]
 
     def _extraction(self, step: model.Extract) -> str:
-        names = self._names
-        target = names.optional(step.target)
+        expressions = self._expressions
+        target = expressions.optional(step.target)
         if step.what not in ("table", "list"):
             simple = {"text": _call("tab.text", target), "value": f"tab.inspect({target}).value"}
             return (simple | {"article": f"{_call('tab.read', target)}.markdown"}).get(step.what, f"tab.{step.what}")
@@ -233,40 +235,40 @@ class _Writer:
             raise NotPlain
         self._tables.add(step.name)
         paging = {key: repr(each) for key in ("scroll", "limit", "raw", "locale") if (each := getattr(step, key))}
-        fields = names.value(step.fields) if step.fields else None
+        fields = expressions.value(step.fields) if step.fields else None
         method = "tab.table" if step.what == "table" else "tab.scrape"
-        return _call(method, target, fields, next=names.optional(step.next), **paging)
+        return _call(method, target, fields, next=expressions.optional(step.next), **paging)
 
     def _waits(self, condition: model.Condition) -> dict[str, str | None]:
-        names = self._names
+        expressions = self._expressions
         return {
-            "text": names.text(condition.text, as_text=True) if condition.text and not condition.target else None,
-            "gone": names.optional(condition.gone),
-            "url": condition.url and names.text(condition.url, is_url=True),
+            "text": expressions.text(condition.text, as_text=True) if condition.text and not condition.target else None,
+            "gone": expressions.optional(condition.gone),
+            "url": condition.url and expressions.text(condition.url, is_url=True),
             "js": condition.js and string(condition.js),
         }
 
     def _checks(self, step: model.Wait | model.Assert, timeout: str | None) -> list[str]:
         if step.variable:
             raise NotPlain
-        names, waits = self._names, self._waits(step)
+        expressions, waits = self._expressions, self._waits(step)
         waits |= {key: repr(each) for key in ("seconds", "load", "network_idle") if (each := getattr(step, key, None))}
         lines = [_call("tab.wait", **waits, timeout=timeout)] if any(waits.values()) else []
         if step.target:
             facts = {
-                key: names.text(each, as_text=True)
+                key: expressions.text(each, as_text=True)
                 for key in ("text", "value", "state")
                 if (each := getattr(step, key)) is not None
             }
-            count = None if step.count is None else names.value(step.count)
-            lines.append(_call("tab.expect", names.target(step.target), **facts, count=count, timeout=timeout))
+            count = None if step.count is None else expressions.value(step.count)
+            lines.append(_call("tab.expect", expressions.target(step.target), **facts, count=count, timeout=timeout))
         return lines
 
     def _test(self, condition: model.Condition) -> str:
         facts = (condition.text, condition.value, condition.count, condition.state)
         if condition.variable or (condition.target and any(each is not None for each in facts)):
             raise NotPlain
-        target, seconds = self._names.optional(condition.target), condition.timeout
+        target, seconds = self._expressions.optional(condition.target), condition.timeout
         return _call(
             "tab.wait",
             target=target,
@@ -350,10 +352,10 @@ class Expressions:
         if target.item or names_in(target.css):
             raise NotPlain
         anchor = {target.anchor.position: target.anchor.text} if target.anchor else {}
-        ways = {key: getattr(target, key) for key in ("name", "label", "test_id", "text")}
-        ways = {key: each for key, each in (ways | anchor | {"css": target.css}).items() if each}
-        first = next(iter(sorted(ways, key=lambda key: (key == "beside", not names_in(ways[key])))), None)
-        chosen = {"role": target.role} | {key: ways[key] for key in (first, "beside") if key in ways}
+        locators = {key: getattr(target, key) for key in ("name", "label", "test_id", "text")}
+        locators = {key: each for key, each in (locators | anchor | {"css": target.css}).items() if each}
+        first = next(iter(sorted(locators, key=lambda key: (key == "beside", not names_in(locators[key])))), None)
+        chosen = {"role": target.role} | {key: locators[key] for key in (first, "beside") if key in locators}
         written = [f"{key}={self.text(each, as_text=True)}" for key, each in chosen.items() if each]
         if target.within:
             written.append(f"within={self.target(target.within)}")

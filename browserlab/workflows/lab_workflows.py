@@ -4,9 +4,9 @@ import asyncio
 import contextlib
 import dataclasses
 import datetime as dt
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from browserlab.blocking import blocking
 from browserlab.controller.call import Call
@@ -19,7 +19,7 @@ from browserlab.guard.policy import policy_applies
 from browserlab.loop import on_core
 from browserlab.workflows.run import Run
 from browserlab.workflows.running.runner import InDoubt, Options
-from browserlab.workflows.state import Given, WorkflowState
+from browserlab.workflows.state import Given, PlannedRun, WorkflowState
 from browserlab.workflows.storage.journal import run_ids
 from browserlab.workflows.storage.names import name_key
 from browserlab.workflows.storage.schedules import Schedule, seconds_in
@@ -57,11 +57,8 @@ class AsyncWorkflows:
             if policy_applies() and not isinstance(rows, list | None):
                 raise InvalidArgumentError("agents and workflows give rows as a list, and name no file.")
             planned = await asyncio.to_thread(self._state.planned, workflow, params, rows, browser)
-            call.arguments |= {
-                "name": planned[0].plan["workflow"]["name"],
-                "run": planned[0].id,
-                "rows": len(planned[1]),
-            }
+            name = planned.journal.plan["workflow"]["name"]
+            call.arguments |= {"name": name, "run": planned.journal.id, "rows": len(planned.values)}
         return await self._start(planned, options, tab, asks)
 
     @on_core
@@ -76,7 +73,7 @@ class AsyncWorkflows:
             planned = await asyncio.to_thread(self._state.reopened, run_id, params, rows)
         return await self._start(planned, options, tab, asks)
 
-    async def _start(self, planned: Any, options: Options, tab: "Tab | None", asks: FrontEnd | None) -> Run:
+    async def _start(self, planned: PlannedRun, options: Options, tab: "Tab | None", asks: FrontEnd | None) -> Run:
         if not policy_applies():
             self._lab.refusals.clear()
         return await self._state.start(planned, options, tab._state if tab else None, asks=asks)
@@ -86,10 +83,8 @@ class AsyncWorkflows:
         async with self._changing("schedule", every=str(every), cron=wanted.cron) as call:
             if (every is None) == (wanted.cron is None):
                 raise InvalidArgumentError('give either every=, such as "15m", or cron=, such as "0 9 * * 1-5".')
-            wanted.every, wanted.profile = (
-                None if every is None else seconds_in(every),
-                self._lab.settings.current().profile,
-            )
+            wanted.every = None if every is None else seconds_in(every)
+            wanted.profile = self._lab.settings.current().profile
             call.arguments["name"] = await asyncio.to_thread(self._state.add_schedule, workflow, wanted)
             self._state.keep_time()
         return wanted
@@ -113,9 +108,8 @@ class AsyncWorkflows:
         >>> lab.workflows.schedules()
         """
         columns = [each.name for each in dataclasses.fields(Schedule)]
-        return await asyncio.to_thread(
-            lambda: _frame([dataclasses.astuple(each) for each in self._state.schedules.all()], columns)
-        )
+        schedules = await asyncio.to_thread(self._state.schedules.all)
+        return await _frame(map(dataclasses.astuple, schedules), columns)
 
     @on_core
     async def save(self, workflow: Given, *, name: str | None = None, after: int | None = None) -> int:
@@ -192,8 +186,7 @@ class AsyncWorkflows:
 
         >>> lab.resume(lab.workflows.runs().id[0])
         """
-        columns = ["id", "workflow", "started", "status", "rows", "done", "error"]
-        return await asyncio.to_thread(lambda: _frame(history(self._lab, limit), columns))
+        return await _frame(history(self._lab, limit), PastRun._fields)
 
     @on_core
     async def get_run(self, run_id: str) -> Run:
@@ -215,11 +208,8 @@ class AsyncWorkflows:
 
         >>> lab.workflows.templates()
         """
-        return await asyncio.to_thread(
-            lambda: _frame(
-                [(name, Workflow.template(name).description) for name in template_names()], ["name", "description"]
-            )
-        )
+        rows = ((name, Workflow.template(name).description) for name in template_names())
+        return await _frame(rows, ["name", "description"])
 
     @on_core
     async def list(self) -> "pd.DataFrame":
@@ -230,36 +220,42 @@ class AsyncWorkflows:
 
         def rows() -> Any:
             for each, revision in self._state.store.all():
-                yield (
-                    each.name,
-                    revision,
-                    ", ".join(own.name for own in each.parameters),
-                    len(each.outline()),
-                    each.description,
-                )
+                parameters = ", ".join(own.name for own in each.parameters)
+                yield each.name, revision, parameters, len(each.outline()), each.description
 
-        return await asyncio.to_thread(
-            lambda: _frame(rows(), ["name", "revision", "parameters", "steps", "description"])
-        )
+        return await _frame(rows(), ["name", "revision", "parameters", "steps", "description"])
 
 
-def history(lab: LabState, limit: int) -> list[tuple[Any, ...]]:
-    """Not on the core's loop."""
-    rows: list[tuple[Any, ...]] = []
+class PastRun(NamedTuple):
+    id: str
+    workflow: str
+    started: str
+    status: str
+    rows: int
+    done: int
+    error: str | None
+
+
+def history(lab: LabState, limit: int) -> Iterator[PastRun]:
+    """The latest runs. It reads their files, so iterate off the core's loop."""
     for run_id in run_ids(lab.home)[:limit]:
         try:
             run = lab.feature(WorkflowState).run_of(run_id)
             counts, started = run.counts(), run._journal.plan["started"]
-            rows.append((run_id, run.name, started, run.status, sum(counts.values()), counts.get("done", 0), run.error))
+            yield PastRun(run_id, run.name, started, run.status, sum(counts.values()), counts.get("done", 0), run.error)
         except BrowserlabError as error:
-            rows.append((run_id, "", "", "unreadable", 0, 0, str(error)))
-    return rows
+            yield PastRun(run_id, "", "", "unreadable", 0, 0, str(error))
 
 
-def _frame(rows: Any, columns: list[str]) -> "pd.DataFrame":
-    import pandas as pd
+async def _frame(rows: Iterable[tuple[Any, ...]], columns: Sequence[str]) -> "pd.DataFrame":
+    """It imports pandas and iterates over the rows in a thread, since both may be slow."""
 
-    return pd.DataFrame(rows, columns=columns)
+    def build() -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame([*rows], columns=[*columns])
+
+    return await asyncio.to_thread(build)
 
 
 class Workflows:

@@ -1,7 +1,7 @@
 """What running a workflow gives."""
 
 import collections
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -142,7 +142,7 @@ class Run:
 
         >>> run.counts()["done"]
         """
-        return dict(collections.Counter(map(self._status_of(), self._journal.rows)))
+        return dict(collections.Counter(self._statuses()))
 
     def wait(self, *, timeout: float | None = None) -> "Run":
         """Wait for a run in the background to end.
@@ -172,14 +172,19 @@ class Run:
     def _failure(self) -> RowState:
         return next((row for row in self._journal.rows if row.error and row.status != "skipped"), RowState())
 
-    def _status_of(self) -> Callable[[RowState], str]:
+    def _statuses(self) -> list[str]:
+        """A row that was running when its run was killed is in doubt if it may have written, and else pending."""
         is_running = self.status == "running"
-        return lambda row: (
-            row.status if row.status != "running" or is_running else "in doubt" if row.wrote else "pending"
-        )
+
+        def status_of(row: RowState) -> str:
+            if row.status != "running" or is_running:
+                return row.status
+            return "in doubt" if row.wrote else "pending"
+
+        return [status_of(row) for row in self._journal.rows]
 
     def _records(self) -> list[dict[str, Any]]:
-        journal, status_of = self._journal, self._status_of()
+        journal, statuses = self._journal, self._statuses()
         given = journal.plan["rows"]
         if journal.is_masked:
             given = replaced(given, REDACTED, NOT_KEPT)
@@ -187,7 +192,7 @@ class Run:
         given_columns = _column_names((name for each in given for name in each), _OWN_COLUMNS)
         read_columns = _column_names((name for each in read for name in each), (*_OWN_COLUMNS, *given_columns.values()))
         return [
-            {"row": at + 1, "status": status_of(row)}
+            {"row": at + 1, "status": statuses[at]}
             | {given_columns[name]: value for name, value in given[at].items()}
             | {read_columns[name]: value for name, value in read[at].items()}
             | {"step": row.step, "error": row.error, "notes": " ".join(row.notes) or None}
@@ -196,7 +201,8 @@ class Run:
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{count} {status}" for status, count in self.counts().items())
-        return f"<Run of {self.name}: {self.status}{f' ({counts})' * (len(self._journal.rows) > 1)}>"
+        status = f"{self.status} ({counts})" if len(self._journal.rows) > 1 else self.status
+        return f"<Run of {self.name}: {status}>"
 
     def _repr_html_(self) -> str:
         facts = {"Step": self.step, "Cause": self.error, "Notes": " ".join(self.notes)}

@@ -3,10 +3,11 @@
 import asyncio
 import contextlib
 import datetime as dt
+import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import filelock
 
@@ -44,6 +45,12 @@ Given = Workflow | Mapping[str, Any] | str | os.PathLike[str]
 _TICK_SECONDS = 0.5
 
 
+class PlannedRun(NamedTuple):
+    journal: Journal
+    values: list[Json]
+    """Each row's parameters, including the secrets that the journal lacks."""
+
+
 class WorkflowState:
     def __init__(self, lab: LabState) -> None:
         self.lab, self.store, self.schedules = lab, Store(lab.home), Schedules(lab.home)
@@ -51,7 +58,7 @@ class WorkflowState:
         self.recorders: list[Recorder] = []
         self.exploration: Exploration | None = None
         self.changed: Signal[None] = Signal()
-        """The store, the runs, or what is being recorded."""
+        """Emitted when the store, the list of runs, or what is being recorded has changed."""
         self.stepped: Signal[None] = Signal()
         self.panel: FrontEnd = Nobody()
         """Whom a run in the background asks."""
@@ -74,10 +81,8 @@ class WorkflowState:
             return Workflow.load(given)
         return self.store.get(given)
 
-    def planned(
-        self, given: Given, params: Mapping[str, Any] | None, rows: Any, browser: str
-    ) -> tuple[Journal, list[dict[str, Any]]]:
-        """Not on the core's loop. All is checked before the run's file is made."""
+    def planned(self, given: Given, params: Mapping[str, Any] | None, rows: Any, browser: str) -> PlannedRun:
+        """Check everything, then create the run's journal. It blocks, so call it off the core's loop."""
         workflow = self.workflow(given)
         subflows = self.store.subflows(workflow)
         for each in (workflow, *subflows.values()):
@@ -97,12 +102,10 @@ class WorkflowState:
         journal = Journal.create(self.lab.home, plan, stored)
         if stored != plan:
             self._whole_plans[journal.id] = journal.plan
-        return journal, values
+        return PlannedRun(journal, values)
 
-    def reopened(
-        self, run_id: str, params: Mapping[str, Any] | None, rows: Any
-    ) -> tuple[Journal, list[dict[str, Any]]]:
-        """Not on the core's loop."""
+    def reopened(self, run_id: str, params: Mapping[str, Any] | None, rows: Any) -> PlannedRun:
+        """Claim an earlier run's journal, to resume it. It blocks, so call it off the core's loop."""
         journal = Journal.load(self.lab.home, run_id)
         plan = journal.plan = self._whole_plans.get(run_id, journal.plan)
         content = restored_workflow(journal, plan["workflow"], self.store)
@@ -127,26 +130,20 @@ class WorkflowState:
         except BrowserlabError:
             journal.release()
             raise
-        return journal, values
+        return PlannedRun(journal, values)
 
     async def start(
-        self,
-        planned: tuple[Journal, list[dict[str, Any]]],
-        options: Options,
-        tab: TabState | None = None,
-        *,
-        asks: FrontEnd | None = None,
+        self, planned: PlannedRun, options: Options, tab: TabState | None = None, *, asks: FrontEnd | None = None
     ) -> Run:
-        """With `asks` it goes on in the background, and its questions go there."""
-        journal = planned[0]
+        """With `asks`, the run goes on in the background and puts its questions to that front end."""
+        journal = planned.journal
         runner = self.running[journal.id] = Runner(self.lab, *planned, options, lambda: self.stepped.emit(None))
         own: list[TabState] = []
 
         async def take_tab() -> TabState:
-            workflow = Workflow.from_dict(journal.plan["workflow"])
             if tab:
                 return tab
-            if (workflow.setup or workflow.steps)[0].kind in ("action", "extract", "assert") and self.lab.recent:
+            if Workflow.from_dict(journal.plan["workflow"])._begins_on_open_page and self.lab.recent:
                 return self.lab.recent[-1]
             own.append(await self._own_tab(journal.plan["browser"]))
             return own[0]
@@ -175,7 +172,7 @@ class WorkflowState:
         return Run(runner.journal, runner) if runner else Run(Journal.load(self.lab.home, run_id))
 
     def add_schedule(self, given: Given, schedule: Schedule) -> str:
-        """Not on the core's loop. What would fail each time fails now."""
+        """Whatever would fail at each run fails now. It blocks, so call it off the core's loop."""
         workflow = self.workflow(given)
         if not isinstance(schedule.rows, str | os.PathLike | None):
             raise InvalidArgumentError("a schedule's rows= is a file's path, which is read at each run.")
@@ -202,23 +199,26 @@ class WorkflowState:
             is_current = browser != "lab" or tab.page.browser.options == self.lab.browsers.launch_options()
             if tab.browser_name == browser and is_current and not tab.is_used_by_owner and not tab.page.crashed:
                 self._spare.remove(tab)
-                await AsyncTab(tab).goto("about:blank") if not tab.page.dialogs.open and browser == "lab" else None
+                if browser == "lab" and not tab.page.dialogs.open:
+                    await AsyncTab(tab).goto("about:blank")
                 self.lab.activate(tab)
                 return tab
         tab = await self.lab.new_tab(browser)
-        tab.was_opened_by_agent = False  # Or it would be put away under a run that waits for long.
+        tab.was_opened_by_agent = False  # Otherwise the idle timer would close it while a run waits.
         return tab
 
     async def _tick(self) -> None:
-        problem = None
+        @functools.lru_cache(maxsize=1)
+        def log_once(problem: str) -> None:
+            log.warning("Schedules are not being run. %s", problem)
+
         while True:
             await asyncio.sleep(_TICK_SECONDS)
             try:
                 for claim in await asyncio.to_thread(self.schedules.claim_due, self.lab.settings.current().profile):
                     loop.spawn(self._fire(*claim))
             except BrowserlabError as error:
-                if problem != (problem := str(error)):
-                    log.warning("Schedules are not being run. %s", error)
+                log_once(str(error))
 
     async def _fire(self, schedule: Schedule, lock: filelock.BaseFileLock) -> None:
         try:

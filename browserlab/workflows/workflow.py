@@ -16,6 +16,7 @@ from browserlab.workflows.format import validation
 from browserlab.workflows.format.outline import condition_words, step_words
 from browserlab.workflows.format.parameters import Parameter, parameter_named
 from browserlab.workflows.format.steps import Condition, Part, Step, Success, numbered
+from browserlab.workflows.format.variables import children_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,7 +91,8 @@ class Workflow(Part):
             return cls.model_validate(content)
         except ValueError as error:
             words = validation.explained(error) if isinstance(error, pydantic.ValidationError) else error
-            raise InvalidArgumentError(f"{source} is not valid: {words}{'.' * (str(words)[-1] != '?')}") from None
+            end = "" if str(words).endswith("?") else "."
+            raise InvalidArgumentError(f"{source} is not valid: {words}{end}") from None
 
     @classmethod
     def load(cls, path: FilePath) -> "Workflow":
@@ -114,6 +116,8 @@ class Workflow(Part):
     @classmethod
     def from_audit(cls, records: "pd.DataFrame", name: str = "from-audit") -> "Workflow":
         """The actions that succeeded in a part of the audit log. Text that the log has masked becomes a parameter.
+
+        A warning names the calls that may have changed something but get no step, such as `eval`.
 
         Args:
             records: Rows of `lab.audit.to_frame()`, with all their columns.
@@ -181,6 +185,10 @@ class Workflow(Part):
         content.pop("format", None)
         needs_second = any(each.is_about_write for each in self.success) or _has_column(content)
         return {"format": 2 if needs_second else 1} | content
+
+    @property
+    def _begins_on_open_page(self) -> bool:
+        return (self.setup or self.steps)[0].kind in ("action", "extract", "assert")
 
     def save(self, path: FilePath) -> Path:
         """Write its file. `lab.workflows.save` keeps it by name instead.
@@ -300,9 +308,8 @@ class Workflow(Part):
         return [(number, depth, step_words(step)) for number, depth, step in steps] + checks
 
     def __repr__(self) -> str:
-        return (
-            f"<Workflow {self.name}({', '.join(each.name for each in self.parameters)}): {len(self.outline())} steps>"
-        )
+        parameters = ", ".join(each.name for each in self.parameters)
+        return f"<Workflow {self.name}({parameters}): {len(self.outline())} steps>"
 
     __str__ = __repr__
 
@@ -324,9 +331,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _has_column(content: Any) -> bool:
-    if isinstance(content, dict):
-        return "column" in content or any(map(_has_column, content.values()))
-    return isinstance(content, list) and any(map(_has_column, content))
+    return (isinstance(content, dict) and "column" in content) or any(map(_has_column, children_of(content)))
 
 
 def _kind_first(content: Any) -> Any:

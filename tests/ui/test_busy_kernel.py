@@ -101,7 +101,7 @@ def test_approvals_answers_and_hand_over_work_inside_a_call(notebook, site):
 
 @pytest.mark.slow
 def test_silence_denies_and_input_is_the_fallback(notebook):
-    deaf = "from browserlab.ui import kernel_tap\nkernel_tap.can_hear = lambda: False\nprint(lab.confirm('Send?'))"
+    deaf = "from browserlab.ui import kernel_tap\nkernel_tap.can_receive = lambda: False\nprint(lab.confirm('Send?'))"
     book = notebook("import browserlab as bl\nlab = bl.default_lab()\nprint(lab.confirm('Send?', timeout=3))", deaf)
     book.run(0)
     expect(book.output(0)).to_contain_text("Timed out")

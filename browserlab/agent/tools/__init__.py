@@ -1,4 +1,4 @@
-"""The tools, one subject to a module. Importing this records them all."""
+"""The tools, one subject to a module. Importing this registers them all."""
 
 from browserlab.agent.tools import debugging, devices, input, navigation, people, reading, users_browser, workflows
 

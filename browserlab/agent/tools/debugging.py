@@ -21,64 +21,64 @@ _TOKEN = re.compile(r"(?<![\w+-])(?=[\w+-]{0,200}\d)(?=[\w+-]{0,200}[A-Za-z])[\w
 
 
 @tool("debug", "acts", paged=True)
-async def eval_(turn: ToolCall, script: str, target: Target | None = None) -> Reply:
+async def eval_(call: ToolCall, script: str, target: Target | None = None) -> Reply:
     """Run JavaScript. It needs approval."""
-    result = await turn.tab.eval(script, target=target)
-    return Reply(await _masked(turn, json.dumps(result, ensure_ascii=False, default=str)))
+    result = await call.tab.eval(script, target=target)
+    return Reply(await _masked(call, json.dumps(result, ensure_ascii=False, default=str)))
 
 
 @tool("debug", paged=True)
-async def console(turn: ToolCall, level: Literal["log", "warning", "error"] = "log") -> Reply:
+async def console(call: ToolCall, level: Literal["log", "warning", "error"] = "log") -> Reply:
     """The console, from a level up."""
-    frame = await turn.tab.console(level=level)
+    frame = await call.tab.console(level=level)
     lines = "\n".join(f"{row.level}: {row.text}" for row in frame.itertuples())
-    return Reply(await _masked(turn, lines or "Nothing has been logged."))
+    return Reply(await _masked(call, lines or "Nothing has been logged."))
 
 
 @tool("debug", paged=True)
-async def network(turn: ToolCall, url: str | None = None, failed: bool = False, id: str | None = None) -> Reply:
+async def network(call: ToolCall, url: str | None = None, failed: bool = False, id: str | None = None) -> Reply:
     """List requests, or show one by id."""
-    frame = await turn.tab.network(url=url, failed=failed)
+    frame = await call.tab.network(url=url, failed=failed)
     if id is None:
         listed = frame[["id", "method", "status", "type", "error", "url"]]
-        return Reply(await _masked(turn, listed.to_csv(index=False, lineterminator="\n")))
+        return Reply(await _masked(call, listed.to_csv(index=False, lineterminator="\n")))
     for row in frame[frame["id"] == id].dropna(axis="columns").to_dict("records"):
-        return Reply(await _masked(turn, "\n".join(f"{name}: {value}" for name, value in row.items())))
+        return Reply(await _masked(call, "\n".join(f"{name}: {value}" for name, value in row.items())))
     raise NotFoundError(f"no request has the id {id!r}. List them without one.")
 
 
 @tool("debug", paged=True, doing="Looking at the site's stored data")
 async def storage(
-    turn: ToolCall,
+    call: ToolCall,
     area: Literal["local", "session", "cookies"] = "local",
     action: Literal["list", "set", "remove", "clear"] = "list",
     key: str = "",
     value: str = "",
 ) -> Reply:
     """Stored values and cookies, masked."""
-    store = turn.tab.cookies if area == "cookies" else getattr(turn.tab.storage, area)
+    store = call.tab.cookies if area == "cookies" else getattr(call.tab.storage, area)
     if action in ("set", "remove") and not key:
         raise InvalidArgumentError(f'action="{action}" needs a key.')
     if action != "list":
         await getattr(store, action)(*{"set": (key, value), "remove": (key,), "clear": ()}[action])
     frame = await store.to_frame()
     frame["value"] = frame["value"].map(lambda each: _TOKEN.sub(REDACTED, clean_body(each)))
-    return Reply(await _masked(turn, frame.to_csv(index=False, lineterminator="\n")))
+    return Reply(await _masked(call, frame.to_csv(index=False, lineterminator="\n")))
 
 
 @tool("data")
-async def downloads(turn: ToolCall, wait: bool = False) -> Reply:
+async def downloads(call: ToolCall, wait: bool = False) -> Reply:
     """List the downloads."""
-    every = await turn.tab.downloads(wait=wait)
+    every = await call.tab.downloads(wait=wait)
     lines = [
         f"{each.name}: {each.state}, {each.size} bytes, {each._transfer.path or redact_url(each.url)}" for each in every
     ]
     return Reply("\n".join(lines) or "No downloads.")
 
 
-async def _masked(turn: ToolCall, text: str) -> str:
+async def _masked(call: ToolCall, text: str) -> str:
     """Without the site's cookies and stored tokens, wherever the page has repeated them."""
-    page = turn.state.page
+    page = call.state.page
     scrubber = Scrubber(page.settings.headers)
 
     async def learn_storage(_: Call) -> None:
@@ -89,7 +89,7 @@ async def _masked(turn: ToolCall, text: str) -> str:
     with contextlib.suppress(BrowserlabError):
         scrubber.add(each["value"] for each in await site_data.cookies_of(page, all_sites=False))
     with contextlib.suppress(BrowserlabError):
-        await on_tab(turn.state, Call("storage_get", recorded=False), learn_storage)
+        await on_tab(call.state, Call("storage_get", recorded=False), learn_storage)
     for _, exchange in page.network.journal.since():
         scrubber.learn("", [(name.lower(), value) for name, value in exchange.request_headers.items()], b"", b"")
     return scrubber.text(text)

@@ -15,21 +15,21 @@ Hex = Annotated[str, pydantic.Field(max_length=200_000)]
 
 
 @tool("devices", "lab", paged=True, doing="Looking at the devices")
-async def devices(turn: ToolCall) -> Reply:
+async def devices(call: ToolCall) -> Reply:
     """List the HID devices, and the origins that may use each."""
-    frame, grants = await AsyncDevices(turn.lab).list(), turn.lab.feature(DeviceState).grants.givers
+    frame, grants = await AsyncDevices(call.lab).list(), call.lab.feature(DeviceState).grants.givers
     for name in ("vendor_id", "product_id", "usage_page", "usage"):
         frame[name] = frame[name].map("0x{:04x}".format)
-    told = [each for each in grants if turn.lab.allowed_origins.allows(each.origin)]
-    frame["granted_to"] = [" ".join(each.origin for each in told if each.device.id == own) for own in frame["id"]]
+    allowed = [each for each in grants if call.lab.allowed_origins.allows(each.origin)]
+    frame["granted_to"] = [" ".join(each.origin for each in allowed if each.device.id == own) for own in frame["id"]]
     listed = frame.drop(columns=["serial", "manufacturer", "interface"]).to_csv(index=False, lineterminator="\n")
     return Reply(listed if len(frame) else "There are none.")
 
 
 @tool("devices", paged=True)
-async def device_traffic(turn: ToolCall, after: Count = 0, last: Count = 50) -> Reply:
+async def device_traffic(call: ToolCall, after: Count = 0, last: Count = 50) -> Reply:
     """The page's latest WebHID, Web Serial and WebUSB traffic, after a seq."""
-    whole = await turn.tab.hid.traffic()
+    whole = await call.tab.hid.traffic()
     frame = whole[whole["seq"] > after].tail(last).drop(columns="time")
     frame["data"] = frame["data"].map(bytes.hex)
     frame["fields"] = frame["fields"].map(lambda each: json.dumps(each, default=_as_text))
@@ -39,24 +39,24 @@ async def device_traffic(turn: ToolCall, after: Count = 0, last: Count = 50) -> 
 
 @tool("devices", "lab", doing="Sending a report to a device")
 async def device_send(
-    turn: ToolCall,
+    call: ToolCall,
     device: str,
     report_id: Count = 0,
     data: Hex = "",
     kind: Literal["output", "feature", "read_feature", "input"] = "output",
 ) -> Reply:
     """Send a report in hex to a device by its id, or have a mock send an input. It needs approval."""
-    answer = await AsyncDevices(turn.lab).send(device, report_id, data, kind=kind)
+    answer = await AsyncDevices(call.lab).send(device, report_id, data, kind=kind)
     return Reply("It was sent." if answer is None else f"The feature report is {answer.hex()}.")
 
 
 @tool("devices", "acts", doing="Making up a device")
 async def device_mock(
-    turn: ToolCall, descriptor: Hex, vendor_id: Count, product_id: Count, name: str = "Mock"
+    call: ToolCall, descriptor: Hex, vendor_id: Count, product_id: Count, name: str = "Mock"
 ) -> Reply:
     """Give the page a virtual device with a report descriptor in hex. It needs approval."""
     device = VirtualDevice(descriptor, vendor_id=vendor_id, product_id=product_id, name=name[:100])
-    await turn.tab.hid.mock(device)
+    await call.tab.hid.mock(device)
     return Reply(f"{device.id} is plugged in: {device.descriptor!r}", {"device": device.id})
 
 

@@ -12,82 +12,84 @@ from browserlab.tab.outcome import open_dialog
 
 @tool("core", "acts")
 async def click(
-    turn: ToolCall,
+    call: ToolCall,
     target: Target,
     button: Literal["left", "right", "middle"] = "left",
     count: int = 1,
     modifiers: str = "",
 ) -> Reply:
     """Click. A target is a ref (e12), CSS, by(role="button", name="Pay") or "x,y"."""
-    return await reports.acted(
-        turn, lambda: turn.tab.click(target, button=button, count=count, modifiers=modifiers or ())
+    return await reports.of_action(
+        call, lambda: call.tab.click(target, button=button, count=count, modifiers=modifiers or ())
     )
 
 
 @tool("core", "acts")
-async def hover(turn: ToolCall, target: Target) -> Reply:
+async def hover(call: ToolCall, target: Target) -> Reply:
     """Hover."""
-    return await reports.acted(turn, lambda: turn.tab.hover(target))
+    return await reports.of_action(call, lambda: call.tab.hover(target))
 
 
 @tool("input", "acts")
 async def drag(
-    turn: ToolCall, source: Target, destination: Target, place: Literal["before", "after"] | None = None
+    call: ToolCall, source: Target, destination: Target, place: Literal["before", "after"] | None = None
 ) -> Reply:
     """Drag and drop."""
-    return await reports.acted(turn, lambda: turn.tab.drag(source, destination, place=place))
+    return await reports.of_action(call, lambda: call.tab.drag(source, destination, place=place))
 
 
 @tool("core", "acts")
-async def type_(turn: ToolCall, target: Target, text: str, clear: bool = True, submit: bool = False) -> Reply:
+async def type_(call: ToolCall, target: Target, text: str, clear: bool = True, submit: bool = False) -> Reply:
     """Type into a field. submit presses Enter."""
-    return await reports.acted(turn, lambda: turn.tab.type(target, text, clear=clear, submit=submit))
+    return await reports.of_action(call, lambda: call.tab.type(target, text, clear=clear, submit=submit))
 
 
 @tool("core", "acts")
-async def press(turn: ToolCall, keys: str, target: Target | None = None) -> Reply:
+async def press(call: ToolCall, keys: str, target: Target | None = None) -> Reply:
     """Press a key, such as Enter or Control+A."""
-    return await reports.acted(turn, lambda: turn.tab.press(keys, target=target))
+    return await reports.of_action(call, lambda: call.tab.press(keys, target=target))
 
 
 @tool("core")
 async def scroll(
-    turn: ToolCall,
+    call: ToolCall,
     target: Target | None = None,
     dy: float = 0,
     dx: float = 0,
     to: Literal["top", "bottom"] | None = None,
 ) -> Reply:
     """Scroll to a target or by pixels."""
-    before = await reports.try_snapshot(turn, viewport=True)
-    await turn.tab.scroll(target, dx=dx, dy=dy if target or dx or dy or to else 600, to=to)
-    reply = await reports.arrival(turn, {})
+    before = await reports.try_snapshot(call, viewport=True)
+    if not (target or dx or dy or to):
+        dy = 600
+    await call.tab.scroll(target, dx=dx, dy=dy, to=to)
+    reply = await reports.of_viewport(call, {})
     if before and before.text == reply.text:
         reply.facts["note"] = "Nothing new came into view. To scroll a panel, give a target inside it as well."
     return reply
 
 
 @tool("core", "acts")
-async def select(turn: ToolCall, target: Target, option: Texts) -> Reply:
+async def select(call: ToolCall, target: Target, option: Texts) -> Reply:
     """Choose from a list by label."""
-    return await reports.acted(turn, lambda: turn.tab.select(target, option))
+    return await reports.of_action(call, lambda: call.tab.select(target, option))
 
 
 @tool("core", "acts")
-async def check(turn: ToolCall, target: Target, checked: bool = True) -> Reply:
+async def check(call: ToolCall, target: Target, checked: bool = True) -> Reply:
     """Set a checkbox or radio."""
-    return await reports.acted(turn, lambda: turn.tab.check(target, checked))
+    return await reports.of_action(call, lambda: call.tab.check(target, checked))
 
 
 @tool("input", "acts")
-async def upload(turn: ToolCall, target: Target, path: Texts) -> Reply:
+async def upload(call: ToolCall, target: Target, path: Texts) -> Reply:
     """Upload files."""
-    return await reports.acted(turn, lambda: turn.tab.upload(target, path))
+    return await reports.of_action(call, lambda: call.tab.upload(target, path))
 
 
 @tool("core")
 async def wait(
-    turn: ToolCall,
+    call: ToolCall,
     text: str | None = None,
     target: Target | None = None,
     gone: Target | None = None,
@@ -97,26 +99,26 @@ async def wait(
     timeout: Seconds | None = None,
 ) -> Reply:
     """Wait for a condition."""
-    if (text, target, gone, url, js, seconds) == (None,) * 6:
+    if all(each is None for each in (text, target, gone, url, js, seconds)):
         raise InvalidArgumentError("say what to wait for: text, target, gone, url, js or seconds.")
-    await turn.tab.wait(text=text, target=target, gone=gone, url=url, js=js, seconds=seconds, timeout=timeout)
-    return await reports.arrival(turn, {})
+    await call.tab.wait(text=text, target=target, gone=gone, url=url, js=js, seconds=seconds, timeout=timeout)
+    return await reports.of_viewport(call, {})
 
 
 @tool("core", "acts")
-async def dialog(turn: ToolCall, accept: bool, text: str | None = None) -> Reply:
+async def dialog(call: ToolCall, accept: bool, text: str | None = None) -> Reply:
     """Answer a confirm or prompt."""
-    if (asking := open_dialog(turn.state)) is None:
+    if (pending := open_dialog(call.state)) is None:
         raise NotFoundError("no confirm or prompt is open. A dialog that the page draws itself takes browser_click.")
-    outcome = await (asking.aio.accept(text) if accept else asking.aio.dismiss())
-    return await reports.arrival(turn, reports.of_outcome(outcome))
+    outcome = await (pending.aio.accept(text) if accept else pending.aio.dismiss())
+    return await reports.of_viewport(call, reports.of_outcome(outcome))
 
 
 @tool("core", "acts")
-async def login(turn: ToolCall, name: str | None = None, submit: bool = False) -> Reply:
+async def login(call: ToolCall, name: str | None = None, submit: bool = False) -> Reply:
     """Fill in a stored login. No name lists them."""
     if name is None:
-        secrets = await asyncio.to_thread(turn.lab.vault.all)
-        known = [each for each in secrets.values() if turn.lab.allowed_origins.allows(each.origin)]
+        secrets = await asyncio.to_thread(call.lab.vault.all)
+        known = [each for each in secrets.values() if call.lab.allowed_origins.allows(each.origin)]
         return Reply("\n".join(f"{each.name} for {each.origin}" for each in known) or "None. Call browser_ask.")
-    return await reports.acted(turn, lambda: turn.tab.login(name, submit=submit))
+    return await reports.of_action(call, lambda: call.tab.login(name, submit=submit))

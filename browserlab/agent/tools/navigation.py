@@ -11,61 +11,61 @@ from browserlab.tab.users_tabs import list_users_tabs
 
 
 @tool("core", "lab")
-async def open_(turn: ToolCall, url: str) -> Reply:
+async def open_(call: ToolCall, url: str) -> Reply:
     """Open a URL in a new tab."""
-    tab = turn.chosen = await turn.desk.open(url, turn.browser)
-    return await reports.arrival(turn, {"status": tab.page.frames.main.document.status})
+    tab = call.chosen = await call.session.open(url, call.browser)
+    return await reports.of_viewport(call, {"status": tab.page.frames.main.document.status})
 
 
 @tool("core", "lab", doing="Going to")
-async def navigate(turn: ToolCall, url: str) -> Reply:
+async def navigate(call: ToolCall, url: str) -> Reply:
     """Go to a URL in the tab."""
-    if turn.chosen is None or turn.chosen.page.is_closed:
-        return await open_(turn, url)
-    turn.desk.use(turn.state)
-    return await reports.arrival(turn, reports.of_outcome(await turn.tab.goto(url)))
+    if call.chosen is None or call.chosen.page.is_closed:
+        return await open_(call, url)
+    call.session.use(call.state)
+    return await reports.of_viewport(call, reports.of_outcome(await call.tab.goto(url)))
 
 
 @tool("core", doing="Moving through the history")
-async def history(turn: ToolCall, action: Literal["back", "forward", "reload"]) -> Reply:
+async def history(call: ToolCall, action: Literal["back", "forward", "reload"]) -> Reply:
     """Move in the history."""
-    return await reports.arrival(turn, reports.of_outcome(await getattr(turn.tab, action)()))
+    return await reports.of_viewport(call, reports.of_outcome(await getattr(call.tab, action)()))
 
 
 @tool("core", "lab", doing="Looking at the tabs")
-async def tabs(turn: ToolCall) -> Reply:
+async def tabs(call: ToolCall) -> Reply:
     """List tabs."""
     lines = []
-    if turn.browser not in (None, "lab"):
-        for row in await list_users_tabs(turn.lab, turn.browser):
+    if call.browser not in (None, "lab"):
+        for row in await list_users_tabs(call.lab, call.browser):
             shown = f"{quoted(row['title'])} {redact_url(row['url'])[:300]}" if row["allowed"] else "(not allowed)"
-            lines.append(f"{row['id']} {shown}{' active' * row['active']}")
+            lines.append(f"{row['id']} {shown}{' active' if row['active'] else ''}")
         return Reply("\n".join(lines))
-    for each in list(turn.lab.tabs.values()):
-        await turn.lab.allowed_origins.examine(each.page)
-        is_open = turn.lab.allowed_origins.allows_unasked(each.page.url)
+    for each in list(call.lab.tabs.values()):
+        await call.lab.allowed_origins.examine(each.page)
+        is_open = call.lab.allowed_origins.allows_unasked(each.page.url)
         shown = f"{quoted(await each.page.window_title())} {redact_url(each.page.url)[:300]}"
         lines.append(f"{each.id} {each.browser_name} {shown if is_open else '(closed to agents)'}")
     return Reply("\n".join(lines) or "No tab is open.")
 
 
 @tool("core", "lab")
-async def close(turn: ToolCall) -> Reply:
+async def close(call: ToolCall) -> Reply:
     """Close the tab."""
-    await turn.tab.close()
-    return Reply(f"Closed. {turn.desk.leave(turn.state)}")
+    await call.tab.close()
+    return Reply(f"Closed. {call.session.leave(call.state)}")
 
 
 @tool("debug")
-async def state(turn: ToolCall) -> Reply:
+async def state(call: ToolCall) -> Reply:
     """Loading, scroll, focus and error counts."""
-    facts = (await turn.tab.state())._facts()
+    facts = (await call.tab.state())._facts()
     return Reply("\n".join(f"{name}: {fact!r}" for name, fact in facts.items()))
 
 
 @tool("debug", "acts")
 async def emulate(
-    turn: ToolCall,
+    call: ToolCall,
     device: str | None = None,
     width: int | None = None,
     height: int = 800,
@@ -76,5 +76,5 @@ async def emulate(
 ) -> Reply:
     """Emulate a device (iPhone 15 Pro) or a size."""
     size = (width, height) if width else None
-    await turn.tab.emulate(device, size=size, color_scheme=color_scheme, locale=locale, timezone=timezone, reset=reset)
-    return await reports.arrival(turn, {})
+    await call.tab.emulate(device, size=size, color_scheme=color_scheme, locale=locale, timezone=timezone, reset=reset)
+    return await reports.of_viewport(call, {})

@@ -11,12 +11,12 @@ from browserlab.errors import DeniedError
 
 
 @tool("core", "lab")
-async def extension_setup(turn: ToolCall) -> Reply:
+async def extension_setup(call: ToolCall) -> Reply:
     """Pair the person's own browser."""
-    lab, bridge = turn.lab, turn.lab.browsers.bridge
+    lab, bridge = call.lab, call.lab.browsers.bridge
     async with gate(lab, Call("extension_setup")):
         if not await lab.browsers.connected_users() or (
-            turn.browser and lab.browsers.full_name(turn.browser) not in ("lab", *bridge.browsers)
+            call.browser and lab.browsers.full_name(call.browser) not in ("lab", *bridge.browsers)
         ):
             if not lab.front_end.is_present():
                 raise DeniedError("there is nobody to show the code to. Tell the person to run: browserlab extension")
@@ -34,7 +34,7 @@ async def extension_setup(turn: ToolCall) -> Reply:
 
 
 @tool("extension", "acts")
-async def continue_in_lab(turn: ToolCall) -> Reply:
+async def continue_in_lab(call: ToolCall) -> Reply:
     """Open the person's tab in the lab's browser, with its login."""
-    turn.chosen = turn.desk.use((await turn.tab.continue_in_lab())._state)
-    return await reports.arrival(turn, {})
+    call.chosen = call.session.use((await call.tab.continue_in_lab())._state)
+    return await reports.of_viewport(call, {})

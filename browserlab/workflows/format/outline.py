@@ -4,7 +4,6 @@ import json
 import re
 from typing import Any
 
-from browserlab.controller.actions import STEPS
 from browserlab.workflows.format import steps as model
 from browserlab.workflows.format.variables import as_text
 
@@ -22,47 +21,52 @@ def target_words(target: model.Target | None) -> str:
         return "the page"
     if target.item or target.point:
         return f"the {target.item}" if target.item else f"the point {target.point}"
-    said = target.name or target.label or target.text or target.column
-    said = said or (None if target.anchor else target.test_id or target.css)
-    words = ["the", _ROLES.get(target.role or "", target.role or ("text" if target.text else "element"))]
-    words += [_quoted(said)] * bool(said)
-    if target.anchor and (target.anchor.position == "beside" or not said):
-        words += target.anchor.position, _quoted(target.anchor.text)
-    words += [f"(number {target.nth + 1})"] if target.nth is not None and target.nth >= 0 else []
-    return " ".join(words) + (f" in {target_words(target.within)}" if target.within else "")
+    label = target.name or target.label or target.text or target.column
+    label = label or (None if target.anchor else target.test_id or target.css)
+    role = target.role or ("text" if target.text else "element")
+    words = ["the", _ROLES.get(role, role)]
+    if label:
+        words.append(_quoted(label))
+    if target.anchor and (target.anchor.position == "beside" or not label):
+        words += [target.anchor.position, _quoted(target.anchor.text)]
+    if target.nth is not None and target.nth >= 0:
+        words.append(f"(number {target.nth + 1})")
+    if target.within:
+        words.append(f"in {target_words(target.within)}")
+    return " ".join(words)
+
+
+def _given(facts: dict[str, Any]) -> list[str]:
+    return [f"{verb} {_quoted(value)}" for verb, value in facts.items() if value is not None]
 
 
 def condition_words(condition: model.Condition) -> str:
     parts = []
     if condition.target:
-        facts = {"says": condition.text, "holds": condition.value, "matches this often:": condition.count}
-        told = [f"{verb} {_quoted(value)}" for verb, value in facts.items() if value is not None]
-        told += [f"is {condition.state or 'shown'}"] * bool(condition.state or not told)
-        parts.append(f"{target_words(condition.target)} {' and '.join(told)}")
+        facts = _given({"says": condition.text, "holds": condition.value, "matches this often:": condition.count})
+        if condition.state or not facts:
+            facts.append(f"is {condition.state or 'shown'}")
+        parts.append(f"{target_words(condition.target)} {' and '.join(facts)}")
     elif condition.text:
         parts.append(f"the page shows {_quoted(condition.text)}")
-    parts += [f"{target_words(condition.gone)} is gone"] * bool(condition.gone)
-    parts += [f"the address has {_quoted(condition.url)}"] * bool(condition.url)
-    parts += [f"the script {_quoted(condition.js)} is true"] * bool(condition.js)
+    if condition.gone:
+        parts.append(f"{target_words(condition.gone)} is gone")
+    if condition.url:
+        parts.append(f"the address has {_quoted(condition.url)}")
+    if condition.js:
+        parts.append(f"the script {_quoted(condition.js)} is true")
     if condition.variable:
-        facts = {"is": condition.equals, "contains": condition.contains}  # type: ignore[dict-item]
-        facts |= {"is above": condition.above, "is below": condition.below}  # type: ignore[dict-item]
-        told = [f"{verb} {_quoted(value)}" for verb, value in facts.items() if value is not None]
-        parts.append(f"{condition.variable} {' and '.join(told) or 'is set'}")
+        facts = _given({"is": condition.equals, "contains": condition.contains})
+        facts += _given({"is above": condition.above, "is below": condition.below})
+        parts.append(f"{condition.variable} {' and '.join(facts) or 'is set'}")
     if isinstance(condition, model.Success):
-        parts += _write_words(condition)
+        if condition.request:
+            parts.append(f"the site answers {condition.request} with {condition.status or 'success'}")
+        if condition.address:
+            parts.append(f"it leads to {condition.address}")
+        if condition.message:
+            parts.append(f"the message {_quoted(condition.message)} appears")
     return " and ".join(parts)
-
-
-def _write_words(check: model.Success) -> list[str]:
-    parts = []
-    if check.request:
-        parts.append(f"the site answers {check.request} with {check.status or 'success'}")
-    if check.address:
-        parts.append(f"it leads to {check.address}")
-    if check.message:
-        parts.append(f"the message {_quoted(check.message)} appears")
-    return parts
 
 
 def step_words(step: model.Step) -> str:
@@ -73,13 +77,15 @@ def step_words(step: model.Step) -> str:
             return _action_words(step)
         case model.Extract():
             what = "items" if step.what == "list" else step.what
-            return (
-                f"Read the {what} of {target_words(step.target)}{', on every page,' * bool(step.next)} as {step.name}"
-            )
+            paging = ", on every page," if step.next else ""
+            return f"Read the {what} of {target_words(step.target)}{paging} as {step.name}"
         case model.Wait():
             parts = [f"{step.seconds:g} s"] if step.seconds else []
-            parts += ["for the page to load"] * (step.load or step.network_idle)
-            return f"Wait {' and '.join(parts + [f'until {each}' for each in [condition_words(step)] if each])}"
+            if step.load or step.network_idle:
+                parts.append("for the page to load")
+            if condition := condition_words(step):
+                parts.append(f"until {condition}")
+            return f"Wait {' and '.join(parts)}"
         case model.Assert():
             return f"Check that {condition_words(step)}"
         case model.Ask():
@@ -104,7 +110,7 @@ def _action_words(step: model.Act) -> str:
         words = f"Type the password of the stored login {_quoted(step.value)} into {target}"
     else:
         value = "" if step.value is None else _quoted(step.value)
-        words = STEPS[step.action].words.format(target=target, value=value, destination=target_words(step.destination))
+        words = step.rules.words.format(target=target, value=value, destination=target_words(step.destination))
     if step.action == "click" and (options.get("count") == 2 or options.get("button") == "right"):
         words = re.sub("^Click", "Double-click" if options.get("count") == 2 else "Right-click", words)
-    return words.strip() + ", and press Enter" * bool(options.get("submit"))
+    return f"{words.strip()}, and press Enter" if options.get("submit") else words.strip()

@@ -51,7 +51,7 @@ class Parameter(Part):
         return self.type == "text" and looks_secret(self.name)
 
     def taken(self, given: Any) -> Any:
-        """The value as its type has it, in JSON's types."""
+        """The given value, converted to the parameter's type and then to JSON's types."""
         text = as_text(given)
         if self.default == "" and not text.strip() and self.type in ("text", "number", "integer", "date"):
             return text if self.type == "text" else ""
@@ -106,7 +106,7 @@ def listed(given: Any, text: str) -> list[Any]:
 
 
 def folded_name(name: object) -> str:
-    """As a column's heading is compared."""
+    """The form in which a parameter's name is compared with a column's heading."""
     return re.sub(r"[\s_-]+|[\s:*?]+$", "", unicodedata.normalize("NFKC", str(name))).casefold()
 
 
@@ -133,7 +133,7 @@ def parameter_named(parameters: Sequence[Parameter], name: str) -> Parameter:
 
 
 def completed(parameters: Sequence[Parameter], values: Mapping[str, Any]) -> dict[str, Any]:
-    """With the defaults."""
+    """The values with the defaults filled in. A missing one is an error."""
     if missing := [each.name for each in parameters if each.name not in values and each.default is None]:
         raise InvalidArgumentError(
             f"it needs {', '.join(missing)}. Give each in params= (-p in a terminal), or as a column of the rows."

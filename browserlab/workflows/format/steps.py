@@ -58,7 +58,7 @@ class Target(Part):
         return {"css": given} if isinstance(given, str) else given
 
     @model_validator(mode="after")
-    def _has_a_way(self) -> Self:
+    def _has_a_locator(self) -> Self:
         if not any((self.role, self.name, self.label, self.test_id, self.text, self.css, self.item, self.point)):
             raise ValueError("it needs one of role, name, label, test_id, text, css, item or point")
         return self
@@ -284,11 +284,11 @@ def references(part: Part) -> set[str]:
 def items_in(part: Part) -> set[str]:
     """The loops' elements that its own targets are, or lie within."""
     targets = (each for each in vars(part).values() if isinstance(each, Target))
-    names = {each.item for target in targets for each in _lineage(target) if each.item}
+    names = {each.item for target in targets for each in _with_containers(target) if each.item}
     return names | (items_in(part.condition) if isinstance(part, Branch) else set())
 
 
-def _lineage(target: Target | None) -> Iterator[Target]:
+def _with_containers(target: Target | None) -> Iterator[Target]:
     while target:
         yield target
         target = target.within

@@ -1,4 +1,4 @@
-"""What is wrong with a workflow, said by the step that it is in."""
+"""Checks a workflow as a whole, and words pydantic's errors by the step that they are in."""
 
 import difflib
 from collections.abc import Iterable
@@ -19,6 +19,7 @@ from browserlab.workflows.format.steps import (
     numbered,
     references,
 )
+from browserlab.workflows.format.variables import children_of
 
 if TYPE_CHECKING:
     from browserlab.workflows.workflow import Workflow
@@ -40,11 +41,7 @@ _OTHER_WORDS = {
 def check_depth(content: Any) -> None:
     level = [content]
     for _ in range(_MAX_JSON_DEPTH):
-        level = [
-            inner
-            for each in level
-            for inner in (each.values() if isinstance(each, dict) else each if isinstance(each, list) else ())
-        ]
+        level = [inner for each in level for inner in children_of(each)]
     if level:
         raise ValueError(f"it is nested too deeply. Steps may be {MAX_NESTING} deep; put the rest in a subflow")
 
@@ -85,7 +82,7 @@ def _check_references(part: Part, place: str, known: set[str]) -> None:
 
 
 def explained(error: pydantic.ValidationError) -> str:
-    """Without the values, one of which may be a password."""
+    """The first problems in plain words. It quotes no values, one of which may be a password."""
     problems = []
     for each in error.errors()[:5]:
         words = each["msg"].removeprefix("Value error, ").rstrip(".")
@@ -101,19 +98,22 @@ def explained(error: pydantic.ValidationError) -> str:
         }.get(each["type"], words[:1].lower() + words[1:])
         if each["type"] == "string_pattern_mismatch" and each["loc"][-1] == "request":
             words = 'it must be a method and a path, such as "POST /orders"'
-        words += f". {remedy}" if (remedy := _remedy(each["type"], each["loc"], each["input"])) else ""
+        if remedy := _remedy(each["type"], each["loc"], each["input"]):
+            words += f". {remedy}"
         problems.append(": ".join(filter(None, (_place(each["loc"]), words))))
     return "; ".join(dict.fromkeys(problems))
 
 
 def _remedy(problem: str, location: tuple[int | str, ...], given: Any) -> str | None:
-    """For a slip of the hand, or the word that another tool has for it."""
+    """What to write in place of a typo, or of the word that another tool uses."""
     field = str(location[-1]) if location else ""
     if problem == "extra_forbidden":
         fields = _fields_at(location[:-1])
         usual = [each for each in _OTHER_WORDS.get(field.lower(), "").split() if each in fields]
         near = usual or difflib.get_close_matches(field.lower(), fields, 1)
-        return f"Write {near[0]}" if near else f"There are: {', '.join(fields)}" if fields else None
+        if near:
+            return f"Write {near[0]}"
+        return f"There are: {', '.join(fields)}" if fields else None
     is_kind = problem == "union_tag_invalid"
     if is_kind or (problem == "literal_error" and field == "action"):
         word = str(given.get("kind") if is_kind else given).lower()
@@ -144,8 +144,9 @@ def _place(location: Iterable[int | str]) -> str:
         if not (parts and isinstance(parts[0], int)):
             rest.append(str(part))
         elif part in ("steps", "setup", "then", "else") and not rest:
-            joint = "." * bool(number) + {"setup": "setup ", "else": "else."}.get(str(part), "")
-            number += f"{joint}{int(parts.pop(0)) + 1}"
+            if number:
+                number += "."
+            number += {"setup": "setup ", "else": "else."}.get(str(part), "") + f"{int(parts.pop(0)) + 1}"
             parts = parts[1:]  # The step's kind.
         else:
             rest.append(f"{part} {int(parts.pop(0)) + 1}")

@@ -3,7 +3,7 @@
 import datetime as dt
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -19,8 +19,11 @@ def pieces(template: str) -> Iterator[tuple[str, bool]]:
     """Its literal texts and its references in turn, each with whether it is a reference. `$${` is a literal `${`."""
     at = 0
     for found in _REFERENCE.finditer(template):
-        yield template[at : found.start()] + "${" * (found[1] is None), False
-        if found[1] is not None:
+        before = template[at : found.start()]
+        if found[1] is None:
+            yield before + "${", False
+        else:
+            yield before, False
             yield found[1].strip(), True
         at = found.end()
     yield template[at:], False
@@ -34,8 +37,14 @@ def names_in(value: Any) -> set[str]:
     """The variables that a text, or anything of JSON's types, refers to."""
     if isinstance(value, str):
         return {piece.partition(".")[0] for piece, is_reference in pieces(value) if is_reference}
-    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
-    return set[str]().union(*map(names_in, parts))
+    return set[str]().union(*map(names_in, children_of(value)))
+
+
+def children_of(value: Any) -> Iterable[Any]:
+    """The values in a dict or a list. Anything else has none."""
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list | tuple) else ()
 
 
 def look_up(reference: str, variables: Variables) -> Any:
@@ -82,19 +91,16 @@ def resolved(value: Any, variables: Variables) -> Any:
 
 
 def css_escaped(text: str) -> str:
-    """It holds inside quotes and as a name alike."""
+    """Escaped so that it is safe both in a quoted string of CSS and as an identifier."""
     return "".join(each if each.isascii() and each.isalpha() else f"\\{ord(each):06x} " for each in text)
 
 
 def place_in_url(before: str) -> str:
     """Where a value lands after that much of an address: at its "start", in its "host", or in its "rest"."""
-    return (
-        "rest"
-        if re.match(r"(\w+://)?[^/?#]*[/?#]", before) and not re.fullmatch(r"\w+://[^/?#]*", before)
-        else "host"
-        if before
-        else "start"
-    )
+    if not before:
+        return "start"
+    is_past_host = re.match(r"(\w+://)?[^/?#]*[/?#]", before) and not re.fullmatch(r"\w+://[^/?#]*", before)
+    return "rest" if is_past_host else "host"
 
 
 def filled_url(template: str, variables: Variables) -> str:

@@ -14,14 +14,14 @@ from browserlab.tab.tab import AsyncTab
 from browserlab.workflows.format.steps import Target
 from browserlab.workflows.format.variables import names_in
 from browserlab.workflows.recording.draft import Draft, Json, action
-from browserlab.workflows.running.finder import frame_path, ways_of
+from browserlab.workflows.running.finder import frame_path, locators_of
 
 
 class Unrecordable(Exception):
     """The call has an argument that a workflow's file cannot hold, such as a regular expression."""
 
 
-def own_options(name: str, arguments: Json) -> Json:
+def step_options(name: str, arguments: Json) -> Json:
     """The arguments that the step takes as options, without those that equal their defaults."""
     if name == "dialog":
         return {"accept": False} if arguments.get("answer") == "dismiss" else {}
@@ -47,10 +47,10 @@ def target_like(target: Any) -> Json:
 
 async def target_of(node: Node) -> Json:
     """A step's target with every locator that the page offers for the element."""
-    ways = await node.frame.run("locatorsOf", node.id)
-    if not ways:
+    locators = await node.frame.run("locatorsOf", node.id)
+    if not locators:
         raise Unrecordable
-    return dict(ways) | ({"frame": frame_path(node)} if node.frame.parent else {})
+    return dict(locators) | ({"frame": frame_path(node)} if node.frame.parent else {})
 
 
 async def input_step(tab: TabState, call: Call, draft: Draft) -> Json:
@@ -67,11 +67,11 @@ async def input_step(tab: TabState, call: Call, draft: Draft) -> Json:
         if point and box and STEPS[name].takes("position") and not call.found.element.is_control:
             arguments["position"] = [round(point[0] - box.x), round(point[1] - box.y)]
     value = _value_of(call, arguments)
-    step = action(name, draft.said(target), draft.said(value), **draft.said(own_options(name, arguments)))
+    step = action(name, draft.escaped(target), draft.escaped(value), **draft.escaped(step_options(name, arguments)))
     if call.found and "target" in step:
-        step["target"] = await _apart_from_twins(tab, call.found, step["target"])
+        step["target"] = await _unique_across_frames(tab, call.found, step["target"])
     if STEPS[name].needs_destination:
-        step["destination"] = draft.said(await _lasting(tab, arguments["destination"]))
+        step["destination"] = draft.escaped(await _stable_target(tab, arguments["destination"]))
     return step
 
 
@@ -93,18 +93,18 @@ def _stays_in_field(call: Call) -> bool:
     return is_field and not re.search(r"[\t\n]", call.given["text"])
 
 
-async def _apart_from_twins(tab: TabState, node: Node, target: Json) -> Json:
+async def _unique_across_frames(tab: TabState, node: Node, target: Json) -> Json:
     """A page script sees one frame only, and the same form may be in another."""
     if "point" in target or names_in(target) or len(list(tab.page.frames)) == 1:
         return target
-    way, *_ = ways_of(Target(**target), {}).values()
-    twins = await locate_all(tab.page, tab.refs, way)
-    elsewhere = {frame_path(each) for each in twins if each.frame is not node.frame}
-    places = [(each.frame, each.id) for each in twins]
+    locator, *_ = locators_of(Target(**target), {}).values()
+    matches = await locate_all(tab.page, tab.refs, locator)
+    elsewhere = {frame_path(each) for each in matches if each.frame is not node.frame}
+    places = [(each.frame, each.id) for each in matches]
     if frame_path(node) not in elsewhere or (node.frame, node.id) not in places:
         return target | ({"frame": frame_path(node)} if elsewhere else {})
     target = {key: each for key, each in target.items() if key != "frame"}
-    return target | {"nth": places.index((node.frame, node.id)), "of": len(twins)}
+    return target | {"nth": places.index((node.frame, node.id)), "of": len(matches)}
 
 
 async def reading_step(tab: TabState, call: Call, draft: Draft, name: str) -> Json:
@@ -114,10 +114,10 @@ async def reading_step(tab: TabState, call: Call, draft: Draft, name: str) -> Js
         raise Unrecordable
     for key in {"target", "gone", "next"} & set(given):
         is_many = call.action == "scrape" or "count" in given or key != "target" or given.get("state") == "hidden"
-        given[key] = target_like(given[key]) if is_many else await _lasting(tab, given[key])
+        given[key] = target_like(given[key]) if is_many else await _stable_target(tab, given[key])
         if key == "target" and not is_many and ("text" in given or call.action == "table"):
             given[key] = by_place(given[key])
-    fields: Json = draft.said(given) | {key: given[key] for key in ["js"] if key in given}
+    fields: Json = draft.escaped(given) | {key: given[key] for key in ["js"] if key in given}
     if call.rules.recorded_as == "extract":
         return {"kind": "extract", "name": name, "what": "table" if call.action == "table" else "list"} | fields
     fields |= {key: True for key in ("load", "network_idle") if key in given}
@@ -134,7 +134,7 @@ def by_place(target: Json) -> Json:
     return {key: value for key, value in target.items() if key not in dropped}
 
 
-async def _lasting(tab: TabState, target: Any) -> Json:
+async def _stable_target(tab: TabState, target: Any) -> Json:
     nodes = await locate_all(tab.page, tab.refs, target)
     if len(nodes) == 1 and nodes[0].point:
         return {"point": nodes[0].point}

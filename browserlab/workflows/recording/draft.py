@@ -67,33 +67,33 @@ class Draft:
     """The steps that have been recorded so far, as the dicts of a workflow's file."""
 
     def __init__(self) -> None:
-        self.takes: list[RecordedStep] = []
+        self.recorded: list[RecordedStep] = []
         self.parameters: list[Json] = []
 
     def parameter(self, name: str, **facts: Any) -> str:
         self.parameters.append({"name": (name := free_name(name, self.parameters))} | facts)
         return f"${{{name}}}"
 
-    def said(self, value: Any) -> Any:
+    def escaped(self, value: Any) -> Any:
         """The value with each `${` escaped, and with a new parameter in place of each masked secret."""
         if isinstance(value, dict):
-            return {key: self.said(each) for key, each in value.items()}
+            return {key: self.escaped(each) for key, each in value.items()}
         if isinstance(value, list | tuple):
-            return [self.said(each) for each in value]
+            return [self.escaped(each) for each in value]
         if isinstance(value, str):
             return _HIDDEN.sub(lambda _: self.parameter("token"), literal(scrub_json(value)))
         return value
 
     def navigate(self, url: str, *, follows_login: bool = False) -> Json:
         """A login may pass its password on under any name. Elsewhere "?q=admin" equals one only by chance."""
-        return {"kind": "navigate", "url": self.said(redact_url(url, under_any_name=follows_login))}
+        return {"kind": "navigate", "url": self.escaped(redact_url(url, under_any_name=follows_login))}
 
     def add(self, new: RecordedStep) -> None:
         """Keystrokes in one field merge into one step, together with the click before them and the Enter after."""
         replaces_value = new.rules.sets_field and new.action != "check" and new.options.get("clear", True)
         is_enter = new.action == "press" and new.step["value"] == "Enter"
-        while self.takes and new.element is not None:
-            last = self.takes[-1]
+        while self.recorded and new.element is not None:
+            last = self.recorded[-1]
             if last.element != new.element or last.options.get("submit"):
                 break
             if is_enter and last.rules.takes("submit"):
@@ -102,36 +102,36 @@ class Draft:
                 return
             if not (replaces_value and last.action in ("click", new.action)):
                 break
-            self.takes.pop()
-        if new.kind == "navigate" and len(self.takes) == 1 and self.takes[0].kind == "navigate":
-            self.takes.pop()  # The first step was only where the tab happened to be.
-        self.takes.append(new)
+            self.recorded.pop()
+        if new.kind == "navigate" and len(self.recorded) == 1 and self.recorded[0].kind == "navigate":
+            self.recorded.pop()  # The first step was only where the tab happened to be.
+        self.recorded.append(new)
 
     def drop_failed_sign_in(self, target: Json, url: str) -> list[RecordedStep]:
         """If this password field was just sent with another password, remove that attempt's steps and return them."""
-        takes = self.takes
-        at = next((at for at in reversed(range(len(takes))) if takes[at].is_login), None)
-        if at is None or not _is_same_field(takes[at].step.get("target"), target):
+        recorded = self.recorded
+        at = next((at for at in reversed(range(len(recorded))) if recorded[at].is_login), None)
+        if at is None or not _is_same_field(recorded[at].step.get("target"), target):
             return []
-        sent = next((n for n in range(at, len(takes)) if takes[n].sends and _has_sent_form(takes[n])), None)
-        first = max((n + 1 for n in range(at) if takes[n].kind == "navigate"), default=0)
-        fields = [each.step.get("target") for each in takes[first : (sent or at) + 1]]
-        again = takes[(sent or at) + 1 :]
+        sent = next((n for n in range(at, len(recorded)) if recorded[n].sends and _has_sent_form(recorded[n])), None)
+        first = max((n + 1 for n in range(at) if recorded[n].kind == "navigate"), default=0)
+        fields = [each.step.get("target") for each in recorded[first : (sent or at) + 1]]
+        again = recorded[(sent or at) + 1 :]
         if sent is None or not all(_is_among(each, fields) or _is_reload(each, url) for each in again):
             return []
-        if at > first and takes[at - 1].kind == "ask":
+        if at > first and recorded[at - 1].kind == "ask":
             at -= 1
         retyped = [each for each in again if each.rules.sets_field]
         targets = [each.step["target"] for each in retyped]
-        kept = [each for each in takes[first:at] if not _is_among(each, targets)]
-        dropped = takes[at : sent + 1]
-        takes[first:] = [*kept, *retyped]
+        kept = [each for each in recorded[first:at] if not _is_among(each, targets)]
+        dropped = recorded[at : sent + 1]
+        recorded[first:] = [*kept, *retyped]
         return dropped
 
     def workflow(self, name: str, **fields: Any) -> Workflow:
-        if not self.takes:
+        if not self.recorded:
             raise InvalidArgumentError("nothing has been recorded. Act on the page while it records.")
-        setup, steps = self._login_apart()
+        setup, steps = self._split_off_login()
         if "success" not in fields:
             fields["success"] = self._success(steps)
         used = repr([setup, steps, fields])
@@ -140,7 +140,7 @@ class Draft:
 
     def _success(self, steps: list[Json]) -> list[Json]:
         """Checks made from the last step that sent something or, if none did, the last one that may have."""
-        own = [each for each in self.takes if any(each.step is step for step in steps)]
+        own = [each for each in self.recorded if any(each.step is step for step in steps)]
         watched = [(at, each.watcher) for at, each in enumerate(own) if each.watcher]
         sending = [(at, watcher) for at, watcher in watched if watcher.writes]
         if not sending:
@@ -152,28 +152,28 @@ class Draft:
         at, watcher = sending[-1]
         return recorded_checks(watcher, is_lookup=any(each.kind == "extract" for each in own[at:]))
 
-    def _login_apart(self) -> tuple[list[Json], list[Json]]:
+    def _split_off_login(self) -> tuple[list[Json], list[Json]]:
         """Splits the steps into setup and the rest. A login runs once, and only if its form is there."""
-        takes, steps = self.takes, [each.step for each in self.takes]
-        login = next((at for at, each in enumerate(takes) if each.is_login), len(takes))
-        end = next((at for at in range(login, len(takes)) if takes[at].sends), len(takes)) + 1
-        start = max((at + 1 for at in range(login) if takes[at].kind == "navigate"), default=0)
-        if end >= len(takes) or start != 1 or any(each.action == "switch_tab" for each in takes[: end + 1]):
+        recorded, steps = self.recorded, [each.step for each in self.recorded]
+        login = next((at for at, each in enumerate(recorded) if each.is_login), len(recorded))
+        end = next((at for at in range(login, len(recorded)) if recorded[at].sends), len(recorded)) + 1
+        start = max((at + 1 for at in range(login) if recorded[at].kind == "navigate"), default=0)
+        if end >= len(recorded) or start != 1 or any(each.action == "switch_tab" for each in recorded[: end + 1]):
             return [], steps
         sign = steps[start].get("target") or {"css": "input[type=password]"}
         branch = {"kind": "branch", "if": {"target": sign, "timeout": _LOGIN_FORM_SECONDS}, "then": steps[start:end]}
-        arrival = [] if steps[end]["kind"] == "navigate" else [self.navigate(takes[end].url, follows_login=True)]
+        arrival = [] if steps[end]["kind"] == "navigate" else [self.navigate(recorded[end].url, follows_login=True)]
         return [*steps[:start], branch], [*arrival, *steps[end:]]
 
 
-def _is_link(take: RecordedStep) -> bool:
-    return bool(take.step.get("target", {}).get("role") == "link")
+def _is_link(recorded_step: RecordedStep) -> bool:
+    return bool(recorded_step.step.get("target", {}).get("role") == "link")
 
 
-def _has_sent_form(take: RecordedStep) -> bool:
+def _has_sent_form(recorded_step: RecordedStep) -> bool:
     """A click on "Show password" has not."""
-    watcher = take.watcher
-    return take.action != "click" or bool(watcher and (watcher.writes or watcher.appeared))
+    watcher = recorded_step.watcher
+    return recorded_step.action != "click" or bool(watcher and (watcher.writes or watcher.appeared))
 
 
 def _is_same_field(first: Json | None, second: Json | None) -> bool:
@@ -183,12 +183,12 @@ def _is_same_field(first: Json | None, second: Json | None) -> bool:
     return any(first.get(key) and first.get(key) == second.get(key) for key in ("name", "label", "css"))
 
 
-def _is_among(take: RecordedStep, targets: list[Json | None]) -> bool:
-    return any(_is_same_field(take.step.get("target"), each) for each in targets)
+def _is_among(recorded_step: RecordedStep, targets: list[Json | None]) -> bool:
+    return any(_is_same_field(recorded_step.step.get("target"), each) for each in targets)
 
 
-def _is_reload(take: RecordedStep, url: str) -> bool:
+def _is_reload(recorded_step: RecordedStep, url: str) -> bool:
     """Whether it only loads the sign-in page again, or checks its message."""
-    if take.kind == "navigate":
-        return path_of(take.step["url"]) == path_of(url)
-    return take.kind in ("wait", "assert") or take.rules.leaves_page
+    if recorded_step.kind == "navigate":
+        return path_of(recorded_step.step["url"]) == path_of(url)
+    return recorded_step.kind in ("wait", "assert") or recorded_step.rules.leaves_page

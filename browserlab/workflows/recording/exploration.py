@@ -1,4 +1,4 @@
-"""An agent works a chore out on the page, and what worked becomes a workflow."""
+"""An agent works a task out on the page, and the steps that worked become a workflow."""
 
 import asyncio
 import contextlib
@@ -47,20 +47,20 @@ class Exploration:
 
     def listed(self) -> str:
         """The steps so far, by the numbers that `finish` takes."""
-        outline = [step_words(_STEP.validate_python(each.step)) for each in self.recorder.draft.takes]
+        outline = [step_words(_STEP.validate_python(each.step)) for each in self.recorder.draft.recorded]
         return "\n".join(f"{at}. {words}" for at, words in enumerate(outline, 1))
 
     async def extract(
         self, tab: TabState, name: str, target: Target | None, what: str, fields: dict[str, str] | None
     ) -> Any:
-        aio, takes = AsyncTab(tab), self.recorder.draft.takes
+        aio, recorded = AsyncTab(tab), self.recorder.draft.recorded
         Workflow.from_dict({"name": "x", "steps": [{"kind": "extract", "name": name}]})
         if what in ("table", "list"):
-            count = len(takes)
+            count = len(recorded)
             frame = await (aio.table(target) if what == "table" else aio.scrape(target, fields))  # type: ignore[arg-type]
-            if len(takes) == count:
+            if len(recorded) == count:
                 raise InvalidArgumentError("that target cannot be kept. Give CSS for the items.")
-            takes[-1].step["name"] = name
+            recorded[-1].step["name"] = name
             return frame
 
         async def describe(call: Call) -> Json:
@@ -68,34 +68,36 @@ class Exploration:
 
         text = await aio.text(target)
         place = await on_tab(tab, Call("find", target=target, recorded=False), describe)
-        self.recorder.add(tab, {"kind": "extract", "name": name} | self.recorder.draft.said(place))
+        self.recorder.add(tab, {"kind": "extract", "name": name} | self.recorder.draft.escaped(place))
         return text
 
     async def check(self, tab: TabState, text: str | None, target: Target | None, url: str | None) -> None:
-        """It is kept only if it passes."""
-        aio, takes = AsyncTab(tab), self.recorder.draft.takes
-        count = len(takes)
+        """Check the page. A check that passes is recorded, and may become the workflow's success condition."""
+        aio, recorded = AsyncTab(tab), self.recorder.draft.recorded
+        count = len(recorded)
         if url is not None and not url.strip("/* "):
             raise InvalidArgumentError("that url fits any page. Give a part that only success has.")
         if target is not None:
             await aio.expect(target, text=text)
         if url or (target is None and text):
             await aio.wait(text=None if target is not None else text, url=url)
-        if len(takes) == count:
+        if len(recorded) == count:
             raise InvalidArgumentError("give the text that shows success, a target, or a part of the url.")
-        for take in takes[count:]:
-            if take.kind == "wait":
-                take.step["kind"] = "assert"
-            self._checks.append(take)
+        for recorded_step in recorded[count:]:
+            if recorded_step.kind == "wait":
+                recorded_step.step["kind"] = "assert"
+            self._checks.append(recorded_step)
 
     async def finish(self, summary: str, parameters: Mapping[str, str], drop: Sequence[int]) -> tuple[Workflow, int]:
         lab, tab, draft = self._state.lab, self.recorder.tab, Draft()
-        if unknown := [at for at in drop if not 1 <= at <= len(self.recorder.draft.takes)]:
+        if unknown := [at for at in drop if not 1 <= at <= len(self.recorder.draft.recorded)]:
             raise InvalidArgumentError(f"there is no step {unknown[0]} to drop. The steps are:\n{self.listed()}")
-        draft.takes = [each for at, each in enumerate(self.recorder.draft.takes, 1) if at not in drop]
+        draft.recorded = [each for at, each in enumerate(self.recorder.draft.recorded, 1) if at not in drop]
         draft.parameters = self.recorder.draft.parameters
-        last_input = max((at for at, each in enumerate(draft.takes) if each.kind in ("action", "navigate")), default=0)
-        checks = [each for each in draft.takes[last_input:] if any(each is own for own in self._checks)]
+        last_input = max(
+            (at for at, each in enumerate(draft.recorded) if each.kind in ("action", "navigate")), default=0
+        )
+        checks = [each for each in draft.recorded[last_input:] if any(each is own for own in self._checks)]
         if not checks:
             raise InvalidArgumentError("no check has passed since the last action. Call browser_explore_check first.")
         if not self.has_asked and lab.front_end.is_present():
@@ -103,7 +105,7 @@ class Exploration:
         success = [{key: value for key, value in each.step.items() if key != "kind"} for each in checks]
         for each in success:
             await conditions.confirm(tab, Finder(tab, {}, {}), Condition(**each), {}, None)
-        draft.takes = [each for each in draft.takes if not any(each is own for own in checks)]
+        draft.recorded = [each for each in draft.recorded if not any(each is own for own in checks)]
         workflow = draft.workflow(self.name, description=summary, success=success)
         await highlight(tab, workflow)
         workflow = workflow.parameterize(dict(parameters)) if parameters else workflow
@@ -113,7 +115,7 @@ class Exploration:
 
 
 async def highlight(tab: TabState, workflow: Workflow) -> None:
-    """Those of its targets that the page shows now."""
+    """Highlight those of the workflow's targets that the page shows now."""
     steps = [
         (number, step.target) for number, _, step in numbered(workflow.steps) if isinstance(step, Act) and step.target
     ]
@@ -125,10 +127,8 @@ async def highlight(tab: TabState, workflow: Workflow) -> None:
 
 async def save_approved(state: WorkflowState, workflow: Workflow, tab: TabState | None) -> int:
     """What an agent has made is kept only once a person has read its steps."""
-    replaces = any(
-        each.name.casefold() == workflow.name.casefold()
-        for each, _ in await asyncio.to_thread(lambda: [*state.store.all()])
-    )
+    saved = await asyncio.to_thread(lambda: {each.name.casefold() for each, _ in state.store.all()})
+    replaces = workflow.name.casefold() in saved
     reason = f"{'Replace' if replaces else 'Save'} the workflow {workflow.name}? {workflow.description}".strip()
     lines = "\n".join(f"{number}. {words}" for number, _, words in workflow.outline())
     await questions.approve(state.lab, reason, tab, details=lines)

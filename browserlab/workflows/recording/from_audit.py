@@ -11,7 +11,7 @@ from browserlab.controller.actions import ACTIONS, STEPS
 from browserlab.errors import InvalidArgumentError
 from browserlab.interact.targets import parsed_by
 from browserlab.known_secrets import REDACTED
-from browserlab.workflows.recording.call_steps import Unrecordable, own_options, target_like
+from browserlab.workflows.recording.call_steps import Unrecordable, step_options, target_like
 from browserlab.workflows.recording.draft import Draft, Json, RecordedStep, action
 from browserlab.workflows.recording.parameterize import field_name
 from browserlab.workflows.workflow import Workflow
@@ -39,7 +39,7 @@ def workflow_of(records: Iterable[Mapping[str, Any]], name: str) -> Workflow:
             if _writes(record):
                 left_out.add(record["action"])
             continue
-        if not draft.takes and step["kind"] != "navigate":
+        if not draft.recorded and step["kind"] != "navigate":
             draft.add(RecordedStep(draft.navigate(record["url_before"])))
         # A tab that begins without going anywhere is a popup.
         is_popup = tabs and step["kind"] != "navigate"
@@ -72,20 +72,22 @@ def _step(record: Mapping[str, Any], draft: Draft) -> Json | None:
         kept |= {key: _target(arguments[key], None) for key in ("target", "gone") if key in arguments}
         if any(str(each).startswith("re.compile(") for each in kept.values()):
             raise Unrecordable
-        return {"kind": kind} | draft.said(kept) if kept else None
+        return {"kind": kind} | draft.escaped(kept) if kept else None
     # The log does not say whether a closed tab was a part of the task, and a run must not close its own.
     if rules is None or not rules.recorded or name == "close":
         return None
     target = None
     if rules.target == "needed" or (rules.target == "optional" and "target" in arguments):
-        target = draft.said(_target(arguments.get("target"), record["element"], is_point_allowed=name == "mouse_move"))
+        target = draft.escaped(
+            _target(arguments.get("target"), record["element"], is_point_allowed=name == "mouse_move")
+        )
     value = None if rules.value == "none" else arguments.get(rules.value_argument)
     if value is None and rules.value == "needed":
         raise Unrecordable
-    value = draft.parameter(field_name(target or {})) if value == REDACTED else draft.said(value)
-    step = action(name, target, value, **own_options(name, arguments))
+    value = draft.parameter(field_name(target or {})) if value == REDACTED else draft.escaped(value)
+    step = action(name, target, value, **step_options(name, arguments))
     if rules.needs_destination:
-        step["destination"] = draft.said(_target(arguments["destination"], None))
+        step["destination"] = draft.escaped(_target(arguments["destination"], None))
     return step
 
 

@@ -33,9 +33,9 @@ def parameterized(content: Json, wanted: Mapping[str, Any]) -> Json:
         changed = [_replace(part, f"${{{name}}}", text) for part in parts]
         if any(changed):
             continue
-        if not (tick := _tick_for(name, text, parts)):
+        if not (checkbox_step := _checkbox_step_for(name, text, parts)):
             raise InvalidArgumentError(f"no step has {text!r:.60}. What was entered is: {shown}. {_PRESET}")
-        tick["value"], facts[name] = f"${{{name}}}", {"type": "boolean", "example": text == "true"}
+        checkbox_step["value"], facts[name] = f"${{{name}}}", {"type": "boolean", "example": text == "true"}
     parameters += [{"name": name} | each for name, each in facts.items()]
     for check in content.get("success", ()):
         _generalize(check, others)
@@ -57,7 +57,7 @@ def _generalize(check: Json, values: list[str]) -> None:
         check["message"] = message_pattern(check["message"], values)
 
 
-def _tick_for(name: str, text: str, parts: list[Json]) -> Json | None:
+def _checkbox_step_for(name: str, text: str, parts: list[Json]) -> Json | None:
     """The step that sets a checkbox so: the only one, or the one that is labelled as the parameter is named."""
     boxes = [each for each in parts if each.get("action") == "check" and each["target"].get("role") != "radio"]
     boxes = [each for each in boxes if as_text(each.get("value", True)) == text]
@@ -114,21 +114,21 @@ def _sent_as(target: Json) -> str | None:
 
 def field_name(target: Json) -> str:
     anchor = target.get("anchor", {}).get("text")
-    said = target.get("label") or target.get("name") or target.get("column")
-    return _as_name(said or anchor or _sent_as(target) or "value")
+    label = target.get("label") or target.get("name") or target.get("column")
+    return _as_name(label or anchor or _sent_as(target) or "value")
 
 
-def _as_name(said: str) -> str:
+def _as_name(label: str) -> str:
     """A label that goes on to explain itself gives its first sentence, in whole words."""
-    words = _joined(said)
+    words = _joined(label)
     if len(words) > _LONGEST_NAME:
-        first = _joined(re.split(r"[.:?(]\s", said)[0]) or words
+        first = _joined(re.split(r"[.:?(]\s", label)[0]) or words
         words = first if len(first) <= _LONGEST_NAME else first[: _LONGEST_NAME + 1].rsplit("_", 1)[0]
     return words[:_LONGEST_NAME] or "value"
 
 
-def _joined(said: str) -> str:
-    return re.sub(r"\W+", "_", said.lower()).strip("_")
+def _joined(label: str) -> str:
+    return re.sub(r"\W+", "_", label.lower()).strip("_")
 
 
 def free_name(name: str, parameters: list[Json]) -> str:

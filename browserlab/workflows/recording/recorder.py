@@ -27,7 +27,7 @@ from browserlab.workflows.recording.parameterize import field_name
 from browserlab.workflows.recording.secret_steps import SecretSteps
 from browserlab.workflows.state import WorkflowState
 from browserlab.workflows.writes.page_messages import PageView
-from browserlab.workflows.writes.watcher import BETWEEN_LOOKS, WriteWatcher, current_view
+from browserlab.workflows.writes.watcher import POLL_SECONDS, WriteWatcher, current_view
 
 # A navigation or a popup this soon after some input is taken for its effect.
 _EFFECT_SECONDS = 5
@@ -44,8 +44,8 @@ class Recorder:
         self._tabs: list[TabState] = []
         self._stops: list[Unsubscribe] = []
         self._calls = 0
-        self._asked_by_page: set[TabState] = set()
-        self._bound_for: dict[TabState, str] = {}
+        self._navigated_by_page: set[TabState] = set()
+        self._navigating_to: dict[TabState, str] = {}
         self._dialog: str | None = None
         self._writes = RecordedWrites()
         self._is_on = False
@@ -84,12 +84,12 @@ class Recorder:
         if tab is not self.tab and tab in self._tabs:
             self.tab = tab
             self.draft.add(RecordedStep(action("switch_tab", value=self._tabs.index(tab) + 1)))
-        take = RecordedStep(step, url or tab.page.url, element, is_login)
-        if take.sends or take.rules.writes:
-            take.watcher = self._writes.watcher
+        recorded_step = RecordedStep(step, url or tab.page.url, element, is_login)
+        if recorded_step.sends or recorded_step.rules.writes:
+            recorded_step.watcher = self._writes.watcher
         elif step["kind"] in ("action", "navigate"):
             self._writes.end()
-        self.draft.add(take)
+        self.draft.add(recorded_step)
         self._writes.entered[:] = _entered(self.draft)
         self._state.stepped.emit(None)
 
@@ -122,24 +122,24 @@ class Recorder:
     def _opened(self, popup: TabState) -> None:
         self._expect("popup")
         self._follow(popup)
-        self._asked_by_page.add(popup)
+        self._navigated_by_page.add(popup)
         loop.spawn(self._switch(popup.page.frames.main))
 
     def _leaving(self, tab: TabState, event: Json, *, by_page: bool) -> None:
         if event["frameId"] != tab.page.frames.main.id or event.get("disposition", "currentTab") != "currentTab":
             return
         if by_page:
-            self._asked_by_page.add(tab)
+            self._navigated_by_page.add(tab)
         else:
-            self._bound_for.setdefault(tab, event["url"])
+            self._navigating_to.setdefault(tab, event["url"])
 
     def _moved(self, tab: TabState, move: Move) -> None:
         if move.new_document:
             loop.spawn(self._switch(move.frame))
         if move.frame.parent or not move.new_document:
             return
-        url, by_page = self._bound_for.pop(tab, move.frame.url), tab in self._asked_by_page
-        self._asked_by_page.discard(tab)
+        url, by_page = self._navigating_to.pop(tab, move.frame.url), tab in self._navigated_by_page
+        self._navigated_by_page.discard(tab)
         if by_page and move.url_before != "about:blank":
             self._expect("navigation")
         elif not (by_page or self._calls) and urls.origin(url) != "null":
@@ -147,9 +147,9 @@ class Recorder:
 
     def _expect(self, what: str) -> None:
         """Note on the latest step that a navigation, popup or download followed it, so that a replay waits for that."""
-        if self._calls or not self.draft.takes:
+        if self._calls or not self.draft.recorded:
             return
-        last = self.draft.takes[-1]
+        last = self.draft.recorded[-1]
         is_only_typing = last.action == "type" and not last.sends
         if time.monotonic() - last.time < _EFFECT_SECONDS and last.rules.takes("expect") and not is_only_typing:
             expected = what if what == "download" else last.options.get("expect", what)
@@ -157,36 +157,38 @@ class Recorder:
 
     def _dialog_closed(self, tab: TabState, event: Json) -> None:
         if self._dialog in ("confirm", "prompt") and "result" in event and not self._calls:
-            text = self.draft.said(event.get("userInput") or None)
+            text = self.draft.escaped(event.get("userInput") or None)
             self.add(tab, action("dialog", None, text, **({} if event["result"] else {"accept": False})))
 
-    def _record_persons_input(self, tab: TabState, told: Json) -> None:
+    def _record_persons_input(self, tab: TabState, message: Json) -> None:
         """Takes a message from the page's recording script. While a call is acting, the input is that call's."""
-        if told["type"] != "step" or self._calls or (frame := tab.page.frames.get(told["frame"])) is None:
+        if message["type"] != "step" or self._calls or (frame := tab.page.frames.get(message["frame"])) is None:
             return
-        takes, name = self.draft.takes, told["action"]
+        recorded, name = self.draft.recorded, message["action"]
         if name == "double":
-            if [each.action for each in takes[-2:]] == ["click", "click"] and takes[-1].element == takes[-2].element:
-                takes.pop()
-                takes[-1].step["options"] = takes[-1].options | {"count": 2}
+            if [each.action for each in recorded[-2:]] == ["click", "click"] and recorded[-1].element == recorded[
+                -2
+            ].element:
+                recorded.pop()
+                recorded[-1].step["options"] = recorded[-1].options | {"count": 2}
             return
         place = {"frame": urlsplit(frame.url).path} if frame.parent else {}
-        target = self.draft.said(told["ways"] | place) if told.get("ways") else None
-        element = (frame.document, told["id"]) if target else None
-        if told.get("before"):
-            self._writes.begin(tab.page, frame, PageView.of(frame, told["before"]))
+        target = self.draft.escaped(message["ways"] | place) if message.get("ways") else None
+        element = (frame.document, message["id"]) if target else None
+        if message.get("before"):
+            self._writes.begin(tab.page, frame, PageView.of(frame, message["before"]))
         if target is None and name != "press":
             self.left_out.add(name)
-        elif target and name == "type" and is_confidential(told["field"]):
-            self._add_secret(tab, frame, target, told["field"], element, None)
+        elif target and name == "type" and is_confidential(message["field"]):
+            self._add_secret(tab, frame, target, message["field"], element, None)
         elif target and name == "upload":
             path = self.draft.parameter(field_name(target), description="A file's path")
             self.add(tab, action(name, target, path), element)
         else:
-            options = {key: value for key, value in told.get("options", {}).items() if value}
-            step = action(name, target, self.draft.said(told.get("value")), **options)
+            options = {key: value for key, value in message.get("options", {}).items() if value}
+            step = action(name, target, self.draft.escaped(message.get("value")), **options)
             if STEPS[name].needs_destination:
-                step["destination"] = self.draft.said(told["destination"])
+                step["destination"] = self.draft.escaped(message["destination"])
             self.add(tab, step, element)
 
     def _add_secret(
@@ -200,17 +202,17 @@ class Recorder:
         url: str = "",
         **options: Any,
     ) -> None:
-        takes = self.draft.takes
-        is_same_entry = takes and takes[-1].element == element and takes[-1].rules.takes("submit")
-        if typed is None and is_same_entry and not takes[-1].sends:
+        recorded = self.draft.recorded
+        is_same_entry = recorded and recorded[-1].element == element and recorded[-1].rules.takes("submit")
+        if typed is None and is_same_entry and not recorded[-1].sends:
             return
         if field["isLogin"]:
             for dropped in self.draft.drop_failed_sign_in(target, url or effective_url(frame)):
                 self._secrets.discard(dropped.step.get("value"))
-        username = next((each.step["value"] for each in reversed(takes[-3:]) if each.action == "type"), None)
+        username = next((each.step["value"] for each in reversed(recorded[-3:]) if each.action == "type"), None)
         *questions, step = self._secrets.steps(target, field, url or effective_url(frame), typed, username)
-        if takes and takes[-1].element == element and takes[-1].action == "click":
-            takes.pop()
+        if recorded and recorded[-1].element == element and recorded[-1].action == "click":
+            recorded.pop()
         for each in questions:
             self.add(tab, each)
         options = {key: value for key, value in options.items() if STEPS[step["action"]].takes(key)}
@@ -256,7 +258,7 @@ class Recorder:
             self.add(tab, step, element, is_login=name == "login", url=url)
 
     async def _add_reading(self, tab: TabState, call: Call) -> None:
-        name = f"rows{sum(each.kind == 'extract' for each in self.draft.takes) + 1}"
+        name = f"rows{sum(each.kind == 'extract' for each in self.draft.recorded) + 1}"
         try:
             self.add(tab, await call_steps.reading_step(tab, call, self.draft, name))
         except (call_steps.Unrecordable, BrowserlabError):
@@ -272,8 +274,8 @@ def _is_from_live_view(call: Call) -> bool:
 
 def _entered(draft: Draft) -> list[str]:
     """The texts that the steps enter, without the user's name before a password, which is no value of a row."""
-    takes = draft.takes
-    own = [each for at, each in enumerate(takes, 1) if at == len(takes) or not takes[at].is_login]
+    recorded = draft.recorded
+    own = [each for at, each in enumerate(recorded, 1) if at == len(recorded) or not recorded[at].is_login]
     values = [each.step.get("value") for each in own if each.rules.enters == "text"]
     texts = [text for each in values for text in (each if isinstance(each, list) else [each])]
     return [resolved(each, {}) for each in texts if isinstance(each, str) and not names_in(each)]
@@ -314,5 +316,5 @@ class RecordedWrites:
 async def _keep_looking(watcher: WriteWatcher) -> None:
     end = time.monotonic() + _WATCHED_SECONDS
     while time.monotonic() < end and not watcher.page.is_closed:
-        await asyncio.sleep(BETWEEN_LOOKS)
+        await asyncio.sleep(POLL_SECONDS)
         await watcher.look()

@@ -33,14 +33,14 @@ class Recording:
     def workflow(self) -> Workflow:
         """What has been recorded so far.
 
-        >>> recording.workflow.save("chore.json")
+        >>> recording.workflow.save("add-customer.json")
         """
         return loop.call(lambda: self._recorder.draft.workflow(self._name))
 
     def stop(self) -> Workflow:
         """End it.
 
-        >>> recording.stop().save("chore.json")
+        >>> recording.stop().save("add-customer.json")
         """
         self.__exit__()
         return self.workflow
@@ -53,7 +53,7 @@ class Recording:
         loop.run(self._recorder.stop())
 
     def __repr__(self) -> str:
-        return f"<Recording of {len(self._recorder.draft.takes)} steps>"
+        return f"<Recording of {len(self._recorder.draft.recorded)} steps>"
 
     def _repr_html_(self) -> str | None:
-        return self.workflow._repr_html_() if self._recorder.draft.takes else None
+        return self.workflow._repr_html_() if self._recorder.draft.recorded else None

@@ -41,12 +41,12 @@ class SecretSteps:
         return [action("login", target, name)]
 
     def discard(self, name: object) -> None:
-        """A password that the site has refused. One that was stored before stays."""
+        """Forget a password that the site has refused. One that was stored before stays."""
         if isinstance(name, str) and name in self.unsaved:
             self.unsaved.remove(name)
             self.known.pop(name, None)
 
     def keep(self) -> None:
-        """Not on the core's loop."""
+        """Put the typed passwords in the vault. It blocks, so call it off the core's loop."""
         for name in self.unsaved & set(self.known):
             self._vault.put(self.known[name])

@@ -22,22 +22,25 @@ from browserlab.workflows.running.finder import Finder
 from browserlab.workflows.running.rows import typed_column
 
 UNMET = (ExpectationError, NotFoundError, DeadlineError, NotActionableError)
-"""These mean that it does not hold. Any other error means that it could not be told."""
+"""These errors mean that a condition does not hold. Any other means that it could not be checked."""
 
 
 async def confirm(
     tab: TabState, finder: Finder, condition: Condition, variables: Variables, timeout: float | None
 ) -> None:
+    """Wait for the condition to hold, and raise one of `UNMET` if it does not."""
     aio = AsyncTab(tab)
     if condition.variable:
         _compare(condition, variables)
     if condition.url:
         is_whole = condition.url.startswith(("${", "http"))
-        part = filled_url(condition.url, variables) if is_whole else filled_url(f"x/{condition.url}", variables)[2:]
+        prefix = "" if is_whole else "x/"  # Values in a part of an address are encoded as they are in a path.
+        part = filled_url(prefix + condition.url, variables).removeprefix(prefix)
         await aio.wait(url=part, timeout=timeout)
     if condition.text and not condition.target:
+        sought = _shown(condition.text, variables)
         try:
-            await aio.wait(text=(sought := _shown(condition.text, variables)), timeout=timeout)
+            await aio.wait(text=sought, timeout=timeout)
         except NeverAppearedError as error:
             error.args = (error.args[0].replace(repr(sought), repr(filled(condition.text, variables))),)
             raise
@@ -46,16 +49,16 @@ async def confirm(
         facts = {name: filled(each, variables) for name, each in facts.items() if each is not None}
         if condition.count is not None:
             await aio.expect(
-                finder.plain(target), count=int(_number(resolved(condition.count, variables))), timeout=timeout
+                finder.first_locator(target), count=int(_number(resolved(condition.count, variables))), timeout=timeout
             )
         elif facts.get("state") == "hidden":
-            await aio.expect(finder.plain(target), **facts, timeout=timeout)
+            await aio.expect(finder.first_locator(target), **facts, timeout=timeout)
         elif facts:
             await aio.expect((await finder.one(target, timeout)).node.element, **facts, timeout=timeout)
         else:
-            await aio.wait(target=finder.plain(target), timeout=timeout)
+            await aio.wait(target=finder.first_locator(target), timeout=timeout)
     if condition.gone:
-        await aio.wait(gone=finder.plain(condition.gone), timeout=timeout)
+        await aio.wait(gone=finder.first_locator(condition.gone), timeout=timeout)
     if condition.js:
         await aio.wait(js=condition.js, timeout=timeout)
 
@@ -72,13 +75,14 @@ async def holds(tab: TabState, finder: Finder, condition: Condition, variables: 
 
 
 def _shown(template: str, variables: Variables) -> str | re.Pattern[str]:
-    """A row's "Team 1" is not shown by "Team 10", nor is its empty value by anything."""
+    """The text to wait for. With a variable in it, it must match whole words: "Team 10" does not show "Team 1"."""
     words = filled(template, variables).split()
     if not words:
         raise InvalidArgumentError(f"{template} is empty, so it would be found on any page. Give it a value.")
     if not names_in(template):
         return " ".join(words)
-    start, end = ("(?<![a-z0-9])" * words[0][0].isalnum(), "(?![a-z0-9])" * words[-1][-1].isalnum())
+    start = "(?<![a-z0-9])" if words[0][0].isalnum() else ""
+    end = "(?![a-z0-9])" if words[-1][-1].isalnum() else ""
     return re.compile(start + r"\s+".join(map(re.escape, words)) + end, re.I)
 
 
@@ -107,7 +111,7 @@ _COMPARING = ("variable", "equals", "contains", "above", "below")
 
 
 def _number(value: Any) -> float:
-    """Rows count as their number."""
+    """A list counts as its length."""
     if isinstance(value, list):
         return len(value)
     number = value if isinstance(value, int | float) else typed_column("value", [as_text(value)], _BY_LOCALE)[0]

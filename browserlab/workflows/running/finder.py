@@ -1,4 +1,4 @@
-"""Finds a step's element by the ways that its target gives, and never by a guess."""
+"""Finds a step's element by the locators of its target (name, label, test id, text, anchor, CSS). It never guesses."""
 
 import dataclasses
 import re
@@ -20,8 +20,8 @@ from browserlab.workflows.format.outline import target_words
 from browserlab.workflows.format.steps import Target
 from browserlab.workflows.format.variables import Variables, css_escaped, filled, names_in
 
-# A page that is still filling in gets this share of the time, at most 2 s, for the first way to work.
-_PATIENCE, _MOST_PATIENCE = 0.3, 2.0
+# A page may still be loading, so only the first locator is tried for this share of the timeout, and at most 2 s.
+_FIRST_LOCATOR_SHARE, _FIRST_LOCATOR_SECONDS = 0.3, 2.0
 # Only an id or a field's name without a number is an identity. Classes and places pass from element to element.
 _FIELD_NAME = re.compile(r'\w*\[name="(?:[^"\\\d]|\\\D)+"\]')
 _IDENTITY = re.compile(rf"#[^\W\d][^\s\d.:>\[]*|{_FIELD_NAME.pattern}")
@@ -29,7 +29,7 @@ _WORDS = re.compile(r"[A-Z][\w ]*")
 
 
 class Uncertain(AmbiguousTargetError):
-    """It could be one of `nodes`, which only a person may decide."""
+    """The element could be any of `nodes`, and only a person may decide which."""
 
     def __init__(self, message: str, nodes: list[Node]) -> None:
         super().__init__(message)
@@ -42,8 +42,11 @@ class Found:
     note: str | None = None
 
 
-def ways_of(target: Target, variables: Variables, within: Element | By | None = None) -> dict[str, By]:
-    """By what each is called. If some depend on a variable, the others describe another row's element."""
+def locators_of(target: Target, variables: Variables, within: Element | By | None = None) -> dict[str, By]:
+    """The target's locators by kind, in the order to try them.
+
+    If some hold a variable, only those count: the others describe the element of the row that was recorded.
+    """
     texts = {key: getattr(target, key) for key in ("name", "label", "test_id", "text", "css")}
     anchor, shared = target.anchor, {"within": within}
     if anchor and anchor.position == "beside":
@@ -54,11 +57,11 @@ def ways_of(target: Target, variables: Variables, within: Element | By | None = 
     given = {key: text for key in order if (text := texts.get(key))}
     if varying := {key: text for key, text in given.items() if names_in(text)}:
         given = varying
-    ways = {}
+    locators = {}
     for key, text in given.items():
         words: dict[str, Any] = {key: filled(text, variables, css_escaped) if key == "css" else _words(text, variables)}
-        ways[key] = By(role=target.role, **words, **shared)  # type: ignore[arg-type]
-    return ways or {"role": By(role=target.role, **shared)}  # type: ignore[arg-type]
+        locators[key] = By(role=target.role, **words, **shared)  # type: ignore[arg-type]
+    return locators or {"role": By(role=target.role, **shared)}  # type: ignore[arg-type]
 
 
 def _words(template: str, variables: Variables) -> str:
@@ -76,13 +79,13 @@ class Finder:
 
         async def attempt(_: Call) -> Found:
             time_limit = deadline.current()
-            if time.monotonic() - began < min(_MOST_PATIENCE, _PATIENCE * time_limit.seconds):
+            if time.monotonic() - began < min(_FIRST_LOCATOR_SECONDS, _FIRST_LOCATOR_SHARE * time_limit.seconds):
                 try:
-                    return await self._certain(target, hidden_too, False)
+                    return await self._find_now(target, hidden_too, with_fallbacks=False)
                 except deadline.NotYet:
                     if time_limit.remaining > 0:
                         raise
-            return await self._certain(target, hidden_too, True)
+            return await self._find_now(target, hidden_too, with_fallbacks=True)
 
         call = Call("find", timeout=timeout, recorded=False)
         try:
@@ -92,64 +95,64 @@ class Finder:
             raise
 
     async def every(self, target: Target) -> list[Node]:
-        """What the first way that matches anything matches now. For use inside the gate."""
+        """All matches of the first locator that has any. It does not wait, and must be called inside the gate."""
         if target.item:
             return await locate_all(self._tab.page, self._tab.refs, self._item(target.item))
-        for way in await self._ways(target):
-            if nodes := await locate_all(self._tab.page, self._tab.refs, way[1]):
+        for _, locator in await self._locators(target):
+            if nodes := await locate_all(self._tab.page, self._tab.refs, locator):
                 return nodes if target.nth is None else nodes[target.nth :][:1]
         return []
 
-    def plain(self, target: Target) -> By | Element:
-        """Its first way, for a call that looks for it again on each page."""
+    def first_locator(self, target: Target) -> By | Element:
+        """The target's first locator, for a call that looks for it again on each page."""
         if target.item:
             return self._item(target.item)
-        within = self.plain(target.within) if target.within else None
-        return dataclasses.replace(next(iter(ways_of(target, self._variables, within).values())), nth=target.nth)
+        within = self.first_locator(target.within) if target.within else None
+        return dataclasses.replace(next(iter(locators_of(target, self._variables, within).values())), nth=target.nth)
 
     def _item(self, name: str) -> Element:
         if name not in self._items:
             raise InvalidArgumentError(f'{name!r} is no element. Only a loop with "each" gives elements.')
         return self._items[name]
 
-    async def _ways(self, target: Target, is_late: bool = True) -> list[tuple[str, By]]:
-        within = (await self._certain(target.within, False, is_late)).node.element if target.within else None
-        return list(ways_of(target, self._variables, within).items())
+    async def _locators(self, target: Target, with_fallbacks: bool = True) -> list[tuple[str, By]]:
+        within = (await self._find_now(target.within, False, with_fallbacks)).node.element if target.within else None
+        return list(locators_of(target, self._variables, within).items())
 
-    async def _certain(self, target: Target, hidden_too: bool, is_late: bool) -> Found:
+    async def _find_now(self, target: Target, hidden_too: bool, with_fallbacks: bool) -> Found:
         page, refs = self._tab.page, self._tab.refs
         if target.item or target.point:
             return Found((await locate_all(page, refs, target.point or self._item(target.item or "")))[0])
-        ways = await self._ways(target, is_late)
+        locators = await self._locators(target, with_fallbacks)
 
-        async def matches(way: By) -> list[Node]:
-            return await locate_all(page, refs, way, hidden_too=hidden_too)
+        async def matches(locator: By) -> list[Node]:
+            return await locate_all(page, refs, locator, hidden_too=hidden_too)
 
         time_limit, doubt = deadline.current(), None
         try:
-            for at, (kind, way) in enumerate(ways if is_late else ways[:1]):
-                if not (nodes := await matches(way)):
+            for at, (kind, locator) in enumerate(locators if with_fallbacks else locators[:1]):
+                if not (nodes := await matches(locator)):
                     continue
-                if not (is_late or target.frame is None or target.frame in map(frame_path, nodes)):
+                if not (with_fallbacks or target.frame is None or target.frame in map(frame_path, nodes)):
                     continue  # Its own frame may still be loading.
                 is_placed = kind in ("after", "before") and _FIELD_NAME.fullmatch(target.css or "")
                 must_agree = "css" if is_placed else "test_id"
-                later = [(k, each) for k, each in ways[at + 1 :] if k == must_agree or len(nodes) > 1]
-                others = {k: await matches(each) for k, each in later if self._is_firm(target, k, None)}
-                verdict = self._chosen(target, nodes, others, (kind, must_agree))
-                if isinstance(verdict, Node) and (not at or self._is_firm(target, kind, verdict)):
-                    note = f"Found {target_words(target)} by {_WAYS[kind]}, as {verdict.element.description}."
-                    return Found(verdict, re.sub(r" \(e\d+\)\.$", ".", note) if at else None)
-                if isinstance(verdict, Node):
-                    doubt = doubt or Uncertain(
-                        f"only {_WAYS[kind]} matches, and that is {verdict.element.description}.", nodes
-                    )
-                else:
-                    doubt = doubt or verdict
+                later = [(k, each) for k, each in locators[at + 1 :] if k == must_agree or len(nodes) > 1]
+                others = {k: await matches(each) for k, each in later if _identifies(target, k, None)}
+                chosen = _choose(target, nodes, kind, others, must_agree)
+                if isinstance(chosen, Uncertain):
+                    doubt = doubt or chosen
                     break
+                if at == 0:
+                    return Found(chosen)
+                description = chosen.element.description
+                if _identifies(target, kind, chosen):
+                    without_ref = description.removesuffix(f" ({chosen.element.ref})")
+                    return Found(chosen, f"Found {target_words(target)} by {_LOCATOR_NAMES[kind]}, as {without_ref}.")
+                doubt = doubt or Uncertain(f"only {_LOCATOR_NAMES[kind]} matches, and that is {description}.", nodes)
         except DocumentGone as gone:
             raise deadline.NotYet(gone) from None
-        if doubt and (is_late and len(doubt.nodes) > 1 and target.of is None):
+        if doubt and with_fallbacks and len(doubt.nodes) > 1 and target.of is None:
             raise doubt
         if doubt or time_limit.remaining > 0.3:
             raise deadline.NotYet(doubt or NotFoundError("nothing matches. Look at the page."))
@@ -157,46 +160,50 @@ class Finder:
             remedy = f'For what the element says, write {{"name": "{target.css}"}}.'
             raise deadline.NotYet(NotFoundError(f"nothing matches it as CSS. {remedy}"))
         time_limit.next_step(NotFoundError("nothing matches. Look at the page."))
-        raise deadline.NotYet(NotFoundError((await explain_miss(page, refs, ways[0][1])).text))
+        raise deadline.NotYet(NotFoundError((await explain_miss(page, refs, locators[0][1])).text))
 
-    def _is_firm(self, target: Target, kind: str, node: Node | None) -> bool:
-        """Whether a way tells which element it is, and not merely where one was."""
-        if node and target.name and folded(node.element.name) == folded(target.name):
-            return True
-        if kind == "css":
-            return bool(_IDENTITY.fullmatch(target.css or ""))
-        return kind not in ("after", "before") or not (node and node.element.name and (target.name or target.text))
 
-    def _chosen(
-        self, target: Target, nodes: list[Node], others: dict[str, list[Node]], agreeing: tuple[str, str]
-    ) -> Node | Uncertain:
-        def keys(among: list[Node]) -> set[object]:
-            return {(each.frame, each.id) for each in among}
+def _identifies(target: Target, kind: str, node: Node | None) -> bool:
+    """Whether a locator of this kind says which element it is, and not only where one used to be."""
+    if node and target.name and folded(node.element.name) == folded(target.name):
+        return True
+    if kind == "css":
+        return bool(_IDENTITY.fullmatch(target.css or ""))
+    return kind not in ("after", "before") or not (node and node.element.name and (target.name or target.text))
 
-        if len(nodes) > 1 and target.frame is not None:
-            nodes = [each for each in nodes if frame_path(each) == target.frame] or nodes
-        if target.nth is not None:
-            if target.of in (None, len(nodes)) and -len(nodes) <= target.nth < len(nodes):
-                return nodes[target.nth]
+
+def _choose(
+    target: Target, nodes: list[Node], kind: str, others: dict[str, list[Node]], must_agree: str
+) -> Node | Uncertain:
+    """Narrow one locator's matches down to one element, by the frame, by `nth` and by the other locators' matches."""
+    if len(nodes) > 1 and target.frame is not None:
+        nodes = [each for each in nodes if frame_path(each) == target.frame] or nodes
+    if target.nth is not None:
+        if target.of in (None, len(nodes)) and -len(nodes) <= target.nth < len(nodes):
+            return nodes[target.nth]
+        return Uncertain(f"{len(nodes)} match, where it takes number {target.nth + 1} of {target.of or 'them'}.", nodes)
+    for other_kind, found in others.items():
+        found_ids = {(each.frame, each.id) for each in found}
+        common = [each for each in nodes if (each.frame, each.id) in found_ids]
+        if other_kind == must_agree and len(found) == 1 and not common:
             return Uncertain(
-                f"{len(nodes)} match, where it takes number {target.nth + 1} of {target.of or 'them'}.", nodes
+                f"{_LOCATOR_NAMES[kind]} and {_LOCATOR_NAMES[must_agree]} lead to different elements.", [*nodes, *found]
             )
-        for kind, found in others.items():
-            common = [each for each in nodes if (each.frame, each.id) in keys(found)]
-            if kind == agreeing[1] and len(found) == 1 and not common:
-                ways = " and ".join(_WAYS[each] for each in agreeing)
-                return Uncertain(f"{ways} lead to different elements.", [*nodes, *found])
-            nodes = common or nodes
-        listed = ", ".join(each.element.description for each in nodes[:8])
-        return (
-            nodes[0]
-            if len(nodes) == 1
-            else Uncertain(f"{len(nodes)} elements match: {listed}. Give it an anchor.", nodes)
-        )
+        nodes = common or nodes
+    if len(nodes) == 1:
+        return nodes[0]
+    listed = ", ".join(each.element.description for each in nodes[:8])
+    return Uncertain(f"{len(nodes)} elements match: {listed}. Give it an anchor.", nodes)
 
 
-_WAYS = {"name": "its name", "label": "its label", "test_id": "its test id", "text": "its text", "css": "its CSS"}
-_WAYS |= dict.fromkeys(("after", "before"), "its anchor") | {"role": "its role"}
+_LOCATOR_NAMES = {
+    "name": "its name",
+    "label": "its label",
+    "test_id": "its test id",
+    "text": "its text",
+    "css": "its CSS",
+}
+_LOCATOR_NAMES |= dict.fromkeys(("after", "before"), "its anchor") | {"role": "its role"}
 
 
 def frame_path(node: Node) -> str:

@@ -19,7 +19,7 @@ _OFFERED = 9
 async def approve(
     lab: LabState, reason: str, tab: TabState | None = None, node: Node | None = None, *, details: str | None = None
 ) -> None:
-    """Only a yes returns."""
+    """Ask for approval. It raises unless the answer is yes."""
     url = tab.page.url if tab else "about:blank"
     request = Request(current_actor(), "approve", url, reason=scrub(reason), text=details)
     async with gate(lab, Call("approve", {"reason": reason}), tab):
@@ -27,13 +27,13 @@ async def approve(
 
 
 async def answer_to(lab: LabState, question: Question, *, required: bool = False) -> str | None:
-    """What was typed or, for a question of yes or no, "yes". Without an answer, None."""
+    """What the person typed, or "yes" if they approved. It is None if there is no answer."""
     call = Call("ask", {"question": question.text})
     async with gate(lab, call):
         question.text, question.seconds = scrub(question.text), lab.settings.current().answer_timeout
         call.arguments["verdict"] = verdict = (await ask(lab.front_end, question)).verdict
         if verdict in ("answered", "approved"):
-            return question.answer or "" if question.wants_text else "yes"
+            return (question.answer or "") if question.wants_text else "yes"
         if required and verdict == "nobody to ask" and question.wants_text:
             raise DeniedError("there is nobody to ask. Run it in a notebook or a terminal, or use a parameter.")
         if required:
@@ -44,7 +44,7 @@ async def answer_to(lab: LabState, question: Question, *, required: bool = False
 async def choice(
     lab: LabState, text: str, options: list[str], facts: dict[str, str], picture: bytes | None = None
 ) -> str | None:
-    """One of the options. A terminal takes its first letters too, and asks again after a slip."""
+    """Ask for one of the options. In a terminal its first letters are enough, and after a typo it asks again."""
     while typed := await answer_to(lab, Question(text, facts, picture, wants_text=True, options=tuple(options))):
         if len(fitting := [each for each in options if each.startswith(typed.strip().lower())]) == 1:
             return fitting[0]
@@ -52,7 +52,7 @@ async def choice(
 
 
 async def pick(tab: TabState, words: str, doubt: Uncertain) -> Node:
-    """A function that approves everything has not looked at the page, so this goes to a person alone."""
+    """Ask which element is meant. Only a person is asked, since an approval function cannot look at the page."""
     lab, nodes = tab.lab, doubt.nodes[:_OFFERED]
     if not lab.front_end.is_present():
         raise doubt

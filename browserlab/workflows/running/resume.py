@@ -42,21 +42,20 @@ def restored_values(journal: Journal, params: Json, table: Table | None) -> Rest
     if journal.is_masked:
         _require_masked(plan["params"], params, "params=")
     for at, (state, stored) in enumerate(zip(journal.rows, plan["rows"], strict=True)):
-        given, own = given_rows.get(at, {}), stored
+        given, own, is_over = given_rows.get(at, {}), stored, state.status in FINISHED
         if table and at in given_rows:
             own = {name: value for name, value in stored.items() if name not in table.columns} | given
         if _differs(stored, own, plan["withheld"]):
-            if state.status in FINISHED:
+            if is_over:
                 raise InvalidArgumentError(
                     f"row {at + 1} is {state.status}, but is given with other values. Keep the rows in their order, "
                     "and give a changed one to a new run."
                 )
             corrected.append(at)
-        if missing := [name for name in plan["withheld"] if name not in params | own and state.status not in FINISHED]:
+        if missing := [name for name in plan["withheld"] if name not in params | own and not is_over]:
             raise InvalidArgumentError(f"a run's file does not keep {missing[0]}. Give it again, in params= or rows=.")
-        if journal.is_masked and state.status not in FINISHED:
+        if journal.is_masked and not is_over:
             _require_masked(stored, given, "rows=, with all the rows that the run began with")
-        is_over = state.status in FINISHED
         rows.append(dict.fromkeys(plan["withheld"], "") | own if is_over else own)
     return Restored(plan["params"] | params, rows, corrected)
 

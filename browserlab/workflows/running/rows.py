@@ -81,13 +81,15 @@ def read_table(given: Any, parameters: Sequence[Parameter], known: Mapping[str, 
 
 
 def _columns_of_run(header: list[Any], parameters: Sequence[Parameter]) -> list[str]:
-    """Those that `run.to_frame()` has added. There a parameter named status is status_, and an output status__."""
+    """The columns that `run.to_frame()` has added. There, a parameter "status" is status_ and an output status__."""
     headings = list(map(as_text, header))
     is_whole_frame = all(each in headings for each in _OF_A_RUN)
     given = [f"{each.name}_" if each.name in _OF_A_RUN else each.name for each in parameters]
-    twins = {folded_name(each) for each in given if each in headings}
-    own = [each for each in _OF_A_RUN if is_whole_frame or each in twins]
-    outputs = [each for each in headings if each.endswith("_") and folded_name(each) in twins and each not in given]
+    duplicates = {folded_name(each) for each in given if each in headings}
+    own = [each for each in _OF_A_RUN if is_whole_frame or each in duplicates]
+    outputs = [
+        each for each in headings if each.endswith("_") and folded_name(each) in duplicates and each not in given
+    ]
     return [each for each in (*own, *outputs) if each in headings]
 
 
@@ -140,19 +142,18 @@ def _of_file(path: Any, by_name: Mapping[str, Parameter]) -> tuple[list[Any], Nu
         if any(map(as_text, row[width:])):
             words = "Put quotes around values that hold the delimiter, or give each column a name."
             raise InvalidArgumentError(f"row {number} has more values than the header has names. {words}")
-        is_set_apart = n == len(body) - 1 and n > 0 and number > body[n - 1][0] + 1
-        is_remark = sum(map(bool, map(as_text, row))) == 1 and (len(row) < width or is_set_apart)
-        if (is_remark and width > 1) or str(row[0]).startswith("# ") or _is_total(row, n == len(body) - 1 > 0):
+        is_last = n > 0 and n == len(body) - 1
+        is_set_apart = is_last and number > body[n - 1][0] + 1
+        texts = [text for text in map(as_text, row) if text]
+        is_remark = len(texts) == 1 and (len(row) < width or is_set_apart)
+        is_total = is_last and is_total_label(next(iter(texts), ""))
+        if (is_remark and width > 1) or str(row[0]).startswith("# ") or is_total:
             raise InvalidArgumentError(f"row {number} looks like a note or a total. Remove it, or pass a DataFrame.")
     check_cell_count(len(body) * width)
     names = list(header[:width])
     rows: NumberedRows = [(number, [*row, *[""] * width][:width]) for number, row in body]
     _refuse_formulas(rows, [at for at, name in enumerate(names) if folded_name(name) in by_name], file.unsaved_formulas)
     return names, _without_units_row(names, rows)
-
-
-def _is_total(row: Sequence[Any], is_last: bool) -> bool:
-    return is_last and is_total_label(next(filter(None, map(as_text, row)), ""))
 
 
 def _refuse_formulas(rows: NumberedRows, columns: list[int], unsaved: set[str]) -> None:
@@ -174,7 +175,7 @@ def _without_units_row(names: list[Any], rows: NumberedRows) -> NumberedRows:
 
 
 def typed_column(name: str, cells: list[Any], remedy: str) -> list[Any]:
-    """As a table's column is read. One that can be read two ways is refused."""
+    """The cells, parsed as a table's column is. A column that can be read in two ways is refused."""
     batch = Batch([name], [[each] for each in cells])
     frame, warnings = CollectedRows("", None, False, batches=[batch]).to_frame()
     if warnings and not all(as_text(each).isdecimal() for each in cells):

@@ -24,52 +24,56 @@ _ASKING_SECONDS = 2
 
 
 class RunTabs:
-    """Tab 1 is its own. Popups follow, in the order that they open in a row."""
+    """Tab 1 is the run's own tab. Popups get the next numbers, in the order that they open during a row."""
 
     def __init__(self, tab: TabState, folder: Path, subflows: dict[str, Workflow], *, guards_site: bool) -> None:
         self.lab, self.folder, self.subflows, self.guards_site = tab.lab, folder, subflows, guards_site
-        self.first = self.tab = tab
+        self.first = self.current = tab
         self.origins: list[str] = []
         self.is_unsettled = False
         """Whether there has been input since the page's requests were last waited for."""
         self.last_login: str | None = None
         """The name of the stored login that was last filled in."""
         self.asked_logins: set[str] = set()
-        """Those whose passwords a person has typed for this run."""
+        """The logins whose passwords a person has typed for this run."""
         self._tabs = [tab]
         self._stops = [tab.page.popup_opened.connect(self._opened)]
 
     async def goto(self, url: str, timeout: float | None) -> Outcome:
         await self.settle()
-        return await AsyncTab(self.tab).goto(url, timeout=timeout)
+        return await AsyncTab(self.current).goto(url, timeout=timeout)
 
     async def settle(self) -> None:
-        """Leaving a page would cut off a request that its last click has begun."""
-        if self.is_unsettled and not self.tab.page.is_closed:
+        """Wait for the page's requests. Leaving it would cut off one that the last click has begun."""
+        if self.is_unsettled and not self.current.page.is_closed:
             with contextlib.suppress(BrowserlabError):
-                await AsyncTab(self.tab).wait(network_idle=_QUIET_SECONDS, required=False, timeout=_SETTLING_SECONDS)
+                await AsyncTab(self.current).wait(
+                    network_idle=_QUIET_SECONDS, required=False, timeout=_SETTLING_SECONDS
+                )
         self.is_unsettled = False
 
-    async def objection(self) -> InputError | None:
-        """Why the browser has just held back a form, if it has. It gives the focus to the field at fault."""
+    async def validation_error(self) -> InputError | None:
+        """The error, if the browser's validation has just blocked a form. The browser focuses the invalid field."""
         with contextlib.suppress(BrowserlabError, TimeoutError):
             async with Deadline(_ASKING_SECONDS, step=_ASKING_SECONDS):
-                frame, field = await focused(self.tab.page)
-                if field and field["objection"] and (node := await node_of(self.tab.refs, frame, field["id"])):
+                frame, field = await focused(self.current.page)
+                if field and field["objection"] and (node := await node_of(self.current.refs, frame, field["id"])):
                     # The browser's words may quote the value.
-                    said = "" if is_confidential(field) else f": {field['objection'][:200]!r}"
-                    words = f"the form was not sent, as {node.element.description} is invalid{said}. Correct its value."
+                    reason = "" if is_confidential(field) else f": {field['validation_error'][:200]!r}"
+                    words = (
+                        f"the form was not sent, as {node.element.description} is invalid{reason}. Correct its value."
+                    )
                     return InputError(words)
         return None
 
     async def shows_sign_in(self) -> bool:
-        view = await current_view(self.tab.page)
+        view = await current_view(self.current.page)
         return bool(view and view.is_sign_in)
 
     async def is_sent_to_sign_in(self, asked_for: str) -> bool:
         with contextlib.suppress(BrowserlabError, DocumentGone, TimeoutError):
             async with Deadline(_ASKING_SECONDS, step=_ASKING_SECONDS):
-                is_wall = not is_sign_out(asked_for) and await sign_in_wall(self.tab.page, asked_for)
+                is_wall = not is_sign_out(asked_for) and await sign_in_wall(self.current.page, asked_for)
                 return bool(is_wall) and await self.shows_sign_in()
         return False
 
@@ -79,13 +83,13 @@ class RunTabs:
         page, number = self._tabs[0].page, int(number)
         if not await page.until(lambda: len(self._tabs) >= number, at_most=timeout or page.settings.timeout):
             raise NotFoundError(f"no tab {number} has opened. Check the step before.")
-        self.tab = self._tabs[number - 1]
-        self.lab.activate(self.tab)
+        self.current = self._tabs[number - 1]
+        self.lab.activate(self.current)
 
     async def next_row(self) -> None:
         """A row begins in tab 1, without what the one before left open."""
         first, *popups = self._tabs
-        self.tab, self._tabs = first, [first]
+        self.current, self._tabs = first, [first]
         for each in popups:
             await AsyncTab(each).close()
         if dialog := open_dialog(first):

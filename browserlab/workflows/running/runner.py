@@ -9,7 +9,9 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from browserlab import urls
+from browserlab.controller.call import Call
 from browserlab.controller.lab_state import LabState
+from browserlab.controller.permission import check_access
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import Deadline
 from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, StorageError
@@ -17,7 +19,7 @@ from browserlab.files import save_file
 from browserlab.guard.policy import acting_as, policy_applies
 from browserlab.interact.element_picture import picture_of
 from browserlab.known_secrets import REDACTED, remembered, scrub
-from browserlab.progress import Progress as Bar
+from browserlab.progress import Progress as ProgressBar
 from browserlab.workflows.format.steps import Navigate, numbered, references
 from browserlab.workflows.format.variables import as_text, filled_url
 from browserlab.workflows.running import conditions, questions, sign_in, tab_steps
@@ -48,7 +50,7 @@ class Options:
 
 
 class Runner:
-    """`values` are each row's, with those that its file withholds."""
+    """Runs the rows of one run. `values` has each row's parameters, including the secrets that the journal lacks."""
 
     def __init__(
         self,
@@ -71,14 +73,17 @@ class Runner:
         self._ended = asyncio.Event()
 
     async def run(self, take_tab: Callable[[], Awaitable[TabState]]) -> None:
-        """However it ends, the journal says so and is released."""
+        """However the run ends, its end is written to the journal, and the journal is released."""
         end: dict[str, Any] = {"status": "stopped"}
         try:
             with acting_as("workflow"):
                 self._task = asyncio.create_task(self._all_rows(take_tab))
             await self._task
             statuses = {row.status for row in self.journal.rows} - {"done", "skipped"}
-            end["status"] = "failed" if statuses - {"denied", "pending"} else "denied" if statuses else "done"
+            if statuses - {"denied", "pending"}:
+                end["status"] = "failed"
+            else:
+                end["status"] = "denied" if statuses else "done"
             if self._early_stop:
                 end["early_stop"] = self._early_stop
         except BrowserlabError as error:
@@ -95,6 +100,7 @@ class Runner:
             self._changed()
 
     def stop(self) -> None:
+        check_access(self._lab, Call("stop_run"))
         self._is_stopping = True
         if self._task and not (self.progress and self.progress.is_writing):
             self._task.cancel()
@@ -118,27 +124,27 @@ class Runner:
         if not due:
             return
         subflows = {name: Workflow.from_dict(each) for name, each in self.journal.plan["subflows"].items()}
-        stage = RunTabs(await take_tab(), self.journal.folder, subflows, guards_site=workflow.approval.leaving_site)
+        tabs = RunTabs(await take_tab(), self.journal.folder, subflows, guards_site=workflow.approval.leaving_site)
         failures = 0
-        with contextlib.closing(stage), Bar("rows", len(due), shown=options.progress and len(due) > 1) as bar:
+        with contextlib.closing(tabs), ProgressBar("rows", len(due), shown=options.progress and len(due) > 1) as bar:
             for count, at in enumerate(due):
                 if count == 1 and options.try_first:
                     if rows[due[0]].status not in ("done", "skipped"):
                         return
                     await questions.approve(
-                        self._lab, f"The first row is done. Run the other {len(due) - 1:,}?", stage.tab
+                        self._lab, f"The first row is done. Run the other {len(due) - 1:,}?", tabs.current
                     )
                 if self._is_started_by_user:
                     self._lab.user_origins |= named_origins([workflow, *subflows.values()], self._values[at])
                 was_tried = rows[at].status != "pending"
                 with remembered(self._withheld(at)):
-                    await self._row(stage, at)
+                    await self._row(tabs, at)
                 if rows[at].status in ("done", "skipped"):
                     failures = 0
-                elif stage.first.page.is_closed:
+                elif tabs.first.page.is_closed:
                     self._stop_early("its tab was closed", len(due) - count - 1)
                     return
-                elif not was_tried:  # Or the rows that stopped a run would stop it again at each resume.
+                elif not was_tried:  # Otherwise the rows that stopped a run would stop it again at each resume.
                     failures += 1
                 if failures == FAILURES_IN_A_ROW:
                     self._stop_early("three rows failed in succession", len(due) - count - 1)
@@ -151,7 +157,7 @@ class Runner:
                 f"The run stopped because {cause}, with {left:,} left. Go on with lab.resume({self.journal.id!r})."
             )
 
-    async def _row(self, stage: RunTabs, at: int, *, may_start_over: bool = True) -> None:
+    async def _row(self, tabs: RunTabs, at: int, *, may_start_over: bool = True) -> None:
         earlier = self.journal.rows[at]
         # Until the row has a new outcome, it keeps the reason for its last.
         state = replace(earlier, status="running", notes=[each for each in earlier.notes if each.startswith(_EARLIER)])
@@ -168,52 +174,53 @@ class Runner:
                 await save(wrote=may_have_saved)
 
         def replace_reason(step: str | None = None, error: str | None = None) -> None:
-            reason = (earlier.error or "").removesuffix(_DOUBT).strip()
+            reason = _without_doubt(earlier.error)
             if reason and reason != error and (note := f"{_EARLIER}row {at + 1} failed. {reason}") not in state.notes:
                 state.notes.append(note)
             state.step, state.error, state.screenshot = step, error, None
 
         writes = RowWrites(note_saving)
         progress = self.progress = Progress(writes, self._step_began, has_mask(self._values[at]), notes=state.notes)
-        performer = StepRunner(stage, self._workflow, self._values[at], progress)
+        step_runner = StepRunner(tabs, self._workflow, self._values[at], progress)
         is_setup, is_doubtful = True, earlier.wrote
         try:
-            await stage.next_row()
-            await self._set_up(stage, performer, progress)
-            if is_doubtful and (status := await self._settled(stage, performer, at)):
+            await tabs.next_row()
+            await self._set_up(tabs, step_runner, progress)
+            if is_doubtful and (status := await self._resolve_doubt(tabs, step_runner, at)):
                 if status == "done":
                     replace_reason()
                 elif status == "in doubt":
                     state.error = _with_doubt(earlier.error)
                 else:
-                    state.error = (earlier.error or "").removesuffix(_DOUBT).strip() or None
+                    state.error = _without_doubt(earlier.error) or None
                 return await save(status=status)
-            is_setup, is_doubtful, progress.writes, state.wrote, state.outputs = False, False, 0, False, {}
+            is_setup = is_doubtful = state.wrote = False
+            progress.writes, state.outputs = 0, {}
             await save()
-            await performer.main_part()
-            progress.is_writing = True  # Nothing is left to stop.
-            await stage.settle()
-            if waiting := tab_steps.open_dialog_error(stage.tab):  # The last click has not had its effect.
+            await step_runner.main_part()
+            progress.is_writing = True  # The steps are done, so a stop must not cancel the row now.
+            await tabs.settle()
+            if waiting := tab_steps.open_dialog_error(tabs.current):  # The last click has not had its effect.
                 raise waiting
-            if progress.ends_in_write and (objection := await stage.objection()):
+            if progress.ends_in_write and (validation_error := await tabs.validation_error()):
                 writes.note_held_back()
-                raise objection
+                raise validation_error
             replace_reason()
-            await save(status="done", outputs=self._outputs(performer))
+            await save(status="done", outputs=self._outputs(step_runner))
+        except JournalWriteError:
+            raise
         except BrowserlabError as error:
-            if isinstance(error, JournalWriteError):
-                raise
-            cause = await self._cause_of(error, stage, performer, progress, is_setup=is_setup)
+            cause = await self._cause_of(error, tabs, step_runner, progress, is_setup=is_setup)
             is_signed_out = isinstance(cause, SignedOut | SignedOutAfterWrite)
             if is_setup or is_signed_out or writes.was_forbidden:
                 self._set_up_for = None
             if is_signed_out and self._workflow.setup and may_start_over and not (is_setup or writes.has_sent):
                 await save()
-                await self._row(stage, at, may_start_over=False)
+                await self._row(tabs, at, may_start_over=False)
                 return None
-            if isinstance(error, SignInFailed) and stage.last_login in stage.asked_logins:
-                stage.asked_logins.remove(stage.last_login)
-                await asyncio.to_thread(self._lab.vault.delete, stage.last_login)  # The next run asks for it.
+            if isinstance(error, SignInFailed) and tabs.last_login in tabs.asked_logins:
+                tabs.asked_logins.remove(tabs.last_login)
+                await asyncio.to_thread(self._lab.vault.delete, tabs.last_login)  # The next run asks for it.
             state.wrote = is_doubtful or writes.may_have_saved
             words = self._masked(str(error) if cause is error or cause is None else f"{cause} {error}", at)
             if is_doubtful or (isinstance(cause, Unconfirmed) and not is_setup):
@@ -221,7 +228,9 @@ class Runner:
             else:
                 status = "denied" if isinstance(error, DeniedError) and not is_setup else "failed"
             replace_reason(progress.step, words)
-            await save(status=status, outputs=self._outputs(performer), screenshot=await self._picture(stage.tab, at))
+            await save(
+                status=status, outputs=self._outputs(step_runner), screenshot=await self._picture(tabs.current, at)
+            )
             if is_setup:
                 raise
         finally:
@@ -230,53 +239,56 @@ class Runner:
         return None
 
     async def _cause_of(
-        self, error: BrowserlabError, stage: RunTabs, performer: StepRunner, progress: Progress, *, is_setup: bool
+        self, error: BrowserlabError, tabs: RunTabs, step_runner: StepRunner, progress: Progress, *, is_setup: bool
     ) -> BrowserlabError | None:
-        """What was waited for in vain is only the consequence."""
+        """A missing element or a timeout may only be the consequence of a refused form or a lost login."""
         writes = progress.row_writes
         if not isinstance(error, conditions.UNMET):
             return error
-        if objection := await stage.objection():
+        if validation_error := await tabs.validation_error():
             writes.note_held_back()
-            return objection
-        if not (is_setup or performer.expects_sign_in) and await stage.shows_sign_in():
+            return validation_error
+        if not (is_setup or step_runner.expects_sign_in) and await tabs.shows_sign_in():
             return SignedOut(LOST_LOGIN)
         return writes.unsent_form()
 
-    async def _set_up(self, stage: RunTabs, performer: StepRunner, progress: Progress) -> None:
+    async def _set_up(self, tabs: RunTabs, step_runner: StepRunner, progress: Progress) -> None:
         used = {name for _, _, step in numbered(self._workflow.setup) for name in references(step)}
-        values = {name: value for name, value in performer.variables.items() if name in used}
+        values = {name: value for name, value in step_runner.variables.items() if name in used}
         if values != self._set_up_for:
-            await self._do_setup(stage, performer, progress)
-            self._set_up_for, self._from_setup = values, {name: performer.variables[name] for name in performer.outputs}
-        performer.variables |= self._from_setup
+            await self._do_setup(tabs, step_runner, progress)
+            self._set_up_for, self._from_setup = (
+                values,
+                {name: step_runner.variables[name] for name in step_runner.outputs},
+            )
+        step_runner.variables |= self._from_setup
 
-    async def _do_setup(self, stage: RunTabs, performer: StepRunner, progress: Progress) -> None:
-        """Its writes are not the row's. A password that the site refuses is asked for again."""
+    async def _do_setup(self, tabs: RunTabs, step_runner: StepRunner, progress: Progress) -> None:
+        """The setup's writes do not count as the row's. A password that the site refuses is asked for again."""
         row_writes, setup = progress.row_writes, self._workflow.setup
         for tries_left in reversed(range(_SIGN_IN_TRIES)):
-            progress.row_writes, stage.last_login = RowWrites(_ignore, is_setup=True), None
+            progress.row_writes, tabs.last_login = RowWrites(_ignore, is_setup=True), None
             try:
-                await performer.do(setup, "setup ")
+                await step_runner.do(setup, "setup ")
                 return await progress.row_writes.before_leaving()
             except SignInFailed as error:
-                if stage.last_login is None:
+                if tabs.last_login is None:
                     if not (tries_left and sign_in.asks_for_secret(setup)):
                         raise
-                elif not (tries_left and await sign_in.ask_again(stage.tab, stage.last_login, str(error))):
-                    remedy = f"Check the user's name, and the password of the login {stage.last_login!r}."
+                elif not (tries_left and await sign_in.ask_again(tabs.current, tabs.last_login, str(error))):
+                    remedy = f"Check the user's name, and the password of the login {tabs.last_login!r}."
                     raise SignInFailed(f"{error.args[0]} {remedy}") from None
             finally:
                 progress.row_writes.close()
                 progress.row_writes = row_writes
         return None
 
-    async def _settled(self, stage: RunTabs, performer: StepRunner, at: int) -> str | None:
+    async def _resolve_doubt(self, tabs: RunTabs, step_runner: StepRunner, at: int) -> str | None:
         """The status of a row that may have written, or None if it is to be run again."""
         assert self.progress
         notes = self.progress.notes
         # What it may have saved had other values than done_if would look for.
-        is_done = None if at in self.journal.plan.get("corrected", ()) else await self._is_done(stage, performer)
+        is_done = None if at in self.journal.plan.get("corrected", ()) else await self._is_done(tabs, step_runner)
         if is_done is not None:
             notes.append(f"Row {at + 1} was in doubt, and done_if found it {'done' if is_done else 'not done'}.")
             return "done" if is_done else None
@@ -290,18 +302,20 @@ class Runner:
             notes.append(f"Row {at + 1} was in doubt, and was {'skipped' if verdict == 'skip' else 'run again'}.")
         return {"skip": "skipped", "retry": None}.get(verdict or "", "in doubt")
 
-    async def _is_done(self, stage: RunTabs, performer: StepRunner) -> bool | None:
-        """None if it cannot be told, as on an error page or a login page."""
+    async def _is_done(self, tabs: RunTabs, step_runner: StepRunner) -> bool | None:
+        """What the workflow's `done_if` finds. It is None on an error page or a login page."""
         if (check := self._workflow.done_if) is None:
             return None
         with contextlib.suppress(BrowserlabError):
             if check.navigate:
-                url = urls.complete(filled_url(check.navigate, performer.variables))
-                outcome = await stage.goto(url, None)
+                url = urls.complete(filled_url(check.navigate, step_runner.variables))
+                outcome = await tabs.goto(url, None)
                 paths = {urlsplit(each).path.rstrip("/") for each in (url, outcome.url)}
                 if (outcome.status or 0) >= 400 or len(paths) > 1:
                     return None
-            return await conditions.holds(stage.tab, performer.finder, check, performer.variables, _DONE_IF_SECONDS)
+            return await conditions.holds(
+                tabs.current, step_runner.finder, check, step_runner.variables, _DONE_IF_SECONDS
+            )
         return None
 
     def _withheld(self, at: int) -> list[str]:
@@ -312,8 +326,8 @@ class Runner:
             text = text.replace(secret, REDACTED)
         return text
 
-    def _outputs(self, performer: StepRunner) -> dict[str, Any]:
-        return {name: encode_output(value) for name, value in performer.outputs.items()}
+    def _outputs(self, step_runner: StepRunner) -> dict[str, Any]:
+        return {name: encode_output(value) for name, value in step_runner.outputs.items()}
 
     async def _picture(self, tab: TabState, at: int) -> str | None:
         with contextlib.suppress(BrowserlabError, TimeoutError), acting_as("code"):
@@ -327,12 +341,16 @@ async def _ignore(_: bool) -> None:
     pass
 
 
+def _without_doubt(error: str | None) -> str:
+    return (error or "").removesuffix(_DOUBT).strip()
+
+
 def _with_doubt(error: str | None) -> str:
-    return f"{(error or '').removesuffix(_DOUBT).strip()} {_DOUBT}".strip()
+    return f"{_without_doubt(error)} {_DOUBT}".strip()
 
 
 def named_origins(workflows: Iterable[Workflow], values: Mapping[str, Any]) -> set[str]:
-    """Of the addresses in the steps, filled in with a row's values. One that a page supplies is left out."""
+    """The origins of the steps' addresses, filled in with a row's values. One that a page supplies is left out."""
     origins = set()
     for workflow in workflows:
         for _, _, step in numbered([*workflow.setup, *workflow.steps]):

@@ -20,13 +20,14 @@ from browserlab.errors import (
     TooLargeError,
 )
 from browserlab.interact.elements import Element, Node
+from browserlab.interact.targets import Target
 from browserlab.tab.tab import AsyncTab
 from browserlab.workflows.format import steps as model
 from browserlab.workflows.format.outline import condition_words, step_words
 from browserlab.workflows.format.parameters import completed, given_values, listed
 from browserlab.workflows.format.variables import as_text, filled, filled_url, resolved
 from browserlab.workflows.running import conditions, questions, sign_in, tab_steps
-from browserlab.workflows.running.element_loop import elements_in_turn
+from browserlab.workflows.running.element_loop import each_element
 from browserlab.workflows.running.finder import Finder, Uncertain
 from browserlab.workflows.running.run_tabs import RunTabs
 from browserlab.workflows.storage.masking import has_mask
@@ -61,10 +62,10 @@ class Progress:
 class StepRunner:
     """Runs the steps of one workflow, or of one subflow, for one row."""
 
-    def __init__(self, stage: RunTabs, workflow: Workflow, values: dict[str, Any], progress: Progress) -> None:
+    def __init__(self, tabs: RunTabs, workflow: Workflow, values: dict[str, Any], progress: Progress) -> None:
         self.variables = dict(values)
         self.outputs: dict[str, Any] = {}
-        self._stage, self._workflow, self._progress = stage, workflow, progress
+        self._tabs, self._workflow, self._progress = tabs, workflow, progress
         self._items: dict[str, Element] = {}
         self._loops = 0
         actions = [each for _, _, each in model.numbered(workflow.steps) if isinstance(each, model.Act)]
@@ -72,7 +73,7 @@ class StepRunner:
 
     @property
     def finder(self) -> Finder:
-        return Finder(self._stage.tab, self.variables, self._items)
+        return Finder(self._tabs.current, self.variables, self._items)
 
     async def main_part(self, prefix: str = "") -> None:
         row_writes = self._progress.row_writes
@@ -89,13 +90,13 @@ class StepRunner:
         return not sign_in.may_sign_in(self._workflow.setup) and sign_in.may_sign_in(self._workflow.steps)
 
     async def _confirm(self, check: model.Success, number: str) -> None:
-        progress, tab = self._progress, self._stage.tab
+        progress, tab = self._progress, self._tabs.current
         ends_in_write = progress.ends_in_write
         self._announce(number, f"Check that {condition_words(check)}")
         if check.is_about_write:
-            if ends_in_write and (objection := await self._stage.objection()):
+            if ends_in_write and (validation_error := await self._tabs.validation_error()):
                 progress.row_writes.note_held_back()
-                raise objection
+                raise validation_error
             texts = {key: getattr(check, key) for key in ("request", "address", "message")}
             own = check.model_copy(update={key: filled(each, self.variables) for key, each in texts.items() if each})
             examples = [as_text(each.example or each.default) for each in self._workflow.parameters]
@@ -127,7 +128,7 @@ class StepRunner:
             except (DeniedError, TooLargeError, AuditLogError):
                 raise
             except BrowserlabError as error:
-                if isinstance(error, DialogOpenError) and (own := tab_steps.open_dialog_error(self._stage.tab)):
+                if isinstance(error, DialogOpenError) and (own := tab_steps.open_dialog_error(self._tabs.current)):
                     error.args = own.args
                 may_repeat = progress.writes == writes
                 if may_repeat and tries < step.retries:
@@ -141,51 +142,51 @@ class StepRunner:
                     raise
 
     async def _ask_about(self, error: BrowserlabError, may_repeat: bool) -> str | None:
-        lab, facts = self._stage.lab, {"Step": str(self._progress.step), "Cause": str(error)}
+        lab, facts = self._tabs.lab, {"Step": str(self._progress.step), "Cause": str(error)}
         if may_repeat:
             return await questions.choice(lab, "A step failed.", ["retry", "skip", "stop"], facts)
         return await questions.choice(lab, "A step failed, and may have taken effect.", ["skip", "stop"], facts)
 
     async def _once(self, step: model.Step, number: str) -> None:
-        stage, variables = self._stage, self.variables
+        tabs, variables = self._tabs, self.variables
         if isinstance(step, model.Navigate):
             url = urls.complete(filled_url(step.url, variables))
             self._refuse_mask(url)
             await self._stay_on_site(url)
             await self._progress.row_writes.before_leaving()
-            outcome = await stage.goto(url, step.timeout)
+            outcome = await tabs.goto(url, step.timeout)
             is_in_row = not (self._progress.row_writes.is_setup or "setup" in number or self.expects_sign_in)
-            if is_in_row and await stage.is_sent_to_sign_in(url):
+            if is_in_row and await tabs.is_sent_to_sign_in(url):
                 raise SignedOut(LOST_LOGIN)
             return tab_steps.check_status(outcome)
-        await self._stay_on_site(stage.tab.page.url)
+        await self._stay_on_site(tabs.current.page.url)
         match step:
             case model.Act(action="switch_tab"):
-                await stage.switch(resolved(step.value, variables), step.timeout)
+                await tabs.switch(resolved(step.value, variables), step.timeout)
             case model.Act():
                 await self._act(step, number)
             case model.Extract():
                 element = None
                 if step.target and not (step.what == "list" or step.next):
                     element = (await self._find(step.target, step, number)).element
-                self._set(step.name, await tab_steps.extract(stage.tab, step, self.finder, element, variables))
+                self._set(step.name, await tab_steps.extract(tabs.current, step, self.finder, element, variables))
             case model.Wait() | model.Assert():
                 if isinstance(step, model.Wait) and (step.seconds or step.load or step.network_idle):
-                    await AsyncTab(stage.tab).wait(
+                    await AsyncTab(tabs.current).wait(
                         seconds=step.seconds, load=step.load, network_idle=step.network_idle, timeout=step.timeout
                     )
-                await conditions.confirm(stage.tab, self.finder, step, variables, step.timeout)
+                await conditions.confirm(tabs.current, self.finder, step, variables, step.timeout)
             case model.Ask():
                 question = Question(filled(step.question, variables), wants_text=True, masked=step.masked)
-                answer = variables[step.name] = await questions.answer_to(stage.lab, question, required=True) or ""
+                answer = variables[step.name] = await questions.answer_to(tabs.lab, question, required=True) or ""
                 if step.masked:
                     known_secrets.remember(answer)
                 else:
                     self._set(step.name, answer)
             case model.Approve():
-                await questions.approve(stage.lab, filled(step.reason, variables), stage.tab)
+                await questions.approve(tabs.lab, filled(step.reason, variables), tabs.current)
             case model.Branch():
-                if await conditions.holds(stage.tab, self.finder, step.condition, variables, _BRANCH_SECONDS):
+                if await conditions.holds(tabs.current, self.finder, step.condition, variables, _BRANCH_SECONDS):
                     await self.do(step.then, f"{number}.")
                 else:
                     await self.do(step.otherwise, f"{number}.else.")
@@ -200,7 +201,7 @@ class StepRunner:
         try:
             found = await self.finder.one(target, step.timeout, hidden_too=hidden_too)
         except Uncertain as doubt:
-            node = await questions.pick(self._stage.tab, step_words(step), doubt)
+            node = await questions.pick(self._tabs.current, step_words(step), doubt)
             self._progress.notes.append(f"Step {number}: a person chose the element.")
             return node
         if found.note:
@@ -208,13 +209,13 @@ class StepRunner:
         return found.node
 
     async def _act(self, step: model.Act, number: str) -> None:
-        stage = self._stage
+        tabs = self._tabs
         values, options = tab_steps.arguments_of(step, self.variables)
         self._refuse_mask([values, options])
         if step.action == "login":
-            stage.last_login = name = values[0]
-            if await sign_in.ensure_secret(stage.tab, name):
-                stage.asked_logins.add(name)
+            tabs.last_login = name = values[0]
+            if await sign_in.ensure_secret(tabs.current, name):
+                tabs.asked_logins.add(name)
         row_writes = self._progress.row_writes
         if step.rules.enters == "text":
             for value in values:
@@ -224,15 +225,15 @@ class StepRunner:
             node = nodes[0] if nodes else None
             if step.may_write and self._workflow.approval.writes:
                 words = step_words(step) if step.action == "eval" else filled(step_words(step), self.variables)
-                await questions.approve(stage.lab, f"{words}?", stage.tab, node)
+                await questions.approve(tabs.lab, f"{words}?", tabs.current, node)
             try:
                 async with (
                     self._writing(step) if step.may_write else contextlib.nullcontext(),
-                    row_writes.watching(stage.tab.page, step, node, is_last=step is self._last_write),
+                    row_writes.watching(tabs.current.page, step, node, is_last=step is self._last_write),
                 ):
-                    stage.is_unsettled = True
-                    targets = [each.point or each.element for each in nodes]
-                    result = await tab_steps.act(stage.tab, step, targets, values, options, stage.folder)
+                    tabs.is_unsettled = True
+                    targets: list[Target] = [each.point or each.element for each in nodes]
+                    result = await tab_steps.act(tabs.current, step, targets, values, options, tabs.folder)
             except StaleRefError:  # The page has redrawn the element since it was found.
                 if tries_left:
                     continue
@@ -258,7 +259,7 @@ class StepRunner:
     async def _loop(self, step: model.Loop, number: str) -> None:
         if step.each:
             own_step = self._progress.step
-            async for element, value in elements_in_turn(self._stage, lambda: self.finder, step):
+            async for element, value in each_element(self._tabs, lambda: self.finder, step):
                 with self._in_loop(step.name, value):
                     self._items[step.name] = element
                     await self.do(step.steps, f"{number}.")
@@ -284,9 +285,9 @@ class StepRunner:
             self.variables |= outer
 
     async def _subflow(self, step: model.Subflow, number: str) -> None:
-        workflow = self._stage.subflows[step.workflow]
+        workflow = self._tabs.subflows[step.workflow]
         given = given_values(workflow.parameters, resolved(step.params, self.variables))
-        inner = StepRunner(self._stage, workflow, completed(workflow.parameters, given), self._progress)
+        inner = StepRunner(self._tabs, workflow, completed(workflow.parameters, given), self._progress)
         await inner.do(workflow.setup, f"{number}.setup ")
         await inner.main_part(f"{number}.")
         if step.name:
@@ -301,10 +302,10 @@ class StepRunner:
             )
 
     async def _stay_on_site(self, url: str) -> None:
-        origin, origins = urls.origin(url), self._stage.origins
+        origin, origins = urls.origin(url), self._tabs.origins
         if origin != "null" and origin not in origins:
-            if origins and (self._workflow.approval.leaving_site or self._stage.guards_site):
-                await questions.approve(self._stage.lab, f"Leave {origins[0]} for {origin}?", self._stage.tab)
+            if origins and (self._workflow.approval.leaving_site or self._tabs.guards_site):
+                await questions.approve(self._tabs.lab, f"Leave {origins[0]} for {origin}?", self._tabs.current)
             origins.append(origin)
 
     def _set(self, name: str, value: Any) -> None:

@@ -93,7 +93,11 @@ def check_status(outcome: Outcome, opening: str = "") -> None:
 
 async def extract(tab: TabState, step: Extract, finder: Finder, element: Element | None, variables: Variables) -> Any:
     aio, timeout = AsyncTab(tab), step.timeout
-    paging: dict[str, Any] = {"next": step.next and finder.plain(step.next), "scroll": step.scroll, "limit": step.limit}
+    paging: dict[str, Any] = {
+        "next": step.next and finder.first_locator(step.next),
+        "scroll": step.scroll,
+        "limit": step.limit,
+    }
     paging |= {"raw": step.raw, "locale": step.locale, "progress": False, "timeout": timeout}
     match step.what:
         case "list":
@@ -104,9 +108,11 @@ async def extract(tab: TabState, step: Extract, finder: Finder, element: Element
                 else filled(spec, variables, css_escaped)
                 for name, spec in (step.fields or {}).items()
             }
-            return await aio.scrape(finder.plain(step.target), fields or None, **paging)  # type: ignore[arg-type]
+            return await aio.scrape(finder.first_locator(step.target), fields or None, **paging)  # type: ignore[arg-type]
         case "table":
-            return await aio.table(finder.plain(step.target) if step.target and step.next else element, **paging)
+            return await aio.table(
+                finder.first_locator(step.target) if step.target and step.next else element, **paging
+            )
         case "value":
             assert element
             return (await aio.inspect(element, timeout=timeout)).value

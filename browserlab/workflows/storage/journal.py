@@ -48,7 +48,7 @@ class JournalWriteError(StorageError):
 
 
 class Journal:
-    """Whoever runs it holds its lock, which the system lets go of if they are killed."""
+    """The file of one run. The process that runs it holds its lock, which the system releases if it is killed."""
 
     def __init__(self, path: Path, plan: Json) -> None:
         self.path, self.plan = path, plan
@@ -121,7 +121,7 @@ class Journal:
             return True
 
     def write(self, event: Json) -> None:
-        """It is on the disk when this returns."""
+        """Append an event. It is on the disk when this returns."""
         try:
             with self.path.open("ab") as file:
                 file.write(line := _line(event))
@@ -146,7 +146,7 @@ class Journal:
         self.plan |= facts
 
     def set_row(self, index: int, state: RowState) -> None:
-        """The file has no secret. In this process, outputs keep the text that equals one which was merely typed."""
+        """The file gets no secret. In memory, an output stays unmasked if it only equals a secret that was typed."""
         outputs = json.loads(json.dumps(state.outputs, default=str))
         stored = _with_outputs(state, {name: without_secrets(each) for name, each in outputs.items()})
         self.write({"row": index} | {key: value for key, value in dataclasses.asdict(stored).items() if value})

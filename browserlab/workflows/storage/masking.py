@@ -19,7 +19,7 @@ def has_mask(value: Any, mask: str = REDACTED) -> bool:
 
 
 def replaced(value: Any, old: str, new: str) -> Any:
-    """In every text of a value that is made of JSON's types."""
+    """A copy with `new` for `old` in every text of a value that is made of JSON's types."""
     if isinstance(value, dict):
         return {key: replaced(each, old, new) for key, each in value.items()}
     if isinstance(value, list):
@@ -66,7 +66,7 @@ def refuse_masked_steps(workflow: Workflow) -> None:
 
 
 def refuse_secret_params(params: Mapping[str, Any], withheld: Sequence[str]) -> None:
-    """For a schedule, whose values nobody is there to give again."""
+    """A schedule's file keeps no secret, and nobody is there to give one again when it fires."""
     kept = scrub_json(masked_row(params, withheld))
     if secret := [name for name, value in params.items() if name not in kept or kept[name] != value]:
         raise InvalidArgumentError(f'a schedule keeps no secret. Make {secret[0]} a stored login, of "type": "secret".')

@@ -53,7 +53,7 @@ class Schedule:
     last_error: str | None = None
 
     def advance(self, now: dt.datetime) -> None:
-        """Times that were missed count as one."""
+        """Set `next` to the first due time after `now`, passing over any that were missed."""
         if self.every:
             interval = dt.timedelta(seconds=self.every)
             start = dt.datetime.fromisoformat(self.next) if self.next else now
@@ -81,12 +81,10 @@ class Schedules:
         """The names and due times that this kernel leaves to others, as when it lacks their time zone."""
 
     def all(self) -> list[Schedule]:
+        if not self.path.exists():
+            return []
         try:
-            return (
-                [Schedule(**each) for each in load_versioned(self.path, FORMAT)["schedules"]]
-                if self.path.exists()
-                else []
-            )
+            return [Schedule(**each) for each in load_versioned(self.path, FORMAT)["schedules"]]
         except (KeyError, TypeError):
             raise StorageError(f"{self.path} is damaged. Restore it, or move it away.") from None
 

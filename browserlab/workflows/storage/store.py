@@ -64,7 +64,7 @@ class Store:
             shutil.rmtree(folder)
 
     def subflows(self, workflow: Workflow) -> dict[str, Workflow]:
-        """All that it calls, at any depth."""
+        """Every workflow that it calls, at any depth."""
         found: dict[str, Workflow] = {}
         visited: set[tuple[str, int]] = set()
 
@@ -100,7 +100,7 @@ class Store:
 
 
 def _check_params(step: Subflow, called: Workflow) -> None:
-    """Found only at its turn, a slip would fail a row that earlier steps have half done."""
+    """A typo that is found only when its step runs would fail a row that is already half done."""
     own, given = {folded_name(each.name): each for each in called.parameters}, set(map(folded_name, step.params))
     if unknown := [name for name in step.params if folded_name(name) not in own]:
         names = ", ".join(each.name for each in called.parameters) or "none"
@@ -147,7 +147,7 @@ def _name_in(path: Path) -> str | None:
 
 
 def _move(path: Path, target: Path) -> None:
-    """It keeps its number, unless the target has come that far."""
+    """A revision keeps its number, unless the target folder already has that number or a later one."""
     with locked(target):
         revision = max(int(path.stem), max(revisions_in(target), default=0) + 1)
         try:

@@ -14,7 +14,7 @@ from browserlab.workflows.writes.watcher import WriteWatcher
 _SIGNED_OUT_STATUSES = (401, 419, 440)
 _NEVER_SENT = ("CONNECTION_REFUSED", "NAME_NOT_RESOLVED", "INTERNET_DISCONNECTED", "BLOCKED_BY_CLIENT")
 _QUOTED_LINES = 3
-# So much of an error must a check spell out to be about it. "saved" is not about "Not saved".
+# A check is about an error message only if it spells out this share of it. "saved" is not about "Not saved".
 _SPELLED_OUT = 0.6
 
 
@@ -54,7 +54,7 @@ class Expected:
         return any(self._is_about(each, line, values) for each in self._checks)
 
     def has_sign_in_page(self, watcher: WriteWatcher) -> bool:
-        """As after signing up, or changing a password."""
+        """Whether the checks expect a sign-in page, as they may after signing up or changing a password."""
         for check in self._checks:
             if isinstance(check, Success) and check.address and path_fits(check.address, path_of(watcher.after.url)):
                 return True
@@ -83,7 +83,7 @@ class Expected:
 
 
 def failed_request(watcher: WriteWatcher, expected: Expected) -> WriteFailed | None:
-    """The first write that was not answered well."""
+    """The failure of the first write that got an error or no answer."""
     if any(each.is_error and expected.has_line(each, watcher.values) for each in watcher.new_lines):
         return None
     failures = (_failure_of(each, watcher, expected) for each in watcher.writes)
@@ -112,7 +112,7 @@ def _failure_of(write: Write, watcher: WriteWatcher, expected: Expected) -> Writ
 
 
 def lost_login(watcher: WriteWatcher, expected: Expected) -> WriteFailed | None:
-    """If a write has led to a sign-in page, at whatever address."""
+    """The failure, if a write has led to a sign-in page at whatever address."""
     if watcher.before.is_sign_in or watcher.before.asks_for_password or not watcher.after.is_sign_in:
         return None
     if expected.has_sign_in_page(watcher) or any(is_sign_out(each.url) for each in watcher.exchanges):
@@ -125,7 +125,7 @@ def lost_login(watcher: WriteWatcher, expected: Expected) -> WriteFailed | None:
 
 
 def shown_error(watcher: WriteWatcher, expected: Expected) -> WriteFailed | None:
-    """If the page answers a write, or the try at one, with an error."""
+    """The failure, if the page answers a write, or an attempt at one, with an error message."""
     before, after, writes = watcher.before, watcher.after, watcher.writes
     is_same_document = after.document is before.document
     is_posted_back = any(each.request.type == "document" and not each.redirects for each in writes)
@@ -150,7 +150,7 @@ def shown_error(watcher: WriteWatcher, expected: Expected) -> WriteFailed | None
 
 
 def returned_form(watcher: WriteWatcher, unfilled: PageView) -> WriteFailed | None:
-    """If a blank form that was filled in and posted comes back filled in, with new text that nothing marks."""
+    """The failure, if a posted form comes back with its values still in it and with new, unmarked text."""
     was_blank = 2 * len(unfilled.values) < len(watcher.before.values)
     is_posted_back = any(each.request.type == "document" and not each.redirects for each in watcher.writes)
     lines = watcher.new_lines

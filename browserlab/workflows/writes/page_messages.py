@@ -7,7 +7,7 @@ from typing import Any
 from browserlab.page.data_requests import is_sign_in_address
 from browserlab.page.frames import Document, Frame
 
-_MOST_SIGN_IN_FIELDS = 3
+_MAX_SIGN_IN_FIELDS = 3
 # For a line that has no colour or markup to go by.
 _FAILURE_WORDS = re.compile(
     r"(?i)(?<!no )(?<!without )\b(error|failed|could not|couldn.t|unable to|not saved|invalid|is required|went wrong"
@@ -33,8 +33,8 @@ class Line:
     is_in_list: bool = False
 
     @classmethod
-    def of(cls, told: dict[str, Any]) -> "Line":
-        return cls(**{re.sub("([A-Z])", r"_\1", key).lower(): value for key, value in told.items()})
+    def of(cls, reported: dict[str, Any]) -> "Line":
+        return cls(**{re.sub("([A-Z])", r"_\1", key).lower(): value for key, value in reported.items()})
 
     @property
     def is_error(self) -> bool:
@@ -63,13 +63,15 @@ class PageView:
     field_count: int = 0
 
     @classmethod
-    def of(cls, frame: Frame, told: dict[str, Any]) -> "PageView":
-        lines = [Line.of(each) for each in told["lines"]]
-        return cls(frame.url, frame.document, lines, told["values"], told["asksForPassword"], told["fieldCount"])
+    def of(cls, frame: Frame, reported: dict[str, Any]) -> "PageView":
+        lines = [Line.of(each) for each in reported["lines"]]
+        return cls(
+            frame.url, frame.document, lines, reported["values"], reported["asksForPassword"], reported["fieldCount"]
+        )
 
     @property
     def is_sign_in(self) -> bool:
-        if self.field_count > _MOST_SIGN_IN_FIELDS:
+        if self.field_count > _MAX_SIGN_IN_FIELDS:
             return False
         return self.asks_for_password or is_sign_in_address(self.url)
 

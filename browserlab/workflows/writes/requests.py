@@ -12,6 +12,7 @@ from browserlab import urls
 from browserlab.guard.secret_text import redact_url
 from browserlab.page.data_requests import is_report_address, is_sign_in_address
 from browserlab.page.network import Exchange
+from browserlab.workflows.format.variables import children_of
 from browserlab.workflows.writes.patterns import path_of
 
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -61,7 +62,7 @@ class Write:
 
 
 def writes_among(exchanges: Sequence[Exchange], values: Collection[str], unasked: Collection[str]) -> list[Write]:
-    """Without reports to analytics, GraphQL queries, and repeats of what the page sends `unasked`, by `signature`.
+    """The writes, leaving out analytics, GraphQL queries, and requests whose `signature` is in `unasked`.
 
     Of several tries at one request, the last counts.
     """
@@ -95,7 +96,7 @@ def carries(exchange: Exchange, values: Collection[str]) -> bool:
 
 
 def sending(exchanges: Sequence[Exchange], values: Collection[str]) -> Iterator[Write]:
-    """All that could be a write."""
+    """Every request that could be a write, each with its redirects."""
     redirects: dict[Exchange, list[Exchange]] = {}
     for each in exchanges:
         first = each
@@ -116,7 +117,7 @@ def _is_same_site(exchange: Exchange) -> bool:
 
 
 def _is_for_site(write: Write) -> bool:
-    """Another site's may be its API, or a tracker that a blocker has stopped."""
+    """A request to another site may go to this site's API, or to a tracker that a blocker has stopped."""
     request = write.request
     if _is_same_site(request) or write.carries_values or request.method != "POST":
         return True
@@ -152,7 +153,7 @@ def _parsed(body: str | bytes | None) -> Any:
 
 
 def refusal_in(write: Write, values: Collection[str]) -> str | None:
-    """If the JSON of an answer says that the write has failed, whatever its status: its words, which may be none."""
+    """The message, which may be empty, if the answer's JSON reports a failure whatever its status. Otherwise None."""
     answer = _parsed(write.last.body)
     parts = [each for each in (answer if isinstance(answer, list) else [answer]) if isinstance(each, dict)]
     for graphql in [each["data"] for each in parts if isinstance(each.get("data"), dict)]:
@@ -195,7 +196,7 @@ def _words_in(answer: Any) -> str:
 
 def _leaves(data: Any) -> Iterator[Any]:
     if isinstance(data, dict | list):
-        for each in data.values() if isinstance(data, dict) else data:
+        for each in children_of(data):
             yield from _leaves(each)
     else:
         yield data

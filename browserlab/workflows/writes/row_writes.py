@@ -21,13 +21,13 @@ from browserlab.page.page import Page
 from browserlab.workflows.format.steps import Act, Success
 from browserlab.workflows.writes import failures, success
 from browserlab.workflows.writes.failures import Expected, Refused, SignInFailed, WriteFailed
-from browserlab.workflows.writes.watcher import BETWEEN_LOOKS, WriteWatcher, current_view
+from browserlab.workflows.writes.watcher import POLL_SECONDS, WriteWatcher, current_view
 
 UNSENT = (NotFoundError, AmbiguousTargetError, NotActionableError, StaleRefError, DeniedError, AuditLogError)
 """A call that ends with one of these has sent the page nothing."""
 
 # A write's answer gets this many times the usual timeout, since giving up on it leaves the row in doubt.
-_PATIENCE = 3
+_TIMEOUT_FACTOR = 3
 _SIGN_IN_SECONDS = 3
 
 
@@ -56,7 +56,7 @@ class Attempt:
 
 
 class RowWrites:
-    """`note_saving` is told, before and after each step that may write, whether the row may have saved anything."""
+    """Before and after each step that may write, it calls `note_saving` with whether the row may have saved data."""
 
     def __init__(self, note_saving: Callable[[bool], Awaitable[None]], *, is_setup: bool = False) -> None:
         self.entered: list[str] = []
@@ -64,7 +64,7 @@ class RowWrites:
         self.expected = Expected([])
         self._note_saving, self.is_setup = note_saving, is_setup
         self._watchers: list[WriteWatcher] = []
-        self._entries: WriteWatcher | None = None
+        self._autosave: WriteWatcher | None = None
         """Watches the fields that were set since the last write, which a page may save by itself."""
 
     @property
@@ -85,22 +85,22 @@ class RowWrites:
             each.close()
 
     def note_held_back(self) -> None:
-        """The browser has not sent the form."""
+        """Note that the last attempt's form was not sent, unless a request shows that it was."""
         for attempt in self.attempts[-1:]:
             attempt.is_refused = not (attempt.watcher and attempt.watcher.writes)
 
     @contextlib.asynccontextmanager
     async def watching(self, page: Page, step: Act, node: Node | None, *, is_last: bool) -> AsyncIterator[None]:
-        """Around an action."""
+        """Watch the action in the `with` block, and raise if the site does not accept what it sends."""
         is_sign_in = step.action == "login" and bool(step.options.get("submit"))
         if step.rules.leaves_page:
             await self.before_leaving()
         if not (step.may_write or is_sign_in):
             if step.writes is False:
-                self._entries = None
+                self._autosave = None
                 self.close()
-            elif step.rules.sets_field and self._entries is None:
-                self._entries = await self._new_watcher(page, node)
+            elif step.rules.sets_field and self._autosave is None:
+                self._autosave = await self._new_watcher(page, node)
             yield
             return
         attempt = Attempt(step, await self._watcher_for(page, step, node), is_last)
@@ -117,19 +117,21 @@ class RowWrites:
                 attempt.is_over = False
             raise
         if attempt.watcher:
-            await self._judge(attempt, attempt.watcher, step.timeout or _PATIENCE * page.settings.timeout)
+            await self._judge(attempt, attempt.watcher, step.timeout or _TIMEOUT_FACTOR * page.settings.timeout)
         await self._note_saving(self.may_have_saved)
 
     async def before_leaving(self) -> None:
-        """Before the page is left or the row ends, which would cut off a save that the page makes by itself."""
-        entries, self._entries = self._entries, None
-        if entries:
-            if not entries.is_closed:
-                await entries.wait(_PATIENCE * entries.page.settings.timeout)
-            failure = failures.failed_request(entries, self.expected) or failures.lost_login(entries, self.expected)
-            if failure or (entries.writes and (failure := failures.shown_error(entries, self.expected))):
+        """Wait for the page's autosave and judge it. Leaving the page, or ending the row, would cut it off."""
+        autosave, self._autosave = self._autosave, None
+        if autosave:
+            if not autosave.is_closed:
+                await autosave.wait(_TIMEOUT_FACTOR * autosave.page.settings.timeout)
+            failure = failures.failed_request(autosave, self.expected) or failures.lost_login(autosave, self.expected)
+            if autosave.writes and not failure:
+                failure = failures.shown_error(autosave, self.expected)
+            if failure:
                 raise failure
-        if (not entries or entries.is_closed) and (error := self.unsent_form()):
+        if (not autosave or autosave.is_closed) and (error := self.unsent_form()):
             self.note_held_back()
             raise error
         self.close()
@@ -156,7 +158,7 @@ class RowWrites:
                 if isinstance(failure, Refused) and self.attempts:
                     self.attempts[-1].is_refused = True
                 raise failure
-            await asyncio.sleep(BETWEEN_LOOKS)
+            await asyncio.sleep(POLL_SECONDS)
             await watcher.wait(end - time.monotonic())
             if late := failures.failed_request(watcher, self.expected) or self.unsent_form():
                 raise late
@@ -182,12 +184,12 @@ class RowWrites:
         failure = failures.failed_request(watcher, self.expected) or failures.lost_login(watcher, self.expected)
         if not failure and (attempt.is_last or any(each.carries_values for each in watcher.writes)):
             failure = failures.shown_error(watcher, self.expected) if watcher.writes else self.unsent_form()
-        if not failure and attempt.is_last and self._entries and not self.expected.judges_itself:
-            failure = failures.returned_form(watcher, self._entries.before)
+        if not failure and attempt.is_last and self._autosave and not self.expected.judges_itself:
+            failure = failures.returned_form(watcher, self._autosave.before)
         if await self._is_sign_in_refused(watcher, failure):
             failure = SignInFailed(f"the sign-in failed.{failures.site_says(watcher)}")
         if watcher.writes:
-            self._entries = None  # This has sent them.
+            self._autosave = None  # This has sent them.
         if failure:
             attempt.is_refused = isinstance(failure, Refused)
             raise failure
@@ -203,6 +205,6 @@ class RowWrites:
             return False
         end = time.monotonic() + _SIGN_IN_SECONDS
         while watcher.after.asks_for_password and watcher.after.document is before.document and time.monotonic() < end:
-            await asyncio.sleep(BETWEEN_LOOKS)  # A script may lead on a moment later.
+            await asyncio.sleep(POLL_SECONDS)  # A script may lead on a moment later.
             await watcher.look()
         return watcher.after.asks_for_password and watcher.after.is_sign_in

@@ -1,4 +1,4 @@
-"""The success checks that speak of a write: made from what followed a recorded one, and held against a row's."""
+"""The success checks about a write: making them from a recorded write, and testing a row's writes against them."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -64,7 +64,7 @@ def unmet(check: Success, watchers: Sequence[WriteWatcher], values: Collection[s
         if not sent:
             kind = Unconfirmed if any(each.writes for each in watchers) else Refused
             return kind(f"the page did not send {check.request}.{says}")
-        watcher, write = ([each for each in sent if each[1].carries_values] or sent)[-1]
+        watcher, write = ([(each, write) for each, write in sent if write.carries_values] or sent)[-1]
         if failure := _wrong_answer(check, write, watcher):
             return failure
     if check.address and not any(path_fits(check.address, path_of(each.after.url)) for each in watchers):
@@ -83,7 +83,8 @@ def _wrong_answer(check: Success, write: Write, watcher: WriteWatcher) -> WriteF
     status = write.answer.status
     if status is None:
         return Unconfirmed(f"{write.name} got no answer.")
-    if status // 100 == check.status // 100 if check.status else status < 400:
+    is_as_expected = status // 100 == check.status // 100 if check.status else status < 400
+    if is_as_expected:
         return None
     words = f"the server answered {status} to {write.name}, not {check.status or 'with success'}.{site_says(watcher)}"
     is_form_back = status == 200 and write.request.type == "document" and watcher.after.field_count > 0
@@ -91,8 +92,8 @@ def _wrong_answer(check: Success, write: Write, watcher: WriteWatcher) -> WriteF
 
 
 def _shows(watcher: WriteWatcher, pattern: str, values: Collection[str]) -> bool:
-    """One that stands from the row before counts only if the page has said nothing else."""
+    """A message that is left over from the row before counts only if the page has shown nothing new."""
     lines: list[Line] = list(watcher.appeared.values())
-    if not any(not each.is_in_list for each in watcher.new_lines):
+    if all(each.is_in_list for each in watcher.new_lines):
         lines += watcher.after.lines
     return any(message_fits(pattern, each.text, values) for each in lines)

@@ -17,15 +17,17 @@ from browserlab.page.page import Page
 from browserlab.workflows.writes.page_messages import Line, PageView, view_of
 from browserlab.workflows.writes.requests import Write, carries, sending, signature, writes_among
 
-BETWEEN_LOOKS = 0.1
-_ONE_LOOK, _SETTLING, _UNREAD_BODY = 3.0, 5.0, 1.0
+POLL_SECONDS = 0.1
+_LOOK_SECONDS = 3.0
+_SETTLE_SECONDS = 5.0
+_UNREAD_BODY_SECONDS = 1.0
 _PAGE_FAULTS = (BrowserlabError, DocumentGone, TimeoutError)
 
 
 async def current_view(page: Page, frame: Frame | None = None) -> PageView | None:
-    """Of a frame together with the page around it. None if the page does not answer, as while it navigates."""
+    """The text of a frame and of the page around it. It is None if the page does not answer, as while it navigates."""
     with contextlib.suppress(*_PAGE_FAULTS):
-        async with Deadline(_ONE_LOOK, step=_ONE_LOOK):
+        async with Deadline(_LOOK_SECONDS, step=_LOOK_SECONDS):
             outer = await view_of(page.frames.main)
             if frame is None or frame.parent is None or (frame := page.frames.get(frame.id)) is None:
                 return outer
@@ -50,14 +52,14 @@ class WriteWatcher:
         self._last: int | None = None
         self._answered_lines: list[Line] = []
         self._alerts: list[Line] = []
-        self._stop_hearing = page.dialogs.opened.connect(self._dialog_opened)
+        self._unsubscribe = page.dialogs.opened.connect(self._dialog_opened)
         self._unasked = {signature(each) for each in self._sent_unasked() if each.method != "GET"}
 
     def close(self) -> None:
         """Later requests are not its own. Those that it has may still be answered."""
         if self._last is None:
             self._last = next_serial()
-            self._stop_hearing()
+            self._unsubscribe()
 
     @property
     def is_closed(self) -> bool:
@@ -73,7 +75,7 @@ class WriteWatcher:
         return writes_among(self.exchanges, self.values, self._unasked)
 
     def sent(self, method: str) -> list[Write]:
-        """With those that are not taken for writes."""
+        """Every request with this method, including those that do not count as writes."""
         return [each for each in sending(self.exchanges, self.values) if each.request.method == method]
 
     @property
@@ -88,7 +90,7 @@ class WriteWatcher:
 
     @property
     def new_lines(self) -> list[Line]:
-        """Those that the page has now, and what its alerts said."""
+        """The lines that the page has gained since the input, and the messages of its alerts."""
         return [*self._alerts, *self.after.lines_since(self.before)]
 
     @property
@@ -112,39 +114,39 @@ class WriteWatcher:
         self._answered_lines = lines if was_answered else []
 
     async def wait(self, seconds: float) -> None:
-        """Until the writes are answered and the page is at rest. It looks meanwhile, since a toast does not stay."""
-        resting = asyncio.create_task(self._until_at_rest(time.monotonic() + seconds))
+        """Wait until the writes are answered and the page has settled. It keeps looking, since a toast goes away."""
+        settling = asyncio.create_task(self._until_settled(time.monotonic() + seconds))
         try:
-            while not (await asyncio.wait([resting], timeout=BETWEEN_LOOKS))[0]:
+            while not (await asyncio.wait([settling], timeout=POLL_SECONDS))[0]:
                 await self.look()
-            resting.result()
+            settling.result()
         finally:
-            resting.cancel()
+            settling.cancel()
         await self._until_answers_are_copied()
         await self.look(is_settled=True)
 
-    async def _until_at_rest(self, end: float) -> None:
+    async def _until_settled(self, end: float) -> None:
         page = self.page
         while not (page.is_closed or page.dialogs.open):
             was_waiting, document = self._is_waiting(), page.frames.main.document
             if not was_waiting:
                 with contextlib.suppress(*_PAGE_FAULTS):
-                    async with Deadline(min(_SETTLING, max(end - time.monotonic(), 1)), step=_ONE_LOOK):
+                    async with Deadline(min(_SETTLE_SECONDS, max(end - time.monotonic(), 1)), step=_LOOK_SECONDS):
                         await settle(page, (self._frame and page.frames.get(self._frame.id)) or page.frames.main)
                 if not self._is_waiting() and page.frames.main.document is document:
                     return
             if time.monotonic() > end:
                 return
-            await asyncio.sleep(BETWEEN_LOOKS / 5)
+            await asyncio.sleep(POLL_SECONDS / 5)
 
     async def _until_answers_are_copied(self) -> None:
         """Chromium ends a request whose body the page does not read a moment late, or never."""
-        end = time.monotonic() + _UNREAD_BODY
+        end = time.monotonic() + _UNREAD_BODY_SECONDS
         while time.monotonic() < end:
             if not any(each.last.status and each.last.duration is None for each in self.writes):
                 break
-            await asyncio.sleep(BETWEEN_LOOKS / 5)
-        await self.page.network.catch_up(_ONE_LOOK)
+            await asyncio.sleep(POLL_SECONDS / 5)
+        await self.page.network.catch_up(_LOOK_SECONDS)
 
     def _is_waiting(self) -> bool:
         pages = (each for each in self.exchanges if each.type == "document" and each.url == each.place)

@@ -47,11 +47,11 @@ function workflowSheet({ name, template, description, parameters, steps }, link,
 }
 
 /** The list, and the sheet of the one that is chosen. @param {Link} link @param {import("./workflow-runs.js").Start} start */
-function workflowShelf(link, start) {
+function workflowList(link, start) {
   const [saved, templates] = ["Saved", "Templates"].map((name) => h("div", { role: "group", "aria-label": name }));
   const list = h("nav", { "aria-label": "Workflows" }, h("small", {}, "Saved"), saved, h("small", {}, "Templates"));
   list.append(templates);
-  const stand = h("div", { class: "bl-sheet" });
+  const sheetPane = h("div", { class: "bl-sheet" });
   /** @type {Sheet[]} */
   let every = [];
   /** @type {Sheet | undefined} */
@@ -63,7 +63,7 @@ function workflowShelf(link, start) {
     for (const each of list.querySelectorAll("button"))
       each.ariaCurrent = String(each.dataset.key === sheetKey(current));
     keepChildren(
-      stand,
+      sheetPane,
       [current],
       (each) => JSON.stringify(each),
       (each) => workflowSheet(each, link, start),
@@ -90,11 +90,11 @@ function workflowShelf(link, start) {
     choose(sheetKey({ name, template: false }));
     if (!run) return;
     // Not with what was typed for an earlier run. If it needs values, the form says which.
-    const form = stand.querySelector("form");
+    const form = sheetPane.querySelector("form");
     form?.reset();
     form?.requestSubmit();
   });
-  return { element: h("div", { class: "bl-columns" }, list, stand), update };
+  return { element: h("div", { class: "bl-columns" }, list, sheetPane), update };
 }
 
 /** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
@@ -103,7 +103,7 @@ function render({ model, el }) {
   let isStarting = false;
   /** @type {string[]} */
   let running = [];
-  /** A second press must not do a chore twice. @param {string} type @param {{name?: string}} content */
+  /** A second press must not start a second run. @param {string} type @param {{name?: string}} content */
   function start(type, content) {
     if (isStarting) return;
     if (running.includes(content.name ?? ""))
@@ -112,7 +112,7 @@ function render({ model, el }) {
     link.problem.replaceChildren();
     link.send(type, content);
   }
-  const [shelf, runs, history] = [workflowShelf(link, start), liveRuns(link), pastRuns(link, start)];
+  const [list, runs, history] = [workflowList(link, start), liveRuns(link), pastRuns(link, start)];
   const questions = new QuestionSlot(link);
   const doing = h("span", { class: "bl-grow", role: "status" });
   const abandon = button("Abandon", () => link.send("abandon"));
@@ -120,7 +120,7 @@ function render({ model, el }) {
   const activity = h("div", { class: "bl-activity", tabindex: -1 }, link.problem, runs.element, questions.element);
   const refresh = button("Refresh", () => link.send("hello"), icon("reload"));
   const heading = h("div", { class: "bl-bar bl-heading" }, h("small", { class: "bl-grow" }, "History"), refresh);
-  const root = frame("bl-workflows", banner, shelf.element, activity, heading, history.element);
+  const root = frame("bl-workflows", banner, list.element, activity, heading, history.element);
 
   /** Where a change takes the focused element away, the focus stays in the widget. @param {string} type @param {(message: any) => void} change */
   function redrawOn(type, change) {
@@ -131,7 +131,7 @@ function render({ model, el }) {
     });
   }
   redrawOn("workflows", (listing) => {
-    shelf.update(listing);
+    list.update(listing);
     history.update(listing.history);
   });
   redrawOn("progress", (now) => {
@@ -142,11 +142,11 @@ function render({ model, el }) {
   });
   link.on("question", (question) => questions.show(question));
   link.on("verdict", () => questions.clear());
-  link.on("heard", () => {
+  link.on("started", () => {
     isStarting = false;
   });
   el.append(root);
-  // From the side panel: when its line is back, on which an answer may have been lost, and for /run.
+  // From the side panel: after a reconnection, in which an answer may have been lost, and for /run.
   el.addEventListener("bl-refresh", () => {
     isStarting = false;
     link.send("hello");

@@ -1,6 +1,6 @@
 // The audit log: a page of records at a time, newest first.
 
-import { button, chooser, frame, h, Link } from "./link.js";
+import { button, chooser, frame, h, Link, tableOf } from "./link.js";
 
 const AUDIT_COLUMNS = ["#", "Time", "Actor", "Tab", "Action", "Element or address", "Outcome"];
 
@@ -63,15 +63,12 @@ function render({ model, el }) {
     [newer.disabled, older.disabled] = [!page.offset, page.offset + size >= page.count];
   });
   link.on("chain", (state) => {
-    [chain.textContent, chain.dataset.colour, head.textContent] = [state.text, state.ok ? "good" : "bad", state.head];
+    chain.textContent = state.text;
+    chain.dataset.colour = state.ok ? "good" : "bad";
+    head.textContent = state.head;
   });
 
-  const table = h(
-    "table",
-    { "aria-label": "Audit log" },
-    h("thead", {}, h("tr", {}, ...AUDIT_COLUMNS.map((name) => h("th", {}, name)))),
-    body,
-  );
+  const table = tableOf("Audit log", AUDIT_COLUMNS, body);
   const footer = h(
     "div",
     { class: "bl-bar bl-footer" },

@@ -1,11 +1,7 @@
 // Devices: the list, pages' requests for one, the latest traffic in hex, and a box to send a report.
 
 import { deviceChooser } from "./device-chooser.js";
-import { button, chooser, frame, h, Link } from "./link.js";
-
-/** @param {string} name @param {string[]} columns @param {HTMLElement} body */
-const tableOf = (name, columns, body) =>
-  h("table", { "aria-label": name }, h("thead", {}, h("tr", {}, ...columns.map((each) => h("th", {}, each)))), body);
+import { button, chooser, frame, h, Link, tableOf } from "./link.js";
 
 /** Keeps the choice, and leaves an unchanged list alone, since it may be open. @param {HTMLSelectElement} list @param {string[][]} options */
 function refill(list, options) {
