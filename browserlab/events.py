@@ -1,4 +1,4 @@
-"""Signals: how the core tells whoever listens, without knowing them."""
+"""Signals, through which the core notifies listeners that it does not know."""
 
 import logging
 from collections.abc import Callable

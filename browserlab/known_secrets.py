@@ -65,11 +65,11 @@ class _Known:
     def __init__(self) -> None:
         self.anywhere: dict[str, _Spellings] = {}
         self.in_fields: dict[str, frozenset[str]] = {}
-        """Those that are masked as a field's whole value, with the form names that they were typed under."""
+        """The secrets that are masked as a field's whole value, with the form names that they were typed under."""
         self.legacy: dict[bytes, str] = {}
-        """Those of `in_fields`, by their bytes in legacy encodings."""
+        """The secrets in `in_fields`, by their bytes in legacy encodings."""
         self.stored: frozenset[str] = frozenset()
-        """Those of `anywhere` that were given as secrets, and not merely typed."""
+        """The secrets in `anywhere` that were given as secrets, and not merely typed."""
         self._claims: dict[str, set[_Claim]] = {}
         self._lock = threading.Lock()
 
@@ -181,7 +181,7 @@ def _legacy_readings(written: str) -> Iterator[str]:
 
 
 def _patterns_for(text: str, *, typed_too: bool = True) -> list[re.Pattern[str]]:
-    """Of the secrets that may be in a text, the longest first, since one may hold another."""
+    """The patterns of the secrets that may be in a text. The longest is first, since one may hold another."""
     folded = text.lower()
     if "%" in folded:
         folded += _ESCAPED_ALPHANUMERIC.sub(lambda escape: chr(int(escape[1], 16)).lower(), folded)
@@ -218,7 +218,7 @@ def _base64_forms(value: str) -> Iterator[str]:
 
 
 def _legacy_bytes(value: str) -> set[bytes]:
-    """As forms send it. A character that the encoding lacks is sent as "&#1055;"."""
+    """The value in each legacy encoding. A character that the encoding lacks is sent as "&#1055;"."""
     return set() if value.isascii() else {value.encode(each, "xmlcharrefreplace") for each in _LEGACY_ENCODINGS}
 
 
@@ -236,7 +236,7 @@ def _legacy_patterns(data: bytes) -> Iterator[str]:
 
 
 def _escapes(character: str) -> str:
-    """As itself, as JSON, Markdown and HTML write it, and any of those in a URL."""
+    """A pattern for a character: itself, its JSON, Markdown and HTML escapes, and any of those in a URL."""
     if character.isascii() and character.isalnum():
         return _in_url(character)
     slash, start, end = _in_url("\\"), _in_url("&"), _in_url(";")
@@ -252,7 +252,7 @@ def _escapes(character: str) -> str:
 
 
 def _in_url(character: str) -> str:
-    """Encoded any number of times, or not at all. A page that names no charset sends its forms in Windows-1252."""
+    """A pattern for a character, URL-encoded any number of times. A page with no charset uses Windows-1252."""
     encodings = {character.encode(errors="replace"), character.encode("cp1252", "ignore")} - {b""}
     escaped = ["".join(f"%(?:25)*{byte:02x}" for byte in data) for data in sorted(encodings)]
     return f"(?:{'|'.join(escaped)}|{re.escape(character)})"

@@ -12,7 +12,7 @@ def no_progress_bars() -> context.changed:
 
 
 class Progress:
-    """It is drawn by the thread that made the call, so it appears in that cell."""
+    """A bar that the calling thread draws, so that it appears in that thread's cell."""
 
     def __init__(self, unit: str, total: int | None, *, shown: bool = True) -> None:
         is_shown = shown and context.current().shows_progress

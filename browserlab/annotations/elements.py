@@ -37,7 +37,7 @@ async def _frame_selector(frame: Frame) -> str | None:
 
 
 def address_of(annotation: Annotation) -> Json:
-    """As `notedElement` in mark/addresses.js takes it."""
+    """What a page script needs to find the annotated element again."""
     return {
         "selector": annotation.selector,
         "tag": annotation.tag,

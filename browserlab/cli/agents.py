@@ -15,7 +15,8 @@ from browserlab import __version__, loop
 from browserlab.cli.pages import Profile
 from browserlab.controller.questions import Nobody
 from browserlab.guard.policy import Policy
-from browserlab.lab.lab import Lab, Options
+from browserlab.lab.lab import Lab
+from browserlab.lab.options import Options
 
 Allow = Annotated[list[str] | None, typer.Option(help="An origin that the agent may use. Default: all.")]
 ReadOnly = Annotated[bool, typer.Option("--read-only", help="Refuse input and scripts.")]

@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from browserlab.browsers.invitation import PAIRING_STEPS
+from browserlab.browsers.pairings import PAIRING_STEPS
 from browserlab.cli.agents import Allow, Confirm, ReadOnly, unattended
 from browserlab.guard.policy import Policy
-from browserlab.lab.lab import Lab, Options
+from browserlab.lab.lab import Lab
+from browserlab.lab.options import Options
 
 
 def extension(

@@ -18,7 +18,8 @@ from browserlab.errors import BrowserlabError, BrowserlabWarning, InvalidArgumen
 from browserlab.extract.scraping import Fields
 from browserlab.files import check_writable, save_file
 from browserlab.interact.targets import by
-from browserlab.lab.lab import Lab, Options
+from browserlab.lab.lab import Lab
+from browserlab.lab.options import Options
 from browserlab.tab.tab import Tab
 
 if TYPE_CHECKING:

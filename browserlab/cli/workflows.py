@@ -15,7 +15,8 @@ from browserlab.cli.pages import Output, Profile, Timeout, _write, own_options
 from browserlab.errors import InvalidArgumentError
 from browserlab.files import check_writable, save_file
 from browserlab.guard.policy import Policy
-from browserlab.lab.lab import Lab, Options
+from browserlab.lab.lab import Lab
+from browserlab.lab.options import Options
 
 Params = Annotated[list[str] | None, typer.Option("--param", "-p", help="NAME=VALUE.")]
 Rows = Annotated[Path | None, typer.Option(help="A CSV or Excel file to run it for each row of.")]

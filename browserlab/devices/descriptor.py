@@ -87,7 +87,7 @@ class ReportDescriptor:
         return any(report_id for _, report_id in self._reports)
 
     def collections(self) -> list[dict[str, Any]]:
-        """As WebHID's `device.collections` has them, before its blocklist.
+        """Its collections in the form of WebHID's `device.collections`, with no blocklist applied.
 
         >>> descriptor.collections()[0]["usagePage"]
         """

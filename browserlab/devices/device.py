@@ -249,7 +249,7 @@ class Device:
 
     @property
     def id(self) -> str:
-        """As `lab.devices.list()` has it.
+        """Its id in `lab.devices.list()`.
 
         >>> lab.devices.open(device.id)
         """

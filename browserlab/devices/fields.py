@@ -64,7 +64,7 @@ class Field:
 
 
 def fields_of(report: Sequence[Item]) -> list[Field]:
-    """Padding has none. A name that comes again gets _2, _3 and so on."""
+    """A report's fields, without its padding. A repeated name gets _2, _3 and so on."""
     fields, seen, start = [], collections.Counter[str](), 0
     for item in report:
         for each in _item_fields(item, start) if item.size and item.count else ():
@@ -101,7 +101,7 @@ def _usages(item: Item) -> Sequence[int]:
 
 
 def decode(fields: Sequence[Field], data: bytes) -> dict[str, Any]:
-    """Of a short report, the fields that it holds whole."""
+    """A report's values by name. A field that a short report cuts off is left out."""
     bits = int.from_bytes(data, "little")
     return {each.name: each.read(bits) for each in fields if each.start + each.count * each.item.size <= 8 * len(data)}
 

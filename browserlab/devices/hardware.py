@@ -29,9 +29,9 @@ _READ_MILLISECONDS = 100
 _USUAL_FEATURE_BYTES = 64
 
 found: list[Device] = []
-"""Those that are plugged in, and those that would be known again by their serial number."""
+"""The devices that are plugged in, and unplugged ones that their serial number would identify again."""
 changed: Signal[Device] = Signal()
-"""One has been plugged in or unplugged."""
+"""A device has been plugged in or unplugged."""
 
 _lister = ThreadPoolExecutor(1, "browserlab-hid")
 _scanning = asyncio.Lock()
@@ -49,7 +49,7 @@ def library() -> Any:
 
 
 async def scan() -> list[Device]:
-    """Those that are plugged in now."""
+    """The devices that are plugged in now."""
     async with _scanning:
         run = asyncio.get_running_loop().run_in_executor
         present = await run(_lister, _identities)

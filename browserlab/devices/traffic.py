@@ -42,15 +42,15 @@ class Report(NamedTuple):
 
     time: float
     direction: Literal["in", "out"]
-    """As the host sees it."""
+    """The direction as the host sees it."""
     kind: str
     """"input", "output" or "feature"; "stream"; "transfer", "control" or "isochronous"."""
     report_id: int | None
-    """For USB, the endpoint."""
+    """For USB this is the endpoint."""
     data: bytes
     source: Source
     setup: Mapping[str, Any] | None = None
-    """Of a USB control transfer."""
+    """The setup packet of a USB control transfer."""
 
     @property
     def api(self) -> str:
@@ -84,7 +84,7 @@ class Report(NamedTuple):
 
     @property
     def summary(self) -> str:
-        """On one line.
+        """Its direction, kind, id and data on one line.
 
         >>> print(device.read().summary)
         """
@@ -100,7 +100,7 @@ class Entry:
     seq: int
     report: Report
     origin: str | None
-    """Of the page that saw it."""
+    """The origin of the page that saw it."""
     error: str | None = None
 
 

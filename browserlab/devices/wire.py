@@ -130,7 +130,7 @@ class Wire:
         data: bytes,
         then: Callable[[asyncio.Future[bytes]], object] = bool,
     ) -> asyncio.Future[bytes]:
-        """It is on its way when this returns. `then` comes before any later input, unlike a done callback."""
+        """Queue a request. Unlike a done callback, `then` is called before any later input is delivered."""
         self.check_connected()
         if len(self._waiting) >= MAX_WAITING_REQUESTS:
             raise DeviceError(f"{MAX_WAITING_REQUESTS:,} requests wait for {self.identity}. Await each one.", "busy")

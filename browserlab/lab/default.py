@@ -6,7 +6,8 @@ from typing import Unpack
 
 from browserlab.controller.call import Call
 from browserlab.controller.permission import check_access
-from browserlab.lab.lab import Lab, Options
+from browserlab.lab.lab import Lab
+from browserlab.lab.options import Options
 from browserlab.page.navigation import LoadState
 from browserlab.settings import resolve_home
 from browserlab.tab.navigation import Address

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from browserlab import loop
 from browserlab.blocking import blocking
-from browserlab.browsers.invitation import Invitation
+from browserlab.browsers.pairings import Invitation
 from browserlab.controller.actions import NEVER
 from browserlab.controller.call import Call
 from browserlab.controller.gate import gate
@@ -13,6 +13,7 @@ from browserlab.controller.lab_state import LabState
 from browserlab.controller.permission import check_access
 from browserlab.errors import InvalidArgumentError, NotFoundError
 from browserlab.lab.front_end import running_kernel
+from browserlab.lab.options import AgentOptions
 from browserlab.loop import on_core
 from browserlab.tab.outcome import public_tab
 from browserlab.tab.tab import Tab
@@ -20,8 +21,6 @@ from browserlab.tab.users_tabs import join_users_tab, list_users_tabs
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from browserlab.lab.lab import AgentOptions
 
 
 class AsyncExtension:
@@ -143,7 +142,7 @@ class Extension:
     use = blocking(AsyncExtension.use)
     revoke = blocking(AsyncExtension.revoke)
 
-    def serve(self, model: Any = None, **options: "Unpack[AgentOptions]") -> None:
+    def serve(self, model: Any = None, **options: Unpack[AgentOptions]) -> None:
         """Answer the extension's side panel until the Lab closes: its workflows and, with a model, its chat.
 
         Args:

@@ -2,9 +2,9 @@
 
 import atexit
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from browserlab import loop, stored
 from browserlab.agent.transcript import Chats
@@ -13,7 +13,7 @@ from browserlab.annotations.pins import Pins
 from browserlab.blocking import blocking
 from browserlab.browsers.browser import Browser
 from browserlab.controller.call import Call
-from browserlab.controller.lab_state import Approver, LabState
+from browserlab.controller.lab_state import LabState
 from browserlab.controller.permission import check_access
 from browserlab.controller.questions import Panel
 from browserlab.errors import InvalidArgumentError
@@ -22,6 +22,7 @@ from browserlab.lab.async_lab import AsyncLab
 from browserlab.lab.audit import Audit
 from browserlab.lab.extension import Extension
 from browserlab.lab.front_end import NotebookOrTerminal
+from browserlab.lab.options import AgentOptions, Options
 from browserlab.lab.secrets import AsyncSecrets, Secrets
 from browserlab.lab.timeline import Timeline
 from browserlab.settings import SettingsStore, resolve_home
@@ -37,43 +38,6 @@ if TYPE_CHECKING:
     from browserlab.agent.toolbox import Groups, Tools
     from browserlab.lab.agents import Agent, Chat
     from browserlab.workflows.lab_workflows import Workflows
-
-
-class AgentOptions(TypedDict, total=False):
-    base_url: str | None
-    api_key: str | None
-    groups: "Groups"
-    max_steps: int
-    instructions: str
-
-
-class Options(TypedDict, total=False):
-    """What `Lab(...)` and `configure(...)` take. What is left out comes from BROWSERLAB_* or settings.toml."""
-
-    headless: bool
-    executable: str | os.PathLike[str] | None
-    args: Sequence[str]
-    proxy: str | None
-    profile: str | None
-    connect: str | int | os.PathLike[str] | None
-    viewport: tuple[int, int] | None
-    timeout: float
-    humanize: bool | float
-    headers: Mapping[str, str]
-    http_auth: Mapping[str, tuple[str, str]]
-    ignore_https_errors: bool
-    search_engines: Mapping[str, Mapping[str, str]]
-    search_order: Sequence[str]
-    search_cooldown: float
-    search_budget: float
-    answer_timeout: float
-    max_screenshots: int
-    idle_timeout: float
-    user_browser: str | None
-    bridge_port: int
-    policy: Policy | None
-    approve: Approver | None
-    schedules: bool
 
 
 class Lab:

@@ -48,6 +48,8 @@ class TabEvents(NamedTuple):
 
 
 class Timeline:
+    """Keeps a Lab's latest actions, and the events of its open and recently closed tabs."""
+
     def __init__(self, lab: LabState) -> None:
         lab.audit.appended.connect(self._add_action)
         lab.tab_opened.connect(self._follow)

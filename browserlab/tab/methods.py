@@ -4,7 +4,7 @@ from browserlab.controller.tab_state import TabState
 
 
 class TabMethods:
-    """It holds no state of its own, so one is made wherever it is needed: `PointerMethods(tab).click(...)`."""
+    """Methods of one tab. They keep no state, so other code can call `PointerMethods(tab).click(...)` directly."""
 
     def __init__(self, tab: TabState) -> None:
         self._tab = tab

@@ -10,7 +10,7 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.guard.secret_text import redact_url
 from browserlab.interact import text_search
 from browserlab.interact.elements import Element, Elements
-from browserlab.interact.focus import focused
+from browserlab.interact.frame_owners import focused
 from browserlab.interact.locate import locate_all, node_of
 from browserlab.interact.outline import take_snapshot
 from browserlab.interact.snapshot import Snapshot
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class PageState:
-    """Where a tab stands. What only the page can say is None while it cannot answer.
+    """A tab's state. The fields that come from the page are None while it cannot answer.
 
     >>> tab.state().can_go_back
     """
@@ -48,7 +48,7 @@ class PageState:
     viewport: tuple[int, int] | None = None
     scroll: tuple[int, int] | None = None
     size: tuple[int, int] | None = None
-    """Of the whole page."""
+    """The width and height of the whole page."""
     focus: Element | None = None
 
     def _facts(self) -> dict[str, Any]:

@@ -34,9 +34,9 @@ class Host(Protocol):
 
 
 class Client:
-    """The page knows a device by a key, which is this document's own, and ends with the grant or the connection.
+    """Answers one document's calls. The document knows each device by a key, which ends with the grant or connection.
 
-    An answer of None is a failure, which the page words as the browser does.
+    An answer of None is a failure, for which the page script throws the error that the browser would.
     """
 
     def __init__(self, host: Host, traffic: Traffic, choose: Choose, session: Session, caller: Caller) -> None:

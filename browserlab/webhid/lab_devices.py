@@ -1,4 +1,4 @@
-"""`lab.devices`."""
+"""`lab.devices`: listing, opening and revoking devices, and their traffic."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -242,7 +242,7 @@ class AsyncDevices:
 
     @on_core
     async def traffic(self) -> "pd.DataFrame":
-        """As `tab.hid.traffic()`, for all tabs and for your own code, with each report once.
+        """The traffic of all tabs and of your own code, each report once, with the columns of `tab.hid.traffic()`.
 
         >>> lab.devices.traffic().tail()
         """

@@ -1,4 +1,4 @@
-"""What a page says through the binding. Any of its scripts can, so none of it is taken on trust."""
+"""Messages from a page's `navigator.hid`. Any of the page's scripts can send one, so every field is checked."""
 
 import binascii
 import json

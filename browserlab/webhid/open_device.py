@@ -12,7 +12,7 @@ from browserlab.webhid.outbox import MAX_UNDELIVERED, Outbox
 
 
 class OpenDevice:
-    """Its input is held back until `start_input`, since the page does not know before that it is open."""
+    """Carries one document's reports to and from a device. Input waits until the page knows that it is open."""
 
     def __init__(self, wire: Wire, key: int, outbox: Outbox, traffic: Traffic, origin: str | None) -> None:
         self._wire, self._key, self._outbox, self._traffic, self._origin = wire, key, outbox, traffic, origin

@@ -1,4 +1,4 @@
-"""What is on its way to one document, in order."""
+"""The queue of messages for one document, which are sent in order and in batches."""
 
 import asyncio
 import json

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from browserlab.lab.lab import Lab
 
 NO_WORKER_SECONDS = 30
-"""Time enough for a worker that has died to be started again."""
+"""This is time enough for a worker that has died to be started again."""
 _POLL_SECONDS = 1
 _SHARED_SETTINGS = ("args", "proxy", "viewport", "timeout", "humanize", "headers", "http_auth", "ignore_https_errors")
 _RESUME = "The rows so far are in lab.partial."
