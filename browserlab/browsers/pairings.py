@@ -11,6 +11,21 @@ from browserlab.errors import StorageError
 from browserlab.files import load_versioned, locked, save_versioned
 
 FORMAT = 1
+PAIRING_STEPS = (
+    "In Chrome or Edge, open chrome://extensions and turn on Developer mode.",
+    'Press "Load unpacked", and choose the folder.',
+    'Open the popup of browserlab, paste the code, and press "Connect".',
+    'On a site that it may read, press "Allow this site".',
+)
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """What a person needs to pair a browser."""
+
+    folder: Path
+    pairing_code: str = field(repr=False)
+    port: int
 
 
 @dataclass(frozen=True)

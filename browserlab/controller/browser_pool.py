@@ -8,8 +8,8 @@ from pathlib import Path
 
 from browserlab.browsers.bridge import Bridge, UsersBrowser
 from browserlab.browsers.browser import Browser, Suspended, acquire
-from browserlab.browsers.invitation import Invitation
 from browserlab.browsers.options import LaunchOptions
+from browserlab.browsers.pairings import Invitation
 from browserlab.errors import BrowserGoneError, InvalidArgumentError, NotConnectedError, ProfileInUseError
 from browserlab.loop import spawn
 from browserlab.settings import SettingsStore

@@ -18,7 +18,7 @@ from browserlab.events import Signal
 from browserlab.files import save_file
 from browserlab.guard.policy import acting_as
 from browserlab.interact.elements import Element, Node
-from browserlab.interact.focus import focused
+from browserlab.interact.frame_owners import focused
 from browserlab.interact.keys import Key
 from browserlab.interact.lists import selection
 from browserlab.interact.locate import locate, node_of

@@ -16,7 +16,7 @@ from browserlab.errors import BrowserlabError, DeadlineError, NavigationError, N
 from browserlab.guard.policy import current_actor, policy_applies
 from browserlab.guard.secret_text import redact_url
 from browserlab.interact.elements import Node
-from browserlab.interact.focus import focused
+from browserlab.interact.frame_owners import focused
 from browserlab.interact.locate import locate, node_of
 from browserlab.loop import spawn
 

@@ -27,10 +27,7 @@ async def wait_after_input(page: Page, frame: Frame) -> None:
 
 
 def _has_open_request(page: Page) -> bool:
-    return any(
-        request.follows_input and request.began >= page.requests.input_at and not (request.ended or request.is_report)
-        for request in page.requests.recent()
-    )
+    return any(not request.ended for request in page.requests.since_input())
 
 
 async def leave_field(page: Page, frame: Frame, field_id: int) -> Json | None:

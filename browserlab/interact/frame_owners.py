@@ -1,4 +1,4 @@
-"""Child frames: the element that holds each, where it is drawn, and reading them all."""
+"""Child frames: the element that holds each, where it is drawn, which has the focus, and reading them all."""
 
 import asyncio
 import contextlib
@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
+from browserlab.cdp.session import Json
 from browserlab.interact.elements import Placement
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
@@ -77,3 +78,14 @@ async def in_shown_frames(
 
     branches = await asyncio.gather(*(unless_stuck(branch, owners[owner]) for owner in shown))
     return [each for found in branches for each in found or ()]
+
+
+async def focused(page: Page) -> tuple[Frame, Json | None]:
+    """The frame that has the focus, and the result of `focusedElement` in it."""
+    frame = page.frames.main
+    while element := await frame.run("focusedElement"):
+        inner = await frame_in(page, frame, element["id"])
+        if not inner:
+            break
+        frame = inner
+    return frame, element

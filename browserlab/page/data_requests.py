@@ -152,6 +152,12 @@ class DataRequests:
         """Those of the documents that are shown now, oldest first."""
         return [each for each in self._recent if each.document is each.frame.document]
 
+    def since_input(self) -> list[DataRequest]:
+        """Those that the latest input has led to, without mere reports."""
+        return [
+            each for each in self.recent() if each.follows_input and each.began >= self.input_at and not each.is_report
+        ]
+
     def unrecovered_failures(self) -> list[DataRequest]:
         """The failed requests after which their endpoint has not answered well."""
         latest = {each.endpoint: each for each in self.recent() if each.failure or each.status}

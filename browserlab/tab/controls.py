@@ -14,10 +14,10 @@ from browserlab.errors import InvalidArgumentError
 from browserlab.guard.policy import policy_applies
 from browserlab.interact.actionability import run_checked
 from browserlab.interact.dates import date_fields, segmented_fields
-from browserlab.interact.focus import focused
 from browserlab.interact.forms import checkboxes, editors, focused_field, sliders, uploads
 from browserlab.interact.forms.number_fields import NumberEntry, takes_number
 from browserlab.interact.forms.text_fields import TextEntry
+from browserlab.interact.frame_owners import focused
 from browserlab.interact.keys import combination, named_key
 from browserlab.interact.lists import selection
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON, Expected

@@ -10,9 +10,9 @@ from browserlab.controller.gate import checking
 from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import BrowserlabError, InputError, InvalidArgumentError, NotFoundError
 from browserlab.interact.after_input import wait_after_input
-from browserlab.interact.focus import focused
 from browserlab.interact.forms import filling
 from browserlab.interact.forms.filling import Control
+from browserlab.interact.frame_owners import focused
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
 from browserlab.interact.targets import By, Target, folded
 from browserlab.loop import on_core

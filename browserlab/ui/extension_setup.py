@@ -2,7 +2,7 @@
 
 from browserlab import display, loop
 from browserlab.browsers.bridge import Bridge
-from browserlab.browsers.invitation import PAIRING_STEPS, Invitation
+from browserlab.browsers.pairings import PAIRING_STEPS, Invitation
 from browserlab.cdp.session import Json
 from browserlab.ui.widget import Widget, module, stylesheet
 

@@ -3,7 +3,7 @@
 from browserlab.agent import reports
 from browserlab.agent.definition import Reply, tool
 from browserlab.agent.session import ToolCall
-from browserlab.browsers.invitation import PAIRING_STEPS
+from browserlab.browsers.pairings import PAIRING_STEPS
 from browserlab.controller.call import Call
 from browserlab.controller.gate import gate
 from browserlab.controller.questions import Question, ask

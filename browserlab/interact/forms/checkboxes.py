@@ -13,7 +13,6 @@ from browserlab.interact.elements import Node
 from browserlab.interact.forms import custom_controls
 from browserlab.interact.input import Input
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
-from browserlab.page.data_requests import DataRequest
 from browserlab.page.page import Page
 
 _STATE_WORDS = {
@@ -70,7 +69,7 @@ async def _state_after_click(page: Page, node: Node, before: str) -> Json | None
         at_first = await _examine_watched(node)
         has_changed = has_changed or (at_first is not None and at_first["checked"] != before)
         await wait_after_input(page, node.frame)
-        writes = _writes_since_input(page)
+        writes = [each for each in page.requests.since_input() if each.method != "GET"]
         control = await _examine_watched(node)
         holds = f"It is {_STATE_WORDS[control['checked']]} now." if control else "It has left the page."
         if unanswered := next((each for each in writes if not (each.answered or each.ended)), None):
@@ -93,12 +92,3 @@ async def _examine_watched(node: Node) -> Json | None:
     await custom_controls.read_states(node)
     control: Json | None = await node.frame.run("examineWatchedCheckable")
     return control
-
-
-def _writes_since_input(page: Page) -> list[DataRequest]:
-    return [
-        request
-        for request in page.requests.recent()
-        if request.follows_input and request.began >= page.requests.input_at
-        if request.method != "GET" and not request.is_report
-    ]

@@ -5,9 +5,9 @@ import contextlib
 from browserlab import deadline
 from browserlab.errors import InputError
 from browserlab.interact.after_input import wait_after_input
-from browserlab.interact.focus import focused
 from browserlab.interact.forms import text_comparison
 from browserlab.interact.forms.text_fields import has_key
+from browserlab.interact.frame_owners import focused
 from browserlab.interact.input import Input
 from browserlab.interact.keys import character_key, named_key
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON

@@ -9,7 +9,7 @@ from browserlab.controller.tab_state import TabState
 from browserlab.deadline import Deadline
 from browserlab.errors import BrowserlabError, InputError, InvalidArgumentError, NotFoundError
 from browserlab.extract.failures import sign_in_wall
-from browserlab.interact.focus import focused
+from browserlab.interact.frame_owners import focused
 from browserlab.interact.locate import node_of
 from browserlab.interact.typed_secrets import is_confidential
 from browserlab.page.page import Page
