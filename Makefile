@@ -4,7 +4,7 @@ NODE := node_modules/.bin
 LOWEST := .venv-lowest
 PYTEST := pytest -n 3 --dist loadgroup
 
-.PHONY: lab test test-slow test-all test-lowest test-setup lint format bench soak setup system
+.PHONY: lab test test-slow test-all test-lowest test-setup lint format docs bench soak setup system
 
 lab: setup
 	$(BIN)/browserlab lab
@@ -44,6 +44,10 @@ format: setup node_modules/.installed
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	$(NODE)/biome format --write .
+
+# The manual, in site/.
+docs: setup
+	$(BIN)/mkdocs build --strict
 
 bench: setup
 	@$(BIN)/python -m compileall -q browserlab

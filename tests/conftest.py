@@ -14,7 +14,7 @@ from tests.keyrings import KeyringInMemory
 from tests.site import LOOPBACK_ONLY, Site
 from tests.ui.jupyter import JupyterLab
 
-# docs/extension.md lists why.
+# docs/guides/extension.md lists why.
 NOT_OVER_THE_EXTENSION = (
     "test_files_reach_the_page[relayed-drop zone]",
     "test_an_upload_that_cannot_work_says_why",

@@ -6,6 +6,7 @@ import pytest
 
 import browserlab as bl
 from browserlab import demo
+from browserlab.controller.actions import ACTIONS
 from browserlab.webhid.chooser import TabDevices
 from browserlab.webhid.device_state import DeviceState
 from tests.devices.samples import echoing
@@ -141,6 +142,19 @@ REFUSED = {
     "Workflows.save": lambda w: w.lab.workflows.save(flow(go(w.url))),
     "Workflows.unschedule": lambda w: w.lab.workflows.unschedule("chore"),
 }
+
+
+def with_selectors(method):
+    required = [each for each in method.parameters if each.default is each.empty]
+    return lambda w: getattr(w.tab, method.name)(*["#pay" for _ in required])
+
+
+# A tab's method that writes needs no line above, unless its arguments must be of a special kind.
+REFUSED = {
+    f"bl.Tab.{name}": with_selectors(method)
+    for name, method in surface.members(bl.Tab).items()
+    if name in ACTIONS and ACTIONS[name].effect.writes
+} | REFUSED
 
 # Allowed as they are, with no arguments.
 PLAIN = {

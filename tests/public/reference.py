@@ -1,10 +1,11 @@
 """The API's page of the manual: python -m tests.public.reference > docs/api.md"""
 
 import re
+import textwrap
 
 from tests.public import surface
 
-_HEAD = """# API
+_HEAD = """# Python API
 
 <!-- Made by: python -m tests.public.reference > docs/api.md -->
 
@@ -13,61 +14,81 @@ import browserlab as bl
 from browserlab import demo
 ```
 
-`?` in a notebook shows the rest of each docstring, with an example. Times are in seconds. An option shown as `=...` has its
-default in [settings](settings.md) or in the docstring. Where a class has `aio`, that has its blocking methods, to be awaited.
-A class without `bl.` is not imported: a call gives it to you.
+This page is made from the docstrings, which `?` shows in a notebook.
 
-These names, their arguments and their defaults stay, as do the commands' flags and the [tools](tools.md). What is not listed
-is internal, with or without an underscore."""
+- Times are in seconds. An option shown as `=...` has its default in the [settings](settings.md) or in its description.
+- If a class has `aio`, each of its blocking methods can be awaited there, as in `await tab.aio.click(...)`.
+- You do not import a class that is shown without `bl.`. A call returns it.
+- These names, their arguments and their defaults are stable, as are the commands' flags and the [tools](tools.md). Anything that
+  is not listed is internal, with or without an underscore."""
 
 _FIRST = ("bl.Lab", "bl.Tab")
+_SECTION = re.compile(r"^(Args|Attributes|Returns|Yields|Raises):\n((?:    .*\n?)+)", re.MULTILINE)
+_EXAMPLE = re.compile(r"^>>> .*(?:\n.+)*", re.MULTILINE)
 
 
 def reference():
     classes = surface.classes()
-    errors = {name: each for name, each in classes.items() if issubclass(each, Exception)}
-    others = sorted(classes.keys() - errors.keys() - set(_FIRST), key=lambda name: name.rpartition(".")[2])
-    functions = _table(_row(name, each) for name, each in surface.functions().items())
-    sections = [_section(name, classes[name]) for name in (*_FIRST, *others)]
-    return "\n\n".join([_HEAD, "## Functions", functions, *sections, "## Errors", _errors(errors)]) + "\n"
+    errors = [name for name, each in classes.items() if issubclass(each, Exception)]
+    others = sorted(classes.keys() - {*errors, *_FIRST}, key=lambda name: name.rpartition(".")[2])
+    parts = [_HEAD, "## Functions"]
+    parts += [_member(name, each) for name, each in surface.functions().items()]
+    parts += [_class(name, classes[name]) for name in (*_FIRST, *others)]
+    parts += ["## Errors", "[Troubleshooting](troubleshooting.md) says what to do about each."]
+    parts += [_error(name, classes[name]) for name in errors]
+    return "\n\n".join(parts) + "\n"
 
 
-def _section(name, kind):
-    members = surface.members(kind)
+def _class(name, kind):
     parent = next((each for each, base in surface.classes().items() if base in kind.__bases__), None)
     inherited = surface.members(surface.classes()[parent]) if parent else {}
-    own = [each for each in members.values() if each != inherited.get(each.name)]
-    parts = [f"## {name}", _summary(kind) + (f" It has all that `{parent}` has." if parent else "")]
+    own = [each for each in surface.members(kind).values() if each != inherited.get(each.name)]
+    parts = [f"## {name}"]
     if kind.__name__ in surface.CONSTRUCTED:
-        parts.append(f"`{name}({', '.join(surface.written(surface.parameters_of(kind)))})`")
+        parts.append(_signature(name, surface.parameters_of(kind)))
+    parts.append(_markdown(kind))
+    if parent:
+        parts.append(f"It has everything that `{parent}` has.")
     if attributes := [f"`{each.name}`" for each in own if not each.function]:
         parts.append(f"Attributes: {', '.join(attributes)}.")
-    if rows := [_row(each.name, each) for each in own if each.function]:
-        parts.append(_table(rows))
+    parts += [_member(f"{kind.__name__}.{each.name}", each) for each in own if each.function]
     return "\n\n".join(parts)
 
 
-def _errors(errors):
-    def row(name, kind):
-        bases = ", ".join(f"`{each.__name__}`" for each in kind.__bases__)
-        return f"`{name}`", bases, _summary(kind)
-
-    return _table((row(*each) for each in errors.items()), ("Name", "Is a", "Meaning"))
+def _error(name, kind):
+    bases = " and ".join(f"`{each.__name__}`" for each in kind.__bases__)
+    return f"### {name}\n\nA subclass of {bases}.\n\n{_markdown(kind)}"
 
 
-def _row(name, member):
-    arguments = f"({', '.join(surface.written(member.parameters))})" if member.is_called else ""
-    gives = "" if member.returns == "None" else f"`{re.sub(r'pd[.]', '', member.returns)}`"
-    return f"`{name}{arguments}`", gives, _summary(member.function)
+def _member(name, member):
+    returns = member.returns.replace("pd.", "")
+    if member.is_called:
+        signature = _signature(name, member.parameters, f" -> {returns}")
+    else:
+        signature = f"```py\n{name}: {returns}\n```"
+    return f"### {name}\n\n{signature}\n\n{_markdown(member.function)}"
 
 
-def _summary(thing):
-    return surface.own_docstring(thing).partition("\n")[0]
+def _signature(name, parameters, returns=""):
+    # A placeholder keeps a parameter such as `sep=", "` on one line.
+    words = [each.replace(" ", "\0") for each in surface.written(parameters)]
+    lines = textwrap.fill(f"{name}({', '.join(words)}){returns}", 88, subsequent_indent="    ", break_on_hyphens=False)
+    return "```py\n" + lines.replace("\0", " ") + "\n```"
 
 
-def _table(rows, head=("Name", "Gives", "What it is or does")):
-    lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in (head, *rows)]
-    return "\n".join([lines[0], "|---" * len(head) + "|", *lines[1:]])
+def _markdown(thing):
+    """A docstring with its Google-style sections as lists, and its examples as code blocks."""
+    text = _SECTION.sub(_section, surface.own_docstring(thing))
+    return _EXAMPLE.sub(r"```pycon\n\g<0>\n```", text).strip()
+
+
+def _section(match):
+    title, body = match[1], textwrap.dedent(match[2]).strip()
+    entries = re.sub(r"\n +", " ", body)
+    if title in ("Returns", "Yields"):
+        return f"**{title}:** {entries}\n"
+    items = [re.sub(r"^([\w*, .]+):", r"`\1`:", line) for line in entries.splitlines()]
+    return f"**{'Parameters' if title == 'Args' else title}**\n\n" + "".join(f"- {each}\n" for each in items)
 
 
 if __name__ == "__main__":
