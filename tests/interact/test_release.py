@@ -96,3 +96,10 @@ def test_a_control_that_acts_on_the_press_acts_once(show, kind):
     tab.eval("document.querySelector('input').focus()")
     tab.click("#go")
     assert tab.eval("acts") == 1
+
+
+def test_a_field_that_acts_on_getting_the_focus_counts_as_clicked(show):
+    tab = show("""<input id=f onfocus="blur(); cover.hidden = false">
+    <div id=cover hidden style="position: fixed; inset: 0">Done</div>""")
+    tab.click("#f")
+    assert tab.text() == "Done"

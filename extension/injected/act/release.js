@@ -9,6 +9,7 @@
  * @property {Element} target
  * @property {Element} innermost The element that the press landed on.
  * @property {MouseEvent[]} events
+ * @property {Event[]} focusEvents Whether the target got the focus, which the page may have taken away again.
  * @property {string} states The target's, before the press.
  * @property {Element | null} field What had the focus. @property {string | null} fieldText
  * @property {MutationObserver} observer @property {MutationRecord[]} changes
@@ -43,8 +44,12 @@ function beginPress(target, event) {
   observer.observe(rootOf(target), { subtree: true, childList: true, characterData: true });
   const [first] = event.composedPath();
   const field = deepActiveElement();
+  /** @type {Event[]} */
+  const focusEvents = [];
+  target.addEventListener("focus", (focus) => focusEvents.push(focus), { capture: true, once: true });
   return {
     target,
+    focusEvents,
     innermost: first instanceof Element ? first : target,
     events: [event],
     states: statesForPress(target),
@@ -119,6 +124,6 @@ function judgeRelease(press, event) {
   }
   if (matchesCss(target, ACTS_ON_CLICK) && !actsOnPress) return "lost";
   if (isCausedByPress || handled.hasActed) return "hit";
-  const hasFocus = isWithin(deepActiveElement(), target);
-  return hasFocus && (actsOnPress || matchesCss(target, TAKES_FOCUS_ON_PRESS)) ? "hit" : "lost";
+  const gotFocus = press.focusEvents.length > 0 || isWithin(deepActiveElement(), target);
+  return gotFocus && (actsOnPress || matchesCss(target, TAKES_FOCUS_ON_PRESS)) ? "hit" : "lost";
 }
