@@ -153,7 +153,7 @@ def with_selectors(method):
 REFUSED = {
     f"bl.Tab.{name}": with_selectors(method)
     for name, method in surface.members(bl.Tab).items()
-    if name in ACTIONS and ACTIONS[name].effect.writes
+    if method.is_called and name in ACTIONS and ACTIONS[name].effect.writes
 } | REFUSED
 
 # Allowed as they are, with no arguments.
