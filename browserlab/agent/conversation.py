@@ -190,7 +190,7 @@ class Conversation:
     async def _step(self, name: str, arguments: Json) -> Answer:
         self.usage.steps += 1
         # What is typed is kept only once the field has turned out not to be secret.
-        kept = scrub_json(arguments)
+        kept = dict(scrub_json(arguments))
         step = STEPS.get(name.removeprefix("browser_"))
         if step and step.value_argument in ("text", "keys"):
             kept[step.value_argument] = "…"
