@@ -59,7 +59,7 @@ class RunTabs:
                 frame, field = await focused(self.current.page)
                 if field and field["objection"] and (node := await node_of(self.current.refs, frame, field["id"])):
                     # The browser's words may quote the value.
-                    reason = "" if is_confidential(field) else f": {field['validation_error'][:200]!r}"
+                    reason = "" if is_confidential(field) else f": {field['objection'][:200]!r}"
                     words = (
                         f"the form was not sent, as {node.element.description} is invalid{reason}. Correct its value."
                     )
