@@ -3,20 +3,7 @@
 const UNREAD_TAGS =
   /^(script|style|noscript|template|svg|canvas|video|audio|object|embed|select|textarea|input|datalist|head)$/;
 const VOID_TAGS = /^(br|hr|img|wbr|col)$/;
-const KEPT_ATTRIBUTES = [
-  "id",
-  "class",
-  "role",
-  "aria-label",
-  "itemprop",
-  "itemtype",
-  "rel",
-  "colspan",
-  "rowspan",
-  "alt",
-  "datetime",
-  "lang",
-];
+const KEPT_ATTRIBUTES = "id class role aria-label itemprop itemtype rel colspan rowspan alt datetime lang".split(" ");
 // HTML parsers give up on what lies much deeper.
 const DEEPEST_MARKUP = 150;
 const ROMAN_NUMERALS = {

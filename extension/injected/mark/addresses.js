@@ -1,22 +1,7 @@
 // How to find an element again, and what to keep of it for a note.
 
-const KEY_STYLES = [
-  "display",
-  "position",
-  "color",
-  "background-color",
-  "font-family",
-  "font-size",
-  "font-weight",
-  "line-height",
-  "text-align",
-  "margin",
-  "padding",
-  "border",
-  "border-radius",
-  "opacity",
-  "z-index",
-];
+const KEY_STYLES = `display position color background-color font-family font-size font-weight line-height text-align
+  margin padding border border-radius opacity z-index`.split(/\s+/);
 const SHADOW_STEP = " >>> ";
 
 /** The shortest selector tried that matches an element alone, in its own document or shadow root. @param {Element} element @returns {string} */
