@@ -9,7 +9,9 @@ theme:
   font: false
   palette:
     primary: teal
-  features: [navigation.sections, navigation.footer, content.code.copy]
+  features: [navigation.sections, navigation.footer]
+
+extra_css: [examples.css]
 
 markdown_extensions:
   - pymdownx.highlight

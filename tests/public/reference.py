@@ -8,6 +8,7 @@ from tests.public import surface
 _HEAD = """# Python API
 
 <!-- Made by: python -m tests.public.reference > docs/api.md -->
+<!-- fmt:off -->
 
 ```python
 import browserlab as bl
@@ -72,7 +73,7 @@ def _member(name, member):
 def _signature(name, parameters, returns=""):
     # A placeholder keeps a parameter such as `sep=", "` on one line.
     words = [each.replace(" ", "\0") for each in surface.written(parameters)]
-    lines = textwrap.fill(f"{name}({', '.join(words)}){returns}", 88, subsequent_indent="    ", break_on_hyphens=False)
+    lines = textwrap.fill(f"{name}({', '.join(words)}){returns}", 76, subsequent_indent="    ", break_on_hyphens=False)
     return "```py\n" + lines.replace("\0", " ") + "\n```"
 
 
