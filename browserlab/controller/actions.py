@@ -259,7 +259,7 @@ ACTIONS = {
     "remove_device": Action("remove the device", needs_no_log=True),
     "attach_device": Action("attach the device", WRITE),
     "choose_device": Action("choose the device", WRITE),
-    "detach_device": Action("detach the device", WRITE, BY_POLICY),
+    "detach_device": Action("detach the device", WRITE),
     "revoke_device": Action("revoke the grant", needs_no_log=True),
     "mock_device": Action("mock the device", WRITE, WITH_APPROVAL,
         asks_to="let this site use a device that it has made up"),
