@@ -6,7 +6,7 @@ import pytest
 
 import browserlab as bl
 from browserlab import demo
-from browserlab.controller.actions import ACTIONS
+from browserlab.controller.actions import ACTIONS, BY_POLICY
 from browserlab.webhid.chooser import TabDevices
 from browserlab.webhid.device_state import DeviceState
 from tests.devices.samples import echoing
@@ -49,7 +49,6 @@ REFUSED = {
     "bl.Tab.block": lambda w: w.tab.block("*"),
     "bl.Tab.cdp": lambda w: w.tab.cdp("Network.clearBrowserCookies"),
     "bl.Tab.check": lambda w: w.tab.check("#gift"),
-    "bl.Tab.click": lambda w: w.tab.click("#pay"),
     "bl.Tab.close": lambda w: w.tab.close(),
     "bl.Tab.console": lambda w: w.tab.console(clear=True),
     "bl.Tab.drag": lambda w: w.tab.drag("#pay", "#name"),
@@ -149,13 +148,6 @@ def with_selectors(method):
     return lambda w: getattr(w.tab, method.name)(*["#pay" for _ in required])
 
 
-# A tab's method that writes needs no line above, unless its arguments must be of a special kind.
-REFUSED = {
-    f"bl.Tab.{name}": with_selectors(method)
-    for name, method in surface.members(bl.Tab).items()
-    if method.is_called and name in ACTIONS and ACTIONS[name].effect.writes
-} | REFUSED
-
 # Allowed as they are, with no arguments.
 PLAIN = {
     "bl.Lab": (lambda w: w.lab, "chats stored tabs timeline tools"),
@@ -212,7 +204,6 @@ ALLOWED = {
     "bl.Tab.forward": lambda w: (w.tab.goto(w.url + "?later"), w.tab.back(), w.tab.forward(), w.tab.back()),
     "bl.Tab.goto": lambda w: w.tab.goto(w.url),
     "bl.Tab.highlight": lambda w: w.tab.highlight("#pay", seconds=0.1),
-    "bl.Tab.inspect": lambda w: w.tab.inspect("#pay"),
     "bl.Tab.resize_window": lambda w: w.tab.resize_window(1000, 800),
     "bl.Tab.response": lambda w: (w.tab.reload(), w.tab.response(w.url)),
     "bl.Tab.scrape": lambda w: w.tab.scrape("li", {"name": "b"}),
@@ -231,6 +222,12 @@ ALLOWED = {
     "Workflows.get": lambda w: w.lab.workflows.get("chore"),
     "Workflows.get_run": lambda w: w.lab.workflows.get_run(w.run.id),
 }
+
+# A tab's method that is in the table of actions needs no line above, unless its arguments must be of a special kind.
+for name, method in surface.members(bl.Tab).items():
+    if method.is_called and name in ACTIONS and f"bl.Tab.{name}" not in REFUSED | ALLOWED:
+        is_allowed = ACTIONS[name].access is BY_POLICY and not ACTIONS[name].effect.writes
+        (ALLOWED if is_allowed else REFUSED)[f"bl.Tab.{name}"] = with_selectors(method)
 
 pytestmark = pytest.mark.filterwarnings("ignore::browserlab.BrowserlabWarning")
 
