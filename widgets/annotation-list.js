@@ -1,6 +1,6 @@
 // The list of annotations.
 
-import { button, confirmingButton, frame, h, Link } from "./link.js";
+import { button, confirmingButton, frame, h, inRow, Link, toolbar } from "./link.js";
 
 /** @typedef {{number: number, note: string, status: string, title: string, url: string, selector: string, description: string, time: string, picture_after: string | null, gone: boolean}} Row */
 
@@ -15,7 +15,7 @@ function annotationItem(link, number) {
   const [pictures, what, where, state, actions] = ["pictures", "what", "where", "state", "row"].map((part) =>
     h("div", { class: `bl-${part}` }),
   );
-  const words = h("div", { class: "bl-words" }, what, where, note, h("div", { class: "bl-row" }, actions, state));
+  const words = h("div", { class: "bl-words" }, what, where, note, inRow(actions, state));
   const element = h("li", {}, h("span", { class: "bl-badge" }, `${number}`), words, pictures);
   let pictured = "";
   /** @param {Row} row */
@@ -65,15 +65,9 @@ function render({ model, el }) {
     );
     items.get(number)?.pictures.replaceChildren(...figures);
   });
-  const bar = h(
-    "div",
-    { class: "bl-bar" },
-    count,
-    button("Submit all", () => changeAll("submit")),
-    button("Retract all", () => changeAll("retract")),
-    clear,
-  );
-  el.append(frame("bl-annotations", bar, link.problem, list));
+  const submit = button("Submit all", () => changeAll("submit"));
+  const retract = button("Retract all", () => changeAll("retract"));
+  el.append(frame("bl-annotations", toolbar(count, submit, retract, clear), link.problem, list));
   link.send("hello");
   return () => link.close();
 }

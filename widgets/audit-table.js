@@ -1,16 +1,16 @@
 // The audit log: a page of records at a time, newest first.
 
-import { button, chooser, frame, h, Link, tableOf } from "./link.js";
+import { button, chooser, footerBar, frame, h, Link, pollWhileInSight, tableOf, toolbar } from "./link.js";
 
 const AUDIT_COLUMNS = ["#", "Time", "Actor", "Tab", "Action", "Element or address", "Outcome"];
 
-/** @param {string} all @param {string[]} values @returns {[string, string][]} */
-const anyOf = (all, values) => [["", all], ...values.map((value) => /** @type {[string, string]} */ ([value, value]))];
+/** @param {string} all @param {string[]} values */
+const anyOf = (all, values) => ({ "": all, ...Object.fromEntries(values.map((value) => [value, value])) });
 
 /** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
 function render({ model, el }) {
   const link = new Link(model);
-  let [offset, size, inSight, typing] = [0, 0, false, 0];
+  let [offset, size, typing] = [0, 0, 0];
   const ask = (from = offset) => {
     offset = from;
     link.send("query", { text: text.value, actor: actor.value, outcome: outcome.value, offset });
@@ -22,38 +22,22 @@ function render({ model, el }) {
   });
   const actor = chooser("Actor", anyOf("Any actor", ["code", "person", "agent", "workflow", "page"]), () => ask(0));
   const outcome = chooser("Outcome", anyOf("Any outcome", ["ok", "error", "denied"]), () => ask(0));
-  const [newer, older] = [
-    button("Newer", () => ask(Math.max(0, offset - size))),
-    button("Older", () => ask(offset + size)),
-  ];
-  const [body, range, details] = [
-    h("tbody"),
-    h("span", { class: "bl-faint" }),
-    h("pre", { "aria-label": "Record", hidden: true }),
-  ];
-  const [chain, head] = [
-    h("span", { class: "bl-health", role: "status" }, "Checking the chain"),
-    h("code", { class: "bl-grow", title: "Head hash" }),
-  ];
+  const newer = button("Newer", () => ask(Math.max(0, offset - size)));
+  const older = button("Older", () => ask(offset + size));
+  const body = h("tbody");
+  const range = h("span", { class: "bl-faint" });
+  const details = h("pre", { "aria-label": "Record", hidden: true });
+  const chain = h("span", { class: "bl-health", role: "status" }, "Checking the chain");
+  const head = h("code", { class: "bl-grow", title: "Head hash" });
 
   /** @param {Record<string, any>} record */
   function rowOf(record) {
     const open = () => Object.assign(details, { hidden: false, textContent: JSON.stringify(record, null, 2) });
-    const cells = [
-      record.seq,
-      new Date(record.time).toLocaleString(),
-      record.actor,
-      record.tab,
-      record.action,
-      record.element ?? record.url_after,
-      record.outcome,
-    ];
+    const { seq, time, actor, tab, action, element, outcome } = record;
+    const cells = [seq, new Date(time).toLocaleString(), actor, tab, action, element ?? record.url_after, outcome];
     const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && open();
-    return h(
-      "tr",
-      { tabindex: 0, "data-outcome": record.outcome, onclick: open, onkeydown },
-      ...cells.map((cell) => h("td", {}, `${cell ?? ""}`)),
-    );
+    const attributes = { tabindex: 0, "data-outcome": outcome, onclick: open, onkeydown };
+    return h("tr", attributes, ...cells.map((cell) => h("td", {}, `${cell ?? ""}`)));
   }
   link.on("records", (page) => {
     size = page.size;
@@ -68,32 +52,14 @@ function render({ model, el }) {
     head.textContent = state.head;
   });
 
-  const table = tableOf("Audit log", AUDIT_COLUMNS, body);
-  const footer = h(
-    "div",
-    { class: "bl-bar bl-footer" },
-    chain,
-    head,
-    button("Verify", () => link.send("verify")),
-  );
-  const widget = frame(
-    "bl-audit",
-    h("div", { class: "bl-bar" }, text, actor, outcome, range, newer, older),
-    link.problem,
-    h("div", { class: "bl-scroll" }, table),
-    details,
-    footer,
-  );
-  const observer = new IntersectionObserver((entries) => {
-    inSight = entries[entries.length - 1].isIntersecting;
-    if (inSight) ask();
-  });
-  observer.observe(widget);
-  const timer = setInterval(() => inSight && !document.hidden && ask(), 1000);
+  const table = h("div", { class: "bl-scroll" }, tableOf("Audit log", AUDIT_COLUMNS, body));
+  const verify = button("Verify", () => link.send("verify"));
+  const filters = toolbar(text, actor, outcome, range, newer, older);
+  const widget = frame("bl-audit", filters, link.problem, table, details, footerBar(chain, head, verify));
+  const stopPolling = pollWhileInSight(widget, 1000, () => ask());
   el.append(widget);
   return () => {
-    clearInterval(timer);
-    observer.disconnect();
+    stopPolling();
     link.close();
   };
 }

@@ -1,7 +1,7 @@
 // A card that asks for approval, for a typed answer, or to take the tab.
 
 import { KeyboardClaim } from "./keyboard.js";
-import { button, frame, h } from "./link.js";
+import { button, frame, h, inRow, primaryButton } from "./link.js";
 
 const NO_KEYS = "Your keys do not reach this question. Click a button to answer.";
 const NO_KEYS_FOR_FIELD = "Your keys do not reach this question. Click its field before you type.";
@@ -34,8 +34,7 @@ function questionCard(question, link) {
   });
   let yesLabel = typed ? "Send" : "Approve";
   if (handOver) yesLabel = "I am done";
-  const yes = button(yesLabel, () => link.send("answer", { id, yes: true, text: field.value }));
-  yes.classList.add("bl-primary");
+  const yes = primaryButton(yesLabel, () => link.send("answer", { id, yes: true, text: field.value }));
   // Shift+Enter, or Enter before anything is typed, was meant for the notebook or for an earlier question.
   field.addEventListener("keydown", ({ key, shiftKey, isComposing }) => {
     if (key === "Enter" && field.value && !shiftKey && !isComposing) yes.click();
@@ -49,18 +48,13 @@ function questionCard(question, link) {
   const no = handOver ? "" : button(options.length ? "Cancel" : "Deny", () => link.send("answer", { id, yes: false }));
   /** @param {string} word */
   const option = (word) => button(capitalized(word), () => link.send("answer", { id, yes: true, text: word }));
-  const choices = h("div", { class: "bl-row" }, ...(options.length ? options.map(option) : [field, yes]), no, clock);
-  const details = h(
-    "dl",
-    {},
-    ...Object.entries(facts).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
-  );
+  const choices = inRow(...(options.length ? options.map(option) : [field, yes]), no, clock);
+  const factRows = Object.entries(facts).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
+  const details = h("dl", {}, ...factRows);
   const wantsText = typed && !options.length;
   const warning = h("div", { class: "bl-no-keyboard", role: "alert" }, wantsText ? NO_KEYS_FOR_FIELD : NO_KEYS);
-  const element = frame(
-    "bl-question",
-    h("div", { class: "bl-words" }, h("h4", {}, text), details, ...copyRows(copies), choices, warning),
-  );
+  const words = h("div", { class: "bl-words" }, h("h4", {}, text), details, ...copyRows(copies), choices, warning);
+  const element = frame("bl-question", words);
   if (picture) element.append(h("img", { src: picture, alt: "What the request is about" }));
 
   // The card itself takes the focus, never a button, so that no stray key answers. Typing that passes a Tab comes back.

@@ -1,16 +1,12 @@
 // A conversation with the agent: its steps, its questions, and a box to write in.
 
 import { QuestionSlot } from "./card.js";
-import { button, chooser, frame, h, Link } from "./link.js";
+import { button, chooser, footerBar, frame, h, inRow, Link, primaryButton, toolbar } from "./link.js";
 
 /** @param {{kind: string, text: string, state?: string, problem?: string}} entry */
 function chatEntry({ kind, text, state, problem }) {
-  return h(
-    "li",
-    { "data-kind": kind, "data-state": state, title: problem },
-    text,
-    problem ? h("small", {}, ` ${problem}`) : "",
-  );
+  const cause = problem ? h("small", {}, ` ${problem}`) : "";
+  return h("li", { "data-kind": kind, "data-state": state, title: problem }, text, cause);
 }
 
 /** A button that stays down until the next message has gone. @param {string} name */
@@ -30,41 +26,25 @@ function render({ model, el }) {
   const field = h("textarea", { class: "bl-grow", rows: 2, "aria-label": "Message", placeholder: "What should I do?" });
   const [screenshot, notes] = ["Attach screenshot", "Attach notes"].map(attachment);
   const stop = button("Stop", () => link.send("stop"));
-  const send = button(
-    "Send message",
-    () => {
-      if (!field.value.trim()) return;
-      link.problem.replaceChildren();
-      link.send("say", {
-        text: field.value,
-        screenshot: screenshot.ariaPressed === "true",
-        annotations: notes.ariaPressed === "true",
-      });
-      [field.value, screenshot.ariaPressed, notes.ariaPressed] = ["", "false", "false"];
-    },
-    "Send",
-  );
-  send.classList.add("bl-primary");
+  function say() {
+    if (!field.value.trim()) return;
+    link.problem.replaceChildren();
+    const attached = { screenshot: screenshot.ariaPressed === "true", annotations: notes.ariaPressed === "true" };
+    link.send("say", { text: field.value, ...attached });
+    field.value = "";
+    screenshot.ariaPressed = notes.ariaPressed = "false";
+  }
+  const send = primaryButton("Send message", say, "Send");
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     send.click();
   });
-  const saved = chooser("Saved chats", [], (id) => link.send("resume", { id }));
+  const saved = chooser("Saved chats", {}, (id) => link.send("resume", { id }));
   saved.classList.add("bl-grow");
-  const header = h(
-    "div",
-    { class: "bl-bar" },
-    saved,
-    button("New chat", () => link.send("resume", { id: "" })),
-  );
-  const composer = h(
-    "div",
-    { class: "bl-bar bl-footer" },
-    field,
-    send,
-    h("div", { class: "bl-row" }, screenshot, notes),
-  );
+  const startOver = button("New chat", () => link.send("resume", { id: "" }));
+  const header = toolbar(saved, startOver);
+  const composer = footerBar(field, send, inRow(screenshot, notes));
 
   /** @param {() => void} change It follows the end, unless the person has scrolled back. */
   function following(change) {
@@ -103,9 +83,7 @@ function render({ model, el }) {
     const wasAnswered = ["approved", "answered", "denied"].includes(verdict);
     if (wasAnswered && document.activeElement === questions.element) field.focus({ preventScroll: true });
   });
-  el.append(
-    frame("bl-chat", header, scroller, link.problem, composer, h("div", { class: "bl-bar bl-footer" }, usage, stop)),
-  );
+  el.append(frame("bl-chat", header, scroller, link.problem, composer, footerBar(usage, stop)));
   link.send("hello");
   return () => {
     questions.clear();

@@ -1,7 +1,9 @@
 // Devices: the list, pages' requests for one, the latest traffic in hex, and a box to send a report.
 
 import { deviceChooser } from "./device-chooser.js";
-import { button, chooser, frame, h, Link, tableOf } from "./link.js";
+import { button, chooser, footerBar, frame, h, inRow, Link, pollWhileInSight, tableOf, toolbar } from "./link.js";
+
+const TRAFFIC_COLUMNS = ["#", "Time", "Device", "Way", "Report", "Bytes", "Fields"];
 
 /** Keeps the choice, and leaves an unchanged list alone, since it may be open. @param {HTMLSelectElement} list @param {string[][]} options */
 function refill(list, options) {
@@ -13,18 +15,11 @@ function refill(list, options) {
 
 /** @param {Record<string, any>} device @param {Link} link */
 function deviceRow({ id, name, ids, usage, virtual, connected, origins }, link) {
-  const grants = origins.map((/** @type {string} */ origin) =>
-    h(
-      "div",
-      { class: "bl-row" },
-      origin,
-      button(`Revoke ${name} from ${origin}`, () => link.send("revoke", { id, origin }), "Revoke"),
-    ),
-  );
+  const revoke = (/** @type {string} */ origin) =>
+    button(`Revoke ${name} from ${origin}`, () => link.send("revoke", { id, origin }), "Revoke");
+  const grants = origins.map((/** @type {string} */ origin) => inRow(origin, revoke(origin)));
   const verb = connected ? "Unplug" : "Plug in";
-  const actions = h(
-    "div",
-    { class: "bl-row" },
+  const actions = inRow(
     button(`Attach ${name} to the active tab`, () => link.send("attach", { id }), "Attach"),
     virtual ? button(`${verb} ${name}`, () => link.send("plug", { id, on: !connected }), verb) : "",
   );
@@ -41,14 +36,10 @@ function deviceRow({ id, name, ids, usage, virtual, connected, origins }, link) 
 
 /** @param {Record<string, any>} report */
 function trafficRow({ seq, time, direction, device, kind, id, bytes, more, changed, fields }) {
-  const hex = bytes.flatMap((/** @type {number} */ byte, /** @type {number} */ at) => [
-    h(
-      changed.includes(at) ? "mark" : "span",
-      { class: byte ? "" : "bl-faint", title: `Byte ${at}: ${byte}` },
-      byte.toString(16).padStart(2, "0"),
-    ),
-    " ",
-  ]);
+  const hex = bytes.flatMap((/** @type {number} */ byte, /** @type {number} */ at) => {
+    const attributes = { class: byte ? "" : "bl-faint", title: `Byte ${at}: ${byte}` };
+    return [h(changed.includes(at) ? "mark" : "span", attributes, byte.toString(16).padStart(2, "0")), " "];
+  });
   const clock = { hour: "2-digit", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 3, hour12: false };
   const cells = [seq, new Date(time * 1000).toLocaleTimeString([], /** @type {object} */ (clock)), device];
   return h(
@@ -74,14 +65,12 @@ function sendBox(link) {
       ["read_feature", "feature", "Read feature"],
     ];
     if (virtual) kinds.push(["input", "input", "Inject input"]);
-    refill(
-      report,
-      kinds.flatMap(([kind, own, label]) =>
-        (reports[own] ?? []).map((/** @type {number} */ id) => [`${kind} ${id}`, `${label} ${id}`]),
-      ),
+    const options = kinds.flatMap(([kind, own, label]) =>
+      (reports[own] ?? []).map((/** @type {number} */ id) => [`${kind} ${id}`, `${label} ${id}`]),
     );
+    refill(report, options);
   };
-  const [target, report] = [chooser("Device to send to", [], offerReports), chooser("Report", [], () => {})];
+  const [target, report] = [chooser("Device to send to", {}, offerReports), chooser("Report", {}, () => {})];
   const data = h("input", {
     class: "bl-grow",
     "aria-label": "Bytes in hex",
@@ -93,14 +82,12 @@ function sendBox(link) {
     link.send("send", { id: target.value, kind, reportId: +id, data: data.value });
   });
   data.addEventListener("keydown", ({ key }) => key === "Enter" && send.click());
-  const element = h("div", { class: "bl-bar bl-footer" }, target, report, data, send);
+  const element = footerBar(target, report, data, send);
   /** @param {Record<string, any>[]} every */
   const update = (every) => {
     devices = every.filter(({ connected }) => connected);
-    refill(
-      target,
-      devices.map(({ id, name }) => [id, name]),
-    );
+    const options = devices.map(({ id, name }) => [id, name]);
+    refill(target, options);
     offerReports();
     element.hidden = !devices.length;
   };
@@ -110,18 +97,10 @@ function sendBox(link) {
 /** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
 function render({ model, el }) {
   const link = new Link(model);
-  let [inSight, isPaused] = [false, false];
+  let isPaused = false;
   const ask = () => link.send("query", { device: source.value, direction: direction.value, text: text.value });
-  const source = chooser("Device", [["", "Any device"]], ask);
-  const direction = chooser(
-    "Direction",
-    [
-      ["", "Both ways"],
-      ["out", "Out"],
-      ["in", "In"],
-    ],
-    ask,
-  );
+  const source = chooser("Device", { "": "Any device" }, ask);
+  const direction = chooser("Direction", { "": "Both ways", out: "Out", in: "In" }, ask);
   const text = h("input", {
     type: "search",
     class: "bl-grow",
@@ -162,26 +141,17 @@ function render({ model, el }) {
     requests,
     h("div", { class: "bl-scroll" }, tableOf("Devices", ["Device", "Ids", "Usage", "Where", "Granted to", ""], list)),
     note,
-    h("div", { class: "bl-bar" }, text, source, direction, count, pause, clear),
-    h(
-      "div",
-      { class: "bl-scroll" },
-      tableOf("Traffic", ["#", "Time", "Device", "Way", "Report", "Bytes", "Fields"], reports),
-    ),
+    toolbar(text, source, direction, count, pause, clear),
+    h("div", { class: "bl-scroll" }, tableOf("Traffic", TRAFFIC_COLUMNS, reports)),
     link.problem,
     sender.element,
   );
-  const observer = new IntersectionObserver((entries) => {
-    inSight = entries[entries.length - 1].isIntersecting;
-  });
-  observer.observe(widget);
-  const timer = setInterval(() => inSight && !isPaused && !document.hidden && ask(), 300);
+  const stopPolling = pollWhileInSight(widget, 300, () => isPaused || ask());
   el.append(widget);
   link.send("hello");
   ask();
   return () => {
-    clearInterval(timer);
-    observer.disconnect();
+    stopPolling();
     link.close();
   };
 }

@@ -1,6 +1,6 @@
 // Keeps a widget beside the notebook. A widget cannot reach JupyterLab's own panels, so it narrows the application.
 
-import { button, h } from "./link.js";
+import { button, h, toolbar } from "./link.js";
 
 const DOCK_WIDTH = "min(45vw, 900px)";
 
@@ -11,16 +11,8 @@ export class Dock {
   /** @param {HTMLElement} widget */
   constructor(widget) {
     this.widget = widget;
-    this.stub = h(
-      "div",
-      { class: "bl-widget" },
-      h(
-        "div",
-        { class: "bl-bar" },
-        "Docked beside the notebook.",
-        button("Bring back", () => this.toggle()),
-      ),
-    );
+    const bringBack = button("Bring back", () => this.toggle());
+    this.stub = h("div", { class: "bl-widget" }, toolbar("Docked beside the notebook.", bringBack));
   }
 
   get isDocked() {

@@ -1,6 +1,6 @@
 // A screenshot with boxes beside a list of the same things. Picking gives a line of Python.
 
-import { button, chooser, frame, h, Link, place } from "./link.js";
+import { button, chooser, footerBar, frame, h, Link, place, toolbar } from "./link.js";
 
 const MAX_LISTED = 400;
 
@@ -14,10 +14,8 @@ function render({ model, el }) {
   /** @type {(string | number)[]} */
   let picked = [];
   const [picture, boxes, list] = [h("img", { alt: "The page" }), h("div"), h("ul", { "aria-label": "Elements" })];
-  const [code, preview] = [
-    h("code", { class: "bl-grow", "aria-label": "Python", role: "status" }),
-    h("div", { class: "bl-scroll" }),
-  ];
+  const code = h("code", { class: "bl-grow", "aria-label": "Python", role: "status" });
+  const preview = h("div", { class: "bl-scroll" });
   const filter = h("input", {
     type: "search",
     class: "bl-grow",
@@ -25,14 +23,7 @@ function render({ model, el }) {
     placeholder: "Filter",
     oninput: draw,
   });
-  const mode = chooser(
-    "What to pick",
-    [
-      ["element", "Pick an element"],
-      ["fields", "Pick fields of a list"],
-    ],
-    startOver,
-  );
+  const mode = chooser("What to pick", { element: "Pick an element", fields: "Pick fields of a list" }, startOver);
 
   function startOver() {
     picked = [];
@@ -75,10 +66,8 @@ function render({ model, el }) {
   /** @param {Pickable} thing */
   function pairOf(thing) {
     const shared = { "data-key": thing.key, onclick: () => pick(thing) };
-    const [box, row] = [
-      h("div", { class: "bl-box", ...shared }),
-      h("button", shared, h("small", {}, thing.kind), " ", thing.words),
-    ];
+    const box = h("div", { class: "bl-box", ...shared });
+    const row = h("button", shared, h("small", {}, thing.kind), " ", thing.words);
     place(box, thing.box, page);
     for (const [own, other] of [
       [box, row],
@@ -110,31 +99,13 @@ function render({ model, el }) {
       h("table", { "aria-label": "Preview" }, h("caption", {}, `${count} rows`), cells("th", columns), ...body),
     );
   });
-  const panes = h(
-    "div",
-    { class: "bl-panes" },
-    h("div", { class: "bl-pane" }, h("div", { class: "bl-picture" }, picture, boxes)),
-    h("div", { class: "bl-pane" }, list),
-  );
-  const copy = button(
-    "Copy",
-    () => navigator.clipboard?.writeText(code.textContent) ?? getSelection()?.selectAllChildren(code),
-  );
-  const bar = h(
-    "div",
-    { class: "bl-bar" },
-    mode,
-    filter,
-    button("Refresh", () => link.send("refresh")),
-  );
-  const widget = frame(
-    "bl-inspector",
-    bar,
-    link.problem,
-    panes,
-    h("div", { class: "bl-bar bl-footer" }, code, copy),
-    preview,
-  );
+  const pane = (/** @type {Node} */ content) => h("div", { class: "bl-pane" }, content);
+  const panes = h("div", { class: "bl-panes" }, pane(h("div", { class: "bl-picture" }, picture, boxes)), pane(list));
+  const copyCode = () => navigator.clipboard?.writeText(code.textContent) ?? getSelection()?.selectAllChildren(code);
+  const copy = button("Copy", copyCode);
+  const refresh = button("Refresh", () => link.send("refresh"));
+  const bar = toolbar(mode, filter, refresh);
+  const widget = frame("bl-inspector", bar, link.problem, panes, footerBar(code, copy), preview);
   el.append(widget);
   link.send("hello");
   return () => link.close();

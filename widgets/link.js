@@ -67,6 +67,33 @@ export function button(name, action, face = name) {
   return h("button", { type: "button", "aria-label": label, title: label, onclick: action }, face);
 }
 
+/** The button that a form's Enter key stands for. @param {Parameters<typeof button>} given */
+export const primaryButton = (...given) => Object.assign(button(...given), { className: "bl-primary" });
+
+/** @param {...(Node | string)} children */
+export const toolbar = (...children) => h("div", { class: "bl-bar" }, ...children);
+
+/** @param {...(Node | string)} children */
+export const footerBar = (...children) => h("div", { class: "bl-bar bl-footer" }, ...children);
+
+/** @param {...(Node | string)} children */
+export const inRow = (...children) => h("div", { class: "bl-row" }, ...children);
+
+/** Calls `poll` while the widget is in sight, and returns a function that stops it. @param {HTMLElement} widget @param {number} ms @param {() => void} poll */
+export function pollWhileInSight(widget, ms, poll) {
+  let inSight = false;
+  const observer = new IntersectionObserver((entries) => {
+    inSight = entries[entries.length - 1].isIntersecting;
+    if (inSight) poll();
+  });
+  observer.observe(widget);
+  const timer = setInterval(() => inSight && !document.hidden && poll(), ms);
+  return () => {
+    clearInterval(timer);
+    observer.disconnect();
+  };
+}
+
 /** A button that asks "Really …" before it acts. @param {string} name @param {() => void} action @param {string} [face] */
 export function confirmingButton(name, action, face = name) {
   const question = `Really ${face.toLowerCase()}`;
@@ -80,10 +107,10 @@ export function confirmingButton(name, action, face = name) {
   return element;
 }
 
-/** @param {string} name @param {[value: string | number, label: string][]} options @param {(value: string) => void} action */
+/** @param {string} name @param {Record<string, string>} options Labels by value. @param {(value: string) => void} action */
 export function chooser(name, options, action) {
   const list = h("select", { "aria-label": name, title: name, onchange: () => action(list.value) });
-  list.append(...options.map(([value, label]) => h("option", { value }, label)));
+  list.append(...Object.entries(options).map(([value, label]) => h("option", { value }, label)));
   return list;
 }
 

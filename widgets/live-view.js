@@ -3,40 +3,26 @@
 import { Dock } from "./dock.js";
 import { Glow } from "./glow.js";
 import { icon } from "./icons.js";
-import { button, chooser, frame, h, Link } from "./link.js";
+import { button, chooser, footerBar, frame, h, inRow, Link, toolbar } from "./link.js";
 import { Prompts } from "./prompts.js";
 import { LiveScreen } from "./screen.js";
 import { downloadShelf, HealthLight, tabStrip, ticker } from "./status.js";
 import { Takeover } from "./takeover.js";
 
-/** @param {number[]} values @param {string} unit @returns {[number, string][]} */
-const withUnit = (values, unit) => values.map((value) => [value, `${value}${unit}`]);
+/** @param {number[]} values @param {string} unit */
+const withUnit = (values, unit) => Object.fromEntries(values.map((value) => [value, `${value}${unit}`]));
 
 /** The row of settings that is folded away at first. @param {Link} link @param {HTMLElement} viewport @param {Glow} glow */
 function optionsRow(link, viewport, glow) {
   const restream = () => link.send("stream", { rate: +rate.value, quality: +quality.value, follow: follow.checked });
-  const device = chooser("Device", [], (name) => link.send("emulate", { device: name }));
+  const device = chooser("Device", {}, (name) => link.send("emulate", { device: name }));
   const zoom = chooser("Zoom", withUnit([25, 50, 75, 100, 125, 150, 200, 300, 500], "%"), (value) =>
     link.send("emulate", { zoom: +value }),
   );
-  const size = chooser(
-    "Size",
-    [
-      ["fit", "Fit"],
-      ["actual", "1:1"],
-    ],
-    (value) => viewport.classList.toggle("bl-actual", value === "actual"),
-  );
+  const resize = (/** @type {string} */ value) => viewport.classList.toggle("bl-actual", value === "actual");
+  const size = chooser("Size", { fit: "Fit", actual: "1:1" }, resize);
   const rate = chooser("Frame rate", withUnit([1, 5, 15, 30, 60], " fps"), restream);
-  const quality = chooser(
-    "Quality",
-    [
-      [40, "Low quality"],
-      [70, "Good quality"],
-      [92, "Best quality"],
-    ],
-    restream,
-  );
+  const quality = chooser("Quality", { 40: "Low quality", 70: "Good quality", 92: "Best quality" }, restream);
   const follow = h("input", { type: "checkbox", onchange: restream });
   const agents = h("input", {
     type: "checkbox",
@@ -74,11 +60,8 @@ function render({ model, el }) {
   const takeover = new Takeover(link, screen, () => hold(false));
   const [prompts, glow, light] = [new Prompts(link, takeover), new Glow(link, screen), new HealthLight(screen)];
   const [tabs, shelf, latest] = [tabStrip(link), downloadShelf(link), ticker()];
-  const viewport = h(
-    "div",
-    { class: "bl-viewport" },
-    h("div", { class: "bl-picture" }, screen.canvas, takeover.keys, glow.element),
-  );
+  const picture = h("div", { class: "bl-picture" }, screen.canvas, takeover.keys, glow.element);
+  const viewport = h("div", { class: "bl-viewport" }, picture);
   const options = optionsRow(link, viewport, glow);
   let annotating = false;
   let isNew = true;
@@ -105,42 +88,25 @@ function render({ model, el }) {
     link.send("go", { url: address.value });
     address.blur();
   });
-  const bar = h(
-    "div",
-    { class: "bl-bar" },
+  const toggleFullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : widget.requestFullscreen());
+  const bar = toolbar(
     button("Back", () => link.send("history", { by: -1 }), icon("back")),
     button("Forward", () => link.send("history", { by: 1 }), icon("forward")),
     button("Reload", () => link.send("history", { by: 0 }), icon("reload")),
     address,
     // In a narrow view these go to a second line together, which leaves the first to the address.
-    h(
-      "div",
-      { class: "bl-row" },
+    inRow(
       holder,
       annotator,
       button("Screenshot", () => link.send("screenshot"), icon("camera")),
       button("Dock beside the notebook", () => dock.toggle(), icon("dock")),
-      button(
-        "Full screen",
-        () => (document.fullscreenElement ? document.exitFullscreen() : widget.requestFullscreen()),
-        icon("expand"),
-      ),
+      button("Full screen", toggleFullScreen, icon("expand")),
       button("View options", () => options.element.toggleAttribute("hidden"), icon("options")),
     ),
   );
-  const footer = h("div", { class: "bl-bar bl-footer" }, latest, light.element);
-  const widget = frame(
-    "bl-live",
-    tabs,
-    bar,
-    options.element,
-    usersBrowser,
-    banner,
-    link.problem,
-    h("div", { class: "bl-main" }, viewport, takeover.warning, prompts.element),
-    shelf,
-    footer,
-  );
+  const footer = footerBar(latest, light.element);
+  const main = h("div", { class: "bl-main" }, viewport, takeover.warning, prompts.element);
+  const widget = frame("bl-live", tabs, bar, options.element, usersBrowser, banner, link.problem, main, shelf, footer);
   const dock = new Dock(widget);
   // The tab may have been put in annotate mode by code, and then the first press is the person's way of taking it.
   screen.canvas.addEventListener("pointerenter", () => {

@@ -1,7 +1,7 @@
 // What a screencast does not show, drawn over it: a dialog, a select's list, and the choosers of files and devices.
 
 import { deviceChooser } from "./device-chooser.js";
-import { button, h } from "./link.js";
+import { button, h, inRow } from "./link.js";
 
 const PIECE_BYTES = 1 << 19;
 
@@ -28,7 +28,7 @@ export class Prompts {
 
   cancelRow() {
     const cancel = button("Cancel", () => this.close());
-    return h("div", { class: "bl-row" }, cancel);
+    return inRow(cancel);
   }
 
   close() {
@@ -49,7 +49,7 @@ export class Prompts {
       this.shownDialog = "null";
       this.close();
     };
-    const buttons = h("div", { class: "bl-row" }, button("Cancel", answer(false)), button("OK", answer(true)));
+    const buttons = inRow(button("Cancel", answer(false)), button("OK", answer(true)));
     this.open("The page asks", h("small", {}, "The page asks"), h("p", {}, dialog.message), field, buttons);
     // The page takes no keys until it has its answer.
     if (document.activeElement === this.takeover.keys)

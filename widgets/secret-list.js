@@ -1,6 +1,6 @@
 // The stored logins. A password goes to the kernel and never comes back.
 
-import { button, confirmingButton, frame, h, Link } from "./link.js";
+import { button, confirmingButton, frame, h, Link, primaryButton, toolbar } from "./link.js";
 
 /** @param {{model: import("./link.js").Model, el: HTMLElement}} context */
 function render({ model, el }) {
@@ -10,12 +10,11 @@ function render({ model, el }) {
   );
   Object.assign(password, { type: "password", autocomplete: "new-password" });
   const persist = h("input", { type: "checkbox", checked: true });
-  const save = button("Save", () => {
+  const save = primaryButton("Save", () => {
     link.problem.replaceChildren();
     const values = { name: name.value, origin: origin.value, username: username.value, password: password.value };
     link.send("save", { ...values, persist: persist.checked });
   });
-  save.classList.add("bl-primary");
   password.addEventListener("keydown", ({ key }) => key === "Enter" && save.click());
   const table = h("table", { "aria-label": "Stored logins" });
 
@@ -26,11 +25,8 @@ function render({ model, el }) {
       [persist.checked, password.placeholder] = [secret.kept === "keyring", "Unchanged"];
       password.focus();
     };
-    const remove = confirmingButton(
-      `Delete ${secret.name}`,
-      () => link.send("delete", { name: secret.name }),
-      "Delete",
-    );
+    const sendDelete = () => link.send("delete", { name: secret.name });
+    const remove = confirmingButton(`Delete ${secret.name}`, sendDelete, "Delete");
     const actions = h("td", {}, button(`Change ${secret.name}`, edit, "Change"), " ", remove);
     return h("tr", {}, ...Object.values(secret).map((each) => h("td", {}, each)), actions);
   }
@@ -42,16 +38,7 @@ function render({ model, el }) {
     for (const field of [name, origin, username, password]) field.value = "";
     password.placeholder = "Password";
   });
-  const form = h(
-    "div",
-    { class: "bl-bar" },
-    name,
-    origin,
-    username,
-    password,
-    h("label", {}, persist, "Keep in the keyring"),
-    save,
-  );
+  const form = toolbar(name, origin, username, password, h("label", {}, persist, "Keep in the keyring"), save);
   el.append(frame("bl-secrets", h("div", { class: "bl-scroll" }, table), link.problem, form));
   link.send("hello");
   return () => link.close();

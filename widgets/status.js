@@ -23,12 +23,8 @@ export function tabStrip(link) {
     ...tabs.map((/** @type {{id: string, title: string}} */ { id, title }) => {
       const onclick = () => link.send("switch", { tab: id });
       const tab = h("button", { role: "tab", "aria-selected": String(id === shown), title, onclick }, title);
-      return h(
-        "span",
-        { class: "bl-tab" },
-        tab,
-        button(`Close ${id}`, () => link.send("close_tab", { tab: id }), icon("close")),
-      );
+      const close = button(`Close ${id}`, () => link.send("close_tab", { tab: id }), icon("close"));
+      return h("span", { class: "bl-tab" }, tab, close);
     }),
     button("New tab", () => link.send("new_tab"), icon("add")),
   ]);
@@ -36,35 +32,23 @@ export function tabStrip(link) {
 
 /** @param {import("./link.js").Link} link */
 export function downloadShelf(link) {
-  return redrawn(h("div", { class: "bl-bar bl-shelf" }), (downloads) =>
-    downloads
-      .map((/** @type {{name: string, state: string}} */ { name, state }, /** @type {number} */ index) => {
-        const fetcher = button(
-          `Fetch ${name}`,
-          () => link.send("download", { index }),
-          state === "completed" ? `↓ ${name}` : `${name} (${state})`,
-        );
-        return Object.assign(fetcher, { disabled: state !== "completed" });
-      })
-      .slice(-6),
-  );
+  /** @param {{name: string, state: string}} download @param {number} index */
+  function fetcher({ name, state }, index) {
+    const face = state === "completed" ? `↓ ${name}` : `${name} (${state})`;
+    const element = button(`Fetch ${name}`, () => link.send("download", { index }), face);
+    return Object.assign(element, { disabled: state !== "completed" });
+  }
+  return redrawn(h("div", { class: "bl-bar bl-shelf" }), (downloads) => downloads.map(fetcher).slice(-6));
 }
 
 export function ticker() {
-  return redrawn(
-    h("div", { class: "bl-ticker", role: "log", "aria-live": "off", "aria-label": "Latest actions" }),
-    (records) =>
-      records
-        .toReversed()
-        .map((/** @type {Record<string, string>} */ { actor, action, element, outcome }) =>
-          h(
-            "span",
-            { "data-outcome": outcome },
-            h("b", {}, actor),
-            ` ${action} ${element ?? ""}${outcome === "ok" ? "" : ` (${outcome})`}`,
-          ),
-        ),
-  );
+  /** @param {Record<string, string>} record */
+  function entry({ actor, action, element, outcome }) {
+    const failure = outcome === "ok" ? "" : ` (${outcome})`;
+    return h("span", { "data-outcome": outcome }, h("b", {}, actor), ` ${action} ${element ?? ""}${failure}`);
+  }
+  const log = h("div", { class: "bl-ticker", role: "log", "aria-live": "off", "aria-label": "Latest actions" });
+  return redrawn(log, (records) => records.toReversed().map(entry));
 }
 
 export class HealthLight {

@@ -28,11 +28,8 @@ export class Takeover {
       autocomplete: "off",
       spellcheck: "false",
     });
-    this.warning = h(
-      "div",
-      { class: "bl-no-keys", role: "alert", "data-words": NO_KEYS, hidden: true },
-      h("span", {}, NO_KEYS),
-    );
+    this.warning = h("div", { class: "bl-no-keys", role: "alert", "data-words": NO_KEYS, hidden: true });
+    this.warning.append(h("span", {}, NO_KEYS));
     /** @type {KeyboardClaim | null} */
     this.claim = null;
     this.claimedFor = "";
@@ -136,13 +133,8 @@ export class Takeover {
       if (key === "Escape" && event.shiftKey) return handBack();
       // AltGr and macOS's Option make characters, and are no shortcut.
       const makesText = key.length === 1 && (event.getModifierState("AltGraph") || (altKey && !/^[a-z\d]$/i.test(key)));
-      this.send("key", {
-        down: event.type === "keydown",
-        key,
-        code,
-        number: keyCode,
-        modifiers: makesText ? 0 : modifiersOf(event),
-      });
+      const modifiers = makesText ? 0 : modifiersOf(event);
+      this.send("key", { down: event.type === "keydown", key, code, number: keyCode, modifiers });
     };
     keys.addEventListener("keydown", onKey);
     keys.addEventListener("keyup", onKey);

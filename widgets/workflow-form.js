@@ -1,6 +1,6 @@
 // The values that a run begins with: a field for each parameter, and a file of rows.
 
-import { h } from "./link.js";
+import { h, inRow } from "./link.js";
 
 /** @typedef {{name: string, type?: string, masked?: boolean, required: boolean, choices?: string[], value?: string, hint?: string}} Parameter */
 
@@ -62,6 +62,6 @@ export function valuesForm(parameters, problem, start, ...controls) {
     "form",
     { novalidate: true, onsubmit, oninput },
     h("div", { class: "bl-fields", hidden: !fields.length }, ...labels),
-    h("div", { class: "bl-row" }, ...controls),
+    inRow(...controls),
   );
 }

@@ -29,14 +29,10 @@ function workflowSheet({ name, template, description, parameters, steps }, link,
     h("span", { class: "bl-gap" }),
     template ? button("Save a copy", () => link.send("copy", { name })) : remove,
   );
-  const lines = steps.map(([number, depth, words]) =>
-    h(
-      "li",
-      {},
-      h("small", {}, number),
-      h("span", { style: `padding-left: ${depth * 1.2}em` }, ...withVariables(words)),
-    ),
-  );
+  const lines = steps.map(([number, depth, words]) => {
+    const indented = h("span", { style: `padding-left: ${depth * 1.2}em` }, ...withVariables(words));
+    return h("li", {}, h("small", {}, number), indented);
+  });
   return h(
     "section",
     { "aria-label": name },
@@ -62,12 +58,7 @@ function workflowList(link, start) {
     current = every.find((each) => sheetKey(each) === key) ?? every[0];
     for (const each of list.querySelectorAll("button"))
       each.ariaCurrent = String(each.dataset.key === sheetKey(current));
-    keepChildren(
-      sheetPane,
-      [current],
-      (each) => JSON.stringify(each),
-      (each) => workflowSheet(each, link, start),
-    );
+    keepChildren(sheetPane, [current], JSON.stringify, (each) => workflowSheet(each, link, start));
   }
   /** @param {Sheet} workflow */
   function choice(workflow) {

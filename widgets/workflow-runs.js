@@ -1,6 +1,6 @@
 // The runs that are going on, and those that are over.
 
-import { button, h } from "./link.js";
+import { button, h, toolbar } from "./link.js";
 import { valuesForm } from "./workflow-form.js";
 
 /** @typedef {(type: "run" | "resume", content: object) => void} Start */
@@ -13,7 +13,7 @@ const RUN_COLOURS = { done: "good", running: "", failed: "bad", denied: "bad", u
  * @param {HTMLElement} parent @param {Item[]} items @param {(item: Item) => string} keyOf @param {(item: Item) => HTMLElement} make
  */
 export function keepChildren(parent, items, keyOf, make) {
-  const keys = items.map(keyOf);
+  const keys = items.map((item) => keyOf(item));
   for (const child of [...parent.children]) if (!keys.includes(child.getAttribute("data-key") ?? "")) child.remove();
   return items.map((item, at) => {
     const child = [...parent.children].find((each) => each.getAttribute("data-key") === keys[at]) ?? make(item);
@@ -34,7 +34,7 @@ export function liveRuns(link) {
     };
     const stopper = button(`Stop ${name}`, stop, "Stop");
     const bar = h("progress", { "aria-label": `Progress of ${name}` });
-    return h("div", { class: "bl-bar" }, h("b", {}, name), bar, stopper, h("span", { class: "bl-faint" }));
+    return toolbar(h("b", {}, name), bar, stopper, h("span", { class: "bl-faint" }));
   }
   /** @param {Record<string, any>[]} runs */
   function update(runs) {

@@ -32,9 +32,8 @@ async def serve(tools: Tools, version: str) -> None:
         return types.ListPromptsResult(prompts=[types.Prompt(name="guide", description="How to use the browser")])
 
     async def get_prompt(*_: Any) -> types.GetPromptResult:
-        return types.GetPromptResult(
-            messages=[types.PromptMessage(role="user", content=types.TextContent(text=tools.guide))]
-        )
+        message = types.PromptMessage(role="user", content=types.TextContent(text=tools.guide))
+        return types.GetPromptResult(messages=[message])
 
     server: Server[Any] = Server(
         "browserlab",

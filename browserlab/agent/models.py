@@ -137,10 +137,8 @@ def _messages(entries: list[Json]) -> list[ai.ModelMessage]:
         elif entry["kind"] == "agent":
             messages.append(ai.ModelResponse([ai.TextPart(entry["text"])]))
         elif entry["kind"] == "step":
-            answer = entry.get("answer") or {
-                "ok": False,
-                "message": "It was stopped, and may or may not have happened.",
-            }
+            stopped: Json = {"ok": False, "message": "It was stopped, and may or may not have happened."}
+            answer = entry.get("answer") or stopped
             if len(answer.get("text", "")) > _HISTORY_TEXT_LENGTH:
                 answer = answer | {"text": budget.clipped(answer["text"], _HISTORY_TEXT_LENGTH), "next_offset": None}
             name, call_id = entry["tool"], f"call{number:05}"

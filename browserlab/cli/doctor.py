@@ -30,11 +30,7 @@ class _Missing(BrowserlabError):
 
 def doctor() -> None:
     """Check that a browser starts, uploads and downloads, and that all else is in place; say how to get what is not."""
-    required = [
-        _report("State folder", _state_folder),
-        _report("Settings", _settings),
-        _report("Browser", _browser),
-    ]
+    required = [_report("State folder", _state_folder), _report("Settings", _settings), _report("Browser", _browser)]
     if all(required):
         required += _report_transfers()
     required.append(_report("JupyterLab", _jupyterlab))

@@ -63,9 +63,8 @@ class Shop(Server):
                 return page("How to brew loose tea", markup.GUIDE)
             case ["login"] if request.fields.get("password") == self.password:
                 self._sessions[session := secrets.token_hex(16)] = request.fields.get("username", "")
-                return Reply(
-                    status=303, headers={"Location": "/orders", "Set-Cookie": f"steep={session}; HttpOnly; Path=/"}
-                )
+                cookie = f"steep={session}; HttpOnly; Path=/"
+                return Reply(status=303, headers={"Location": "/orders", "Set-Cookie": cookie})
             case ["login"]:
                 return page("Sign in", markup.login_form("That password is wrong." if request.method == "POST" else ""))
             case ["logout"]:

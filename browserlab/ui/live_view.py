@@ -104,14 +104,8 @@ class LiveView(Toolbar, Widget):
         if earlier.is_annotating and not tab.is_annotating:
             loop.spawn_for_lab(tab.feature(Pins).set_annotating(True))
         page = self._feed.page = tab.page
-        signals: list[Any] = [
-            page.frames.moved,
-            page.dialogs.opened,
-            page.downloads.began,
-            tab.takeover.changed,
-            tab.feature(Pins).changed,
-            tab.lab.feature(DeviceState).changed,
-        ]
+        signals: list[Any] = [page.frames.moved, page.dialogs.opened, page.downloads.began]
+        signals += [tab.takeover.changed, tab.feature(Pins).changed, tab.lab.feature(DeviceState).changed]
         self._on_shown_tab = [signal.connect(lambda _: self._report_soon()) for signal in signals]
         self._on_shown_tab += tab.agent_acting.connect(self._driven), tab.feature(PersonInput).needs.connect(self.send)
         self._feed.restart()

@@ -49,9 +49,8 @@ def module(name: str) -> str:
 
 
 def stylesheet(*names: str) -> str:
-    return "\n".join(
-        (assets.folder("widgets") / f"{each}.css").read_text(encoding="utf-8") for each in ("theme", *names)
-    )
+    folder = assets.folder("widgets")
+    return "\n".join((folder / f"{each}.css").read_text(encoding="utf-8") for each in ("theme", *names))
 
 
 class Widget(anywidget.AnyWidget):

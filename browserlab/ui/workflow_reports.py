@@ -93,12 +93,8 @@ def _summary(workflow: Workflow) -> Json:
         }
         for each in workflow.parameters
     ]
-    return {
-        "name": workflow.name,
-        "description": workflow.description,
-        "parameters": parameters,
-        "steps": workflow.outline(),
-    }
+    steps = workflow.outline()
+    return {"name": workflow.name, "description": workflow.description, "parameters": parameters, "steps": steps}
 
 
 def _table(name: str, frame: Any) -> Json:

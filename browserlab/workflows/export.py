@@ -35,9 +35,8 @@ def notebook_of(workflow: Workflow, params: dict[str, Any] | None) -> str:
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     numbered = [each | {"id": f"cell-{at}", "metadata": {}} for at, each in enumerate(cells)]
-    return json.dumps(
-        {"cells": numbered, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}, indent=1
-    )
+    notebook = {"cells": numbered, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1)
 
 
 def pytest_of(workflow: Workflow, params: dict[str, Any] | None) -> str:
@@ -269,13 +268,8 @@ class _Writer:
         if condition.variable or (condition.target and any(each is not None for each in facts)):
             raise NotPlain
         target, seconds = self._expressions.optional(condition.target), condition.timeout
-        return _call(
-            "tab.wait",
-            target=target,
-            **self._waits(condition),
-            required="False",
-            timeout=f"{0.5 if seconds is None else seconds:g}",
-        )
+        timeout = f"{0.5 if seconds is None else seconds:g}"
+        return _call("tab.wait", target=target, **self._waits(condition), required="False", timeout=timeout)
 
 
 class NotPlain(Exception):

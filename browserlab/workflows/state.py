@@ -23,14 +23,8 @@ from browserlab.workflows.run import Run
 from browserlab.workflows.running.resume import restored_values, restored_workflow
 from browserlab.workflows.running.rows import read_table
 from browserlab.workflows.running.runner import Options, Runner
+from browserlab.workflows.storage import masking
 from browserlab.workflows.storage.journal import Journal, Json
-from browserlab.workflows.storage.masking import (
-    NOT_KEPT,
-    has_mask,
-    masked_row,
-    refuse_masked_steps,
-    refuse_secret_params,
-)
 from browserlab.workflows.storage.schedules import Schedule, Schedules
 from browserlab.workflows.storage.store import Store
 from browserlab.workflows.workflow import Workflow
@@ -86,7 +80,7 @@ class WorkflowState:
         workflow = self.workflow(given)
         subflows = self.store.subflows(workflow)
         for each in (workflow, *subflows.values()):
-            refuse_masked_steps(each)
+            masking.refuse_masked_steps(each)
         known, own = _values(workflow, params, rows)
         values = [completed(workflow.parameters, known | each) for each in own]
         withheld = _withheld(workflow)
@@ -98,7 +92,7 @@ class WorkflowState:
             "params": _without(known, withheld),
             "rows": [_without(each, withheld) for each in own],
         }
-        stored = known_secrets.scrub_json(plan | {"rows": [masked_row(each, withheld) for each in own]})
+        stored = known_secrets.scrub_json(plan | {"rows": [masking.masked_row(each, withheld) for each in own]})
         journal = Journal.create(self.lab.home, plan, stored)
         if stored != plan:
             self._whole_plans[journal.id] = journal.plan
@@ -122,7 +116,9 @@ class WorkflowState:
             kept = [_without(each, plan["withheld"]) for each in restored.rows]
             journal.plan = plan | {"workflow": content, "subflows": subflows, "rows": kept}
             if restored.corrected:
-                journal.correct({at: masked_row(restored.rows[at], plan["withheld"]) for at in restored.corrected})
+                journal.correct(
+                    {at: masking.masked_row(restored.rows[at], plan["withheld"]) for at in restored.corrected}
+                )
                 self._whole_plans.pop(run_id, None)
                 if journal.is_masked:
                     self._whole_plans[run_id] = journal.plan
@@ -179,8 +175,8 @@ class WorkflowState:
         schedule.rows = schedule.rows and str(Path(schedule.rows).expanduser().resolve())
         schedule.params, own = _values(workflow, schedule.params, schedule.rows)
         completed(workflow.parameters, schedule.params | own[0])
-        refuse_secret_params(schedule.params, _withheld(workflow))
-        refuse_masked_steps(Workflow.from_dict(workflow.to_dict()))  # As it will be saved.
+        masking.refuse_secret_params(schedule.params, _withheld(workflow))
+        masking.refuse_masked_steps(Workflow.from_dict(workflow.to_dict()))  # As it will be saved.
         schedule.name, schedule.workflow = schedule.name or workflow.name, workflow.name
         schedule.advance(dt.datetime.now(dt.UTC))
         self.store.save(workflow)
@@ -270,9 +266,10 @@ def _known_values(workflow: Workflow, params: Mapping[str, Any] | None) -> dict[
 
 
 def _refuse_not_kept(values: Any) -> None:
-    if has_mask(values, NOT_KEPT):
+    if masking.has_mask(values, masking.NOT_KEPT):
         raise InvalidArgumentError(
-            f"a value has {NOT_KEPT}, which stands for a secret that a run's file left out. Put the whole value back."
+            f"a value has {masking.NOT_KEPT}, which stands for a secret that a run's file left out. "
+            "Put the whole value back."
         )
 
 

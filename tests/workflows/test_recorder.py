@@ -6,6 +6,9 @@ import pytest
 import browserlab as bl
 from tests.everyday import until
 
+# The stand-in for a person sends input with tab.cdp, which a recording names as a call that it has no step for.
+pytestmark = pytest.mark.filterwarnings("ignore:These calls are not in the recording. cdp")
+
 FORM = """<form action="{done}"><label for={a}>Name</label><input id={a} name={a} class={b}>
 <label for={b}>Size</label><select id={b} name={b}><option>S<option>M</select>
 <label><input type=checkbox id={c} name={c}> Wrap</label><span>Town</span><input name={d} class={d}>
@@ -16,7 +19,7 @@ RENAMED = """<main><form action="{done}"><div><span>Town</span><input name={d} c
 <div><label for=x6>Name</label><input id=x6 name={a} class=q3></div></form></main>"""
 
 
-class Hands:
+class PersonInput:
     """A person at the browser's window: input that the gate does not know as an action."""
 
     def __init__(self, tab):
@@ -58,13 +61,13 @@ def test_a_recording_replays_after_ids_classes_and_order_have_changed(any_lab, s
     tab = any_lab.open(url := site.page(FORM.format(**names)))
     with tab.record() as recording:
         if actor == "person":
-            hands = Hands(tab)
-            hands.click("#n")
-            hands.keys(*"Adx", "Backspace", "a", "Tab", "ArrowDown")
-            hands.click("#w")
-            hands.click(".t")
-            hands.keys(*"Graz")
-            hands.click("b")
+            person_input = PersonInput(tab)
+            person_input.click("#n")
+            person_input.keys(*"Adx", "Backspace", "a", "Tab", "ArrowDown")
+            person_input.click("#w")
+            person_input.click(".t")
+            person_input.keys(*"Graz")
+            person_input.click("b")
             tab.wait(text="Sent")
         else:
             tab.type("#n", "Ada"), tab.select("#s", "M"), tab.check("#w"), tab.type(".t", "Graz"), tab.click("b")
@@ -95,15 +98,19 @@ def test_it_follows_navigations_frames_and_new_tabs(lab, run, site, actor):
     with tab.record() as recording:
         tab.goto(site.page(f"<a href={second}>Next</a>"))
         if actor == "person":
-            Hands(tab).click("a")
+            PersonInput(tab).click("a")
             until(lambda: tab.url == second and tab.find("Inner"))
-            until(lambda: Hands(tab).click(bl.by(name="Inner")) or "focused" in tab.inspect(bl.by(name="Inner")).states)
-            Hands(tab).keys(*"in", "Enter")
+            until(
+                lambda: (
+                    PersonInput(tab).click(bl.by(name="Inner")) or "focused" in tab.inspect(bl.by(name="Inner")).states
+                )
+            )
+            PersonInput(tab).keys(*"in", "Enter")
             until(lambda: entries)
-            Hands(tab).click("a")
+            PersonInput(tab).click("a")
             opened = until(lambda: next((each for each in lab.tabs() if each.url == popup and each.find("Last")), None))
-            Hands(opened).click("input")
-            Hands(opened).keys(*"out", "Enter")
+            PersonInput(opened).click("input")
+            PersonInput(opened).keys(*"out", "Enter")
         else:
             tab.click("a")
             tab.type(bl.by(name="Inner"), "in", submit=True)
@@ -126,8 +133,8 @@ def test_a_password_becomes_a_reference_and_the_login_runs_once(new_lab, shop, t
     tab = (lab := new_lab()).open(f"{shop.url}/login")
     with pytest.warns(bl.BrowserlabWarning, match="lab.secrets.add"), tab.record() as recording:
         if actor == "person":
-            Hands(tab).click("[name=username]")
-            Hands(tab).keys(*"clerk", "Tab", *shop.password, "Enter")
+            PersonInput(tab).click("[name=username]")
+            PersonInput(tab).keys(*"clerk", "Tab", *shop.password, "Enter")
             until(lambda: tab.url.endswith("/orders"))
         else:
             tab.type("[name=username]", "clerk")
@@ -161,13 +168,12 @@ def test_only_calls_that_worked_are_steps_and_checks_and_tables_are_kept(show, r
     assert run(recording.workflow)["rows1"]["n"].tolist() == [7]
 
 
-@pytest.mark.filterwarnings("ignore:These calls are not in the recording. cdp")
 def test_double_clicks_and_a_dialog_s_answer_are_kept(show):
     tab = show("<button ondblclick=\"window.answers ??= [confirm('Sure?')]\">Open</button>")
     with tab.record() as recording:
         tab.click("button", count=2)
         tab.dialog.dismiss()
-        Hands(tab).click("button", 2)
+        PersonInput(tab).click("button", 2)
     assert words(recording.workflow)[1:] == [
         'Double-click the button "Open"',
         "Dismiss the page's dialog",
@@ -175,11 +181,10 @@ def test_double_clicks_and_a_dialog_s_answer_are_kept(show):
     ]
 
 
-@pytest.mark.filterwarnings("ignore:These calls are not in the recording. cdp")
 def test_what_a_page_says_is_no_reference_and_its_own_events_are_no_steps(show, run):
     tab = show("<button onclick='other.click()'>${x}</button><button id=other>Other</button>")
     with tab.record() as recording:
-        Hands(tab).click(bl.by(name="${x}"))
+        PersonInput(tab).click(bl.by(name="${x}"))
     assert len(recording.workflow.steps) == 2
     assert run(recording.workflow).notes == []
 

@@ -8,7 +8,7 @@ import pytest
 import browserlab as bl
 from tests.everyday import until
 from tests.workflows.steps import button, do, flow, go, names
-from tests.workflows.test_recorder import Hands, words
+from tests.workflows.test_recorder import PersonInput, words
 
 JSON = {"Content-Type": "application/json"}
 FORM = '<form method=post>{}<label>Name <input name=name value="{}"></label><button>Save</button></form>'
@@ -224,7 +224,7 @@ def test_a_recording_keeps_what_followed_its_write(lab, site, actor):
     tab = lab.open(office.url)
     with tab.record() as recording:
         tab.type("input", "Ada Lovelace")
-        (Hands(tab) if actor == "person" else tab).click("button")
+        (PersonInput(tab) if actor == "person" else tab).click("button")
         until(lambda: "kunden" in tab.url)
     workflow = bl.Workflow.from_dict(recording.workflow.parameterize().to_dict())
     assert words(workflow)[3:] == [
@@ -294,8 +294,8 @@ def test_a_password_that_was_mistyped_while_recording_is_no_step(lab, site, acto
     with tab.record() as recording:
         for password, next_page in (("sesame-14", "Das stimmt"), ("sesame-41", "Save")):
             if actor == "person":
-                until(lambda: Hands(tab).click("[name=user]") or "focused" in tab.inspect("[name=user]").states)
-                Hands(tab).keys(*"bea", "Tab", *password, "Enter")
+                until(lambda: PersonInput(tab).click("[name=user]") or "focused" in tab.inspect("[name=user]").states)
+                PersonInput(tab).keys(*"bea", "Tab", *password, "Enter")
             else:
                 tab.type("[name=user]", "bea"), tab.type("[name=key]", password), tab.click("button")
             until(lambda next_page=next_page: next_page in tab.text())

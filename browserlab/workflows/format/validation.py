@@ -7,18 +7,9 @@ from typing import TYPE_CHECKING, Any, get_args
 import pydantic
 
 from browserlab.controller.actions import STEPS
+from browserlab.workflows.format import steps as model
 from browserlab.workflows.format.parameters import Parameter
-from browserlab.workflows.format.steps import (
-    Anchor,
-    Condition,
-    Loop,
-    Part,
-    Step,
-    Target,
-    inner_lists,
-    numbered,
-    references,
-)
+from browserlab.workflows.format.steps import Part, Step, inner_lists, numbered, references
 from browserlab.workflows.format.variables import children_of
 
 if TYPE_CHECKING:
@@ -70,7 +61,7 @@ def _check_names(steps: list[Step], prefix: str, known: set[str]) -> set[str]:
         own = {name} if (name := getattr(step, "name", None)) else set()
         for joint, inner in inner_lists(step).items():
             known = known | (_check_names(inner, f"{prefix}{at}{joint}", known | own) - own)
-        known = known if isinstance(step, Loop) else known | own
+        known = known if isinstance(step, model.Loop) else known | own
     return known
 
 
@@ -129,9 +120,10 @@ def _remedy(problem: str, location: tuple[int | str, ...], given: Any) -> str | 
 def _fields_at(location: tuple[int | str, ...]) -> list[str]:
     from browserlab.workflows.workflow import Approval, DoneIf, Workflow
 
-    parts: dict[str, type[Part]] = {"parameters": Parameter, "anchor": Anchor, "approval": Approval, "done_if": DoneIf}
-    parts |= _STEPS | dict.fromkeys(("if", "success"), Condition)
-    parts |= dict.fromkeys(("target", "destination", "gone", "within", "each", "next"), Target)
+    parts: dict[str, type[Part]] = {"parameters": Parameter, "anchor": model.Anchor}
+    parts |= {"approval": Approval, "done_if": DoneIf}
+    parts |= _STEPS | dict.fromkeys(("if", "success"), model.Condition)
+    parts |= dict.fromkeys(("target", "destination", "gone", "within", "each", "next"), model.Target)
     last = next((each for each in reversed(location) if isinstance(each, str)), None)
     part = parts.get(last) if last else Workflow
     return [field.alias or name for name, field in part.model_fields.items()] if part else []

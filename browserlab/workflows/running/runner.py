@@ -25,7 +25,7 @@ from browserlab.workflows.format.variables import as_text, filled_url
 from browserlab.workflows.running import conditions, questions, sign_in, tab_steps
 from browserlab.workflows.running.run_tabs import RunTabs
 from browserlab.workflows.running.step_runner import LOST_LOGIN, Progress, StepRunner
-from browserlab.workflows.storage.journal import FINISHED, Journal, JournalWriteError, encode_output
+from browserlab.workflows.storage.journal import FINISHED, Journal, JournalWriteError, Json, encode_output
 from browserlab.workflows.storage.masking import has_mask
 from browserlab.workflows.workflow import Workflow
 from browserlab.workflows.writes.failures import SignedOut, SignedOutAfterWrite, SignInFailed, Unconfirmed
@@ -53,12 +53,7 @@ class Runner:
     """Runs the rows of one run. `values` has each row's parameters, including the secrets that the journal lacks."""
 
     def __init__(
-        self,
-        lab: LabState,
-        journal: Journal,
-        values: list[dict[str, Any]],
-        options: Options,
-        changed: Callable[[], None],
+        self, lab: LabState, journal: Journal, values: list[Json], options: Options, changed: Callable[[], None]
     ) -> None:
         self.journal = journal
         self.progress: Progress | None = None

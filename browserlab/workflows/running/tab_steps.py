@@ -93,11 +93,8 @@ def check_status(outcome: Outcome, opening: str = "") -> None:
 
 async def extract(tab: TabState, step: Extract, finder: Finder, element: Element | None, variables: Variables) -> Any:
     aio, timeout = AsyncTab(tab), step.timeout
-    paging: dict[str, Any] = {
-        "next": step.next and finder.first_locator(step.next),
-        "scroll": step.scroll,
-        "limit": step.limit,
-    }
+    pager = step.next and finder.first_locator(step.next)
+    paging: dict[str, Any] = {"next": pager, "scroll": step.scroll, "limit": step.limit}
     paging |= {"raw": step.raw, "locale": step.locale, "progress": False, "timeout": timeout}
     match step.what:
         case "list":

@@ -5,16 +5,9 @@ from typing import Any
 
 from browserlab.workflows.format.steps import Success
 from browserlab.workflows.format.variables import literal
+from browserlab.workflows.writes import patterns
 from browserlab.workflows.writes.failures import Expected, Refused, Unconfirmed, WriteFailed, failed_request, site_says
 from browserlab.workflows.writes.page_messages import Line
-from browserlab.workflows.writes.patterns import (
-    has_words,
-    message_fits,
-    message_pattern,
-    path_fits,
-    path_of,
-    path_pattern,
-)
 from browserlab.workflows.writes.requests import Write
 from browserlab.workflows.writes.watcher import WriteWatcher
 
@@ -31,12 +24,14 @@ def recorded_checks(watcher: WriteWatcher, *, is_lookup: bool) -> list[Json]:
         return []
     if writes:
         main = next((each for each in writes if each.carries_values), writes[-1])
-        path = path_pattern(path_of(main.request.url), values)
+        path = patterns.path_pattern(patterns.path_of(main.request.url), values)
         checks.append({"request": literal(f"{main.request.method} {path}"), "status": main.answer.status})
     if is_lookup:
         return checks
-    address = path_of(watcher.after.url)
-    if address != path_of(watcher.before.url) and has_words(pattern := path_pattern(address, values)):
+    address = patterns.path_of(watcher.after.url)
+    if address != patterns.path_of(watcher.before.url) and patterns.has_words(
+        pattern := patterns.path_pattern(address, values)
+    ):
         checks.append({"address": literal(pattern)})
     if message := _confirmation(watcher, may_be_plain=bool(writes) or not watcher.sent_values_by_get):
         checks.append({"message": literal(message)})
@@ -44,7 +39,9 @@ def recorded_checks(watcher: WriteWatcher, *, is_lookup: bool) -> list[Json]:
 
 
 def _confirmation(watcher: WriteWatcher, *, may_be_plain: bool) -> str | None:
-    lines = [each for each in watcher.lasting if has_words(message_pattern(each.text, watcher.values))]
+    lines = [
+        each for each in watcher.lasting if patterns.has_words(patterns.message_pattern(each.text, watcher.values))
+    ]
     plain = [each for each in lines if not each.is_in_list]
     candidates = [each for each in lines if each.is_notice]
     if not candidates and may_be_plain and len(plain) <= _FEW_LINES:
@@ -52,7 +49,7 @@ def _confirmation(watcher: WriteWatcher, *, may_be_plain: bool) -> str | None:
     if not candidates:
         return None
     best = min(candidates, key=lambda each: (not each.is_success, each.is_error, -len(each.text)))
-    return message_pattern(best.text, watcher.values)
+    return patterns.message_pattern(best.text, watcher.values)
 
 
 def unmet(check: Success, watchers: Sequence[WriteWatcher], values: Collection[str]) -> WriteFailed | None:
@@ -67,8 +64,10 @@ def unmet(check: Success, watchers: Sequence[WriteWatcher], values: Collection[s
         watcher, write = ([(each, write) for each, write in sent if write.carries_values] or sent)[-1]
         if failure := _wrong_answer(check, write, watcher):
             return failure
-    if check.address and not any(path_fits(check.address, path_of(each.after.url)) for each in watchers):
-        reached = f"is at {path_of(watchers[-1].after.url)}, not" if watchers else "is not"
+    if check.address and not any(
+        patterns.path_fits(check.address, patterns.path_of(each.after.url)) for each in watchers
+    ):
+        reached = f"is at {patterns.path_of(watchers[-1].after.url)}, not" if watchers else "is not"
         return Unconfirmed(f"the page {reached} at {check.address}.{says}")
     if check.message and not any(_shows(each, check.message, values) for each in watchers):
         return Unconfirmed(f'the message "{check.message}" did not appear.{says}')
@@ -76,7 +75,7 @@ def unmet(check: Success, watchers: Sequence[WriteWatcher], values: Collection[s
 
 
 def _goes_to(write: Write, pattern: str) -> bool:
-    return path_fits(pattern, path_of(write.request.url))
+    return patterns.path_fits(pattern, patterns.path_of(write.request.url))
 
 
 def _wrong_answer(check: Success, write: Write, watcher: WriteWatcher) -> WriteFailed | None:
@@ -96,4 +95,4 @@ def _shows(watcher: WriteWatcher, pattern: str, values: Collection[str]) -> bool
     lines: list[Line] = list(watcher.appeared.values())
     if all(each.is_in_list for each in watcher.new_lines):
         lines += watcher.after.lines
-    return any(message_fits(pattern, each.text, values) for each in lines)
+    return any(patterns.message_fits(pattern, each.text, values) for each in lines)
