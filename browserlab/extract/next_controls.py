@@ -8,13 +8,16 @@ from browserlab.interact.refs import Refs
 from browserlab.interact.targets import By, Target
 from browserlab.page.page import Page
 
-_ONWARD = By(name=re.compile(r"(?i)^\W*(next|older|(load|show) more|weiter|suivant|siguiente|下一页|次へ)\b|^[›»→]$"))
+_ONWARD = By(name=re.compile(r"(?i)^\W*(next|older|(load|show) more|weiter|suivant|siguiente|下一页|次へ)\b|^[>›→]$"))
+# Beside one of those, this leads to the last page.
+_DOUBLE_ARROW = By(name=re.compile(r"^(»|>>)$"))
 _SECOND = By(name=re.compile(r"^\D*2\D*$"))
 
 
 async def likely(page: Page, refs: Refs) -> list[Node]:
     """What seems to lead on from a first page."""
-    found = await locate_all(page, refs, _ONWARD) or await page_numbers(await locate_all(page, refs, _SECOND))
+    found = await locate_all(page, refs, _ONWARD) or await locate_all(page, refs, _DOUBLE_ARROW)
+    found = found or await page_numbers(await locate_all(page, refs, _SECOND))
     return [node for node in found if node.element.role != "heading"]
 
 

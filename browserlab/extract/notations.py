@@ -33,7 +33,7 @@ def in_plain_characters(texts: list[str], heading: str, decimal: str) -> list[st
 def _with_cents(texts: list[str], heading: str, decimal: str) -> list[str]:
     prices = {text: match for text in texts if (match := _CENTS.fullmatch(text))}
     cents = {text: (price["beside"] or price["raised"]).translate(_LOWERED) for text, price in prices.items()}
-    # Two raised digits may also be a power or a footnote, but those are small and have no leading zero.
+    # Two raised digits may also be a power or a footnote, but those are taken to lie between 10 and 48.
     is_evident = any(prices[text]["beside"] or not "10" <= each < "49" for text, each in cents.items())
     if not is_evident or not _MONEY.search(" ".join([heading, *prices])):
         return texts

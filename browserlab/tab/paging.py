@@ -12,7 +12,7 @@ from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
-from browserlab.errors import AmbiguousTargetError, DeadlineError, NavigationError, StaleRefError
+from browserlab.errors import AmbiguousTargetError, DeadlineError, InvalidArgumentError, NavigationError, StaleRefError
 from browserlab.extract import failures, next_controls
 from browserlab.extract.batches import Batch, RowMark
 from browserlab.extract.new_rows import continues, is_redrawn, is_same_page, new_rows, skip_request, with_skipped_rows
@@ -92,12 +92,12 @@ class Pager:
         if not self.pages.is_appending:
             self.pages.fingerprints.add(await self._fingerprint(self.pages.last))
         shown = await self._shown_controls(target)
-        usable = [node for node in shown if not await node.frame.run("isPagerDisabled", node.id)]
+        usable = await _usable(shown)
         if not usable:
             if keeps_waiting(Awaited.CONTROL, await self._evidence(time.monotonic() - since, self._frame)):
                 raise NotYet(DeadlineError("the page is still loading. Pass a longer timeout=."))
-            if not shown and len(self.pages.collected.batches) == 1:
-                await self._explain_one_page(target)
+            if len(self.pages.collected.batches) == 1:
+                await self._explain_one_page(target, is_disabled=bool(shown))
             return None
         # The same control above and below the rows is one control.
         if len({(node.element.name, node.element.text, node.element.url) for node in usable}) > 1:
@@ -109,7 +109,13 @@ class Pager:
         await self._rename_for_next_page(target, control)
         url = control.element.url or ""
         leads_back = url in self._visited and url != control.frame.url and "#" not in url
-        return None if leads_back else control
+        if leads_back:
+            return None
+        if url and (skipped := await control.frame.run("pageSkippedBy", control.id)):
+            raise InvalidArgumentError(
+                f"{control.element.description} leads past page {skipped}. Name the control for the next page."
+            )
+        return control
 
     async def _shown_controls(self, target: Target) -> list[Node]:
         try:
@@ -124,11 +130,14 @@ class Pager:
             return await next_controls.page_numbers(nodes) or nodes
         return nodes
 
-    async def _explain_one_page(self, target: Target) -> None:
+    async def _explain_one_page(self, target: Target, *, is_disabled: bool) -> None:
+        """Unless nothing suggests that there are more pages."""
         page, refs = self.tab.page, self.tab.refs
-        why, onward = await explain_miss(page, refs, target), await next_controls.likely(page, refs)
-        if why.has_near_match or onward:
-            hint = f" The page has {onward[0].element.description}." if onward else ""
+        onward = await _usable(await next_controls.likely(page, refs))
+        hint = f" The page has {onward[0].element.description}." if onward else ""
+        if is_disabled and onward:
+            self.pages.why_one_page = f"Only one page was read, since the control for next= is disabled.{hint}"
+        elif not is_disabled and ((why := await explain_miss(page, refs, target)).has_near_match or onward):
             self.pages.why_one_page = f"Only one page was read, since for next= {why.text}{hint}"
 
     async def _rename_for_next_page(self, target: Target, control: Node) -> None:
@@ -243,3 +252,7 @@ class Pager:
         """Equal rows are another page only if something else on it differs, such as its number."""
         text = await (reading.frame or self.tab.page.frames.main).run("visibleText")
         return hash((text, repr(reading.rows)))
+
+
+async def _usable(controls: list[Node]) -> list[Node]:
+    return [node for node in controls if not await node.frame.run("isPagerDisabled", node.id)]

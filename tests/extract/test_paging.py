@@ -185,3 +185,33 @@ def test_live_values_on_the_old_page_are_not_taken_for_the_next(show):
         go.onclick = () => first = 3</script>"""
     )
     assert tab.table(next=NEXT, progress=False)["Id"].tolist() == [1, 2, 3, 4]
+
+
+def numbered_pages(site):
+    def answer(request):
+        at = int(dict(parse_qsl(urlsplit(request.path).query)).get("p", 0))
+
+        def link(words, to):
+            is_dead = to == at or to not in range(4)
+            return f"<li class=disabled><a href=#>{words}</a>" if is_dead else f"<li><a href=?p={to}>{words}</a>"
+
+        links = [link("&lt;", at - 1), *(link(each + 1, each) for each in range(4)), link("&gt;", at + 1), link("»", 3)]
+        request.reply(f"<!doctype html><table><tr><th>n<th>m<tr><td>{at}<td>x</table><ul>{''.join(links)}</ul>")
+
+    return site.route(answer)
+
+
+def test_a_link_to_the_last_page_is_neither_suggested_nor_followed(lab, site):
+    tab = lab.open(numbered_pages(site))
+    with pytest.warns(bl.BrowserlabWarning, match='has link ">"'):
+        tab.table(next=NEXT)
+    with pytest.raises(bl.InvalidArgumentError, match="leads past page 2"):
+        tab.table(next=bl.by(name="»"))
+    assert tab.table(next=bl.by(name=">"))["n"].tolist() == [0, 1, 2, 3]
+    assert tab.table(next=bl.by(name="<"))["n"].tolist() == [3, 2, 1, 0]
+
+
+def test_a_disabled_control_beside_a_way_on_is_reported(show):
+    tab = show("<table><tr><th>n<th>m<tr><td>1<td>x</table><a href=?p=1>&gt;</a> <button disabled>»</button>")
+    with pytest.warns(bl.BrowserlabWarning, match='is disabled. The page has link ">"'):
+        tab.table(next=bl.by(name="»"))

@@ -50,7 +50,9 @@ def test_every_action_runs(lab, run, site, tmp_path):
         do("eval", value=facts, name="facts"), do("screenshot", name="picture"), do("pdf", name="paper"),
         do("fetch", value=site.add("[1]", headers={"Content-Type": "application/json"}), name="data"),
     ]  # fmt: skip
-    assert {each.get("action") for each in steps} == {*STEPS, None} - {"hand_over"}
+    # An action that needs no more than a target is run without a line above.
+    others = STEPS.keys() - {each.get("action") for each in steps} - {"hand_over"}
+    steps += [do(name, "#pad") if STEPS[name].target == "needed" else do(name) for name in sorted(others)]
     result = run(flow(*steps), tab=lab.open())
     assert result["facts"] == [["F2", "in", "yes", "drop", "down", "up"], "typed", True, "a.txt", 100, 800]
     assert (result["user"], result["popup"], result["data"]) == ("clerk", "popup", [1])

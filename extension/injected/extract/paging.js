@@ -35,6 +35,42 @@ function isPageNumber(id) {
   return numbers[numbers.findIndex(({ node }) => node === own.node) - 1]?.number === own.number - 1;
 }
 
+/** The address that an element's link leads to, or null if it stays on this page. @param {Element} element */
+function otherPageOf(element) {
+  const link = element.closest("a[href]");
+  const isElsewhere = link instanceof HTMLAnchorElement && !link.closest("[aria-current=page]");
+  const address = isElsewhere && /^http/.test(link.protocol) ? link.href.split("#")[0] : null;
+  return address === location.href.split("#")[0] ? null : address;
+}
+
+/** The number of the next page, if a link among the page numbers leads past it, as "last" does. @param {number} id */
+function pageSkippedBy(id) {
+  const control = elementOf(id);
+  const address = control && otherPageOf(control);
+  if (!address) return null;
+  for (const pager of lineageOf(control).slice(1, 4)) {
+    const numbers = queryWithin(pager, ":not(tr *):not(:has(*))").filter((each) =>
+      /^\s*\d+\s*$/.test(textContentOf(each)),
+    );
+    const current = numbers.filter((each) => !otherPageOf(each));
+    if (current.length !== 1) continue;
+    const at = numbers.indexOf(current[0]);
+    const [previous, next] = [numbers[at - 1], numbers[at + 1]];
+    if (!next || Number(next.textContent) !== Number(current[0].textContent) + 1) return null;
+    const nextAddress = otherPageOf(next) ?? "";
+    const differsInOneNumber = numbersThatDiffer(address, nextAddress) === 1;
+    return differsInOneNumber && !(previous && otherPageOf(previous) === address) ? Number(next.textContent) : null;
+  }
+  return null;
+}
+
+/** Infinity if the addresses differ in more than their numbers. @param {string} one @param {string} other */
+function numbersThatDiffer(one, other) {
+  if (one.replace(/\d+/g, "0") !== other.replace(/\d+/g, "0")) return Infinity;
+  const others = other.match(/\d+/g) ?? [];
+  return (one.match(/\d+/g) ?? []).filter((number, at) => number !== others[at]).length;
+}
+
 /** Whether the page is little else than a form with a password. */
 function isSignInPage() {
   const fields = [...document.querySelectorAll("input[type=password]")].filter(isShown);
