@@ -6,7 +6,7 @@ import browserlab as bl
 from tests.agent.conftest import call, restrict  # noqa: F401
 from tests.everyday import until
 from tests.workflows.steps import flow, go, read
-from tests.workflows.test_recorder import Hands
+from tests.workflows.test_recorder import PersonInput
 
 
 @pytest.fixture
@@ -81,8 +81,8 @@ def test_an_agent_has_the_person_show_a_task(lab, call, person, ledger):  # noqa
     with ThreadPoolExecutor() as pool:
         recorded = pool.submit(call, "workflow_record", name="shown", summary="Add one")
         until(lambda: tab._state.takeover.is_taken)
-        Hands(tab).click("input")
-        Hands(tab).keys(*"Ada", "Enter")
+        PersonInput(tab).click("input")
+        PersonInput(tab).keys(*"Ada", "Enter")
         until(lambda: ledger.names)
         bl.loop.call(tab._state.takeover.release)
         assert recorded.result()["text"] == "shown is saved, with the parameters: name."
