@@ -51,7 +51,9 @@ def test_a_number_that_stays_but_is_refused_is_an_error(show, html, words):
     assert tab.type("#f", 25).value == "25"
 
 
-@pytest.mark.parametrize("html", ["<form><input id=f type=number max=100></form>", "<input id=f aria-invalid=true>"])
+@pytest.mark.parametrize(
+    "html", ["<form novalidate><input id=f type=number max=100></form>", "<input id=f aria-invalid=true>"]
+)
 def test_a_number_is_left_to_a_form_or_server_that_will_check_it(show, html):
     assert show(html).type("#f", 250).value == "250"
 

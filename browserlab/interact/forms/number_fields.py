@@ -33,7 +33,7 @@ class NumberEntry:
         """Type the number, and return what the field shows once the page has taken it."""
         try:
             held = await self._enter(self.text)
-            if held and not self._is_right(held) and (other := self._with_other_mark()):
+            if held and not self._is_right(held) and (other := self._other_spelling(held["value"])):
                 self.entry.field |= {"id": held["id"]}
                 held = await self._enter(other)
         except PAGE_MOVED_ON:
@@ -94,8 +94,11 @@ class NumberEntry:
                 return DECIMAL_MARKS.replace(echo.sent[-1], "")
         return DECIMAL_MARKS
 
-    def _with_other_mark(self) -> str | None:
-        """The same number for a field that has the other decimal mark."""
+    def _other_spelling(self, held: str) -> str | None:
+        """The same number for a mask that wants its sign last, or for a field that has the other decimal mark."""
+        has_lost_digits = re.sub(r"\D", "", self.text) not in re.sub(r"\D", "", held)
+        if self.text.startswith("-") and "-" in held and has_lost_digits:
+            return f"{self.text[1:]}-"
         if len(self._wanted) > 1 or not re.fullmatch(r"-?\d*[.,]\d+", self.text):
             return None
         return self.text.translate(str.maketrans(".,", ",."))

@@ -21,11 +21,11 @@ function fieldAfterLeaving(id) {
   return { id: idOf(field), value, stated: Number.isFinite(stated) ? stated : null, refusal: refusalOfNumber(field) };
 }
 
-/** How a field shows that it keeps a number which the page has not taken. A form that checks itself will say so. @param {Element} field */
+/** How a field shows that it keeps a number which the page has not taken. Within a form, the browser or the server will say so. @param {Element} field */
 function refusalOfNumber(field) {
   if (!(field instanceof HTMLInputElement)) return null;
   const isOutOfRange = field.validity.rangeOverflow || field.validity.rangeUnderflow;
-  if (isOutOfRange && (!field.form || field.form.noValidate || isMarkedInvalid(field))) return "range";
+  if (isOutOfRange && (!field.form || isMarkedInvalid(field))) return "range";
   return isMarkedInvalid(field) ? "mark" : null;
 }
 
