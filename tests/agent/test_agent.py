@@ -22,6 +22,7 @@ def clicking(name):
     )
 
 
+@pytest.mark.slow
 def test_it_works_through_a_task_and_reports_its_steps_and_usage(lab, site, scripted, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "for-openai-alone")
     url = site.page(TABLE, "/teas")
@@ -83,6 +84,7 @@ def test_interrupt_stops_it_in_the_middle_of_a_step_and_the_chat_goes_on(lab, si
     assert "It was stopped" in json.dumps(script.requests[-1])
 
 
+@pytest.mark.slow
 def test_a_chat_is_saved_listed_and_resumed_without_a_typed_password(new_lab, site, scripted):
     lab = new_lab()
     tab = lab.open(site.page("<input type=password><button>Pay</button>"))

@@ -8,6 +8,7 @@ import browserlab as bl
 from browserlab import demo
 
 
+@pytest.mark.slow
 def test_what_a_page_does_after_the_answer_comes_with_the_next_one(call, lab, site, restrict):
     restrict(allow=[site.url])
     released = threading.Event()

@@ -57,6 +57,7 @@ def test_the_rule_refuses_what_no_policy_allows(url):
         bl.Policy().needs_approval(Request("agent", "goto", url))
 
 
+@pytest.mark.slow
 def test_allowed_origins_hold_across_redirects_links_popups_timers_and_frames(call, restrict, site, outside, lab):
     url, hits = outside
     restrict(allow=[site.url])

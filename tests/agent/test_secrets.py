@@ -131,6 +131,7 @@ def test_the_sentinel_password_is_found_in_no_way_out(lab, tools, call, site, lo
 @given(
     st.text(st.characters(exclude_categories=["C", "Z"]), max_size=8), st.lists(st.sampled_from(ENCODINGS), max_size=1)
 )
+@pytest.mark.slow
 def test_a_password_is_masked_under_an_encoding_inside_a_url(middle, encodings):
     known_secrets._known = known_secrets._Known()
     known_secrets.remember(text := f"Zq7{middle}Xv9")

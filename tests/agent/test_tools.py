@@ -86,6 +86,7 @@ def test_an_action_waits_for_an_answer_whose_body_follows_its_headers(call, site
     assert "+ text: Saved" in call("click", target=ref(opened, "Save"))["text"]
 
 
+@pytest.mark.slow
 def test_actions_answer_with_what_they_changed(call, site, restrict, tmp_path):
     restrict(files=[tmp_path])
     (tmp_path / "a.txt").write_text("a")

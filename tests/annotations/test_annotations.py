@@ -83,6 +83,7 @@ def test_no_secret_of_a_field_is_kept(show, notes, lab):
     assert len(card.crop((30, 30, 120, 40)).getcolors()) == 1
 
 
+@pytest.mark.slow
 def test_a_badge_follows_layout_returns_after_a_reload_and_greys_when_its_element_goes(show, notes, site):
     tab = show(f"{BUTTON}<style>div, browserlab-overlay, [popover] {{ display: none !important }}</style>")
     before, url = tab.snapshot().text, tab.url
@@ -103,6 +104,7 @@ def test_a_badge_follows_layout_returns_after_a_reload_and_greys_when_its_elemen
     assert tab.eval("document.querySelector('browserlab-overlay')") is None
 
 
+@pytest.mark.slow
 def test_clicks_in_the_window_pin_across_tabs_and_frames_and_never_reach_the_page(lab, site, notes):
     clickable = BUTTON.replace("id=pay", "id=pay onclick='document.title = 1' onpointerdown='document.title = 1'")
     first = lab.open(site.page(f"<title>0</title>{clickable}<div style='height: 3000px'></div>"))
@@ -192,6 +194,7 @@ def test_bad_arguments_name_themselves_and_change_nothing(show, notes):
     assert len(notes) == 1
 
 
+@pytest.mark.slow
 def test_highlight_frames_an_element_for_a_while(show):
     tab = show(f"<div style='height: 2000px'></div><div style='position: relative; height: 300px'>{BUTTON}</div>")
     tab.highlight("#pay", seconds=2)
@@ -206,6 +209,7 @@ TRICKY = st.lists(
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.tuples(TRICKY, TRICKY), max_size=3))
+@pytest.mark.slow
 def test_markdown_parses_back_whatever_a_note_or_a_page_holds(texts):
     fields = ("time", "tab", "url", "title", "tag", "role", "name", "selector", "xpath", "text", "nearby", "html")
     annotations = [
@@ -218,6 +222,7 @@ def test_markdown_parses_back_whatever_a_note_or_a_page_holds(texts):
     assert all(len(each.line.splitlines()) == 1 for each in annotations)
 
 
+@pytest.mark.slow
 def test_notes_go_to_their_own_pins_across_frames_and_past_a_focus_trap(lab, site, notes):
     trap = "<input id=q><script>addEventListener('focusin', () => q.focus(), true)</script>"
     frame = f"<iframe src={site.cross_site(BUTTON)} width=600 height=400 style='position: absolute; left: 500px; top: 0; border: 0'></iframe>"

@@ -113,6 +113,7 @@ def test_a_frozen_browser_is_killed_on_close(scratch, new_lab, monkeypatch):
     assert not list(scratch.glob("browserlab-*"))
 
 
+@pytest.mark.slow
 def test_a_browser_that_dies_is_cleared_away_and_replaced(scratch, new_lab):
     lab = new_lab()
     tab, pid = lab.open(), lab.browser.pid
@@ -131,6 +132,7 @@ def test_a_window_needs_a_display(commands, new_lab, monkeypatch):
 
 
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
+@pytest.mark.slow
 def test_a_windowed_browser_and_its_login_outlive_the_last_tab(new_lab, site, monkeypatch):
     with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as display:
         try:

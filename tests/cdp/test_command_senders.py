@@ -22,6 +22,7 @@ def lines_with_commands(source):
                 yield call.lineno
 
 
+@pytest.mark.slow
 def test_only_the_protocol_layers_and_the_input_files_send_commands():
     files = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
     found = [

@@ -52,6 +52,7 @@ def test_a_use_is_told_from_a_local_name_a_property_and_a_comment(tmp_path):
     assert parse(tmp_path)["b.js"] == {"declares": ["b"], "uses": {"short": "a.js", "called": "a.js"}}
 
 
+@pytest.mark.slow
 def test_the_manifests_list_every_file(files):
     assert files.keys() == ENTRIES.keys()
 
@@ -82,6 +83,7 @@ def test_each_listed_script_is_declared_in_the_files_that_load_with_it(files):
         assert any(name in files[each]["declares"] for each in loaded_with(file)), f"{name} is not in {file}"
 
 
+@pytest.mark.slow
 def test_python_calls_only_listed_scripts(files, python_nodes):
     """A name counts if it is given to a method that runs scripts, or if it is a script's function and any argument."""
     functions = {name for file in files.values() for name in file["declares"]}

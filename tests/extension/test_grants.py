@@ -110,6 +110,7 @@ def test_read_only_holds_against_commands_sent_straight_down(lab, user, site, wi
     assert "-1234" not in str(wire)
 
 
+@pytest.mark.slow
 def test_no_switch_opens_what_is_not_on_the_list(lab, user, site):
     user.switch("Allow input")
     user.switch("Allow all sites")
@@ -312,6 +313,7 @@ def test_an_alert_of_the_users_own_is_left_for_them(lab, user, site):
     assert "Hello" in lab.open(site.page("<script>alert(1)</script>Hello"), browser="user").text()
 
 
+@pytest.mark.slow
 def test_a_login_moves_to_the_lab_only_with_its_own_consent(lab, user, site, wire):
     echo = site.route(
         lambda request: request.reply(
@@ -334,6 +336,7 @@ def test_a_login_moves_to_the_lab_only_with_its_own_consent(lab, user, site, wir
     assert "bank-1234" not in str(wire)
 
 
+@pytest.mark.slow
 def test_downloads_and_popups_are_reported(lab, user, site):
     user.switch("Allow input")
     file = site.add("a,b\n1,2", headers={"Content-Disposition": "attachment; filename=list.csv"})
@@ -373,6 +376,7 @@ def test_cancelling_the_debugging_bar_stops_everything_until_resume(lab, user, s
     assert lab.extension.use().title == "Theirs"
 
 
+@pytest.mark.slow
 def test_a_background_tab_keeps_drawing_while_it_is_read(lab, user, site):
     """Left alone it would draw once a second, and miss the deadline."""
     page = "<p id=p></p><script>(function draw(n) { p.append('.'); n ? requestAnimationFrame(() => draw(n - 1)) : p.append('Done') })(60)</script>"

@@ -3,6 +3,7 @@
 import datetime as dt
 from decimal import Decimal
 
+import pytest
 from babel import dates, localedata, numbers
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -63,6 +64,7 @@ def test_a_percentage_and_a_short_form(values, locale):
 
 @seeded
 @given(st.lists(MOMENTS, min_size=1, max_size=3), LOCALES, WIDTHS)
+@pytest.mark.slow
 def test_a_date_and_a_time(moments, locale, width):
     texts = [dates.format_date(each, width, locale) for each in moments]
     assert read(texts, locale) in (texts, [each.replace(hour=0, minute=0) for each in moments])

@@ -98,6 +98,7 @@ def test_an_error_carries_the_rows_so_far(lab, site):
     assert caught.value.partial["n"].tolist() == tab.partial["n"].tolist() == ALL[:6]
 
 
+@pytest.mark.slow
 def test_a_failed_request_for_more_is_not_taken_for_the_end(show, site):
     tab = show(f"<li class=n>1</li><button onclick='fetch(`{site.add('no', status=500)}`)'>Next</button>")
     with pytest.raises(bl.NavigationError, match="request for more rows failed") as caught:
@@ -173,6 +174,7 @@ def test_a_long_load_more_gives_each_row_once_whatever_happens_to_the_earlier_on
     assert scraped["td"].tolist() == list(range(200))
 
 
+@pytest.mark.slow
 def test_live_values_on_the_old_page_are_not_taken_for_the_next(show):
     tab = show(
         """<table><thead><tr><th>Id<th>Price<tbody id=list></table><p id=range></p><button id=go>Next</button><script>

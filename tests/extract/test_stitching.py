@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,6 +19,7 @@ def view_of(values, position):
 
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from("abc"), min_size=IN_PORT, max_size=60), st.data())
+@pytest.mark.slow
 def test_overlapping_views_give_every_row_once_however_alike_the_rows_are(values, data):
     rows, position, end = RowStitcher(), 0, (len(values) - IN_PORT) * HEIGHT
     assert rows.add(view_of(values, 0))

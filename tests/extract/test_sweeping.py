@@ -79,6 +79,7 @@ def test_a_row_that_stays_put_among_the_rows_is_the_footer_once(grid):
     assert (rows(frame), frame.attrs["footer"]) == (stock(0), [["Sum", "7"]])
 
 
+@pytest.mark.slow
 def test_a_grid_that_a_script_moves_with_the_wheel_is_read_whole(grid):
     tab = grid("port.style.overflow = 'clip'; room.style.height = ''; port.onwheel = event => { offset = Math.max(0, Math.min(1000, offset + 3 * event.deltaY)); draw() }")  # fmt: skip
     assert rows(tab.table()) == stock(0)

@@ -108,6 +108,7 @@ def test_a_transparent_radio_is_not_pressed_where_it_sticks_out(show, action):
     tab.wait(js="size === 'L'")
 
 
+@pytest.mark.slow
 def test_a_radio_is_not_confirmed_while_another_of_its_group_is_checked(show):
     tab = show(nameless_radios("z-index: 1"))
     for _ in range(2):

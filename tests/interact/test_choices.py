@@ -23,6 +23,7 @@ def test_check_clicks_only_when_the_state_must_change(show, html, reader):
         assert tab.eval(reader) is wanted
 
 
+@pytest.mark.slow
 def test_a_box_that_does_not_change_is_an_error_after_one_click(show):
     tab = show(
         "<input id=f type=checkbox onclick='window.n = (window.n ?? 0) + 1; return false'><input id=r type=radio checked>"

@@ -67,6 +67,7 @@ def test_chips_that_are_not_wanted_are_removed_with_those_behind_a_count(show, w
         tab.expect(TREE, value=[*wanted, "Oak"], timeout=0)
 
 
+@pytest.mark.slow
 def test_an_error_says_what_a_list_holds_after_it_has_changed(show):
     tab = show(f"{CHIPS}<script>chosen.length = 0; draw()</script>")
     with pytest.raises(bl.NotFoundError, match=r"no option 'Fir'.*now holds \['Yew'\]"):

@@ -110,6 +110,7 @@ def test_a_slider_without_a_role_or_keys_is_dragged_to_the_number_beside_it(show
     assert tab.type("#f", 83).value == tab.eval("shown.value") == "83"
 
 
+@pytest.mark.slow
 def test_a_slider_whose_input_is_clipped_away_takes_a_positions_name(show):
     tab = show("""<div style="width: 20px; height: 20px; background: teal">
       <input id=f type=range max=2 value=1 aria-valuetext=M style="position: absolute; clip: rect(0, 0, 0, 0)"

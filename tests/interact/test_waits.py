@@ -66,6 +66,7 @@ def test_load_and_a_pause_longer_than_the_timeout(show, site):
     assert tab.eval("window.passed") is True
 
 
+@pytest.mark.slow
 def test_a_short_probe_hears_a_busy_page_out(show):
     tab = show(BUSY)
     tab.eval("setTimeout(work, 0, 1500)")

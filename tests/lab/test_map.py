@@ -64,6 +64,7 @@ def test_a_function_may_be_async_and_return_any_plain_value(lab, site, capsys):
     assert list(lab.map(title, [], progress=False)) == ["url", "error"]
 
 
+@pytest.mark.slow
 def test_pages_run_at_once_but_no_more_for_a_host_than_asked(lab, site):
     together, busy, most = threading.Barrier(4, timeout=30), collections.Counter(), collections.Counter()
 
@@ -109,6 +110,7 @@ def test_a_server_that_asks_for_a_long_pause_is_left_alone(lab, site):
     assert len(asked) == 1
 
 
+@pytest.mark.slow
 def test_an_interrupted_map_has_its_rows_and_resumes_from_its_checkpoint(lab, site, tmp_path):
     urls, path, seen = [site.page(f"<title>{n}</title>") for n in range(4)], tmp_path / "run.jsonl", []
     stuck, freed = threading.Event(), threading.Event()

@@ -53,6 +53,7 @@ def test_cookies_are_got_set_removed_and_cleared_for_the_site_alone(new_lab, sit
     assert list(other.cookies) == []
 
 
+@pytest.mark.slow
 def test_a_saved_login_works_in_another_browser(new_lab, lab, tmp_path):
     with demo.Shop() as shop:
         tab = lab.open(f"{shop.url}/login")

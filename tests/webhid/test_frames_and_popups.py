@@ -181,6 +181,7 @@ def test_turning_input_off_takes_the_device_and_turning_it_on_gives_it_back(tmp_
         assert tab.eval("await opened(); " + ECHO) == [7]
 
 
+@pytest.mark.slow
 def test_a_new_tab_that_is_slow_to_start_has_its_hooks_from_the_first_script(new_lab, site, monkeypatch):
     lab, install = new_lab(), Bridge.install
     lab.open(site.page(PAGE)).hid.attach(echoing())

@@ -210,6 +210,7 @@ CHOICES = [
 ]
 
 
+@pytest.mark.slow
 def test_ticks_options_and_unlabelled_fields_follow_each_row(lab, run, site, tmp_path):
     sent = []
 

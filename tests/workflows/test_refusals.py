@@ -77,6 +77,7 @@ TOASTING = "const {text, style} = await (await post(SAVE)).json(); toast(text, s
         ("if (n.value == 'bad') return toast('Zu kurz', 'color: red'); post(SAVE)", None, "failed", "Zu kurz"),
     ],
 )
+@pytest.mark.slow
 def test_an_app_s_refusal_fails_the_row_with_its_message(lab, site, script, answer, status, said):
     url = app(site, script, lambda name: answer if name == "bad" else (200, {"text": "OK", "errors": []}))
     statuses, error = outcome(lab, entry(url), "bad", "good")
@@ -118,6 +119,7 @@ def test_a_slow_answer_is_waited_for_and_none_leaves_the_row_in_doubt(lab, site)
     assert (statuses, "got no answer" in error) == (["in doubt"], True)
 
 
+@pytest.mark.slow
 def test_a_field_that_saves_itself_is_a_write_unless_a_button_saves_it_after_all(lab, site):
     draft = site.route(lambda request: request.reply("", 500 if "bad" in body_of(request) else 200))
     url = app(
@@ -171,6 +173,7 @@ class Office:
 @pytest.mark.parametrize(
     "complaint", ["<ul class=errorlist><li>Déjà pris</ul>", "<p style='color: #c00'>Déjà pris</p>"]
 )
+@pytest.mark.slow
 def test_a_form_that_comes_back_with_an_error_fails_and_resumes_without_doubt(lab, site, complaint):
     office = Office(site, complaint)
     run = lab.run(entry(office.url), rows=names("Ada", "Ada", "Bo"), progress=False)
@@ -252,6 +255,7 @@ def test_an_alert_is_a_message(lab, site):
     assert record(lab, url).success[-1].message == "Kiitos *"
 
 
+@pytest.mark.slow
 def test_setup_runs_again_after_a_lost_login(lab, site):
     office = Office(site, needs_login=True)
     lab.secrets.add("office", origin=site.url, password="sesame-41", persist=False)

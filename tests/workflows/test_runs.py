@@ -59,6 +59,7 @@ def test_a_mistyped_choice_is_asked_for_again(run, site, person):
     [({}, []), ({"expect": "navigation"}, []), ({}, [{"kind": "wait", "text": "${count} sent", "timeout": 0}])],
     ids=["unchecked", "expecting a page", "expecting a text"],
 )
+@pytest.mark.slow
 def test_a_form_that_the_browser_holds_back_fails_its_row_with_the_reason(run, site, options, checks):
     page = site.page("<form><label>Count <input type=number min=1></label><button>Send</button></form>")
     steps = [go(page), do("type", "input", "${count}"), do("click", "button", options=options, timeout=4), *checks]
@@ -140,6 +141,7 @@ def test_one_row_is_tried_first(lab, run, ledger):
     assert (lab.resume(first.id).ok, ledger.names) == (True, ["a", "b", "c"])
 
 
+@pytest.mark.slow
 def test_a_failed_row_does_not_end_the_others_but_three_in_a_row_do(run, ledger):
     ledger.before_answer = lambda name: 500 if name.isupper() else 200
     result = run(ledger.workflow(), None, "failed", rows=pd.DataFrame({"Name": list("aBcDEFg")}))

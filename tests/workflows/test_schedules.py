@@ -61,6 +61,7 @@ def test_a_time_that_comes_during_a_run_is_passed_over(new_lab, ledger):
     assert (len(lab.workflows.runs()), ledger.names) == (1, ["a"])
 
 
+@pytest.mark.slow
 def test_with_nobody_to_ask_an_approval_is_a_denial(new_lab):
     (lab := new_lab()).schedule(flow({"kind": "approve", "reason": "Go?"}), every=1)
     assert "nobody to ask" in until(lambda: lab.workflows.schedules()["last_error"][0])

@@ -18,6 +18,7 @@ def test_there_are_six(lab):
         template("fill")
 
 
+@pytest.mark.slow
 def test_a_form_is_filled_for_each_row(run, shop, signed):
     before = len(shop.orders)
     rows = [{"product": "Kettle", "quantity": 2, "town": "São Paulo"}, {"product": "Mug", "town": "A&B"}]
