@@ -1,5 +1,6 @@
 """Filling a whole form."""
 
+import asyncio
 import contextlib
 import dataclasses
 from collections.abc import Awaitable, Callable, Mapping
@@ -57,7 +58,7 @@ class FormMethods(ControlMethods):
         filled: dict[Any, tuple[Control, Any]] = {}
         navigation = None
         with checking(self._tab, call):
-            values = filling.values_of(values)
+            values = await asyncio.to_thread(filling.values_of, values)  # It loads pandas.
             call.arguments["labels"] = [str(label) for label in values]
             for label, value in values.items():
                 try:

@@ -1,6 +1,5 @@
 """The parts of `tab.fill`: a label's control, the action that suits it, and what it holds."""
 
-import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -92,7 +91,7 @@ async def _kind_of(inputs: Input, node: Node, value: Any) -> Kind | None:
     if "id" in await frame.run("examineUpload", node.id):
         return "file"
     field = await frame.run("examineField", node.id)
-    if "id" in field and (isinstance(value, datetime.date | datetime.time) or moment_of(value)):
+    if "id" in field and moment_of(value):
         return "field"
     await custom_controls.read_states(node)
     # A switch's knob on its track looks like a slider's.

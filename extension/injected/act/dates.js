@@ -234,9 +234,7 @@ function leaveDateField() {
 
 /** The error message of a field that is marked as invalid, itself or by a box around it. Null if it is not. @param {Element} field */
 function dateErrorOf(field) {
-  const marked = "[aria-invalid='true' i]";
-  const isMarked = [field, ...boxesAroundField(field)].some((each) => matchesCss(each, marked));
-  if (!isMarked && !queryWithin(field, marked).length) return null;
+  if (![field, ...boxesAroundField(field), ...queryWithin(field, "[aria-invalid]")].some(isMarkedInvalid)) return null;
   const messages = ["aria-errormessage", "aria-describedby"].flatMap((name) => referencedBy(field, name));
   return oneLine(messages.filter(isShown).map(shownText).join(" "));
 }
