@@ -20,7 +20,7 @@ from browserlab.guard.page_data import warn_of_masks
 from browserlab.loop import muted, warn
 from browserlab.tab.navigation import NavigationMethods
 from browserlab.tab.opening import blank_tab, discard_tab
-from browserlab.tab.tables import TableMethods
+from browserlab.tab.scraping import ScrapeMethods
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,7 +89,7 @@ async def _search_with(
         why = await on_tab(tab, look, lambda _: failures.obstacle(tab.page, tab.refs))
         has_failed = why is not None and (why.reason == "blocked" or (tab.page.frames.main.document.status or 0) >= 400)
         with muted():
-            frame = await TableMethods(tab).scrape(
+            frame = await ScrapeMethods(tab).scrape(
                 engine.item, engine.fields, raw=True, timeout=0 if once or has_failed else seconds
             )
     except (NavigationError, DeadlineError) as error:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from browserlab import loop
 from browserlab.blocking import blocking
 from browserlab.controller.tab_state import TabState
+from browserlab.tab.collecting import UnfinishedRead
 from browserlab.tab.downloads import DownloadMethods
 from browserlab.tab.forms import FormMethods
 from browserlab.tab.logins import LoginMethods
@@ -13,13 +14,14 @@ from browserlab.tab.navigation import NavigationMethods
 from browserlab.tab.outcome import Dialog, open_dialog
 from browserlab.tab.pointer import PointerMethods
 from browserlab.tab.routes import RouteMethods
+from browserlab.tab.scraping import ScrapeMethods
 from browserlab.tab.screen import ScreenMethods
 from browserlab.tab.screenshots import ScreenshotMethods
 from browserlab.tab.scripts import ScriptMethods
 from browserlab.tab.sharing import SharingMethods
 from browserlab.tab.snapshots import SnapshotMethods
 from browserlab.tab.storage import AsyncCookies, AsyncStorage, Cookies, Storage
-from browserlab.tab.tables import TableMethods, UnfinishedRead
+from browserlab.tab.tables import TableMethods
 from browserlab.tab.text import TextMethods
 from browserlab.tab.waits import WaitMethods
 from browserlab.webhid.tab_hid import AsyncHid, Hid
@@ -41,6 +43,7 @@ class AsyncTab(
     ScriptMethods,
     ScreenshotMethods,
     TableMethods,
+    ScrapeMethods,
     DownloadMethods,
     LogMethods,
     RouteMethods,

@@ -1,0 +1,138 @@
+"""A page's repeated items as DataFrames."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from browserlab.cdp.session import Json
+from browserlab.controller.call import Call
+from browserlab.controller.gate import checking
+from browserlab.controller.tab_calls import on_tab
+from browserlab.extract.batches import Batch, CollectedRows
+from browserlab.extract.paging_rules import Pages
+from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
+from browserlab.extract.settle import settle
+from browserlab.interact.targets import By, Target, describe_target
+from browserlab.loop import in_caller, on_core, warn
+from browserlab.tab.collecting import collect_rows, read_first
+from browserlab.tab.methods import TabMethods
+from browserlab.tab.paging import Pager
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class ScrapeMethods(TabMethods):
+    @on_core
+    async def scrape(
+        self,
+        item: str | By,
+        fields: Fields = None,
+        *,
+        next: Target | None = None,
+        scroll: bool = False,
+        limit: int | None = None,
+        locale: str | None = None,
+        raw: bool = False,
+        progress: bool = True,
+        timeout: float | None = None,
+    ) -> "pd.DataFrame":
+        """A row for each shown element that `item` matches, typed and paged as by `table`. A missing field is NA.
+
+        A field is a selector inside the item: "h3" for its text, "a@href" for an attribute, "@data-id" for the
+        item's own, "@html" for markup, and ["li.tag"] for a list of all that match.
+
+        Args:
+            item: A CSS selector or `bl.by(...)` that matches each item.
+            fields: The fields, by the names of their columns.
+            next: The control that leads to the next page.
+            scroll: Scroll for more rows until none come.
+            limit: The most rows to take.
+            locale: How numbers and dates are written, such as "de" or "en_GB".
+            raw: Keep every cell as text.
+            progress: Show a progress bar.
+            timeout: Seconds to wait for each page.
+
+        Raises:
+            NoRowsError: The page gave no rows. Its `reason` says why.
+            IncompleteError: The rows do not agree with what the page says of them. They are in its `partial`.
+
+        >>> tab.scrape("li.product", {"name": "h3", "url": "a@href"}, next=bl.by(name="Next page"))
+        """
+        tab = self._tab
+        call = Call("scrape", {"item": describe_target(item)}, timeout).but(verb=f"scrape {describe_target(item)}")
+        with checking(tab, call):
+            wanted = parse_fields(fields)
+        call.arguments["fields"] = [each.spec for each in wanted.values()]
+        specs = fields if isinstance(fields, Mapping) else {str(name): each.spec for name, each in wanted.items()}
+        call.given = {"target": item, "fields": specs if fields else None}
+
+        async def read(skip: Json | None) -> Batch:
+            marks = next is not None or scroll
+            # Endless scrolling passes every item anyway.
+            return await read_items(
+                tab.page, tab.refs, item, wanted, marks=marks, sweeps=not scroll, limit=limit, skip=skip
+            )
+
+        pager = Pager(tab, Pages(CollectedRows(tab.page.url, locale, raw, limit), scroll), read, next, timeout)
+        frame = await collect_rows(call, lambda _: read_first(pager), pager, progress=progress)
+        for at, (name, field) in enumerate(wanted.items()):
+            if all(row[at] in (None, []) for batch in pager.pages.collected.batches for row in batch.rows):
+                warn(f"The field {name!r} matched nothing in any item. Check {field.spec!r}.")
+        return frame
+
+    @on_core
+    async def scrape_like(
+        self,
+        example: Mapping[str, Any],
+        *,
+        next: Target | None = None,
+        scroll: bool = False,
+        limit: int | None = None,
+        locale: str | None = None,
+        raw: bool = False,
+        progress: bool = True,
+        quiet: bool = False,
+        timeout: float | None = None,
+    ) -> "pd.DataFrame":
+        """From the values of one row, every row. It prints the `scrape` call to keep, which is also `.attrs["call"]`.
+
+        Args:
+            example: What one item shows, by the names of the columns.
+            next: The control that leads to the next page.
+            scroll: Scroll for more rows until none come.
+            limit: The most rows to take.
+            locale: How numbers and dates are written, such as "de" or "en_GB".
+            raw: Keep every cell as text.
+            progress: Show a progress bar.
+            quiet: Do not print the call.
+            timeout: Seconds to wait for each page.
+
+        Raises:
+            NotFoundError: The page does not show the example's values.
+
+        >>> tab.scrape_like({"name": "Kettle", "price": "19.90"})
+        """
+        page = self._tab.page
+
+        async def act(_: Call) -> Recipe:
+            await settle(page, page.frames.main)
+            return await infer(page, example)
+
+        recipe = await on_tab(self._tab, Call("scrape_like", {}, timeout), act)
+        for warning in recipe.warnings:
+            warn(warning)
+        if not quiet:
+            in_caller(lambda: print(recipe.call))
+        frame = await self.scrape(
+            recipe.item,
+            recipe.fields,
+            next=next,
+            scroll=scroll,
+            limit=limit,
+            locale=locale,
+            raw=raw,
+            progress=progress,
+            timeout=timeout,
+        )
+        frame.attrs |= {"call": recipe.call, "item": recipe.item, "fields": recipe.fields}
+        return frame
