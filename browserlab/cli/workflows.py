@@ -1,6 +1,5 @@
 """`browserlab run`, `browserlab workflows` and `browserlab schedule`."""
 
-import io
 import json
 import time
 from pathlib import Path
@@ -10,10 +9,10 @@ import typer
 
 from browserlab import loop
 from browserlab.cli.agents import Allow, Confirm, unattended
-from browserlab.cli.output import Format, render
-from browserlab.cli.pages import Output, Profile, Timeout, _write, own_options
+from browserlab.cli.output import format_of, write_frame
+from browserlab.cli.pages import Output, Profile, Timeout, own_options
 from browserlab.errors import InvalidArgumentError
-from browserlab.files import check_writable, save_file
+from browserlab.files import check_writable
 from browserlab.guard.policy import Policy
 from browserlab.lab.lab import Lab
 from browserlab.lab.options import Options
@@ -23,8 +22,6 @@ Rows = Annotated[Path | None, typer.Option(help="A CSV or Excel file to run it f
 Files = Annotated[list[Path] | None, typer.Option(help="A folder that it may upload from.")]
 Name = Annotated[str, typer.Argument(help="A saved workflow's name.")]
 FileOrName = Annotated[str, typer.Argument(help="A workflow's file, or a saved one's name.")]
-
-_ENDINGS = (*Format, "xlsx")
 
 workflows = typer.Typer(help="List, show, import, export and delete saved workflows.")
 schedule = typer.Typer(help="Run saved workflows by interval or by cron.")
@@ -48,9 +45,7 @@ def run(
     """Run a workflow. It exits with 1 unless all is done. With no terminal to ask on, an approval is a denial."""
     if (workflow is None) == (resume is None):
         raise InvalidArgumentError("name a workflow, or give --resume with a run's id.")
-    ending = (output.suffix[1:].lower() if output else "") or "csv"
-    if ending not in _ENDINGS:
-        raise InvalidArgumentError(f"it cannot write .{ending}. End the name in .{', .'.join(_ENDINGS)}.")
+    form = format_of(output)
     if output:
         check_writable(output)
     with Lab(**_options(allow, confirm, files, profile, timeout)) as lab:
@@ -65,32 +60,11 @@ def run(
         typer.echo(f"That is: browserlab run --resume {result.id} --in-doubt skip", err=True)
     tables = {name: each for name, each in result.outputs.items() if hasattr(each, "columns")} if table else {}
     frame = tables[table] if result.ok and table in tables else result.to_frame()
-    if output and ending == "xlsx":
-        save_file(output, _workbook(frame))
-    else:
-        _write(render(frame, Format(ending)), output)
+    write_frame(frame, form, output)
     if table and result.ok and table not in tables:
         known = ", ".join(tables) or "none"
         raise InvalidArgumentError(f"the run is done, but read no table named {table!r}. It has: {known}.")
     raise typer.Exit(0 if result.ok else 1)
-
-
-def _workbook(frame: Any) -> bytes:
-    """A page's text stays text, though it begins as a formula does."""
-    import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-    from browserlab.workflows.format.variables import as_text
-
-    sheet = (book := openpyxl.Workbook()).worksheets[0]
-    for line, row in enumerate([frame.columns, *frame.astype(object).itertuples(index=False)], 1):
-        for column, value in enumerate(row, 1):
-            if (text := as_text(value)) and isinstance(value, int | float):
-                sheet.cell(line, column, value)
-            elif text:
-                sheet.cell(line, column, ILLEGAL_CHARACTERS_RE.sub("", text)).data_type = "s"
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 def _options(allow: Allow, confirm: Confirm, files: Files, profile: Profile, timeout: Timeout) -> Options:
