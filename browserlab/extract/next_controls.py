@@ -1,24 +1,65 @@
-"""The control that turns a page: which one it may be, and how to name it on the page after."""
+"""The control that turns a page: which one it is, and how to name it on the page after."""
 
 import re
+from typing import NamedTuple
 
+from browserlab.cdp.session import Json
 from browserlab.interact.elements import Element, Node
-from browserlab.interact.locate import locate_all
+from browserlab.interact.frame_owners import in_shown_frames, owner_id
+from browserlab.interact.locate import node_of
 from browserlab.interact.refs import Refs
 from browserlab.interact.targets import By, Target
+from browserlab.page.frames import Frame
 from browserlab.page.page import Page
-
-_ONWARD = By(name=re.compile(r"(?i)^\W*(next|older|(load|show) more|weiter|suivant|siguiente|下一页|次へ)\b|^[>›→]$"))
-# Beside one of those, this leads to the last page.
-_DOUBLE_ARROW = By(name=re.compile(r"^(»|>>)$"))
-_SECOND = By(name=re.compile(r"^\D*2\D*$"))
+from browserlab.page.shadows_and_listeners import discover
 
 
-async def likely(page: Page, refs: Refs) -> list[Node]:
-    """What seems to lead on from a first page."""
-    found = await locate_all(page, refs, _ONWARD) or await locate_all(page, refs, _DOUBLE_ARROW)
-    found = found or await page_numbers(await locate_all(page, refs, _SECOND))
-    return [node for node in found if node.element.role != "heading"]
+class NextControl(NamedTuple):
+    node: Node
+    is_disabled: bool
+    is_doubtful: bool
+    """It may as well send a form, so it is never pressed unless the caller names it."""
+
+    @property
+    def is_usable(self) -> bool:
+        return not (self.is_disabled or self.is_doubtful)
+
+
+async def find_pager(page: Page, refs: Refs, frame: Frame | None = None, element_id: int | None = None) -> Node | None:
+    """The control that leads on from a table, from the list of an item, or else from the page."""
+    control = await find_next_control(page, refs, frame, element_id)
+    return control.node if control and control.is_usable else None
+
+
+async def may_have_more(page: Page, refs: Refs, frame: Frame | None, element_id: int | None) -> bool:
+    """Whether the rows have a pager, or show a sign of endless scroll. Nothing is pressed or scrolled."""
+    if control := await find_next_control(page, refs, frame, element_id):
+        return control.is_usable
+    return bool(await (frame or page.frames.main).run("mayLoadOnScroll", element_id))
+
+
+async def find_next_control(
+    page: Page, refs: Refs, frame: Frame | None, first_id: int | None, last_id: int | None = None
+) -> NextControl | None:
+    """The ids are those of a table or a first item, and of the last row. Without them, every frame is searched."""
+
+    async def search(each: Frame, first: int | None = None, last: int | None = None) -> Json | None:
+        await discover(page, each)
+        found: Json | None = await each.run("findPager", {"first": first, "last": last})
+        return found
+
+    if frame is None or first_id is None:
+        answers = [(page.frames.main, await search(page.frames.main)), *await in_shown_frames(page, search)]
+    else:
+        answers = [(frame, await search(frame, first_id, last_id))]
+        if not answers[0][1] and frame.parent:  # The rows may be in a frame, and their pager below it.
+            answers = [(frame.parent, await search(frame.parent, await owner_id(frame)))]
+    candidates = [(each, found) for each, found in answers if found]
+    if not candidates:
+        return None
+    holder, best = max(candidates, key=lambda pair: pair[1]["rank"])
+    node = await node_of(refs, holder, best["id"])
+    return NextControl(node, best["isDisabled"], best["isDoubtful"]) if node else None
 
 
 async def page_numbers(nodes: list[Node]) -> list[Node]:

@@ -40,13 +40,18 @@ class Pager:
     tab: TabState
     pages: Pages
     read: Reader
-    next: Target | None
+    next: Target | bool | None
+    """True to find the way on each page."""
     timeout: float | None
     _visited: set[str] = field(default_factory=set)
     _is_numbered: bool = False
     """Whether the control for the next page is that page's number."""
     _active_at: float = 0
     _requests: failures.RowRequests = field(init=False)
+
+    def __post_init__(self) -> None:
+        if self.next is False:
+            self.next = None
 
     async def collect(self, first: Batch, *, progress: bool) -> None:
         """Go on from the first reading until the rows end or the limit is reached, and check that none is missing."""
@@ -75,7 +80,7 @@ class Pager:
         """Whether there was another page."""
         if (target := self.next) is None:
             return False
-        described, since = describe_target(target), time.monotonic()
+        described, since = "its pager" if target is True else describe_target(target), time.monotonic()
         look = Call("find", {"query": described}, self.timeout).but(verb=f"turn the page with {described}")
         control = await on_tab(self.tab, look, lambda _: self._find_control(target, since))
         if control is None:
@@ -87,10 +92,12 @@ class Pager:
         call.but(verb=f"read page {len(collected.batches) + 1}")
         return await on_tab(self.tab, call, lambda _: self._read_turned_page(url, outcome.status))
 
-    async def _find_control(self, target: Target, since: float) -> Node | None:
+    async def _find_control(self, target: Target | bool, since: float) -> Node | None:
         self._visited.add(self._frame.url)
         if not self.pages.is_appending:
             self.pages.fingerprints.add(await self._fingerprint(self.pages.last))
+        if isinstance(target, bool):
+            return await next_controls.find_pager(self.tab.page, self.tab.refs, self._frame, self.pages.last.element_id)
         shown = await self._shown_controls(target)
         usable = await _usable(shown)
         if not usable:
@@ -133,8 +140,8 @@ class Pager:
     async def _explain_one_page(self, target: Target, *, is_disabled: bool) -> None:
         """Unless nothing suggests that there are more pages."""
         page, refs = self.tab.page, self.tab.refs
-        onward = await _usable(await next_controls.likely(page, refs))
-        hint = f" The page has {onward[0].element.description}." if onward else ""
+        onward = await next_controls.find_pager(page, refs, self._frame, self.pages.last.element_id)
+        hint = f" The page has {onward.element.description}." if onward else ""
         if is_disabled and onward:
             self.pages.why_one_page = f"Only one page was read, since the control for next= is disabled.{hint}"
         elif not is_disabled and ((why := await explain_miss(page, refs, target)).has_near_match or onward):
@@ -169,7 +176,7 @@ class Pager:
         if await expects_more(page, frame):
             self._active_at = time.monotonic()
         evidence = await self._evidence(time.monotonic() - self._active_at, frame)
-        if self.next is not None and evidence.quiet_seconds >= QUIET_SECONDS:
+        if self.next not in (None, True) and evidence.quiet_seconds >= QUIET_SECONDS:
             evidence = evidence._replace(has_control=bool(await locate_all(page, self.tab.refs, self.next)))
         if keeps_waiting(Awaited.PAGE, evidence):
             raise NotYet(DeadlineError("the next page did not come. Pass a longer timeout=."))

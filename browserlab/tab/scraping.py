@@ -28,7 +28,7 @@ class ScrapeMethods(TabMethods):
         item: str | By,
         fields: Fields = None,
         *,
-        next: Target | None = None,
+        next: Target | bool | None = None,
         scroll: bool = False,
         limit: int | None = None,
         locale: str | None = None,
@@ -44,7 +44,7 @@ class ScrapeMethods(TabMethods):
         Args:
             item: A CSS selector or `bl.by(...)` that matches each item.
             fields: The fields, by the names of their columns.
-            next: The control that leads to the next page.
+            next: True to find the way to each next page, or the control that leads there.
             scroll: Scroll for more rows until none come.
             limit: The most rows to take.
             locale: How numbers and dates are written, such as "de" or "en_GB".
@@ -85,7 +85,7 @@ class ScrapeMethods(TabMethods):
         self,
         example: Mapping[str, Any],
         *,
-        next: Target | None = None,
+        next: Target | bool | None = None,
         scroll: bool = False,
         limit: int | None = None,
         locale: str | None = None,
@@ -98,7 +98,7 @@ class ScrapeMethods(TabMethods):
 
         Args:
             example: What one item shows, by the names of the columns.
-            next: The control that leads to the next page.
+            next: True to find the way to each next page, or the control that leads there.
             scroll: Scroll for more rows until none come.
             limit: The most rows to take.
             locale: How numbers and dates are written, such as "de" or "en_GB".

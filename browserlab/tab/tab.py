@@ -12,6 +12,7 @@ from browserlab.tab.logins import LoginMethods
 from browserlab.tab.logs import LogMethods
 from browserlab.tab.navigation import NavigationMethods
 from browserlab.tab.outcome import Dialog, open_dialog
+from browserlab.tab.pager import PagerMethods
 from browserlab.tab.pointer import PointerMethods
 from browserlab.tab.routes import RouteMethods
 from browserlab.tab.scraping import ScrapeMethods
@@ -44,6 +45,7 @@ class AsyncTab(
     ScreenshotMethods,
     TableMethods,
     ScrapeMethods,
+    PagerMethods,
     DownloadMethods,
     LogMethods,
     RouteMethods,
@@ -178,6 +180,7 @@ class Tab:
     pdf = blocking(AsyncTab.pdf)
     table = blocking(AsyncTab.table)
     tables = blocking(AsyncTab.tables)
+    pager = blocking(AsyncTab.pager)
     scrape = blocking(AsyncTab.scrape)
     scrape_like = blocking(AsyncTab.scrape_like)
     read = blocking(AsyncTab.read)

@@ -37,7 +37,7 @@ class TableMethods(TabMethods):
         self,
         target: Target | None = None,
         *,
-        next: Target | None = None,
+        next: Target | bool | None = None,
         scroll: bool = False,
         limit: int | None = None,
         header: int | None = None,
@@ -53,7 +53,7 @@ class TableMethods(TabMethods):
 
         Args:
             target: The table, or an element around it; by default the page's main table.
-            next: The control that leads to the next page.
+            next: True to find the way to each next page, or the control that leads there.
             scroll: Scroll for more rows until none come.
             limit: The most rows to take.
             header: How many rows are the header, if the guess is wrong; 0 for none.
