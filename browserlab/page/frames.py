@@ -16,7 +16,9 @@ from browserlab.loop import spawn
 from browserlab.urls import HIDDEN
 
 # These carry a page's data exactly, to the user's own code. Every other result has the stored secrets masked.
-_VERBATIM = frozenset({"browserlabEvaluate", "readStorage", "typingProgress", "startFetch", "readFetched"})
+_VERBATIM = frozenset(
+    {"browserlabEvaluate", "readStorage", "typingProgress", "startFetch", "readFetched", "browserlabPdfBlock"}
+)
 # Snapshots and annotations are made for a model, whoever asks for them, so typed secrets are masked there too.
 _FOR_MODELS = frozenset({"outlinePage", "describeForNote"})
 
@@ -33,6 +35,7 @@ class Document:
     """Why Chromium shows its error page instead, such as "net::ERR_CONNECTION_REFUSED"."""
     holds_secret: bool = False
     """Whether a stored password has been filled in."""
+    is_pdf: bool = False
 
 
 @dataclass(eq=False)
@@ -138,6 +141,7 @@ class Frames:
             if frame:
                 frame.url = _url(described) if described["url"] not in ("", ":") else frame.url
                 frame.document.loader_id = described["loaderId"]
+                frame.document.is_pdf = _is_pdf(described)
         for child in tree.get("childFrames", []):
             self.adopt(session, child)
 
@@ -155,7 +159,7 @@ class Frames:
             return
         self._drop_children(frame)
         before, frame.url = frame.url, _url(described)
-        frame.document = Document(described["loaderId"])
+        frame.document = Document(described["loaderId"], is_pdf=_is_pdf(described))
         if event.get("type") == "BackForwardCacheRestore":
             frame.document.milestones |= {"DOMContentLoaded", "load"}
         self.moved.emit(Move(frame, before, new_document=True))
@@ -188,6 +192,10 @@ class Frames:
     def _drop_children(self, frame: Frame) -> None:
         for child in [each for each in self if each.parent is frame]:
             self._drop(child)
+
+
+def _is_pdf(described: Json) -> bool:
+    return described.get("mimeType") in ("application/pdf", "text/pdf")
 
 
 def _url(described: Json) -> str:

@@ -1,0 +1,1 @@
+"""A PDF's text, prose and tables, worked out from where its words and rules are drawn."""

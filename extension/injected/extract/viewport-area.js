@@ -1,0 +1,5 @@
+// How much room a document has.
+
+function viewportArea() {
+  return innerWidth * innerHeight;
+}
