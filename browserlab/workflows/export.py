@@ -10,6 +10,7 @@ from typing import Any
 
 from browserlab.controller.actions import STEP_FLAGS
 from browserlab.known_secrets import scrub_json
+from browserlab.python_code import literal
 from browserlab.workflows.format import steps as model
 from browserlab.workflows.format.outline import step_words
 from browserlab.workflows.format.parameters import given_values
@@ -93,7 +94,7 @@ class _Writer:
                     code = f"json.loads({code})"
             else:
                 value = each.taken(value)
-                code = string(value) if isinstance(value, str) else repr(value)
+                code = literal(value) if isinstance(value, str) else repr(value)
             opening.append(f"{expressions.of(each.name)} = {code}")
         last = workflow.steps[-1]
         ends_with_write = isinstance(last, model.Act) and last.may_write
@@ -118,7 +119,7 @@ class _Writer:
         variable = Expressions().of(name).upper().rstrip("_")
         while self._environment.setdefault(variable, name) != name:
             variable += "_"
-        key = string(variable)
+        key = literal(variable)
         return f"os.environ[{key}]" if required else f"os.environ.get({key})"
 
     def _top_level(self, steps: list[model.Step]) -> list[str]:
@@ -135,13 +136,13 @@ class _Writer:
         lists = self._tables | {each.name for each in self._workflow.parameters if each.type == "list"}
         parameters = [{"name": name} | ({"type": "list"} if name in lists else {}) for name in used]
         content = {"name": "part", "parameters": parameters, "steps": [each.to_dict() for each in steps]}
-        values = ", ".join(f"{string(name)}: {self._expressions.of(name)}" for name in used)
+        values = ", ".join(f"{literal(name)}: {self._expressions.of(name)}" for name in used)
         arguments = f"{pprint.pformat(content, width=110, sort_dicts=False)},\nparams={{{values}}},\ntab=tab,"
         lines = [f"# {ascii(step_words(steps[0]))[1:-1]}", "run = lab.run("]
         lines += [*textwrap.indent(arguments, "    ").split("\n"), ")", "assert run.ok, run.error"]
         for each in every:
             if not isinstance(each, model.Loop) and (name := getattr(each, "name", None)):
-                lines.append(f"{self._expressions.of(name)} = run.outputs.get({string(name)})")
+                lines.append(f"{self._expressions.of(name)} = run.outputs.get({literal(name)})")
         return lines
 
     def _block(self, steps: list[model.Step]) -> list[str]:
@@ -199,7 +200,7 @@ class _Writer:
             raise NotPlain
         arguments = [expressions.optional(step.destination), value]
         if step.action == "eval":
-            arguments = [string(str(step.value)), *map(expressions.value, options.pop("args", ()))]  # type: ignore[arg-type]
+            arguments = [literal(str(step.value)), *map(expressions.value, options.pop("args", ()))]  # type: ignore[arg-type]
         named = {key: expressions.value(each) for key, each in options.items()} | {"timeout": timeout}
         if step.rules.target_by_keyword:
             target, named["target"] = None, target
@@ -227,16 +228,28 @@ class _Writer:
     def _extraction(self, step: model.Extract) -> str:
         expressions = self._expressions
         target = expressions.optional(step.target)
-        if step.what not in ("table", "list"):
+        if not step.gives_rows:
             simple = {"text": _call("tab.text", target), "value": f"tab.inspect({target}).value"}
             return (simple | {"article": f"{_call('tab.read', target)}.markdown"}).get(step.what, f"tab.{step.what}")
         if names_in(step.fields):
             raise NotPlain
         self._tables.add(step.name)
-        paging = {key: repr(each) for key in ("scroll", "limit", "raw", "locale") if (each := getattr(step, key))}
+        typing = {key: repr(each) for key in ("raw", "locale") if (each := getattr(step, key))}
+        paging = {key: repr(each) for key in ("scroll", "limit") if (each := getattr(step, key))} | typing
+        pager = "True" if step.next is True else expressions.optional(step.next)
+        url, key = step.url and expressions.text(step.url, is_url=True), step.key and literal(step.key)
+        first_rows = f".head({step.limit})" if step.limit else ""
+        match step.what:
+            case "chart":
+                return _call("tab.chart", target) + first_rows
+            case "embedded":
+                return _call("tab.embedded", target, key=key, **typing) + first_rows
+            case "file":
+                return _call(f"tab.fetch({url}).to_frame", key=key, **typing) + first_rows
+            case "responses":
+                return _call("tab.responses", url, key=key, next=pager, **paging)
         fields = expressions.value(step.fields) if step.fields else None
-        method = "tab.table" if step.what == "table" else "tab.scrape"
-        return _call(method, target, fields, next=expressions.optional(step.next), **paging)
+        return _call("tab.table" if step.what == "table" else "tab.scrape", target, fields, next=pager, **paging)
 
     def _waits(self, condition: model.Condition) -> dict[str, str | None]:
         expressions = self._expressions
@@ -244,7 +257,7 @@ class _Writer:
             "text": expressions.text(condition.text, as_text=True) if condition.text and not condition.target else None,
             "gone": expressions.optional(condition.gone),
             "url": condition.url and expressions.text(condition.url, is_url=True),
-            "js": condition.js and string(condition.js),
+            "js": condition.js and literal(condition.js),
         }
 
     def _checks(self, step: model.Wait | model.Assert, timeout: str | None) -> list[str]:
@@ -276,11 +289,6 @@ class NotPlain(Exception):
     """It has no plain Python, so it is left to `lab.run`."""
 
 
-def string(text: str) -> str:
-    written = json.dumps(text, ensure_ascii=False)
-    return written if text.isprintable() and '"' not in text else repr(text)
-
-
 class Expressions:
     """Writes values and targets as Python. Every text goes through `repr` or an escaped f-string."""
 
@@ -303,13 +311,13 @@ class Expressions:
 
     def reference(self, reference: str) -> str:
         name, _, part = reference.partition(".")
-        return self.of(name) + (f"[{string(part)}]" if part else "")
+        return self.of(name) + (f"[{literal(part)}]" if part else "")
 
     def value(self, value: Any) -> str:
         if isinstance(value, list):
             return f"[{', '.join(map(self.value, value))}]"
         if isinstance(value, dict):
-            return f"{{{', '.join(f'{string(key)}: {self.value(each)}' for key, each in value.items())}}}"
+            return f"{{{', '.join(f'{literal(key)}: {self.value(each)}' for key, each in value.items())}}}"
         return self.text(value) if isinstance(value, str) else repr(value)
 
     def text(self, template: str, *, is_url: bool = False, as_text: bool = False) -> str:
@@ -327,9 +335,9 @@ class Expressions:
         if len(parts) == 1 and parts[0][1]:
             return f"str({parts[0][0]})" if as_text else parts[0][0]
         if not any(is_reference for _, is_reference in parts):
-            return string("".join(code for code, _ in parts))
+            return literal("".join(code for code, _ in parts))
         if any('"' in code or "\\" in code or not code.isprintable() for code, _ in parts):
-            return " + ".join(f"str({code})" if is_reference else string(code) for code, is_reference in parts)
+            return " + ".join(f"str({code})" if is_reference else literal(code) for code, is_reference in parts)
         inner = (
             f"{{{code}}}" if is_reference else code.replace("{", "{{").replace("}", "}}")
             for code, is_reference in parts
@@ -356,4 +364,4 @@ class Expressions:
         if target.nth is not None:
             written.append(f"nth={target.nth}")
         is_selector = len(written) == 1 and first == "css" and not target.frame
-        return string(target.css or "") if is_selector else f"bl.by({', '.join(written)})"
+        return literal(target.css or "") if is_selector else f"bl.by({', '.join(written)})"

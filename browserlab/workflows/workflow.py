@@ -15,7 +15,7 @@ from browserlab.known_secrets import scrub_json
 from browserlab.workflows.format import validation
 from browserlab.workflows.format.outline import condition_words, step_words
 from browserlab.workflows.format.parameters import Parameter, parameter_named
-from browserlab.workflows.format.steps import Condition, Part, Step, Success, numbered
+from browserlab.workflows.format.steps import Condition, Extract, Part, Step, Success, numbered
 from browserlab.workflows.format.variables import children_of
 
 if TYPE_CHECKING:
@@ -184,6 +184,8 @@ class Workflow(Part):
         content = dict(_kind_first(super().to_dict()))
         content.pop("format", None)
         needs_second = any(each.is_about_write for each in self.success) or _has_column(content)
+        extracts = [step for _, _, step in numbered([*self.setup, *self.steps]) if isinstance(step, Extract)]
+        needs_second = needs_second or not all(step.fits_first_format for step in extracts)
         return {"format": 2 if needs_second else 1} | content
 
     @property

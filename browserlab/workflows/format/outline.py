@@ -76,9 +76,10 @@ def step_words(step: model.Step) -> str:
         case model.Act():
             return _action_words(step)
         case model.Extract():
-            what = "items" if step.what == "list" else step.what
+            what = {"list": "items", "embedded": "embedded JSON"}.get(step.what, step.what)
+            place = step.url or target_words(step.target)
             paging = ", on every page," if step.next else ""
-            return f"Read the {what} of {target_words(step.target)}{paging} as {step.name}"
+            return f"Read the {what} of {place}{paging} as {step.name}"
         case model.Wait():
             parts = [f"{step.seconds:g} s"] if step.seconds else []
             if step.load or step.network_idle:

@@ -1,5 +1,6 @@
 """The steps of a workflow, and the targets and conditions in them."""
 
+import json
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
@@ -177,10 +178,14 @@ class Act(Common):
 class Extract(Common):
     kind: Literal["extract"]
     name: Name
-    what: Literal["text", "value", "url", "title", "article", "table", "list"] = "text"
-    target: Target | None = Field(None, description="For a list, it matches each item.")
+    what: Literal[
+        "text", "value", "url", "title", "article", "table", "list", "chart", "responses", "embedded", "file"
+    ] = "text"
+    target: Target | None = Field(None, description="For a list, it matches each item. Without it, the main list.")
     fields: dict[str, str | list[str]] | None = Field(None, description="As tab.scrape takes them.")
-    next: Target | None = None
+    url: str | None = Field(None, description="The address of a file, or a part of that of the responses.")
+    key: str | None = Field(None, description="The path to the rows in JSON.")
+    next: Target | Literal[True] | None = Field(None, description="True finds the way to the next page.")
     scroll: bool = False
     limit: int | None = Field(None, ge=1)
     raw: bool = False
@@ -188,11 +193,35 @@ class Extract(Common):
 
     @model_validator(mode="after")
     def _fits_what(self) -> Self:
-        if self.what in ("value", "list") and self.target is None:
+        if self.target is None and (self.what == "value" or self.fields):
             raise ValueError(f"a {self.what} needs a target")
-        if (self.fields and self.what != "list") or (self.next and self.what not in ("table", "list")):
-            raise ValueError('fields and next need "what": "list", or for next "table"')
+        if self.url is None and self.what in _WITH_URL:
+            raise ValueError(f'"what": "{self.what}" needs a url')
+        for field, kinds in _ONLY_FOR.items():
+            if getattr(self, field) and self.what not in kinds:
+                raise ValueError(f'{field} needs "what": {" or ".join(map(json.dumps, kinds))}')
+        if self.what == "embedded" and self.target and not self.target.css:
+            raise ValueError("the target of embedded JSON is the css of its script")
         return self
+
+    @property
+    def gives_rows(self) -> bool:
+        return self.what in _ONLY_FOR["next"] or self.what in ("chart", "embedded", "file")
+
+    @property
+    def fits_first_format(self) -> bool:
+        if self.what == "list":
+            return self.target is not None and self.next is not True
+        return self.next is not True and (self.what == "table" or not self.gives_rows)
+
+
+_WITH_URL = ("responses", "file")
+_ONLY_FOR = {
+    "fields": ("list",),
+    "next": ("table", "list", "responses"),
+    "url": _WITH_URL,
+    "key": ("responses", "embedded", "file"),
+}
 
 
 class Wait(Common, Condition):

@@ -113,13 +113,16 @@ async def reading_step(tab: TabState, call: Call, draft: Draft, name: str) -> Js
     if any(isinstance(each, re.Pattern) for each in given.values()):
         raise Unrecordable
     for key in {"target", "gone", "next"} & set(given):
-        is_many = call.action == "scrape" or "count" in given or key != "target" or given.get("state") == "hidden"
+        if given[key] is True:
+            continue
+        may_match_none = key != "target" or given.get("state") == "hidden"
+        is_many = call.action in ("scrape", "embedded") or "count" in given or may_match_none
         given[key] = target_like(given[key]) if is_many else await _stable_target(tab, given[key])
-        if key == "target" and not is_many and ("text" in given or call.action == "table"):
+        if key == "target" and not is_many and ("text" in given or call.action in ("table", "chart")):
             given[key] = by_place(given[key])
     fields: Json = draft.escaped(given) | {key: given[key] for key in ["js"] if key in given}
     if call.rules.recorded_as == "extract":
-        return {"kind": "extract", "name": name, "what": "table" if call.action == "table" else "list"} | fields
+        return {"kind": "extract", "name": name, "what": "list" if call.action == "scrape" else call.action} | fields
     fields |= {key: True for key in ("load", "network_idle") if key in given}
     return {"kind": call.rules.recorded_as} | fields
 

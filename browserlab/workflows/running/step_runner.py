@@ -167,7 +167,7 @@ class StepRunner:
                 await self._act(step, number)
             case model.Extract():
                 element = None
-                if step.target and not (step.what == "list" or step.next):
+                if step.target and not (step.what in ("list", "embedded") or step.next):
                     element = (await self._find(step.target, step, number)).element
                 self._set(step.name, await tab_steps.extract(tabs.current, step, self.finder, element, variables))
             case model.Wait() | model.Assert():

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from browserlab.controller.actions import STEP_FLAGS
 from browserlab.controller.tab_state import TabState
@@ -12,10 +12,14 @@ from browserlab.interact.elements import Element
 from browserlab.interact.targets import Target
 from browserlab.tab.outcome import Outcome, open_dialog
 from browserlab.tab.tab import AsyncTab
+from browserlab.workflows.format import steps as model
 from browserlab.workflows.format.parameters import Parameter
 from browserlab.workflows.format.steps import Act, Extract
 from browserlab.workflows.format.variables import Variables, as_text, css_escaped, filled, filled_url, resolved
 from browserlab.workflows.running.finder import Finder
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 DIALOG_ANSWERS = 'The action "dialog" accepts it, or with "options": {"accept": false} dismisses it.'
 
@@ -93,23 +97,9 @@ def check_status(outcome: Outcome, opening: str = "") -> None:
 
 async def extract(tab: TabState, step: Extract, finder: Finder, element: Element | None, variables: Variables) -> Any:
     aio, timeout = AsyncTab(tab), step.timeout
-    pager = step.next and finder.first_locator(step.next)
-    paging: dict[str, Any] = {"next": pager, "scroll": step.scroll, "limit": step.limit}
-    paging |= {"raw": step.raw, "locale": step.locale, "progress": False, "timeout": timeout}
+    if step.gives_rows:
+        return await _extract_rows(aio, step, finder, element, variables)
     match step.what:
-        case "list":
-            assert step.target
-            fields = {
-                name: [filled(each, variables, css_escaped) for each in spec]
-                if isinstance(spec, list)
-                else filled(spec, variables, css_escaped)
-                for name, spec in (step.fields or {}).items()
-            }
-            return await aio.scrape(finder.first_locator(step.target), fields or None, **paging)  # type: ignore[arg-type]
-        case "table":
-            return await aio.table(
-                finder.first_locator(step.target) if step.target and step.next else element, **paging
-            )
         case "value":
             assert element
             return (await aio.inspect(element, timeout=timeout)).value
@@ -119,3 +109,40 @@ async def extract(tab: TabState, step: Extract, finder: Finder, element: Element
             return await aio.text(element, timeout=timeout)
     await aio.state(timeout=timeout)  # The policy must allow the page before its address or title is read.
     return tab.page.url if step.what == "url" else await tab.page.read_title()
+
+
+async def _extract_rows(
+    aio: AsyncTab, step: Extract, finder: Finder, element: Element | None, variables: Variables
+) -> "pd.DataFrame":
+    typing: dict[str, Any] = {"raw": step.raw, "locale": step.locale}
+    pager = finder.first_locator(step.next) if isinstance(step.next, model.Target) else step.next
+    paging = typing | {"next": pager, "scroll": step.scroll, "limit": step.limit}
+    paging |= {"progress": False, "timeout": step.timeout}
+    match step.what:
+        case "table":
+            target = finder.first_locator(step.target) if step.target and step.next else element
+            return await aio.table(target, **paging)
+        case "list":
+            item: Any = step.target and finder.first_locator(step.target)
+            return await aio.scrape(item, _fields(step, variables), quiet=True, **paging)
+        case "responses":
+            return await aio.responses(filled_url(step.url or "", variables), key=step.key, **paging)
+        case "chart":
+            frame = await aio.chart(element, timeout=step.timeout)
+        case "embedded":
+            script = step.target and filled(step.target.css or "", variables, css_escaped)
+            frame = await aio.embedded(script, key=step.key, timeout=step.timeout, **typing)
+        case _:
+            response = await aio.fetch(filled_url(step.url or "", variables), timeout=step.timeout)
+            frame = await asyncio.to_thread(response.to_frame, key=step.key, **typing)
+    return frame.iloc[: step.limit]
+
+
+def _fields(step: Extract, variables: Variables) -> dict[str, str | list[str]] | None:
+    fields: dict[str, str | list[str]] = {}
+    for name, spec in (step.fields or {}).items():
+        if isinstance(spec, list):
+            fields[name] = [filled(each, variables, css_escaped) for each in spec]
+        else:
+            fields[name] = filled(spec, variables, css_escaped)
+    return fields or None
