@@ -104,13 +104,16 @@ class _Script:
     returns: str
     requests: bool
     """It makes requests, which the page's content security policy must not stop."""
+    searches_heap: bool
+    """Its last argument is an array of every object in its world."""
 
 
 @functools.cache
 def script_named(name: str) -> _Script:
     file, entry = next((file, entry) for file, entry in _manifest().items() if name in entry.get("scripts", {}))
     own = entry["scripts"][name]
-    return _Script(_with_needs(file), entry["world"] == "isolated", own.get("returns", "value"), "requests" in own)
+    isolated, returns = entry["world"] == "isolated", own.get("returns", "value")
+    return _Script(_with_needs(file), isolated, returns, "requests" in own, "heap" in own)
 
 
 @dataclass
@@ -215,9 +218,12 @@ class DirectScripts:
                     world.loaded.add(file)
 
     async def _call(self, world: _World, name: str, args: Any, nodes: Sequence[int], *, by_value: bool) -> "Json":
-        group = secrets.token_hex(4) if nodes else ""
+        searches_heap = script_named(name).searches_heap
+        group = secrets.token_hex(4) if nodes or searches_heap else ""
         try:
             handles = await asyncio.gather(*(self._handle(world, node, group) for node in nodes)) if nodes else []
+            if searches_heap:
+                handles.append(await self._heap(world, group))
             reply = await self._session.send(
                 "Runtime.callFunctionOn",
                 {
@@ -243,6 +249,12 @@ class DirectScripts:
             return {"objectId": (await self._session.send("DOM.resolveNode", params))["object"]["objectId"]}
         except (ProtocolError, KeyError):
             return {}
+
+    async def _heap(self, world: _World, group: str) -> "Json":
+        params = {"expression": "Object.prototype", "uniqueContextId": world.unique_id, "objectGroup": group}
+        prototype = (await self._session.send("Runtime.evaluate", params))["result"]["objectId"]
+        found = await self._session.send("Runtime.queryObjects", {"prototypeObjectId": prototype, "objectGroup": group})
+        return {"objectId": found["objects"]["objectId"]}
 
     async def _node_id(self, result: "Json") -> int | None:
         if "objectId" not in result:

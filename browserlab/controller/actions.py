@@ -184,6 +184,7 @@ ACTIONS = {
     "text": Action("read the text", READ, BY_POLICY, "Reading the page", only_looks=True),
     "table": Action("read the table", READ, BY_POLICY, "Reading the table", only_looks=True, recorded_as="extract"),
     "data": Action("list the page's data", READ, BY_POLICY, "Looking at the page's data", only_looks=True),
+    "chart": Action("read the chart", READ, BY_POLICY, "Reading the chart", only_looks=True),
     "tables": Action("read the tables", READ, BY_POLICY, only_looks=True),
     "scrape": Action("scrape", READ, BY_POLICY, "Collecting the list", only_looks=True, recorded_as="extract"),
     "scrape_like": Action("scrape by example", READ, BY_POLICY, only_looks=True),

@@ -46,12 +46,21 @@ async def locate_for_reading(tab: TabState, target: Target | None) -> Node | Non
 
 
 async def read_first(pager: Pager) -> Batch:
-    tab, page = pager.tab, pager.tab.page
+    batch = await read_when_loaded(pager.tab, lambda: pager.read(None), pager.pages.is_short)
+    checks.record(batch, pager.pages.compare_page(batch))
+    return batch
+
+
+async def read_when_loaded(
+    tab: TabState, read: Callable[[], Awaitable[Batch]], is_short: Callable[[Batch], bool] = lambda _: False
+) -> Batch:
+    """If nothing can be read in time, the cause is what stands in the way, such as a sign-in page."""
+    page = tab.page
     asked_for = page.requests.redirected_from(page.frames.main)
     if asked_for and (wall := await failures.sign_in_wall(page, asked_for)):
         raise NotYet(wall)
     try:
-        batch = await read_settled(page, lambda: pager.read(None), pager.pages.is_short)
+        batch = await read_settled(page, read, is_short)
     except NotYet as not_yet:
         if is_last_try():
             deadline.current().next_step(not_yet.error)
@@ -59,7 +68,6 @@ async def read_first(pager: Pager) -> Batch:
                 raise NotYet(why) from None
         raise
     note_failure(page, batch)
-    checks.record(batch, pager.pages.compare_page(batch))
     return batch
 
 

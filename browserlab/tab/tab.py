@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from browserlab import loop
 from browserlab.blocking import blocking
 from browserlab.controller.tab_state import TabState
+from browserlab.tab.charts import ChartMethods
 from browserlab.tab.collecting import UnfinishedRead
 from browserlab.tab.downloads import DownloadMethods
 from browserlab.tab.forms import FormMethods
@@ -44,6 +45,7 @@ class AsyncTab(
     ScriptMethods,
     ScreenshotMethods,
     TableMethods,
+    ChartMethods,
     ScrapeMethods,
     PagerMethods,
     DownloadMethods,
@@ -181,6 +183,7 @@ class Tab:
     table = blocking(AsyncTab.table)
     tables = blocking(AsyncTab.tables)
     pager = blocking(AsyncTab.pager)
+    chart = blocking(AsyncTab.chart)
     scrape = blocking(AsyncTab.scrape)
     scrape_like = blocking(AsyncTab.scrape_like)
     read = blocking(AsyncTab.read)

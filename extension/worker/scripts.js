@@ -3,7 +3,7 @@
 import { allows, grants, siteOf } from "./grants.js";
 import { Refusal, requireInput } from "./refusals.js";
 
-/** @typedef {{files: string[], isolated: boolean, writes: boolean, needs?: string, returns?: string, requests?: boolean}} Script */
+/** @typedef {{files: string[], isolated: boolean, writes: boolean, needs?: string, returns?: string, requests?: boolean, heap?: boolean}} Script */
 /** @typedef {{id: number, uniqueId: string, origin: string, frameId: string, kind: "main" | "own" | "other", loaded: Set<string>}} World */
 
 const BINDING = "browserlabBinding";
@@ -115,6 +115,7 @@ export class Scripts {
     const objectGroup = crypto.randomUUID();
     try {
       const handles = await Promise.all(nodes.map((backendNodeId) => this.handleOf(backendNodeId, world, objectGroup)));
+      if (script.heap) handles.push(await this.heapOf(world, objectGroup));
       check();
       if (!this.isAllowed(world))
         throw new Refusal("the frame's site is not allowed in the extension's popup.", "gone");
@@ -138,7 +139,8 @@ export class Scripts {
         ? (await session.send("DOM.describeNode", { objectId: result.objectId })).node.backendNodeId
         : null;
     } finally {
-      if (nodes.length || script.returns === "node") session.trySend("Runtime.releaseObjectGroup", { objectGroup });
+      if (nodes.length || script.heap || script.returns === "node")
+        session.trySend("Runtime.releaseObjectGroup", { objectGroup });
     }
   }
 
@@ -176,6 +178,14 @@ export class Scripts {
     return files
       .filter((file) => !loaded.has(file) && loaded.add(file))
       .map((file) => this.session.trySend("Runtime.evaluate", { expression: sources.get(file), ...options }));
+  }
+
+  /** An array of every object in a world. Only the script sees it. @param {World} world @param {string} objectGroup */
+  async heapOf({ uniqueId }, objectGroup) {
+    const prototype = { expression: "Object.prototype", uniqueContextId: uniqueId, objectGroup };
+    const prototypeObjectId = (await this.session.send("Runtime.evaluate", prototype)).result.objectId;
+    const { objects } = await this.session.send("Runtime.queryObjects", { prototypeObjectId, objectGroup });
+    return { objectId: objects.objectId };
   }
 
   /** The browser hands a world no node of another origin. @param {number} backendNodeId @param {World} world @param {string} objectGroup */
