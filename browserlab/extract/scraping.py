@@ -1,6 +1,5 @@
 """Repeating items as rows, and the selectors for them from an example."""
 
-import json
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,13 +19,14 @@ from browserlab.interact.targets import By
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 from browserlab.page.shadows_and_listeners import reveal_closed_shadows
+from browserlab.python_code import call_code
 
 Spec = str | Sequence[str]
 Fields = Mapping[str, Spec] | Sequence[str] | str | None
 
 _SPEC = re.compile(r"(?P<css>.*?)\s*(?:(?<!\\)@(?P<attribute>[\w:.-]+))?", re.S)
 _ADDRESS = re.compile(r"href|src|action|formaction|poster|cite|html|data-(src|href|url|original|lazy-src)")
-_FOR_PEOPLE = (None, "own_text", "all_text", "title", "alt", "aria-label", "placeholder")
+_FOR_PEOPLE = (None, "own_text", "all_text", "after_label", "title", "alt", "aria-label", "placeholder")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,14 @@ class Field:
     @property
     def spec(self) -> str:
         return f"{self.css}@{self.attribute}" if self.attribute else self.css
+
+    @property
+    def is_verbatim(self) -> bool:
+        return bool(_ADDRESS.fullmatch(self.attribute or ""))
+
+    @property
+    def is_for_programs(self) -> bool:
+        return self.attribute not in _FOR_PEOPLE
 
 
 def parse_fields(fields: Fields) -> dict[Hashable, Field]:
@@ -120,8 +128,8 @@ async def read_items(
         reply["rows"],
         [RowMark(*each) for each in reply["marks"]],
         reply["language"],
-        verbatim={name for name, each in fields.items() if _ADDRESS.fullmatch(each.attribute or "")},
-        for_programs={name for name, each in fields.items() if each.attribute not in _FOR_PEOPLE},
+        verbatim={name for name, each in fields.items() if each.is_verbatim},
+        for_programs={name for name, each in fields.items() if each.is_for_programs},
         frame=frame,
         document=frame.document,
         element_id=reply["firstItem"],
@@ -152,12 +160,23 @@ async def _sweep_items(batch: Batch, scrollable: Scrollable, limit: int | None) 
 @dataclass(frozen=True)
 class Recipe:
     item: str
-    fields: dict[str, str]
+    fields: Mapping[str, Spec]
     warnings: list[str]
+
+    @classmethod
+    def of(cls, item: str, fields: Mapping[str, Spec], wrong_items: int) -> "Recipe":
+        words = f"No selector fits the rows exactly, so {wrong_items} may be extra or missing. Check them."
+        return cls(item, fields, [words] if wrong_items else [])
 
     @property
     def call(self) -> str:
-        return f"tab.scrape({json.dumps(self.item, ensure_ascii=False)}, {json.dumps(self.fields, ensure_ascii=False)})"
+        return self.call_with({})
+
+    def call_with(self, options: Mapping[str, Any]) -> str:
+        return call_code("tab.scrape", (self.item, self.fields), options)
+
+    def attrs(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        return {"call": self.call_with(options), "item": self.item, "fields": self.fields}
 
 
 async def infer(page: Page, example: Mapping[str, Any]) -> Recipe:
@@ -192,7 +211,6 @@ def recipe_of(example: Sequence[str], reply: Json) -> Recipe:
     fields = {str(name): Field(**each).spec for name, each in zip(example, reply["fields"], strict=True)}
     partial = [name for name, is_part in zip(example, reply["partial"], strict=True) if is_part]
     words = "The example's {!r} is only a part of an element's text. The column has the whole text."
-    warnings = [words.format(name) for name in partial]
-    if reply["errors"]:
-        warnings.append(f"No selector fits the rows exactly, so {reply['errors']} may be extra or missing. Check them.")
-    return Recipe(reply["item"], fields, warnings)
+    recipe = Recipe.of(reply["item"], fields, reply["errors"])
+    recipe.warnings.extend(words.format(name) for name in partial)
+    return recipe

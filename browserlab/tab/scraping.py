@@ -7,10 +7,15 @@ from browserlab.cdp.session import Json
 from browserlab.controller.call import Call
 from browserlab.controller.gate import checking
 from browserlab.controller.tab_calls import on_tab
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import InvalidArgumentError
+from browserlab.extract import next_controls
 from browserlab.extract.batches import Batch, CollectedRows
+from browserlab.extract.lists import InferredList, InferredRows, find_main_list
 from browserlab.extract.paging_rules import Pages
 from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
 from browserlab.extract.settle import settle
+from browserlab.interact.elements import Element
 from browserlab.interact.targets import By, Target, describe_target
 from browserlab.loop import in_caller, on_core, warn
 from browserlab.tab.collecting import collect_rows, read_first
@@ -25,7 +30,7 @@ class ScrapeMethods(TabMethods):
     @on_core
     async def scrape(
         self,
-        item: str | By,
+        item: str | By | None = None,
         fields: Fields = None,
         *,
         next: Target | bool | None = None,
@@ -34,9 +39,13 @@ class ScrapeMethods(TabMethods):
         locale: str | None = None,
         raw: bool = False,
         progress: bool = True,
+        quiet: bool = False,
         timeout: float | None = None,
     ) -> "pd.DataFrame":
         """A row for each shown element that `item` matches, typed and paged as by `table`. A missing field is NA.
+
+        With no `item`, it finds the page's main list and its fields. It then prints the call to keep, which is also
+        `.attrs["call"]`.
 
         A field is a selector inside the item: "h3" for its text, "a@href" for an attribute, "@data-id" for the
         item's own, "@html" for markup, and ["li.tag"] for a list of all that match.
@@ -50,15 +59,28 @@ class ScrapeMethods(TabMethods):
             locale: How numbers and dates are written, such as "de" or "en_GB".
             raw: Keep every cell as text.
             progress: Show a progress bar.
+            quiet: Do not print the call.
             timeout: Seconds to wait for each page.
 
         Raises:
             NoRowsError: The page gave no rows. Its `reason` says why.
             IncompleteError: The rows do not agree with what the page says of them. They are in its `partial`.
 
+        >>> tab.scrape()
         >>> tab.scrape("li.product", {"name": "h3", "url": "a@href"}, next=bl.by(name="Next page"))
         """
         tab = self._tab
+        if item is None:
+            call = Call("scrape", {}, timeout).but(verb="scrape the page's list")
+            with checking(tab, call):
+                if fields is not None:
+                    raise InvalidArgumentError('fields need an item, as in tab.scrape("li.product", {"name": "h3"}).')
+            options = _options_to_repeat(next=next, scroll=scroll, limit=limit, locale=locale, raw=raw)
+            rows = InferredRows(tab.page.url, locale, raw, limit, options=options)
+            frame = await _scrape_main_list(tab, call, Pages(rows, scroll), rows, next, progress=progress)
+            if not quiet:
+                in_caller(lambda: print(frame.attrs["call"]))
+            return frame
         call = Call("scrape", {"item": describe_target(item)}, timeout).but(verb=f"scrape {describe_target(item)}")
         with checking(tab, call):
             wanted = parse_fields(fields)
@@ -70,7 +92,7 @@ class ScrapeMethods(TabMethods):
             marks = next is not None or scroll
             # Endless scrolling passes every item anyway.
             return await read_items(
-                tab.page, tab.refs, item, wanted, marks=marks, sweeps=not scroll, limit=limit, skip=skip
+                tab.page, tab.refs, item, wanted, marks=marks, sweeps=not pager.pages.is_endless, limit=limit, skip=skip
             )
 
         pager = Pager(tab, Pages(CollectedRows(tab.page.url, locale, raw, limit), scroll), read, next, timeout)
@@ -121,8 +143,9 @@ class ScrapeMethods(TabMethods):
         recipe = await on_tab(self._tab, Call("scrape_like", {}, timeout), act)
         for warning in recipe.warnings:
             warn(warning)
+        attrs = recipe.attrs(_options_to_repeat(next=next, scroll=scroll, limit=limit, locale=locale, raw=raw))
         if not quiet:
-            in_caller(lambda: print(recipe.call))
+            in_caller(lambda: print(attrs["call"]))
         frame = await self.scrape(
             recipe.item,
             recipe.fields,
@@ -134,5 +157,43 @@ class ScrapeMethods(TabMethods):
             progress=progress,
             timeout=timeout,
         )
-        frame.attrs |= {"call": recipe.call, "item": recipe.item, "fields": recipe.fields}
+        frame.attrs |= attrs
         return frame
+
+
+def _options_to_repeat(**options: Any) -> dict[str, Any]:
+    """Those that were given. An element is named by what it says, since its ref means nothing on another day."""
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
+    if isinstance(control := given.get("next"), Element):
+        given["next"] = next_controls.on_next_page(control, counts_on=False)
+    return given
+
+
+async def _scrape_main_list(
+    tab: TabState, call: Call, pages: Pages, rows: InferredRows, next: Target | bool | None, *, progress: bool
+) -> "pd.DataFrame":
+    page, is_paged = tab.page, bool(next or pages.is_endless)
+
+    async def read_fields(inferred: InferredList, skip: Json | None) -> Batch:
+        item, fields, sweeps = inferred.item, inferred.fields, not pages.is_endless
+        return await read_items(
+            page, tab.refs, item, fields, marks=is_paged, sweeps=sweeps, limit=rows.limit, skip=skip
+        )
+
+    async def read(skip: Json | None) -> Batch:
+        if not (rows.batches and rows.inferred):
+            rows.inferred = await find_main_list(page)
+        else:
+            await rows.inferred.revise(page, [*rows.batches, pages.last])
+        return await read_fields(rows.inferred, skip)
+
+    async def first(_: Call) -> Batch:
+        batch = await read_first(pager)
+        assert rows.inferred
+        item, specs = rows.inferred.item, rows.inferred.specs(rows.inferred.names([batch]))
+        call.arguments["item"] = describe_target(item)
+        call.given |= {"target": item, "fields": specs}
+        return batch
+
+    pager = Pager(tab, pages, read, next, call.timeout)
+    return await collect_rows(call, first, pager, progress=progress)

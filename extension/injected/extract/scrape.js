@@ -7,9 +7,37 @@ const ADDRESS_ATTRIBUTES = /^(href|src|action|formaction|poster|cite|data-(src|h
 /** Whether a person sees it, or it is of a kind that is never drawn by itself. @param {Element} element */
 const countsAsShown = (element) => isShown(element) || matchesCss(element, "head *, meta, link, script, option, area");
 
-/** @param {Element} item @param {string} css @param {boolean} shadows Whether the page has any. @returns {Element[]} */
-function partsOf(item, css, shadows) {
+/** The siblings after an item, up to the next item. @param {Element} item @param {Set<Element>} [items] */
+function siblingsOfItem(item, items) {
+  const siblings = [];
+  for (let next = nextSiblingOf(item); next; next = nextSiblingOf(next)) {
+    if (!(next instanceof Element)) continue;
+    if (items?.has(next)) break;
+    siblings.push(next);
+  }
+  return siblings;
+}
+
+/**
+ * @param {Element} item @param {string} css @param {boolean} shadows Whether the page has any.
+ * @param {Set<Element>} [items] All of the list's. @returns {Element[]}
+ */
+function partsOf(item, css, shadows, items) {
   if (!css) return [item];
+  const filter = FIELD_FILTER.exec(css);
+  if (filter) {
+    const rest = css.slice(filter.index + filter[0].length).trim();
+    return partsOf(item, css.slice(0, filter.index), shadows, items)
+      .filter((part) => passesFilter(part, filter[1], filter[2]))
+      .flatMap((part) => partsOf(part, rest, shadows, items));
+  }
+  if (css.startsWith("~")) {
+    const [[first]] = stepsOf(css.slice(1));
+    const rest = css.slice(css.indexOf(first.css) + first.css.length).trim();
+    return siblingsOfItem(item, items)
+      .filter((each) => matchesCss(each, first.css))
+      .flatMap((each) => partsOf(each, rest, shadows, items));
+  }
   const sibling = /^\+\s*([^\s>]+)\s*(.*)$/s.exec(css);
   if (sibling) {
     const next = item.nextElementSibling;
@@ -24,6 +52,7 @@ function partsOf(item, css, shadows) {
 function valueOfPart(element, attribute) {
   if (isSecretField(element) && (attribute === null || attribute === "value")) return null;
   if (attribute === null) return isShown(element) ? cellText(element) : oneLine(textContentOf(element));
+  if (attribute === "after_label") return textAfterLabel(element);
   if (attribute === "all_text") return oneLine(textContentOf(element));
   if (attribute === "own_text")
     return oneLine(
@@ -55,17 +84,12 @@ function innerHtmlOf(element) {
 /** The shown ones, with a price that is struck out after the one that replaces it. @param {Element[]} parts */
 function currentFirst(parts) {
   const shown = parts.filter(countsAsShown);
-  /** @param {Element} part */
-  const isStruck = (part) =>
-    lineageOf(part)
-      .slice(0, 3)
-      .some((each) => getComputedStyle(each).textDecorationLine.includes("line-through"));
-  return shown.length > 1 && isStruck(shown[0]) ? [...shown.filter((each) => !isStruck(each)), shown[0]] : shown;
+  return shown.length > 1 && isStruckOut(shown[0]) ? [...shown.filter((each) => !isStruckOut(each)), shown[0]] : shown;
 }
 
-/** @param {Element} item @param {Field} field @param {boolean} shadows */
-function fieldOf(item, { css, attribute, many }, shadows) {
-  const parts = partsOf(item, css, shadows);
+/** @param {Element} item @param {Field} field @param {boolean} shadows @param {Set<Element>} [items] */
+function fieldOf(item, { css, attribute, many }, shadows, items) {
+  const parts = partsOf(item, css, shadows, items);
   const shown = many ? parts.filter(countsAsShown) : currentFirst(parts);
   const values = [];
   // An attribute is not something that is seen, so a hidden element may have it.
@@ -109,16 +133,19 @@ function withoutCarouselCopies(items) {
 
 /** @param {ScrapeRequest & {skip: Skip | null}} request */
 function scrapeItems({ item, fields, marks, sweeps, skip }) {
-  const selectors = [item, ...fields.map(({ css }) => css.replace(/^(?=[>+])/, ":scope "))];
+  const plainCss = (/** @type {Field} */ { css }) =>
+    css.replace(new RegExp(FIELD_FILTER, "g"), ":scope").replace(/^(?=[>+~])/, ":scope ");
+  const selectors = [item, ...fields.map(plainCss)];
   const malformed = selectors.findIndex((css) => typeof css === "string" && css !== "" && !isSelector(css));
   if (malformed >= 0) return JSON.stringify({ malformed });
   const { items, hidden } = shownItems(item);
   const shadows = shadowRootsIn(document, true).length > 0;
   const { start, end } = marks ? skippedRange(items, skip) : { start: 0, end: 0 };
   const read = items.toSpliced(start, end - start);
+  const all = new Set(items);
   return JSON.stringify({
     ...(items.length ? captionsOfItems(items) : {}),
-    rows: read.map((each) => fields.map((field) => fieldOf(each, field, shadows))),
+    rows: read.map((each) => fields.map((field) => fieldOf(each, field, shadows, all))),
     marks: marks ? marksOf(read) : [],
     skipped: end - start,
     hidden,
@@ -137,6 +164,7 @@ async function readItemsView({ id, item, fields }) {
   if (!list) return "null";
   const items = shownItems(item).items.filter((each) => isWithin(each, list));
   const shadows = shadowRootsIn(list, true).length > 0;
+  const all = new Set(items);
   const body = rowBoxesOf(list).map(({ element, top, bottom }) => ({
     top,
     bottom,
@@ -146,7 +174,7 @@ async function readItemsView({ id, item, fields }) {
     texts: [oneLine(textContentOf(element))],
     items: items
       .filter((each) => isWithin(each, element))
-      .map((each) => fields.map((field) => fieldOf(each, field, shadows))),
+      .map((each) => fields.map((field) => fieldOf(each, field, shadows, all))),
   }));
   const view = { columns: nominalColumns([[]]), body, above: [], below: [], headerRows: 0, headerBottom: null };
   return JSON.stringify({

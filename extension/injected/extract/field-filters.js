@@ -1,0 +1,88 @@
+// What a field's selector can ask beyond CSS: the label beside a value, and the kind of value.
+
+const FIELD_FILTER = /:(label|holds)\(("(?:\\.|[^"\\])*"|'[^']*'|\w+)\)/;
+const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Ft|руб\.?|грн\.?|Rs\.?|円|元)`;
+const AMOUNT = String.raw`\d[\d.,'’\s]*(?:[-–])?`;
+const PRICE_TEXT = new RegExp(
+  String.raw`^(?:\p{L}{2,5}:? )?-?(?:${CURRENCY}\s*${AMOUNT}|${AMOUNT}\s*${CURRENCY})(?:\s*/\s*\p{L}+)?$`,
+  "u",
+);
+const MONTH_NAME = "(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\\p{L}{0,6}\\.?";
+const DATE_TEXT = new RegExp(
+  [
+    String.raw`\d{4}[-/.年]\d\d?[-/.月]\d\d?`,
+    String.raw`\d\d?[-/]\d\d?[-/]\d{2,4}|\d\d?\.\d\d?\.\d{4}`,
+    String.raw`\b${MONTH_NAME} \d|\d(?:st|nd|rd|th|\.)? ${MONTH_NAME}(?: |,|$)`,
+    String.raw`\b(?:second|minute|min|hour|day|week|month|year)s? ago$|^(?:today|yesterday)\b`,
+  ].join("|"),
+  "iu",
+);
+const LABEL_WITH_COLON = /^(\p{L}[^:：\d]{0,30}?)\s*(?::(?!\/\/)|：)\s*(.*)$/su;
+const COUNTED_THING = /^\d[\d.,]*[kKM+]?\s+(\p{L}[\p{L}² ]{0,20})$/u;
+
+/** @param {Element} element */
+function isStruckOut(element) {
+  const isCrossed = (/** @type {Element} */ each) => getComputedStyle(each).textDecorationLine.includes("line-through");
+  return lineageOf(element).slice(0, 3).some(isCrossed);
+}
+
+/** @param {Element} element @returns {"old_price" | "price" | "date" | "number" | "text" | "nothing"} */
+function kindOfValue(element) {
+  const text = oneLine(textContentOf(element));
+  if (!text) return "nothing";
+  if (text.length > 40) return "text";
+  const isNumber = /^[(#+−-]?\d[\d.,\s]*[%)]?$/.test(text);
+  if ((isNumber || PRICE_TEXT.test(text)) && isStruckOut(element)) return "old_price";
+  if (PRICE_TEXT.test(text)) return "price";
+  if (tagOf(element) === "time" || DATE_TEXT.test(text)) return "date";
+  return isNumber ? "number" : "text";
+}
+
+/** The runs of shown text in a node, in order. @param {Node} node @returns {string[]} */
+function textRunsOf(node) {
+  if (node instanceof Text) return /\S/.test(node.data) ? [oneLine(node.data)] : [];
+  return node instanceof Element && isShown(node) ? childrenOf(node).flatMap(textRunsOf) : [];
+}
+
+/** The label that a node is as a whole: a term, or a few words and a colon. @param {Node} node */
+function labelMadeBy(node) {
+  const text = textRunsOf(node).join(" ");
+  const [, label, rest] = LABEL_WITH_COLON.exec(text) ?? [];
+  if (label && !rest) return label;
+  return node instanceof Element && matchesCss(node, "dt, th") && text.length < 40 ? text : "";
+}
+
+/**
+ * What may be an element's label: "Year: 2001", <b>Year</b> 2001, a label just before it, or the word in "3 beds".
+ * @param {Element} element @returns {{text: string, place: "inside" | "before" | "after"} | null}
+ */
+function labelOfValue(element) {
+  const runs = textRunsOf(element);
+  const text = runs.join(" ");
+  let before = element.previousSibling;
+  while (before && !textRunsOf(before).length) before = before.previousSibling;
+  const outer = before && labelMadeBy(before);
+  if (outer) return { text: outer, place: "before" };
+  const [, label, rest] = LABEL_WITH_COLON.exec(text) ?? [];
+  if (label && rest && label.length <= runs[0].length) return { text: label, place: "inside" };
+  const counted = COUNTED_THING.exec(text)?.[1];
+  if (counted && !DATE_TEXT.test(text)) return { text: counted, place: "after" };
+  return runs.length === 2 && /^\p{L}\D{0,30}$/u.test(runs[0]) ? { text: runs[0], place: "inside" } : null;
+}
+
+/** So that "1 bed" and "3 beds" have one label. @param {string} label */
+const labelKey = (label) => label.toLowerCase().replace(/(ies|y|s)$/, "");
+
+/** @param {Element} element */
+function textAfterLabel(element) {
+  const [text, label] = [cellText(element), labelOfValue(element)];
+  const isLeading = label?.place === "inside" && text.toLowerCase().startsWith(label.text.toLowerCase());
+  return isLeading ? text.slice(label.text.length).replace(/^\s*[:：]?\s*/, "") : text;
+}
+
+/** @param {Element} element @param {string} filter "label" or "holds". @param {string} argument */
+function passesFilter(element, filter, argument) {
+  const wanted = /^["']/.test(argument) ? argument.slice(1, -1).replace(/\\(.)/g, "$1") : argument;
+  if (filter === "holds") return kindOfValue(element) === wanted;
+  return labelKey(labelOfValue(element)?.text ?? "") === labelKey(wanted);
+}

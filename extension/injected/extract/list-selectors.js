@@ -1,0 +1,264 @@
+// Selectors for a list's items and slots. Those that a new build of the site keeps come first.
+
+/** How many selectors to keep for a field, since a later page may prove some of them wrong. */
+const SPARE_SELECTORS = 10;
+
+/** @typedef {{heads: Element[], all: Set<Element>, shadows: boolean}} ListSample `all` has every item of the list. */
+
+/** @param {Element} element */
+const tagSelector = (element) => CSS.escape(tagOf(element));
+/** @param {string[]} names */
+const classSelectors = (names) => names.map((name) => `.${CSS.escape(name)}`);
+
+/** @param {Element[]} elements @param {(element: Element) => string[]} selectorsOf */
+const commonSelectors = (elements, selectorsOf) =>
+  selectorsOf(elements[0]).filter((css) => elements.every((each) => matchesCss(each, css)));
+
+/** The tag with all that the elements share, generated classes too. @param {Element[]} elements */
+function fullSelector(elements) {
+  const own = (/** @type {Element} */ each) => [
+    ...classSelectors(classNamesOf(each)),
+    ...namingSelectors(each).filter((css) => /^\[(?!class)/.test(css)),
+  ];
+  return tagSelector(elements[0]) + commonSelectors(elements, own).join("");
+}
+
+/** Ways to name an element by its place and its neighbours. @param {Element} element */
+function placeSelectors(element) {
+  const tag = tagSelector(element);
+  const siblings = [...(parentNodeOf(element)?.childNodes ?? [])].filter((each) => each instanceof Element);
+  const alike = siblings.filter((each) => tagOf(each) === tagOf(element));
+  const [before, after] = [-1, 1].map((step) => siblings[siblings.indexOf(element) + step]);
+  const others = [...new Set(siblings.map(tagSelector))].filter((other) => other !== tag);
+  return [
+    ...(before && tagOf(before) !== tagOf(element) ? [`${tagSelector(before)} + ${tag}`] : []),
+    ...(after && tagOf(after) !== tagOf(element) ? [`${tag}:has(+ ${tagSelector(after)})`] : []),
+    `${tag}:nth-of-type(${alike.indexOf(element) + 1})`,
+    `${tag}:nth-last-of-type(${alike.length - alike.indexOf(element)})`,
+    `${tag}:nth-child(${siblings.indexOf(element) + 1})`,
+    `${tag}:nth-last-child(${siblings.length - siblings.indexOf(element)})`,
+    ...others.slice(0, 3).flatMap((other) => [`${other} ~ ${tag}`, `${tag}:has(~ ${other})`]),
+  ];
+}
+
+/** @param {Slot} slot */
+function waysToSlot(slot) {
+  const elements = slot.parts.flat().slice(0, 40);
+  const [first] = elements;
+  const tag = tagSelector(first);
+  const filtered = (/** @type {string[]} */ all) => (slot.filter ? all.map((css) => css + slot.filter) : all);
+  const named = commonSelectors(elements, namingSelectors);
+  const utilities = commonSelectors(elements, (each) => classSelectors(sortedClasses(each).utilities)).slice(0, 6);
+  const siblingClasses = childElementsOf(parentOf(first) ?? first).flatMap((each) =>
+    tagOf(each) === tagOf(first) ? namingSelectors(each) : [],
+  );
+  const narrowed = siblingClasses
+    .filter((css) => !matchesCss(first, css))
+    .slice(0, 3)
+    .map((css) => `${named[0] ?? tag}:not(${css})`);
+  const kind = kindOfValue(first);
+  const holds =
+    slot.filter || kind === "nothing" ? [] : [...named.slice(0, 1), tag].map((css) => `${css}:holds(${kind})`);
+  const plain = [
+    tag,
+    ...(attr(first, "class") ? [] : [`${tag}:not([class])`]),
+    ...["role", "aria-label"].filter((name) => attr(first, name)).map((name) => `${tag}[${name}]`),
+  ];
+  // A bare <span> or <div> could be anything on another page.
+  const isVague = /^(span|div|p)$/.test(tag);
+  const styled = utilities.map((css) => tag + css);
+  const typed = kind === "text" ? [] : holds;
+  return {
+    named: [
+      ...(/^:(label|has)/.test(slot.filter) ? [] : named),
+      ...filtered([...named, ...named.map((css) => tag + css), ...narrowed]),
+    ],
+    plain: [
+      ...filtered(isVague ? styled : plain),
+      ...typed,
+      ...filtered(isVague ? plain : styled),
+      ...holds,
+      `${tag}${childFilterOf(first)}`,
+    ],
+    placed: placeSelectors(first).flatMap((css) =>
+      kind === "nothing" || kind === "text" ? [css] : [`${css}:holds(${kind})`, css],
+    ),
+    full: fullSelector(elements) + slot.filter,
+  };
+}
+
+/** The selectors that may lead from an item to a slot, the best first, and the strictest one. @param {Slot} slot @param {ListSample} list */
+function selectorsOfSlot(slot, { heads }) {
+  const chain = [];
+  for (let each = slot; each.parent; each = each.parent) chain.unshift(each);
+  if (!chain.length) return { candidates: [""], strict: "" };
+  const at = chain[0].parts.findIndex((own) => own.length);
+  const isSibling = !isWithin(chain[0].parts[at][0], heads[at]);
+  const ways = chain.map(waysToSlot);
+  const own = ways[ways.length - 1];
+  const strict = `${isSibling ? "~" : ">"} ${ways.map((each) => each.full).join(" > ")}`;
+  let starts = [""];
+  if (isSibling) {
+    const steps = [];
+    for (
+      let each = /** @type {Element | null} */ (chain[0].parts[at][0]);
+      each && each !== heads[at];
+      each = each.previousElementSibling
+    )
+      steps.unshift(`+ ${tagSelector(each)}`);
+    starts = [
+      ...[...(ways.shift()?.named ?? [])].map((css) => `~ ${css} `),
+      `${steps.join(" ")} `,
+      ...[...waysToSlot(chain[0]).plain].map((css) => `~ ${css} `),
+    ];
+    chain.shift();
+    if (!chain.length) return { candidates: [...starts.map((css) => css.trim()), strict], strict };
+  }
+  const above = ways.slice(0, -1).reverse().slice(0, 4);
+  const inner = [...own.named.slice(0, 3), ...own.plain];
+  const tags = chain.map((each) => tagSelector(each.parts.flat()[0]));
+  const path = ["", ...tags.slice(0, -1), ""].join(" > ").trimStart();
+  const pathWith = (/** @type {number} */ step, /** @type {string} */ css) => `> ${tags.with(step, css).join(" > ")}`;
+  const placedPath = (/** @type {RegExp} */ way) =>
+    `> ${ways.map((each) => each.placed.find((css) => way.test(css))).join(" > ")}`;
+  const outers = (/** @type {"named" | "plain" | "placed"} */ way) => above.flatMap((each) => each[way].slice(0, 6));
+  const headings = tags.slice(0, -1).filter((tag) => /^h\d$/.test(tag));
+  const candidates = [
+    ...own.named,
+    ...[...headings, ...outers("named")].flatMap((outer) => inner.map((css) => `${outer} ${css}`)),
+    ...own.plain,
+    ...inner.map((css) => path + css),
+    ...outers("plain").flatMap((outer) => inner.map((css) => `${outer} > ${css}`)),
+    ...own.placed.map((css) => path + css),
+    ...ways
+      .slice(0, -1)
+      .flatMap((each, step) =>
+        [...each.plain, ...each.placed].flatMap((css) =>
+          [...own.plain.slice(0, 2), ...own.placed].map((last) => pathWith(step, css).replace(/[^ ]+$/, () => last)),
+        ),
+      ),
+    placedPath(/nth-of/),
+    placedPath(/nth-last-of/),
+    own.full,
+  ];
+  return {
+    candidates: [...starts.slice(0, 4).flatMap((start) => candidates.map((css) => start + css)), strict],
+    strict,
+  };
+}
+
+/** The elements that a field would take its value from. @param {Element} head @param {string} css @param {ListSample} list */
+function partsTaken(head, css, { all, shadows }) {
+  const parts = partsOf(head, css, shadows, all);
+  const shown = parts.filter(countsAsShown);
+  return shown.length ? shown : parts.filter((part) => hasAttributes(part) && matchesCss(part, "a, img"));
+}
+
+/** @param {string} css @param {Element[][]} expected @param {ListSample} list */
+function takesExactly(css, expected, list) {
+  return list.heads.every((head, at) => {
+    const taken = partsTaken(head, css, list);
+    return taken.length === expected[at].length && taken.every((part, place) => part === expected[at][place]);
+  });
+}
+
+/** Selectors that take exactly a slot's elements. There are none if only markup of no use tells them apart. @param {Slot} slot @param {ListSample} list */
+function exactSelectors(slot, list) {
+  const { candidates, strict } = selectorsOfSlot(slot, list);
+  const exact = [];
+  for (const css of new Set(candidates)) {
+    // A selector that finds nothing in an item takes the item itself if that matches.
+    const couldBeItem = /^[^>+~]/.test(css) && matchesCss(list.heads[0], css.split(FIELD_FILTER)[0]);
+    if (!couldBeItem && takesExactly(css, slot.parts, list)) exact.push(css);
+    if (exact.length === SPARE_SELECTORS) break;
+  }
+  const isStrictExact = takesExactly(strict, slot.parts, list);
+  return { selectors: isStrictExact ? [...new Set([...exact, strict])] : exact, strict, isStrictExact };
+}
+
+/** The selector that matches a list's items, and how many elements it gets wrong. @param {Element[]} items @param {boolean} shadows */
+function selectorOfItems(items, shadows) {
+  const sample = [...items.slice(0, 30), ...items.slice(-5)];
+  const tag = tagSelector(items[0]);
+  const named = commonSelectors(sample, namingSelectors).map((css) => tag + css);
+  const roles = commonSelectors(sample, (each) =>
+    /^\w+$/.test(attr(each, "role") ?? "") ? [`[role=${attr(each, "role")}]`] : [],
+  );
+  const styled = commonSelectors(sample, (each) => classSelectors(sortedClasses(each).utilities))
+    .slice(0, 3)
+    .map((css) => tag + css);
+  /** @type {Element[]} */
+  const ancestors = [];
+  for (let each = parentOrHost(items[0]); each && ancestors.length < 12; each = parentOrHost(each))
+    ancestors.push(each);
+  const tags = ancestors.map(tagSelector);
+  /** @param {Element} each */
+  const namesOf = (each) => {
+    const id = attr(each, "id") ?? "";
+    const isStable = /^[A-Za-z_][\w-]*$/.test(id) && !id.split(/[_-]/).some(looksRandom);
+    return [
+      ...(isStable ? [`#${id}`] : []),
+      ...namingSelectors(each).slice(0, 3),
+      ...(/^(main|section|article|ul|ol|dl|body|.*-.*)$/.test(tagOf(each)) ? [tagSelector(each)] : []),
+    ];
+  };
+  /** @param {(each: Element) => string[]} selectorsOf */
+  const prefixesBy = (selectorsOf) =>
+    ancestors.flatMap((each, depth) =>
+      selectorsOf(each).map((css) => `${[css, ...tags.slice(0, depth).reverse()].join(" > ")} > `),
+    );
+  const loose = ancestors.slice(1).flatMap((each) => namesOf(each).map((css) => `${css} `));
+  const prefixes = prefixesBy(namesOf);
+  const inside = descendantsOf(items[0])
+    .slice(0, 40)
+    .flatMap((each) => [
+      ...namingSelectors(each).slice(0, 1),
+      `${parentOrHost(each) === items[0] ? "> " : ""}${tagSelector(each)}`,
+    ]);
+  const having = [...new Set(inside)]
+    .map((css) => `:has(${css})`)
+    .filter((css) => sample.every((each) => matchesCss(each, css)))
+    .slice(0, 10);
+  const combine = (/** @type {string[]} */ starts, /** @type {string[]} */ owns, ends = [""]) =>
+    ends.flatMap((end) => starts.flatMap((start) => owns.map((own) => start + own + end)));
+  const plain = [...roles, ...styled, tag];
+  const best = [...named.slice(0, 2), ...plain];
+  const placed = prefixesBy((each) => placeSelectors(each).filter((css) => /nth-of|\+/.test(css)));
+  const body = `${tags.toReversed().join(" > ")} > `;
+  const exactPath = `${ancestors
+    .map((each) => placeSelectors(each).find((css) => /nth-of/.test(css)))
+    .reverse()
+    .join(" > ")} > `;
+  const candidates = [
+    ...combine(["", ...prefixes.slice(0, 3), ...loose, ...prefixes], named),
+    ...combine([""], [...roles, ...(/^article$|-/.test(tag) ? [tag] : [])]),
+    ...combine([...prefixes, body], plain),
+    ...combine(["", ...prefixes.slice(0, 12)], best, having),
+    ...combine(
+      prefixes.slice(0, 6),
+      [tag],
+      [":has(+ *):not(:first-child)", ":not([class])", ":has(> :nth-child(2))", ":has(> :nth-child(3))"],
+    ),
+    ...combine([...placed.slice(0, 20), exactPath], [named[0] ?? tag], ["", ...having.slice(0, 5)]),
+    ...combine(
+      ["", ...prefixesBy((each) => [fullSelector([each])])],
+      [fullSelector(items)],
+      ["", ...having.slice(0, 5)],
+    ),
+  ];
+  const wanted = new Set(items);
+  const nearby = deepQuery(document, tag, true).filter(isShown);
+  const shown = new Set(nearby);
+  let found = { css: tag, errors: Infinity };
+  for (const css of new Set(candidates)) {
+    const [steps] = stepsOf(css);
+    const matched = shadows
+      ? nearby.filter((each) => matchesSteps(each, steps, document))
+      : [...document.querySelectorAll(css)].filter((each) => shown.has(each));
+    const right = matched.filter((each) => wanted.has(each)).length;
+    const errors = matched.length - right + (items.length - right);
+    if (errors < found.errors) found = { css, errors };
+    if (!errors) break;
+  }
+  return found;
+}
