@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import re
 from typing import TYPE_CHECKING
 
 from browserlab import display, loop
@@ -10,7 +9,7 @@ from browserlab.cdp.session import Json
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
-from browserlab.extract.layout import unique
+from browserlab.extract.lists import numbered_names
 from browserlab.extract.scraping import Recipe, recipe_of
 from browserlab.interact.outline import take_snapshot
 from browserlab.interact.robust_targets import line_of_python, robust_target
@@ -111,7 +110,7 @@ class Inspector(Widget):
 
     async def _preview(self, message: Json) -> None:
         picks = [self._parts[each] for each in message["ids"]]
-        names = unique([re.sub(r"\W+", "_", each["column"]) for each in picks])
+        names = numbered_names(each["column"] for each in picks)
 
         async def act(_: Call) -> Recipe:
             return recipe_of(names, await self._tab.page.frames.main.run("inferListFromPicks", picks))

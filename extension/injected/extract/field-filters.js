@@ -20,6 +20,19 @@ const DATE_TEXT = new RegExp(
 const LABEL_WITH_COLON = /^(\p{L}[^:：\d]{0,30}?)\s*(?::(?!\/\/)|：)\s*(.*)$/su;
 const COUNTED_THING = /^\d[\d.,]*[kKM+]?\s+(\p{L}[\p{L}² ]{0,20})$/u;
 
+/** "a, b" as its two selectors. @param {string} css */
+function choicesOf(css) {
+  const choices = [""];
+  let depth = 0;
+  for (const token of css.match(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\.|./gs) ?? []) {
+    if (/^[([]$/.test(token)) depth++;
+    if (/^[)\]]$/.test(token)) depth--;
+    if (token === "," && !depth) choices.push("");
+    else choices[choices.length - 1] += token;
+  }
+  return choices.map((each) => each.trim());
+}
+
 /** @param {Element} element */
 function isStruckOut(element) {
   const isCrossed = (/** @type {Element} */ each) => getComputedStyle(each).textDecorationLine.includes("line-through");

@@ -11,7 +11,7 @@ const EMPTY_WORD = new RegExp(
     "component|primary|secondary|tertiary|muted|small|medium|large|left|right|top|bottom|default|typography|paragraph|" +
     "span|div|btn|button|icon|mui|ant|chakra|mantine|css|gutter|gutters|inherit|caption|dense|outlined|filled|light|" +
     "dark|success|danger|warning|color|underline|always|hover|align|auto|focus|stack|bold|nowrap|typeset|the|for|" +
-    "result|entry|element|heading|extra|flex|grid|slot|theme|variant|density|multiline|pill|stretched|.{1,2}|.*\\d.*)$",
+    "url|image|img|thumb|thumbnail|photo|red|green|blue|grey|gray|more|read|result|entry|element|heading|extra|flex|grid|slot|theme|variant|density|multiline|pill|stretched|.{1,2}|.*\\d.*)$",
 );
 const PLAINER_NAMES = new Map(
   Object.entries({
@@ -42,7 +42,8 @@ function headingOfCell(element) {
     const box = rectOf(heading);
     return box.top < top && box.left <= (left + right) / 2 && (left + right) / 2 < box.right;
   };
-  const heading = queryWithin(table, ":is(thead, tr:first-child) th, thead td, [role=columnheader]").findLast(isAbove);
+  const head = table instanceof HTMLTableElement ? (table.tHead ?? table.rows[0]) : table;
+  const heading = queryWithin(head, "th, thead td, [role=columnheader]").findLast(isAbove);
   return heading ? oneLine(cellText(heading)) : "";
 }
 
@@ -94,6 +95,7 @@ function nameOfValues(elements, attribute, { item, label, many } = {}) {
     shareOf(values.filter(Boolean), (value) => pattern.test(value)) > 0.6;
   if (attribute === "href") return "url";
   if (/src$|original$/.test(attribute ?? "")) return many ? "images" : "image";
+  if (attribute === "alt") return mostly(RATING_TEXT) ? "rating" : "alt";
   const given = wordsOfName(label || headingOfCell(first));
   if (given.length) return columnName(given);
   const wrappers = wrappersOfValue(first, item ?? null);
@@ -119,7 +121,10 @@ function nameOfValues(elements, attribute, { item, label, many } = {}) {
     (values.every((value) => value.length < 50) && (mostly(RATING_TEXT) || mostly(/^[★☆⭐]/u)))
   )
     return "rating";
-  if (known) return known;
+  if (known)
+    return known.replace(/^(price_)?(new|now|current|sale|special|final)(_price)?$/, (name) =>
+      kind === "price" ? "price" : name,
+    );
   if (kind === "price" || mostly(PRICE_TEXT)) return "price";
   if (
     lineageOf(first)
@@ -128,11 +133,10 @@ function nameOfValues(elements, attribute, { item, label, many } = {}) {
     (wrappers.some((each) => matchesCss(each, `a, ${HEADING_TAGS}`)) || matchesCss(first, "a"))
   )
     return "title";
+  if (kind === "date" && !/^(updated|modified|deadline|due|starts?|ends?|expires)$/.test(other)) return "date";
   if (other) return other;
-  if (kind === "date") return "date";
   if (mostly(/^\S+@\S+\.\w+$/)) return "email";
   if (mostly(/^[−-]\s?\d+\s?%$|% off$/i)) return "discount";
   if (kind === "number") return "number";
-  if (attribute === "alt") return "alt";
   return tagOf(first) === "dt" ? "term" : "text";
 }

@@ -1,25 +1,19 @@
 // From one row of a list to the selectors of all its rows.
 
-/** Classes that may say what an element is, those that look written by a person first. @param {Element} element */
+/** Classes that may say what an element is, those that a person wrote first. @param {Element} element */
 function classesOf(element) {
-  const states = /^(is-|has-)|^(active|selected|current|odd|even|first|last|hover|focus|open|visible)$/;
-  /** @param {string} name */
-  const oddness = (name) => {
-    const generated = /\d|[^\w-]/.test(name) ? 2 : 0;
-    const utility = /^(flex|grid|block|row|col|relative|[mp][trblxy]?-|text-|font-)/.test(name) ? 1 : 0;
-    return generated + utility;
-  };
-  const names = (attr(element, "class") ?? "").split(/\s+/).filter((name) => name && !states.test(name));
-  return names.sort((a, b) => oddness(a) - oddness(b)).slice(0, 6);
+  const { named, utilities } = sortedClasses(element);
+  return [...new Set([...named, ...utilities, ...classNamesOf(element)])].slice(0, 6);
 }
 
 /** Selectors for an element that may match similar ones too. @param {Element} element */
 function simpleSelectors(element) {
-  const labelled = ["itemprop", "data-testid", "data-label", "role"].filter((name) => attr(element, name));
+  const role = attr(element, "role");
   return [
-    ...classesOf(element).map((name) => `.${CSS.escape(name)}`),
-    ...labelled.map((name) => `[${name}=${JSON.stringify(attr(element, name))}]`),
-    CSS.escape(tagOf(element)),
+    ...namingSelectors(element),
+    ...classSelectors(sortedClasses(element).utilities.slice(0, 4)),
+    ...(role ? [`[role=${JSON.stringify(role)}]`] : []),
+    tagSelector(element),
   ];
 }
 
@@ -41,10 +35,7 @@ function selectorsTo(item, part) {
     const index = (step > 0 ? alike : alike.reverse()).indexOf(each) + 1;
     return `${CSS.escape(tagOf(each))}:nth-${step > 0 ? "" : "last-"}of-type(${index})`;
   };
-  const own = [
-    ...simpleSelectors(part),
-    ...classesOf(part).map((name) => `${CSS.escape(tagOf(part))}.${CSS.escape(name)}`),
-  ];
+  const own = [...simpleSelectors(part), ...namingSelectors(part).map((css) => tagSelector(part) + css)];
   const bare = attr(part, "class") ? [] : [`${CSS.escape(tagOf(part))}:not([class])`];
   const above = path
     .slice(0, -1)
@@ -56,9 +47,8 @@ function selectorsTo(item, part) {
   const exact = `> ${path.map((each) => place(each, 1)).join(" > ")}`;
   // In a table, the column says what a cell is.
   const cell = path.find((each) => matchesCss(each, "td, th"));
-  const column =
-    cell && matchesCss(item, "tr") ? [cell === part ? place(cell, 1) : `${place(cell, 1)} ${own.at(-1)}`] : [];
-  return [...column, ...named, ...placed, exact];
+  const column = cell && matchesCss(item, "tr") ? [cell === part ? place(cell, 1) : `${place(cell, 1)} ${own[0]}`] : [];
+  return [...column, ...named, ...placed, exact, fullSelector([part])];
 }
 
 /** The selector that finds a similar part in the most items, and a different one in the fewest. @param {Element} item @param {ValueMatch} match @param {Element[]} items @param {boolean} shadows */
@@ -136,42 +126,6 @@ function listAround(holder, matches, shadows) {
   return list;
 }
 
-/** The plainest selector that matches a list's items, and as little else as can be. @param {{item: Element, peers: Element[], fields: Field[]}} list */
-function selectorOfList({ item, peers, fields }) {
-  const tag = CSS.escape(tagOf(item));
-  const own = simpleSelectors(item).map((css) => (css === tag ? css : tag + css));
-  const ancestors = lineageOf(parentOrHost(item)).slice(0, 8);
-  /** @param {Element} each */
-  const names = (each) => [
-    ...(attr(each, "id") ? [`#${CSS.escape(attr(each, "id") ?? "")}`] : []),
-    ...simpleSelectors(each),
-    `${CSS.escape(tagOf(each))}:nth-child(${[...(parentOrHost(each)?.children ?? [each])].indexOf(each) + 1})`,
-  ];
-  const prefixes = ["", ...ancestors.flatMap((each, depth) => names(each).map((css) => `${css} ${depth ? "" : "> "}`))];
-  prefixes.push(`${ancestors.map(tagOf).reverse().map(CSS.escape).join(" > ")} > `);
-  const suffixes = [
-    "",
-    ...fields.filter(({ css }) => css).map(({ css }) => `:has(${css})`),
-    ":has(td):not(:has(> [colspan]))",
-    `:has(> :nth-child(${item.childElementCount}))`,
-  ];
-  const wanted = new Set(peers);
-  const nearby = deepQuery(document, tag, true).filter(isShown);
-  let best = { css: tag, errors: Infinity };
-  for (const css of suffixes.flatMap((suffix) =>
-    prefixes.flatMap((prefix) => own.map((each) => prefix + each + suffix)),
-  )) {
-    const [steps] = stepsOf(css);
-    let errors = 0;
-    for (let at = 0; at < nearby.length && errors < best.errors; at++) {
-      if (matchesSteps(nearby[at], steps, document) !== wanted.has(nearby[at])) errors++;
-    }
-    if (errors < best.errors) best = { css, errors };
-    if (!errors) break;
-  }
-  return best;
-}
-
 /** @param {string[]} values */
 function inferList(values) {
   const holders = holdersOf(values);
@@ -203,7 +157,7 @@ function listPickable(limit) {
     text: cellText(each).slice(0, 80).toWellFormed(),
     box: boxOf(boundsOf(each)),
     attribute: matchesCss(each, "img") ? "src" : null,
-    column: attr(each, "itemprop") ?? classesOf(each)[0] ?? (each.closest("h1, h2, h3, h4") ? "title" : tagOf(each)),
+    column: nameOfValues([each], matchesCss(each, "img") ? "src" : null),
   }));
 }
 
@@ -213,6 +167,6 @@ function longestList(holders) {
   const lists = holders.map(({ holder, matches }) => ({ matches, ...listAround(holder, matches, shadows) }));
   const list = lists.reduce((a, b) => (b.peers.length > a.peers.length ? b : a));
   if (list.peers.length < 2) return { alone: true };
-  const { css, errors } = selectorOfList(list);
+  const { css, errors } = selectorOfItems(list.peers, shadows);
   return { item: css, errors, fields: list.fields, partial: list.matches.map(({ partial }) => partial) };
 }

@@ -52,7 +52,12 @@ function isNavigation({ items, values, letters }) {
   const isContents =
     linked > 0.8 && !has("img") && shareOf(links, (link) => staysOnPage(link) && attr(link, "href") !== "#") > 0.8;
   // Columns of links, each under a heading.
-  const areMenus = linked > 0.7 && !has("img") && isBare && has("li:nth-child(3) > a") && !has(":is(h2, h3, h4) a");
+  const areMenus =
+    linked > 0.7 &&
+    !has("img") &&
+    isBare &&
+    has(":is(li, dd):nth-child(3) > a, a + a + a, br + a ~ a") &&
+    !has(":is(h2, h3, h4) a, a :is(h2, h3, h4)");
   const isInOneLine = heads.every((each) => Math.abs(rectOf(each).top - rectOf(heads[0]).top) < 5);
   const isBar = isTerse && linked > 0.5 && !has("img") && !hasPrices && isInOneLine;
   const areNumbers = values < 2 && shareOf(texts, (text) => /^\W*\d{0,4}\W*$/.test(text)) > 0.6;

@@ -199,7 +199,7 @@ function selectorOfItems(items, shadows) {
     return [
       ...(isStable ? [`#${id}`] : []),
       ...namingSelectors(each).slice(0, 3),
-      ...(/^(main|section|article|ul|ol|dl|body|.*-.*)$/.test(tagOf(each)) ? [tagSelector(each)] : []),
+      ...(/^(main|section|article|ul|ol|dl|tbody|table|body|.*-.*)$/.test(tagOf(each)) ? [tagSelector(each)] : []),
     ];
   };
   /** @param {(each: Element) => string[]} selectorsOf */
@@ -237,7 +237,13 @@ function selectorOfItems(items, shadows) {
     ...combine(
       prefixes.slice(0, 6),
       [tag],
-      [":has(+ *):not(:first-child)", ":not([class])", ":has(> :nth-child(2))", ":has(> :nth-child(3))"],
+      [
+        ":has(+ *):not(:first-child)",
+        ":not([class])",
+        ":has(> :nth-child(2))",
+        ":has(> :nth-child(3))",
+        ":has(td):not(:has(> [colspan]))",
+      ],
     ),
     ...combine([...placed.slice(0, 20), exactPath], [named[0] ?? tag], ["", ...having.slice(0, 5)]),
     ...combine(

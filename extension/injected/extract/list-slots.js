@@ -196,10 +196,14 @@ function isOneText(slot) {
     !inner.every((each) => !each.previousSibling && !slot.parent)
   )
     return true;
+  const isWriteUp = (/** @type {Element} */ each) =>
+    shownPartsOf(each).filter((part) => matchesCss(part, "p:not([class])")).length > 4;
   const areParagraphs =
     shareOf(inner, (each) => matchesCss(each, `:is(${PROSE_TAGS}):not([class])`) && kindOfValue(each) === "text") > 0.8;
   const isUneven = new Set(elements.map((each) => each.childElementCount)).size > 1;
   const isLong = totalOf(inner, (each) => textContentOf(each).length) / inner.length > 60;
+  if (slot.parent && isUneven && elements.some(isWriteUp) && !elements.every((each) => each.querySelector("h1, h2")))
+    return true;
   return (
     !!slot.parent &&
     areParagraphs &&
@@ -219,10 +223,7 @@ function dataAttributesOf(slot) {
     const address = ["data-src", "data-original", "data-lazy-src"].find((name) =>
       elements.every((each) => attr(each, name)),
     );
-    return [
-      address ?? "src",
-      ...(any("alt", RATING_TEXT) || !textRunsOf(slot.parent?.parts.flat()[0] ?? elements[0]).length ? ["alt"] : []),
-    ];
+    return [address ?? "src", ...(any("alt") && !slot.many ? ["alt"] : [])];
   }
   if (tag === "meta") return ["content"];
   if (tag === "time" && elements.every((each) => attr(each, "datetime"))) return ["datetime"];
@@ -241,6 +242,15 @@ function dataAttributesOf(slot) {
   return isClassRating && new Set(elements.map((each) => attr(each, "class"))).size > 1 ? ["class"] : [];
 }
 
+/** Whether a labelled element has nothing but its label and one value. @param {Element} element */
+function hasOneValue(element) {
+  const runs = textRunsOf(element).filter((run) => /[\p{L}\p{N}]/u.test(run));
+  return runs.length < 2 || (runs.length === 2 && !LABEL_WITH_COLON.exec(runs[0])?.[2]);
+}
+
+/** @param {SlotValue} value */
+const isOldPrice = ({ slot }) => slot.parts.flat().every((each) => kindOfValue(each) === "old_price");
+
 /** Every value in a slot and below it. @param {Slot} slot @returns {SlotValue[]} */
 function valuesInSlot(slot, isInText = false) {
   const elements = slot.parts.flat();
@@ -258,11 +268,11 @@ function valuesInSlot(slot, isInText = false) {
   if (!hasText || isInText) return [...values, ...below(isInText)];
   if (slot.parent && !slot.label && elements.every(labelMadeBy)) return [];
   if (slot.many) return [{ slot, attribute: null }];
-  if (
-    slot.label &&
-    elements.every((each) => textRunsOf(each).length < 4) &&
-    !(slot.label.place === "before" && !isOneText(slot))
-  )
+  // The text of an old and a new price together is the new one.
+  const hasOldPrice = elements.some((each) => descendantsOf(each).some((part) => kindOfValue(part) === "old_price"));
+  if (hasOldPrice && slot.parent && elements.every((each) => PRICE_TEXT.test(cellText(each))))
+    return [{ slot, attribute: null }, ...below(false).filter(isOldPrice)];
+  if (slot.label && elements.every(hasOneValue) && !(slot.label.place === "before" && !isOneText(slot)))
     return [{ slot, attribute: slot.label.place === "inside" ? "after_label" : null }, ...values, ...below(true)];
   if (isOneText(slot)) {
     const isShort = elements.every((each) => textContentOf(each).length < 80);

@@ -165,8 +165,46 @@ function fieldsOfItems(items, list) {
       };
       return { field, slot };
     });
-  nameByRole(fields);
-  return fields;
+  const joined = withComplementsJoined(fields);
+  nameByRole(joined);
+  // A picture's words repeat the title, unless there is none or the picture is a badge.
+  const isBadge = (/** @type {Slot} */ { parts }) =>
+    new Set(parts.flat().map((each) => attr(each, "alt"))).size < parts.flat().length / 2;
+  return joined.filter(({ field, slot }) => field.name !== "alt" || isBadge(slot));
+}
+
+/** Whether two fields are one, if no item has both: a price that is marked up otherwise in a sale. @param {InferredField} a @param {InferredField} b */
+const mayBeOneField = (a, b) =>
+  a.name === b.name &&
+  a.attribute === b.attribute &&
+  !a.many &&
+  !b.many &&
+  /^(price|title|name|image|url|date|rating)$/.test(a.name);
+
+/** @param {InferredField} field @param {InferredField} other */
+function joinFields(field, other) {
+  field.strict = `${field.strict}, ${other.strict}`;
+  field.selectors = [`${field.selectors[0]}, ${other.selectors[0]}`, field.strict];
+}
+
+/** @param {{field: InferredField, slot: Slot}[]} fields */
+function withComplementsJoined(fields) {
+  /** @type {typeof fields} */
+  const joined = [];
+  for (const { field, slot } of fields) {
+    const fillsGaps = (/** @type {Slot} */ other) =>
+      slot.parts.every((own, at) => !own.length || !other.parts[at].length);
+    const isWhole = (/** @type {Slot} */ other) => slot.parts.every((own, at) => own.length || other.parts[at].length);
+    const same = joined.find(
+      (each) =>
+        mayBeOneField(each.field, field) && fillsGaps(each.slot) && (field.name === "price" || isWhole(each.slot)),
+    );
+    if (same) {
+      joinFields(same.field, field);
+      same.slot = { ...same.slot, parts: same.slot.parts.map((own, at) => [...own, ...slot.parts[at]]) };
+    } else joined.push({ field, slot });
+  }
+  return joined;
 }
 
 /** Names the texts that only their place in the item tells of, and each link for its text. @param {{field: InferredField, slot: Slot}[]} fields */
@@ -188,7 +226,8 @@ function nameByRole(fields) {
       unnamed().filter((each) => isFull(each) && varies(each) && lengthOf(each) < 120),
       prominence,
     );
-    if (title) title.field.name = "title";
+    const named = title ?? fields.find((each) => each.field.name === "alt" && isFull(each) && varies(each));
+    if (named) named.field.name = "title";
   }
   for (const each of fields.length > 1 ? unnamed() : []) {
     const isParagraph =
@@ -214,8 +253,12 @@ function nameByRole(fields) {
       const text = textIn(slot);
       return text && isTitle(text);
     }) ?? links.find(varies);
-  for (const link of links.filter((each) => each !== main))
-    link.field.name = `${textIn(link.slot)?.field.name ?? "link"}_url`;
+  for (const link of links.filter((each) => each !== main)) {
+    const text = textIn(link.slot);
+    const words =
+      text && new Set(textsOf(text)).size === 1 ? columnName(wordsOfName(textsOf(text)[0])) : text?.field.name;
+    link.field.name = `${words || "link"}_url`;
+  }
 }
 
 /**
@@ -239,6 +282,7 @@ function reviseList({ item, fields, siblings }) {
   const isKnown = (/** @type {Element} */ part, /** @type {string | null} */ attribute) =>
     fields.some((field, at) => {
       const isText = (/** @type {string | null} */ name) => /^(|own_text|after_label)$/.test(name ?? "");
+      if (kindOfValue(part) === "old_price") return taken[at].has(part);
       if (!isText(attribute)) return !isText(field.attribute) && taken[at].has(part);
       if (taken[at].has(part) || [...taken[at]].some((each) => attribute !== "own_text" && isWithin(each, part)))
         return true;
@@ -255,7 +299,14 @@ function reviseList({ item, fields, siblings }) {
             (part) => isKnown(part, field.attribute) || (field.many && fields.some((_, at) => taken[at].has(part))),
           ),
     )
-    .map(({ field }) => ({ ...field, selectors: surestFirst(field) }));
+    .flatMap(({ field, slot }) => {
+      const isBeside = (/** @type {InferredField} */ known) =>
+        list.heads.some((head, at) => slot.parts[at].length && partsTaken(head, known.selectors[0], list).length);
+      const same = fields.find((known) => mayBeOneField(known, field) && !isBeside(known));
+      field.selectors = surestFirst(field);
+      if (same) joinFields(same, field);
+      return same ? [] : field;
+    });
   const separating = fields
     .map(({ selectors }) => `:has(${selectors[0]})`)
     .find(

@@ -169,6 +169,15 @@ function onlyGroups(outer, inner) {
   );
 }
 
+/** Whether like elements have a class for each place in their parents, as the columns of a row do. @param {Content[]} parents @param {Content[]} kind */
+function areFieldsOf(parents, kind) {
+  const classesByParent = [...Map.groupBy(kind, (each) => parentOf(each.element)).values()].map((own) =>
+    own.map((each) => classNamesOf(each.element).join()),
+  );
+  const isEachOnce = classesByParent.every((own) => new Set(own).size === own.length);
+  return parents.length > 2 && isEachOnce && new Set(classesByParent.flat()).size <= kind.length / 3;
+}
+
 /**
  * The lists in elements of one kind.
  * @param {Content[]} parents @param {(repeat: Repeat) => "list" | "other" | "closed"} judge Nothing is sought in what is "closed".
@@ -188,7 +197,8 @@ function repeatsIn(parents, judge) {
       inJoined.push(...repeatsIn(kind, judge));
       continue;
     }
-    const repeat = kind.length > parents.length ? repeatOf(kind.map((each) => [each])) : null;
+    const repeat =
+      kind.length > parents.length && !areFieldsOf(parents, kind) ? repeatOf(kind.map((each) => [each])) : null;
     const verdict = repeat && repeat.items.length > 1 ? judge(repeat) : "other";
     if (verdict === "closed") continue;
     const inner = repeatsIn(kind, judge);

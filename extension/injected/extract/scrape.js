@@ -25,6 +25,8 @@ function siblingsOfItem(item, items) {
 function partsOf(item, css, shadows, items) {
   if (!css) return [item];
   const filter = FIELD_FILTER.exec(css);
+  const choices = css.includes(",") && (filter || /(^|,)\s*[>+~]/.test(css)) ? choicesOf(css) : [];
+  if (choices.length > 1) return [...new Set(choices.flatMap((each) => partsOf(item, each, shadows, items)))];
   if (filter) {
     const rest = css.slice(filter.index + filter[0].length).trim();
     return partsOf(item, css.slice(0, filter.index), shadows, items)
@@ -134,7 +136,9 @@ function withoutCarouselCopies(items) {
 /** @param {ScrapeRequest & {skip: Skip | null}} request */
 function scrapeItems({ item, fields, marks, sweeps, skip }) {
   const plainCss = (/** @type {Field} */ { css }) =>
-    css.replace(new RegExp(FIELD_FILTER, "g"), ":scope").replace(/^(?=[>+~])/, ":scope ");
+    choicesOf(css.replace(new RegExp(FIELD_FILTER, "g"), ":scope"))
+      .map((each) => each.replace(/^(?=[>+~])/, ":scope "))
+      .join();
   const selectors = [item, ...fields.map(plainCss)];
   const malformed = selectors.findIndex((css) => typeof css === "string" && css !== "" && !isSelector(css));
   if (malformed >= 0) return JSON.stringify({ malformed });
