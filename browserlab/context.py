@@ -30,6 +30,8 @@ class CallContext(NamedTuple):
     """Whether the call is a part of another, such as turning a table's page, and so no step of a recording."""
     shows_frame: Callable[[Any], bool] | None = None
     """Which frames the actor may see. None for all."""
+    shows_request: Callable[[str, str], bool] | None = None
+    """Which requests the actor may see, by their address and that of their document. None for all."""
     front_end: Any = None
     """Whom the call asks, if not the Lab's own person: a chat shows its questions itself."""
     chat_step: object = None

@@ -187,6 +187,8 @@ ACTIONS = {
     "chart": Action("read the chart", READ, BY_POLICY, "Reading the chart", only_looks=True),
     "tables": Action("read the tables", READ, BY_POLICY, only_looks=True),
     "scrape": Action("scrape", READ, BY_POLICY, "Collecting the list", only_looks=True, recorded_as="extract"),
+    "responses": Action("join the responses", READ, BY_POLICY, "Collecting the page's JSON", only_looks=True),
+    "embedded": Action("read the embedded JSON", READ, BY_POLICY, "Reading the page's JSON", only_looks=True),
     "scrape_like": Action("scrape by example", READ, BY_POLICY, only_looks=True),
     "pager": Action("find the pager", READ, BY_POLICY, "Looking for the next page", only_looks=True),
     "next_page": Action("read the next page", READ, BY_POLICY),
@@ -285,6 +287,8 @@ ACTIONS = {
     # The Lab
     "search": Action("search", READ, BY_POLICY, "Searching the web for"),
     "map": Action("map over the pages", READ, BY_POLICY),
+    "crawl": Action("crawl the site", READ, BY_POLICY, "Crawling"),
+    "links": Action("read the links", READ, BY_POLICY, only_looks=True),
     "tool": Action("call the tool", READ, BY_POLICY),
     "secret_add": Action("keep the secret"),
     "secret_delete": Action("delete the secret"),

@@ -43,10 +43,11 @@ async def on_tab(tab: TabState, call: Call, act: Act[T]) -> T:
         needs_answer = context.current().needs_answer and call.intent.script is None  # A script may take its time.
         step = max(seconds, settings.timeout) if needs_answer else seconds or settings.timeout
         shows_frame = tab.lab.allowed_origins.may_see_frame if policy_applies() else None
+        shows_request = tab.lab.allowed_origins.caller_may_see_request
         time_limit = Deadline(seconds, step=step)
         try:
             async with time_limit:
-                with context.changed(shows_frame=shows_frame):
+                with context.changed(shows_frame=shows_frame, shows_request=shows_request):
                     if settings is not tab.page.settings:
                         await tab.page.apply(settings)
                     return await time_limit.retry(lambda: _attempt(tab, call, act, time_limit))

@@ -15,7 +15,7 @@ CUT_BY_LIMIT = "The rows were cut by limit=, so their number was not compared wi
 
 # Grids differ on whether aria-rowcount takes in rows that are not drawn as such: filters, or a row for new entries.
 _UNDRAWN_ROWS = 2
-_LATER_ADDRESS = re.compile(
+LATER_ADDRESS = re.compile(
     r"(?i)([?&#/](p|pg|page|paged|pagenum|page_?number|seite)[=/](?![01]\b)\d+"
     r"|[?&](offset|start|skip|from)=[1-9]|[?&]_?(next|cursor|after)=[^&])"
 )
@@ -89,7 +89,7 @@ def compare_all(batches: Sequence[Batch], last: Batch, first_url: str) -> Compar
     start, end = _first(first, "page"), _first(last, "page")
     if start and end and start.first <= end.first < end.total and (end.is_sure or end.first > start.first):
         return Comparison(f'paging ended at "{end.words}"', is_mismatch=True)
-    is_from_start = start.first == 1 if start else not (first.is_later_page or _LATER_ADDRESS.search(first_url))
+    is_from_start = start.first == 1 if start else not (first.is_later_page or LATER_ADDRESS.search(first_url))
     comparison = _against_total(first, last, count, entries, is_from_start=is_from_start)
     if start and end and end.first == end.total and not (comparison and is_from_start):
         if end.is_sure and len(batches) < end.first - start.first + 1:

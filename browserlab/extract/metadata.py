@@ -2,7 +2,6 @@
 
 import contextlib
 import html
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +9,9 @@ from typing import Any
 from lxml.html import HtmlElement
 
 from browserlab.cdp.session import Json
+from browserlab.errors import InvalidArgumentError, TooLargeError
 from browserlab.extract.blocks import HEADINGS, MARKED_TAGS, letters_of, runs_of
+from browserlab.extract.records import parse_json
 
 _DATE_TAGS = (
     "article:published_time",
@@ -114,8 +115,8 @@ def words_of(element: HtmlElement) -> str:
 
 def _linked_data(scripts: list[str]) -> Iterator[Json]:
     for script in scripts:
-        with contextlib.suppress(ValueError, RecursionError):
-            yield from (each for each in _listed(json.loads(script, strict=False)) if isinstance(each, dict))
+        with contextlib.suppress(InvalidArgumentError, TooLargeError):
+            yield from (each for each in _listed(parse_json(script, is_strict=False)) if isinstance(each, dict))
 
 
 def _first(things: list[Json], key: str) -> Any:

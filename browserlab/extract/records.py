@@ -1,28 +1,46 @@
 """The rows of a JSON document."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from browserlab.errors import InvalidArgumentError
+from browserlab.errors import InvalidArgumentError, TooLargeError
 from browserlab.extract.batches import Batch
 from browserlab.extract.layout import unique
 
+MAX_JSON_DEPTH = 200
+
+_TOO_DEEP = f"its JSON is nested more than {MAX_JSON_DEPTH} levels deep, which is the limit. Read it as text."
 _DEEPEST = 6
 _ROWS = re.compile(r"(?i)(^|\.)(data|items|results|rows|records|hits|entries|value)$")
 
 
-def parse_json(text: str) -> Any:
-    """One value or, from JSON Lines, a list of them."""
+def parse_json(text: str, *, is_strict: bool = True) -> Any:
+    """One value or, from JSON Lines, a list of them. Unless `is_strict`, strings may have raw line breaks."""
     text = text.removeprefix(")]}',").removeprefix(")]}'").strip()  # Some servers put this first against script tags.
+    decoder = json.JSONDecoder(strict=is_strict)
     try:
-        first, end = json.JSONDecoder().raw_decode(text)
-        if end == len(text):
-            return first
-        return [json.loads(line) for line in text.split("\n") if line.strip()]
-    except (ValueError, RecursionError) as error:
+        document, end = decoder.raw_decode(text)
+        if end < len(text):
+            document = [decoder.decode(line) for line in text.split("\n") if line.strip()]
+    except RecursionError:
+        raise TooLargeError(_TOO_DEEP) from None
+    except ValueError as error:
         raise InvalidArgumentError(f"it is not JSON ({error}). Look at its .text.") from None
+    _check_depth(document)
+    return document
+
+
+def _check_depth(document: Any) -> None:
+    level = [document] if isinstance(document, dict | list) else []
+    for _ in range(MAX_JSON_DEPTH):
+        members = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [value for value in itertools.chain.from_iterable(members) if type(value) in (dict, list)]
+        if not level:
+            return
+    raise TooLargeError(_TOO_DEEP)
 
 
 def json_rows(document: Any, key: str | None) -> Batch:
@@ -37,7 +55,7 @@ def json_rows(document: Any, key: str | None) -> Batch:
         if (isinstance(items[0], dict | list) if items else _ROWS.search(path))
     }
     if key is None and not tabular and isinstance(document, dict):
-        return _of_records(_without_lists(document))
+        return records_batch(_without_lists(document))
     path = key
     if path is None:
         path = max(tabular or lists, key=lambda each: (bool(_ROWS.search(each)), len(lists[each])), default="")
@@ -46,7 +64,7 @@ def json_rows(document: Any, key: str | None) -> Batch:
         headings = [each for name, each in lists.items() if name.endswith(("columns", "fields", "headers"))]
         batch = _of_arrays(items, headings)
     else:
-        batch = _of_records([item if isinstance(item, dict) else {"value": item} for item in items])
+        batch = records_batch([item if isinstance(item, dict) else {"value": item} for item in items])
     if others := [each for each in tabular if each != path and key is None and lists[each]]:
         batch.warnings.append(f"Read the list {path!r}. Pass key= for {', '.join(map(repr, others[:5]))}.")
     return batch
@@ -55,19 +73,19 @@ def json_rows(document: Any, key: str | None) -> Batch:
 def _lists(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
     if isinstance(value, list):
         yield path, value
-    elif isinstance(value, dict) and depth < _DEEPEST and not _is_keyed(value):
+    elif isinstance(value, dict) and depth < _DEEPEST and not is_keyed(value):
         for name, inner in value.items():
             yield from _lists(inner, f"{path}.{name}" if path else name, depth + 1)
 
 
-def _is_keyed(value: dict[str, Any]) -> bool:
+def is_keyed(value: dict[str, Any]) -> bool:
     """Whether it holds similar records under their ids."""
     shapes = {frozenset(each) if isinstance(each, dict) else None for each in value.values()}
     return len(value) > 1 and len(shapes) == 1 and None not in shapes
 
 
 def _without_lists(document: dict[str, Any]) -> list[dict[str, Any]]:
-    if _is_keyed(document):
+    if is_keyed(document):
         return [{"key": name} | record for name, record in document.items()]
     lengths = {len(each) if isinstance(each, list) else None for each in document.values()}
     if len(lengths) == 1 and None not in lengths:
@@ -83,8 +101,8 @@ def _of_arrays(arrays: list[list[Any]], headings: list[list[Any]]) -> Batch:
     return Batch(list(unique(names)) if names else list(range(width)), rows)
 
 
-def _of_records(records: list[dict[str, Any]]) -> Batch:
-    flat = [_flat(record) for record in records]
+def records_batch(records: list[dict[str, Any]]) -> Batch:
+    flat = [flat_record(record) for record in records]
     names = list(dict.fromkeys(name for record in flat for name in record))
     # A null in place of an inner record is no column of its own.
     parents = {name.rpartition(".")[0] for name in names}
@@ -92,7 +110,7 @@ def _of_records(records: list[dict[str, Any]]) -> Batch:
     return Batch(list(names), [[record.get(name) for name in names] for record in flat])
 
 
-def _flat(record: dict[str, Any]) -> dict[str, Any]:
+def flat_record(record: dict[str, Any]) -> dict[str, Any]:
     pairs = list(_flattened(record, "", 0))
     flat = dict(pairs)
     if len(flat) == len(pairs):

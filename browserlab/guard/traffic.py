@@ -5,10 +5,11 @@ import html
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 from urllib.parse import quote, quote_plus, unquote_plus
 
 from browserlab.guard.secret_names import looks_secret
-from browserlab.guard.secret_text import redact_url
+from browserlab.guard.secret_text import redact_text, redact_url
 from browserlab.known_secrets import REDACTED, scrub, scrub_fields
 
 _JSON_FIELD = re.compile(r'"(?P<name>[^"\\]{1,100})"\s*:\s*(?:"(?P<value>(?:[^"\\]++|\\.)*+)"|(?P<number>\d++))')
@@ -18,6 +19,7 @@ _PART = re.compile(r'; name="(?P<name>[^"]{1,100})"[^\r]*\r\n(?:[^\r]+\r\n)*\r\n
 _TAG = re.compile(r"<(?:input|meta)\b[^>]{0,5000}>", re.I)
 _ATTRIBUTE = re.compile(r"""\b(name|value|content)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
 _CREDENTIAL = re.compile(r"(bearer|basic|token) \S+|(?=.*\d)[\w+/=.~-]{20,}", re.I)
+_MAY_HOLD_SECRET = re.compile(r"://|[?&]\w+=|eyJ|Bearer ")
 # A shorter value, or one that is a plain word, also stands in text that has nothing to do with it.
 _SHORTEST = 6
 _ORDINARY = re.compile(r"[A-Za-z]{0,11}|[a-z]{2,3}[-_][A-Za-z]{2,4}|[A-Z][a-z]+/\w+")
@@ -71,6 +73,21 @@ def clean_body(text: str) -> str:
         kept += text[position : field.start(group)], REDACTED if group == "value" else f'"{REDACTED}"'
         position = field.end(group)
     return "".join(kept) + text[position:]
+
+
+def clean_json(value: Any) -> Any:
+    """JSON values without those of secret-looking fields, and without the secrets in addresses and web tokens."""
+    if isinstance(value, list):
+        return list(map(clean_json, value))
+    if isinstance(value, dict):
+        return {name: REDACTED if _is_credential(name, each) else clean_json(each) for name, each in value.items()}
+    if isinstance(value, str) and _MAY_HOLD_SECRET.search(value):
+        return redact_text(value) if " " in value else redact_url(value)
+    return value
+
+
+def _is_credential(name: str, value: Any) -> bool:
+    return _names_credential(name) and not isinstance(value, bool) and value not in (None, "")
 
 
 def _secret_fields(text: str) -> Iterator[re.Match[str]]:

@@ -51,6 +51,8 @@ class Exchange:
     body: str | bytes | None = None
     place: str = ""
     """The address of the document that it is for."""
+    loader_id: str = ""
+    """Which load of which frame has made it. A worker's requests count as the main document's."""
     clock: float = 0
     """When it began, on the browser's own clock."""
     redirected_from: "Exchange | None" = None
@@ -132,6 +134,7 @@ class Network:
             exchange.place = event["documentURL"] if event["documentURL"].startswith("http") else exchange.place
             exchange.request_body = request.get("postData", "")[:_LONGEST] or None
             exchange.redirected_from = redirected
+            exchange.loader_id = event["loaderId"] or self._page.frames.main.document.loader_id
 
     def _responded(self, event: Json) -> None:
         if exchange := self._open.get(event["requestId"]):

@@ -74,6 +74,15 @@ async def read_when_loaded(
 async def collect_rows(
     call: Call, first: Callable[[Call], Awaitable[Batch]], pager: Pager, *, progress: bool
 ) -> "pd.DataFrame":
+    await collect_pages(call, first, pager, progress=progress)
+    try:
+        return await checked_frame(pager.pages.collected)
+    except IncompleteError:
+        pager.tab.feature(UnfinishedRead).rows = pager.pages.collected
+        raise
+
+
+async def collect_pages(call: Call, first: Callable[[Call], Awaitable[Batch]], pager: Pager, *, progress: bool) -> None:
     tab, collected, scroll = pager.tab, pager.pages.collected, pager.pages.is_endless
     given = {"next": pager.next and describe_target(pager.next), "scroll": scroll, "limit": collected.limit}
     call.arguments |= {name: value for name, value in given.items() if value}
@@ -96,11 +105,6 @@ async def collect_rows(
         tab.feature(UnfinishedRead).rows = None
     elif not collected.is_full:
         checks.record(reading, checks.compare_unpaged(reading))
-    try:
-        return await checked_frame(collected)
-    except IncompleteError:
-        tab.feature(UnfinishedRead).rows = collected
-        raise
 
 
 def check_locale(locale: str | None) -> None:

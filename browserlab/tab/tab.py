@@ -7,6 +7,7 @@ from browserlab.blocking import blocking
 from browserlab.controller.tab_state import TabState
 from browserlab.tab.charts import ChartMethods
 from browserlab.tab.collecting import UnfinishedRead
+from browserlab.tab.data.methods import DataMethods
 from browserlab.tab.downloads import DownloadMethods
 from browserlab.tab.forms import FormMethods
 from browserlab.tab.logins import LoginMethods
@@ -15,6 +16,7 @@ from browserlab.tab.navigation import NavigationMethods
 from browserlab.tab.outcome import Dialog, open_dialog
 from browserlab.tab.pager import PagerMethods
 from browserlab.tab.pointer import PointerMethods
+from browserlab.tab.responses import ResponseMethods
 from browserlab.tab.routes import RouteMethods
 from browserlab.tab.scraping import ScrapeMethods
 from browserlab.tab.screen import ScreenMethods
@@ -44,9 +46,11 @@ class AsyncTab(
     WaitMethods,
     ScriptMethods,
     ScreenshotMethods,
+    DataMethods,
     TableMethods,
     ChartMethods,
     ScrapeMethods,
+    ResponseMethods,
     PagerMethods,
     DownloadMethods,
     LogMethods,
@@ -180,12 +184,15 @@ class Tab:
     state = blocking(AsyncTab.state)
     screenshot = blocking(AsyncTab.screenshot)
     pdf = blocking(AsyncTab.pdf)
+    data = blocking(AsyncTab.data)
     table = blocking(AsyncTab.table)
     tables = blocking(AsyncTab.tables)
     pager = blocking(AsyncTab.pager)
     chart = blocking(AsyncTab.chart)
     scrape = blocking(AsyncTab.scrape)
     scrape_like = blocking(AsyncTab.scrape_like)
+    responses = blocking(AsyncTab.responses)
+    embedded = blocking(AsyncTab.embedded)
     read = blocking(AsyncTab.read)
     text = blocking(AsyncTab.text)
 

@@ -1,0 +1,1 @@
+"""The JSON that a page has fetched or embeds, as rows."""
