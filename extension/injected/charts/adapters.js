@@ -31,7 +31,7 @@ const browserlabCharts = {
   /** Its message completes "the chart ...". */
   Unreadable: class extends Error {},
 
-  /** @param {unknown} kind */
+  /** @param {unknown} kind @returns {Error} */
   unsupported(kind) {
     return new browserlabCharts.Unreadable(`is of the kind "${kind}", and only bars, lines, points and pies are read`);
   },
@@ -54,7 +54,7 @@ const browserlabCharts = {
     return Number.isFinite(Number(value)) ? Number(value) : null;
   },
 
-  /** @param {unknown} value */
+  /** @param {unknown} value @returns {string | number | null} */
   category(value) {
     if (value === null || value === undefined) return null;
     if (value instanceof Date) return browserlabCharts.shownTimes([Number(value)])(Number(value));
@@ -68,7 +68,8 @@ const browserlabCharts = {
    * @param {(time: number) => number} [clock]
    * @returns {(time: number) => string}
    */
-  shownTimes(times, clock = browserlabCharts.localClock) {
+  shownTimes(times, clock) {
+    clock ??= browserlabCharts.localClock;
     const inUtc = (/** @type {number} */ time) => new Date(time).toISOString();
     // JavaScript reads "2024-03-01" as midnight in UTC, which in America is the day before.
     const areDays = times.every((time) => time % 86_400_000 === 0);
@@ -77,7 +78,7 @@ const browserlabCharts = {
     return repeatsAnHour ? inUtc : (time) => inUtc(clock(time)).slice(0, -1);
   },
 
-  /** As plain JSON. @param {ChartContent} content */
+  /** As plain JSON. @param {ChartContent} content @returns {object} */
   packed({ series, title, xTitle, yTitle, categories = [], clock, isLoading = false }) {
     const { text, number, category, shownTimes } = browserlabCharts;
     const times = series.flatMap((each) => (each.axis === "time" ? Array.from(each.x, number) : []));
