@@ -4,6 +4,7 @@ import asyncio
 import itertools
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import Any
 
 from browserlab import context, urls
 from browserlab.browsers.browser import Browser
@@ -33,6 +34,9 @@ _CLOSE_SECONDS = 3
 
 
 class LabState(HasFeatures):
+    crawl: Callable[..., Awaitable[Any]]
+    """`lab.aio.crawl`, which the Lab sets for the agents' tools, since those lie below it."""
+
     def __init__(
         self, home: Path, settings: SettingsStore, audit: AuditLog, front_end: FrontEnd, panels: Panels
     ) -> None:

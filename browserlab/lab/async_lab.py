@@ -1,26 +1,24 @@
-"""A Lab's methods, as coroutines. Workflows and `map` are loaded on first use."""
+"""A Lab's methods, as coroutines. Workflows are loaded on first use."""
 
 import asyncio
 import datetime as dt
 import importlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from browserlab import stored
 from browserlab.annotations.annotations import AsyncAnnotations
-from browserlab.controller.actions import NEVER, UNLESS_READ_ONLY
 from browserlab.controller.asking import ask_for_text, ask_for_yes
 from browserlab.controller.call import Call
 from browserlab.controller.gate import gate
-from browserlab.controller.lab_state import LabState
 from browserlab.controller.permission import check_access
 from browserlab.errors import NotFoundError
 from browserlab.extract.engines import Choice
 from browserlab.files import FilePath
+from browserlab.lab.mapping.methods import MappingMethods
 from browserlab.lab.timeline import Timeline, timeline_frame
 from browserlab.loop import on_core, spawn
 from browserlab.page.navigation import LoadState
-from browserlab.page.site_data import Login
 from browserlab.tab.navigation import Address
 from browserlab.tab.opening import open_tab
 from browserlab.tab.outcome import public_tab
@@ -37,15 +35,11 @@ if TYPE_CHECKING:
     from browserlab.workflows.storage.schedules import Schedule
 
 
-class AsyncLab:
+class AsyncLab(MappingMethods):
     """A Lab's methods, to be awaited from any event loop.
 
     >>> tab = await lab.aio.open("example.com")
     """
-
-    def __init__(self, lab: LabState) -> None:
-        self._lab = lab
-        self._unfinished_map: Callable[[], pd.DataFrame] | None = None
 
     @on_core
     async def open(
@@ -125,69 +119,6 @@ class AsyncLab:
         >>> lab.search("loose leaf tea", limit=5)
         """
         return await search_web(self._lab, query, engine, limit, timeout)
-
-    @on_core
-    async def map(
-        self,
-        function: Callable[[Tab], Any],
-        urls: Iterable[str],
-        *,
-        concurrency: int = 4,
-        per_host: int | None = None,
-        delay: float = 0,
-        retries: int = 2,
-        checkpoint: FilePath | None = None,
-        client: Any = None,
-        login: bool | Login = False,
-        progress: bool = True,
-        timeout: float | None = None,
-    ) -> "pd.DataFrame":
-        """Load each address, call a function on its tab, and gather the results in one frame.
-
-        The frame has a `url` column, and an `error` column in which a page that failed is a row.
-
-        Args:
-            function: Takes a tab, and returns a DataFrame or a dict.
-            urls: The addresses.
-            concurrency: How many pages are open at once.
-            per_host: How many of them may be from one host.
-            delay: The seconds between the starts of loads from one host.
-            retries: Further tries for a load that failed. Retry-After is honoured.
-            checkpoint: A file that keeps finished pages, so that the same call resumes.
-            client: A dask.distributed Client to run on.
-            login: A saved login for the pages or, on a cluster, True for this browser's.
-            progress: Show a progress bar.
-            timeout: Seconds to wait for each page to load.
-
-        >>> lab.map(lambda tab: {"title": tab.title}, urls, delay=0.5)
-        """
-        await asyncio.to_thread(importlib.import_module, "browserlab.lab.mapping.run")  # It loads pandas.
-        from browserlab.lab.mapping import cluster, run, runners, schedule
-
-        lab = self._lab
-        per_host = concurrency if per_host is None else per_host
-        arguments: dict[str, Any] = {"concurrency": concurrency, "cluster": client is not None, "login": bool(login)}
-        call = Call("map", arguments)
-        if client is not None:
-            call.but(access=NEVER)
-        elif checkpoint is not None:
-            call.but(access=UNLESS_READ_ONLY)
-        async with gate(lab, call):
-            run.check_arguments(function, urls, delay, concurrency=concurrency, per_host=per_host, retries=retries)
-            work = await asyncio.to_thread(run.MapRun, urls, checkpoint)
-            arguments["pages"] = len(work.remaining)
-            logins = [login] if isinstance(login, Login) else []
-            if client is None:
-                runner: runners.Runner = runners.TabRunner(lab, function, concurrency, timeout, logins)
-            else:
-                logins = await run.logins_for(lab, work.remaining) if login is True else logins
-                runner = cluster.ClusterRunner(client, lab, function, concurrency, timeout, logins)
-            self._unfinished_map = lambda: work.to_frame()[0]
-            frame = await work.finish(
-                schedule.Schedule(runner, concurrency, per_host, delay, retries), progress=progress
-            )
-            self._unfinished_map = None
-            return frame
 
     @on_core
     async def run(

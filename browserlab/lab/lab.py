@@ -89,6 +89,7 @@ class Lab:
         for feature in (DeviceState, AsyncAnnotations, AsyncSecrets, Timeline):
             self._state.feature(feature)
         self.aio = AsyncLab(self._state)
+        self._state.crawl = self.aio.crawl
         self._configure({name: value for name, value in options.items() if name not in settings})
         self._state.vault.load()
         if self._state.fires_schedules and (folder / "schedules.json").exists():
@@ -138,7 +139,7 @@ class Lab:
 
     @property
     def partial(self) -> "pd.DataFrame | None":
-        """The rows that `map` had collected when it failed or was interrupted.
+        """The rows that `map` or `crawl` had collected when it failed or was interrupted.
 
         >>> lab.partial.to_csv("so-far.csv")
         """
@@ -289,9 +290,11 @@ class Lab:
         self._state.policy, self._state.approve = policy, approve
         self._state.refusals.clear()
 
-    def _panel(self, name: str) -> Panel:
-        from browserlab.ui import annotation_list, device_panel, workflow_panel
+    def _panel(self, name: str, subject: Any = None) -> Panel:
+        from browserlab.ui import annotation_list, device_panel, source_list, workflow_panel
 
+        if name == "sources":
+            return source_list.SourceList(subject)
         if name == "annotations":
             return annotation_list.list_of(self._state.feature(AsyncAnnotations))
         return device_panel.panel_of(self._state) if name == "devices" else workflow_panel.panel_of(self._state)
@@ -301,6 +304,7 @@ class Lab:
     tabs = blocking(AsyncLab.tabs)
     search = blocking(AsyncLab.search)
     map = blocking(AsyncLab.map)
+    crawl = blocking(AsyncLab.crawl)
     run = blocking(AsyncLab.run)
     resume = blocking(AsyncLab.resume)
     schedule = blocking(AsyncLab.schedule)

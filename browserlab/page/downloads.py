@@ -41,6 +41,8 @@ class Downloads:
         self.began: Signal[Transfer] = Signal()
         self.all: list[Transfer] = []
         self.asked_at = -math.inf
+        self.are_refused = False
+        """Whether each is cancelled as it begins."""
         self._page = page
         page.script_message.connect(self._on_script_message)
 
@@ -73,7 +75,7 @@ class Downloader:
         self._folder = browser.options.home / "downloads" if browser.launched else None
         self._incoming = browser.transfer_folder or self._folder
         self._running: dict[str, Transfer] = {}
-        root = browser.connection.root
+        self._root = root = browser.connection.root
         root.on("Browser.downloadWillBegin", self._beginning)
         root.on("Browser.downloadProgress", self._progressed)
         browser.connection.closed.connect(lambda _: self._abandon())
@@ -86,7 +88,11 @@ class Downloader:
         if page and page.opener and page.url == "about:blank":
             page = page.opener  # The popup was opened for this alone, and is about to close.
         transfer = Transfer(event["url"][:20_000], Path(scrub(event["suggestedFilename"])).name or "download")
-        self._running[event["guid"]] = transfer
+        if page and page.downloads.are_refused:
+            transfer.state = "failed"
+            self._root.send("Browser.cancelDownload", {"guid": event["guid"]})
+        else:
+            self._running[event["guid"]] = transfer
         if page:
             page.downloads.add(transfer)
 

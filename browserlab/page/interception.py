@@ -32,6 +32,10 @@ class Interception:
         self._sessions: list[Session] = page.opener.interception._sessions if page.opener else []
         self.admits: Callable[[str, str], bool | Awaitable[bool]] = lambda url, frame_id: True
         """Whether a frame may load a document."""
+        self.stops: Callable[[str, str], bool] = lambda url, frame_id: False
+        """Whether the tab's own user, such as a crawl, keeps a frame from a document. It is asked first."""
+        self.refused_types: tuple[str, ...] = ()
+        """The protocol's types of resource that are not requested. After changing them, call `refresh`."""
         self.gets_secret_headers: Callable[[str], bool] = lambda url: False
         self._page = page
         self._secret_headers = secret_headers(page.settings.headers)
@@ -98,6 +102,7 @@ class Interception:
         # Challenges are reported only for paused requests. A page's own are enough to keep a login prompt from hanging.
         everything = watched or has_secrets or self._page.settings.http_auth or self._page.browser.proxy_login
         patterns = [{} if everything else {"resourceType": "Document"}]
+        patterns += [{"resourceType": each} for each in self.refused_types]
         if self.recorders:
             patterns.append({"requestStage": "Response"})
         return session.send("Fetch.enable", {"handleAuthRequests": True, "patterns": patterns}, urgent=True)
@@ -106,11 +111,19 @@ class Interception:
         if "responseStatusCode" in event:
             spawn(self._record(session, event))
             return
-        verdict = event["resourceType"] != "Document" or self.admits(event["request"]["url"], event["frameId"])
+        if event["resourceType"] in self.refused_types:
+            self._resume(session, event, admitted=False)
+            return
+        verdict = event["resourceType"] != "Document" or self._may_load(event["request"], event["frameId"])
         if isinstance(verdict, bool):
             self._resume(session, event, admitted=verdict)
         else:
             spawn(self._resume_when_decided(session, event, verdict))
+
+    def _may_load(self, request: Json, frame_id: str) -> bool | Awaitable[bool]:
+        if self.stops(request["url"] + request.get("urlFragment", ""), frame_id):
+            return False
+        return self.admits(request["url"], frame_id)
 
     async def _resume_when_decided(self, session: Session, event: Json, verdict: Awaitable[bool]) -> None:
         admitted = False

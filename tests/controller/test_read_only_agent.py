@@ -42,6 +42,7 @@ REFUSED = {
     "bl.Lab.clear_stored": lambda w: w.lab.clear_stored("annotations"),
     "bl.Lab.close": lambda w: w.lab.close(),
     "bl.Lab.configure": lambda w: w.lab.configure(policy=None),
+    "bl.Lab.crawl": lambda w: w.lab.crawl(w.url, checkpoint=w.files / "crawl.jsonl"),
     "bl.Lab.map": lambda w: w.lab.map(lambda _: {}, [w.url], checkpoint=w.files / "map.jsonl"),
     "bl.Lab.resume": lambda w: w.lab.resume(w.run),
     "bl.Lab.schedule": lambda w: w.lab.schedule("chore", every="1h", name="another"),

@@ -1,1 +1,1 @@
-"""`lab.map`: one function over many pages."""
+"""`lab.map` and `lab.crawl`: one function over many pages."""

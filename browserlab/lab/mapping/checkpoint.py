@@ -1,22 +1,23 @@
-"""A map's finished pages on disk: JSON Lines, a header and then a line for each page, keyed by its URL's hash."""
+"""The finished pages of a map or a crawl, as JSON Lines: a header, then each page under its URL's hash."""
 
 import datetime as dt
 import hashlib
 import json
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 
 from browserlab.errors import StorageError
-from browserlab.files import FilePath, load_file, save_file
+from browserlab.files import FilePath, save_file
+from browserlab.lab.mapping.visits import Link, Visit
 
 FORMAT = 1
 MAX_BYTES = 2 << 30
 
-_HEADER = {"kind": "browserlab map", "format": FORMAT}
+_LONGEST_HEADER = 1000
 _TAGGED: dict[str, tuple[type, Any]] = {
     "$time": (dt.datetime, pd.Timestamp),
     "$date": (dt.date, dt.date.fromisoformat),
@@ -26,32 +27,61 @@ _TAGGED: dict[str, tuple[type, Any]] = {
 
 
 class Checkpoint:
-    def __init__(self, path: FilePath) -> None:
+    """Only where each page's line begins is kept in memory."""
+
+    def __init__(self, path: FilePath, method: str = "map") -> None:
         self._path = Path(path).expanduser()
-        self._pages: dict[str, pd.DataFrame] = {}
-        data = load_file(self._path, limit=MAX_BYTES) if self._path.exists() else b""
-        if not data:
-            save_file(self._path, json.dumps(_HEADER).encode(), private=True)
+        self._offsets: dict[str, int] = {}
+        kind = f"browserlab {method}"
+        if not (self._path.exists() and self._path.stat().st_size):
+            save_file(self._path, json.dumps({"kind": kind, "format": FORMAT}).encode(), private=True)
             return
-        header, *lines = [_parsed(line) for line in data.split(b"\n")]
-        if header.get("kind") != _HEADER["kind"]:
-            raise StorageError(f"{self._path} is not a checkpoint of lab.map. Name a new file.")
-        if header.get("format") != FORMAT:
-            raise StorageError(f"{self._path} was written by a newer browserlab. Upgrade, or name a new file.")
-        # A line that was cut short is a page that is visited again.
-        self._pages = {line["page"]: _frame(line) for line in lines if line}
+        with self._opened() as file:
+            header = _parsed(file.readline(_LONGEST_HEADER))
+            if header.get("kind") != kind:
+                raise StorageError(f"{self._path} is not a checkpoint of lab.{method}. Name a new file.")
+            if header.get("format") != FORMAT:
+                raise StorageError(f"{self._path} was written by a newer browserlab. Upgrade, or name a new file.")
+            while line := file.readline():
+                # A line that was cut short is a page that is visited again.
+                if page := _parsed(line).get("page"):
+                    self._offsets[page] = file.tell() - len(line)
 
-    def get(self, url: str) -> pd.DataFrame | None:
-        return self._pages.get(_key(url))
+    def get(self, url: str) -> Visit | None:
+        """A page that was in the file when it was opened."""
+        if (offset := self._offsets.get(_key(url))) is None:
+            return None
+        with self._opened() as file:
+            file.seek(offset)
+            line = _parsed(file.readline())
+        if "redirect" in line:
+            return Visit(redirect=line["redirect"])
+        return Visit(_frame(line), links=[Link(*each) for each in line.get("links", ())])
 
-    def add(self, url: str, rows: pd.DataFrame) -> None:
-        columns = [[name, str(values.dtype), values.tolist()] for name, values in rows.items()]
-        line = json.dumps({"page": _key(url), "rows": len(rows), "columns": columns}, default=_encoded)
+    def add(self, url: str, visit: Visit) -> None:
+        """Keep a visit that has rows or a redirect."""
+        record: dict[str, Any] = {"page": _key(url)}
+        if visit.rows is None:
+            record["redirect"] = visit.redirect
+        else:
+            record["rows"] = len(visit.rows)
+            record["columns"] = [[name, str(values.dtype), values.tolist()] for name, values in visit.rows.items()]
+        if visit.links:
+            record["links"] = visit.links
+        line = json.dumps(record, default=_encoded)
         try:
             with self._path.open("a", encoding="ascii") as file:
                 file.write(f"\n{line}")
         except OSError as error:
             raise StorageError(f"{self._path} cannot be written ({error.strerror}). Make room, and resume.") from None
+
+    def _opened(self) -> BinaryIO:
+        try:
+            if self._path.stat().st_size > MAX_BYTES:
+                raise StorageError(f"{self._path} passes the limit of {MAX_BYTES >> 20} MiB. Use a smaller file.")
+            return self._path.open("rb")
+        except OSError as error:
+            raise StorageError(f"{self._path} cannot be read ({error.strerror}). Check the path.") from None
 
 
 def _key(url: str) -> str:

@@ -8,7 +8,7 @@ import pickle
 import secrets
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
@@ -16,9 +16,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from browserlab import context, loop
 from browserlab.controller.lab_state import LabState
 from browserlab.errors import BrowserGoneError, BrowserlabError, InvalidArgumentError
-from browserlab.lab.mapping.runners import Runner, TabRunner
-from browserlab.lab.mapping.visits import Function, Visit, describe
-from browserlab.page.site_data import Login
+from browserlab.lab.mapping.runners import Runner, TabRunner, TabSetup
+from browserlab.lab.mapping.visits import Visit, Visitor, describe
 
 if TYPE_CHECKING:
     from browserlab.lab.lab import Lab
@@ -35,32 +34,21 @@ class _Job:
     """What a worker needs. What is secret stays out of the repr."""
 
     options: dict[str, Any] = field(repr=False)
-    logins: Sequence[Login] = field(repr=False)
+    setup: TabSetup = field(repr=False)
     user_origins: frozenset[str]
-    pickled_function: bytes = field(repr=False)
-    timeout: float | None
+    pickled_visitor: bytes = field(repr=False)
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
 class ClusterRunner(Runner):
-    def __init__(
-        self,
-        client: Any,
-        lab: LabState,
-        function: Function,
-        concurrency: int,
-        timeout: float | None,
-        logins: Sequence[Login],
-    ) -> None:
-        super().__init__(function, concurrency, timeout)
+    def __init__(self, client: Any, lab: LabState, visitor: Visitor, concurrency: int, setup: TabSetup) -> None:
+        super().__init__(concurrency)
         if not hasattr(client, "submit") or getattr(client, "asynchronous", False):
             raise InvalidArgumentError("client= takes a dask.distributed Client, and not an asynchronous one.")
         settings = lab.settings.current()
         options = {name: getattr(settings, name) for name in (*_SHARED_SETTINGS, "executable")}
         self._client = client
-        self._job = _Job(
-            options | {"policy": lab.policy}, logins, frozenset(lab.user_origins), _pickled(function), timeout
-        )
+        self._job = _Job(options | {"policy": lab.policy}, setup, frozenset(lab.user_origins), _pickled(visitor))
         self._futures: set[Any] = set()
         self._is_closed = False
 
@@ -162,7 +150,7 @@ def _start_on_worker(job: _Job) -> _Worker:
     from browserlab.lab.lab import Lab
 
     try:
-        function = pickle.loads(job.pickled_function)
+        visitor = pickle.loads(job.pickled_visitor)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - importing its module may raise anything.
         raise InvalidArgumentError(
             f"a worker cannot load the function ({describe(error)}). "
@@ -172,7 +160,7 @@ def _start_on_worker(job: _Job) -> _Worker:
     options: Any = job.options | {"executable": program if program and Path(program).exists() else None}
     lab = Lab(**options, headless=True, profile=None, connect=None)
     lab._state.user_origins |= job.user_origins
-    return _Worker(lab, TabRunner(lab._state, function, 256, job.timeout, job.logins))
+    return _Worker(lab, TabRunner(lab._state, visitor, 256, job.setup))
 
 
 def _close_on_worker(job_id: str) -> None:

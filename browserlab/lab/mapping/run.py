@@ -1,10 +1,11 @@
-"""One call of `lab.map`, from its arguments to its frame."""
+"""One call of `lab.map`, from its arguments to its frame, and what a crawl shares with it."""
 
 import asyncio
 import datetime as dt
 import math
 import numbers
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -14,63 +15,75 @@ from browserlab.controller.lab_state import LabState
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.files import FilePath
 from browserlab.lab.mapping.checkpoint import Checkpoint
-from browserlab.lab.mapping.results import combine
+from browserlab.lab.mapping.cluster import ClusterRunner
+from browserlab.lab.mapping.results import Results
+from browserlab.lab.mapping.runners import Runner, TabRunner, TabSetup
 from browserlab.lab.mapping.schedule import Schedule
-from browserlab.lab.mapping.visits import Visit, describe
+from browserlab.lab.mapping.visits import Visit, Visitor, describe
 from browserlab.loop import spawn, warn
 from browserlab.page.site_data import Login, is_for_host
 from browserlab.progress import Progress
 from browserlab.tab.outcome import public_tab
 
 
-def check_arguments(function: Any, urls: Any, delay: Any, **counts: Any) -> None:
+@dataclass(frozen=True)
+class Options:
+    """How the pages of a map or a crawl are visited."""
+
+    concurrency: int
+    per_host: int | None
+    delay: float
+    retries: int
+    client: Any
+    login: bool | Login
+    assets: bool
+    scripts: bool
+    progress: bool
+
+    def check(self) -> None:
+        if not (isinstance(self.delay, numbers.Real) and 0 <= float(self.delay) < math.inf):
+            raise InvalidArgumentError(f"delay={self.delay!r} is not a number of seconds.")
+        _check_count("concurrency", self.concurrency, 1)
+        _check_count("per_host", 1 if self.per_host is None else self.per_host, 1)
+        _check_count("retries", self.retries, 0)
+
+    async def schedule(self, lab: LabState, visitor: Visitor, urls: Sequence[str]) -> Schedule:
+        logins = [self.login] if isinstance(self.login, Login) else []
+        if self.client is not None and self.login is True:
+            logins = await _logins_for(lab, urls)
+        setup = TabSetup(logins, self.assets, self.scripts)
+        if self.client is None:
+            runner: Runner = TabRunner(lab, visitor, self.concurrency, setup)
+        else:
+            runner = ClusterRunner(self.client, lab, visitor, self.concurrency, setup)
+        return Schedule(runner, self.concurrency, self.per_host or self.concurrency, self.delay, self.retries)
+
+
+def _check_count(name: str, count: Any, least: int) -> None:
+    if not (isinstance(count, numbers.Integral) and least <= int(count) <= 1000):
+        raise InvalidArgumentError(f"{name}={count!r} is out of range. Pass a whole number from {least} to 1,000.")
+
+
+def check_map_arguments(function: Any, urls: Any) -> None:
     if not callable(function):
         raise InvalidArgumentError("the first argument must be a function that takes a tab: lab.map(function, urls).")
     if isinstance(urls, str | bytes | pd.DataFrame) or not isinstance(urls, Iterable):
         raise InvalidArgumentError('urls must be a list of addresses, or one column of a frame: frame["url"].')
-    if not (isinstance(delay, numbers.Real) and 0 <= float(delay) < math.inf):
-        raise InvalidArgumentError(f"delay={delay!r} is not a number of seconds.")
-    for name, count in counts.items():
-        least = 0 if name == "retries" else 1
-        if not (isinstance(count, numbers.Integral) and least <= int(count) <= 1000):
-            raise InvalidArgumentError(f"{name}={count!r} is out of range. Pass a whole number from {least} to 1,000.")
 
 
-class MapRun:
-    def __init__(self, urls: Iterable[Any], checkpoint: FilePath | None) -> None:
-        self.visits: dict[str, Visit] = {}
-        self._urls: list[tuple[str, str]] = []
-        self._began = dt.datetime.now(dt.UTC)
-        self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint)
-        for given in urls:
-            try:
-                url = addresses.complete(given)
-                addresses.site(url)
-            except (InvalidArgumentError, ValueError) as error:
-                self.visits[url := str(given)] = Visit(error=describe(error))
-            if self._checkpoint and (rows := self._checkpoint.get(url)) is not None:
-                self.visits[url] = Visit(rows)
-            self._urls.append((given, url))
-
-    @property
-    def remaining(self) -> list[str]:
-        return list(dict.fromkeys(url for _, url in self._urls if url not in self.visits))
+class Run:
+    """A map or a crawl."""
 
     def to_frame(self) -> tuple[pd.DataFrame, list[str]]:
-        return combine(self._urls, dict(self.visits), self._began)
+        """The rows so far, and what to warn of."""
+        raise NotImplementedError
+
+    async def visit_all(self, schedule: Schedule, *, progress: bool) -> None:
+        raise NotImplementedError
 
     async def finish(self, schedule: Schedule, *, progress: bool) -> pd.DataFrame:
-        remaining = self.remaining
-
-        def done(url: str, visit: Visit) -> None:
-            self.visits[url] = visit
-            if self._checkpoint and visit.rows is not None:
-                self._checkpoint.add(url, visit.rows)
-            bar.show(len(self.visits))
-
         try:
-            with Progress("pages", len(self.visits) + len(remaining), shown=progress) as bar:
-                await schedule.run(remaining, done)
+            await self.visit_all(schedule, progress=progress)
         except BrowserlabError as error:
             error.partial, _ = await asyncio.to_thread(self.to_frame)
             raise
@@ -82,7 +95,43 @@ class MapRun:
         return frame
 
 
-async def logins_for(lab: LabState, urls: Sequence[str]) -> list[Login]:
+class MapRun(Run):
+    def __init__(self, urls: Iterable[Any], checkpoint: FilePath | None) -> None:
+        self._results = Results()
+        self._urls: list[tuple[str, str]] = []
+        self._began = dt.datetime.now(dt.UTC)
+        self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint)
+        for given in urls:
+            try:
+                url = addresses.complete(given)
+                addresses.site(url)
+            except (InvalidArgumentError, ValueError) as error:
+                self._results.add(url := str(given), Visit(error=describe(error)))
+            if self._checkpoint and url not in self._results and (visit := self._checkpoint.get(url)):
+                self._results.add(url, visit)
+            self._urls.append((given, url))
+
+    @property
+    def remaining(self) -> list[str]:
+        return list(dict.fromkeys(url for _, url in self._urls if url not in self._results))
+
+    def to_frame(self) -> tuple[pd.DataFrame, list[str]]:
+        return self._results.to_frame(self._urls, self._began)
+
+    async def visit_all(self, schedule: Schedule, *, progress: bool) -> None:
+        remaining = self.remaining
+
+        async def done(url: str, visit: Visit) -> None:
+            self._results.add(url, visit)
+            if self._checkpoint and visit.rows is not None:
+                self._checkpoint.add(url, visit)
+            bar.show(len(self._results))
+
+        with Progress("pages", len(self._results) + len(remaining), shown=progress) as bar:
+            await schedule.run(remaining, done)
+
+
+async def _logins_for(lab: LabState, urls: Sequence[str]) -> list[Login]:
     """For each origin, its cookies in the Lab's browser, and its stored values if a tab is open on it."""
     if lab.browsers.own is None:
         raise InvalidArgumentError("login=True needs a browser that is logged in. Open the site and log in first.")

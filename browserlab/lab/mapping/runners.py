@@ -2,12 +2,15 @@
 
 import asyncio
 import concurrent.futures
+import contextlib
 import contextvars
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from browserlab.controller.lab_state import LabState
-from browserlab.lab.mapping.visits import Function, Visit, visit
+from browserlab.errors import BrowserlabError
+from browserlab.lab.mapping.visits import Visit, Visitor
+from browserlab.page.loading import restrict_loading
 from browserlab.page.site_data import Login
 from browserlab.tab.opening import open_tab
 from browserlab.tab.outcome import public_tab
@@ -15,12 +18,20 @@ from browserlab.tab.tab import Tab
 
 T = TypeVar("T")
 
+PAGES_PER_TAB = 100
+"""A new tab then takes its place, since a tab's logs, its history and its renderer grow with every page."""
+
+
+class TabSetup(NamedTuple):
+    logins: Sequence[Login]
+    assets: bool
+    scripts: bool
+
 
 class Runner:
     """Visits a map's pages, in this Lab's tabs or on a cluster."""
 
-    def __init__(self, function: Function, concurrency: int, timeout: float | None) -> None:
-        self._function, self._timeout = function, timeout
+    def __init__(self, concurrency: int) -> None:
         self._threads = concurrent.futures.ThreadPoolExecutor(concurrency + 1, "browserlab-map")
 
     async def prepare(self) -> None:
@@ -39,12 +50,11 @@ class Runner:
 
 
 class TabRunner(Runner):
-    def __init__(
-        self, lab: LabState, function: Function, concurrency: int, timeout: float | None, logins: Sequence[Login]
-    ) -> None:
-        super().__init__(function, concurrency, timeout)
-        self._lab, self._logins = lab, logins
-        self._tabs: list[Tab] = []
+    def __init__(self, lab: LabState, visitor: Visitor, concurrency: int, setup: TabSetup) -> None:
+        super().__init__(concurrency)
+        self._lab, self._visitor, self._setup = lab, visitor, setup
+        self._visits: dict[Tab, int] = {}
+        """How many pages each open tab has had."""
         self._idle: list[Tab] = []
         self._opening = asyncio.Lock()
 
@@ -52,19 +62,36 @@ class TabRunner(Runner):
         async with self._opening:
             self._idle = [tab for tab in self._idle if not tab.closed]
             if not self._idle:
-                self._tabs.append(tab := public_tab(await open_tab(self._lab)))
-                for login in self._logins:
-                    await tab.aio.restore_login(login, go=False)
-                self._idle.append(tab)
+                self._idle.append(await self._new_tab(self._setup.logins))
+            elif self._visits[self._idle[-1]] >= PAGES_PER_TAB:
+                worn = self._idle.pop()
+                # The site may have renewed its cookies since. Only the session storage goes with a tab.
+                logins = [Login(each.url, [], {}, each.session) for each in self._setup.logins]
+                self._idle.append(await self._new_tab(logins))
+                await self._close_tab(worn)
 
     async def visit(self, url: str) -> Visit:
         await self.prepare()
         tab = self._idle.pop()
+        self._visits[tab] += 1
         try:
-            return await self._in_thread(visit, tab, self._function, url, self._timeout)
+            return await self._in_thread(self._visitor, tab, url)
         finally:
             self._idle.append(tab)
 
     async def close(self) -> None:
-        await asyncio.gather(*(tab.aio.close() for tab in self._tabs), return_exceptions=True)
+        await asyncio.gather(*map(self._close_tab, list(self._visits)))
         await super().close()
+
+    async def _new_tab(self, logins: Sequence[Login]) -> Tab:
+        tab = public_tab(await open_tab(self._lab))
+        self._visits[tab] = 0
+        for login in logins:
+            await tab.aio.restore_login(login, go=False)
+        await restrict_loading(tab._state.page, assets=self._setup.assets, scripts=self._setup.scripts)
+        return tab
+
+    async def _close_tab(self, tab: Tab) -> None:
+        with contextlib.suppress(BrowserlabError):
+            await tab.aio.close()
+        self._visits.pop(tab, None)

@@ -4,8 +4,8 @@ import asyncio
 import collections
 import dataclasses
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from browserlab.lab.mapping.runners import Runner
@@ -17,33 +17,41 @@ _FIRST_BACKOFF = 0.5
 
 @dataclass
 class _Host:
-    waiting: collections.deque[str]
+    delay: float
+    waiting: collections.deque[str] = field(default_factory=collections.deque)
     free_at: float = 0
 
 
 @dataclass
 class Schedule:
+    """Each host's pace holds from one `run` to the next."""
+
     runner: Runner
     concurrency: int
     per_host: int
     delay: float
     retries: int
+    _hosts: dict[str, _Host] = field(default_factory=dict)
 
-    async def run(self, urls: Sequence[str], done: Callable[[str, Visit], object]) -> None:
-        hosts: dict[str, _Host] = collections.defaultdict(lambda: _Host(collections.deque()))
+    def slow_down(self, url: str, delay: float) -> None:
+        """Leave at least this long between the loads from an address's host."""
+        host = self._host_of(url)
+        host.delay = max(host.delay, delay)
+
+    async def run(self, urls: Sequence[str], done: Callable[[str, Visit], Awaitable[None]]) -> None:
         for url in urls:
-            hosts[urlsplit(url).netloc.rpartition("@")[2].lower()].waiting.append(url)
+            self._host_of(url).waiting.append(url)
         slots = asyncio.Semaphore(self.concurrency)
 
         async def work(host: _Host) -> None:
             while host.waiting:
                 url = host.waiting.popleft()
-                done(url, await self._with_retries(host, slots, url))
+                await done(url, await self._with_retries(host, slots, url))
 
         tasks_per_host = min(self.per_host, self.concurrency)
         tasks = [
             asyncio.create_task(work(host))
-            for host in hosts.values()
+            for host in self._hosts.values()
             for _ in range(min(tasks_per_host, len(host.waiting)))
         ]
         try:
@@ -52,6 +60,9 @@ class Schedule:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)  # A task that still ran could open a tab.
+
+    def _host_of(self, url: str) -> _Host:
+        return self._hosts.setdefault(urlsplit(url).netloc.rpartition("@")[2].lower(), _Host(self.delay))
 
     async def _with_retries(self, host: _Host, slots: asyncio.Semaphore, url: str) -> Visit:
         attempt = 0
@@ -69,11 +80,11 @@ class Schedule:
 
     async def _visit_when_free(self, host: _Host, slots: asyncio.Semaphore, url: str) -> Visit:
         # A host that has to be waited for holds no slot.
-        while (wait := host.free_at - time.monotonic()) <= max(LONGEST_WAIT, self.delay):
+        while (wait := host.free_at - time.monotonic()) <= max(LONGEST_WAIT, host.delay):
             await asyncio.sleep(wait)
             async with slots:
                 await self.runner.prepare()
                 if host.free_at <= time.monotonic():
-                    host.free_at = time.monotonic() + self.delay
+                    host.free_at = time.monotonic() + host.delay
                     return await self.runner.visit(url)
         return Visit(error=f"Skipped: its server asked to be left alone for over {LONGEST_WAIT} s.")

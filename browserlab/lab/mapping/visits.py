@@ -4,9 +4,9 @@ import asyncio
 import datetime as dt
 import email.utils
 import inspect
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -22,6 +22,12 @@ Function = Callable[[Tab], Any]
 _RETRIED_STATUSES = (None, 408, 425, 429, 500, 502, 503, 504)
 
 
+class Link(NamedTuple):
+    url: str
+    skipped: str | None = None
+    """Why the link's element shows that it is not to be followed."""
+
+
 @dataclass(frozen=True)
 class Visit:
     rows: pd.DataFrame | None = None
@@ -31,11 +37,23 @@ class Visit:
     retry_after: float | None = None
     """The seconds that the server asked to be left alone for."""
     throttled: bool = False
+    links: Sequence[Link] = ()
+    """This and the rest are a crawl's."""
+    redirect: str | None = None
+    skipped: str | None = None
+    """Why it proved not to be a page."""
+    is_sign_in: bool = False
 
 
-def visit(tab: Tab, function: Function, url: str, timeout: float | None) -> Visit:
-    if failure := _load(tab, url, timeout) or _check_page(tab, url):
-        return failure
+Visitor = Callable[[Tab, str], Visit]
+"""Visits one address in a tab. On a cluster it is pickled."""
+
+
+def visit(function: Function, timeout: float | None, tab: Tab, url: str) -> Visit:
+    return load(tab, url, timeout) or check_page(tab, url) or run_function(tab, function, url)
+
+
+def run_function(tab: Tab, function: Function, url: str) -> Visit:
     page = tab._state.page
     document = page.frames.main.document
     try:
@@ -44,12 +62,12 @@ def visit(tab: Tab, function: Function, url: str, timeout: float | None) -> Visi
             rows = _rows_of(asyncio.run(result) if inspect.iscoroutine(result) else result)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - it becomes the page's row.
         return Visit(error=describe(error))
-    if page.frames.main.document is document and (failure := _check_page(tab, url, has_run=True)):
+    if page.frames.main.document is document and (failure := check_page(tab, url, has_run=True)):
         return failure
     return Visit(rows)
 
 
-def _check_page(tab: Tab, url: str, *, has_run: bool = False) -> Visit | None:
+def check_page(tab: Tab, url: str, *, has_run: bool = False) -> Visit | None:
     """A failed visit, if what has loaded is not the whole of the page that was asked for."""
     error = loop.run(failures.page_fault(tab._state.page, url, with_requests=has_run))
     if error is None:
@@ -61,7 +79,8 @@ def describe(error: BaseException) -> str:
     return redact_string(f"{type(error).__name__}: {error}")
 
 
-def _load(tab: Tab, url: str, timeout: float | None) -> Visit | None:
+def load(tab: Tab, url: str, timeout: float | None) -> Visit | None:
+    """A failed visit, if the page does not load."""
     try:
         if tab.dialog:
             tab.dialog.dismiss()

@@ -1,0 +1,1 @@
+"""`lab.crawl`: finding the pages of a site, and choosing which to visit."""
