@@ -39,6 +39,7 @@ nav:
           - guides/tabs.md
           - guides/network.md
       - Getting data:
+          - guides/data.md
           - guides/tables.md
           - guides/paging.md
           - guides/files.md

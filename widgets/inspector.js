@@ -1,6 +1,6 @@
 // A screenshot with boxes beside a list of the same things. Picking gives a line of Python.
 
-import { button, chooser, footerBar, frame, h, Link, place, toolbar } from "./link.js";
+import { button, chooser, copyButton, footerBar, frame, h, Link, place, toolbar } from "./link.js";
 
 const MAX_LISTED = 400;
 
@@ -101,11 +101,9 @@ function render({ model, el }) {
   });
   const pane = (/** @type {Node} */ content) => h("div", { class: "bl-pane" }, content);
   const panes = h("div", { class: "bl-panes" }, pane(h("div", { class: "bl-picture" }, picture, boxes)), pane(list));
-  const copyCode = () => navigator.clipboard?.writeText(code.textContent) ?? getSelection()?.selectAllChildren(code);
-  const copy = button("Copy", copyCode);
   const refresh = button("Refresh", () => link.send("refresh"));
   const bar = toolbar(mode, filter, refresh);
-  const widget = frame("bl-inspector", bar, link.problem, panes, footerBar(code, copy), preview);
+  const widget = frame("bl-inspector", bar, link.problem, panes, footerBar(code, copyButton(code)), preview);
   el.append(widget);
   link.send("hello");
   return () => link.close();

@@ -67,6 +67,12 @@ export function button(name, action, face = name) {
   return h("button", { type: "button", "aria-label": label, title: label, onclick: action }, face);
 }
 
+/** Without a clipboard, as on a plain http:// address, it selects the text. @param {HTMLElement} element */
+export function copyButton(element) {
+  const copy = () => navigator.clipboard?.writeText(element.textContent) ?? getSelection()?.selectAllChildren(element);
+  return button("Copy", copy);
+}
+
 /** The button that a form's Enter key stands for. @param {Parameters<typeof button>} given */
 export const primaryButton = (...given) => Object.assign(button(...given), { className: "bl-primary" });
 

@@ -114,7 +114,9 @@ def _lean(schema: Json) -> Json:
     choices = [each for each in schema.get("anyOf", [schema]) if each != {"type": "null"}]
     merged = schema | choices[0]
     unneeded = ("title", "anyOf", "minimum", "maximum", "exclusiveMinimum", "maxLength", "minLength")
-    is_usual = merged.get("default") in (None, False, 0, "", [], {})
+    # The default of an enum is its first choice, and that of a count of rows or clicks is of no use to a model.
+    is_usual = merged.get("default") in (None, False, "", [], {}, *merged.get("enum", [])[:1])
+    is_usual = is_usual or merged.get("type") == "integer"
     return {key: value for key, value in merged.items() if key not in unneeded and not (key == "default" and is_usual)}
 
 
@@ -136,8 +138,13 @@ def _target(given: object) -> object:
     raise ValueError('a target is a ref such as "e12", CSS, by(role="button", name="Pay") or a point "x,y"')
 
 
+def _next_control(given: object) -> object:
+    return True if str(given).lower() in ("auto", "true") else _target(given)
+
+
 Count = Annotated[int, pydantic.Field(ge=0)]
 Seconds = Annotated[float, pydantic.Field(ge=0, le=120)]
 Target = Annotated[str, pydantic.PlainValidator(_target, json_schema_input_type=str)]
 """Text in the schema, and any of the tab's kinds of target once validated."""
+NextControl = Annotated[str, pydantic.PlainValidator(_next_control, json_schema_input_type=str)]
 Texts = Annotated[list[str], pydantic.BeforeValidator(lambda given: given if isinstance(given, list) else [given])]

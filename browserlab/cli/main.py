@@ -8,10 +8,11 @@ from typer.core import TyperGroup
 from browserlab import __version__
 from browserlab.cli import audit, secrets, settings, workflows
 from browserlab.cli.agents import mcp, skill
+from browserlab.cli.crawl import crawl
 from browserlab.cli.doctor import doctor
 from browserlab.cli.extension import extension, serve
 from browserlab.cli.lab import lab
-from browserlab.cli.pages import read, scrape
+from browserlab.cli.pages import data, read, scrape
 from browserlab.cli.stored import stored
 from browserlab.errors import BrowserlabError
 
@@ -28,8 +29,10 @@ class _Commands(TyperGroup):
 # A traceback with local variables could show a password.
 app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
+app.command()(data)
 app.command()(scrape)
 app.command()(read)
+app.command()(crawl)
 app.command()(workflows.run)
 app.command()(mcp)
 app.command()(skill)

@@ -2,9 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from browserlab.events import Signal
 
@@ -74,8 +73,11 @@ class Panel(Protocol):
         """
 
 
-Panels = Callable[[Literal["annotations", "devices", "workflows"]], Panel]
-"""Gives one of a Lab's widgets to the packages below `ui`, which cannot import them."""
+class Panels(Protocol):
+    """Gives a widget to the packages below `ui`, which cannot import them."""
+
+    def __call__(self, name: Literal["annotations", "devices", "workflows", "sources"], subject: Any = None) -> Panel:
+        """The Lab's widget of that name, or one for `subject`."""
 
 
 async def ask(front_end: FrontEnd, question: Question) -> Question:

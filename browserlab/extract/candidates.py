@@ -34,3 +34,10 @@ class Candidate:
     """The element that shows it: the table, the box around the items, the chart or the link."""
     is_aside: bool = False
     """It stands beside the main content."""
+    is_paged: bool = False
+    """More of it comes by a pager or by scrolling."""
+
+    def is_same_source(self, other: "Candidate") -> bool:
+        """Whether the same call reads both, and they begin with the same row."""
+        first, others_first = (each.rows.rows[:1] if each.rows else [] for each in (self, other))
+        return self.reading == other.reading and first == others_first

@@ -148,6 +148,10 @@ class DataRequests:
         finally:
             self.input_ended_at = time.monotonic()
 
+    def has_had_input(self, document: Document) -> bool:
+        """For a document that is still shown."""
+        return document in self._input_documents
+
     def recent(self) -> list[DataRequest]:
         """Those of the documents that are shown now, oldest first."""
         return [each for each in self._recent if each.document is each.frame.document]

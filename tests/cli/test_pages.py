@@ -2,12 +2,14 @@ import csv
 import io
 import json
 
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
 import browserlab as bl
 from browserlab import demo
 from browserlab.cli.main import app
+from browserlab.demo.stock import PRODUCTS
 from tests.site import LOOPBACK_ONLY
 
 
@@ -73,7 +75,7 @@ def test_an_article_is_read(shop):
     [
         (["--field", "a=b"], "--item"),
         (["--item", "li", "--field", "h3"], "NAME="),
-        (["-o", "a.xlsx"], ".csv"),
+        (["-o", "a.ods"], ".csv"),
         ([], "404"),
     ],
 )
@@ -87,3 +89,31 @@ def test_a_table_that_is_not_whole_fails_and_its_rows_are_written(site):
     result = run("scrape", site.page("<table><tr><th>Id<th>Tea<tr><td>1<td>Green</table><p>1–5 of 9"))
     assert (result.exit_code, result.stdout) == (1, "Id,Tea\n1,Green\n")
     assert 'not whole: the page says "1–5 of 9"' in result.stderr
+
+
+@pytest.mark.slow
+def test_data_lists_the_sources_and_writes_the_chosen_one_from_every_page(shop, tmp_path):
+    assert "[0] list 'Things for making tea'" in run("data", shop).stdout
+    written = run("data", shop, "-o", tmp_path / "products.parquet")
+    products = pd.read_parquet(tmp_path / "products.parquet")
+    assert products["price"].tolist() == [each.price for each in PRODUCTS]
+    assert (written.exit_code, written.stdout, "next=True" in written.stderr) == (0, "", True)
+    missing = run("data", shop, "--kind", "chart")
+    assert (missing.exit_code, missing.stdout, "no such source" in missing.stderr) == (1, "", True)
+
+
+@pytest.mark.slow
+def test_the_main_list_and_its_pager_need_no_selector(shop):
+    rows = list(csv.DictReader(io.StringIO(run("scrape", shop, "--list", "--all-pages").stdout)))
+    assert [float(row["price"]) for row in rows] == [each.price for each in PRODUCTS]
+
+
+@pytest.mark.slow
+def test_parquet_keeps_types_and_lists_and_writes_mixed_values_as_text(site, tmp_path):
+    rows = [{"id": "007", "day": "2026-03-01", "tags": ["a", "b"], "mixed": [1, {"a": 2}]}, {"id": "008", "mixed": "x"}]
+    url = site.page(f"<script type=application/json>{json.dumps([*rows, rows[0]])}</script>")
+    assert run("data", url, "-o", tmp_path / "a.parquet").exit_code == 0
+    first = pd.read_parquet(tmp_path / "a.parquet").iloc[0]
+    assert (first["id"], first["day"], list(first["tags"])) == ("007", pd.Timestamp("2026-03-01"), ["a", "b"])
+    assert first["mixed"] == '[1, {"a": 2}]'
+    assert "needs a file" in run("data", url, "--format", "parquet").stderr

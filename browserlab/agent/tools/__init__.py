@@ -1,5 +1,27 @@
 """The tools, one subject to a module. Importing this registers them all."""
 
-from browserlab.agent.tools import debugging, devices, input, navigation, people, reading, users_browser, workflows
+from browserlab.agent.tools import (
+    data,
+    debugging,
+    devices,
+    input,
+    navigation,
+    people,
+    reading,
+    sites,
+    users_browser,
+    workflows,
+)
 
-__all__ = ["debugging", "devices", "input", "navigation", "people", "reading", "users_browser", "workflows"]
+__all__ = [
+    "data",
+    "debugging",
+    "devices",
+    "input",
+    "navigation",
+    "people",
+    "reading",
+    "sites",
+    "users_browser",
+    "workflows",
+]

@@ -29,7 +29,7 @@ async def eval_(call: ToolCall, script: str, target: Target | None = None) -> Re
 
 @tool("debug", paged=True)
 async def console(call: ToolCall, level: Literal["log", "warning", "error"] = "log") -> Reply:
-    """The console, from a level up."""
+    """The console."""
     frame = await call.tab.console(level=level)
     lines = "\n".join(f"{row.level}: {row.text}" for row in frame.itertuples())
     return Reply(await _masked(call, lines or "Nothing has been logged."))
@@ -68,7 +68,7 @@ async def storage(
 
 @tool("data")
 async def downloads(call: ToolCall, wait: bool = False) -> Reply:
-    """List the downloads."""
+    """List downloads."""
     every = await call.tab.downloads(wait=wait)
     lines = [
         f"{each.name}: {each.state}, {each.size} bytes, {each._transfer.path or redact_url(each.url)}" for each in every

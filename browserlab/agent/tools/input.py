@@ -40,13 +40,13 @@ async def drag(
 
 @tool("core", "acts")
 async def type_(call: ToolCall, target: Target, text: str, clear: bool = True, submit: bool = False) -> Reply:
-    """Type into a field. submit presses Enter."""
+    """Type text. submit presses Enter."""
     return await reports.of_action(call, lambda: call.tab.type(target, text, clear=clear, submit=submit))
 
 
 @tool("core", "acts")
 async def press(call: ToolCall, keys: str, target: Target | None = None) -> Reply:
-    """Press a key, such as Enter or Control+A."""
+    """Press keys: Enter, Control+A."""
     return await reports.of_action(call, lambda: call.tab.press(keys, target=target))
 
 
@@ -58,7 +58,7 @@ async def scroll(
     dx: float = 0,
     to: Literal["top", "bottom"] | None = None,
 ) -> Reply:
-    """Scroll to a target or by pixels."""
+    """Scroll."""
     before = await reports.try_snapshot(call, viewport=True)
     if not (target or dx or dy or to):
         dy = 600

@@ -19,7 +19,7 @@ async def open_(call: ToolCall, url: str) -> Reply:
 
 @tool("core", "lab", doing="Going to")
 async def navigate(call: ToolCall, url: str) -> Reply:
-    """Go to a URL in the tab."""
+    """Go to a URL."""
     if call.chosen is None or call.chosen.page.is_closed:
         return await open_(call, url)
     call.session.use(call.state)
@@ -58,7 +58,7 @@ async def close(call: ToolCall) -> Reply:
 
 @tool("debug")
 async def state(call: ToolCall) -> Reply:
-    """Loading, scroll, focus and error counts."""
+    """Loading, scroll, focus, errors."""
     facts = (await call.tab.state())._facts()
     return Reply("\n".join(f"{name}: {fact!r}" for name, fact in facts.items()))
 
@@ -74,7 +74,7 @@ async def emulate(
     timezone: str | None = None,
     reset: bool = False,
 ) -> Reply:
-    """Emulate a device (iPhone 15 Pro) or a size."""
+    """Emulate a device or a size."""
     size = (width, height) if width else None
     await call.tab.emulate(device, size=size, color_scheme=color_scheme, locale=locale, timezone=timezone, reset=reset)
     return await reports.of_viewport(call, {})

@@ -1,24 +1,17 @@
 """Seeing and reading a page."""
 
 import asyncio
-from collections.abc import Awaitable
-from typing import TYPE_CHECKING
 
 from browserlab.agent import reports
 from browserlab.agent.answers import CHALLENGE
 from browserlab.agent.definition import Count, Reply, Target, tool
 from browserlab.agent.session import ToolCall
-from browserlab.errors import BrowserlabError
 from browserlab.guard.secret_text import redact_url
 from browserlab.page.pictures import Screenshot, encode
 from browserlab.stored import keep_screenshot
 from browserlab.tab.search import search_web
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 LONGEST_SIDE = 1568
-_MAX_ROWS = 10_000
 _BRIEF = 1000
 
 
@@ -30,14 +23,14 @@ async def snapshot(call: ToolCall, whole: bool = False, within: Target | None = 
 
 @tool("core", paged=True)
 async def find(call: ToolCall, query: str) -> Reply:
-    """Find elements and text by words."""
+    """Find by words."""
     found = await call.tab.find(query)
     return Reply("\n".join(map(reports.line_of, found)) or "Nothing holds those words.")
 
 
 @tool("debug")
 async def inspect(call: ToolCall, target: Target) -> Reply:
-    """One element's details and box."""
+    """An element's details."""
     element = await call.tab.inspect(target)
     options = f"\noptions: {list(element.options)}" if element.options else ""
     return Reply(
@@ -60,25 +53,6 @@ async def read(call: ToolCall, target: Target | None = None, whole: bool = False
 async def text(call: ToolCall, target: Target | None = None) -> Reply:
     """All visible text."""
     return await _text_reply(call, await call.tab.text(target))
-
-
-@tool("core", "acts", paged=True)
-async def table(call: ToolCall, target: Target | None = None, next: Target | None = None) -> Reply:
-    """The main table as CSV. next is its pager control."""
-    return await _rows(call, call.tab.table(target, next=next, limit=_MAX_ROWS if next else None))
-
-
-@tool("data", "acts", paged=True)
-async def scrape(
-    call: ToolCall,
-    item: str,
-    fields: dict[str, str] | None = None,
-    next: Target | None = None,
-    scroll: bool = False,
-    limit: Count = _MAX_ROWS,
-) -> Reply:
-    """Rows from CSS items. Fields: {"name": "h3", "url": "a@href"}."""
-    return await _rows(call, call.tab.scrape(item, fields, next=next, scroll=scroll, limit=limit))
 
 
 @tool("data", "lab", paged=True)
@@ -114,19 +88,3 @@ def for_a_model(shot: Screenshot) -> tuple[Screenshot, str]:
 async def _text_reply(call: ToolCall, text: str) -> Reply:
     seen = await reports.try_snapshot(call) if len(text) < _BRIEF else None
     return Reply(text, {"challenge": CHALLENGE} if seen and seen.challenge else {})
-
-
-async def _rows(call: ToolCall, reading: "Awaitable[pd.DataFrame]") -> Reply:
-    try:
-        frame = await reading
-    except BrowserlabError as error:
-        if error.partial is not None:
-            kept = (
-                f"The {len(error.partial)} rows so far are kept for the person as {call.session.keep(error.partial)}."
-            )
-            error.args = (f"{error.args[0]} {kept}",)
-        raise
-    reply = await reports.of_frame(call, frame)
-    if len(frame) == _MAX_ROWS:
-        reply.facts["note"] = f"It stopped at {_MAX_ROWS:,} rows; there may be more."
-    return reply

@@ -1,0 +1,1 @@
+"""`tab.data()`: the sources of data on a page."""

@@ -1,0 +1,68 @@
+"""The page on which sources were listed. Paging leaves it, and every source must be read from it."""
+
+import time
+from urllib.parse import urldefrag
+
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import StaleRefError
+from browserlab.guard.secret_text import redact_url
+from browserlab.tab.navigation import NavigationMethods
+
+
+class StartingPage:
+    def __init__(self, tab: TabState) -> None:
+        self._tab = tab
+        self._url = tab.page.url
+        self._document = tab.page.frames.main.document
+        self._may_reload = False
+        self._listed_at = self._paged_at = time.monotonic()
+        self._listed_document = self._document
+        self.is_left_by_paging = False
+        """Whether the tab stands where paging ended, since going back would have lost something."""
+
+    @property
+    def may_have_changed(self) -> bool:
+        page = self._tab.page
+        return page.requests.input_at > self._listed_at or page.frames.main.document is not self._listed_document
+
+    @property
+    def is_as_paging_left_it(self) -> bool:
+        return self.is_left_by_paging and self._tab.page.requests.input_at < self._paged_at
+
+    def check_tab_is_there(self) -> None:
+        self._tab.check_open()
+        if not self.is_left_by_paging and _without_anchor(self._tab.page.url) != _without_anchor(self._url):
+            raise StaleRefError(
+                f"the tab has left {redact_url(self._url)}, where it was listed. Go back, or call tab.data() again."
+            )
+
+    def before_paging(self) -> None:
+        """A filter that was set in the page would not outlast a reload. Nor would what a person did in a window."""
+        page = self._tab.page
+        self._document = page.frames.main.document
+        self._may_reload = page.browser.headless and not page.requests.has_had_input(self._document)
+
+    async def go_back(self, timeout: float | None) -> None:
+        """After paging, unless that would send a form again or lose what was done in the page."""
+        page, navigation = self._tab.page, NavigationMethods(self._tab)
+        self._paged_at = time.monotonic()
+        has_loaded_another = page.frames.main.document is not self._document
+        self.is_left_by_paging = not (self._was_loaded_by_get() and (has_loaded_another or self._may_reload))
+        if self.is_left_by_paging:
+            return
+        if page.url == self._url and not has_loaded_another:
+            await navigation.reload(timeout=timeout)
+        else:
+            await navigation.goto(self._url, timeout=timeout)
+
+    def _was_loaded_by_get(self) -> bool:
+        loads = [
+            each for _, each in self._tab.page.network.journal.since() if each.request_id == self._document.loader_id
+        ]
+        return bool(loads) and loads[-1].method == "GET"
+
+
+def _without_anchor(url: str) -> str:
+    """A fragment that is a route, such as #/orders, names another page."""
+    address, fragment = urldefrag(url)
+    return url if "/" in fragment else address
