@@ -1,6 +1,7 @@
 """The control that turns a page: which one it is, and how to name it on the page after."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from browserlab.cdp.session import Json
@@ -39,13 +40,25 @@ async def may_have_more(page: Page, refs: Refs, frame: Frame | None, element_id:
 
 
 async def find_next_control(
-    page: Page, refs: Refs, frame: Frame | None, first_id: int | None, last_id: int | None = None
+    page: Page,
+    refs: Refs,
+    frame: Frame | None,
+    first_id: int | None,
+    last_id: int | None = None,
+    *,
+    visited: Collection[str] = (),
+    pages_read: int = 1,
+    as_marked: bool = False,
 ) -> NextControl | None:
-    """The ids are those of a table or a first item, and of the last row. Without them, every frame is searched."""
+    """The ids are those of a table or a first item, and of the last row. Without them, every frame is searched.
+
+    Some blogs mark the link to their newer posts as next. `as_marked` keeps to that, and not to the higher page.
+    """
+    request = {"visited": [url.partition("#")[0] for url in visited], "pagesRead": pages_read, "asMarked": as_marked}
 
     async def search(each: Frame, first: int | None = None, last: int | None = None) -> Json | None:
         await discover(page, each)
-        found: Json | None = await each.run("findPager", {"first": first, "last": last})
+        found: Json | None = await each.run("findPager", {"first": first, "last": last} | request)
         return found
 
     if frame is None or first_id is None:

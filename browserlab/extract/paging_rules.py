@@ -3,7 +3,7 @@
 import dataclasses
 import enum
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from browserlab.extract import checks
 from browserlab.extract.batches import Batch, CollectedRows, Row
@@ -60,6 +60,14 @@ def keeps_waiting(awaited: Awaited, evidence: Evidence) -> bool:
     return quiet < QUIET_SECONDS or (is_slow and quiet <= SLOW_SECONDS)
 
 
+def depends_on(awaited: Awaited, evidence: Evidence, sign: Literal["awaits_answer", "shows_spinner"]) -> bool:
+    """Whether a sign that has not been looked for yet would change the decision."""
+    with_sign = (
+        evidence._replace(awaits_answer=True) if sign == "awaits_answer" else evidence._replace(shows_spinner=True)
+    )
+    return keeps_waiting(awaited, with_sign) != keeps_waiting(awaited, evidence)
+
+
 @dataclass
 class Pages:
     """The readings so far, and what they say about whether the rows are complete."""
@@ -71,7 +79,9 @@ class Pages:
     is_appending: bool = False
     """Whether new rows have been seen to be added below the earlier ones."""
     fingerprints: set[int] = field(default_factory=set)
-    why_one_page: str = ""
+    visited: set[str] = field(default_factory=set)
+    """The addresses of the pages."""
+    why_stopped: str = ""
     _equal_pages: int = 0
 
     def compare_page(self, reading: Batch) -> checks.Comparison | None:
@@ -94,6 +104,12 @@ class Pages:
         is_lasting = any(old.total == new.total for old in first.stated for new in self.last.stated)
         return len(self.collected.batches) > 1 and is_lasting and comparison is not None and comparison.proves_whole
 
+    def is_whole(self) -> bool:
+        """Like `has_all_rows`, but one page is enough if it says "1–7 of 7". "7 results" may be those loaded so far."""
+        comparison = self._compare_all()
+        states_part = any(each.kind != "total" for each in self.last.stated)
+        return self.has_all_rows() or (states_part and comparison is not None and comparison.proves_whole)
+
     def add(self, reading: Batch, rows: list[Row]) -> None:
         """`rows` are those of the reading that are new."""
         self.is_appending = continues(self.last, reading)
@@ -105,6 +121,10 @@ class Pages:
             checks.record(batch, comparison)
         self.collected.batches.append(batch)
         self.last = reading
+
+    def moves_within_rows(self, reading: Batch) -> bool:
+        """Whether the page has turned to rows that were collected before it showed them, as fetched ones may be."""
+        return False
 
     def add_page(self, reading: Batch, rows: list[Row], fingerprint: int | None) -> bool:
         """False if paging ends here. With no new `rows`, it is a page just like the one before."""
@@ -120,17 +140,19 @@ class Pages:
         return True
 
     def check_end(self, *, has_next: bool) -> None:
-        """Compare all rows with the page's count. `has_next` says whether the caller named a control."""
+        """Compare all rows with the page's count. `has_next` says whether the caller passed next=."""
         batches, comparison = self.collected.batches, self._compare_all()
         shows_pager = self.last.has_next_control or (len(batches) == 1 and checks.has_pager(self.last))
         if comparison and comparison.is_mismatch and shows_pager and not has_next:
-            self.collected.warnings.append(f"Scrolling brought no more rows, though {comparison.words}. Pass next=.")
-        elif comparison and comparison.is_mismatch and self.why_one_page:
-            batches[-1].mismatch = f"{comparison.words}. {self.why_one_page.removesuffix('.')}"
+            self.collected.warnings.append(
+                f"Scrolling brought no more rows, though {comparison.words}. Pass next=True."
+            )
+        elif comparison and comparison.is_mismatch and self.why_stopped:
+            batches[-1].mismatch = f"{comparison.words}. {self.why_stopped.removesuffix('.')}"
         else:
             checks.record(batches[-1], comparison)
-        if self.why_one_page:
-            self.collected.warnings.append(self.why_one_page)
+        if self.why_stopped:
+            self.collected.warnings.append(self.why_stopped)
 
     def _compare_all(self) -> checks.Comparison | None:
         return checks.compare_all(self.collected.batches, self.last, self.collected.url)

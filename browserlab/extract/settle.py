@@ -178,6 +178,21 @@ async def expects_more(page: Page, frame: Frame) -> bool:
     return awaits_answer(page, signs) or is_delayed or signs.shows_spinner or has_asked_socket
 
 
+def may_answer_scroll(page: Page, signs: Signs, waited: float) -> bool:
+    """Whether a page that was scrolled to its end `waited` seconds ago shows any sign of bringing more."""
+    has_timer = any(
+        timer.delay <= _MAX_DEBOUNCE and (not timer.recurs or waited < min(timer.delay, 1) + _REACTION)
+        for timer in signs.timers
+    )
+    has_asked_socket = page.requests.socket_asked_at > page.requests.input_at
+    is_at_work = has_timer or has_asked_socket or not signs.knows_timers or signs.since_growth < _SLOW_REACTION
+    return (
+        waited < _SLOW_REACTION
+        or awaits_answer(page, signs)
+        or (is_at_work and waited < _MAX_DEBOUNCE + _SLOW_REACTION)
+    )
+
+
 def awaits_answer(page: Page, signs: Signs, *, only_owed: bool = False) -> bool:
     """Whether a request that may bring rows is under way: one that answers input, or else a young one."""
     requests = [each for each in _under_way(page, signs) if not each.is_report]

@@ -119,7 +119,7 @@ async def read_table(table: Found, options: TableOptions) -> Batch:
     if reply["stated"] > drawn_rows and not options.marks and options.limit is None:
         stated = reply["stated"] - header_rows
         batch.warnings.append(
-            f"The table says that it has {stated:,} rows, and shows {len(batch.rows):,}. Pass next= or scroll=True."
+            f"The table says that it has {stated:,} rows, and shows {len(batch.rows):,}. Pass next=True."
         )
     return batch
 

@@ -2,7 +2,7 @@
 
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
-from browserlab.extract.next_controls import find_pager
+from browserlab.extract.next_controls import find_next_control
 from browserlab.extract.settle import settle
 from browserlab.interact.elements import Element
 from browserlab.interact.targets import Target
@@ -29,7 +29,8 @@ class PagerMethods(TabMethods):
         async def act(call: Call) -> Element | None:
             await settle(page, page.frames.main)
             rows = call.found
-            control = await (find_pager(page, refs, rows.frame, rows.id) if rows else find_pager(page, refs))
-            return control.element if control else None
+            frame, element_id = (rows.frame, rows.id) if rows else (None, None)
+            control = await find_next_control(page, refs, frame, element_id, as_marked=True)
+            return control.node.element if control and control.is_usable else None
 
         return await on_tab(self._tab, Call("pager", {}, timeout, target), act)

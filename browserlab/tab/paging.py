@@ -12,27 +12,45 @@ from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
-from browserlab.errors import AmbiguousTargetError, DeadlineError, InvalidArgumentError, NavigationError, StaleRefError
-from browserlab.extract import failures, next_controls
+from browserlab.errors import DeadlineError, NavigationError
+from browserlab.extract import checks, failures
 from browserlab.extract.batches import Batch, RowMark
 from browserlab.extract.new_rows import continues, is_redrawn, is_same_page, new_rows, skip_request, with_skipped_rows
-from browserlab.extract.paging_rules import QUIET_SECONDS, SCROLLING_SECONDS, Awaited, Evidence, Pages, keeps_waiting
-from browserlab.extract.settle import Signs, awaits_answer, expects_more, is_last_try, read_settled, settle
+from browserlab.extract.page_turners import FoundControl, NamedControl
+from browserlab.extract.paging_rules import (
+    QUIET_SECONDS,
+    SCROLLING_SECONDS,
+    Awaited,
+    Evidence,
+    Pages,
+    depends_on,
+    keeps_waiting,
+)
+from browserlab.extract.settle import (
+    Signs,
+    awaits_answer,
+    expects_more,
+    is_last_try,
+    may_answer_scroll,
+    read_settled,
+    settle,
+)
 from browserlab.interact.elements import Node
-from browserlab.interact.locate import explain_miss, locate_all
-from browserlab.interact.targets import By, Target, describe_target
-from browserlab.interact.waits import is_visible
+from browserlab.interact.targets import Target
 from browserlab.page.frames import Frame
 from browserlab.progress import Progress
 from browserlab.tab.pointer import PointerMethods
 
 Reader = Callable[[Json | None], Awaitable[Batch]]
 """Reads the page as it is now, and may leave out the rows of a skip request. NotYet if what holds them is not there."""
+Turner = FoundControl | NamedControl
 
 _SO_FAR = "The rows so far are in the error's .partial."
 # A page that takes longer over one look was busy, and has not been quiet for that long.
 _LONGEST_LOOK = 0.4
 _SCROLL_INTERVAL = 0.3
+# Some pages load more only at their very end, below a footer.
+_SCREENS_PAST_ROWS = 4
 
 
 @dataclass
@@ -43,9 +61,6 @@ class Pager:
     next: Target | bool | None
     """True to find the way on each page."""
     timeout: float | None
-    _visited: set[str] = field(default_factory=set)
-    _is_numbered: bool = False
-    """Whether the control for the next page is that page's number."""
     _active_at: float = 0
     _requests: failures.RowRequests = field(init=False)
 
@@ -57,10 +72,11 @@ class Pager:
         """Go on from the first reading until the rows end or the limit is reached, and check that none is missing."""
         pages, collected = self.pages, self.pages.collected
         pages.last, self._requests = first, failures.RowRequests(self.tab.page)
+        turner, scrolls = self._turner(), pages.is_endless
         with Progress("rows", collected.limit, shown=progress) as bar:
             while not (collected.is_full or collected.batches[-1].mismatch):
                 bar.show(collected.count)
-                if not (await self._scroll() or await self._turn_page()):
+                if not await self._go_on(turner, scrolls=scrolls):
                     if (lost := self._requests.lost()) and not pages.has_all_rows():
                         raise failures.request_error(lost, "more rows", _SO_FAR)
                     pages.check_end(has_next=self.next is not None)
@@ -76,87 +92,56 @@ class Pager:
         skip = skip_request(self.pages.last) if self.pages.is_appending else None
         return with_skipped_rows(self.pages.last, await self.read(skip)) or await self.read(None)
 
-    async def _turn_page(self) -> bool:
+    def _turner(self) -> Turner | None:
+        page, refs = self.tab.page, self.tab.refs
+        if isinstance(self.next, bool):
+            return FoundControl(page, refs, self.pages)
+        return None if self.next is None else NamedControl(page, refs, self.pages, self.next)
+
+    async def _go_on(self, turner: Turner | None, *, scrolls: bool) -> bool:
+        """Whether more rows have come. `scrolls` says whether the caller asked for scrolling."""
+        if scrolls and await self._scroll():
+            return True
+        if turner is None:
+            return False
+        control = None
+        if isinstance(turner, FoundControl) and not scrolls:
+            control = await self._look_for_control(turner, waits=False)
+            if turner.latest is None and await self._try_scrolling():
+                return True
+        control = control or await self._look_for_control(turner, waits=True)
+        return control is not None and await self._turn_page(turner, control)
+
+    async def _look_for_control(self, turner: Turner, *, waits: bool) -> Node | None:
+        since = time.monotonic()
+
+        async def find(_: Call) -> Node | None:
+            self.pages.visited.add(self._frame.url)
+            if control := await turner.usable():
+                if not self.pages.is_appending:
+                    self.pages.fingerprints.add(await self._fingerprint(self.pages.last))
+                return control
+            if not waits:
+                return None
+            evidence = await self._evidence(Awaited.CONTROL, time.monotonic() - since, self._frame)
+            if keeps_waiting(Awaited.CONTROL, evidence):
+                raise NotYet(DeadlineError("the page is still loading. Pass a longer timeout=."))
+            await turner.explain_end()
+            return None
+
+        look = Call("find", {"query": turner.description}, self.timeout)
+        return await on_tab(self.tab, look.but(verb=f"turn the page with {turner.description}"), find)
+
+    async def _turn_page(self, turner: Turner, control: Node) -> bool:
         """Whether there was another page."""
-        if (target := self.next) is None:
-            return False
-        described, since = "its pager" if target is True else describe_target(target), time.monotonic()
-        look = Call("find", {"query": described}, self.timeout).but(verb=f"turn the page with {described}")
-        control = await on_tab(self.tab, look, lambda _: self._find_control(target, since))
-        if control is None:
-            return False
         url, collected = self.tab.page.url, self.pages.collected
         outcome = await PointerMethods(self.tab).click(control.element, timeout=self.timeout)
         self._active_at = time.monotonic()
         call = Call("next_page", {"rows_so_far": collected.count}, self.timeout)
         call.but(verb=f"read page {len(collected.batches) + 1}")
-        return await on_tab(self.tab, call, lambda _: self._read_turned_page(url, outcome.status))
+        return await on_tab(self.tab, call, lambda _: self._read_turned_page(turner, url, outcome.status))
 
-    async def _find_control(self, target: Target | bool, since: float) -> Node | None:
-        self._visited.add(self._frame.url)
-        if not self.pages.is_appending:
-            self.pages.fingerprints.add(await self._fingerprint(self.pages.last))
-        if isinstance(target, bool):
-            return await next_controls.find_pager(self.tab.page, self.tab.refs, self._frame, self.pages.last.element_id)
-        shown = await self._shown_controls(target)
-        usable = await _usable(shown)
-        if not usable:
-            if keeps_waiting(Awaited.CONTROL, await self._evidence(time.monotonic() - since, self._frame)):
-                raise NotYet(DeadlineError("the page is still loading. Pass a longer timeout=."))
-            if len(self.pages.collected.batches) == 1:
-                await self._explain_one_page(target, is_disabled=bool(shown))
-            return None
-        # The same control above and below the rows is one control.
-        if len({(node.element.name, node.element.text, node.element.url) for node in usable}) > 1:
-            listed = ", ".join(node.element.description for node in usable[:8])
-            raise AmbiguousTargetError(
-                f"{len(usable)} different elements match: {listed}. Name only the one for the next page."
-            )
-        control = usable[0]
-        await self._rename_for_next_page(target, control)
-        url = control.element.url or ""
-        leads_back = url in self._visited and url != control.frame.url and "#" not in url
-        if leads_back:
-            return None
-        if url and (skipped := await control.frame.run("pageSkippedBy", control.id)):
-            raise InvalidArgumentError(
-                f"{control.element.description} leads past page {skipped}. Name the control for the next page."
-            )
-        return control
-
-    async def _shown_controls(self, target: Target) -> list[Node]:
-        try:
-            nodes = [node for node in await locate_all(self.tab.page, self.tab.refs, target) if is_visible(node)]
-        except StaleRefError:
-            if len(self.pages.collected.batches) == 1:
-                raise
-            return []
-        if self._is_numbered:
-            return await next_controls.page_numbers(nodes)
-        if len(nodes) > 1 and next_controls.spells_number(target):
-            return await next_controls.page_numbers(nodes) or nodes
-        return nodes
-
-    async def _explain_one_page(self, target: Target, *, is_disabled: bool) -> None:
-        """Unless nothing suggests that there are more pages."""
-        page, refs = self.tab.page, self.tab.refs
-        onward = await next_controls.find_pager(page, refs, self._frame, self.pages.last.element_id)
-        hint = f" The page has {onward.element.description}." if onward else ""
-        if is_disabled and onward:
-            self.pages.why_one_page = f"Only one page was read, since the control for next= is disabled.{hint}"
-        elif not is_disabled and ((why := await explain_miss(page, refs, target)).has_near_match or onward):
-            self.pages.why_one_page = f"Only one page was read, since for next= {why.text}{hint}"
-
-    async def _rename_for_next_page(self, target: Target, control: Node) -> None:
-        """A ref or a page's number names the control on this page only."""
-        is_ref = not isinstance(target, By) and str(getattr(target, "ref", target)) == control.element.ref
-        if is_ref or next_controls.spells_number(target):
-            is_number = bool(await next_controls.page_numbers([control]))
-            self._is_numbered = self._is_numbered or is_number
-            if is_number or is_ref:
-                self.next = next_controls.on_next_page(control.element, counts_on=is_number)
-
-    async def _read_turned_page(self, url_before: str, status: int | None) -> bool:
+    async def _read_turned_page(self, turner: Turner, url_before: str, status: int | None) -> bool:
         """Whether the click has brought more rows. NotYet while it still may."""
         if (status or 0) >= 400:
             raise NavigationError(f"the server answered {status}. {_SO_FAR}", status)
@@ -167,6 +152,8 @@ class Pager:
         if broken := failures.broken_document(page, frame):
             raise NavigationError(f"{broken}. {_SO_FAR}")
         await self._raise_if_signed_out(url_before)
+        if now and not self._requests.lost() and self.pages.moves_within_rows(now):
+            return True
         if now and now.rows and not (self._requests.lost() or is_same_page(before, now)):
             rows = new_rows(before, now, scrolling=False)
             is_repeated = not rows and is_redrawn(before, now) and not self._requests.failure()
@@ -175,9 +162,9 @@ class Pager:
                 return self.pages.add_page(now, rows, fingerprint)
         if await expects_more(page, frame):
             self._active_at = time.monotonic()
-        evidence = await self._evidence(time.monotonic() - self._active_at, frame)
-        if self.next not in (None, True) and evidence.quiet_seconds >= QUIET_SECONDS:
-            evidence = evidence._replace(has_control=bool(await locate_all(page, self.tab.refs, self.next)))
+        evidence = await self._evidence(Awaited.PAGE, time.monotonic() - self._active_at, frame)
+        if evidence.quiet_seconds >= QUIET_SECONDS:
+            evidence = evidence._replace(has_control=await turner.is_present())
         if keeps_waiting(Awaited.PAGE, evidence):
             raise NotYet(DeadlineError("the next page did not come. Pass a longer timeout=."))
         await self._raise_obstacle(frame, has_rows=bool(now and now.rows))
@@ -186,9 +173,51 @@ class Pager:
             self.pages.collected.warnings.append(f"Paging stopped at page {number}, which has no rows.")
         return False
 
+    async def _try_scrolling(self) -> bool:
+        """Whether rows that have no pager have turned out to go on as they are scrolled."""
+        pages = self.pages
+        has_turned = len(pages.collected.batches) > 1 and not (pages.is_appending or pages.is_endless)
+        if has_turned or pages.is_whole():
+            return False
+        if pages.is_endless:
+            return await self._scroll()
+        call = Call("scroll", {"rows_so_far": pages.collected.count}, self.timeout).but(verb="scroll for more rows")
+        if pages.last.was_swept:
+            return await on_tab(self.tab, call, lambda _: self._start_again_as_endless())
+        url = self.tab.page.url
+        pages.is_endless = await on_tab(self.tab, call, lambda _: self._answers_scrolling(url))
+        return pages.is_endless and await self._scroll()
+
+    async def _start_again_as_endless(self) -> bool:
+        """A sweep through a virtual list waits at its end only if the list is known to be endless."""
+        self.pages.is_endless = True
+        reading = await self.read(None)
+        self.pages.collected.batches[:], self.pages.last = [reading], reading
+        checks.record(reading, self.pages.compare_page(reading))
+        return True
+
+    async def _answers_scrolling(self, url_before: str) -> bool:
+        """Scroll past the last row, and wait for new rows only while the page is seen to be at work."""
+        page, before, frame = self.tab.page, self.pages.last, self._frame
+        if not await frame.run("runsScripts"):
+            return False
+        await self._scroll_once(beyond=False)
+        for _ in range(_SCREENS_PAST_ROWS):
+            if not await self._scroll_once(beyond=True):
+                break
+        began = time.monotonic()
+        while not new_rows(before, await self._read_again(), scrolling=True):
+            deadline.current().next_step()
+            if is_last_try() or not may_answer_scroll(page, await Signs.of(frame), time.monotonic() - began):
+                await self._raise_if_signed_out(url_before)
+                await self._raise_obstacle(frame, has_rows=True)
+                return False
+            await asyncio.sleep(0.05)
+        return True
+
     async def _scroll(self) -> bool:
         """Whether scrolling has brought more rows."""
-        if not self.pages.is_endless or self.pages.last.was_swept:
+        if self.pages.last.was_swept:
             return False
         call = Call("scroll", {"rows_so_far": self.pages.collected.count}, self.timeout)
         url = self.tab.page.url
@@ -209,7 +238,7 @@ class Pager:
                 await self._raise_if_signed_out(url_before)
                 self.pages.add(now, new_rows(before, now, scrolling=True))
                 return True
-            evidence = await self._evidence(quiet_seconds, frame)
+            evidence = await self._evidence(Awaited.SCROLLED_ROWS, quiet_seconds, frame)
             if not keeps_waiting(Awaited.SCROLLED_ROWS, evidence._replace(is_time_up=time_limit.remaining <= 0)):
                 await self._raise_obstacle(frame, has_rows=True)
                 return False
@@ -227,16 +256,20 @@ class Pager:
         with self.tab.page.requests.giving_input():
             return bool(await self._frame.run("scrollForMore", {"id": last_row, "beyond": beyond}))
 
-    async def _evidence(self, quiet_seconds: float, frame: Frame) -> Evidence:
-        return Evidence(
+    async def _evidence(self, awaited: Awaited, quiet_seconds: float, frame: Frame) -> Evidence:
+        """The page is asked only for what the decision depends on."""
+        evidence = Evidence(
             quiet_seconds,
             is_time_up=is_last_try(),
             has_all_rows=self.pages.has_all_rows(),
             lacks_rows=self.pages.lacks_rows(),
-            awaits_answer=awaits_answer(self.tab.page, await Signs.of(frame)),
-            shows_spinner=await frame.run("showsSpinner"),
             request_failed=bool(self._requests.failure()),
         )
+        if awaited is Awaited.SCROLLED_ROWS or depends_on(awaited, evidence, "awaits_answer"):
+            evidence = evidence._replace(awaits_answer=awaits_answer(self.tab.page, await Signs.of(frame)))
+        if depends_on(awaited, evidence._replace(is_time_up=False), "shows_spinner"):
+            evidence = evidence._replace(shows_spinner=await frame.run("showsSpinner"))
+        return evidence
 
     async def _raise_if_signed_out(self, url_before: str) -> None:
         if error := await failures.sign_in_wall(self.tab.page, url_before):
@@ -259,7 +292,3 @@ class Pager:
         """Equal rows are another page only if something else on it differs, such as its number."""
         text = await (reading.frame or self.tab.page.frames.main).run("visibleText")
         return hash((text, repr(reading.rows)))
-
-
-async def _usable(controls: list[Node]) -> list[Node]:
-    return [node for node in controls if not await node.frame.run("isPagerDisabled", node.id)]

@@ -8,7 +8,7 @@ from browserlab.controller.call import Call
 from browserlab.controller.gate import checking
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import InvalidArgumentError
+from browserlab.errors import InvalidArgumentError, NoRowsError
 from browserlab.extract import next_controls
 from browserlab.extract.batches import Batch, CollectedRows
 from browserlab.extract.lists import InferredList, InferredRows, find_main_list
@@ -182,7 +182,7 @@ async def _scrape_main_list(
 
     async def read(skip: Json | None) -> Batch:
         if not (rows.batches and rows.inferred):
-            rows.inferred = await find_main_list(page)
+            rows.inferred = await find_main_list(page, tab.refs)
         else:
             await rows.inferred.revise(page, [*rows.batches, pages.last])
         return await read_fields(rows.inferred, skip)
@@ -190,6 +190,8 @@ async def _scrape_main_list(
     async def first(_: Call) -> Batch:
         batch = await read_first(pager)
         assert rows.inferred
+        if batch.frame is not rows.inferred.frame:
+            raise NoRowsError("another frame has items like the main list's. Open that list's frame in a tab.")
         item, specs = rows.inferred.item, rows.inferred.specs(rows.inferred.names([batch]))
         call.arguments["item"] = describe_target(item)
         call.given |= {"target": item, "fields": specs}

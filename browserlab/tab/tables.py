@@ -72,7 +72,7 @@ class TableMethods(TabMethods):
         >>> tab.table(next=bl.by(role="link", name="Next page"))
         """
         tab = self._tab
-        options = TableOptions(header, links, footer, sections, next is not None or scroll, limit, is_endless=scroll)
+        options = TableOptions(header, links, footer, sections, next is not None or scroll, limit)
         collected = CollectedRows(tab.page.url, locale, raw, limit)
 
         async def read(skip: Json | None) -> Batch:
@@ -84,7 +84,7 @@ class TableMethods(TabMethods):
                     raise
                 within = None  # A ref dies with its page; the columns still say which table it is.
             # A row's section may be named among the rows that are skipped.
-            wanted = options if sections else dataclasses.replace(options, skip=skip)
+            wanted = dataclasses.replace(options, skip=None if sections else skip, is_endless=pager.pages.is_endless)
             return await read_main_table(await find_tables(tab.page, within), wanted, columns)
 
         pager = Pager(tab, Pages(collected, scroll), read, next, timeout)

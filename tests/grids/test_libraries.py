@@ -134,9 +134,10 @@ def test_a_group_of_columns_is_part_of_their_names(grid_page, page):
     ],
     ids=str,
 )
-def test_every_page_of_a_grid_is_read_whole(grid_page, page, next_control):
+@pytest.mark.parametrize("is_named", [True, False], ids=["named", "found"])
+def test_every_page_of_a_grid_is_read_whole(grid_page, page, next_control, is_named):
     tab = grid_page(page)
-    assert named_columns(tab.table(next=next_control, progress=False)) == orders(tab)
+    assert named_columns(tab.table(next=next_control if is_named else True, progress=False)) == orders(tab)
 
 
 @pytest.mark.parametrize(
