@@ -79,7 +79,7 @@ def test_the_wheel_holds_every_file_of_the_package_the_widgets_the_extension_and
 def test_the_readmes_example_runs_as_a_plain_script(tmp_path):
     example = (ROOT / "README.md").read_text(encoding="utf-8").partition("```python\n")[2].partition("```")[0]
     variables = os.environ | {"BROWSERLAB_ARGS": json.dumps([LOOPBACK_ONLY])}
-    assert 'textbox "Username"' in run(sys.executable, "-c", example, cwd=tmp_path, env=variables)
+    assert "tab.table(next=True)" in run(sys.executable, "-c", example, cwd=tmp_path, env=variables)
 
 
 @pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])

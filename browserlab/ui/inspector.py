@@ -10,11 +10,14 @@ from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.extract.lists import numbered_names
+from browserlab.extract.next_controls import may_have_more
 from browserlab.extract.scraping import Recipe, recipe_of
+from browserlab.interact.locate import locate_all
 from browserlab.interact.outline import take_snapshot
 from browserlab.interact.robust_targets import line_of_python, robust_target
 from browserlab.page.capture import capture
 from browserlab.page.pictures import Screenshot, encode, with_labels
+from browserlab.python_code import call_code
 from browserlab.tab.tab import AsyncTab
 from browserlab.ui.widget import Widget, module, stylesheet
 
@@ -98,7 +101,11 @@ class Inspector(Widget):
         tab = self._tab
 
         async def act(call: Call) -> str:
-            return line_of_python(call.node, await robust_target(tab.page, tab.refs, call.node))
+            node, target = call.node, await robust_target(tab.page, tab.refs, call.node)
+            if node.element.role not in ("table", "grid", "treegrid"):
+                return line_of_python(node, target)
+            is_paged = await may_have_more(tab.page, tab.refs, node.frame, node.id)
+            return call_code("tab.table", [target], {"next": True} if is_paged else {})
 
         async with self._in_order:
             self.code = await on_tab(tab, Call("inspect", {}, 3, message["ref"]), act)
@@ -112,13 +119,17 @@ class Inspector(Widget):
         picks = [self._parts[each] for each in message["ids"]]
         names = numbered_names(each["column"] for each in picks)
 
-        async def act(_: Call) -> Recipe:
-            return recipe_of(names, await self._tab.page.frames.main.run("inferListFromPicks", picks))
+        page, main = self._tab.page, self._tab.page.frames.main
 
-        recipe = await on_tab(self._tab, Call("scrape_like", {}, 0).but(verb="make a list of them"), act)
+        async def act(_: Call) -> tuple[Recipe, bool]:
+            recipe = recipe_of(names, await main.run("inferListFromPicks", picks))
+            items = await locate_all(page, self._tab.refs, recipe.item)
+            return recipe, bool(items) and await may_have_more(page, self._tab.refs, items[0].frame, items[0].id)
+
+        recipe, is_paged = await on_tab(self._tab, Call("scrape_like", {}, 0).but(verb="make a list of them"), act)
         with loop.muted():
             frame = await AsyncTab(self._tab).scrape(recipe.item, recipe.fields, timeout=3)
-        self.code, self.frame = recipe.call, frame
+        self.code, self.frame = recipe.call_with({"next": True} if is_paged else {}), frame
         shown = await asyncio.to_thread(lambda: frame.head(_PREVIEW_ROWS).astype(object).fillna("").map(str))
         rows = shown.to_numpy().tolist()
         self.send({"type": "code", "code": self.code, "columns": names, "rows": rows, "count": len(frame)})

@@ -21,7 +21,7 @@ def test_the_readme_sample_runs_in_one_cell_with_nothing_started_first(notebook)
     book = notebook(sample)
     book.run(0)
     expect(book.canvas).to_be_visible()
-    expect(book.output(0)).to_contain_text('textbox "Username" [e')
+    expect(book.output(0)).to_contain_text("tab.table(next=True)")
     expect(book.output(0).locator(".dataframe tbody tr")).to_have_count(36)
 
 

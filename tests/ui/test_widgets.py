@@ -90,6 +90,18 @@ def test_the_inspector_gives_lines_that_run(notebook, site):
 
 
 @pytest.mark.slow
+def test_the_inspectors_code_includes_the_pager(notebook):
+    book = notebook("import browserlab as bl, browserlab.demo\ntab = bl.open(bl.demo.shop().url)\ntab.inspector()")
+    book.run(0)
+    view = book.output(0)
+    view.get_by_label("What to pick").select_option("fields")
+    view.get_by_role("listitem").get_by_text("€24.50").click()
+    code = view.get_by_label("Python")
+    expect(code).to_contain_text("next=True")
+    assert book.value(f"len({code.inner_text()})") == 24
+
+
+@pytest.mark.slow
 def test_hostile_titles_names_and_notes_stay_text(notebook, site):
     text = html.escape(HOSTILE)
     url = site.page(
