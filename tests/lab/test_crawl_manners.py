@@ -157,9 +157,21 @@ def test_pages_about_deleting_are_visited(lab, web):
     }
     web.leaves(*pages)
     html = "<a href=/posts/1 data-method=delete>Destroy</a>"
+    html += "<a href=/deleting-files#delete-one>Delete one</a>"
     html += "".join(f"<a href={path}>{words}</a>" for path, words in pages.items())
     frame, warned = crawl(lab, web.linking("/", html=html))
     assert (web.paths(frame), warned) == (["/", *pages], "")
+
+
+def test_the_name_of_the_start_s_folder_makes_no_link_unsafe(lab, web):
+    web.leaves("/trash/collection-days")
+    assert len(crawl(lab, web.linking("/trash/", "collection-days"))[0]) == 2
+
+
+def test_a_sign_in_page_is_one_page_whatever_it_returns_to(lab, web):
+    web.page(LOGIN, "/login")
+    frame, warned = crawl(lab, web.linking("/", "/login?next=/a", "/login?next=/b"))
+    assert (web.paths(frame), warned) == (["/", "/login?next=/a"], "")
 
 
 @pytest.mark.parametrize("way", ["/login", "/welcome", "in place"])

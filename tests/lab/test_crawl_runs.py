@@ -73,6 +73,13 @@ def test_a_long_run_changes_tabs_and_keeps_its_login_and_its_order(lab, web, mon
     assert lab.tabs() == before
 
 
+def test_popups_close_with_the_tab_that_opened_them(lab, web):
+    before = lab.tabs()
+    url = web.page(f"<a target=_blank href={web.linking('/popup')}>Open</a>")
+    frame = lab.map(lambda tab: (tab.click("a"), len(lab.tabs()))[1], [url], progress=False)
+    assert (frame["value"][0], lab.tabs()) == (len(before) + 2, before)
+
+
 def test_it_runs_on_a_cluster(lab, web):
     web.leaves("/in/a", "/out")
     web.redirect("/in/moved", "/out")

@@ -92,6 +92,8 @@ class TabRunner(Runner):
         return tab
 
     async def _close_tab(self, tab: Tab) -> None:
-        with contextlib.suppress(BrowserlabError):
-            await tab.aio.close()
+        popups = [public_tab(each) for each in self._lab.recent if each.page.opener is tab._state.page]
+        for each in [*popups, tab]:
+            with contextlib.suppress(BrowserlabError):
+                await each.aio.close()
         self._visits.pop(tab, None)

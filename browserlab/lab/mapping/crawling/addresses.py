@@ -4,6 +4,8 @@ import re
 import string
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
+from browserlab.page.data_requests import is_sign_in_address
+
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _INDEX = re.compile(r"(?<=/)index\.(html?|php)$")
 _SESSION_IN_PATH = re.compile(r"(?i);jsessionid=[^/]*")
@@ -11,6 +13,7 @@ _TRACKING = re.compile(
     r"(?i)(utm|mtm|pk)_\w+|(g|d|fb|ms|y|tw|tt)clid|msclkid|[gw]braid|gad_source|srsltid|igshid|mc_[ce]id"
     r"|_g[al]|_hs(enc|mi)|mkt_tok|phpsessid|jsessionid"
 )
+_WAY_BACK = re.compile(r"(?i)next|return|redirect|continue|came_from|destination|callback|from$")
 _FILE = re.compile(
     r"(?i)\.(png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|mkv|webm|ogg|wav|flac|woff2?|[ot]tf"
     r"|zip|tar|t?gz|bz2|xz|zst|7z|rar|exe|msi|dmg|pkg|deb|rpm|apk|iso|bin|whl|jar|docx?|xlsx?|pptx?|od[tsp]|epub"
@@ -59,6 +62,8 @@ def route_of(url: str) -> str:
 def page_key(url: str) -> str:
     """What all the addresses of one page have in common."""
     fields = parse_qsl(urlsplit(url).query, keep_blank_values=True, errors="surrogateescape")
+    if is_sign_in_address(url):  # Every page may link to it, each with its own way back.
+        fields = [field for field in fields if not _WAY_BACK.match(field[0])]
     # The order of one name's values may mean something, as in ?sort=a&sort=b.
     kept = sorted((field for field in fields if not _TRACKING.fullmatch(field[0])), key=lambda field: field[0])
     return f"{host_of(url)}{path_of(url)}?{urlencode(kept, errors='surrogateescape')}#{route_of(url)}"

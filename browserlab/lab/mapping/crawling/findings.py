@@ -124,7 +124,9 @@ class Findings:
         known = self.skipped.reason_for(page_key(target.url))
         if known in (Reason.SIGNS_OUT, Reason.DELETES):
             return known
-        return danger_in_address(target.url) or (Reason.FILE if is_file_address(target.url) else None)
+        if is_file_address(target.url):
+            return Reason.FILE
+        return danger_in_address(target.url, "/" if target.rank == START else self._scope.folder)
 
     def _add_blocked(self, found: Found) -> None:
         if found.linked_url not in self._ranks:

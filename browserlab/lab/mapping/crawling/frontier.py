@@ -88,7 +88,7 @@ class Frontier:
     def _why_not_followed(self, link: Link, rank: Rank) -> Reason | None:
         if not self._scope.includes(link.url):
             return Reason.OUTSIDE
-        if reason := danger_in_address(link.url) or link.skipped:
+        if reason := danger_in_address(link.url, self._scope.folder) or link.skipped:
             return Reason(reason)
         if is_file_address(link.url):
             return Reason.FILE

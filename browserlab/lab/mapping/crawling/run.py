@@ -9,7 +9,7 @@ import itertools
 import numbers
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import pandas as pd
 
@@ -61,7 +61,8 @@ def check_start(start: Any, function: Any) -> str:
         raise InvalidArgumentError("the start is not on the web. Pass an address that begins with http or https.")
     if is_file_address(url):
         raise InvalidArgumentError("the start is a file. Start at a page; a sitemap's address goes in sitemap=.")
-    return without_anchor(url)
+    parts = urlsplit(without_anchor(url))
+    return parts._replace(path=parts.path or "/").geturl()
 
 
 class CrawlRun(Run):

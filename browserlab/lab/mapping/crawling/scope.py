@@ -1,5 +1,6 @@
 """Which addresses belong to a crawl: those under its start, or those that `follow=` names."""
 
+import inspect
 import re
 from collections.abc import Callable
 from typing import Any
@@ -39,6 +40,8 @@ class Scope:
         return f"{path_of(url)}/".startswith(self.folder)
 
     def _rule(self, given: Any) -> Callable[[str], object]:
+        if inspect.iscoroutinefunction(given):
+            raise InvalidArgumentError("follow= cannot await a function. Pass a plain one.")
         if callable(given):
             return given  # type: ignore[no-any-return]
         if not isinstance(given, str | re.Pattern):
@@ -53,5 +56,5 @@ class Scope:
 
 
 def _folder_of(url: str) -> str:
-    """ "/docs/" for each of /docs, /docs/ and /docs/intro.html."""
+    """The same for /docs, /docs/ and /docs/intro.html."""
     return _PAGE_NAME.sub("", path_of(url)).rstrip("/") + "/"

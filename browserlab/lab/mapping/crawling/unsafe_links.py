@@ -30,11 +30,12 @@ _TEXT_FIELDS = frozenset(("q", "query", "search", "s", "tag", "title", "next", "
 _WORDS_OF_A_HEADLINE = 4
 
 
-def danger_in_address(url: str) -> Reason | None:
+def danger_in_address(url: str, folder: str = "/") -> Reason | None:
+    """The name of the folder that the user has asked for does not count."""
     parts = urlsplit(url)
     fields = parse_qsl(parts.query, keep_blank_values=True)
     values = [value for name, value in fields if name.lower() not in _TEXT_FIELDS]
-    segments = unquote(f"{parts.path}/{parts.fragment}").split("/")
+    segments = unquote(f"{parts.path.removeprefix(folder)}/{parts.fragment}").split("/")
     for piece in [*segments, *(name for name, _ in fields), *values]:
         if danger := _danger_in(_words_of(piece), may_be_headline=True):
             return danger
@@ -45,6 +46,9 @@ def danger_in_address(url: str) -> Reason | None:
 def danger_in_labels(labels: Sequence[str], url: str) -> Reason | None:
     """The words of a link may be an article's headline only if its address reads as one too."""
     parts = urlsplit(url)
+    is_section = not (parts.query or parts.fragment.startswith(("/", "!")))
+    if is_section and _danger_in(_words_of(unquote(parts.fragment)), may_be_headline=False):
+        return None  # The words are a heading's, as in files.html#delete.
     name = _words_of(unquote(parts.path).rstrip("/").rpartition("/")[2])
     is_article = not parts.query and len(name.split()) >= _WORDS_OF_A_HEADLINE
     dangers = (_danger_in(_words_of(label), may_be_headline=is_article) for label in labels)
@@ -62,6 +66,6 @@ def _danger_in(words: str, *, may_be_headline: bool) -> Reason | None:
 
 
 def _words_of(text: str) -> str:
-    """ "delete user" for "deleteUser.php", "delete_user" and "Delete user 7!"."""
+    """The same for "deleteUser.php", "delete_user" and "Delete user 7!"."""
     text = re.sub(r"\.(html?|php|aspx?|jsp|do|action|cgi)$", "", text[:300])
     return " ".join(re.split(r"[\s\d!-/:-@\[-`{-~]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())).strip()
