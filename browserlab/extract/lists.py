@@ -16,6 +16,7 @@ from browserlab.extract.candidates import Candidate, Reading
 from browserlab.extract.scraping import Field, Recipe, Spec, read_items
 from browserlab.extract.tables import find_tables
 from browserlab.interact.frame_owners import in_shown_frames
+from browserlab.interact.locate import locate_all
 from browserlab.interact.refs import Refs
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 _MOST_LISTS = 8
 # A list that weighs less than this share of the page's table is not its main content.
 _SHARE_OF_TABLE = 0.4
+# `scrape` looks in frames only for an item that matches nothing in the page around them.
+_ONLY_IN_FRAMES = ":not(:root:has(iframe) *)"
 # These are data even if every item has the same.
 _ALWAYS_DATA = re.compile(r"(old_)?price|date|rating|title|name")
 
@@ -148,7 +151,7 @@ def _repeats(values: list[Any], others: list[Any], described: Json) -> bool:
     return values == others and any(len(value or "") > 8 and not re.search(r"\d", str(value)) for value in values)
 
 
-async def _lists_of(page: Page, *, most: int, grids: bool) -> tuple[list[InferredList], float]:
+async def _lists_of(page: Page, refs: Refs, *, most: int, grids: bool) -> tuple[list[InferredList], float]:
     """The lists of all frames, best first, and what the largest table weighs beside them."""
 
     async def find(frame: Frame) -> Json:
@@ -159,12 +162,15 @@ async def _lists_of(page: Page, *, most: int, grids: bool) -> tuple[list[Inferre
     replies = [(page.frames.main, await find(page.frames.main)), *await in_shown_frames(page, find)]
     lists = [InferredList(frame, each) for frame, reply in replies for each in reply["lists"]]
     lists.sort(key=lambda each: (each.described["isAside"], -each.described["weight"]))
+    for each in lists[:most]:
+        if each.frame.parent and await locate_all(page, refs, each.item):
+            each.described["item"] += _ONLY_IN_FRAMES
     return lists[:most], max(reply["tableWeight"] for _, reply in replies)
 
 
-async def find_main_list(page: Page) -> InferredList:
+async def find_main_list(page: Page, refs: Refs) -> InferredList:
     """NotYet while the page has none."""
-    lists, table_weight = await _lists_of(page, most=1, grids=True)
+    lists, table_weight = await _lists_of(page, refs, most=1, grids=True)
     if lists and not lists[0].described["isAside"] and lists[0].described["weight"] >= _SHARE_OF_TABLE * table_weight:
         return lists[0]
     if any(not table.is_aside for table in await find_tables(page, None)):
@@ -178,11 +184,13 @@ async def find_main_list(page: Page) -> InferredList:
 
 async def find_lists(page: Page, refs: Refs) -> list[Candidate]:
     """Every list that is worth a DataFrame, best first, with the rows that it shows now."""
-    lists, _ = await _lists_of(page, most=_MOST_LISTS, grids=False)
+    lists, _ = await _lists_of(page, refs, most=_MOST_LISTS, grids=False)
     candidates = []
     for each in lists:
         with contextlib.suppress(NotYet):
             rows = await read_items(page, refs, each.item, each.fields, marks=False, sweeps=False)
+            if rows.frame is not each.frame:  # An earlier frame has items that match too.
+                continue
             names = each.names([rows])
             reading, rows = Reading("scrape", (each.item, each.specs(names))), each.named(rows, names)
             name, box, is_aside = (each.described[key] for key in ("name", "id", "isAside"))

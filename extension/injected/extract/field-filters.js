@@ -39,9 +39,12 @@ function isStruckOut(element) {
   return lineageOf(element).slice(0, 3).some(isCrossed);
 }
 
+/** Quicker than its text as drawn. A slot or a shadow host may have none of its own. @param {Element} element */
+const writtenIn = (element) => oneLine(textContentOf(element)) || textRunsOf(element).join(" ");
+
 /** @param {Element} element @returns {"old_price" | "price" | "date" | "number" | "text" | "nothing"} */
 function kindOfValue(element) {
-  const text = oneLine(textContentOf(element));
+  const text = writtenIn(element);
   if (!text) return "nothing";
   if (text.length > 40) return "text";
   const isNumber = /^[(#+−-]?\d[\d.,\s]*[%)]?$/.test(text);
@@ -80,7 +83,16 @@ function labelOfValue(element) {
   if (label && rest && label.length <= runs[0].length) return { text: label, place: "inside" };
   const counted = COUNTED_THING.exec(text)?.[1];
   if (counted && !DATE_TEXT.test(text)) return { text: counted, place: "after" };
-  return runs.length === 2 && /^\p{L}\D{0,30}$/u.test(runs[0]) ? { text: runs[0], place: "inside" } : null;
+  return (runs.length === 2 || isLabelAndLinks(element)) && /^\p{L}\D{0,30}$/u.test(runs[0])
+    ? { text: runs[0], place: "inside" }
+    : null;
+}
+
+/** As in "by <a>Ann</a>, <a>Bo</a>". @param {Element} element */
+function isLabelAndLinks(element) {
+  const [first, ...rest] = childrenOf(element).filter((node) => /[\p{L}\p{N}]/u.test(node.textContent ?? ""));
+  const isLink = (/** @type {Node} */ node) => node instanceof HTMLAnchorElement;
+  return rest.length > 0 && !isLink(first) && textRunsOf(first).length === 1 && rest.every(isLink);
 }
 
 /** So that "1 bed" and "3 beds" have one label. @param {string} label */

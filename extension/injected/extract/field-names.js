@@ -16,6 +16,9 @@ const EMPTY_WORD = new RegExp(
 const PLAINER_NAMES = new Map(
   Object.entries({
     by: "author",
+    in: "category",
+    posted_in: "category",
+    ribbon: "badge",
     posted_by: "author",
     desc: "description",
     chip: "badge",
@@ -75,10 +78,18 @@ function nameInMarkup(wrappers, item, peers) {
     const last = own.at(-1) ?? "";
     const isOfThing =
       /^(product|post|article|job|book|listing|search|thread|topic|story|news)$/.test(own[0]) && own.length > 1;
-    return isOfThing || (own.length > 2 && TELLING_WORD.test(last)) ? own.slice(-1) : own.slice(-2);
+    return isOfThing ||
+      /^(title|description|summary|excerpt)$/.test(last) ||
+      (own.length > 2 && TELLING_WORD.test(last))
+      ? own.slice(-1)
+      : own.slice(-2);
   };
   const [statedName] = stated.map(telling).filter((words) => words.length);
-  const names = classes.map(telling).filter((words) => words.length);
+  const isStyle = (/** @type {string[]} */ words) => /^(small|medium|large|default)$/.test(words.at(-1) ?? "");
+  const names = classes
+    .filter((words) => !isStyle(words))
+    .map(telling)
+    .filter((words) => words.length);
   const known = statedName ?? names.find((words) => words.some((word) => TELLING_WORD.test(word)));
   return { known: columnName(known ?? []), other: columnName(names[0] ?? []) };
 }
@@ -114,7 +125,7 @@ function nameOfValues(elements, attribute, { item, label, many } = {}) {
   if (many)
     return (
       (known || other).replace(/^(tag|author|genre|skill|topic|badge)$/, "$1s").replace(/^chips?$/, "tags") ||
-      (mostly(/^.{60}/s) ? "paragraphs" : "tags")
+      (tagOf(first) === "p" || mostly(/^.{60}/s) ? "paragraphs" : "tags")
     );
   if (
     attribute === "class" ||

@@ -7,6 +7,7 @@ const NAVIGATION = [
 const NAVIGATION_WORD =
   /^(nav|navbar|navigation|menu|submenu|megamenu|breadcrumbs?|pagination|pager|paging|toc|footer|filters?|facets?|tabs|toolbar|social|share)$/;
 const SIDE_WORD = /^(sidebar|aside|related|recommended|recommendations|promos?|ads|sponsored|trending|similar)$/;
+const SHORTEST_ARTICLE = 1000;
 const HEADING_TAGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
 const PROSE_TAGS = "p, pre, blockquote, ul, ol, figure, table, h2, h3, h4, h5, h6";
 
@@ -14,7 +15,7 @@ const PROSE_TAGS = "p, pre, blockquote, ul, ol, figure, table, h2, h3, h4, h5, h
 function isCalled(element, word) {
   if (matchesCss(element, "html, body, main")) return false;
   const names = [...wordsOfClasses(element), wordsOfName(attr(element, "id") ?? "")];
-  return names.some((words) => !/^(with|no|has)$/.test(words[0] ?? "") && words.some((each) => word.test(each)));
+  return names.some((words) => !/^(with|no|not|has)$/.test(words[0] ?? "") && words.some((each) => word.test(each)));
 }
 
 /** @param {Element} element @param {string} css */
@@ -26,11 +27,24 @@ function staysOnPage(link) {
   return /^#(?![/!])/.test(href) || (href.includes("#") && href.split("#")[0] === location.pathname);
 }
 
+const DIALOGS_WITH_LISTS = "dialog, [role=dialog], [role=alertdialog]";
+
+/** Whether it is a dialog with the hits for something typed in it. @param {Element} element */
+function isSearchDialog(element) {
+  const isFilled = (/** @type {Element} */ field) =>
+    field instanceof HTMLInputElement && /^(text|search)$/.test(field.type) && field.value !== "";
+  return matchesCss(element, DIALOGS_WITH_LISTS) && queryWithin(element, "input").some(isFilled);
+}
+
 /** @param {Repeat} repeat */
 function isNavigation({ items, values, letters }) {
   const heads = items.slice(0, 30).map((item) => item[0].element);
-  const lineage = lineageOf(heads[0]);
+  const around = lineageOf(heads[0]);
+  const search = around.findIndex(isSearchDialog);
+  const lineage = search < 0 ? around : around.slice(0, search);
   if (lineage.some((each) => matchesCss(each, NAVIGATION))) return true;
+  /** A box around the whole page may be named for what it has. @param {Element} each @param {RegExp} word */
+  const isRegion = (each, word) => isCalled(each, word) && !queryWithin(each, "main, h1").length;
   const linked = totalOf(items.flat(), (each) => each.linked) / Math.max(1, letters);
   const texts = heads.map((each) => oneLine(textContentOf(each)));
   const hasPrices = shareOf(texts, (text) => /\p{Sc}/u.test(text)) > 0.5;
@@ -38,8 +52,8 @@ function isNavigation({ items, values, letters }) {
   const isBare =
     (linked > 0.8 && letters / totalOf(items.flat(), (each) => each.values) < 25 && !hasPrices) ||
     (isTerse && !hasPrices);
-  if (isBare && lineage.some((each) => isCalled(each, NAVIGATION_WORD) || tagOf(each) === "header")) return true;
-  if (lineage.slice(0, 5).some((each) => isCalled(each, /^(footer|breadcrumbs?|pagination|facets?)$/))) return true;
+  if (isBare && lineage.some((each) => isRegion(each, NAVIGATION_WORD) || tagOf(each) === "header")) return true;
+  if (lineage.slice(0, 5).some((each) => isRegion(each, /^(footer|breadcrumbs?|pagination|facets?)$/))) return true;
   const has = (/** @type {string} */ css) => shareOf(heads, (each) => selfAndWithin(each, css).length) > 0.6;
   if (
     has("label") &&
@@ -74,6 +88,9 @@ function isProse({ items, values, letters }) {
       (link) => !staysOnPage(link),
     );
   if (shareOf(sample, isLed) > 0.6) return false;
+  const isMostlyProse = totalOf(items.flat(), (each) => each.prose) > 0.6 * letters;
+  const lacksFacts = shareOf(items, (item) => item.some((each) => each.facts > 0)) < 0.8;
+  if (isMostlyProse && lacksFacts && !matchesCss(head, "li, blockquote")) return true;
   const isInSentence = childrenOf(parentOf(head) ?? head).some(
     (each) => each instanceof Text && /\p{L}{3}/u.test(each.data),
   );
@@ -91,7 +108,7 @@ function isProse({ items, values, letters }) {
     );
   }
   if (matchesCss(head, "ul, ol, figure, pre") || (queryWithin(head, "pre").length && values < 3)) return true;
-  if (values < 2 && letters / items.length > 150 && !matchesCss(head, "li, blockquote")) return true;
+  if (values < 2 && letters / items.length > 80 && !matchesCss(head, "li, blockquote")) return true;
   const isSection = (/** @type {Content[]} */ [{ children }]) =>
     children.length > 1 &&
     matchesCss(children[0].element, HEADING_TAGS) &&
@@ -114,9 +131,43 @@ function areTableRows({ items }) {
   return isHeaded || (!isJoined && shareOf(cells.flat(), (cell) => cell.values < 2) > 0.8);
 }
 
+/** Whether the items are tables, or boxes around them. @param {Repeat} repeat */
+function areTables({ items, letters }) {
+  /** @param {Content} content @returns {number} */
+  const inTables = (content) =>
+    matchesCss(content.element, "table:has(> thead, > * > tr > th ~ th)")
+      ? content.letters
+      : totalOf(content.children, inTables);
+  return totalOf(items.flat(), inTables) > 0.7 * letters;
+}
+
+/** Whether the page is an article, beside or below which the items only stand. @param {Repeat} repeat @param {Content} page */
+function goesWithArticle({ items, letters }, page) {
+  const first = items[0][0].element;
+  const hasPrices =
+    shareOf(items.slice(0, 10), ([{ element }]) =>
+      descendantsOf(element).some((each) => kindOfValue(each) === "price"),
+    ) > 0.5;
+  if (hasPrices || lineageOf(first).some(isSearchDialog)) return false;
+  const last = items[items.length - 1][0].element;
+  const around = new Set(lineageOf(last));
+  let proseBefore = 0;
+  for (let box = /** @type {Content | undefined} */ (page); box && box.element !== last; ) {
+    const at = box.children.findIndex((child) => around.has(child.element));
+    proseBefore += totalOf(box.children.slice(0, Math.max(0, at)), (child) => child.prose);
+    box = box.children[at];
+  }
+  // A long list may have a text for search engines below it.
+  const prose = items.length < 6 ? page.prose : proseBefore;
+  return prose - totalOf(items.flat(), (each) => each.prose) > Math.max(SHORTEST_ARTICLE, letters);
+}
+
 /** @param {Element} item */
 function standsAside(item) {
   const lineage = lineageOf(item);
+  const dialog = lineage.find((each) => matchesCss(each, DIALOGS_WITH_LISTS));
+  if (dialog)
+    return isCalled(dialog, /^(cookies?|consent|privacy)$/) || /cookie/i.test(textContentOf(dialog).slice(0, 500));
   const main = document.querySelector("main, [role=main]");
   const isNamedSo = (/** @type {Element} */ each) =>
     isCalled(each, SIDE_WORD) && !(main && isWithin(main, each)) && !queryWithin(each, "h1").length;

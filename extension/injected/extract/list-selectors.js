@@ -87,10 +87,21 @@ function waysToSlot(slot) {
   };
 }
 
+/** The slots from an item's child to this one, without the shadow tree that a slotted element is drawn in. @param {Slot} slot */
+function slotsDownTo(slot) {
+  const at = slot.parts.findIndex((own) => own.length);
+  const around = new Set();
+  for (let each = /** @type {Element | null} */ (slot.parts[at][0]); each; each = parentOrHost(each)) around.add(each);
+  const chain = [];
+  for (let each = slot; each.parent; each = each.parent) {
+    if (each.parts[at].some((part) => around.has(part))) chain.unshift(each);
+  }
+  return chain;
+}
+
 /** The selectors that may lead from an item to a slot, the best first, and the strictest one. @param {Slot} slot @param {ListSample} list */
 function selectorsOfSlot(slot, { heads }) {
-  const chain = [];
-  for (let each = slot; each.parent; each = each.parent) chain.unshift(each);
+  const chain = slotsDownTo(slot);
   if (!chain.length) return { candidates: [""], strict: "" };
   const at = chain[0].parts.findIndex((own) => own.length);
   const isSibling = !isWithin(chain[0].parts[at][0], heads[at]);

@@ -104,7 +104,11 @@ function splitSlot(slot, slotOf) {
 function labelledSlots(slot, slotOf) {
   const elements = slot.parts.flat();
   if (matchesCss(elements[0], `a, button, ${HEADING_TAGS}`) && !slot.many) return [];
-  const labels = new Map(elements.map((each) => [each, textContentOf(each).length < 300 ? labelOfValue(each) : null]));
+  const labelOf = (/** @type {Element} */ each) => {
+    const label = textContentOf(each).length < 300 ? labelOfValue(each) : null;
+    return label?.place === "inside" && !slot.many && !hasOneValue(each) ? null : label;
+  };
+  const labels = new Map(elements.map((each) => [each, labelOf(each)]));
   const groups = groupedBy(
     elements.filter((each) => labels.get(each)),
     (each) => labelKey(labels.get(each)?.text ?? ""),
@@ -113,8 +117,13 @@ function labelledSlots(slot, slotOf) {
   const holders = slot.parts.filter((own) => own.length).length;
   const recurs = groups.length <= Math.max(1, covered * 0.6) && groups.length < 30;
   const isStated = elements.every((each) => labels.get(each)?.place === "before" || /[:：]/.test(textContentOf(each)));
+  const areShort = elements.every((each) => writtenIn(each).length < 50);
   const isOne = groups.length === 1 && covered >= 0.8 * elements.length && (covered > 1 || isStated);
-  if (!(slot.many ? recurs && covered >= holders / 2 : isOne || (recurs && isStated && covered === elements.length)))
+  if (
+    !(slot.many
+      ? recurs && covered >= holders / 2
+      : isOne || (recurs && isStated && areShort && covered === elements.length))
+  )
     return [];
   const isKept = (/** @type {Element[]} */ group) => group.length > 1 || covered === elements.length;
   if (!slot.many && isOne)
@@ -170,8 +179,9 @@ function isOneText(slot) {
   const elements = slot.parts.flat();
   const inner = elements.flatMap(shownPartsOf).filter((each) => textRunsOf(each).length);
   if (!inner.length) return true;
-  if (elements.every((each) => /^[★☆⭐½\s]*$/u.test(textContentOf(each)))) return true;
+  if (elements.every((each) => /^[★☆⭐½]*$/u.test(textRunsOf(each).join("")))) return true;
   const hasOwnText = elements.some((each) => /[\p{L}\p{N}]/u.test(ownTextOfPart(each)));
+  if (hasOwnText && elements.every((each) => textRunsOf(each).length < 2)) return true;
   const isPieced = hasOwnText || elements.some((each) => textRunsOf(each).length > 1);
   const isPrice = (/** @type {Element} */ each) =>
     kindOfValue(each) === "price" && !descendantsOf(each).some(isStruckOut);
@@ -245,7 +255,7 @@ function dataAttributesOf(slot) {
 /** Whether a labelled element has nothing but its label and one value. @param {Element} element */
 function hasOneValue(element) {
   const runs = textRunsOf(element).filter((run) => /[\p{L}\p{N}]/u.test(run));
-  return runs.length < 2 || (runs.length === 2 && !LABEL_WITH_COLON.exec(runs[0])?.[2]);
+  return runs.length < 2 || ((runs.length === 2 || isLabelAndLinks(element)) && !LABEL_WITH_COLON.exec(runs[0])?.[2]);
 }
 
 /** @param {SlotValue} value */
@@ -273,7 +283,11 @@ function valuesInSlot(slot, isInText = false) {
   if (hasOldPrice && slot.parent && elements.every((each) => PRICE_TEXT.test(cellText(each))))
     return [{ slot, attribute: null }, ...below(false).filter(isOldPrice)];
   if (slot.label && elements.every(hasOneValue) && !(slot.label.place === "before" && !isOneText(slot)))
-    return [{ slot, attribute: slot.label.place === "inside" ? "after_label" : null }, ...values, ...below(true)];
+    return [
+      { slot, attribute: slot.label.place === "inside" ? "after_label" : null },
+      ...values,
+      ...(elements.every((each) => queryWithin(each, "a").length < 2) ? below(true) : []),
+    ];
   if (isOneText(slot)) {
     const isShort = elements.every((each) => textContentOf(each).length < 80);
     return [{ slot, attribute: null }, ...values, ...(isShort || !slot.parent ? below(true) : [])];

@@ -37,21 +37,25 @@ function findLists({ most, grids }) {
     const areCells = matchesCss(repeat.items[0][0].element, "td, th") && repeat.values < 3;
     const isEnough = repeat.items.length > 2 || (repeat.values > 1 && repeat.regularity > 0.75);
     const hasContent = repeat.letters > 0 || repeat.items.length > 3;
-    return isEnough && hasContent && repeat.regularity >= 0.5 && !areCells && !isProse(repeat) ? "list" : "other";
+    return isEnough && hasContent && repeat.regularity >= 0.5 && !areCells && !isProse(repeat) && !areTables(repeat)
+      ? "list"
+      : "other";
   });
   const ranked = repeats.map((repeat) => {
     const isPlain = repeat.values < 2 && repeat.letters < PLAIN_LIST_SHARE * (page.letters - navigationLetters);
-    const isAside = standsAside(repeat.items[0][0].element);
+    const isAside = standsAside(repeat.items[0][0].element) || goesWithArticle(repeat, page);
     return { repeat, isAside: isAside || isPlain, isPlain, weight: weightOfList(repeat) };
   });
   ranked.sort((a, b) => Number(a.isAside) - Number(b.isAside) || b.weight - a.weight);
   const worthwhile = ranked.filter(({ repeat, isPlain }) => !isPlain || (repeat.items.length > 4 && repeat.letters));
   const boxGrids = worthwhile.length ? boxGridsOfPage() : [];
-  const lists = worthwhile
-    .filter(({ repeat }) => !boxGrids.some((grid) => isReadAsGrid(repeat, grid, grids)))
-    .slice(0, Math.min(most, MOST_LISTS))
-    .map(({ repeat, isAside, weight }) => ({ ...describeList(repeat), isAside, weight }));
-  return { lists: lists.filter((list) => list.fields.length), tableWeight };
+  const lists = [];
+  for (const { repeat, isAside, weight } of worthwhile.slice(0, MOST_LISTS)) {
+    if (lists.length === most) break;
+    const described = !boxGrids.some((grid) => isReadAsGrid(repeat, grid, grids)) && describeList(repeat);
+    if (described) lists.push({ ...described, isAside, weight });
+  }
+  return { lists, tableWeight };
 }
 
 /** Many items with several values each weigh most. What a dialog shows is in front of all else. @param {Repeat} repeat */
@@ -59,7 +63,7 @@ function weightOfList({ items, values, regularity }) {
   const first = items[0][0].element;
   const sizes = items.map((item) => Math.sqrt(Math.min(1000, 10 + totalOf(item, (each) => each.letters))));
   const around = lineageOf(first);
-  const isInFront = around.some((each) => matchesCss(each, "dialog:modal, [aria-modal=true]"));
+  const isInFront = around.some((each) => matchesCss(each, "dialog:modal, [aria-modal=true]") || isSearchDialog(each));
   const isInMain = around.some((each) => matchesCss(each, "main, [role=main]"));
   const weight = totalOf(sizes, (size) => size) * Math.min(6, values) * regularity;
   return weight * (isInFront ? 10 : 1) * (isInMain ? 1.5 : 1);
@@ -82,23 +86,26 @@ function isReadAsGrid({ items }, grid, onlyIfHeaded) {
   );
 }
 
-/** @param {Repeat} repeat */
+/** Null if the items have too little in common to make columns. @param {Repeat} repeat */
 function describeList(repeat) {
   const heads = repeat.items.map((item) => item[0].element);
   const shadows = shadowRootsIn(document, true).length > 0;
-  const { css, errors } = selectorOfItems(heads, shadows);
   const items = sampleOfItems(repeat.items.map((item) => item.map((each) => each.element)));
-  const isJoined = items.some((item) => item.length > 1);
-  const whole = isJoined ? items.map((item) => withSiblingsLike(item[0], new Set(heads), siblingTags(items))) : items;
-  const fields = fieldsOfItems(whole, { heads: items.map((item) => item[0]), all: new Set(heads), shadows });
-  for (const head of heads) checkedItems.set(head, textContentOf(head));
+  const all = new Set(heads);
+  const siblings = siblingsIn(items, all);
+  const whole = items.map(([head]) => withSiblingsLike(head, all, siblings));
+  const fields = fieldsOfItems(whole, { heads: items.map(([head]) => head), all, shadows });
+  const full = fields.filter(({ slot }) => shareOf(slot.parts, (own) => own.length) > 0.7);
+  if (full.every(({ field }) => field.many) || (heads.length < 5 && full.length < fields.length / 2)) return null;
+  const { css, errors } = selectorOfItems(heads, shadows);
+  for (const head of heads) checkedItems.set(head, writtenIn(head));
   const box = lineageOf(parentOf(heads[0])).find((each) => isWithin(heads[heads.length - 1], each)) ?? document.body;
   const name = oneLine(attr(box, "aria-label") ?? "") || headingBefore(heads[0]);
   return {
     item: css,
     errors,
     fields: fields.map(({ field }) => field),
-    siblings: siblingTags(items),
+    siblings,
     id: idOf(box),
     name,
   };
@@ -115,12 +122,21 @@ function headingBefore(element) {
   return "";
 }
 
-/** The tags of the siblings that belong to items. @param {Element[][]} items */
-const siblingTags = (items) => [...new Set(items.flatMap((item) => item.slice(1).map(tagOf)))];
+/**
+ * What may follow an item's first element. Nothing else ends the last item, since no item comes after it.
+ * @typedef {{tags: string[], most: number}} ItemSiblings
+ */
 
-/** @param {Element} head @param {Set<Element>} all @param {string[]} tags */
-function withSiblingsLike(head, all, tags) {
-  const siblings = tags.length ? siblingsOfItem(head, all) : [];
+/** @param {Element[][]} items @param {Set<Element>} all @returns {ItemSiblings} */
+function siblingsIn(items, all) {
+  const lengths = items.map((item) => siblingsOfItem(item[0], all).indexOf(item[item.length - 1]) + 1);
+  return { tags: [...new Set(items.flatMap((item) => item.slice(1).map(tagOf)))], most: Math.max(...lengths) };
+}
+
+/** @param {Element} head @param {Set<Element>} all @param {ItemSiblings} expected */
+function withSiblingsLike(head, all, { tags, most }) {
+  const following = most ? siblingsOfItem(head, all) : [];
+  const siblings = following.at(-1)?.nextElementSibling ? following : following.slice(0, most);
   const end = siblings.findIndex((each) => !tags.includes(tagOf(each)) && textRunsOf(each).length > 0);
   return [head, ...siblings.slice(0, end < 0 ? undefined : end).filter(isShown)];
 }
@@ -165,7 +181,7 @@ function fieldsOfItems(items, list) {
       };
       return { field, slot };
     });
-  const joined = withComplementsJoined(fields);
+  const joined = withComplementsJoined(fields, list);
   nameByRole(joined);
   // A picture's words repeat the title, unless there is none or the picture is a badge.
   const isBadge = (/** @type {Slot} */ { parts }) =>
@@ -187,21 +203,33 @@ function joinFields(field, other) {
   field.selectors = [`${field.selectors[0]}, ${other.selectors[0]}`, field.strict];
 }
 
-/** @param {{field: InferredField, slot: Slot}[]} fields */
-function withComplementsJoined(fields) {
+/** @param {{field: InferredField, slot: Slot}[]} fields @param {ListSample} list */
+function withComplementsJoined(fields, list) {
   /** @type {typeof fields} */
   const joined = [];
   for (const { field, slot } of fields) {
     const fillsGaps = (/** @type {Slot} */ other) =>
       slot.parts.every((own, at) => !own.length || !other.parts[at].length);
     const isWhole = (/** @type {Slot} */ other) => slot.parts.every((own, at) => own.length || other.parts[at].length);
+    const isWrappedOtherwise = (/** @type {typeof fields[0]} */ other) =>
+      other.field.name === field.name &&
+      other.field.attribute === field.attribute &&
+      other.field.many === field.many &&
+      partKey(other.slot.parts.flat()[0]) === partKey(slot.parts.flat()[0]);
     const same = joined.find(
       (each) =>
-        mayBeOneField(each.field, field) && fillsGaps(each.slot) && (field.name === "price" || isWhole(each.slot)),
+        (mayBeOneField(each.field, field) || isWrappedOtherwise(each)) &&
+        fillsGaps(each.slot) &&
+        (field.name === "price" || isWhole(each.slot)),
     );
     if (same) {
       joinFields(same.field, field);
       same.slot = { ...same.slot, parts: same.slot.parts.map((own, at) => [...own, ...slot.parts[at]]) };
+      const { parts } = same.slot;
+      const single = selectorsOfSlot(slot, list)
+        .candidates.slice(0, 40)
+        .find((css) => takesExactly(css, parts, list));
+      if (single) same.field.selectors.unshift(single);
     } else joined.push({ field, slot });
   }
   return joined;
@@ -232,7 +260,7 @@ function nameByRole(fields) {
   for (const each of fields.length > 1 ? unnamed() : []) {
     const isParagraph =
       matchesCss(each.slot.parts.flat()[0], "p, dd") && textsOf(each).some((text) => text.split(" ").length > 3);
-    if (lengthOf(each) > 40 || (isParagraph && varies(each))) each.field.name = "description";
+    if (lengthOf(each) > 32 || (isParagraph && varies(each))) each.field.name = "description";
     else if (!isFull(each) && lengthOf(each) < 20 && new Set(textsOf(each)).size < 4) each.field.name = "badge";
   }
   const links = fields.filter(({ field }) => field.attribute === "href");
@@ -264,13 +292,13 @@ function nameByRole(fields) {
 /**
  * Checks the fields on the items that are new since the last look: drops the selectors that go wrong there, and adds
  * the fields that those are the first to have. Null if there is no new item.
- * @param {{item: string, fields: InferredField[], siblings: string[]}} known
+ * @param {{item: string, fields: InferredField[], siblings: ItemSiblings}} known
  */
 function reviseList({ item, fields, siblings }) {
   const all = new Set(shownItems(item).items);
-  const fresh = [...all].filter((head) => checkedItems.get(head) !== textContentOf(head));
+  const fresh = [...all].filter((head) => checkedItems.get(head) !== writtenIn(head));
   if (!fresh.length) return null;
-  for (const head of fresh) checkedItems.set(head, textContentOf(head));
+  for (const head of fresh) checkedItems.set(head, writtenIn(head));
   const shadows = shadowRootsIn(document, true).length > 0;
   const hasField = (/** @type {Element} */ head) =>
     fields.some(({ strict }) => strict === "" || partsOf(head, strict, shadows, all).length);

@@ -4,6 +4,7 @@
  * @typedef {object} Content What a shown element holds.
  * @property {Element} element @property {Content[]} children Those with text or a picture.
  * @property {number} letters @property {number} linked The letters in links and buttons.
+ * @property {number} prose The letters in long paragraphs. @property {number} facts How many texts are short.
  * @property {number} values How many texts and pictures. @property {Set<string>} [shape]
  */
 
@@ -15,13 +16,22 @@
 
 const TAGS_WITHOUT_ITEMS = /^(script|style|noscript|template|svg|select|textarea|iframe|head)$/;
 const INLINE_MARKUP = "em, strong, b, i, u, mark, code, kbd, sub, sup, abbr, br, wbr, font, q";
+const PARAGRAPH_LETTERS = 140;
 const DEEPEST_LIST = 200;
 const MOST_KINDS_COMPARED = 30;
 
 /** @param {Element} element @returns {Content} */
 function measureContent(element, depth = 0) {
   /** @type {Content} */
-  const content = { element, children: [], letters: 0, linked: 0, values: tagOf(element) === "img" ? 1 : 0 };
+  const content = {
+    element,
+    children: [],
+    letters: 0,
+    linked: 0,
+    prose: 0,
+    facts: 0,
+    values: tagOf(element) === "img" ? 1 : 0,
+  };
   let ownLetters = 0;
   for (const node of depth < DEEPEST_LIST ? childrenOf(element) : []) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) ownLetters += oneLine(node.data).length;
@@ -32,10 +42,15 @@ function measureContent(element, depth = 0) {
   for (const child of content.children) {
     content.letters += child.letters;
     content.linked += child.linked;
+    content.prose += child.prose;
+    content.facts += child.facts;
     if (!(ownLetters && matchesCss(child.element, INLINE_MARKUP))) content.values += child.values;
   }
   content.letters += ownLetters;
   if (ownLetters) content.values++;
+  const isParagraph = ownLetters > (tagOf(element) === "p" ? PARAGRAPH_LETTERS / 2 : PARAGRAPH_LETTERS);
+  if (isParagraph) Object.assign(content, { prose: content.letters, facts: 0 });
+  else if (ownLetters) content.facts++;
   if (matchesCss(element, "a[href], button")) content.linked = content.letters;
   return content;
 }
@@ -138,7 +153,8 @@ function runsAmong(parents, kinds) {
     const inner = new Set(runs.slice(0, -1).flatMap((run) => run.map((each) => kindOf.get(each))));
     const belongs = (/** @type {Content} */ each) =>
       inner.has(kindOf.get(each)) && (!matchesCss(each.element, "h1, h2") || kindOf.get(each) === heads);
-    return { heads, usual, runs: runs.map((run) => run.filter(belongs)) };
+    const longest = Math.max(...runs.slice(0, -1).map((run) => run.length));
+    return { heads, usual, runs: runs.map((run) => run.slice(0, longest).filter(belongs)) };
   }
   return null;
 }
