@@ -68,7 +68,10 @@ def typed_frame(
             verdicts[name] = _read_packed(wanted[name], str(name), conventions)
     line_break = "\n" if keep_line_breaks else " "
     frame = pd.DataFrame(
-        {name: _series(values, verdicts.get(name), line_break, raw=raw) for name, values in columns.items()}
+        {
+            name: _series(values, verdicts.get(name), line_break, raw=raw, is_verbatim=name in verbatim)
+            for name, values in columns.items()
+        }
     )
     frame.attrs["units"] = {name: each.unit for name, each in verdicts.items() if isinstance(each, Typed) and each.unit}
     return frame, [
@@ -119,7 +122,8 @@ def _read_mixed(values: Sequence[Any], heading: str, conventions: Conventions) -
     kinds = {_KINDS.get(type(value)) for value in values if not (value is None or isinstance(value, str))}
     if not kinds or None in kinds:
         return None
-    if any(type(value) is int and abs(value) >= 2**63 for value in values):
+    largest = 2**53 if "float" in kinds else 2**63 - 1  # A larger integer would be rounded.
+    if any(type(value) is int and abs(value) > largest for value in values):
         return None
     texts = [value for value in values if isinstance(value, str)]
     if written := [text for text in texts if not _is_blank(text.strip())]:
@@ -157,7 +161,9 @@ def _normalised(texts: Sequence[str]) -> list[str]:
     return list(map(str.strip, joined.split("\0")))
 
 
-def _series(values: Sequence[Any], verdict: Typed | Doubt | None, line_break: str, *, raw: bool) -> "pd.Series[Any]":
+def _series(
+    values: Sequence[Any], verdict: Typed | Doubt | None, line_break: str, *, raw: bool, is_verbatim: bool
+) -> "pd.Series[Any]":
     if not isinstance(verdict, Typed):
         kinds = set(map(type, values)) - {str, type(None)}
         if kinds - _KINDS.keys() or (raw and kinds):
@@ -166,7 +172,7 @@ def _series(values: Sequence[Any], verdict: Typed | Doubt | None, line_break: st
             values = [None if value is None else str(value) for value in values]
         missing: set[str] = set()
         if not raw:
-            missing = {""} if "+" in values else {"", *_DASHES}  # Beside a plus, a dash is a value.
+            missing = {""} if is_verbatim or "+" in values else {"", *_DASHES}  # Beside a plus, a dash is a value.
         if None not in values and missing.isdisjoint(values) and "\n" not in "".join(values):
             return pd.Series(values)
         return pd.Series(
