@@ -6,6 +6,7 @@ import time
 from urllib.parse import urlsplit
 
 from browserlab.errors import BrowserlabError, NavigationError, NoRowsError
+from browserlab.extract.pdf.viewer import only_a_pdf, shows_pdf
 from browserlab.interact.outline import take_snapshot
 from browserlab.interact.refs import Refs
 from browserlab.page.data_requests import DataRequest, is_sign_in_address
@@ -28,6 +29,8 @@ async def obstacle(page: Page, refs: Refs) -> NoRowsError | None:
     document = page.frames.main.document
     if document.failure or page.url == "about:blank":
         return not_loaded(f"{document.failure or 'the tab is blank'}. Go to it with tab.goto(url).")
+    if await shows_pdf(page):
+        return only_a_pdf()
     snapshot = await take_snapshot(page, refs)
     if snapshot.challenge:
         return NoRowsError(f"the page is blocked by a {snapshot.challenge}.", "blocked")

@@ -2,7 +2,9 @@
 
 import contextlib
 import email.message
+import functools
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -10,7 +12,9 @@ from urllib.parse import urlsplit
 
 from browserlab import display
 from browserlab.errors import BrowserlabError, InvalidArgumentError, NavigationError, TooLargeError, without_frames
+from browserlab.extract.article import Article
 from browserlab.extract.batches import Batch, CollectedRows, check_count
+from browserlab.extract.pdf.files import chosen_table, is_pdf
 from browserlab.extract.records import json_rows, parse_json
 from browserlab.extract.sheets import Lines, arrange_sheet, csv_rows
 from browserlab.extract.workbooks import excel_rows
@@ -21,13 +25,16 @@ from browserlab.loop import warn
 if TYPE_CHECKING:
     import pandas as pd
 
+    from browserlab.extract.pdf.document import PdfDocument
+
 MAX_BYTES = 256 << 20
 
 _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "it is an old or encrypted Excel file. Save it as .xlsx, or use pd.read_excel.",
-    b"%PDF": "it is a PDF, which holds no rows. Use .save(path).",
+    b"%PDF-": "it is a PDF. Use .table() or .text.",
     b"\x1f\x8b": "it is compressed. Use .save(path), and unpack it.",
 }
+_PDF_OPTIONS = ("table", "footer", "pages", "password")
 
 
 class FrameOptions(TypedDict, total=False):
@@ -38,6 +45,10 @@ class FrameOptions(TypedDict, total=False):
     encoding: str | None
     sheet: str | int | None
     key: str | None
+    table: int | None
+    footer: bool
+    pages: Iterable[int] | None
+    password: str | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,11 +75,14 @@ class Response:
 
     @property
     def text(self) -> str:
-        """The body, in the encoding that it states, or else in UTF-8.
+        """The body, in the encoding that it states, or else in UTF-8. Of a PDF, the text of its pages.
 
         >>> tab.fetch("/robots.txt").text
         """
-        return self._decoded(None)
+        if not self._is_pdf:
+            return self._decoded(None)
+        with self._attempting("read the text of"):
+            return self._pdf(None, None).text
 
     def json(self) -> Any:
         """The body as JSON values.
@@ -76,7 +90,7 @@ class Response:
         >>> tab.fetch("/api/stock").json()["left"]
         """
         self._refuse_page()
-        return parse_json(self.text)
+        return parse_json(self._decoded(None))
 
     def save(self, path: FilePath) -> Path:
         """Write the body to a file.
@@ -94,7 +108,7 @@ class Response:
         return save_file(path, self.data)
 
     def to_frame(self, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
-        """CSV, Excel or JSON as a DataFrame, typed as `tab.table` types it.
+        """CSV, Excel, JSON or the main table of a PDF as a DataFrame, typed as `tab.table` types it.
 
         Args:
             locale: How numbers and dates are written, such as "de" or "en_GB".
@@ -104,37 +118,121 @@ class Response:
             encoding: The encoding of a CSV file.
             sheet: The sheet of a workbook, by name or position.
             key: The path to the rows in JSON, such as "data.items".
+            table: Another of a PDF's tables, by its position from 0.
+            footer: Keep the totals under a PDF's table. Otherwise they are in `.attrs["footer"]`.
+            pages: The pages of a PDF to read, counted from 1.
+            password: The password of an encrypted PDF.
 
         Raises:
             NavigationError: The server answered with an error status.
 
         >>> tab.fetch("/api/orders").to_frame(key="data.items")
         """
-        try:
-            if unknown := options.keys() - FrameOptions.__annotations__.keys():
-                known = ", ".join(FrameOptions.__annotations__)
-                raise InvalidArgumentError(f"{min(unknown)}= is not an option. The options are {known}.")
+        with self._attempting("make a DataFrame of"):
+            self._check(options)
+            return self._frame(options)
+
+    def table(self, position: int | None = None, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
+        """A PDF's main table, or another of its tables. Of any other file, the same as `to_frame`.
+
+        Args:
+            position: Which table, counted from 0; by default the one with the most cells.
+            **options: Those of `to_frame`.
+
+        Raises:
+            NoRowsError: The PDF has no such table.
+            InvalidArgumentError: The PDF is a scan, encrypted or broken.
+
+        >>> tab.fetch("/statement.pdf").table()
+        """
+        return self.to_frame(**options if position is None else options | {"table": position})
+
+    def tables(self, **options: Unpack[FrameOptions]) -> "list[pd.DataFrame]":
+        """Every table of a PDF. One that runs over pages is one table.
+
+        Args:
+            **options: Those of `to_frame`.
+
+        Raises:
+            InvalidArgumentError: It is no PDF, or is a scan, encrypted or broken.
+
+        >>> [frame.attrs.get("title") for frame in tab.fetch("/report.pdf").tables()]
+        """
+        with self._attempting("read the tables of"):
+            self._check(options)
+            return [self._frame(options, each) for each in self._pdf_tables(options)]
+
+    def read(self, *, pages: Iterable[int] | None = None, password: str | None = None) -> Article:
+        """A PDF's headings, paragraphs and tables, as Markdown and as text.
+
+        Args:
+            pages: The pages to read, counted from 1.
+            password: The password of an encrypted PDF.
+
+        Raises:
+            InvalidArgumentError: It is no PDF, or is a scan, encrypted or broken.
+
+        >>> tab.fetch("/report.pdf").read().markdown
+        """
+        with self._attempting("read"):
             self._refuse_failure()
-            check_count("header", options.get("header"))
-            frame, warnings = self._typed_rows(options)
+            return self._pdf(pages, password).article(self.url)
+
+    @contextlib.contextmanager
+    def _attempting(self, verb: str) -> Iterator[None]:
+        try:
+            yield
         except BrowserlabError as error:
-            error.attempt = f"make a DataFrame of {self._name}"
+            error.attempt = f"{verb} {self._name}"
             raise without_frames(error) from None
+
+    def _check(self, options: FrameOptions) -> None:
+        if unknown := options.keys() - FrameOptions.__annotations__.keys():
+            known = ", ".join(FrameOptions.__annotations__)
+            raise InvalidArgumentError(f"{min(unknown)}= is not an option. The options are {known}.")
+        self._refuse_failure()
+        check_count("header", options.get("header"))
+        if not self._is_pdf and (given := [name for name in _PDF_OPTIONS if options.get(name)]):
+            self._refuse_page()
+            raise InvalidArgumentError(f"it is not a PDF, so {given[0]}= does not apply. Leave it out.")
+
+    def _frame(self, options: FrameOptions, rows: Batch | None = None) -> "pd.DataFrame":
+        frame, warnings = self._typed_rows(options, rows)
         for warning in warnings:
             warn(warning)
         return frame
 
-    def _typed_rows(self, options: FrameOptions) -> "tuple[pd.DataFrame, list[str]]":
+    def _typed_rows(self, options: FrameOptions, rows: Batch | None) -> "tuple[pd.DataFrame, list[str]]":
         locale, raw = options.get("locale"), options.get("raw", False)
         # The error is raised outside, since a traceback would hold on to the rows.
         with contextlib.suppress(MemoryError):
-            batches = [self._rows(options)]
+            batches = [rows or self._rows(options)]
             return CollectedRows(self.url, locale, raw, batches=batches, keep_line_breaks=True).to_frame(
                 release_rows=True
             )
         raise TooLargeError("it needs more memory than this process may have. Split the file, or read it with pandas.")
 
+    @property
+    def _is_pdf(self) -> bool:
+        return self.ok and is_pdf(self.data, self.headers.get("content-type", ""), self._name)
+
+    def _pdf(self, pages: Iterable[int] | None, password: str | None) -> "PdfDocument":
+        if not self._is_pdf:
+            self._refuse_page()
+            raise InvalidArgumentError("it is not a PDF. Use .to_frame() or .text.")
+        return self._whole_pdf if pages is None and password is None else _parse_pdf(self.data, password, pages)
+
+    @functools.cached_property
+    def _whole_pdf(self) -> "PdfDocument":
+        return _parse_pdf(self.data, None, None)
+
+    def _pdf_tables(self, options: FrameOptions) -> list[Batch]:
+        document = self._pdf(options.get("pages"), options.get("password"))
+        return document.tables(header=options.get("header"), footer=options.get("footer", False))
+
     def _rows(self, options: FrameOptions) -> Batch:
+        if self._is_pdf:
+            return chosen_table(self._pdf_tables(options), options.get("table"))
         if self._is_workbook():
             lines = excel_rows(self.data, options.get("sheet"))
             batch = arrange_sheet(lines, options.get("header"))
@@ -207,6 +305,12 @@ class Response:
         return display.fact_line(f"Response from {self._name}", self._facts())
 
 
+def _parse_pdf(data: bytes, password: str | None, pages: Iterable[int] | None) -> "PdfDocument":
+    from browserlab.extract.pdf.document import parse  # Its libraries are slow to load.
+
+    return parse(data, password, pages)
+
+
 def _language_of_file(language: str | None, delimiter: str) -> str | None:
     """A German page may well offer a file written for programs. Its delimiter shows whether it follows the page."""
     from browserlab.extract.locales import conventions_of
@@ -230,7 +334,7 @@ def read_lines(path: FilePath, max_rows: int) -> Lines:
 
 
 def read_file(path: FilePath, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
-    """A CSV, Excel or JSON file as a DataFrame, typed as `tab.table` types it.
+    """A CSV, Excel or JSON file, or the main table of a PDF, as a DataFrame, typed as `tab.table` types it.
 
     Args:
         path: The file to read.
@@ -240,5 +344,6 @@ def read_file(path: FilePath, **options: Unpack[FrameOptions]) -> "pd.DataFrame"
         StorageError: The file cannot be read.
 
     >>> bl.read_file("orders.csv", locale="de")
+    >>> bl.read_file("report.pdf", table=1)
     """
     return Response(Path(path).resolve().as_uri(), 200, {}, load_file(path, limit=MAX_BYTES)).to_frame(**options)

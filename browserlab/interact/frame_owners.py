@@ -66,7 +66,7 @@ async def in_shown_frames(
     """Read each frame that is drawn inside one (the main frame by default), or inside one of its elements."""
     parent = below or page.frames.main
     children = page.frames.children(parent)
-    if not children:
+    if not children or parent.document.is_pdf:  # A PDF's frames are the browser's viewer.
         return []
     owners = dict(
         zip(await asyncio.gather(*(unless_stuck(owner_id, each) for each in children)), children, strict=True)

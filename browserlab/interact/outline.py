@@ -15,6 +15,7 @@ from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 from browserlab.page.shadows_and_listeners import discover, is_discovered
 
+_PDF_NOTE = "This is a PDF. Read it with text, read, table or tables."
 _ITEM_LENGTH = 5  # Depth, kind, words, id and address, as see/packing.js sends them.
 
 
@@ -58,7 +59,7 @@ async def _read(page: Page, frame: Frame, request: Json) -> _Outline:
     if reply is None or frame.document is not document:
         raise DocumentGone(started=False)
     outline = _Outline(frame, await placement_of(frame) if frame.parent else None, reply)
-    if page.frames.children(frame):
+    if page.frames.children(frame) and not document.is_pdf:
         iframe_shapes = {index for index, (role, *_) in enumerate(reply["shapes"]) if role == "iframe"}
         owners = [
             element_id for _, kind, _, element_id, _ in in_groups(reply["items"], _ITEM_LENGTH) if kind in iframe_shapes
@@ -78,6 +79,9 @@ async def _read(page: Page, frame: Frame, request: Json) -> _Outline:
 
 def _flatten(outline: _Outline, refs: Refs, values: list[Any], indent: int, *, covered: bool) -> int:
     """Add an outline's lines, end to end, and return how many controls were left out."""
+    if outline.frame.document.is_pdf:
+        values += indent, "text", _PDF_NOTE, None, None, None, 0
+        return 0
     reply = outline.reply
     name, boxes = refs.namer(outline.frame), Boxes(reply["boxes"], outline.placement)
     shapes = [Shape._make([*each, boxes]) for each in reply["shapes"]]

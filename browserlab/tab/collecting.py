@@ -13,6 +13,7 @@ from browserlab.deadline import NotYet
 from browserlab.errors import BrowserlabError, IncompleteError
 from browserlab.extract import checks, failures
 from browserlab.extract.batches import Batch, CollectedRows, check_count
+from browserlab.extract.pdf.viewer import only_a_pdf
 from browserlab.extract.settle import is_last_try, read_settled
 from browserlab.guard.page_data import warn_of_masks
 from browserlab.interact.elements import Node
@@ -62,6 +63,8 @@ async def read_when_loaded(
     try:
         batch = await read_settled(page, read, is_short)
     except NotYet as not_yet:
+        if page.frames.main.document.is_pdf:
+            raise only_a_pdf() from None
         if is_last_try():
             deadline.current().next_step(not_yet.error)
             if why := await failures.obstacle(tab.page, tab.refs):

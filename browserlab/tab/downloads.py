@@ -3,8 +3,8 @@
 import asyncio
 import json as json_module
 import shutil
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 from urllib.parse import urlencode, urljoin
@@ -18,6 +18,7 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
 from browserlab.errors import DeadlineError, InvalidArgumentError, NavigationError, StorageError, UnsupportedError
+from browserlab.extract.article import Article
 from browserlab.extract.fetching import fetch
 from browserlab.extract.payload import MAX_BYTES, FrameOptions, Response
 from browserlab.files import FilePath, load_file
@@ -125,15 +126,60 @@ class Download:
             ) from None
 
     def to_frame(self, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
-        """A CSV, Excel or JSON file as a DataFrame.
+        """A CSV, Excel or JSON file, or the main table of a PDF, as a DataFrame.
 
         Args:
             **options: Those of `Response.to_frame`.
 
         >>> download.to_frame(locale="de")
         """
+        return self._with_url(self._file().to_frame(**options))
+
+    @property
+    def text(self) -> str:
+        """The text of a PDF's pages, or of a text file.
+
+        >>> download.text
+        """
+        return self._file().text
+
+    def table(self, position: int | None = None, **options: Unpack[FrameOptions]) -> "pd.DataFrame":
+        """A PDF's main table, or another of its tables.
+
+        Args:
+            position: Which table, counted from 0; by default the one with the most cells.
+            **options: Those of `Response.to_frame`.
+
+        >>> download.table()
+        """
+        return self._with_url(self._file().table(position, **options))
+
+    def tables(self, **options: Unpack[FrameOptions]) -> "list[pd.DataFrame]":
+        """Every table of a PDF.
+
+        Args:
+            **options: Those of `Response.to_frame`.
+
+        >>> download.tables()[1]
+        """
+        return [self._with_url(frame) for frame in self._file().tables(**options)]
+
+    def read(self, *, pages: Iterable[int] | None = None, password: str | None = None) -> Article:
+        """A PDF's headings, paragraphs and tables, as Markdown and as text.
+
+        Args:
+            pages: The pages to read, counted from 1.
+            password: The password of an encrypted PDF.
+
+        >>> download.read().markdown
+        """
+        return replace(self._file().read(pages=pages, password=password), url=self.url)
+
+    def _file(self) -> Response:
         path, language = self.path, loop.run(self._language())
-        frame = Response(path.as_uri(), 200, {}, load_file(path, limit=MAX_BYTES), language).to_frame(**options)
+        return Response(path.as_uri(), 200, {}, load_file(path, limit=MAX_BYTES), language)
+
+    def _with_url(self, frame: "pd.DataFrame") -> "pd.DataFrame":
         frame.attrs["url"] = redact_url(self.url)[:2000]
         return frame
 

@@ -12,6 +12,7 @@ from browserlab.errors import IncompleteError, NotFoundError, StaleRefError
 from browserlab.extract import checks, failures
 from browserlab.extract.batches import Batch, CollectedRows, check_count
 from browserlab.extract.paging_rules import Pages
+from browserlab.extract.pdf.files import chosen_table
 from browserlab.extract.settle import is_last_try, settle
 from browserlab.extract.tables import TableOptions, find_tables, read_main_table, read_table, says_it_is_empty
 from browserlab.interact.targets import Target, describe_target
@@ -26,6 +27,7 @@ from browserlab.tab.collecting import (
 )
 from browserlab.tab.methods import TabMethods
 from browserlab.tab.paging import Pager
+from browserlab.tab.pdfs import pdf_tables, read_shown_pdfs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,7 +51,7 @@ class TableMethods(TabMethods):
         progress: bool = True,
         timeout: float | None = None,
     ) -> "pd.DataFrame":
-        """A table as a person sees it, with numbers and dates typed.
+        """A table as a person sees it, with numbers and dates typed. In a PDF, it is read over all its pages.
 
         Args:
             target: The table, or an element around it; by default the page's main table.
@@ -85,13 +87,18 @@ class TableMethods(TabMethods):
                 within = None  # A ref dies with its page; the columns still say which table it is.
             # A row's section may be named among the rows that are skipped.
             wanted = dataclasses.replace(options, skip=None if sections else skip, is_endless=pager.pages.is_endless)
-            return await read_main_table(await find_tables(tab.page, within), wanted, columns)
+            found = await find_tables(tab.page, within)
+            if all(table.is_aside for table in found) and (pdfs := await read_shown_pdfs(tab.page, within, timeout)):
+                return chosen_table(await pdf_tables(pdfs, options))
+            return await read_main_table(found, wanted, columns)
 
         pager = Pager(tab, Pages(collected, scroll), read, next, timeout)
 
         async def first(_: Call) -> Batch:
             check_count("header", header)
             batch = await read_first(pager)
+            if "pdf_pages" in batch.attrs:  # All of its pages have been read.
+                pager.next, pager.pages.is_endless = None, False
             if not batch.rows and (failed := failures.failed_load(tab.page)):
                 raise NotYet(
                     failures.not_loaded(f"a request for its data failed ({failed.description}). Load it again.")
@@ -121,7 +128,7 @@ class TableMethods(TabMethods):
         raw: bool = False,
         timeout: float | None = None,
     ) -> "list[pd.DataFrame]":
-        """Every table that the page shows, frames included. Tables that only lay out the page are left out.
+        """Every table that the page shows, frames and PDFs included. Tables that only lay out the page are left out.
 
         Args:
             within: Keep to one element.
@@ -146,7 +153,9 @@ class TableMethods(TabMethods):
             await settle(page, page.frames.main)
             found = await find_tables(page, call.found, every=True)
             batches = [await read_table(table, TableOptions(links=links, footer=footer)) for table in found]
-            if not any(batch.rows or says_it_is_empty(batch) for batch in batches) and not is_last_try():
+            pdfs = await read_shown_pdfs(page, call.found, timeout)
+            batches += await pdf_tables(pdfs, TableOptions(links=links, footer=footer))
+            if not (pdfs or any(batch.rows or says_it_is_empty(batch) for batch in batches) or is_last_try()):
                 time_limit = deadline.current()
                 if time_limit.seconds - time_limit.remaining < 2 or page.activity.awaits_data():
                     raise NotYet(NotFoundError("the page has no table with rows yet. Pass a longer timeout=."))

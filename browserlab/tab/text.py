@@ -11,6 +11,7 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import NavigationError, TooLargeError
 from browserlab.extract import failures
 from browserlab.extract.article import Article
+from browserlab.extract.pdf.viewer import main_pdf, pdf_frames
 from browserlab.extract.settle import settle
 from browserlab.guard.page_data import warn_of_masks
 from browserlab.interact.forms import editors
@@ -20,6 +21,7 @@ from browserlab.loop import on_core, warn
 from browserlab.page.frames import Frame
 from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 from browserlab.tab.methods import TabMethods
+from browserlab.tab.pdfs import read_pdf, read_shown_pdfs
 
 MAX_MARKUP = 30_000_000
 _FRAME_MARK = re.compile(r'<iframe data-id="(\d+)"></iframe>')
@@ -29,7 +31,7 @@ _SHORT_TEXT = 400
 class TextMethods(TabMethods):
     @on_core
     async def read(self, target: Target | None = None, *, whole: bool = False, timeout: float | None = None) -> Article:
-        """The page's main content, as Markdown and as text, with its title, author, date, links and outline.
+        """The main content of a page or a PDF, as Markdown and text, with its title, author, date, links and outline.
 
         Args:
             target: An element to read all of.
@@ -43,8 +45,12 @@ class TextMethods(TabMethods):
         """
         page = self._tab.page
 
-        async def act(call: Call) -> tuple[str, Json]:
+        async def act(call: Call) -> tuple[str, Json] | Article:
             await settle(page, page.frames.main)
+            if frame := await main_pdf(page, call.found):
+                return await asyncio.to_thread((await read_pdf(page, frame, timeout)).article, frame.url)
+            if await pdf_frames(page, call.found):
+                warn("A PDF in the page is left out. To read it, pass its element, as in tab.read('embed').")
             if broken := failures.broken_document(page, page.frames.main):
                 raise NavigationError(f"{broken}. Load it again.")
             markup = await self._markup(call)
@@ -61,13 +67,17 @@ class TextMethods(TabMethods):
             return markup, await page.frames.main.run("pageFacts")
 
         call = Call("read", {"whole": whole}, timeout, target).but(verb="read the page" if target is None else "read")
-        markup, facts = await on_tab(self._tab, call, act)
+        content = await on_tab(self._tab, call, act)
+        if isinstance(content, Article):
+            warn_of_masks(content.text)
+            return content
+        markup, facts = content
         warn_of_masks(markup)
         return await asyncio.to_thread(_compose, page.url, markup, facts, main_only=target is None and not whole)
 
     @on_core
     async def text(self, target: Target | None = None, *, timeout: float | None = None) -> str:
-        """The visible text of the page or of an element, with a line for each block. That of frames comes last.
+        """The visible text of the page or of an element, with a line for each block. Frames and PDFs come last.
 
         Args:
             target: The element; by default the whole page.
@@ -84,7 +94,8 @@ class TextMethods(TabMethods):
             if call.found and (text := await editors.whole_text(self._tab.inputs, call.found)) is not None:
                 return text
             own, framed = await self._run_in_frames(call, "visibleText")
-            return "\n".join(filter(None, [own, *framed.values()]))
+            pdfs = await read_shown_pdfs(self._tab.page, call.found, timeout)
+            return "\n".join(filter(None, [own, *framed.values(), *(each.text for each in pdfs)]))
 
         text = await on_tab(self._tab, call, read)
         warn_of_masks(text)

@@ -3,20 +3,23 @@
 import base64
 
 from browserlab import deadline
-from browserlab.deadline import NotYet
-from browserlab.errors import NavigationError, TooLargeError, UnsupportedError
+from browserlab.cdp.scripts import DocumentGone
+from browserlab.cdp.session import Json
+from browserlab.errors import NavigationError, NoRowsError, TooLargeError, UnsupportedError
 from browserlab.extract.payload import MAX_BYTES
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 
-WHAT_TO_CALL = "Use tab.text(), tab.read(), tab.table() or tab.tables()."
-
 _VIEWER = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/"
 _USE_FETCH = "tab.fetch(url) also reads a PDF."
 # The most characters that a page may have around a PDF which is its content: any PDF, and one that fills half the tab.
 _AROUND_ANY, _AROUND_LARGE = 400, 3000
+
+
+def only_a_pdf() -> NoRowsError:
+    return NoRowsError("the tab shows a PDF. Use tab.table(), tab.tables(), tab.read() or tab.text().")
 
 
 async def shows_pdf(page: Page) -> bool:
@@ -52,10 +55,7 @@ async def main_pdf(page: Page, within: Node | None = None) -> Frame | None:
 
 async def shown_bytes(page: Page, frame: Frame) -> bytes:
     """The very file that is shown. A second request might repeat a POST, or find that its link has expired."""
-    viewer = next((each for each in page.frames if each.parent is frame and each.url.startswith(_VIEWER)), None)
-    first = viewer and await viewer.run("browserlabPdfBlock", {"offset": 0, "size": 0})
-    if not (viewer and first):
-        raise NotYet(NavigationError(f"the browser has not loaded the PDF yet. Pass a longer timeout=. {_USE_FETCH}"))
+    viewer, first = await _first_block(page, frame)
     if "isUnsupported" in first:
         raise UnsupportedError(f"this browser's viewer does not hand over its PDF. Update the browser. {_USE_FETCH}")
     if first["total"] > MAX_BYTES:
@@ -67,3 +67,14 @@ async def shown_bytes(page: Page, frame: Frame) -> bytes:
         block = {"offset": len(data), "size": min(block_size, first["total"] - len(data))}
         data += base64.b64decode((await viewer.run("browserlabPdfBlock", block))["data"])
     return bytes(data)
+
+
+async def _first_block(page: Page, frame: Frame) -> tuple[Frame, Json]:
+    shown = frame.document
+    deadline.current().next_step(NavigationError(f"the PDF has not loaded. Pass a longer timeout=. {_USE_FETCH}"))
+    while frame.document is shown:
+        viewer = next((each for each in page.frames if each.parent is frame and each.url.startswith(_VIEWER)), None)
+        if viewer and (block := await viewer.run("browserlabPdfBlock", {"offset": 0, "size": 0})):
+            return viewer, block
+        await page.changed(at_most=0.05)
+    raise DocumentGone(started=False)
