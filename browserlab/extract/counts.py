@@ -48,6 +48,7 @@ _NAMED_TOTALS = _pattern(
     r"|\s*\(.*)?\.?$",
     rf"^(?:total(?: number of)?\s+{_ROWS}|{_ROWS}(?:\s+found)?):\s*{_TOTAL}$",
     rf"^total\s+{_ROWS}\s+{_TOTAL}$",
+    rf"^(?:list[ea]?|lijst|список|列表|(?:search )?results)\s*\({_TOTAL}\)$",
     rf"(?:共|全|총|合計)\s*{_TOTAL}\s*{_COUNTER}",
 )
 _BARE_TOTALS = _pattern(rf"^(?:total|totale|gesamt|insgesamt|всего|totaal):?\s*{_TOTAL}$")

@@ -25,6 +25,20 @@ def admin(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_list_is_paged_by_its_numbers(lab, admin):
+    url, query = admin
+    codes = [f"A{n:04}" for n in range(1150)]
+    query("insert into auth_order (code, email, status) values " + ",".join(f"('{c}', '', 'Open')" for c in codes))
+    query("commit")
+    tab = lab.open(url + "auth/order/")
+    tab.type(bl.by(label="Username:"), "admin")
+    tab.type(bl.by(label="Password:"), "sesame-1", submit=True)
+    assert (tab.pager().name, "…" in tab.text(".paginator")) == ("2", True)
+    assert sorted(tab.table(next=True, progress=False)["Order"]) == [f"{code} (Open)" for code in codes]
+    assert tab.pager() is None
+
+
+@pytest.mark.slow
 def test_log_in_then_add_and_edit_a_row(lab, admin):
     url, query = admin
     tab = lab.open(url)

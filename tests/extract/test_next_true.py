@@ -109,9 +109,10 @@ def test_a_single_page_gives_its_rows_without_a_warning(show):
 
 
 @slow
-def test_a_page_that_states_more_rows_than_can_be_reached_is_incomplete(show):
+@pytest.mark.parametrize("count", ["Showing 1–4 of 12", "<a href=#>List (12)</a> <a href=#>Create</a>"])
+def test_a_page_that_states_more_rows_than_can_be_reached_is_incomplete(show, count):
     with pytest.raises(bl.IncompleteError, match="4 of 12"):
-        numbers(show(table_of(1) + "<p>Showing 1–4 of 12"))
+        numbers(show(table_of(1) + f"<p>{count}"))
 
 
 @slow

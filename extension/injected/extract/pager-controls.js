@@ -141,7 +141,7 @@ function sideOfShape(parts) {
 /** @param {string} names @param {Element[]} parts */
 function sideOfName(names, parts) {
   const [isRight, isLeft] = [/\b(right|forward)\b/.test(names), /\b(left|back|backward)\b/.test(names)];
-  if (isRight === isLeft) return "";
+  if (isRight === isLeft || !/\b(arrow|chevron|angle|caret|triangle|forward|icon|page|pager)\b/.test(names)) return "";
   const isMirrored = parts.some((each) => new DOMMatrix(getComputedStyle(each).transform).a < 0);
   return isRight === isMirrored ? "left" : "right";
 }
