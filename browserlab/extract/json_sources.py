@@ -9,7 +9,7 @@ from browserlab.extract.json_data.embedded import Embedded, embedded_json
 from browserlab.extract.json_data.joining import in_order, join
 from browserlab.extract.json_data.lists import RecordList
 from browserlab.extract.json_data.masking import preview_of
-from browserlab.extract.json_data.reading import by_endpoint
+from browserlab.extract.json_data.reading import by_endpoint, main_list
 from browserlab.extract.json_data.relevance import Rating, Relevance
 from browserlab.extract.json_data.series import Series
 from browserlab.guard.secret_text import redact_url
@@ -18,6 +18,7 @@ from browserlab.page.network import Exchange
 from browserlab.page.page import Page
 
 _MOST_OF_A_DOCUMENT = 5
+_RECENT_ANSWERS = 30
 _PREVIEWED = 1000
 _LARGEST_BYTES = 20 << 20
 # A part of a path that may be a session's key or a signature.
@@ -54,15 +55,15 @@ def _best_first(rated: Iterable[Rated]) -> list[Candidate]:
 
 
 def _of_endpoint(answers: list[Answer], endpoints: list[list[Answer]], relevance: Relevance) -> Iterator[Rated]:
-    lists = [each for answer in answers[-5:] for each in answer.lists]
+    lists = [each for answer in answers[-_RECENT_ANSWERS:] for each in answer.lists]
     for rating, found in relevance.rated(lists, answers[-1].exchange.url)[:_MOST_OF_A_DOCUMENT]:
-        series = Series(found, found.key)
-        series.begin(answers[-50:], relevance.text)
+        series = Series(answers, found, found.key, relevance.text)
         records = join(in_order(series.parts), None)
-        if not (records and series.latest):
+        if not records:
             continue
         address = _address_of(answers, [group[-1] for group in endpoints if group is not answers])
-        reading = Reading("responses", (address,), {"key": found.key})
+        is_plain = not found.key and main_list(answers, None, relevance.text) in (each.lists[0] for each in answers)
+        reading = Reading("responses", (address,), {} if is_plain else {"key": found.key})
         name = _name(address, found, is_alone=len({each.key for each in lists if each.parent is None}) == 1)
         rows = preview_of(records[:_PREVIEWED])
         yield rating, Candidate("response", name, reading, rows, is_aside=not rating.is_shown)

@@ -253,8 +253,9 @@ class Pager:
     async def _scroll_once(self, *, beyond: bool) -> bool:
         """To the last row or beyond it. Whether anything has moved."""
         last_row = max(self.pages.last.marks, key=lambda mark: mark.top, default=RowMark(0, 0)).element_id
+        request = {"id": last_row, "within": self.pages.last.element_id, "beyond": beyond}
         with self.tab.page.requests.giving_input():
-            return bool(await self._frame.run("scrollForMore", {"id": last_row, "beyond": beyond}))
+            return bool(await self._frame.run("scrollForMore", request))
 
     async def _evidence(self, awaited: Awaited, quiet_seconds: float, frame: Frame) -> Evidence:
         """The page is asked only for what the decision depends on."""

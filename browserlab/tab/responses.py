@@ -16,7 +16,7 @@ from browserlab.extract.json_data.reading import AnswerReader
 from browserlab.extract.settle import settle
 from browserlab.interact.targets import Target
 from browserlab.loop import on_core
-from browserlab.tab.collecting import check_locale, checked_frame, collect_pages, read_first
+from browserlab.tab.collecting import UnfinishedRead, check_locale, checked_frame, collect_pages, read_first
 from browserlab.tab.methods import TabMethods
 from browserlab.tab.paging import Pager
 
@@ -85,11 +85,12 @@ class ResponseMethods(TabMethods):
             raise await on_tab(tab, Call("responses", {"url": url}, timeout), lambda _: reader.no_match())
         try:
             pages.check_whole(has_paged=is_paging)
+            return await checked_frame(collected)
         except BrowserlabError as error:
             error.attempt = "join the responses"
             error.partial, _ = await asyncio.to_thread(collected.to_frame)
+            tab.feature(UnfinishedRead).rows = collected
             raise
-        return await checked_frame(collected)
 
     @on_core
     async def embedded(

@@ -63,6 +63,12 @@ class Answer:
         every = record_lists(self.document)
         return [each for each in every if not (self.operation and re.match(r"(errors|extensions)\b", each.key))]
 
+    @property
+    def is_one_record(self) -> bool:
+        """Whether it is one thing, such as /orders/7, whose lists are then only its parts."""
+        inner = self.document.get("data", self.document) if isinstance(self.document, dict) else None
+        return isinstance(inner, dict) and str(inner.get("id")) == self.path.rstrip("/").rpartition("/")[2]
+
     def lists_for(self, key: str | None) -> list[RecordList]:
         return self.lists if key is None else lists_at(self.document, key)
 

@@ -10,15 +10,11 @@ from typing import Any
 from browserlab.cdp.session import Json
 from browserlab.errors import BrowserlabError, InvalidArgumentError, TooLargeError
 from browserlab.extract.json_data.lists import Record, RecordList, record_lists
-from browserlab.extract.records import parse_json
+from browserlab.extract.json_data.serialized import values_in
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 
-_ASSIGNMENT = re.compile(r"""\s*(?:(?:var|let|const)\s+)?[\w$.\[\]"']+\s*=\s*(?=[\[{])""")
-_COMMENT_MARKS = re.compile(
-    r"^\s*(?:<!--|(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?)|(?:-->|(?://|/\*)?\s*\]\]>(?:\s*\*/)?)\s*$"
-)
 # The types of schema.org that describe the site or the page, and not what is on it.
 _ABOUT_THE_SITE = re.compile(r"(BreadcrumbList|WebSite|WebPage|SiteNavigationElement|ImageObject|WP\w+)\b")
 
@@ -38,7 +34,7 @@ class Embedded:
 
     @cached_property
     def lists(self) -> list[RecordList]:
-        every = [each for each in record_lists(self.document) if each.items]
+        every = [each for each in record_lists(self.document) if each.columns]
         return [each for each in every if not (self.is_linked_data and _ABOUT_THE_SITE.match(each.key))]
 
 
@@ -62,8 +58,11 @@ def _parsed(embedded: Embedded, scripts: list[Json]) -> Embedded:
     documents = []
     for script in scripts:
         try:
-            documents.append(_document_in(script["text"]))
-        except (InvalidArgumentError, TooLargeError) as error:
+            documents.append(values_in(script["text"]))
+        except InvalidArgumentError as error:
+            why = str(error).removeprefix("it ").rpartition(". ")[0]
+            embedded.error = InvalidArgumentError(f"a script {why}. Read the page with tab.table or tab.scrape.")
+        except TooLargeError as error:
             embedded.error = error
     embedded.is_linked_data = all("ld+json" in script["type"] for script in scripts)
     if embedded.is_linked_data:
@@ -71,16 +70,6 @@ def _parsed(embedded: Embedded, scripts: list[Json]) -> Embedded:
     else:
         embedded.document = documents[0] if len(documents) == 1 else documents
     return embedded
-
-
-def _document_in(text: str) -> Any:
-    text = _COMMENT_MARKS.sub("", text[:40]) + text[40:] if len(text) > 40 else text
-    text = text[:-40] + _COMMENT_MARKS.sub("", text[-40:])
-    if assignment := _ASSIGNMENT.match(text):
-        text = text[assignment.end() :]
-    document = parse_json(text.strip().removesuffix(";"), is_strict=False)
-    # Some frameworks write the JSON as one string.
-    return parse_json(document) if isinstance(document, str) and document.startswith(("{", "[")) else document
 
 
 def _by_type(documents: list[Any]) -> dict[str, list[Record]]:
@@ -97,7 +86,7 @@ def _by_type(documents: list[Any]) -> dict[str, list[Record]]:
             earlier = sum(1 for each in things if each.partition(" ")[0] == name)
             things[f"{name} {earlier + 1}" if earlier else name] = items
         else:
-            things.setdefault(name, []).append({key: value for key, value in thing.items() if key != "@context"})
+            things.setdefault(name, []).append(thing)
     return things
 
 
@@ -108,6 +97,5 @@ def _things(value: Any) -> Iterator[Record]:
     elif isinstance(value, dict) and "@graph" in value:
         yield from _things(value["@graph"])
     elif isinstance(value, dict) and value:
-        yield value
-        if isinstance(value.get("mainEntity"), dict | list):
-            yield from _things(value["mainEntity"])
+        yield {name: each for name, each in value.items() if name not in ("@context", "mainEntity")}
+        yield from _things(value.get("mainEntity"))

@@ -7,7 +7,7 @@ from browserlab.extract.json_data.embedded import Embedded, embedded_json
 from browserlab.extract.json_data.lists import RecordList, lists_at
 from browserlab.extract.json_data.masking import batch_of
 from browserlab.extract.json_data.relevance import Relevance
-from browserlab.extract.json_data.shown import likeliest
+from browserlab.extract.json_data.shown import ShownText, likeliest
 from browserlab.extract.json_data.totals import claims_of
 from browserlab.page.page import Page
 
@@ -27,7 +27,7 @@ async def read_embedded(page: Page, selector: str | None, key: str | None) -> Ba
         found: each for each in scripts for found in (each.lists if key is None else lists_at(each.document, key))
     }
     real = [found for _, found in relevance.rated(list(owners), "")]
-    chosen = likeliest(real or list(owners), relevance.text)
+    chosen = _choose(real, owners, relevance.text)
     is_asked_for = selector is not None or key is not None or any(each.is_linked_data for each in owners.values())
     if chosen is None or not (real or is_asked_for):
         return _without_list(scripts, selector, key)
@@ -42,6 +42,14 @@ async def read_embedded(page: Page, selector: str | None, key: str | None) -> Ba
         batch.warnings.append("These rows came with the address that was first loaded. Reload for those shown now.")
     _compare_with_total(batch, chosen)
     return batch
+
+
+def _choose(real: list[RecordList], owners: dict[RecordList, Embedded], text: ShownText) -> RecordList | None:
+    """Without a real list, the thing that JSON-LD says most about."""
+    things = [found for found, script in owners.items() if script.is_linked_data and found.parent is None]
+    if things and not real:
+        return max(things, key=lambda each: len(each.items) * len(each.columns))
+    return likeliest(real or list(owners), text)
 
 
 def _without_list(scripts: list[Embedded], selector: str | None, key: str | None) -> Batch:

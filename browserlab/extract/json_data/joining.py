@@ -51,6 +51,10 @@ class Part:
     def repeats(self, other: "Part") -> bool:
         """Whether it has mostly the same rows, though perhaps with newer values."""
         own, others = set(self._identities()), set(other._identities())
+        is_longer_copy = len(self.records) > len(other.records) and self.place != other.place
+        is_renumbered = bool(self.id_field) and self.place.marker != other.place.marker
+        if is_longer_copy or is_renumbered:
+            return self.records == other.records
         return own == others or len(own & others) > max(len(own), len(others)) / 2
 
     def _identities(self) -> Iterable[Any]:
@@ -88,7 +92,7 @@ class Joined:
         if earlier is None or earlier == record:
             return earlier is not None
         begins_alike = self._last and self._last.records and self._last.records[0].get(name) == part.records[0][name]
-        is_longer = self._last and self._last.place[:3] == part.place[:3] and self._last.place != part.place
+        is_longer = self._last and len(part.records) > len(self._last.records)
         same = sum(1 for field, value in record.items() if earlier.get(field) == value)
         return bool(is_longer or not begins_alike) and same >= len(record) / 2
 
@@ -97,7 +101,8 @@ class Joined:
         if self._last is None:
             return 0
         records = part.records
-        has_only_grown = self._last.place[:3] == part.place[:3]  # "Load more" may ask for a longer first page.
+        # "Load more" may ask for a longer first page.
+        has_only_grown = self._last.place.start == part.place.start and self._last.place != part.place
         for count in range(min(len(self.records), len(records)), 0, -1):
             if records[0] == self.records[-count] and records[:count] == self.records[-count:]:
                 return count if has_only_grown or len(set(map(repr, records[:count]))) >= self._overlap else 0
@@ -123,9 +128,12 @@ def join(parts: Sequence[Part], total: int | None) -> list[Record]:
 def first_gap(parts: Sequence[Part]) -> str | None:
     """Which rows lie between two of the answers, if their requests show that any do."""
     for before, after in itertools.pairwise(parts):
-        if before.place.page is not None and (after.place.page or 0) > before.place.page + 1:
-            return f"page {before.place.page + 1}"
+        if before.place.cursor or after.place.cursor:
+            continue
+        page, offset = 1 if before.place.page is None else before.place.page, before.place.offset or 0
+        if (after.place.page or 0) > page + 1:
+            return f"page {page + 1}"
         size = max(len(before.found.items), int(before.place.size) if before.place.size.isdigit() else 0)
-        if before.place.offset is not None and (after.place.offset or 0) > before.place.offset + size:
-            return f"the rows from {before.place.offset + size}"
+        if (after.place.offset or 0) > offset + size + (1 if before.place.offset is None else 0):
+            return f"the rows from {offset + size}"
     return None

@@ -17,6 +17,7 @@ _MOST_WRAPPERS = 30
 _SAMPLE = 50
 _ROWS = re.compile(r"(?i)(^|\.)(data|items|results?|rows|records|hits|entries|value|edges|nodes|content|docs|list)$")
 _HEADINGS = ("columns", "fields", "headers", "cols", "column_names", "columnNames")
+_RESOURCE_MEMBERS = {"id", "type", "attributes", "relationships", "links", "meta"}
 _PAGE_OF_MANY = re.compile(r"\bpages\[\d+\]")
 
 
@@ -85,7 +86,8 @@ def lists_at(document: Any, key: str) -> list[RecordList]:
         return [RecordList(key, [item for value, _ in found for item in value], found[0][1])]
     part = re.compile(rf"(^|\.){re.escape(key)}($|[.\[])")
     every = [each for each in record_lists(document) if part.search(each.key)]
-    if below := [each for each in every if each.key.startswith(key)] or every:
+    exact = [each for each in every if each.key == key]
+    if below := exact or [each for each in every if each.key.startswith(key)] or every:
         return below
     return [RecordList(key, [value], holders) for value, holders in found[:1] if isinstance(value, dict)]
 
@@ -101,12 +103,34 @@ def _lists(value: Any, path: str, holders: tuple[Record, ...], parent: RecordLis
         for at, item in enumerate(value if len(value) <= _MOST_WRAPPERS else ()):
             if isinstance(item, dict):
                 yield from _lists(item, f"{path}[{at}]", holders, found)
+    elif isinstance(value, dict) and (by_type := _cached_by_type(value)):
+        for name, records in by_type.items():
+            yield RecordList(f"{path}.{name}" if path else name, records, (), parent)
     elif isinstance(value, dict) and _holds_records_by_id(value):
         yield RecordList(path, [{"key": name} | record for name, record in value.items()], holders, parent)
+    elif isinstance(value, dict) and _holds_columns(value):
+        rows = zip(*value.values(), strict=True)
+        yield RecordList(path, [dict(zip(value, row, strict=True)) for row in rows], holders, parent)
     elif isinstance(value, dict):
         for name, inner in value.items():
             if isinstance(inner, dict | list):
                 yield from _lists(inner, f"{path}.{name}" if path else name, (value, *holders), parent)
+
+
+def _cached_by_type(value: Record) -> dict[str, list[Record]]:
+    """A GraphQL client's cache has each record under its type and id, as in "Product:7"."""
+    by_type: dict[str, list[Record]] = {}
+    for name, record in value.items():
+        if isinstance(record, dict) and ":" in name and name.partition(":")[0] == record.get("__typename"):
+            by_type.setdefault(record["__typename"], []).append(record)
+    return by_type
+
+
+def _holds_columns(value: Record) -> bool:
+    lengths = {len(each) if isinstance(each, list) else 0 for each in value.values()}
+    if len(value) < 2 or len(lengths) > 1 or lengths <= {0, 1}:
+        return False
+    return not any(isinstance(cell, dict | list) for column in value.values() for cell in column[:_SAMPLE])
 
 
 def _holds_records_by_id(value: Record) -> bool:
@@ -160,9 +184,6 @@ def _unwrapped(item: Record) -> Record:
     if "@type" in item and isinstance(item.get("item"), dict):  # A ListItem of schema.org.
         return _merged(item, "item", without=("@type",))
     return item
-
-
-_RESOURCE_MEMBERS = {"id", "type", "attributes", "relationships", "links", "meta"}
 
 
 def _merged(item: Record, inner: str, *, without: tuple[str, ...]) -> Record:

@@ -31,6 +31,7 @@ class CollectedAnswers(CollectedRows):
     def total(self) -> StatedCount | None:
         """What the last answer states, or else the page. Past the last page some servers state 0."""
         stated = [each.claims.total for each in self.parts if each.records and each.claims.total]
+        stated = [each for each in stated if each.is_sure]
         if stated:
             return min(stated[0], stated[-1], key=lambda each: each.total)
         first, last = ([each for each in self.batches[at].stated if each.kind != "page"] for at in (0, -1))
@@ -67,7 +68,7 @@ class AnswerPages(Pages):
 
     def has_all_rows(self) -> bool:
         parts = self.collected.parts
-        is_stated_by_server = any(each.claims.total for each in parts)
+        is_stated_by_server = any(each.claims.total and each.claims.total.is_sure for each in parts)
         return is_stated_by_server and not self.lacks_rows() and not parts[-1].claims.more
 
     def is_whole(self) -> bool:
@@ -95,18 +96,23 @@ class AnswerPages(Pages):
         series = collected.reader.series
         if series and series.failures and not (collected.is_full and not first_gap(collected.parts)):
             raise failure_of(next(iter(series.failures.values())))
-        if gap := first_gap(collected.parts):
+        comparison = self._compare(has_paged=has_paged)
+        if comparison and comparison.proves_whole:
+            checks.record(last, comparison)
+        elif gap := first_gap(collected.parts):
             last.mismatch = f"the page has not fetched {gap}, and must be paged from its start"
-        elif collected.reader.lacks_first_page and has_later_address(collected.url):
+        elif collected.reader.lacks_first_page and checks.LATER_ADDRESS.search(collected.url):
             collected.warnings.append("The page was opened past its first page, so the earlier rows are left out.")
         elif collected.reader.lacks_first_page:
             last.mismatch = "the page never fetched its first rows, so use tab.table or tab.scrape, which read them"
         elif not collected.is_full:
-            checks.record(last, self._compare(has_paged=has_paged))
+            checks.record(last, comparison)
 
     def _compare(self, *, has_paged: bool) -> checks.Comparison | None:
         parts, total, count = self.collected.parts, self.collected.total(), len(self.collected.records())
         claims = parts[-1].claims
+        if total is None and len(parts) == 1 and claims.total and claims.total.total == count and not claims.more:
+            return checks.Comparison(f'The {count:,} rows agree with "{claims.total.words}".')
         if total and count == total.total:
             return checks.Comparison(f'The {count:,} rows agree with "{total.words}".', proves_whole=True)
         shortfall = self._shortfall(total, count)
@@ -115,7 +121,9 @@ class AnswerPages(Pages):
         if shortfall:
             return checks.Comparison(f"Only the answers so far were read: {shortfall}.")
         if total:
-            return checks.Comparison(f'The {count:,} rows are more than "{total.words}" accounts for.')
+            words = f'The {count:,} rows are more than "{total.words}" accounts for.'
+            self.collected.warnings.append(f"{words} Some may have come twice.")
+            return checks.Comparison(words)
         return checks.Comparison("The last answer says that no more rows follow.") if claims.is_last else None
 
     def _shortfall(self, total: StatedCount | None, count: int) -> str | None:
@@ -127,10 +135,6 @@ class AnswerPages(Pages):
             return f'the last answer says "{claims.more}"'
         pages = claims.pages or next((each for each in self.collected.batches[-1].stated if each.kind == "page"), None)
         turned = len(parts) if claims.pages else max(len(parts), pages.first if pages else 0)
-        if pages and pages.is_sure and not total and turned < pages.total and len(self.collected.records()) > 0:
+        if pages and pages.is_sure and not total and turned < pages.total and count:
             return f'the site says "{pages.words}", and {turned} pages were read'
         return None
-
-
-def has_later_address(url: str) -> bool:
-    return bool(checks.LATER_ADDRESS.search(url))

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 from browserlab.guard.secret_names import looks_secret
 
 Parameters = dict[str, str]
-Role = Literal["page", "offset", "cursor", "size", "noise", "selection"]
+Role = Literal["page", "offset", "cursor", "size", "marker", "noise", "selection"]
 
 _DEEPEST = 8
 _PAGE = re.compile(r"p|pg|pn|paged|(current)?page(num|number|no|index|current)?|current|seite|pagina")
@@ -32,6 +32,16 @@ class Place(NamedTuple):
     offset: int | None = None
     cursor: str = ""
     size: str = ""
+    marker: str = ""
+    """The values of parameters that are seen to change with the page, though their names do not say so."""
+
+    @property
+    def start(self) -> "Place":
+        return self._replace(size="")
+
+    @property
+    def is_named(self) -> bool:
+        return self.page is not None or self.offset is not None or bool(self.cursor)
 
     @property
     def is_later(self) -> bool:
@@ -73,7 +83,7 @@ def place_of(parameters: Parameters, roles: dict[str, Role]) -> Place:
 
     page, offset = (next(map(int, values(role)), None) for role in ("page", "offset"))
     cursor = ",".join(each for each in values("cursor") if each not in _BEFORE_ALL)
-    return Place(page, offset, cursor, ",".join(values("size")))
+    return Place(page, offset, cursor, ",".join(values("size")), ",".join(values("marker")))
 
 
 def _is_time_or_chance(value: str, sent_at: float) -> bool:

@@ -27,6 +27,7 @@ from browserlab.page.network import Exchange
 from browserlab.page.page import Page
 
 _LISTED = 12
+_RECENT_ANSWERS = 30
 _RECENT_RECORDS = 1000
 
 
@@ -62,6 +63,8 @@ class AnswerReader:
         if self.series is None:
             return await self._reading(self._embedded[0].records, text)
         self._answers = []
+        if not self._joined_parts.issubset(self.series.parts):
+            self._joined, self._joined_parts = Joined(), set()
         for part in in_order(self.series.parts):
             if part not in self._joined_parts:
                 self._joined_parts.add(part)
@@ -89,16 +92,19 @@ class AnswerReader:
             self._has_begun = True
             return
         answers, model = chosen
-        series = Series(model, self._key)
-        series.begin(answers, text)
+        series = Series(answers, model, self._key, text)
         if not series.parts and not self._has_begun:
-            raise NotYet(failure_of(answers[-1]))
+            raise NotYet(failure_of(series.current))
+        if series.unsettled:
+            names = ", ".join(sorted(series.unsettled))[:200]
+            self._warnings.append(f"The page also shows answers with another {names}. Put the one you want in url.")
         self._add_first_page(series)
         self.series, self.has_moved_on, self._has_begun = series, self._has_begun, True
 
     def _choose(self, text: ShownText) -> tuple[list[Answer], RecordList] | None:
         """The answers of the endpoint that is meant, and the list in them."""
-        named = [each for each in self._answers if each.is_named_whole_by(self._pattern)] or self._answers
+        named = [each for each in self._answers if each.is_named_whole_by(self._pattern)]
+        named = named or [each for each in self._answers if self._key or not each.is_one_record]
         endpoints = by_endpoint(named)
         models = [(answers, main_list(answers, self._key, text)) for answers in endpoints]
         found = [(answers, model) for answers, model in models if model]
@@ -144,7 +150,7 @@ class AnswerReader:
             series.put_first(alike[0])
         elif is_later:
             self.lacks_first_page = True
-        elif first:
+        elif first and 0 not in (first.place.page, first.place.offset):
             self._unshown_first = first.found
 
     async def _reading(self, records: list[Record], text: ShownText) -> Batch:
@@ -153,7 +159,7 @@ class AnswerReader:
         shown = text.among(records[-_RECENT_RECORDS:])
         if not self._shown_so_far.issuperset(map(id, shown)):
             self._note_newly_shown(shown)
-        frame = self.series.latest.frame if self.series and self.series.latest else self._page.frames.main
+        frame = self.series.latest.frame if self.series else self._page.frames.main
         batch = Batch(["record"], list(self._rows), frame=frame, warnings=self._warnings)
         await _add_surroundings(batch, frame, shown)
         return batch
@@ -170,7 +176,9 @@ async def _add_surroundings(batch: Batch, frame: Frame, shown: list[Record]) -> 
     """Where the page shows the rows, which is where to scroll and to look for a pager, and what it says of them."""
     values = [[text[:40] for text in texts_of(record) if len(text) > 2][:12] for record in shown[-60:]]
     place = await frame.run("placeOfValues", values) if values else None
-    batch.marks = [RowMark(place and place["lastId"], 0)] * len(batch.rows)
+    batch.marks = [RowMark(None, 0)] * len(batch.rows)
+    if place and len(batch.rows) > 1:
+        batch.marks[-1] = RowMark(place["lastId"], 1)
     if place:
         batch.element_id, batch.stated = place["id"], stated_counts(place["captions"])
         batch.has_next_control, batch.is_later_page = place["hasNextControl"], place["isLaterPage"]
@@ -185,7 +193,7 @@ def by_endpoint(answers: Sequence[Answer]) -> list[list[Answer]]:
 
 def main_list(answers: Sequence[Answer], key: str | None, text: ShownText) -> RecordList | None:
     """The likeliest list in an endpoint's latest answers."""
-    return likeliest([each for answer in reversed(answers[-5:]) for each in answer.lists_for(key)], text)
+    return likeliest([each for answer in reversed(answers[-_RECENT_ANSWERS:]) for each in answer.lists_for(key)], text)
 
 
 def failure_of(answer: Answer) -> BrowserlabError:

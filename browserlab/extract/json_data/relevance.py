@@ -13,11 +13,12 @@ from browserlab.page.data_requests import is_report_address
 from browserlab.page.page import Page
 
 _SAMPLE = 30
+_FEW_LISTS = 6
 _MOST_LISTS = 400
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 _ABOUT_THE_APP = re.compile(
     r"config(uration)?s?|settings|flags?|toggles|experiments?|i18n|l10n|locales?|translations?|manifest|menus?|nav"
-    r"|navigation|breadcrumbs?|routes|icons|consent|dependencies|chunks|layout"
+    r"|navigation|breadcrumbs?|routes|icons|consent|dependencies|chunks|layouts?|ads|images?"
 )
 # The fields of a link, a switch or a message.
 _PLAIN_FIELDS = re.compile(
@@ -45,9 +46,15 @@ class Relevance:
     def rated(self, lists: Sequence[RecordList], url: str) -> list[tuple[Rating, RecordList]]:
         """The real lists of records, best first, and one for each key."""
         best: dict[str, tuple[Rating, RecordList]] = {}
+        keys = {each.key for each in lists if each.items and each.parent is None}
         for found in sorted(lists, key=lambda each: -len(each.items))[:_MOST_LISTS]:
             rating = self._rate(found, url)
-            if rating and (found.key not in best or rating > best[found.key][0]):
+            # Settings are many short lists, and data a few long ones.
+            is_one_of_many = len(keys) > _FEW_LISTS and len(found.items) < _SAMPLE
+            is_copy = any(other.key != found.key and other.items == found.items for _, other in best.values())
+            if not rating or is_copy or (is_one_of_many and not rating.is_shown):
+                continue
+            if found.key not in best or rating > best[found.key][0]:
                 best[found.key] = rating, found
         return sorted(best.values(), key=lambda pair: pair[0], reverse=True)
 
@@ -65,13 +72,15 @@ class Relevance:
         is_about_the_app = any(map(_ABOUT_THE_APP.fullmatch, _words(f"{urlsplit(url).path} {found.key}")))
         has_values_shown = len(in_content) >= 1.5 * min(count, _SAMPLE)
         if len(records) == 1:
-            is_wanted = len(in_content) > 2 and (found.is_named_as_rows or "@type" in names) and not is_about_the_app
+            is_thing = "@type" in names and "headline" not in names  # An article's is about the page itself.
+            is_wanted = len(in_content) > 1 and (found.is_named_as_rows or is_thing) and not is_about_the_app
         elif is_shown:
             is_wanted = has_values_shown or not is_about_the_app
         else:
             is_menu = len(shown) > len(records[:_SAMPLE]) / 2 and not in_content
             is_wanted = not (is_plain or is_about_the_app or is_menu or is_report_address(url)) and len(names) > 1
-            is_wanted = is_wanted and (found.parent is None or len(records) > _SAMPLE / 3)
+            is_near_top = found.parent is None and len(found.holders) < 4
+            is_wanted = is_wanted and (is_near_top or len(records) > 4)
         return Rating(is_shown, len(in_content), len(records) * len(names)) if is_wanted else None
 
 

@@ -1,176 +1,188 @@
 """Which answers are pages of the rows that a page shows now, and which are of another filter, order or endpoint."""
 
-import dataclasses
-import re
 from collections.abc import Sequence
 
 from browserlab.extract.json_data.answers import Answer
 from browserlab.extract.json_data.joining import Part
 from browserlab.extract.json_data.lists import RecordList
-from browserlab.extract.json_data.parameters import Parameters, Place, Role, place_of, role_of
-from browserlab.extract.json_data.shown import ShownText
+from browserlab.extract.json_data.parameters import Place
+from browserlab.extract.json_data.request_roles import RequestRoles
+from browserlab.extract.json_data.shown import ShownText, values_of
 from browserlab.extract.json_data.totals import claims_of
 
-# A number, or a signature or cursor: nothing that a person has chosen by its meaning.
-_OPAQUE = re.compile(r"\d+|(?=.*[\d=])[\w+/=%.:-]{8,}")
-_GRAPHQL_ARGUMENT = re.compile(r"""\b(after|offset|skip|page|first|limit)\s*:\s*("[^"]*"|\d+|null)\s*,?""")
 _SAMPLE = 200
+_RECENT_ANSWERS = 100
 
 
 class Series:
-    """The answers that are joined. `model` is the list of one of them, which the others' must be like."""
+    """The answers that are joined, beginning with those of `answers` that belong with what the page shows.
 
-    def __init__(self, model: RecordList, key: str | None) -> None:
-        self.model = model
+    `model` is the list in one of them, which the others' must be like.
+    """
+
+    def __init__(self, answers: Sequence[Answer], model: RecordList, key: str | None, text: ShownText) -> None:
+        self.model, self._key = model, key
         self.parts: list[Part] = []
         self.failures: dict[Place, Answer] = {}
         """The failed requests for pages that have not come since."""
-        self.latest: Answer | None = None
-        self.is_shown = False
-        """Whether the page showed rows of these answers at the start."""
-        self._key = key
-        self._learned: dict[str, Role] = {}
-        """Parameters that are seen to change from page to page, whatever their names."""
-        self._selection: Parameters = {}
-        self._others: list[Answer] = []
+        self._roles = RequestRoles()
+        self._lists: dict[Answer, RecordList | None] = {}
         self._has_turned = False
-
-    def begin(self, answers: Sequence[Answer], text: ShownText) -> None:
-        """Take those of an endpoint's answers so far that belong with what the page shows."""
+        answers = [each for each in answers if self._list_in(each) or _has_failed(each)] or answers
         shown = self._shown_counts(answers, text)
-        anchor = self._anchor(answers, shown)
-        self.is_shown = shown[anchor] > 0
-        for each in answers:
-            if self._differs_only_opaquely(each, anchor) and self._shows_other_rows(each, anchor, shown):
-                self._learn(each, anchor)
-        self._selection, self.latest = self._selection_of(anchor), anchor
-        own = [each for each in answers if self._selection_of(each) == self._selection]
-        self._others = [each for each in answers if each not in own]
-        for answer in own:
-            part = self._part_of(answer)
-            same = next((each for each in self.parts if part and each.place == part.place), None)
-            if part and same and not part.repeats(same) and not (answer.number > anchor.number and shown[anchor]):
-                self.parts.clear()  # The same request has other rows now, so a header or a cookie has changed.
-            elif part and same and part.repeats(same):
-                self.parts.remove(same)
-            self._take(answer)
+        self.current = self.latest = self._current_answer(answers, shown)
+        """The answer that the page showed at the start, and the last one taken."""
+        found = self._list_in(self.current)
+        self.is_shown = shown[self.current] > 0 or bool(found and text.count(found) > len(found.items) / 2)
+        self._learn_from(answers, shown)
+        self._others = [each for each in answers if not self._is_own(each)]
+        beside = (each for each in self._others if self._is_shown_beside(each, shown))
+        self.unsettled = {name for each in beside for name in self._roles.differences(each, self.current)}
+        """The parameters of other rows from the same endpoint that the page shows too."""
+        for answer in filter(self._is_own, answers):
+            self._take_earlier(answer)
 
     def follow(self, answers: Sequence[Answer], text: ShownText) -> bool:
         """Take the answers that paging has brought. Whether any is a further page."""
-        count = len(self.parts)
+        before = set(self.parts)
         for answer in answers:
-            if self._selection_of(answer) != self._selection and not self._is_page_all_the_same(answer, text):
+            if not self._is_own(answer) and self._is_page_by_other_parameters(answer, text):
+                self._roles.learn(answer, self.latest)
+            if self._is_own(answer):
+                self._take_if_new(answer)
+            else:
                 self._others.append(answer)
-            elif not self._has_already(answer):
-                self._take(answer)
-        # A page that was fetched ahead, by parameters that were not known to be about paging.
-        for answer in [each for each in self._others if self._selection_of(each) == self._selection]:
+        # Pages that were fetched ahead, before it was known which parameters name a page.
+        for answer in [each for each in self._others if each.number > self.current.number and self._is_own(each)]:
             self._others.remove(answer)
-            if not self._has_already(answer):
-                self._take(answer)
+            self._take_if_new(answer)
         self.parts.sort(key=lambda part: part.number)
-        self._has_turned = self._has_turned or len(self.parts) > count
-        return len(self.parts) > count
-
-    def list_in(self, answer: Answer) -> RecordList | None:
-        same = [each for each in answer.lists_for(self._key) if each.key == self.model.key]
-        alike = (each for each in answer.lists if self.model.items and each.has_columns_like(self.model))
-        return same[0] if same else next(alike, None) if answer.operation else None
-
-    def _take(self, answer: Answer) -> None:
-        part, place = self._part_of(answer), self._place_of(answer)
-        if part:
-            self.parts.append(part)
-            self.latest = answer
-            self.failures.pop(place, None)
-        if answer.problem or not (part or _is_empty(answer)):
-            self.failures[place] = answer
-
-    def _has_already(self, answer: Answer) -> bool:
-        """Polling, a retry, or a second request for the same."""
-        part, place = self._part_of(answer), self._place_of(answer)
-        same = [each for each in self.parts if each.place == place]
-        if place in self.failures:
-            return False
-        if part is None or place.page is not None or place.offset is not None or place.cursor:
-            return bool(same) and (part is not None or place != Place())
-        return any(part.repeats(each) for each in same)
-
-    def _is_page_all_the_same(self, answer: Answer, text: ShownText) -> bool:
-        """For an answer with other parameters. Since only the page was turned, they may be what names a page."""
-        found, latest = self.list_in(answer), self.latest
-        is_known = any(self._selection_of(each) == self._selection_of(answer) for each in self._others)
-        if is_known or latest is None or found is None or not found.items:
-            return False
-        if self.model.items and not found.has_columns_like(self.model):
-            return False
-        is_opaque = self._differs_only_opaquely(answer, latest)
-        if not is_opaque and (self._has_turned or (self.is_shown and not text.count(found))):
-            return False
-        self._learn(answer, latest)
-        self._selection = self._selection_of(latest)
-        return True
-
-    def _anchor(self, answers: Sequence[Answer], shown: dict[Answer, int]) -> Answer:
-        """The latest, unless the page clearly shows an earlier one, which it may have taken from its own cache."""
-        latest = answers[-1]
-        same = [each for each in answers if self._selection_of(each) == self._selection_of(latest)]
-        most = max(reversed(answers), key=lambda each: shown[each])
-        best_of_latest = max(reversed(same), key=lambda each: shown[each])
-        found = self.list_in(most)
-        is_clear = found and shown[most] >= min(len(found.items) * 0.6, 8) and shown[most] > shown[best_of_latest] * 1.2
-        return most if is_clear and not latest.problem else best_of_latest
-
-    def _shown_counts(self, answers: Sequence[Answer], text: ShownText) -> dict[Answer, int]:
-        samples = {each: found.records[:_SAMPLE] if (found := self.list_in(each)) else [] for each in answers}
-        shown = set(map(id, text.among([record for sample in samples.values() for record in sample])))
-        return {each: sum(1 for record in sample if id(record) in shown) for each, sample in samples.items()}
-
-    def _shows_other_rows(self, answer: Answer, anchor: Answer, shown: dict[Answer, int]) -> bool:
-        """Whether its rows stand on the page beside those of `anchor`, as they do after "load more"."""
-        own, others = self.list_in(answer), self.list_in(anchor)
-        if not (own and others and own.items and shown[answer] >= 0.8 * min(len(own.items), _SAMPLE)):
-            return False
-        return not any(record in others.records for record in own.records[:_SAMPLE])
-
-    def _differs_only_opaquely(self, answer: Answer, other: Answer) -> bool:
-        differing = self._differences(answer, other)
-        values = [each.get(name, "0") for each in map(self._selection_of, (answer, other)) for name in differing]
-        return bool(differing) and "/" not in differing and all(map(_OPAQUE.fullmatch, values))
-
-    def _differences(self, answer: Answer, other: Answer) -> set[str]:
-        return {name for name, _ in self._selection_of(answer).items() ^ self._selection_of(other).items()}
-
-    def _learn(self, answer: Answer, other: Answer) -> None:
-        self._learned |= dict.fromkeys(self._differences(answer, other), "noise")
-
-    def _roles(self, answer: Answer) -> tuple[Parameters, dict[str, Role]]:
-        parameters = dict(answer.parameters)
-        for name in {"query", "body.query"} & parameters.keys() if answer.operation else ():
-            parameters |= {word: value.strip('"') for word, value in _GRAPHQL_ARGUMENT.findall(parameters[name])}
-            parameters[name] = re.sub(r"[\s,()]", "", _GRAPHQL_ARGUMENT.sub("", parameters[name]))
-        roles = {name: role_of(name, value, answer.exchange.time) for name, value in parameters.items()}
-        return parameters, roles | self._learned
-
-    def _selection_of(self, answer: Answer) -> Parameters:
-        parameters, roles = self._roles(answer)
-        return {name: value for name, value in parameters.items() if roles[name] == "selection"}
-
-    def _place_of(self, answer: Answer) -> Place:
-        return place_of(*self._roles(answer))
-
-    def _part_of(self, answer: Answer) -> Part | None:
-        if (found := self.list_in(answer)) is None:
-            return None
-        return Part(found, self._place_of(answer), claims_of(found, answer.exchange.response_headers), answer.number)
+        has_grown = not before.issuperset(self.parts)
+        self._has_turned = self._has_turned or has_grown
+        return has_grown
 
     def put_first(self, found: RecordList) -> None:
         """Rows that came with the document itself."""
-        claims = claims_of(found, {})._replace(is_later=False)
-        self.parts.insert(0, Part(dataclasses.replace(found), Place(), claims, 0))
+        self.parts.insert(0, Part(found, Place(), claims_of(found, {}), 0))
+
+    def _is_own(self, answer: Answer) -> bool:
+        return self._roles.selection(answer) == self._roles.selection(self.current)
+
+    def _current_answer(self, answers: Sequence[Answer], shown: dict[Answer, int]) -> Answer:
+        """Of the latest selection, unless the page clearly shows an earlier one, as it may from its own cache."""
+        latest = answers[-1]
+        same = [each for each in answers if not self._roles.differences(each, latest)]
+        most, most_of_latest = (max(reversed(each), key=shown.__getitem__) for each in (answers, same))
+        found = self._list_in(most)
+        is_clear = found and shown[most] >= min(len(found.items) * 0.6, 8) and shown[most] > shown[most_of_latest] * 1.2
+        return most if is_clear and not _has_failed(latest) else most_of_latest
+
+    def _learn_from(self, answers: Sequence[Answer], shown: dict[Answer, int]) -> None:
+        roles, current = self._roles, self.current
+        for answer in answers[-_RECENT_ANSWERS:]:
+            if roles.differ_by_numbers(answer, current) and self._is_shown_beside(answer, shown):
+                roles.learn(answer, current)
+            elif roles.differ_by_signatures(answer, current) and roles.place(answer) != roles.place(current):
+                # The id of a filter would come again with each of its pages.
+                names = roles.differences(answer, current)
+                values = [tuple(map(each.parameters.get, names)) for each in answers]
+                if len(set(values)) == len(values):
+                    roles.learn(answer, current)
+
+    def _take_earlier(self, answer: Answer) -> None:
+        """One that came before the call. Asking for a page again may be how the page has started over."""
+        part = self._part_of(answer)
+        same = part and next((each for each in self.parts if each.place.start == part.place.start), None)
+        if not (part and same):
+            self._take(answer)
+            return
+        if answer.number > self.current.number:
+            self._take_if_new(answer)
+            return
+        has_left = any(same.number < each.number < answer.number for each in self._others)
+        is_back_at_start = has_left and same is self.parts[0]
+        if is_back_at_start or part.place.size != same.place.size or not part.repeats(same):
+            self.parts.clear()
+            self.failures.clear()
+            self._take(answer)
+        else:
+            same.found, same.claims = part.found, part.claims
+            self.failures.pop(part.place, None)
+
+    def _take_if_new(self, answer: Answer) -> None:
+        """Polling, retries and second requests for the same bring nothing new."""
+        part, place = self._part_of(answer), self._roles.place(answer)
+        if place in self.failures:
+            self.parts = [each for each in self.parts if not (part and each.place == place)]
+            self._take(answer)
+        elif place.is_named:
+            same = [each for each in self.parts if each.place == place]
+            if part and same and 0 < same[0].number < self.current.number and not part.repeats(same[0]):
+                self.parts.remove(same.pop(0))  # It has changed since it was visited before the call.
+            if not same:
+                self._take(answer)
+        elif not (part and any(map(part.repeats, self.parts))):
+            self._take(answer)
+
+    def _take(self, answer: Answer) -> None:
+        place = self._roles.place(answer)
+        if part := self._part_of(answer):
+            self.parts.append(part)
+            self.latest = answer
+            self.failures.pop(place, None)
+        if _has_failed(answer) and (answer.problem or not part):
+            self.failures[place] = answer
+
+    def _is_page_by_other_parameters(self, answer: Answer, text: ShownText) -> bool:
+        """Only the page has been turned, so parameters that have changed may be those that name or sign a page."""
+        roles, latest, found = self._roles, self.latest, self._list_in(answer)
+        is_known = any(not roles.differences(each, answer) for each in self._others if not _has_failed(each))
+        if is_known or answer.number < self.current.number:
+            return False
+        is_at_same_place = roles.place(answer).is_named and roles.place(answer) == roles.place(latest)
+        if is_at_same_place or (found and found.items and self.model.items and not found.has_columns_like(self.model)):
+            return False
+        if roles.differ_by_signatures(answer, latest):
+            return bool(found) or _has_failed(answer)
+        if self._has_turned:
+            return False
+        if roles.differ_by_numbers(answer, latest) and not roles.place(latest).is_named:
+            return bool(found) or _has_failed(answer)
+        return bool(found and found.items and (text.count(found) or not self.is_shown))
+
+    def _shown_counts(self, answers: Sequence[Answer], text: ShownText) -> dict[Answer, int]:
+        recent = answers[-_RECENT_ANSWERS:]
+        samples = {each: found.records[:_SAMPLE] for each in recent if (found := self._list_in(each))}
+        shown = set(map(id, text.among([record for sample in samples.values() for record in sample])))
+        return {each: sum(1 for record in samples.get(each, ()) if id(record) in shown) for each in answers}
+
+    def _is_shown_beside(self, answer: Answer, shown: dict[Answer, int]) -> bool:
+        """Whether its rows stand on the page beside those of the current one, as they do after "load more"."""
+        own, others = self._list_in(answer), self._list_in(self.current)
+        if not (own and others and own.items and others.items and shown[answer] >= 0.8 * min(len(own.items), _SAMPLE)):
+            return False
+        values, other_values = (set(map(values_of, each.records[:_SAMPLE])) for each in (own, others))
+        return len(values & other_values) < min(len(values), len(other_values)) / 2
+
+    def _list_in(self, answer: Answer) -> RecordList | None:
+        if answer not in self._lists:
+            found = [each for each in answer.lists_for(self._key) if each.key == self.model.key]
+            if answer.operation and self.model.items:  # Further pages may come by an operation of another shape.
+                name = self.model.key.split(".")[-2:]
+                alike = [each for each in answer.lists if each.key.split(".")[-2:] == name]
+                found += [each for each in alike if each.has_columns_like(self.model)]
+            self._lists[answer] = next(iter(found), None)
+        return self._lists[answer]
+
+    def _part_of(self, answer: Answer) -> Part | None:
+        if (found := self._list_in(answer)) is None:
+            return None
+        claims = claims_of(found, answer.exchange.response_headers)
+        return Part(found, self._roles.place(answer), claims, answer.number)
 
 
-def _is_empty(answer: Answer) -> bool:
-    """Past their last page, some servers leave the list out."""
-    document = answer.document
-    return not (isinstance(document, dict) and (document.get("error") or document.get("success") is False))
+def _has_failed(answer: Answer) -> bool:
+    """An answer that merely lacks the list has not, since some servers leave it out past their last page."""
+    fields = answer.document if isinstance(answer.document, dict) else {}
+    is_refused = fields.get("success") is False or fields.get("ok") is False or fields.get("status") == "error"
+    return bool(answer.problem or fields.get("error") or fields.get("errors") or is_refused)

@@ -23,6 +23,7 @@ class ShownText:
     def __init__(self, text: str) -> None:
         words = _WORD.findall(text.casefold())
         self._words, self._pairs = set(words), set(itertools.pairwise(words))
+        self._counts: dict[RecordList, int] = {}
 
     @classmethod
     async def of(cls, page: Page) -> "ShownText":
@@ -36,7 +37,9 @@ class ShownText:
 
     def count(self, found: RecordList) -> int:
         """How many of a list's first records it shows."""
-        return len(self.among(found.records[:_SAMPLE]))
+        if found not in self._counts:
+            self._counts[found] = len(self.among(found.records[:_SAMPLE]))
+        return self._counts[found]
 
     def among(self, records: Sequence[Record]) -> list[Record]:
         """Those of which it shows a value that no different record has."""

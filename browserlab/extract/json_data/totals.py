@@ -1,5 +1,6 @@
 """What an answer says about the rows beyond it: their total, and whether more follow."""
 
+import dataclasses
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -46,8 +47,20 @@ def claims_of(found: RecordList, headers: Mapping[str, str]) -> Claims:
     pages = next(
         filter(None, (_count(name, value) for word, name, value in facts if _PAGE_COUNT.fullmatch(word))), None
     )
-    is_later = any(word in ("haspreviouspage", "previous", "prev") and value for word, _, value in facts)
+    is_later = any(_leads_back(word, value) for word, _, value in facts)
     return Claims(_total(found, facts), pages, next(iter(more), None), bool(flags) and not more, is_later)
+
+
+def _leads_back(word: str, value: Any) -> bool:
+    is_link = word in ("previous", "prev") and isinstance(value, str) and "/" in value
+    return is_link or (word == "haspreviouspage" and value is True)
+
+
+def _is_sum_of_column(found: RecordList, number: int) -> bool:
+    columns: list[list[Any]] = [[record.get(name) for record in found.records] for name in found.columns]
+    numeric = [column for column in columns if all(type(each) is int for each in column)]
+    # The ids 1 to 10 add up to 55 by chance.
+    return any(sum(column) == number and column != sorted(column) for column in numeric)
 
 
 def _total(found: RecordList, facts: list[tuple[str, str, Any]]) -> StatedCount | None:
@@ -56,9 +69,11 @@ def _total(found: RecordList, facts: list[tuple[str, str, Any]]) -> StatedCount 
     for pattern in _TOTALS:
         for word, name, value in facts:
             count = _count(name, value) if pattern.fullmatch(word) else None
+            if count is None or (word == "total" and _is_sum_of_column(found, count.total)):
+                continue
             # A bare "count" or "total" may be that of this answer alone.
-            if count and (word not in ("count", "total", "rowcount") or count.total > len(found.items)):
-                return count
+            is_sure = word not in ("count", "total", "rowcount") or count.total > len(found.items)
+            return dataclasses.replace(count, is_sure=is_sure)
     return None
 
 

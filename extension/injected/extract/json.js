@@ -7,7 +7,11 @@ const NAVIGATION_AREAS =
 
 /** The texts of what a selector matches, or of all JSON scripts. Null if it is no selector. @param {string | null} css */
 function jsonScripts(css) {
-  if (css !== null && !CSS.supports(`selector(${css.split(",")[0]})`)) return null;
+  try {
+    matchesCss(document.documentElement, css ?? JSON_SCRIPTS);
+  } catch {
+    return null;
+  }
   const scripts = queryWithin(document.documentElement, css ?? JSON_SCRIPTS)
     .filter((element) => !matchesCss(element, "input, textarea") && textContentOf(element).trim())
     .map((element) => ({

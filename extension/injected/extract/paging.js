@@ -117,10 +117,12 @@ function scrollOriginOf(row) {
   return portOf(scroller).top - scroller.scrollTop;
 }
 
-/** Brings the last row to the top or, with `beyond`, goes a screen further. @param {{id: number, beyond: boolean}} request */
-async function scrollForMore({ id, beyond }) {
+/** Brings the last row to the top or, with `beyond`, goes a screen further. @param {{id: number, within?: number, beyond: boolean}} request */
+async function scrollForMore({ id, within, beyond }) {
   const row = elementOf(id);
-  const scroller = scrollerOf(row ?? elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
+  // A virtual list drops the row as it is scrolled, and keeps the box around its rows.
+  const inList = row ?? (within ? elementOf(within)?.lastElementChild : null);
+  const scroller = scrollerOf(inList ?? elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
   if (scroller !== document.scrollingElement) scrollToElement(scroller, "nearest");
   const port = portOf(scroller);
   const before = scroller.scrollTop;
