@@ -138,9 +138,9 @@ def _is_data(values: list[Any], described: Json) -> bool:
     present = [repr(value) for value in values if value]
     if len(set(present)) != 1 or len(values) == 1:
         return bool(present)
-    if described["isControl"] or described["attribute"] in ("href", "alt"):
+    if described["isControl"] or described["attribute"] in ("href", "own_text", "own_value"):
         return False
-    is_badge = len(present) < len(values) and described["attribute"] != "own_text"
+    is_badge = len(present) < len(values)
     return is_badge or bool(_ALWAYS_DATA.fullmatch(described["name"]))
 
 

@@ -1,7 +1,7 @@
 """Repeating items as rows, and the selectors for them from an example."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +26,7 @@ Fields = Mapping[str, Spec] | Sequence[str] | str | None
 
 _SPEC = re.compile(r"(?P<css>.*?)\s*(?:(?<!\\)@(?P<attribute>[\w:.-]+))?", re.S)
 _ADDRESS = re.compile(r"href|src|action|formaction|poster|cite|html|data-(src|href|url|original|lazy-src)")
-_FOR_PEOPLE = (None, "own_text", "all_text", "after_label", "title", "alt", "aria-label", "placeholder")
+_FOR_PEOPLE = re.compile(r"text|own_text|own_value|all_text|after_label|after:.*|title|alt|aria-label|placeholder")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Field:
 
     @property
     def is_for_programs(self) -> bool:
-        return self.attribute not in _FOR_PEOPLE
+        return not _FOR_PEOPLE.fullmatch(self.attribute or "text")
 
 
 def parse_fields(fields: Fields) -> dict[Hashable, Field]:
@@ -79,6 +79,15 @@ class _ListOfFoundItems(Scrollable):
         return self.request | {"item": [node.id for node in nodes if node.frame is self.frame]}
 
 
+@dataclass(frozen=True)
+class _WatchedList(Scrollable):
+    on_view: Callable[[], Awaitable[None]]
+
+    async def renewed_request(self) -> Json:
+        await self.on_view()
+        return self.request
+
+
 async def read_items(
     page: Page,
     refs: Refs,
@@ -89,8 +98,12 @@ async def read_items(
     sweeps: bool = True,
     limit: int | None = None,
     skip: Json | None = None,
+    on_view: Callable[[], Awaitable[None]] | None = None,
 ) -> Batch:
-    """NotYet while there is no item, or none with a field. With `sweeps`, a virtual list is scrolled through."""
+    """NotYet while there is no item, or none with a field. With `sweeps`, a virtual list is scrolled through.
+
+    `on_view` is called at each place that it is scrolled to.
+    """
     request: Json = {"item": item, "fields": [vars(each) for each in fields.values()], "marks": marks, "sweeps": sweeps}
     frame = page.frames.main
     if isinstance(item, By):
@@ -143,6 +156,8 @@ async def read_items(
         request["id"] = reply["virtualList"]
         if isinstance(item, By):
             await _sweep_items(batch, _ListOfFoundItems(page, frame, "readItemsView", request, refs, item), limit)
+        elif on_view:
+            await _sweep_items(batch, _WatchedList(page, frame, "readItemsView", request, on_view), limit)
         else:
             await _sweep_items(batch, Scrollable(page, frame, "readItemsView", request), limit)
     return batch

@@ -174,18 +174,23 @@ async def _scrape_main_list(
 ) -> "pd.DataFrame":
     page, is_paged = tab.page, bool(next or pages.is_endless)
 
-    async def read_fields(inferred: InferredList, skip: Json | None) -> Batch:
-        item, fields, sweeps = inferred.item, inferred.fields, not pages.is_endless
-        return await read_items(
-            page, tab.refs, item, fields, marks=is_paged, sweeps=sweeps, limit=rows.limit, skip=skip
-        )
+    async def revise() -> None:
+        assert rows.inferred
+        await rows.inferred.revise(page, [*rows.batches, pages.last] if rows.batches else [])
 
     async def read(skip: Json | None) -> Batch:
-        if not (rows.batches and rows.inferred):
-            rows.inferred = await find_main_list(page, tab.refs)
+        if rows.batches and rows.inferred:
+            await revise()
         else:
-            await rows.inferred.revise(page, [*rows.batches, pages.last])
-        return await read_fields(rows.inferred, skip)
+            rows.inferred = await find_main_list(page, tab.refs)
+        while True:
+            item, fields, sweeps = rows.inferred.item, rows.inferred.fields, not pages.is_endless
+            batch = await read_items(
+                page, tab.refs, item, fields, marks=is_paged, sweeps=sweeps, limit=rows.limit, skip=skip, on_view=revise
+            )
+            # A virtual list is read again if scrolling through it has changed the fields.
+            if (item, fields) == (rows.inferred.item, rows.inferred.fields):
+                return batch
 
     async def first(_: Call) -> Batch:
         batch = await read_first(pager)

@@ -113,6 +113,14 @@ LAYOUTS = {
             f"<x-card><template shadowrootmode=closed><h3>{name}</h3><b>{price}</b></template></x-card>"
         )
     ),
+    "named advert": "<ul>%s</ul>"
+    % each(
+        lambda at, name, price: (
+            f"<li class=item><h3>{name}</h3><b>{price}</b>" + ("<li class='item ad'><h3>Boats</h3>" if at == 2 else "")
+        )
+    ),
+    "suggestions": f"<section>{each(plain)}</section><section><h2>You may also like</h2>{each(plain) * 2}</section>",
+    "dashes": "<ul>%s</ul>" % each(lambda _, name, price: f"<li><span>{name}</span> - {price}"),
     "sale": "<ul>%s</ul>"
     % each(
         lambda at, name, price: (
@@ -152,6 +160,7 @@ FACTS = {
     "colon": "<li>{}: {}</li>",
     "bold": "<li><b>{}</b> {}</li>",
     "spans": "<div><span>{}</span><span>{}</span></div>",
+    "lines": "<b>{}:</b> {}<br>",
     "terms": "<dt>{}</dt><dd>{}</dd>",
 }
 
@@ -188,10 +197,11 @@ def test_like_elements_are_told_apart_by_what_they_hold(show):
 def test_fields_that_first_differ_or_appear_on_a_later_page_are_kept(show, site, appends):
     def item(at, name, price):
         badge, old = ("<span class=css-9x1>Last one</span>", "<s>$50.00</s>") if at == 5 else ("", "")
+        advert = "<li class=ad><h3>Boats</h3>" if at == 5 else ""
         tags = "<a class=tag>tea</a>" + ("<a class=tag>gift</a>" if at == 6 else "")
         stock = "Sold out" if at == 4 else "In stock"
         return f"""<li><h3>{name}</h3>{badge}<span class=css-4k2>Firm {name}</span>
-        <p class=price>{old} {price}</p><p class=stock>{stock}</p>{tags}</li>"""
+        <p class=price>{old} {price}</p><p class=stock>{stock}</p>{tags}</li>{advert}"""
 
     first, later = each(item, range(4)), each(item, range(4, 7))
     if appends:
@@ -211,6 +221,19 @@ def test_fields_that_first_differ_or_appear_on_a_later_page_are_kept(show, site,
     }
 
 
+@slow
+def test_a_field_far_down_a_virtual_list_is_kept(show):
+    tab = show("""<div id=box style="height:300px;overflow:auto"><div id=rows style="height:6000px;position:relative">
+    </div></div><script>
+    (box.onscroll = () => {
+      const first = Math.floor(box.scrollTop / 50);
+      rows.innerHTML = Array.from({length: Math.min(8, 120 - first)}, (_, at) => first + at).map((at) =>
+        `<div class=entry style="position:absolute;height:50px;width:100%;top:${at * 50}px"><a class=name>Pot ${at}</a>
+        <b class=price>$${at}.50</b>${at === 90 ? "<i class=badge>Rare</i>" : ""}</div>`).join("");
+    })()</script>""")
+    assert scraped(tab)["badge"] == [None] * 90 + ["Rare"] + [None] * 29
+
+
 CONTENTS = "<ul>%s</ul>" % each(lambda at, name, _: f"<li><a href=#s{at}>How to choose a {name}</a>")
 ARTICLES = {
     "nothing": "",
@@ -218,6 +241,9 @@ ARTICLES = {
     "headings": CONTENTS + each(lambda at, name, _: f"<h2>{name}</h2>" + f"<p>{name} {WORDS}</p>" * (at % 2 + 1)),
     "sections": CONTENTS + each(lambda _, name, __: f"<section><h2>{name}</h2><p>{name} {WORDS}</p></section>"),
     "bullets": f"<p>{WORDS * 3}</p>" * 4 + "<ul>%s</ul>" % each(lambda _, name, __: f"<li>Warm the {name}"),
+    "teasers": f"<p>{WORDS * 3}</p>" * 6
+    + f"<div>{each(lambda at, name, _: f'<div><a href=/{at}>{name}</a><p>A story</div>')}</div>",
+    "facets": "<ul>%s</ul>" % each(lambda at, name, _: f"<li><a href=?kind={at}>{name}</a> <span>({at + 3})</span>"),
     "form": "<form>%s</form>"
     % each(lambda _, name, __: f"<div><label>{name}</label><input><small>Needed</small></div>"),
 }

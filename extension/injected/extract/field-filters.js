@@ -95,6 +95,12 @@ function isLabelAndLinks(element) {
   return rest.length > 0 && !isLink(first) && textRunsOf(first).length === 1 && rest.every(isLink);
 }
 
+/** Whether a labelled element has nothing but its label and one value. @param {Element} element */
+function hasOneValue(element) {
+  const runs = textRunsOf(element).filter((run) => /[\p{L}\p{N}]/u.test(run));
+  return runs.length < 2 || ((runs.length === 2 || isLabelAndLinks(element)) && !LABEL_WITH_COLON.exec(runs[0])?.[2]);
+}
+
 /** So that "1 bed" and "3 beds" have one label. @param {string} label */
 const labelKey = (label) => label.toLowerCase().replace(/(ies|y|s)$/, "");
 
@@ -103,6 +109,24 @@ function textAfterLabel(element) {
   const [text, label] = [cellText(element), labelOfValue(element)];
   const isLeading = label?.place === "inside" && text.toLowerCase().startsWith(label.text.toLowerCase());
   return isLeading ? text.slice(label.text.length).replace(/^\s*[:：]?\s*/, "") : text;
+}
+
+/** The values of the lines that begin with a label and a colon, by the label's words. @param {Element} element */
+function linesByLabel(element) {
+  /** @type {Map<string, string>} */
+  const values = new Map();
+  for (const line of cellText(element).split("\n")) {
+    const [, label, value] = LABEL_WITH_COLON.exec(line) ?? [];
+    if (value)
+      values.set(
+        label
+          .toLowerCase()
+          .match(/\p{L}+/gu)
+          ?.join("_") ?? "",
+        value,
+      );
+  }
+  return values;
 }
 
 /** @param {Element} element @param {string} filter "label" or "holds". @param {string} argument */

@@ -107,8 +107,10 @@ function nameOfValues(elements, attribute, { item, label, many } = {}) {
   if (attribute === "href") return "url";
   if (/src$|original$/.test(attribute ?? "")) return many ? "images" : "image";
   if (attribute === "alt") return mostly(RATING_TEXT) ? "rating" : "alt";
+  if (attribute?.startsWith("after:")) return attribute.slice("after:".length);
   const given = wordsOfName(label || headingOfCell(first));
   if (given.length) return columnName(given);
+  if (tagOf(first) === "meta") return columnName(wordsOfName(attr(first, "itemprop") ?? ""));
   const wrappers = wrappersOfValue(first, item ?? null);
   const holder = many
     ? lineageOf(first)
@@ -144,6 +146,8 @@ function nameOfValues(elements, attribute, { item, label, many } = {}) {
     (wrappers.some((each) => matchesCss(each, `a, ${HEADING_TAGS}`)) || matchesCss(first, "a"))
   )
     return "title";
+  if (/\bby\s*$/i.test(first.previousSibling?.textContent ?? "")) return "author";
+  if (attribute?.startsWith("own_") && !mostly(/\d/)) return other || "text";
   if (kind === "date" && !/^(updated|modified|deadline|due|starts?|ends?|expires)$/.test(other)) return "date";
   if (other) return other;
   if (mostly(/^\S+@\S+\.\w+$/)) return "email";

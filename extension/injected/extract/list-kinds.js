@@ -76,7 +76,11 @@ function isNavigation({ items, values, letters }) {
   const isBar = isTerse && linked > 0.5 && !has("img") && !hasPrices && isInOneLine;
   const areNumbers = values < 2 && shareOf(texts, (text) => /^\W*\d{0,4}\W*$/.test(text)) > 0.6;
   const areButtons = values < 2 && has("button, [role=button], [role=tab]") && linked > 0.8;
-  return isContents || areMenus || isBar || areNumbers || areButtons;
+  const areFacets =
+    isTerse &&
+    !has("img") &&
+    shareOf(texts, (text) => /\(\d{1,3}(,?\d{3})*\)$/.test(text) && !/\((19|20)\d\d\)$/.test(text)) > 0.8;
+  return areFacets || isContents || areMenus || isBar || areNumbers || areButtons;
 }
 
 /** Paragraphs, the sections of an article, or the links in a sentence. @param {Repeat} repeat */
@@ -171,5 +175,8 @@ function standsAside(item) {
   const main = document.querySelector("main, [role=main]");
   const isNamedSo = (/** @type {Element} */ each) =>
     isCalled(each, SIDE_WORD) && !(main && isWithin(main, each)) && !queryWithin(each, "h1").length;
-  return lineage.slice(1).some((each) => matchesCss(each, "aside") || isNamedSo(each)) || isAside(lineage[1]);
+  return (
+    lineage.slice(1).some((each) => matchesCss(each, "aside") || isNamedSo(each) || holdsSuggestions(each)) ||
+    isAside(lineage[1])
+  );
 }

@@ -8,11 +8,7 @@
  * @property {{text: string, place: string}} [label]
  */
 
-/** @typedef {{slot: Slot, attribute: string | null}} SlotValue */
-
 const TAG_WORD = /^(tags?|chips?|pills?|badges?|topics?|keywords?|categories|genres?|skills?|labels|authors)$/;
-const RATING_WORD = /^(ratings?|stars?|rate|score)$/;
-const RATING_TEXT = /\d.*(star|out of|\/\s*(5|10)\b|stern|étoile|estrella|von \d|sur \d|de 5)|(rat(ed|ing)|score).*\d/i;
 
 /** @template T @param {T[]} items @param {(item: T) => string} keyOf */
 const groupedBy = (items, keyOf) => [...Map.groupBy(items, keyOf).values()];
@@ -35,13 +31,22 @@ function areVariants(a, b, itemOf, count) {
   const [ourKinds, theirKinds] = [a, b].map((group) => new Set(group.map(kindOfValue)));
   const isAlike =
     [...ourKinds].some((kind) => theirKinds.has(kind)) || ourKinds.has("nothing") || theirKinds.has("nothing");
-  if (shared.length && shared.length === Math.min(ours.length, theirs.length)) return true;
+  const isSubset = shared.length > 0 && shared.length === Math.min(ours.length, theirs.length);
+  if (isSubset && wordsOfClasses(a[0]).length && wordsOfClasses(b[0]).length) return true;
   const [ourNames, theirNames] = [a[0], b[0]].map((each) => wordsOfClasses(each).map((words) => words.join("-")));
   if (ourNames.length && theirNames.length)
     return isAlike && (ourNames[0] === theirNames[0] || (!ourKinds.has("text") && ourKinds.has("price")));
   const placeOf = (/** @type {Element} */ each) => childElementsOf(parentOf(each) ?? each).indexOf(each);
   const fillsGaps = a.length + b.length === count && (placeOf(a[0]) === placeOf(b[0]) || ourKinds.has("price"));
-  const isRestyled = shared.length >= Math.max(ours.length, theirs.length) / 2 && shared.length > 0;
+  const isFewWords = (/** @type {Element[]} */ group) =>
+    new Set(group.map(writtenIn)).size <= Math.max(1, group.length / 2);
+  const mayShareColumn =
+    !ourKinds.has("text") ||
+    !!a[0].firstElementChild ||
+    (isFewWords(a) && isFewWords(b)) ||
+    a.length + b.length === count;
+  const isRestyled =
+    mayShareColumn && (isSubset || (shared.length > 0 && shared.length >= Math.max(ours.length, theirs.length) / 2));
   return isAlike && (fillsGaps || isRestyled || matchesCss(a[0], `img, ${HEADING_TAGS}`));
 }
 
@@ -97,7 +102,19 @@ function splitSlot(slot, slotOf) {
   if (isEven && filled[0].length < 12 && byPlace().every(isOfOneKind)) return [...labelled, ...byPlace()];
   const holds = (/** @type {Element} */ each) => `:holds(${kindOfValue(each)})`;
   const kinds = groupedBy(elements, holds);
-  return [...labelled, ...(kinds.length > 1 ? kinds.map((group) => slotOf(group, holds(group[0]))) : [rest])];
+  if (kinds.length === 1) return [...labelled, ...(withBadgeApart(filled)?.map((group) => slotOf(group)) ?? [rest])];
+  return [...labelled, ...kinds.map((group) => slotOf(group, holds(group[0])))];
+}
+
+/** The elements by place, if the one that only some items have always says the same. @param {Element[][]} filled */
+function withBadgeApart(filled) {
+  const least = Math.min(...filled.map((own) => own.length));
+  const isOnlyExtra = (/** @type {Element[]} */ same) =>
+    same.length > 1 && filled.every((own) => own.filter((each) => !same.includes(each)).length === least);
+  const badges = groupedBy(filled.flat(), writtenIn).find(isOnlyExtra);
+  if (!badges) return null;
+  const others = filled.map((own) => own.filter((each) => !badges.includes(each)));
+  return [...others[0].map((_, at) => others.map((own) => own[at])), badges];
 }
 
 /** @param {Slot} slot @param {SlotMaker} slotOf @returns {Slot[]} */
@@ -125,6 +142,9 @@ function labelledSlots(slot, slotOf) {
       : isOne || (recurs && isStated && areShort && covered === elements.length))
   )
     return [];
+  const label = labels.get(groups[0][0]);
+  if (slot.many && groups.length === 1 && label?.place === "before" && matchesCss(elements[0], "a"))
+    return [{ ...slot, label }];
   const isKept = (/** @type {Element[]} */ group) => group.length > 1 || covered === elements.length;
   if (!slot.many && isOne)
     return [{ ...slot, label: bestOf([...labels.values()], (each) => each?.text.length ?? 0) ?? undefined }];
@@ -161,150 +181,4 @@ function areTags({ parts }) {
   if (parts.flat().some((each) => kindOfValue(each) !== "text")) return false;
   const placed = parts.flatMap((own) => own.map((each, at) => ({ text: oneLine(textContentOf(each)), at })));
   return groupedBy(placed, ({ text }) => text).some((same) => same.some(({ at }) => at !== same[0].at));
-}
-
-/** @param {Element} element */
-const ownTextOfPart = (element) => valueOfPart(element, "own_text") ?? "";
-
-/** @param {Element} element */
-const shownPartsOf = (element) =>
-  childElementsOf(element).filter(
-    (each) =>
-      matchesCss(each, "meta[itemprop]") ||
-      (!matchesCss(each, "script, style, br, wbr, svg *, option") && isShown(each)),
-  );
-
-/** Whether a slot's text is one value, though it has elements in it: a sentence, a price, paragraphs or stars. @param {Slot} slot */
-function isOneText(slot) {
-  const elements = slot.parts.flat();
-  const inner = elements.flatMap(shownPartsOf).filter((each) => textRunsOf(each).length);
-  if (!inner.length) return true;
-  if (elements.every((each) => /^[★☆⭐½]*$/u.test(textRunsOf(each).join("")))) return true;
-  const hasOwnText = elements.some((each) => /[\p{L}\p{N}]/u.test(ownTextOfPart(each)));
-  if (hasOwnText && elements.every((each) => textRunsOf(each).length < 2)) return true;
-  const isPieced = hasOwnText || elements.some((each) => textRunsOf(each).length > 1);
-  const isPrice = (/** @type {Element} */ each) =>
-    kindOfValue(each) === "price" && !descendantsOf(each).some(isStruckOut);
-  if (isPieced && elements.every(isPrice)) return true;
-  const isMarkup = (/** @type {Element} */ each) =>
-    (matchesCss(each, INLINE_MARKUP) && !attr(each, "class")) ||
-    matchesCss(each, "mark") ||
-    isCalled(each, /^(highlight(ed)?|match|hl|searchword)$/);
-  const wordsOf = (/** @type {Element} */ each) => ownTextOfPart(each).replace(/[^\p{L}]/gu, "");
-  const isOwnTextData = new Set(elements.map(wordsOf).filter(Boolean)).size > Math.min(2, elements.length - 1);
-  const isInSentence = (/** @type {Element} */ each) =>
-    isMarkup(each) ||
-    matchesCss(each, "p:not([class]), blockquote") ||
-    (each.previousSibling instanceof Text &&
-      each.nextSibling instanceof Text &&
-      wordsOf(parentOf(each) ?? each).length > 40);
-  if (slot.parent && isOwnTextData && inner.some(isInSentence)) return true;
-  if (
-    hasOwnText &&
-    inner.every(isMarkup) &&
-    (slot.parent || isOwnTextData) &&
-    !inner.every((each) => !each.previousSibling && !slot.parent)
-  )
-    return true;
-  const isWriteUp = (/** @type {Element} */ each) =>
-    shownPartsOf(each).filter((part) => matchesCss(part, "p:not([class])")).length > 4;
-  const areParagraphs =
-    shareOf(inner, (each) => matchesCss(each, `:is(${PROSE_TAGS}):not([class])`) && kindOfValue(each) === "text") > 0.8;
-  const isUneven = new Set(elements.map((each) => each.childElementCount)).size > 1;
-  const isLong = totalOf(inner, (each) => textContentOf(each).length) / inner.length > 60;
-  if (slot.parent && isUneven && elements.some(isWriteUp) && !elements.every((each) => each.querySelector("h1, h2")))
-    return true;
-  return (
-    !!slot.parent &&
-    areParagraphs &&
-    isUneven &&
-    isLong &&
-    !elements.every((each) => queryWithin(each, HEADING_TAGS).length)
-  );
-}
-
-/** The attributes of a slot that are data. @param {Slot} slot @returns {string[]} */
-function dataAttributesOf(slot) {
-  const elements = slot.parts.flat();
-  const any = (/** @type {string} */ name, pattern = /\S/) =>
-    elements.some((each) => pattern.test(attr(each, name) ?? ""));
-  const tag = tagOf(elements[0]);
-  if (tag === "img") {
-    const address = ["data-src", "data-original", "data-lazy-src"].find((name) =>
-      elements.every((each) => attr(each, name)),
-    );
-    return [address ?? "src", ...(any("alt") && !slot.many ? ["alt"] : [])];
-  }
-  if (tag === "meta") return ["content"];
-  if (tag === "time" && elements.every((each) => attr(each, "datetime"))) return ["datetime"];
-  const found = any("href", /^(?!#$|javascript:)./) && !slot.many ? ["href"] : [];
-  const isWritten = elements.some((each) => /[\p{L}\p{N}]/u.test(textRunsOf(each).join("")));
-  const stated = ["aria-label", "title"].find((name) => any(name, RATING_TEXT));
-  if (stated && (!isWritten || isCalled(elements[0], RATING_WORD) || matchesCss(elements[0], "[role=img]")))
-    return [...found, stated];
-  if (isWritten || slot.many || found.length) return found;
-  const held = ["data-rating", "data-score", "aria-valuenow", "aria-label", "title"].find((name) => any(name));
-  if (held && !matchesCss(elements[0], "button, input")) return [held];
-  const isClassRating =
-    isCalled(elements[0], RATING_WORD) &&
-    !textRunsOf(elements[0]).length &&
-    !isCalled(parentOf(elements[0]) ?? elements[0], RATING_WORD);
-  return isClassRating && new Set(elements.map((each) => attr(each, "class"))).size > 1 ? ["class"] : [];
-}
-
-/** Whether a labelled element has nothing but its label and one value. @param {Element} element */
-function hasOneValue(element) {
-  const runs = textRunsOf(element).filter((run) => /[\p{L}\p{N}]/u.test(run));
-  return runs.length < 2 || ((runs.length === 2 || isLabelAndLinks(element)) && !LABEL_WITH_COLON.exec(runs[0])?.[2]);
-}
-
-/** @param {SlotValue} value */
-const isOldPrice = ({ slot }) => slot.parts.flat().every((each) => kindOfValue(each) === "old_price");
-
-/** Every value in a slot and below it. @param {Slot} slot @returns {SlotValue[]} */
-function valuesInSlot(slot, isInText = false) {
-  const elements = slot.parts.flat();
-  const attributes = dataAttributesOf(slot);
-  const values = attributes.map((attribute) => ({ slot, attribute }));
-  const isRating = attributes.some((name) => !/href|src|alt|datetime/.test(name));
-  if (attributes.includes("datetime") || (isRating && !elements.some((each) => /\d/.test(textContentOf(each)))))
-    return values;
-  const below = (/** @type {boolean} */ isRead) =>
-    slotsAmong(
-      slot.parts.map((own) => own.flatMap(shownPartsOf)),
-      slot,
-    ).flatMap((each) => valuesInSlot(each, isRead));
-  const hasText = elements.some((each) => /[\p{L}\p{N}\p{So}]/u.test(textRunsOf(each).join("")));
-  if (!hasText || isInText) return [...values, ...below(isInText)];
-  if (slot.parent && !slot.label && elements.every(labelMadeBy)) return [];
-  if (slot.many) return [{ slot, attribute: null }];
-  // The text of an old and a new price together is the new one.
-  const hasOldPrice = elements.some((each) => descendantsOf(each).some((part) => kindOfValue(part) === "old_price"));
-  if (hasOldPrice && slot.parent && elements.every((each) => PRICE_TEXT.test(cellText(each))))
-    return [{ slot, attribute: null }, ...below(false).filter(isOldPrice)];
-  if (slot.label && elements.every(hasOneValue) && !(slot.label.place === "before" && !isOneText(slot)))
-    return [
-      { slot, attribute: slot.label.place === "inside" ? "after_label" : null },
-      ...values,
-      ...(elements.every((each) => queryWithin(each, "a").length < 2) ? below(true) : []),
-    ];
-  if (isOneText(slot)) {
-    const isShort = elements.every((each) => textContentOf(each).length < 80);
-    return [{ slot, attribute: null }, ...values, ...(isShort || !slot.parent ? below(true) : [])];
-  }
-  const hasOwnText = elements.some((each) => /[\p{L}\p{N}]/u.test(ownTextOfPart(each)));
-  return [...(hasOwnText ? [{ slot, attribute: "own_text" }] : []), ...values, ...below(false)];
-}
-
-/** @param {Element[][]} items Each is an element and the siblings that belong to it. @returns {SlotValue[]} */
-function valuesOfItems(items) {
-  /** @type {Slot} */
-  const root = { parts: items.map((item) => [item[0]]), filter: "", many: false, parent: null };
-  const following = slotsAmong(
-    items.map((item) => item.slice(1)),
-    root,
-  );
-  const isLabelOfRoot = (/** @type {Slot} */ slot) => slot.label?.place === "before" && tagOf(items[0][0]) === "dt";
-  const siblings = following.some(isLabelOfRoot) ? following.map((slot) => ({ ...slot, label: undefined })) : following;
-  return [root, ...siblings].flatMap((slot) => valuesInSlot(slot));
 }

@@ -6,6 +6,7 @@
  * @property {number} letters @property {number} linked The letters in links and buttons.
  * @property {number} prose The letters in long paragraphs. @property {number} facts How many texts are short.
  * @property {number} values How many texts and pictures. @property {Set<string>} [shape]
+ * @property {boolean} [isMarkup] It only stresses some words of a text.
  */
 
 /**
@@ -16,6 +17,9 @@
 
 const TAGS_WITHOUT_ITEMS = /^(script|style|noscript|template|svg|select|textarea|iframe|head)$/;
 const INLINE_MARKUP = "em, strong, b, i, u, mark, code, kbd, sub, sup, abbr, br, wbr, font, q";
+const SUGGESTION_WORDS =
+  /^(you (may|might) (also )?like|recently viewed|(related|similar)( \p{L}+)?|recommended( for you)?|(customers|people|others) .*also .*|read next)\W*$/iu;
+const ADVERT_WORD = /^(ads?|advert|advertisement|promo|sponsored|anzeige|werbung|publicité)$/i;
 const PARAGRAPH_LETTERS = 140;
 const DEEPEST_LIST = 200;
 const MOST_KINDS_COMPARED = 30;
@@ -44,7 +48,8 @@ function measureContent(element, depth = 0) {
     content.linked += child.linked;
     content.prose += child.prose;
     content.facts += child.facts;
-    if (!(ownLetters && matchesCss(child.element, INLINE_MARKUP))) content.values += child.values;
+    child.isMarkup = ownLetters > 0 && matchesCss(child.element, INLINE_MARKUP);
+    if (!child.isMarkup) content.values += child.values;
   }
   content.letters += ownLetters;
   if (ownLetters) content.values++;
@@ -61,7 +66,7 @@ function shapeOfContent(content) {
   const shape = new Set();
   const pending = content.children.map((child) => ({ child, above: "" }));
   for (const { child, above } of pending) {
-    if (matchesCss(child.element, INLINE_MARKUP) && !attr(child.element, "class")) continue;
+    if (child.isMarkup && !attr(child.element, "class")) continue;
     const path = `${above}/${tagOf(child.element)}`;
     shape.add(path);
     const name = classNamesOf(child.element)[0];
@@ -79,9 +84,27 @@ function likenessOf(a, b) {
   return (2 * [...a].filter((each) => b.has(each)).length) / (a.size + b.size);
 }
 
+/** Whether a heading such as "You may also like" begins an element or stands just before it. @param {Element} element */
+function holdsSuggestions(element) {
+  const first = element.firstElementChild;
+  const headings = [element.previousElementSibling, first, first?.firstElementChild];
+  return headings.some(
+    (each) => each instanceof HTMLHeadingElement && tagOf(each) !== "h1" && SUGGESTION_WORDS.test(writtenIn(each)),
+  );
+}
+
+/** @param {Element} item */
+function isAdvert(item) {
+  const isNamedSo = wordsOfClasses(item)
+    .flat()
+    .some((word) => ADVERT_WORD.test(word));
+  return isNamedSo || queryWithin(item, ":not(:has(*))").some((each) => ADVERT_WORD.test(textContentOf(each).trim()));
+}
+
 /** @param {Content} a @param {Content} b */
 function isSameKind(a, b) {
   if (tagOf(a.element) !== tagOf(b.element)) return false;
+  if (a.values > 3 && b.values > 3 && holdsSuggestions(a.element) !== holdsSuggestions(b.element)) return false;
   const [ours, theirs] = [a, b].map(
     (each) => new Set(classNamesOf(each.element).map((name) => name.replace(/\d+$/, ""))),
   );
@@ -90,7 +113,11 @@ function isSameKind(a, b) {
   if (classes >= 0.4) return shapes >= 0.5;
   // Boxes of different names that hold lists of the same cards are different lists.
   const holdsList = (/** @type {Content} */ each) => each.values > 2 * shapeOfContent(each).size;
-  return shapes >= 0.7 && shapeOfContent(a).size > 1 && a.values > 1 && !holdsList(a) && !holdsList(b);
+  const [fewer, more] = [a, b].map(shapeOfContent).sort((x, y) => x.size - y.size);
+  const isNamed = wordsOfClasses(a.element).length > 0 && wordsOfClasses(b.element).length > 0;
+  const isRicher =
+    !isNamed && parentOf(a.element) === parentOf(b.element) && more.size < 4 * fewer.size && fewer.isSubsetOf(more);
+  return (shapes >= 0.7 || isRicher) && shapeOfContent(a).size > 1 && a.values > 1 && !holdsList(a) && !holdsList(b);
 }
 
 /** @param {Content[]} contents */
@@ -121,7 +148,9 @@ function repeatOf(all) {
   const likeness = shapes.map((shape) => likenessOf(shape, usual));
   const hasUsualPart = (/** @type {Set<string>} */ shape) =>
     [...usual].filter((each) => shape.has(each)).length >= usual.size / 4;
-  const items = all.filter((_, at) => usual.size < 2 || hasUsualPart(shapes[at]));
+  // A sponsored item that has all that the others have is one of them.
+  const isOtherAdvert = (/** @type {number} */ at) => !usual.isSubsetOf(shapes[at]) && isAdvert(all[at][0].element);
+  const items = all.filter((_, at) => (usual.size < 2 || hasUsualPart(shapes[at])) && !isOtherAdvert(at));
   return {
     items,
     letters: totalOf(items.flat(), (each) => each.letters),
@@ -135,7 +164,7 @@ function repeatOf(all) {
 /** Items of several siblings, such as a term and its definition, by the kind that begins them. @param {Content[]} parents @param {Content[][]} kinds */
 function runsAmong(parents, kinds) {
   const kindOf = new Map(kinds.flatMap((kind) => kind.map((each) => [each, kind])));
-  for (const heads of kinds.filter((kind) => kind.length > 1 && kind.length >= 1.5 * parents.length).slice(0, 8)) {
+  for (const heads of kinds.filter((kind) => kind.length > 1 && kind.length >= 2 * parents.length).slice(0, 8)) {
     /** @type {Content[][]} */
     const runs = [];
     for (const { children } of parents) {
@@ -171,7 +200,8 @@ function onlyGroups(outer, inner) {
       .join(),
   );
   const areLabelled = new Set(firstTexts).size <= 0.6 * firstTexts.length;
-  if (areLabelled || inner.regularity < 0.65) return false;
+  const isTooFew = ownValues > 0.5 && inner.items.length < 2 * outer.items.length;
+  if (areLabelled || isTooFew || inner.regularity < 0.65) return false;
   if (inner.values < 2)
     return (
       ownValues <= 1 &&

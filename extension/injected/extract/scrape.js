@@ -4,6 +4,8 @@
 
 const ADDRESS_ATTRIBUTES = /^(href|src|action|formaction|poster|cite|data-(src|href|url|original|lazy-src))$/;
 
+const SEPARATORS_AT_ENDS = /^(?:[-–—·•|/,:](?: |$))+|(?: ?[·•|,]| [-–—/:])+$/g;
+
 /** Whether a person sees it, or it is of a kind that is never drawn by itself. @param {Element} element */
 const countsAsShown = (element) => isShown(element) || matchesCss(element, "head *, meta, link, script, option, area");
 
@@ -55,6 +57,8 @@ function valueOfPart(element, attribute) {
   if (isSecretField(element) && (attribute === null || attribute === "value")) return null;
   if (attribute === null) return isShown(element) ? cellText(element) : oneLine(textContentOf(element));
   if (attribute === "after_label") return textAfterLabel(element);
+  if (attribute.startsWith("after:")) return linesByLabel(element).get(attribute.slice("after:".length)) ?? null;
+  if (attribute === "own_value") return valueOfPart(element, "own_text")?.replace(SEPARATORS_AT_ENDS, "") ?? null;
   if (attribute === "all_text") return oneLine(textContentOf(element));
   if (attribute === "own_text")
     return oneLine(
