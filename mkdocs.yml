@@ -41,10 +41,13 @@ nav:
       - Getting data:
           - guides/data.md
           - guides/tables.md
+          - guides/charts.md
+          - guides/responses.md
           - guides/paging.md
           - guides/files.md
           - guides/articles.md
           - guides/many-pages.md
+          - guides/crawling.md
       - Working in a notebook:
           - guides/live-view.md
           - guides/annotations.md

@@ -28,8 +28,8 @@ class ShownText:
     @classmethod
     async def of(cls, page: Page) -> "ShownText":
         """The text of the page and its frames."""
-        framed = await in_shown_frames(page, lambda frame: frame.run("visibleText"))
-        texts = [await page.frames.main.run("visibleText"), *(text for _, text in framed)]
+        framed = await in_shown_frames(page, lambda frame: frame.run("shownWords"))
+        texts = [await page.frames.main.run("shownWords"), *(text for _, text in framed)]
         return cls("\n".join(filter(None, texts)))
 
     def has(self, value: Words) -> bool:

@@ -41,6 +41,37 @@ function selectorOfScript(script) {
   return own ?? steps.reverse().slice(1).join(" > ");
 }
 
+/** The page's text twice, since elements may divide one word, as a highlight does, or hold a value each. */
+function shownWords() {
+  const root = document.documentElement;
+  return root ? `${shownText(root)}\n${separateTexts(root)}` : "";
+}
+
+/** @param {Element} root */
+function separateTexts(root) {
+  return shownTextNodes(root)
+    .map((each) => each.data)
+    .join("\n")
+    .toWellFormed();
+}
+
+/** In the order of the document. @param {Element} root */
+function shownTextNodes(root) {
+  /** @type {Text[]} */
+  const found = [];
+  /** @type {Node[]} */
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node instanceof Element && tagOf(node) !== "select") {
+      for (const child of childrenOf(node).reverse()) pending.push(child);
+    } else if (node instanceof Text && node.data.trim()) {
+      const parent = parentOf(node);
+      if (parent && tagOf(parent) !== "textarea" && isShown(parent)) found.push(node);
+    }
+  }
+  return found;
+}
+
 /** The text of the page's menus, header and footer. */
 function navigationText() {
   const areas = queryWithin(document.documentElement, NAVIGATION_AREAS);
@@ -48,7 +79,7 @@ function navigationText() {
     matchesCss(area, "header, footer") && !!area.closest("main, article, section, li, [role=main], div div div");
   return areas
     .filter((area) => !isOfContent(area))
-    .map(shownText)
+    .map(separateTexts)
     .join("\n");
 }
 
@@ -76,17 +107,11 @@ function placeOfValues(records) {
 function elementsByText(root) {
   /** @type {Map<string, Element[]>} */
   const found = new Map();
-  const pending = [root];
-  for (let element = pending.pop(); element; element = pending.pop()) {
-    for (const child of childrenOf(element)) {
-      if (child instanceof Element) pending.push(child);
-      else if (child instanceof Text && child.data.trim() && isShown(element)) {
-        const start = oneLine(child.data.trim().slice(0, 40));
-        const same = found.get(start) ?? [];
-        same.push(element);
-        found.set(start, same);
-      }
-    }
+  for (const text of shownTextNodes(root)) {
+    const start = oneLine(text.data.trim().slice(0, 40));
+    const same = found.get(start) ?? [];
+    same.push(/** @type {Element} */ (parentOf(text)));
+    found.set(start, same);
   }
   return found;
 }
