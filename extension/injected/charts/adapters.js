@@ -15,6 +15,8 @@
  * @property {unknown} [yTitle]
  * @property {unknown[]} [categories] In the order of the axis.
  * @property {(time: number) => number} [clock] The time in UTC that reads as the axis shows this one.
+ *   Without it, the axis is in the browser's zone.
+ * @property {unknown} [sample] Some of the data as the page gave it, which shows how its times are written.
  * @property {boolean} [isLoading]
  *
  * @typedef {object} ChartAdapter
@@ -26,7 +28,9 @@
 const browserlabCharts = {
   /** @type {Record<string, ChartAdapter>} */
   adapters: {},
-  /** The library's object for each element. @type {WeakMap<object, WeakRef<object>>} */
+  /** The library's object for each element.
+   * @type {WeakMap<object, {chart: WeakRef<object>, adapter: ChartAdapter}>}
+   */
   instances: new WeakMap(),
   /** Its message completes "the chart ...". */
   Unreadable: class extends Error {},
@@ -38,6 +42,13 @@ const browserlabCharts = {
 
   /** @param {number} time */
   localClock: (time) => time - Math.round(new Date(time).getTimezoneOffset() * 60_000),
+
+  /** Whether it holds a time of day that is written with no zone. @param {unknown} sample @returns {boolean} */
+  hasLocalTime(sample, depth = 3) {
+    if (typeof sample === "string") return /\d[ T]\d\d?:\d\d(:[\d.]+)?$/.test(sample);
+    if (!sample || !depth) return false;
+    return Object.values(sample).some((part) => browserlabCharts.hasLocalTime(part, depth - 1));
+  },
 
   /** For libraries that take HTML in their labels. @param {unknown} label */
   withoutTags(label) {
@@ -69,22 +80,22 @@ const browserlabCharts = {
    * @returns {(time: number) => string}
    */
   shownTimes(times, clock) {
-    clock ??= browserlabCharts.localClock;
     const inUtc = (/** @type {number} */ time) => new Date(time).toISOString();
     // JavaScript reads "2024-03-01" as midnight in UTC, which in America is the day before.
-    const areDays = times.every((time) => time % 86_400_000 === 0);
+    const areDays = !clock && times.every((time) => time % 86_400_000 === 0);
     if (areDays) return (time) => inUtc(time).slice(0, -1);
+    clock ??= browserlabCharts.localClock;
     const repeatsAnHour = new Set(times.map(clock)).size < new Set(times).size;
     return repeatsAnHour ? inUtc : (time) => inUtc(clock(time)).slice(0, -1);
   },
 
   /** As plain JSON. @param {ChartContent} content @returns {object} */
-  packed({ series, title, xTitle, yTitle, categories = [], clock, isLoading = false }) {
-    const { text, number, category, shownTimes } = browserlabCharts;
+  packed({ series, title, xTitle, yTitle, categories = [], clock, sample, isLoading = false }) {
+    const { text, number, category, shownTimes, hasLocalTime, localClock } = browserlabCharts;
     const times = series.flatMap((each) => (each.axis === "time" ? Array.from(each.x, number) : []));
     const written = shownTimes(
       times.filter((each) => each !== null),
-      clock,
+      clock ?? (hasLocalTime(sample) ? localClock : undefined),
     );
     const time = (/** @type {unknown} */ value) => (number(value) === null ? null : written(Number(value)));
     /** @type {Record<string, (value: unknown) => unknown>} */

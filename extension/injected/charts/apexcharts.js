@@ -1,6 +1,6 @@
 // ApexCharts. Its options are read, because in what it has parsed a stacked chart's gaps are zeros.
 
-browserlabCharts.adapters.ApexCharts = (() => {
+browserlabCharts.adapters.ApexCharts = /** @returns {ChartAdapter} */ (() => {
   const { Unreadable, unsupported, localClock } = browserlabCharts;
   const ROUND = ["pie", "donut", "polarArea", "radialBar"];
   const ON_AXES = ["line", "area", "bar", "column", "scatter", "bubble", "radar", "funnel", "pyramid"];
@@ -86,6 +86,7 @@ browserlabCharts.adapters.ApexCharts = (() => {
         xTitle,
         yTitle,
         categories: labelsOf(state),
+        sample: [labelsOf(state)[0], series[0]?.data?.[0]],
         clock: config.xaxis.labels.datetimeUTC ? (time) => time : undefined,
       };
     },

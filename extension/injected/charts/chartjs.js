@@ -1,6 +1,6 @@
 // Chart.js 3 and later. It has parsed every dataset, hidden ones too, whichever way the data was given.
 
-browserlabCharts.adapters["Chart.js"] = (() => {
+browserlabCharts.adapters["Chart.js"] = /** @returns {ChartAdapter} */ (() => {
   const { Unreadable, unsupported } = browserlabCharts;
   const ROUND = ["pie", "doughnut", "polarArea", "radar"];
   const ON_AXES = ["bar", "line", "scatter", "bubble"];
@@ -16,8 +16,8 @@ browserlabCharts.adapters["Chart.js"] = (() => {
     const points = Array.from(dataset.data ? controller._data : [], (_, at) => controller.getParsed(at));
     if (ROUND.includes(type)) {
       const x = points.map((_, at) => chart.data.labels?.[at]);
-      // A pie makes 0 of null.
-      const y = points.map((point, at) => (dataset.data[at] === null ? null : (point?.r ?? point)));
+      const key = controller._parsing?.key ?? "value";
+      const y = points.map((point, at) => (isNull(dataset.data[at], key) ? null : (point?.r ?? point)));
       return [{ ...common, axis: "category", x, y }];
     }
     if (type === "bar" && points.some((point) => point?._custom)) throw unsupported("floating bar");
@@ -30,6 +30,11 @@ browserlabCharts.adapters["Chart.js"] = (() => {
     const series = { ...common, axis, x, y: points.map((point) => point?.[across.axis]) };
     if (type !== "bubble") return [series];
     return [series, { ...series, name: `${dataset.label ?? ""} size`, y: points.map((point) => point?._custom) }];
+  }
+
+  /** A pie makes 0 of null. @param {any} item @param {string} key Such as "sales.total". */
+  function isNull(item, key) {
+    return item === null || key.split(".").reduce((part, name) => part?.[name], item) === null;
   }
 
   /** @param {any} scale @returns {ChartSeries["axis"]} */
@@ -45,15 +50,15 @@ browserlabCharts.adapters["Chart.js"] = (() => {
   }
 
   return {
-    elementOf: (object) => Object.hasOwn(object, "ctx") && object.getDatasetMeta && object.canvas,
+    elementOf: (object) => Object.hasOwn(object, "ctx") && object._metasets && object.canvas,
     read(chart) {
-      if (!chart._metasets) throw new Unreadable("is drawn by a version before 3, which is not read");
       /** @type {any[]} */
       const datasets = chart.data.datasets;
       const { iScale, vScale } = datasets.length ? chart.getDatasetMeta(0) : chart;
       return {
         series: datasets.flatMap((dataset, index) => seriesOf(chart, dataset, index)),
         title: chart.options.plugins?.title?.text,
+        sample: [chart.data.labels?.[0], datasets[0]?.data?.[0]],
         xTitle: iScale?.options.title?.text,
         yTitle: vScale?.options.title?.text,
         categories: iScale?.type === "category" ? iScale.getLabels() : chart.data.labels,

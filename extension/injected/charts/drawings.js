@@ -18,7 +18,10 @@ function listDrawings(within) {
   const scope = elementOf(within);
   const containerOf = (/** @type {Element} */ element) =>
     lineageOf(element).find((each) => matchesCss(each, ANY_CHART_CONTAINER));
-  const drawn = deepQuery(document, "canvas, svg, img", true).filter((each) => !matchesCss(each, "svg *"));
+  // ECharts has no canvas until it has something to draw.
+  const drawn = deepQuery(document, `canvas, svg, img, ${CHART_CONTAINERS.ECharts}`, true).filter(
+    (each) => !matchesCss(each, "svg *"),
+  );
   const elements = new Set(drawn.map((element) => containerOf(element) ?? element));
   return [...elements]
     .filter((element) => !scope || isWithin(element, scope) || isWithin(scope, element))
@@ -65,7 +68,7 @@ function looksLikeChart(element) {
   }
   const { position, zIndex } = getComputedStyle(element);
   const isBackdrop = position === "fixed" || Number(zIndex) < 0;
-  const isGrid = queryWithin(element, "[role=grid]").length > 0;
+  const isGrid = queryWithin(parentOf(element) ?? element, ":scope > canvas [role=grid]").length > 0;
   return !isBackdrop && !isGrid;
 }
 

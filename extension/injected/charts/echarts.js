@@ -1,6 +1,6 @@
 // ECharts. A series' raw data is what it has resolved from the options or a dataset, before zooming and stacking.
 
-browserlabCharts.adapters.ECharts = (() => {
+browserlabCharts.adapters.ECharts = /** @returns {ChartAdapter} */ (() => {
   const { Unreadable, unsupported } = browserlabCharts;
   const ROUND = ["pie", "funnel"];
   const ON_AXES = ["bar", "pictorialBar", "line", "scatter", "effectScatter"];
@@ -63,6 +63,7 @@ browserlabCharts.adapters.ECharts = (() => {
         yTitle: across?.model.get("name"),
         categories: along && categoriesOf(along.model),
         clock: model?.get("useUTC") ? (time) => time : undefined,
+        sample: first?.getRawData().count() && first.getRawData().getRawDataItem(0),
         isLoading: !!chart._loadingFX,
       };
     },

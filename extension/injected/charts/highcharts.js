@@ -1,6 +1,6 @@
 // Highcharts. A series' columns hold all its data, while its points are only those in view, and may be grouped.
 
-browserlabCharts.adapters.Highcharts = (() => {
+browserlabCharts.adapters.Highcharts = /** @returns {ChartAdapter} */ (() => {
   const { unsupported, withoutTags } = browserlabCharts;
   const ROUND = ["pie", "funnel", "pyramid"];
   const ON_AXES = ["line", "spline", "area", "areaspline", "column", "bar", "lollipop", "scatter", "bubble"];

@@ -1,6 +1,6 @@
 // Plotly keeps its traces on the element, with defaults filled in and base64 arrays decoded.
 
-browserlabCharts.adapters.Plotly = (() => {
+browserlabCharts.adapters.Plotly = /** @returns {ChartAdapter} */ (() => {
   const { Unreadable, unsupported, withoutTags } = browserlabCharts;
 
   /** @param {any} plot @param {any} trace @param {string} letter */
@@ -72,14 +72,32 @@ browserlabCharts.adapters.Plotly = (() => {
     return plot.data[trace.index].name === undefined && !isInLegend ? "" : withoutTags(trace.name);
   }
 
+  /** The titles of a trace's subplot, which are notes over its middle or beside it. @param {any} plot @param {any} trace @returns {string[]} */
+  function facetOf(plot, trace) {
+    const [[left, right], [bottom, top]] = ["x", "y"].map(
+      (letter) => trace.domain?.[letter] ?? axisOf(plot, trace, letter).domain,
+    );
+    const isAt = (/** @type {number} */ place, /** @type {number} */ wanted) => Math.abs(place - wanted) < 0.001;
+    /** @type {any[]} */
+    const notes = plot._fullLayout.annotations.filter(
+      (/** @type {any} */ note) => note.xref === "paper" && note.yref === "paper",
+    );
+    const above = notes.filter((note) => isAt(note.x, (left + right) / 2) && note.y > top - 0.001);
+    const beside = notes.filter((note) => note.textangle === 90 && isAt(note.y, (bottom + top) / 2));
+    const nearest = above.sort((a, b) => a.y - b.y).slice(0, 1);
+    return [...nearest, ...beside].map((note) => String(withoutTags(note.text)));
+  }
+
   return {
     read(plot) {
       if (!plot._fullData) throw new Unreadable("is a copy of a drawing, with no data behind it");
       /** @type {any[]} */
       const traces = plot._fullData.filter((/** @type {any} */ trace) => trace.visible);
-      const series = traces.map((trace) => ({
+      const names = traces.map((trace) => nameOf(plot, trace));
+      const namesRepeat = new Set(names).size < names.length;
+      const series = traces.map((trace, at) => ({
         ...pointsOf(plot, trace),
-        name: nameOf(plot, trace),
+        name: [...(namesRepeat ? facetOf(plot, trace) : []), names[at]].filter(Boolean).join(", "),
         isHidden: trace.visible === "legendonly",
       }));
       const first = traces.find((trace) => trace.xaxis);

@@ -7,7 +7,8 @@ function browserlabFindCharts(_, objects) {
     try {
       for (const adapter of adapters) {
         const element = adapter.elementOf?.(object);
-        if (element instanceof Element) browserlabCharts.instances.set(element, new WeakRef(object));
+        if (element instanceof Element)
+          browserlabCharts.instances.set(element, { chart: new WeakRef(object), adapter });
       }
     } catch {
       // Another site's window throws at any question, and so may a getter.
@@ -23,8 +24,9 @@ function browserlabReadChart(request, element) {
   const { library: marked, most } = typeof request === "string" ? JSON.parse(request) : request;
   const library = element && "$chartjs" in element ? "Chart.js" : marked;
   if (!element || !library) return { library: null };
-  const { elementOf, read } = browserlabCharts.adapters[library];
-  const chart = elementOf ? browserlabCharts.instances.get(element)?.deref() : element;
+  const known = browserlabCharts.instances.get(element);
+  const { elementOf, read } = known?.adapter ?? browserlabCharts.adapters[library];
+  const chart = elementOf ? known?.chart.deref() : element;
   if (!chart || (elementOf && elementOf(chart) !== element)) return { library, lacksInstance: true };
   try {
     const content = read(chart);

@@ -66,11 +66,12 @@ const browserlabVegaMarks = (() => {
   function described(mark, groups) {
     const { fields, scales } = encodingOf(mark);
     // A stack with round corners is a group, which has the bars' position.
-    for (const group of groups.filter((each) => mark.marktype === "rect" && each.mark.name?.includes("stack_group"))) {
+    for (const group of groups.filter((each) => mark.marktype === "rect" && each.mark.role === "scope")) {
       const outer = encodingOf({ ...group.mark, items: [group] });
       for (const letter of ["x", "y"]) {
-        if (fields[letter]?.length) continue;
-        for (const channel of [letter, `${letter}2`, `${letter}c`]) fields[channel] = outer.fields[channel];
+        const channels = [letter, `${letter}2`, `${letter}c`];
+        if (channels.some((channel) => fields[channel]?.length)) continue;
+        for (const channel of channels) fields[channel] = outer.fields[channel];
       }
       scales.push(...outer.scales);
     }
@@ -99,7 +100,11 @@ const browserlabVegaMarks = (() => {
     const isOwn = (/** @type {any[]} */ groups) =>
       groups.every((group) => !/header|footer|column|row/.test(group.mark.role));
     return {
-      marks: ofRole("mark").map(([mark, groups]) => described(mark, groups)),
+      marks: [...Map.groupBy(ofRole("mark"), ([mark]) => mark.name ?? mark).values()].map((copies) => {
+        // Each facet, line or stack has its own copy of a mark.
+        const [[mark, groups]] = copies;
+        return described({ ...mark, items: copies.flatMap(([copy]) => copy.items) }, groups);
+      }),
       title: ofRole("title-text").find(([, groups]) => isOwn(groups))?.[0].items[0].text,
       /** @param {any} scale */
       axisTitle: (scale) =>

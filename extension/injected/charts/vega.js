@@ -1,6 +1,6 @@
 // Vega-Lite, and so Altair and Streamlit. The drawn items hold the data after any loading, folding and aggregating.
 
-browserlabCharts.adapters.Vega = (() => {
+browserlabCharts.adapters.Vega = /** @returns {ChartAdapter} */ (() => {
   const { Unreadable, unsupported, text } = browserlabCharts;
   const NOTES = ["text", "rule", "path"];
   const ON_AXES = ["rect", "line", "area", "trail", "symbol"];
@@ -187,7 +187,7 @@ browserlabCharts.adapters.Vega = (() => {
       return {
         series,
         title,
-        xTitle: axisTitle(along.scale) || along.field,
+        xTitle: axisTitle(along.scale) || along.field.replace(" -- streamlit-generated", ""),
         yTitle: axisTitle(across.scale) || across.field,
         categories: axis === "category" ? categoriesOf(view, series) : [],
         clock: axisOf(view, along, mark.items[0].datum[along.field]).isUtc ? (time) => time : undefined,
