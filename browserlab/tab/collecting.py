@@ -10,7 +10,7 @@ from browserlab.controller.gate import checking
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
-from browserlab.errors import BrowserlabError, IncompleteError
+from browserlab.errors import BrowserlabError, IncompleteError, NotFoundError
 from browserlab.extract import checks, failures
 from browserlab.extract.batches import Batch, CollectedRows, check_count
 from browserlab.extract.pdf.viewer import only_a_pdf
@@ -60,10 +60,11 @@ async def read_when_loaded(
     asked_for = page.requests.redirected_from(page.frames.main)
     if asked_for and (wall := await failures.sign_in_wall(page, asked_for)):
         raise NotYet(wall)
+    is_pdf = page.frames.main.document.is_pdf
     try:
         batch = await read_settled(page, read, is_short)
     except NotYet as not_yet:
-        if page.frames.main.document.is_pdf:
+        if is_pdf and isinstance(not_yet.error, NotFoundError):
             raise only_a_pdf() from None
         if is_last_try():
             deadline.current().next_step(not_yet.error)

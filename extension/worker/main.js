@@ -11,7 +11,9 @@ import { scriptsLoaded } from "./scripts.js";
 import { showBadge, Tab, tabs } from "./tab.js";
 
 const CONNECT_MS = 2000;
-const GONE = "the tab is closed, or went to a page that no extension may enter. lab.extension.use() takes a tab again.";
+const GONE =
+  "the tab is closed, or went to a page that no extension may enter, such as a PDF. " +
+  "lab.extension.use() takes a tab again, and tab.fetch(url) reads a PDF.";
 const started = Promise.all([grantsLoaded, scriptsLoaded, chrome.storage.session.set({ ports: [] })]);
 const connect = () => started.then(connectAll);
 

@@ -14,7 +14,27 @@ import browserlab as bl
 
 AS_PDF = {"Content-Type": "application/pdf", "Cache-Control": "no-store"}
 STYLES = styles.getSampleStyleSheet()
-WORDS = ["copper", "kettle", "with", "a", "long", "handle", "and", "lid", "for", "green", "tea", "from", "the", "northern", "hills", "packed", "in", "paper", "boxes"]
+WORDS = [
+    "copper",
+    "kettle",
+    "with",
+    "a",
+    "long",
+    "handle",
+    "and",
+    "lid",
+    "for",
+    "green",
+    "tea",
+    "from",
+    "the",
+    "northern",
+    "hills",
+    "packed",
+    "in",
+    "paper",
+    "boxes",
+]
 BOLD_HEADER = ("FONTNAME", (0, 0), (-1, 0), "Helvetica-Bold")
 LOOKS = {
     "grid": [("GRID", (0, 0), (-1, -1), 0.5, colors.black)],

@@ -1,6 +1,5 @@
 """A PDF in a tab, a response, a download and a file; and those that cannot be read."""
 
-import base64
 import random
 
 import pytest
@@ -89,9 +88,10 @@ def test_a_pdf_beside_an_article_does_not_replace_it(lab, site):
 
 @pytest.mark.slow
 def test_a_pdf_of_several_blocks_arrives_whole(lab, site):
-    filler = base64.b64encode(random.Random(0).randbytes(13 << 20))
-    end = REPORT.rindex(b"startxref")
-    tab = lab.open(site.add(REPORT[:end] + b"%" + filler + b"\n" + REPORT[end:], headers=AS_PDF))
+    start = int(REPORT.split()[-2])
+    filler = b"%" + b"x" * (17 << 20) + b"\n"
+    rest = REPORT[start:].replace(b"startxref\n%d" % start, b"startxref\n%d" % (start + len(filler)))
+    tab = lab.open(site.add(REPORT[:start] + filler + rest, headers=AS_PDF))
     assert len(tab.table()) == 45
 
 
@@ -105,9 +105,9 @@ def test_an_agent_reads_a_pdf_without_the_secrets_in_it(lab, site):
 
 @pytest.mark.slow
 def test_a_timeout_ends_the_reading_of_a_long_pdf(lab, site):
-    tab = lab.open(site.add(report(table(cities(8000))), headers=AS_PDF))
+    tab = lab.open(site.add(drawn(*[greeting] * 1000), headers=AS_PDF))
     with pytest.raises(bl.BrowserlabError, match="longer timeout"):
-        tab.text(timeout=0.5)
+        tab.text(timeout=0.1)
 
 
 def test_a_response_a_download_and_a_file_are_read_alike(show, site):

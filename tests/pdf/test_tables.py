@@ -1,5 +1,6 @@
 """What goes into a PDF's table comes out of it."""
 
+import base64
 import random
 
 import pytest
@@ -183,3 +184,71 @@ def test_prose_and_lists_are_no_table(show, style):
     prose = "".join(f"<p>{words(chance, 120).capitalize()}.</p>" for _ in range(9))
     items = "".join(f"<li>{words(chance, 4)}" for _ in range(6))
     assert tables_in(show(f"<body style='{style}'>{prose}<ol>{items}</ol><ul>{items}</ul>").pdf().data) == []
+
+
+STAFF = [["Name", "Role", "Notes"]] + [
+    [
+        f"Ada {['Lee', 'Roy', 'Kim'][at % 3]}",
+        ("Clerk", "", "Head of sales")[at % 3],
+        words(random.Random(at), at % 5 * 6 + 1),
+    ]
+    for at in range(40)
+]
+
+
+@pytest.mark.parametrize("look", CSS)
+@pytest.mark.parametrize("repeats_header", [True, False])
+def test_a_table_of_words_alone(show, look, repeats_header):
+    style = (
+        f"<style>{CSS[look]} td {{ text-align: left !important }} td:not(:last-child) {{ white-space: nowrap }}</style>"
+    )
+    assert tables_in(show(style + markup(STAFF, repeats_header=repeats_header)).pdf().data) == [STAFF]
+
+
+@pytest.mark.parametrize("look", CSS)
+def test_a_row_that_chromium_splits_is_joined(show, look):
+    rows = orders(12)
+    rows[9][1] = words(random.Random(1), 700)
+    style = f"<style>{CSS[look]} td:not(:nth-child(2)) {{ white-space: nowrap }}</style>"
+    assert tables_in(show(style + markup(rows)).pdf().data) == [rows]
+
+
+def test_accounts_with_sections_signs_and_brackets(show):
+    def line(label, *amounts, sign=""):
+        return f"<tr><td style='padding-left: 1em'>{label}" + "".join(
+            f"<td>{sign}<td align=right>{each}" for each in amounts
+        )
+
+    page = (
+        "<style>td { padding: 2px 9px }</style><h2>Income</h2><table width=600><tr><td><th colspan=2>2026<th colspan=2>2025"
+        f"<tr><td><b>Revenue</b>{line('Products', '1,200.50', '980.00', sign='$')}{line('Services', '300.00', '20.00')}"
+        f"<tr><td><b>Costs</b>{line('Wages', '(400.00)', '(350.00)')}{line('Rent', '(90.00)', '(80.00)')}</table>"
+    )
+    frame = response(show(page).pdf().data).table(raw=True)
+    assert cells(frame)[:2] == [["column_0", "2026", "2025"], ["Products", "$ 1,200.50", "$ 980.00"]]
+    assert (len(frame), frame.attrs["notes"]) == (4, ["Revenue", "Costs"])
+
+
+@pytest.mark.parametrize("look", CSS)
+def test_an_invoice_with_addresses_and_sums(show, look):
+    addresses = (
+        "<div style='display: flex; gap: 15em'><p>Bill to<br>Ada Lee<br>1 Tea Lane<p>Invoice 77<br>Due in May</div>"
+    )
+    sums = "".join(f"<tr><td colspan=3><td>{name}<td>9.00" for name in ("Subtotal", "Tax", "Total"))
+    page = markup(orders(5)).replace("</table>", f"{sums}</table>")
+    frame = response(
+        show(f"<style>{CSS[look]}</style><h1>Invoice</h1>{addresses}{page}<p>Thank you.").pdf().data
+    ).table(raw=True)
+    assert (cells(frame), len(frame.attrs["footer"])) == (orders(5), 3)
+
+
+@pytest.mark.parametrize("look", CSS)
+def test_tables_side_by_side_stay_apart(show, look):
+    page = f"<style>{CSS[look]}</style><div style='display: flex; gap: 3em; align-items: start'>{markup(cities(6))}{markup(cities(4))}"
+    assert tables_in(show(page).pdf().data) == [cities(6), cities(4)]
+
+
+@pytest.mark.parametrize("look", ["grid", "plain"])
+def test_the_browsers_own_header_and_footer_are_left_out(show, look):
+    tab = show(f"<title>Orders</title><style>{CSS[look]}</style>{markup(orders(90), repeats_header=False)}")
+    assert tables_in(base64.b64decode(tab.cdp("Page.printToPDF", displayHeaderFooter=True)["data"])) == [orders(90)]

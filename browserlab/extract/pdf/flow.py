@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from browserlab.extract.pdf.aligned import with_aligned_parts
 from browserlab.extract.pdf.drawing import Drawing, Word
+from browserlab.extract.pdf.headers import header_depth
 from browserlab.extract.pdf.lines import CAPTION, Line, Phrase, lines_of, usual_size
 from browserlab.extract.pdf.margins import margin_lines
 from browserlab.extract.pdf.prose import Paragraph
@@ -60,6 +61,8 @@ class Flow:
         self._is_after_break = False
         self._above_open: set[str] = set()
         self._last_top = 0.0
+        self._was_full = False
+        """Whether the region before this one reached the foot of its page."""
         own = {page.drawing.number: page.lines for page in pages}
         margins = margin_lines(own, {page.drawing.number: page.drawing.height for page in pages}, self.body_size)
         for page in pages:
@@ -71,6 +74,7 @@ class Flow:
         body = [line for line in page.lines if line not in margins]
         for at, region in enumerate(regions_of(body, draws_spaces=page.draws_spaces)):
             self._is_after_break = at == 0 or region[0].top < self._last_top
+            self._was_full = self._last_top > page.drawing.height * 0.75
             self._last_top = region[-1].top
             self._add_region(page, region)
         self.texts += [_text_of(line) for line in margins if line.top >= middle]
@@ -97,7 +101,8 @@ class Flow:
                 self._add_line(item, page, right, is_first=at == 0)
 
     def _add_part(self, part: Part, page: int) -> None:
-        if self._open and self._is_after_break and self._open.is_continued_by(part):
+        is_beside = self._open and self._open.pages[-1] == page and header_depth(part.rows) and not self._was_full
+        if self._open and self._is_after_break and not is_beside and self._open.is_continued_by(part):
             self._open.add(part, page)
             start = self.blocks.index(self._open) + 1
             self.blocks[start:] = [each for each in self.blocks[start:] if not self._is_repeat(each)]

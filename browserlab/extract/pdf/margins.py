@@ -4,6 +4,7 @@ import collections
 import re
 from collections.abc import Iterator
 
+from browserlab.extract.pdf.headers import is_label
 from browserlab.extract.pdf.lines import CAPTION, Line, Phrase
 
 _MARGIN = 0.16
@@ -67,8 +68,18 @@ def _is_in_table(inwards: list[Line]) -> bool:
     gaps = [_gap(inwards, at) for at in range(1, min(4, len(inwards) - 1))]
     row_gap = max((gap for gap in gaps if gap < line.size * 2.5), default=line.size)
     is_close = _gap(inwards, 0) <= max(row_gap * 1.3, row_gap + line.size * 0.7)
-    is_as_wide = len(line.phrases) > 2 and len(line.phrases) == len(rows[0].phrases)
-    return is_close or (is_as_wide and all(map(_overlap, line.phrases, rows[0].phrases)))
+    row = rows[0]
+    if (
+        len(line.phrases) > 2
+        and len(line.phrases) == len(row.phrases)
+        and all(map(_overlap, line.phrases, row.phrases))
+    ):
+        return True
+    if not is_close or line.size < row.size * 0.75:
+        return False
+    is_from_side_to_side = line.x0 < row.x0 + line.size and line.x1 > row.x1 - line.size
+    is_upper_level = all(is_label(each.text) for each in row.phrases) and not is_from_side_to_side
+    return len(line.phrases) >= min(len(row.phrases), 3) or (is_upper_level and line.size > row.size * 0.9)
 
 
 def _overlap(one: Phrase, other: Phrase) -> bool:

@@ -31,6 +31,7 @@ class Table:
         last = self.parts[-1]
         if len(part.columns) != len(last.columns):
             return False
+        self._divide_header(part)
         ends_with_total = _is_total(self.rows[-1]) and not _SUBTOTAL.fullmatch(_label(self.rows[-1]))
         if self._repeated_rows(part):
             return not ends_with_total or self.rows[-1].cells == part.rows[-1].cells
@@ -79,6 +80,13 @@ class Table:
         start = next((at for at, row in enumerate(self.rows) if not row.is_wide), 0)
         is_names_and_values = len(self.rows[0].cells) == 2 and any(is_value(row.cells[1]) for row in self.rows)
         return start + 1 if may_be_header(self.rows[start]) and not is_names_and_values else 0
+
+    def _divide_header(self, part: Part) -> None:
+        """The rule between a repeated header and the rest of a split row may be missing."""
+        header, first = self.rows[0], part.rows[0]
+        pairs = list(zip(first.cells, header.cells, strict=True))
+        if first.cells != header.cells and all(f"{cell}\n".startswith(f"{name}\n") for cell, name in pairs):
+            part.rows[:1] = [header, Row([cell.removeprefix(name).strip() for cell, name in pairs])]
 
     def _repeated_rows(self, part: Part) -> int:
         """How many of its first rows say the header again."""
