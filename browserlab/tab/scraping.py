@@ -11,7 +11,7 @@ from browserlab.controller.tab_state import TabState
 from browserlab.errors import InvalidArgumentError, NoRowsError
 from browserlab.extract import next_controls
 from browserlab.extract.batches import Batch, CollectedRows
-from browserlab.extract.lists import InferredList, InferredRows, find_main_list
+from browserlab.extract.lists import InferredRows, find_main_list
 from browserlab.extract.paging_rules import Pages
 from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
 from browserlab.extract.settle import settle

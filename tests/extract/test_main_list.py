@@ -22,6 +22,10 @@ def each(item, places=range(7)):
     return "".join(item(at, NAMES[at], f"${PRICES[at]:.2f}") for at in places)
 
 
+def inside(tag, item):
+    return f"<{tag}>{each(item)}</{tag}>"
+
+
 def again(tab, frame):
     """What the printed call gives."""
     return eval(frame.attrs["call"], {"tab": tab, "bl": bl})
@@ -107,26 +111,26 @@ LAYOUTS = {
     "beside": f"<main>{each(plain)}</main><aside>{each(plain, [6, 5, 4] * 4)}</aside>",
     "siblings": each(lambda at, name, price: f"<h3>{name}</h3><div>{price}</div><hr>"),
     "frame": f'<iframe srcdoc="{each(plain)}"></iframe>',
-    "shadows": "<div>%s</div>"
-    % each(
+    "shadows": inside(
+        "div",
         lambda _, name, price: (
             f"<x-card><template shadowrootmode=closed><h3>{name}</h3><b>{price}</b></template></x-card>"
-        )
+        ),
     ),
-    "named advert": "<ul>%s</ul>"
-    % each(
+    "named advert": inside(
+        "ul",
         lambda at, name, price: (
             f"<li class=item><h3>{name}</h3><b>{price}</b>" + ("<li class='item ad'><h3>Boats</h3>" if at == 2 else "")
-        )
+        ),
     ),
     "suggestions": f"<section>{each(plain)}</section><section><h2>You may also like</h2>{each(plain) * 2}</section>",
-    "dashes": "<ul>%s</ul>" % each(lambda _, name, price: f"<li><span>{name}</span> - {price}"),
-    "sale": "<ul>%s</ul>"
-    % each(
+    "dashes": inside("ul", lambda _, name, price: f"<li><span>{name}</span> - {price}"),
+    "sale": inside(
+        "ul",
         lambda at, name, price: (
             f"<li><h3>{name}</h3>"
             + (f"<div><b class=now>{price}</b></div>" if at % 3 else f"<span class=regular>{price}</span>")
-        )
+        ),
     ),
 }
 
@@ -234,18 +238,17 @@ def test_a_field_far_down_a_virtual_list_is_kept(show):
     assert scraped(tab)["badge"] == [None] * 90 + ["Rare"] + [None] * 29
 
 
-CONTENTS = "<ul>%s</ul>" % each(lambda at, name, _: f"<li><a href=#s{at}>How to choose a {name}</a>")
+CONTENTS = inside("ul", lambda at, name, _: f"<li><a href=#s{at}>How to choose a {name}</a>")
 ARTICLES = {
     "nothing": "",
     "paragraphs": f"<p>{WORDS}<a href=/x>more</a></p>" * 9,
     "headings": CONTENTS + each(lambda at, name, _: f"<h2>{name}</h2>" + f"<p>{name} {WORDS}</p>" * (at % 2 + 1)),
     "sections": CONTENTS + each(lambda _, name, __: f"<section><h2>{name}</h2><p>{name} {WORDS}</p></section>"),
-    "bullets": f"<p>{WORDS * 3}</p>" * 4 + "<ul>%s</ul>" % each(lambda _, name, __: f"<li>Warm the {name}"),
+    "bullets": f"<p>{WORDS * 3}</p>" * 4 + inside("ul", lambda _, name, __: f"<li>Warm the {name}"),
     "teasers": f"<p>{WORDS * 3}</p>" * 6
     + f"<div>{each(lambda at, name, _: f'<div><a href=/{at}>{name}</a><p>A story</div>')}</div>",
-    "facets": "<ul>%s</ul>" % each(lambda at, name, _: f"<li><a href=?kind={at}>{name}</a> <span>({at + 3})</span>"),
-    "form": "<form>%s</form>"
-    % each(lambda _, name, __: f"<div><label>{name}</label><input><small>Needed</small></div>"),
+    "facets": inside("ul", lambda at, name, _: f"<li><a href=?kind={at}>{name}</a> <span>({at + 3})</span>"),
+    "form": inside("form", lambda _, name, __: f"<div><label>{name}</label><input><small>Needed</small></div>"),
 }
 
 

@@ -111,7 +111,8 @@ function isProse({ items, values, letters }) {
       new Set(sample.map((item) => item.length)).size > 2
     );
   }
-  if (matchesCss(head, "ul, ol, figure, pre") || (queryWithin(head, "pre").length && values < 3)) return true;
+  if (matchesCss(head, ":is(ul, ol, figure):not([class]), pre") || (queryWithin(head, "pre").length && values < 3))
+    return true;
   if (values < 2 && letters / items.length > 80 && !matchesCss(head, "li, blockquote")) return true;
   const isSection = (/** @type {Content[]} */ [{ children }]) =>
     children.length > 1 &&

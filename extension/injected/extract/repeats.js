@@ -114,7 +114,7 @@ function isSameKind(a, b) {
   // Boxes of different names that hold lists of the same cards are different lists.
   const holdsList = (/** @type {Content} */ each) => each.values > 2 * shapeOfContent(each).size;
   const [fewer, more] = [a, b].map(shapeOfContent).sort((x, y) => x.size - y.size);
-  const isNamed = wordsOfClasses(a.element).length > 0 && wordsOfClasses(b.element).length > 0;
+  const isNamed = wordsOfClasses(a.element).length > 0 || wordsOfClasses(b.element).length > 0;
   const isRicher =
     !isNamed && parentOf(a.element) === parentOf(b.element) && more.size < 4 * fewer.size && fewer.isSubsetOf(more);
   return (shapes >= 0.7 || isRicher) && shapeOfContent(a).size > 1 && a.values > 1 && !holdsList(a) && !holdsList(b);
