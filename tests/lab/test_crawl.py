@@ -80,8 +80,11 @@ def test_links_come_from_the_rendered_page_before_the_function_leaves_it(lab, we
 @slow
 def test_the_routes_of_a_single_page_app_are_pages(lab, web):
     script = "<script>if (!location.hash) location.replace('#/home'); document.title = location.hash</script>"
-    frame, _ = crawl(lab, web.linking("/app", "#/home", "#/orders", "#!/people", "#top", html=script))
-    assert list(frame["title"]) == ["#/home", "#/orders", "#!/people"]
+    script += (
+        "<h2 id=part></h2><script>if (location.hash == '#/home') document.links[0].href = '#/home?id=part'</script>"
+    )
+    frame, _ = crawl(lab, web.linking("/app", "#", "#/home", "#/orders?id=3", "#!/people", "#top", html=script))
+    assert list(frame["title"]) == ["#/home", "#/orders?id=3", "#!/people"]
 
 
 @slow

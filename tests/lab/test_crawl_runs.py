@@ -129,6 +129,7 @@ def test_an_agent_crawls_within_the_policy_and_sees_no_token(new_lab, web):
     assert (f"{web.url}/a?access_token=" in answer, "abcdef0123456789" in answer) == (True, False)
     assert ("/b" in web.asked, "markdown" in tools.frames["table1"], lab.tabs()) == (False, True, [])
     assert "abcdef0123456789" not in lab.audit.to_frame().to_csv()
+    assert "stopped at limit=1" in str(tools.call("browser_crawl", {"url": start, "limit": 1}))
     assert "Policy(allow=" in str(tools.call("browser_crawl", {"url": web.other_url}))
 
 

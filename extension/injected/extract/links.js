@@ -27,12 +27,20 @@ function labelsOfLink(link) {
   return [text, ...named].filter(Boolean).map((label) => oneLine(label.slice(0, 200)));
 }
 
+/** An app that has its routes in the fragment names a heading as "#/guide?id=install". @param {string} url */
+function withoutHeadingOfRoute(url) {
+  const [, page, id] = url.match(/^(.*#!?\/[^?]*)\?id=([^&]+)$/) ?? [];
+  const isHere = page === location.href.replace(/\?id=[^&#]*$/, "") || page === `${location.href}#/`;
+  const named = isHere ? document.getElementById(new URLSearchParams(`id=${id}`).get("id") ?? "") : null;
+  return named && matchesCss(named, "h1, h2, h3, h4, h5, h6") ? page : url;
+}
+
 /** @param {Element} link */
 function describeLink(link) {
   const href = attr(link, "href") ?? attr(link, "xlink:href") ?? "";
   const methods = METHOD_ATTRIBUTES.map((name) => attr(link, name) ?? "");
   return {
-    url: URL.parse(href, document.baseURI)?.href ?? "",
+    url: withoutHeadingOfRoute(URL.parse(href, document.baseURI)?.href ?? ""),
     labels: labelsOfLink(link),
     isDownload: attr(link, "download") !== null,
     sends: methods.some((method) => /^(post|put|patch|delete)$/i.test(method)) || matchesCss(link, SENDS_OR_CONFIRMS),
