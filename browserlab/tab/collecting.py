@@ -10,7 +10,7 @@ from browserlab.controller.gate import checking
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
-from browserlab.errors import BrowserlabError, IncompleteError, NotFoundError
+from browserlab.errors import BrowserlabError, IncompleteError
 from browserlab.extract import checks, failures
 from browserlab.extract.batches import Batch, CollectedRows, check_count
 from browserlab.extract.pdf.viewer import only_a_pdf
@@ -64,7 +64,7 @@ async def read_when_loaded(
     try:
         batch = await read_settled(page, read, is_short)
     except NotYet as not_yet:
-        if is_pdf and isinstance(not_yet.error, NotFoundError):
+        if is_pdf and page.navigation.reached("domcontentloaded"):
             raise only_a_pdf() from None
         if is_last_try():
             deadline.current().next_step(not_yet.error)

@@ -252,3 +252,10 @@ def test_tables_side_by_side_stay_apart(show, look):
 def test_the_browsers_own_header_and_footer_are_left_out(show, look):
     tab = show(f"<title>Orders</title><style>{CSS[look]}</style>{markup(orders(90), repeats_header=False)}")
     assert tables_in(base64.b64decode(tab.cdp("Page.printToPDF", displayHeaderFooter=True)["data"])) == [orders(90)]
+
+
+@pytest.mark.parametrize("align", ["left", "center"])
+def test_a_heading_far_from_its_figures_is_still_theirs(show, align):
+    rows = [["City", "Shops", "Staff"], *([f"Town {at}", str(at), str(at * 3)] for at in range(6))]
+    page = f"<style>{CSS['rows']} th {{ text-align: {align} }}</style>{markup(rows)}"
+    assert tables_in(show(page).pdf().data) == [rows]

@@ -31,7 +31,7 @@ def overlapped(phrase: Phrase, columns: list[Column]) -> list[int]:
 
 
 def _false_gutter(lines: list[Line], columns: list[Column]) -> int | None:
-    """The narrowest that no line has text on both sides of, as where a heading is at the left and figures at the
+    """The first that no line has text on both sides of, as where a heading is at the left and figures at the
     right; or one that more lines cross than keep to."""
     kept, crossed = [0] * len(columns), [0] * len(columns)
     for line in lines:
@@ -43,7 +43,9 @@ def _false_gutter(lines: list[Line], columns: list[Column]) -> int | None:
         for at in (each for span in spans for each in span[:-1] if len(spans) > 1):
             crossed[at] += 1
     false = [at for at in range(len(columns) - 1) if not kept[at] or crossed[at] > kept[at]]
-    return min(false, key=lambda at: columns[at + 1].x0 - columns[at].x1, default=None)
+    if len(false) > 1 and false[0] == 0 and lines[0].x0 > columns[0].x1:
+        return false[1]  # The first column has no heading.
+    return false[0] if false else None
 
 
 def fits(line: Line, columns: list[Column]) -> bool:

@@ -45,7 +45,12 @@ class PdfDocument:
             "description": stated.get("Subject"),
             "date": day and "-".join(day.groups()),
         }
-        facts = {"title": stated.get("Title", ""), "language": self.language, "canonical": None, "linked": []}
+        facts: dict[str, Any] = {
+            "title": stated.get("Title", ""),
+            "language": self.language,
+            "canonical": None,
+            "linked": [],
+        }
         return compose(url, self.markup, facts | {"meta": list(meta.items())}, main_only=False)
 
     def tables(self, *, header: int | None = None, footer: bool = False, sections: bool = False) -> list[Batch]:

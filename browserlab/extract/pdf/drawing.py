@@ -168,7 +168,9 @@ def _is_bold(font: str | bytes) -> bool:
 
 
 def _rules(curves: list[LTCurve], turn: _Turn) -> tuple[list[Rule], list[Rule], list[Rule]]:
-    horizontal, vertical, shade_edges = [], [], []
+    horizontal: list[Rule] = []
+    vertical: list[Rule] = []
+    shade_edges: list[Rule] = []
     for curve in curves:
         x0, top, x1, bottom = turn.box(curve)
         if bottom - top <= SNAP < x1 - x0:

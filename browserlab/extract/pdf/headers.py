@@ -35,11 +35,8 @@ def _is_header(row: Row, below: list[Row]) -> bool:
         return not (row.cells[0] and any(re.search(r"\d[.,]\d\d\b(?![.,])", each) for each in row.cells[1:]))
     if not all(map(is_label, row.cells)):
         return _is_ruled_off(row, body)
-    return (
-        _is_ruled_off(row, body)
-        or _heads_values(row, body)
-        or (_has_groups(row) and _heads_values(body[0], body[1:]) if body else False)
-    )
+    is_upper_level = bool(body) and _has_groups(row) and _heads_values(body[0], body[1:])
+    return is_upper_level or _is_ruled_off(row, body) or _heads_values(row, body)
 
 
 def _is_ruled_off(row: Row, body: list[Row]) -> bool:

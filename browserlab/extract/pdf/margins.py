@@ -16,7 +16,7 @@ _PAGE_NUMBER = re.compile(r"[-–— ]*\d{1,4}(\s*(/|of)\s*\d{1,4})?[-–— ]*"
 
 def margin_lines(pages: dict[int, list[Line]], heights: dict[int, float], body_size: float) -> set[Line]:
     """`pages` has each page's lines from the top down, by its number."""
-    edges = []
+    edges: list[tuple[int, list[Line], list[Line]]] = []
     for number, lines in pages.items():
         top = [line for line in lines[:_MOST_LINES] if line.top < heights[number] * _MARGIN]
         bottom = [line for line in lines[::-1][:_MOST_LINES] if line.bottom > heights[number] * (1 - _MARGIN)]

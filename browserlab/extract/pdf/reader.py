@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pdfplumber
+from pdfminer.ascii85 import ascii85decode
 from pdfminer.pdfdocument import PDFEncryptionError, PDFPasswordIncorrect
-from pdfminer.pdftypes import LITERALS_ASCII85_DECODE, LITERALS_FLATE_DECODE, PDFStream, ascii85decode, resolve1
+from pdfminer.pdftypes import LITERALS_ASCII85_DECODE, LITERALS_FLATE_DECODE, PDFStream, resolve1
 from pdfminer.utils import decode_text
 
 from browserlab.errors import BrowserlabError, InvalidArgumentError, TooLargeError
@@ -109,7 +110,7 @@ def _check_stream(stream: Any, number: int) -> None:
         raise damaged
     data = stream.rawdata
     if data and stream.decipher:
-        data = stream.decipher(stream.objid, stream.genno, data, stream.attrs)
+        data = stream.decipher(stream.objid or 0, stream.genno or 0, data, stream.attrs)
     for name, _ in stream.get_filters():
         if data and name in LITERALS_ASCII85_DECODE:
             data = ascii85decode(data)

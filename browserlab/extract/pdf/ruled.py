@@ -161,7 +161,7 @@ def _placed_lines(band: dict[_Cell, list[Line]]) -> list[PlacedLine]:
 
 
 def _has_inner_columns(cells: dict[_Cell, list[Line]]) -> bool:
-    by_column = collections.defaultdict(list)
+    by_column: dict[range, list[bool]] = collections.defaultdict(list)
     for cell, lines in cells.items():
         by_column[cell.columns] += [len(line.phrases) > 1 and is_value(line.phrases[-1].text) for line in lines]
     return any(sum(are_split) > max(2, len(are_split) / 2) for are_split in by_column.values())

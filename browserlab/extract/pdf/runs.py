@@ -76,7 +76,7 @@ def _goes_on(table: list[Line], between: list[Line], line: Line, following: list
     if not is_apart and not across and _is_drawn_amid([table[-1], *between, line]):
         return True
     is_header_so_far = len(full) < 3 and all(is_label(each.text) for row in full for each in row.phrases)
-    is_first_row = len(line.phrases) <= len(full[-1].phrases) and any(is_value(each.text) for each in line.phrases)
+    is_first_row = len(line.phrases) <= len(full[-1].phrases) + 1 and any(is_value(each.text) for each in line.phrases)
     if is_header_so_far and (not is_apart or (is_first_row and gap < 2)) and not across:
         return True
     return fits(line, columns) and not _is_new_header(line, full, columns, is_apart=is_apart)
