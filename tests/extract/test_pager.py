@@ -76,6 +76,8 @@ NO_PAGERS = {
     "next step": "<button>Next: Payment</button>",
     "steps": "<p>Step 2 of 4</p><button>Previous</button><button>Next</button>",
     "numbered steps": "<div class=steps><b>1</b> <button>2</button> <button>3</button></div><button>Next</button>",
+    "named steps": "<div class=ui-steps><p>Plan<p>Pay</div><div><button>Previous</button><button>Next</button></div>",
+    "numbered slides": "<div class=slider><p>Offer 1<p>Offer 2<p>Offer 3</p><button>Next</button></div>",
     "wizard with a pager's class": "<ul class='pager wizard'><li class=next><a href=#>Next</a></ul>",
     "step in the address": "<a href=?step=2>Next</a>",
     "checkout": "<h1>Your cart</h1><button>Next</button>",

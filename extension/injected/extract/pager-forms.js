@@ -2,6 +2,7 @@
 
 const WIZARD_NAMES =
   /\b(wizard|stepper|steps|multi ?step|step (next|nav|navigation|indicator|actions)|next step|checkout|survey|quiz|onboarding)\b/;
+const CURRENT_STEP = /\bstep\b.*\b(active|current)\b|\b(active|current) step\b/;
 const STEP_OF_WIZARD =
   /(?<!\p{L})(step|questions?|schritt|étape|paso|passo|etapa|stap|steg|krok|adım|шаг|ステップ|步骤)\s*\d|第.步|\d\s*단계/iu;
 const CHECKOUT_WORDS = anyWordOf(
@@ -35,9 +36,10 @@ function isStepOfProcess(control) {
   const lineage = lineageOf(control);
   const page = lineage.find((each) => matchesCss(each, "dialog, [role=dialog], body")) ?? document.documentElement;
   const headings = queryWithin(page, "h1, h2, legend").filter(isShown).map(textContentOf);
-  const indicators = queryWithin(
-    page,
-    "[aria-current=step], [class*=stepper i], [class*=wizard i], .steps, .step.active",
+  const indicators = queryWithin(page, "[aria-current=step], [class*=step i], [class*=wizard i]").filter(
+    (each) =>
+      attr(each, "aria-current") === "step" ||
+      [WIZARD_NAMES, CURRENT_STEP].some((name) => name.test(codeNamesOf(each))),
   );
   return (
     lineage.some((each) => WIZARD_NAMES.test(codeNamesOf(each))) ||

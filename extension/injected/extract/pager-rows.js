@@ -2,7 +2,7 @@
 
 const PAGE_MARGINS = "nav, header, footer, [role=navigation], [role=banner], [role=contentinfo], [role=menu]";
 const NOT_FOR_ROWS =
-  /\b(carousel|slider|slideshow|slides?|swiper|slick|splide|owl|flickity|lightbox|calendar|datepicker|date picker|month|rating|stars|player|breadcrumbs?|tabs? (nav|bar|scroll|header))\b/;
+  /\b(carousel|slider|slideshow|slides?|swiper|lightbox|calendar|datepicker|date picker|month|rating|stars|player|breadcrumbs?|tabs? (nav|bar|scroll|header))\b/;
 const MOST_TEXT_BEFORE_MORE = 100;
 
 /** @param {Element} one @param {Element} other */

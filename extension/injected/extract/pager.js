@@ -17,7 +17,7 @@
 /** The best first. @type {PagerKind[]} */
 const PAGER_KINDS = ["word", "arrow", "number", "more", "far arrow", "address"];
 const PAGER_NAMES = /\b(pagina\w+|pager\w*|paging|page ?(nav\w*|links?|numbers?|list|bar|controls?)|pages)\b/;
-const OF_WORDS = String.raw`(?:of|von|sur|de|di|van|av|af|ze?|из|з|din|dari|od|από|מתוך|من|از|trong|共|\/)`;
+const OF_WORDS = String.raw`(?:(?<!\p{L})(?:of|von|sur|de|di|van|av|af|ze?|из|з|din|dari|od|από|מתוך|من|از|trong)(?!\p{L})|共|\/)`;
 const ROW_RANGE = new RegExp(
   String.raw`(\d[\d,]*)\s*(?:[-–—~]|\p{L}{1,7})\s*\d[\d,]*\s*(?:\p{L}+\s*){0,2}\(?${OF_WORDS}\s*(?:\p{L}+\s+)?\d`,
   "iu",
@@ -182,12 +182,15 @@ function judgedPager(control, kind, bar, wanted) {
   if (kind === "address" && new URL(address ?? "").origin !== location.origin) return null;
   const isFar = !!rows && verticalGapBetween(boundsOf(element), boundsOf(rows)) > CAPTION_REACH;
   if (!isConfirmed && !bar.isNamedPager && (isFar || wording === "next something")) return null;
-  const isSure = addressKind === "paged" || bar.statesRows || bar.isPostback;
+  const isSure = addressKind === "paged" || (bar.statesRows && bar.isNamedPager) || bar.isPostback;
   if (!isSure && turnsSomethingElse(control, bar.text, rows)) return null;
   if (kind === "more" && addressKind !== "paged" && (address || !rows || !extendsRows(element, rows))) return null;
   if (kind === "number" && !isSure && !bar.isNamedPager && !countsPages(bar)) return null;
   const risk = formRiskOf(control, bar, rows);
   if (risk === "sends") return null;
+  // What has no size cannot be pressed, though a link that lacks only its icon still says where it leads.
+  const { width, height } = boundsOf(element);
+  if (!(width && height) && !address && !wording) return null;
   const isDisabled = isPagerDisabled(idOf(element)) || leadsToItself(element);
   const levelsApart = wanted ? lineageOf(wanted).indexOf(sharedAncestorOf(wanted, element)) : 0;
   const isAside = lineageOf(element).some((each) => matchesCss(each, "aside, [role=complementary]"));
