@@ -54,6 +54,25 @@ def test_the_series_that_the_legend_has_switched_off_are_named(drawn, library, c
     assert drawn(library, READABLE[library][case][0]).chart().attrs["hidden"] == ["A"]
 
 
+@pytest.mark.parametrize(
+    ("library", "config"),
+    [
+        (
+            "echarts",
+            """{legend: {formatter: 'Shop {name}'}, xAxis: {data: M}, yAxis: {},
+                series: ['A', 'B'].map(name => ({name, type: 'bar', data: B}))}""",
+        ),
+        (
+            "vegalite",
+            """{data: {values: LONG}, mark: 'bar', encoding: {x: {field: 'm'}, y: {field: 'v', type: 'quantitative'},
+                color: {field: 's', legend: {labelExpr: '"Shop " + datum.label'}}}}""",
+        ),
+    ],
+)
+def test_a_series_has_the_name_that_the_legend_writes(drawn, library, config):
+    assert list(drawn(library, config).chart())[1:] == ["Shop A", "Shop B"]
+
+
 def test_titles_name_the_frame_and_its_columns(drawn):
     layout = "{title: {text: 'Sales'}, xaxis: {title: {text: 'Month'}}, yaxis: {title: {text: 'Euros'}}}"
     frame = drawn("plotly", f"{{data: [{{x: M, y: B}}], layout: {layout}}}").chart()

@@ -8,7 +8,10 @@ browserlabCharts.adapters["Chart.js"] = /** @returns {ChartAdapter} */ (() => {
   /** @param {any} chart @param {any} dataset @param {number} index @returns {ChartSeries[]} */
   function seriesOf(chart, dataset, index) {
     const { type, iScale, vScale, controller } = chart.getDatasetMeta(index);
-    const common = { name: dataset.label, isHidden: !chart.isDatasetVisible(index) };
+    const inLegend = chart.legend?.legendItems?.find(
+      (/** @type {any} */ item) => item.datasetIndex === index && item.index === undefined,
+    );
+    const common = { name: inLegend?.text ?? dataset.label, isHidden: !chart.isDatasetVisible(index) };
     if (!controller) return [];
     if (!ROUND.includes(type) && !ON_AXES.includes(type)) throw unsupported(type);
     if (dataset._decimated) throw new Unreadable("draws only a sample of its points");

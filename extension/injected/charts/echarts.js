@@ -43,6 +43,15 @@ browserlabCharts.adapters.ECharts = /** @returns {ChartAdapter} */ (() => {
     return { axis: "category", x: categories.length ? x.map((at) => categories[at]) : x, y };
   }
 
+  /** @param {any} series @param {any} legend */
+  function nameOf({ name, subType }, legend) {
+    if (name.includes("\0")) return ""; // ECharts puts that in a name that it makes up.
+    const formatter = ROUND.includes(subType) ? null : legend?.get("formatter");
+    if (!formatter) return name;
+    const label = typeof formatter === "function" ? formatter(name) : formatter.replace("{name}", () => name);
+    return String(label ?? name).replace(/\{\w+\|([^}]*)\}/g, "$1"); // Rich text is written {style|words}.
+  }
+
   return {
     elementOf: (object) => Object.hasOwn(object, "_zr") && object.setOption && !object.isDisposed() && object.getDom(),
     read(chart) {
@@ -51,7 +60,7 @@ browserlabCharts.adapters.ECharts = /** @returns {ChartAdapter} */ (() => {
       const all = model?.getSeries() ?? [];
       const series = all.map((each) => ({
         ...pointsOf(each),
-        name: each.name.includes("\0") ? "" : each.name, // ECharts puts that in a name that it makes up.
+        name: nameOf(each, model.getComponent("legend")),
         isHidden: model.isSeriesFiltered(each),
       }));
       const first = all.find((each) => ON_AXES.includes(each.subType));

@@ -22,7 +22,8 @@ browserlabCharts.adapters.Highcharts = /** @returns {ChartAdapter} */ (() => {
 
   /** @param {any} series @returns {ChartSeries[]} */
   function seriesOf(series) {
-    const common = { name: withoutTags(series.name), isHidden: !series.visible };
+    const inLegend = (series.legendItem?.label ?? series.legendItem)?.textStr;
+    const common = { name: withoutTags(inLegend || series.name), isHidden: !series.visible };
     if (ROUND.includes(series.type)) {
       /** @type {any[]} */
       const slices = series.data;

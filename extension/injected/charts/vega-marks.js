@@ -106,6 +106,8 @@ const browserlabVegaMarks = (() => {
         return described({ ...mark, items: copies.flatMap(([copy]) => copy.items) }, groups);
       }),
       title: ofRole("title-text").find(([, groups]) => isOwn(groups))?.[0].items[0].text,
+      /** What the legend writes for each value. @type {Map<unknown, unknown>} */
+      legendLabels: new Map(ofRole("legend-label").map(([{ items }]) => [items[0].datum.value, items[0].text])),
       /** @param {any} scale */
       axisTitle: (scale) =>
         ofRole("axis-title").find(([, [axis]]) => axis.context.scales[axis.datum.scale]?.value === scale)?.[0].items[0]

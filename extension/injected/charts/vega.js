@@ -108,7 +108,7 @@ browserlabCharts.adapters.Vega = /** @returns {ChartAdapter} */ (() => {
     if (!along) return [];
     const colors = mark.scale("color");
     const color = legendField(mark, "color", ["fill", "stroke"]);
-    const inLegends = [color, legendField(mark, "strokeDash"), legendField(mark, "shape")];
+    const inLegends = [color, ...["strokeDash", "shape", "opacity"].map((name) => legendField(mark, name))];
     const offset = DISCRETE.includes((mark.scale("xOffset") ?? mark.scale("yOffset"))?.type) && along.offset;
     const keys = [...new Set([...mark.groupedBy, ...inLegends, offset])].filter((key) => key && key !== along.field);
     /** A layer may have one colour of the legend for all its items. @type {any[]} */
@@ -168,7 +168,7 @@ browserlabCharts.adapters.Vega = /** @returns {ChartAdapter} */ (() => {
   return {
     elementOf: (object) => Object.hasOwn(object, "_scenegraph") && isDrawnIn(object) && object.container(),
     read(view) {
-      const { marks, title, axisTitle } = browserlabVegaMarks(view);
+      const { marks, title, axisTitle, legendLabels } = browserlabVegaMarks(view);
       const shown = marks.filter((mark) => !NOTES.includes(mark.type) && mark.type !== "group");
       const series = withoutRepeats(shown.flatMap((mark) => seriesOf(view, mark))).sort((a, b) => a.rank - b.rank);
       if (!series.length) {
@@ -184,11 +184,16 @@ browserlabCharts.adapters.Vega = /** @returns {ChartAdapter} */ (() => {
         const isAmbiguous = series.some((other) => other.mark !== each.mark && other.rank === each.rank);
         if (!each.name || isAmbiguous) each.name = [each.name, each.across.field].filter(Boolean).join(", ");
       }
+      // The title of an axis lists the fields of all its layers.
+      const sharesAxisWithRule = marks.some(
+        ({ type, fields }) =>
+          type === "rule" && fields.y?.some((field) => ![along.field, across.field].includes(field)),
+      );
       return {
-        series,
+        series: series.map((each) => ({ ...each, name: legendLabels.get(each.name) ?? each.name })),
         title,
         xTitle: axisTitle(along.scale) || along.field.replace(" -- streamlit-generated", ""),
-        yTitle: axisTitle(across.scale) || across.field,
+        yTitle: (!sharesAxisWithRule && axisTitle(across.scale)) || across.field,
         categories: axis === "category" ? categoriesOf(view, series) : [],
         clock: axisOf(view, along, mark.items[0].datum[along.field]).isUtc ? (time) => time : undefined,
         isLoading: !!view._running,
