@@ -62,7 +62,8 @@ def _of_endpoint(answers: list[Answer], endpoints: list[list[Answer]], relevance
         if not records:
             continue
         address = _address_of(answers, [group[-1] for group in endpoints if group is not answers])
-        is_plain = not found.key and main_list(answers, None, relevance.text) in (each.lists[0] for each in answers)
+        default = main_list(answers, None, relevance.text)
+        is_plain = default is not None and default.key == found.key == ""
         reading = Reading("responses", (address,), {} if is_plain else {"key": found.key})
         name = _name(address, found, is_alone=len({each.key for each in lists if each.parent is None}) == 1)
         rows = preview_of(records[:_PREVIEWED])

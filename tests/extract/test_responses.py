@@ -224,6 +224,7 @@ RENDERED = f"start = () => draw({json.dumps(ORDERS[:10])});"
 def test_a_first_page_that_the_server_rendered_is_taken_from_embedded_json(orders, script):
     html = f"<script type=application/json>{json.dumps({'props': {'orders': ORDERS[:10]}})}</script>"
     assert ids(orders(RENDERED + script, without_total, html)) == IDS
+    assert ids(orders(RENDERED + script, without_total, html), limit=5) == IDS[:5]
 
 
 @slow
@@ -391,6 +392,14 @@ def test_a_filter_that_changes_only_the_figures_is_noticed(orders):
     tab = orders("var year = 2023; address = (n) => `/api/orders?page=${n}&year=${year}`", answer)
     tab.eval("year = 2024; load(1)")
     assert tab.responses("/api/orders", next="#next")["sum"].tolist() == [each * 2024 for each in IDS]
+
+
+@slow
+@pytest.mark.parametrize("last_page", [4, 1000])
+def test_a_control_that_is_never_disabled_ends_where_the_rows_do(orders, last_page):
+    tab = orders("last = 1000", lambda query: without_total({"page": min(int(query["page"]), last_page)}))
+    assert ids(tab) == IDS
+    assert tab.eval("page") < 8
 
 
 @slow

@@ -17,6 +17,8 @@ from browserlab.guard.page_data import warn_of_masks
 if TYPE_CHECKING:
     import pandas as pd
 
+_MOST_EQUAL_ANSWERS = 3
+
 
 @dataclass
 class CollectedAnswers(CollectedRows):
@@ -40,7 +42,7 @@ class CollectedAnswers(CollectedRows):
 
     def records(self) -> list[Record]:
         total = self.total() if self.batches else None
-        return join(self.parts, total and total.total)
+        return join(self.parts, total.total if total else None)
 
     def to_frame(self, *, release_rows: bool = False) -> "tuple[pd.DataFrame, list[str]]":
         batch = batch_of(self.records()[: self.limit])
@@ -83,7 +85,33 @@ class AnswerPages(Pages):
     def moves_within_rows(self, reading: Batch) -> bool:
         if not self.collected.reader.has_moved_on or self.has_all_rows() or len(reading.rows) > len(self.last.rows):
             return False
+        if self._is_past_last_page():
+            return False
         self.add(reading, [])
+        return True
+
+    def add_page(self, reading: Batch, rows: list[Row], fingerprint: int | None) -> bool:
+        self.add(reading, rows)
+        return not self._is_past_last_page()
+
+    def _is_past_last_page(self) -> bool:
+        """A control that is never disabled leads on to empty answers, or to the last one again and again."""
+        series, parts = self.collected.reader.series, self.collected.parts
+        if series is None or len(parts) < 2:
+            return False
+        if not parts[-1].records:
+            return not parts[-1].claims.more
+        last = parts[-_MOST_EQUAL_ANSWERS:]
+        if len(last) < _MOST_EQUAL_ANSWERS or any(each.records != last[0].records for each in last):
+            return False
+        if self.lacks_rows() and not last[0].id_field and len(set(map(repr, last[0].records))) == 1:
+            return False  # The rows are all alike, and the total will end it.
+        series.parts = [each for each in series.parts if each not in last[1:]]
+        if not last[0].id_field:
+            self.collected.warnings.append(
+                "Paging stopped because the site kept giving the same page. It is kept once."
+            )
+        self.collected.reader.has_moved_on = False
         return True
 
     def check_end(self, *, has_next: bool) -> None:

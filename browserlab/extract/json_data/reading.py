@@ -1,5 +1,6 @@
 """Reads a page's answers as it is paged, and checks at the end that none is missing."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 
@@ -61,7 +62,9 @@ class AnswerReader:
         elif self.series.follow(self._answers, text):
             self.has_moved_on = True
         if self.series is None:
-            return await self._reading(self._embedded[0].records, text)
+            # Only an answer can show that these are the rows, so one stands for them, and no limit ends the call here.
+            reading = await self._reading(self._embedded[0].records, text)
+            return dataclasses.replace(reading, rows=reading.rows[:1], marks=reading.marks[:1])
         self._answers = []
         if not self._joined_parts.issubset(self.series.parts):
             self._joined, self._joined_parts = Joined(), set()

@@ -112,11 +112,14 @@ class Series:
     def _take_if_new(self, answer: Answer) -> None:
         """Polling, retries and second requests for the same bring nothing new."""
         part, place = self._part_of(answer), self._roles.place(answer)
-        if place in self.failures:
-            self.parts = [each for each in self.parts if not (part and each.place == place)]
+        same = [each for each in self.parts if each.place == place]
+        if part and same and place in self.failures and part.repeats(same[-1]) and not answer.problem:
+            same[-1].found, same[-1].claims = part.found, part.claims
+            del self.failures[place]
+        elif place in self.failures:
+            self.parts = [each for each in self.parts if not (part and place.is_named and each in same)]
             self._take(answer)
-        elif place.is_named:
-            same = [each for each in self.parts if each.place == place]
+        elif place.is_named or any(each.place.is_named for each in self.parts):
             if part and same and 0 < same[0].number < self.current.number and not part.repeats(same[0]):
                 self.parts.remove(same.pop(0))  # It has changed since it was visited before the call.
             if not same:
