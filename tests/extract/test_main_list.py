@@ -303,3 +303,13 @@ def test_the_recorded_step_has_the_inferred_item_and_fields(show):
 def test_fields_need_an_item(show):
     with pytest.raises(bl.InvalidArgumentError, match="fields need an item"):
         show("<p>").scrape(fields={"name": "h3"})
+
+
+@slow
+def test_the_inspector_offers_a_cell_under_its_columns_heading(show, monkeypatch):
+    rows = each(lambda _, name, price: f"<tr><td>{name}<td>{price}")
+    inspector, sent = show(f"<table><tr><th>Product<th>Unit price{rows}</table>").inspector(), []
+    monkeypatch.setattr(inspector, "send", sent.append)
+    inspector._on_hello("view", {})
+    names = {part["text"]: part["column"] for part in sent[0]["parts"]}
+    assert (names["Teapot"], names["$24.50"]) == ("product", "unit_price")
