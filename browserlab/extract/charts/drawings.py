@@ -65,7 +65,7 @@ def _drawing(frame: Frame, seen: Json) -> Drawing:
 async def read_chart(drawing: Drawing) -> Batch:
     """It has no rows while the chart is empty, or says that it is loading."""
     document = drawing.frame.document
-    reply = await _ask_adapter(drawing) if drawing.library or drawing.tag == "canvas" else {"library": None}
+    reply: Json = await _ask_adapter(drawing) if drawing.library or drawing.tag == "canvas" else {"library": None}
     chart = drawing.described(reply["library"])
     if not reply["library"]:
         raise NotAChart(f"{chart} is not drawn by {_LIBRARIES}, so its values cannot be read. {_REMEDY}")

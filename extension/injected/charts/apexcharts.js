@@ -1,6 +1,6 @@
 // ApexCharts. Its options are read, because in what it has parsed a stacked chart's gaps are zeros.
 
-browserlabCharts.adapters.ApexCharts = /** @returns {ChartAdapter} */ (() => {
+browserlabCharts.adapters.ApexCharts = (() => {
   const { Unreadable, unsupported, localClock } = browserlabCharts;
   const ROUND = ["pie", "donut", "polarArea", "radialBar"];
   const ON_AXES = ["line", "area", "bar", "column", "scatter", "bubble", "radar", "funnel", "pyramid"];
@@ -66,7 +66,7 @@ browserlabCharts.adapters.ApexCharts = /** @returns {ChartAdapter} */ (() => {
     return { name: config.series[0]?.name, axis: "category", x: globals.seriesNames.slice(0, y.length), y };
   }
 
-  return {
+  return /** @type {ChartAdapter} */ ({
     elementOf: (object) =>
       Object.hasOwn(object, "w") && object.updateSeries && (object.w.dom ?? object.w.globals.dom).elWrap,
     read({ w: state }) {
@@ -90,5 +90,5 @@ browserlabCharts.adapters.ApexCharts = /** @returns {ChartAdapter} */ (() => {
         clock: config.xaxis.labels.datetimeUTC ? (time) => time : undefined,
       };
     },
-  };
+  });
 })();

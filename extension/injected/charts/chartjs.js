@@ -1,6 +1,6 @@
 // Chart.js 3 and later. It has parsed every dataset, hidden ones too, whichever way the data was given.
 
-browserlabCharts.adapters["Chart.js"] = /** @returns {ChartAdapter} */ (() => {
+browserlabCharts.adapters["Chart.js"] = (() => {
   const { Unreadable, unsupported } = browserlabCharts;
   const ROUND = ["pie", "doughnut", "polarArea", "radar"];
   const ON_AXES = ["bar", "line", "scatter", "bubble"];
@@ -52,7 +52,7 @@ browserlabCharts.adapters["Chart.js"] = /** @returns {ChartAdapter} */ (() => {
     return (/** @type {number} */ time) => Date.parse(adapter.format(time, "yyyy-MM-dd'T'HH:mm:ss.SSS'Z'"));
   }
 
-  return {
+  return /** @type {ChartAdapter} */ ({
     elementOf: (object) => Object.hasOwn(object, "ctx") && object._metasets && object.canvas,
     read(chart) {
       /** @type {any[]} */
@@ -68,5 +68,5 @@ browserlabCharts.adapters["Chart.js"] = /** @returns {ChartAdapter} */ (() => {
         clock: clockOf(iScale?._adapter),
       };
     },
-  };
+  });
 })();

@@ -1,6 +1,6 @@
 // Chart.js 2, which many dashboard templates still ship. It keeps no parsed data, so its datasets are read.
 
-browserlabCharts.adapters["Chart.js 2"] = /** @returns {ChartAdapter} */ (() => {
+browserlabCharts.adapters["Chart.js 2"] = (() => {
   const { Unreadable, unsupported } = browserlabCharts;
   const ROUND = ["pie", "doughnut", "polarArea", "radar"];
   const ON_AXES = ["bar", "horizontalBar", "line", "scatter", "bubble"];
@@ -42,7 +42,7 @@ browserlabCharts.adapters["Chart.js 2"] = /** @returns {ChartAdapter} */ (() => 
     return [series, { ...series, name: `${dataset.label ?? ""} size`, y: items.map((item) => item?.r) }];
   }
 
-  return {
+  return /** @type {ChartAdapter} */ ({
     elementOf: (object) => Object.hasOwn(object, "ctx") && object.controller === object && object.canvas,
     read(chart) {
       /** @type {any[]} */
@@ -57,5 +57,5 @@ browserlabCharts.adapters["Chart.js 2"] = /** @returns {ChartAdapter} */ (() => 
         categories: chart.data.labels,
       };
     },
-  };
+  });
 })();

@@ -52,7 +52,7 @@ function describeDrawing(element) {
     library,
     tag: tagOf(element),
     area: width * height,
-    name: oneLine(label || (caption ? shownText(caption) : headingAbove(element))).slice(0, 200),
+    name: oneLine(label || (caption ? shownText(caption) : nearestHeading(element))).slice(0, 200),
     isAside: isAside(element),
     isLikely: !!library || looksLikeChart(element),
     isBlank: element instanceof HTMLCanvasElement && isBlankCanvas(element),

@@ -1,6 +1,6 @@
 // ECharts. A series' raw data is what it has resolved from the options or a dataset, before zooming and stacking.
 
-browserlabCharts.adapters.ECharts = /** @returns {ChartAdapter} */ (() => {
+browserlabCharts.adapters.ECharts = (() => {
   const { Unreadable, unsupported } = browserlabCharts;
   const ROUND = ["pie", "funnel"];
   const ON_AXES = ["bar", "pictorialBar", "line", "scatter", "effectScatter"];
@@ -52,7 +52,7 @@ browserlabCharts.adapters.ECharts = /** @returns {ChartAdapter} */ (() => {
     return String(label ?? name).replace(/\{\w+\|([^}]*)\}/g, "$1"); // Rich text is written {style|words}.
   }
 
-  return {
+  return /** @type {ChartAdapter} */ ({
     elementOf: (object) => Object.hasOwn(object, "_zr") && object.setOption && !object.isDisposed() && object.getDom(),
     read(chart) {
       const model = chart.getModel();
@@ -76,5 +76,5 @@ browserlabCharts.adapters.ECharts = /** @returns {ChartAdapter} */ (() => {
         isLoading: !!chart._loadingFX,
       };
     },
-  };
+  });
 })();

@@ -1,6 +1,6 @@
 // Highcharts. A series' columns hold all its data, while its points are only those in view, and may be grouped.
 
-browserlabCharts.adapters.Highcharts = /** @returns {ChartAdapter} */ (() => {
+browserlabCharts.adapters.Highcharts = (() => {
   const { unsupported, withoutTags } = browserlabCharts;
   const ROUND = ["pie", "funnel", "pyramid"];
   const ON_AXES = ["line", "spline", "area", "areaspline", "column", "bar", "lollipop", "scatter", "bubble"];
@@ -41,7 +41,7 @@ browserlabCharts.adapters.Highcharts = /** @returns {ChartAdapter} */ (() => {
   /** One that the page gave, since the defaults are "Chart title" and "Values". @param {any} owner */
   const titleOf = (owner) => withoutTags(owner?.userOptions.title?.text);
 
-  return {
+  return /** @type {ChartAdapter} */ ({
     elementOf: (object) => Object.hasOwn(object, "renderTo") && Array.isArray(object.series) && object.container,
     read(chart) {
       /** The navigator under a stock chart has series of its own, and flags are notes. @type {any[]} */
@@ -57,5 +57,5 @@ browserlabCharts.adapters.Highcharts = /** @returns {ChartAdapter} */ (() => {
         isLoading: !!chart.loadingShown,
       };
     },
-  };
+  });
 })();

@@ -1,6 +1,6 @@
 // Plotly keeps its traces on the element, with defaults filled in and base64 arrays decoded.
 
-browserlabCharts.adapters.Plotly = /** @returns {ChartAdapter} */ (() => {
+browserlabCharts.adapters.Plotly = (() => {
   const { Unreadable, unsupported, withoutTags } = browserlabCharts;
 
   /** @param {any} plot @param {any} trace @param {string} letter */
@@ -88,7 +88,7 @@ browserlabCharts.adapters.Plotly = /** @returns {ChartAdapter} */ (() => {
     return [...nearest, ...beside].map((note) => String(withoutTags(note.text)));
   }
 
-  return {
+  return /** @type {ChartAdapter} */ ({
     read(plot) {
       if (!plot._fullData) throw new Unreadable("is a copy of a drawing, with no data behind it");
       /** @type {any[]} */
@@ -111,5 +111,5 @@ browserlabCharts.adapters.Plotly = /** @returns {ChartAdapter} */ (() => {
         clock: (time) => time, // Plotly has no zones.
       };
     },
-  };
+  });
 })();

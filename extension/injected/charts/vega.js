@@ -1,6 +1,6 @@
 // Vega-Lite, and so Altair and Streamlit. The drawn items hold the data after any loading, folding and aggregating.
 
-browserlabCharts.adapters.Vega = /** @returns {ChartAdapter} */ (() => {
+browserlabCharts.adapters.Vega = (() => {
   const { Unreadable, unsupported, text } = browserlabCharts;
   const NOTES = ["text", "rule", "path"];
   const ON_AXES = ["rect", "line", "area", "trail", "symbol"];
@@ -165,7 +165,7 @@ browserlabCharts.adapters.Vega = /** @returns {ChartAdapter} */ (() => {
     return [...new Set(times.map(axisOf(view, along, times.at(-1)).read))];
   }
 
-  return {
+  return /** @type {ChartAdapter} */ ({
     elementOf: (object) => Object.hasOwn(object, "_scenegraph") && isDrawnIn(object) && object.container(),
     read(view) {
       const { marks, title, axisTitle, legendLabels } = browserlabVegaMarks(view);
@@ -199,7 +199,7 @@ browserlabCharts.adapters.Vega = /** @returns {ChartAdapter} */ (() => {
         isLoading: !!view._running,
       };
     },
-  };
+  });
 
   /** A view that another has replaced still names the container. @param {any} view */
   function isDrawnIn({ _renderer: renderer, _el: container }) {

@@ -49,12 +49,12 @@ function describeSource(id) {
   const { width, height } = boundsOf(canvasAround(element) ?? whole);
   return {
     area: Math.min(width, innerWidth) * Math.min(height, MOST_SCREENS_WEIGHED * innerHeight),
-    heading: headingAbove(whole),
+    heading: nearestHeading(whole),
   };
 }
 
 /** The last heading that comes before an element, unless it heads another column of the page. @param {Element} element */
-function headingAbove(element) {
+function nearestHeading(element) {
   const own = boundsOf(element);
   const isAbove = (/** @type {Element} */ heading) => {
     const box = rectOf(heading);
