@@ -180,6 +180,13 @@ def fails(error, call):
 
 
 CLICK = "browser_click", {"target": "#pay"}
+
+
+def look_for_a_chart(world):
+    with pytest.raises(bl.NoRowsError):
+        world.tab.chart(timeout=2)
+
+
 ALLOWED = {
     f"{owner}.{name}": lambda w, get=get, name=name: getattr(get(w), name)()
     for owner, (get, names) in PLAIN.items()
@@ -207,7 +214,7 @@ ALLOWED = {
     "bl.Tab.highlight": lambda w: w.tab.highlight("#pay", seconds=0.1),
     "bl.Tab.resize_window": lambda w: w.tab.resize_window(1000, 800),
     "bl.Tab.response": lambda w: (w.tab.reload(), w.tab.response(w.url)),
-    "bl.Tab.chart": lambda w: pytest.raises(bl.NoRowsError, w.tab.chart, timeout=2),
+    "bl.Tab.chart": look_for_a_chart,
     "bl.Tab.scrape": lambda w: w.tab.scrape("li", {"name": "b"}),
     "bl.Tab.scrape_like": lambda w: w.tab.scrape_like({"name": "Green"}, quiet=True),
     "bl.Tab.scroll": lambda w: w.tab.scroll(to="bottom"),
