@@ -105,8 +105,12 @@ function portOf(scroller) {
   };
 }
 
+/** What the rows that were read last scroll in. A list may draw its rows anew before it is scrolled. */
+const lastRows = { scrollerId: 0 };
+
 /** For each row, its id and how far down it lies in what scrolls. @param {Element[]} rows */
 function marksOf(rows) {
+  if (rows.length) lastRows.scrollerId = idOf(scrollerOf(rows[rows.length - 1]));
   const origin = rows.length ? scrollOriginOf(rows[rows.length - 1]) : 0;
   return rows.map((row) => [idOf(row), Math.round(rectOf(row).top - origin)]);
 }
@@ -122,7 +126,8 @@ async function scrollForMore({ id, within, beyond }) {
   const row = elementOf(id);
   // A virtual list drops the row as it is scrolled, and keeps the box around its rows.
   const inList = row ?? (within ? elementOf(within)?.lastElementChild : null);
-  const scroller = scrollerOf(inList ?? elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
+  const known = inList ? scrollerOf(inList) : id ? elementOf(lastRows.scrollerId) : null;
+  const scroller = known ?? scrollerOf(elementAt(innerWidth / 2, innerHeight / 2) ?? document.documentElement);
   if (scroller !== document.scrollingElement) scrollToElement(scroller, "nearest");
   const port = portOf(scroller);
   const before = scroller.scrollTop;
