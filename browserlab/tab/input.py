@@ -1,40 +1,16 @@
 """Sending input to a tab, and reporting what followed."""
 
-from collections.abc import Awaitable, Callable
+import functools
 
 from browserlab.controller.call import Call
-from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import NotActionableError
-from browserlab.interact.outcome_watcher import Expected, OutcomeWatcher
+from browserlab.interact.outcome_watcher import Expected
 from browserlab.tab.outcome import Outcome, outcome_of
+from browserlab.tab.watched_input import Send, send_and_watch
 
 
 async def send_input(
-    tab: TabState,
-    call: Call,
-    send: Callable[[Call], Awaitable[str | None]],
-    expect: Expected | None = None,
-    *,
-    task_passed: bool = False,
+    tab: TabState, call: Call, send: Send, expect: Expected | None = None, *, task_passed: bool = False
 ) -> Outcome:
-    """`send` may return the value that it read back. `task_passed` says that it lets one task of the page pass."""
-    page = tab.page
-
-    async def act(call: Call) -> Outcome:
-        page.check()
-        if tab.is_annotating and _would_pin_note(call):
-            words = "in annotate mode a click only pins a note. Call tab.annotate(False) first."
-            raise NotActionableError(words, "covered")
-        with OutcomeWatcher(page, expect) as watcher:
-            value = await send(call)
-            await watcher.settle(call.found.frame if call.found else page.frames.main, task_passed=task_passed)
-        return outcome_of(tab, watcher, value)
-
-    return await on_tab(tab, call, act)
-
-
-def _would_pin_note(call: Call) -> bool:
-    """Whether it promises to work an element. A point, or `force=True`, promises only the press."""
-    works_element = call.rules.presses or bool(call.intent.texts)
-    return works_element and call.found is not None and not (call.found.point or call.arguments.get("force"))
+    """`send_and_watch`, with what followed as an `Outcome`."""
+    return await send_and_watch(tab, call, send, functools.partial(outcome_of, tab), expect, task_passed=task_passed)

@@ -35,11 +35,12 @@ from browserlab.extract.settle import (
     read_settled,
     settle,
 )
+from browserlab.interact import pointing
 from browserlab.interact.elements import Node
 from browserlab.interact.targets import Target
 from browserlab.page.frames import Frame
 from browserlab.progress import Progress
-from browserlab.tab.pointer import PointerMethods
+from browserlab.tab.watched_input import send_and_watch
 
 Reader = Callable[[Json | None], Awaitable[Batch]]
 """Reads the page as it is now, and may leave out the rows of a skip request. NotYet if what holds them is not there."""
@@ -135,11 +136,22 @@ class Pager:
     async def _turn_page(self, turner: Turner, control: Node) -> bool:
         """Whether there was another page."""
         url, collected = self.tab.page.url, self.pages.collected
-        outcome = await PointerMethods(self.tab).click(control.element, timeout=self.timeout)
+        status = await self._press(control)
         self._active_at = time.monotonic()
         call = Call("next_page", {"rows_so_far": collected.count}, self.timeout)
         call.but(verb=f"read page {len(collected.batches) + 1}")
-        return await on_tab(self.tab, call, lambda _: self._read_turned_page(turner, url, outcome.status))
+        return await on_tab(self.tab, call, lambda _: self._read_turned_page(turner, url, status))
+
+    async def _press(self, control: Node) -> int | None:
+        """The status of the document that the click has loaded, if it loaded one."""
+        tab = self.tab
+
+        async def click(call: Call) -> None:
+            await pointing.click(tab.inputs, call.node, pointing.Clicks())
+
+        call = Call("click", {"button": "left", "count": 1}, self.timeout, control.element)
+        watcher = await send_and_watch(tab, call, click, lambda watcher, _: watcher, task_passed=True)
+        return tab.page.frames.main.document.status if watcher.navigated else None
 
     async def _read_turned_page(self, turner: Turner, url_before: str, status: int | None) -> bool:
         """Whether the click has brought more rows. NotYet while it still may."""

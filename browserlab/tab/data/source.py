@@ -37,7 +37,7 @@ class AsyncSource:
         self._all_pages: pd.DataFrame | None = None
 
     @on_core
-    async def to_frame(self, **options: Any) -> "pd.DataFrame":
+    async def to_frame(self, /, **options: Any) -> "pd.DataFrame":
         """All of its rows, from every page. After paging, the tab goes back to the page where it began, if it can.
 
         Args:
@@ -71,7 +71,7 @@ class AsyncSource:
             start.is_left_by_paging = self.found.is_paged
             raise
         if self.found.is_paged and frame.attrs["pages"] > 1:
-            await start.go_back(timeout)
+            await start.go_back(self._aio, timeout)
             if start.is_left_by_paging and not options.keys() - {"progress", "timeout"}:
                 self._all_pages = frame.copy()
         return frame.iloc[: options.get("limit")]

@@ -1,12 +1,12 @@
 """The page on which sources were listed. Paging leaves it, and every source must be read from it."""
 
 import time
+from typing import Any
 from urllib.parse import urldefrag
 
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import StaleRefError
 from browserlab.guard.secret_text import redact_url
-from browserlab.tab.navigation import NavigationMethods
 
 
 class StartingPage:
@@ -42,18 +42,18 @@ class StartingPage:
         self._document = page.frames.main.document
         self._may_reload = page.browser.headless and not page.requests.has_had_input(self._document)
 
-    async def go_back(self, timeout: float | None) -> None:
+    async def go_back(self, aio: Any, timeout: float | None) -> None:
         """After paging, unless that would send a form again or lose what was done in the page."""
-        page, navigation = self._tab.page, NavigationMethods(self._tab)
+        page = self._tab.page
         self._paged_at = time.monotonic()
         has_loaded_another = page.frames.main.document is not self._document
         self.is_left_by_paging = not (self._was_loaded_by_get() and (has_loaded_another or self._may_reload))
         if self.is_left_by_paging:
             return
         if page.url == self._url and not has_loaded_another:
-            await navigation.reload(timeout=timeout)
+            await aio.reload(timeout=timeout)
         else:
-            await navigation.goto(self._url, timeout=timeout)
+            await aio.goto(self._url, timeout=timeout)
 
     def _was_loaded_by_get(self) -> bool:
         loads = [

@@ -116,7 +116,7 @@ async def _extract_rows(
 ) -> "pd.DataFrame":
     typing: dict[str, Any] = {"raw": step.raw, "locale": step.locale}
     pager = finder.first_locator(step.next) if isinstance(step.next, model.Target) else step.next
-    paging = typing | {"next": pager, "scroll": step.scroll, "limit": step.limit}
+    paging: dict[str, Any] = typing | {"next": pager, "scroll": step.scroll, "limit": step.limit}
     paging |= {"progress": False, "timeout": step.timeout}
     match step.what:
         case "table":
@@ -130,7 +130,7 @@ async def _extract_rows(
         case "chart":
             frame = await aio.chart(element, timeout=step.timeout)
         case "embedded":
-            script = step.target and filled(step.target.css or "", variables, css_escaped)
+            script = filled(step.target.css or "", variables, css_escaped) if step.target else None
             frame = await aio.embedded(script, key=step.key, timeout=step.timeout, **typing)
         case _:
             response = await aio.fetch(filled_url(step.url or "", variables), timeout=step.timeout)
