@@ -75,6 +75,13 @@ async def find_next_control(
     return NextControl(node, best["isDisabled"], best["isDoubtful"]) if node else None
 
 
+async def find_way_back(page: Page, refs: Refs, frame: Frame, element_id: int | None) -> Node | None:
+    """The control that leads to the first page of some rows, or towards it."""
+    await discover(page, frame)
+    found = await frame.run("findWayBack", element_id)
+    return await node_of(refs, frame, found) if found else None
+
+
 async def page_numbers(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if await node.frame.run("isPageNumber", node.id)]
 

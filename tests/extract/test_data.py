@@ -95,6 +95,21 @@ def test_what_was_set_in_the_page_is_not_lost_and_the_last_page_is_not_taken_for
         again.to_frame()
 
 
+@pytest.mark.parametrize("back", ["Previous", "‹", "1"])
+def test_a_page_that_cannot_be_loaded_again_is_turned_back_by_its_pager(show, site, back):
+    controls = f"<button id=previous onclick='show(page - 1)'>{back}</button>"
+    marking = "previous.disabled = page == 0;"
+    if back == "1":
+        controls = "".join(f"<button class=n onclick='show({n})'>{n + 1}</button>" for n in range(3))
+        marking = "document.querySelectorAll('.n').forEach((each, n) => each.ariaCurrent = n == page);"
+    html = script_paged(site, "<input id=note>").replace("<button id=next", f"{controls}<button id=next")
+    tab = show(html.replace("next.disabled", f"{marking} next.disabled"))
+    tab.type("#note", "keep me")
+    for position in (0, 1, 1, 0):
+        assert tab.data()[position].to_frame(progress=False).to_dict("records") == ORDERS
+    assert tab.inspect("#note").value == "keep me"
+
+
 def test_a_source_is_not_read_from_another_page(show, site):
     tab = show(table(ORDERS[:3]))
     (source,) = tab.data()

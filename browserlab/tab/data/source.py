@@ -1,14 +1,15 @@
 """One source of data on a page, and the list of them that `tab.data()` returns."""
 
+import contextlib
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
-from browserlab import display
+from browserlab import context, display
 from browserlab.blocking import blocking
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import NotFoundError, StaleRefError
+from browserlab.errors import BrowserlabError, NotFoundError, StaleRefError
 from browserlab.extract.batches import check_count
 from browserlab.extract.candidates import Candidate, Kind
 from browserlab.extract.discovery import find_sources
@@ -71,7 +72,9 @@ class AsyncSource:
             start.is_left_by_paging = self.found.is_paged
             raise
         if self.found.is_paged and frame.attrs["pages"] > 1:
-            await start.go_back(self._aio, timeout)
+            # The rows are whole, so they are not lost to a failure on the way back.
+            with context.changed(is_inner=True), contextlib.suppress(BrowserlabError):
+                await start.go_back(self._aio, self.found, frame.attrs["pages"], timeout)
             if start.is_left_by_paging and not options.keys() - {"progress", "timeout"}:
                 self._all_pages = frame.copy()
         return frame.iloc[: options.get("limit")]

@@ -4,9 +4,15 @@ import time
 from typing import Any
 from urllib.parse import urldefrag
 
+from browserlab.controller.call import Call
+from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import StaleRefError
+from browserlab.extract.candidates import Candidate
+from browserlab.extract.next_controls import find_way_back
+from browserlab.extract.settle import settle
 from browserlab.guard.secret_text import redact_url
+from browserlab.interact.elements import Node
 
 
 class StartingPage:
@@ -18,7 +24,7 @@ class StartingPage:
         self._listed_at = self._paged_at = time.monotonic()
         self._listed_document = self._document
         self.is_left_by_paging = False
-        """Whether the tab stands where paging ended, since going back would have lost something."""
+        """Whether paging has left it, and it was not loaded again. Its address may then differ."""
 
     @property
     def may_have_changed(self) -> bool:
@@ -42,18 +48,32 @@ class StartingPage:
         self._document = page.frames.main.document
         self._may_reload = page.browser.headless and not page.requests.has_had_input(self._document)
 
-    async def go_back(self, aio: Any, timeout: float | None) -> None:
-        """After paging, unless that would send a form again or lose what was done in the page."""
+    async def go_back(self, aio: Any, source: Candidate, pages: int, timeout: float | None) -> None:
+        """After paging: by its address or, if that would send a form again or lose a filter, by the pager."""
         page = self._tab.page
-        self._paged_at = time.monotonic()
         has_loaded_another = page.frames.main.document is not self._document
         self.is_left_by_paging = not (self._was_loaded_by_get() and (has_loaded_another or self._may_reload))
         if self.is_left_by_paging:
-            return
-        if page.url == self._url and not has_loaded_another:
+            await self._page_back(aio, source, pages - 1, timeout)
+        elif page.url == self._url and not has_loaded_another:
             await aio.reload(timeout=timeout)
         else:
             await aio.goto(self._url, timeout=timeout)
+        self._paged_at = time.monotonic()
+
+    async def _page_back(self, aio: Any, source: Candidate, most_presses: int, timeout: float | None) -> None:
+        page, refs = self._tab.page, self._tab.refs
+
+        async def find(_: Call) -> Node | None:
+            frame = source.frame if source.frame and source.frame in page.frames else page.frames.main
+            await settle(page, frame, is_paging=True)
+            return await find_way_back(page, refs, frame, source.element_id)
+
+        for _ in range(most_presses):
+            control = await on_tab(self._tab, Call("pager", timeout=timeout, recorded=False), find)
+            if control is None:
+                return
+            await aio.click(control.element, timeout=timeout)
 
     def _was_loaded_by_get(self) -> bool:
         loads = [
