@@ -58,6 +58,7 @@ from browserlab.lab.default import configure, default_lab, open
 from browserlab.lab.lab import Lab
 from browserlab.page.pictures import Screenshot
 from browserlab.page.site_data import Login
+from browserlab.tab.data.source import Source
 from browserlab.tab.downloads import Download
 from browserlab.tab.outcome import Dialog, Outcome
 from browserlab.tab.tab import Tab
@@ -112,6 +113,7 @@ __all__ = [
     "ScriptError",
     "SettingsError",
     "Snapshot",
+    "Source",
     "StaleRefError",
     "StorageError",
     "Tab",

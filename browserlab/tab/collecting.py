@@ -26,6 +26,8 @@ from browserlab.tab.paging import Pager
 if TYPE_CHECKING:
     import pandas as pd
 
+PAST_FIRST_PAGE = "The tab was past the first page, so the rows before it are missing. Go back to the first page."
+
 
 class UnfinishedRead:
     """The rows of a tab's paging call that has not come to its end."""
@@ -98,6 +100,8 @@ async def collect_pages(call: Call, first: Callable[[Call], Awaitable[Batch]], p
     reading = await on_tab(tab, call, first)
     collected.url = tab.page.url
     collected.batches.append(reading)
+    if pager.next is True and reading.is_later_page:
+        collected.warnings.append(PAST_FIRST_PAGE)
     if reading.rows and (pager.next is not None or scroll):
         tab.feature(UnfinishedRead).rows = collected
         try:

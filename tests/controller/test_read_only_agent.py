@@ -21,6 +21,7 @@ PAGE = """<h1>Shop</h1><p>Kettles for every kitchen.</p>
 <select id=size><option>S<option>L</select><a id=export href=/orders.csv download>Export</a>
 <table><tr><th>Name<th>Price<tr><td>Kettle<td>20<tr><td>Pot<td>10</table>
 <ul><li><b>Green</b> tea<li><b>Black</b> tea<li><b>White</b> tea</ul>
+<script type=application/json>[{"tea": "Green", "left": 3}, {"tea": "Black", "left": 5}]</script>
 <script>
 for (const type of ['mousedown', 'mouseup', 'keydown', 'input', 'change'])
   addEventListener(type, () => localStorage.inputs = +(localStorage.inputs ?? 0) + 1, true);
@@ -156,7 +157,7 @@ PLAIN = {
         lambda w: w.tab,
         "activate console downloads mark network pdf read reload screenshot snapshot state table tables text view",
     ),
-    "bl.Download": (lambda w: w.download, "to_frame wait"),
+    "bl.Download": (lambda w: w.download, "table tables to_frame wait"),
     "bl.Run": (lambda w: w.run, "counts to_frame wait"),
     "Annotations": (lambda w: w.lab.annotations, "to_frame to_lines to_markdown view"),
     "Audit": (lambda w: w.lab.audit, "to_frame verify view"),
@@ -174,7 +175,7 @@ PLAIN = {
 
 
 def fails(error, call):
-    """For calls that need the user's own browser, which this Lab lacks."""
+    """For calls that need what this Lab lacks, such as the user's own browser."""
     with pytest.raises(error):
         call()
 
@@ -220,9 +221,12 @@ ALLOWED = {
     "bl.Tab.scroll": lambda w: w.tab.scroll(to="bottom"),
     "bl.Tab.wait": lambda w: w.tab.wait(text="Shop"),
     "bl.Device.record": lambda w: w.pad.record(),
-    "Source.highlight": lambda w: w.tab.data()[0].highlight(seconds=0.1),
-    "Source.to_frame": lambda w: [each.to_frame() for each in w.tab.data()],
+    "bl.Source.highlight": lambda w: w.tab.data()[0].highlight(seconds=0.1),
+    "bl.Source.to_frame": lambda w: [each.to_frame() for each in w.tab.data()],
     "Sources.to_frame": lambda w: w.tab.data().to_frame(),
+    "bl.Tab.embedded": lambda w: w.tab.embedded(),
+    "bl.Tab.responses": lambda w: fails(bl.NotFoundError, lambda: w.tab.responses("/api", timeout=0)),
+    "bl.Download.read": lambda w: fails(bl.InvalidArgumentError, w.download.read),
     "Agent.run": lambda w: w.lab.agent(demo.script(CLICK, "Done.")).run("Pay"),
     "Annotations.from_markdown": lambda w: w.lab.annotations.from_markdown(w.lab.annotations.to_markdown()),
     "Chat.send": lambda w: w.lab.chat(demo.script(CLICK, "Done.")).send("Pay"),

@@ -176,3 +176,15 @@ def test_a_source_can_be_pointed_out_even_after_paging(show, site):
     assert tab.eval("[scrollY > 1000, !!document.querySelector('browserlab-overlay')]") == [True, True]
     with pytest.raises(bl.NotFoundError, match="does not draw"):
         fetched.highlight()
+
+
+def test_reading_from_a_later_page_says_that_rows_are_missing(show, site):
+    tab = show(
+        script_paged(site)
+        .replace("<button id=next", "<button>Previous</button><button id=next")
+        .replace("show(0)", "show(2)")
+    )
+    with pytest.warns(bl.BrowserlabWarning, match="past the first page"):
+        assert len(tab.table(next=True, progress=False)) == 3
+    with pytest.warns(bl.BrowserlabWarning, match="past the first page"):
+        assert len(tab.data()[0].to_frame()) == 3

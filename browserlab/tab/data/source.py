@@ -18,6 +18,7 @@ from browserlab.guard.secret_text import redact_text
 from browserlab.interact.locate import node_of
 from browserlab.known_secrets import scrub
 from browserlab.loop import on_core, warn
+from browserlab.tab.collecting import PAST_FIRST_PAGE
 from browserlab.tab.data.preview import Preview, preview_of
 from browserlab.tab.data.readers import Reader
 from browserlab.tab.data.starting_page import StartingPage
@@ -63,8 +64,8 @@ class AsyncSource:
             raise StaleRefError(
                 "the page no longer shows its first rows. Go back to the first page, and call tab.data() again."
             )
-        if self.found.rows and self.found.rows.is_later_page:
-            warn("The tab is past the first page, so the rows before it are not included. Go back to the first page.")
+        if self.found.rows and self.found.rows.is_later_page and not self.found.is_paged:
+            warn(PAST_FIRST_PAGE)  # A call that pages says so itself.
         start.before_paging()
         try:
             frame = await self.reader.read(self._aio, options)
