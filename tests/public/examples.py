@@ -32,6 +32,7 @@ VARIABLES = {
     "run": "bl.Run",
     "second": "bl.Tab",
     "snap": "bl.Snapshot",
+    "source": "bl.Source",
     "tab": "bl.Tab",
     "tools": "Tools",
     "workflow": "bl.Workflow",

@@ -49,7 +49,7 @@ class AsyncSource:
             StaleRefError: The tab no longer shows the page on which the source was listed.
             IncompleteError: The rows do not agree with what the page says of them. They are in its `partial`.
 
-        >>> tab.data()[0].to_frame(limit=100)
+        >>> source.to_frame(limit=100)
         """
         start, timeout = self._start, options.get("timeout")
         check_count("limit", options.get("limit"))
@@ -92,7 +92,7 @@ class AsyncSource:
             NotFoundError: The page does not draw it, as with JSON.
             StaleRefError: The page no longer has it.
 
-        >>> tab.data()[0].highlight()
+        >>> source.highlight()
         """
         if self.found.element_id is None:
             raise NotFoundError("the page does not draw this source, so there is nothing to point out.")
@@ -142,7 +142,7 @@ class Source:
     def kind(self) -> Kind:
         """One of "table", "list", "chart", "response", "embedded" and "file".
 
-        >>> charts = [each for each in tab.data() if each.kind == "chart"]
+        >>> charts = [source for source in tab.data() if source.kind == "chart"]
         """
         return self.aio.found.kind
 
@@ -150,7 +150,7 @@ class Source:
     def name(self) -> str:
         """What the page calls it: its caption or heading, its link's text, or its address.
 
-        >>> [each.name for each in tab.data()]
+        >>> [source.name for source in tab.data()]
         """
         return scrub(redact_text(self.aio.found.name))
 
@@ -158,7 +158,7 @@ class Source:
     def code(self) -> str:
         """The line of Python that gets the same DataFrame from the same page, given `tab` and `bl`.
 
-        >>> print(tab.data()[0].code)
+        >>> print(source.code)
         """
         return scrub(self.aio.reader.code)
 
@@ -166,7 +166,7 @@ class Source:
     def columns(self) -> list[Hashable]:
         """The names of its columns. A file's are not known, since it is not fetched until it is read.
 
-        >>> priced = [each for each in tab.data() if "Price" in each.columns]
+        >>> priced = [source for source in tab.data() if "Price" in source.columns]
         """
         return list(self.aio.found.rows.columns) if self.aio.found.rows else []
 
