@@ -7,6 +7,7 @@ from browserlab.extract.pdf.columns import columns_of, fits, heading_spans, over
 from browserlab.extract.pdf.drawing import Rule
 from browserlab.extract.pdf.headers import header_depth, is_label
 from browserlab.extract.pdf.lines import Line
+from browserlab.extract.pdf.listings import is_code, is_contents
 from browserlab.extract.pdf.regions import is_prose
 from browserlab.extract.pdf.rows import Column, Part, PlacedLine, RowGrouper, RowLines, has_records, is_value, row_of
 from browserlab.extract.pdf.runs import runs_of
@@ -19,7 +20,10 @@ def with_aligned_parts(lines: list[Line], rules: list[Rule], before: Part | None
     items: list[Line | Part] = []
     done = 0
     for run in runs_of(lines, rules, before.columns if before else None):
-        if part := _part(lines[run.start : run.end], rules, run.known_columns):
+        own = lines[run.start : run.end]
+        if not run.known_columns and (is_code(own) or is_contents(own, lines[done : run.start])):
+            continue
+        if part := _part(own, rules, run.known_columns):
             items += [*lines[done : run.start], part]
             done = run.end
     return items + lines[done:]

@@ -11,6 +11,7 @@ from browserlab.extract.batches import Batch
 from browserlab.extract.composing import compose
 from browserlab.extract.layout import Grid, arrange
 from browserlab.extract.pdf.flow import Flow, PageLayout
+from browserlab.extract.pdf.listings import code_text, is_code
 from browserlab.extract.pdf.prose import LIST_NUMBER, Paragraph, Unwrapper
 from browserlab.extract.pdf.reader import Reader, check_text
 from browserlab.extract.pdf.tables import Table
@@ -91,6 +92,8 @@ class Parser:
         for block in flow.blocks:
             if isinstance(block, Table):
                 markup.append(_table_markup(found[block]))
+            elif is_code(block.lines):
+                markup.append(f"<pre>{html.escape(code_text(block.lines))}</pre>")
             else:
                 level = levels[_style(block)] if block.is_heading(flow.body_size) else None
                 markup.append(_paragraph_markup(block, unwrap(block.text), level))

@@ -16,6 +16,7 @@ Point = tuple[float, float]
 # Rules that are this close are one, as the two lines of a double border are.
 SNAP = 3.0
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi|cmbx|sfbx|cmb\d")
+_MONOSPACED = re.compile(r"(?i)mono(?!type)|courier|consol|menlo|code(pro)?-|cmtt|sftt|typewriter")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _CONTROL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]|\\(cid:\\d+\\)")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -32,6 +33,7 @@ class Word:
     follows_space: bool
     order: int = 0
     """Its place among the page's words as they are drawn. Programs draw a cell, or a column of prose, in one go."""
+    is_monospaced: bool = False
 
 
 class Rule(NamedTuple):
@@ -41,6 +43,13 @@ class Rule(NamedTuple):
 
     def covers(self, point: float) -> bool:
         return self.start - 1 <= point <= self.end + 1
+
+
+class Box(NamedTuple):
+    x0: float
+    top: float
+    x1: float
+    bottom: float
 
 
 @dataclass
@@ -54,6 +63,7 @@ class Drawing:
     vertical: list[Rule]
     shade_edges: list[Rule]
     """The tops and bottoms of shaded boxes."""
+    shades: list[Box]
     picture_share: float
 
     @property
@@ -140,7 +150,9 @@ def _words(chars: list[LTChar], turn: _Turn) -> list[Word]:
             if size > last.size:
                 last.size, last.baseline = size, baseline
         elif size > 0:
-            words.append(Word(text, x0, x1, baseline, size, _is_bold(char.fontname), follows_space and bool(is_beside)))
+            word = Word(text, x0, x1, baseline, size, _is_bold(char.fontname), follows_space and bool(is_beside))
+            word.is_monospaced = _is_monospaced(char.fontname)
+            words.append(word)
         follows_space = False
     # Some programs make text bold by drawing it twice.
     words = list({(word.text, round(word.x0 / 2), round(word.baseline / 2)): word for word in words}.values())
@@ -167,10 +179,15 @@ def _is_bold(font: str | bytes) -> bool:
     return bool(_BOLD.search(str(font)))
 
 
-def _rules(curves: list[LTCurve], turn: _Turn) -> tuple[list[Rule], list[Rule], list[Rule]]:
+@functools.lru_cache(maxsize=256)
+def _is_monospaced(font: str | bytes) -> bool:
+    return bool(_MONOSPACED.search(str(font)))
+
+
+def _rules(curves: list[LTCurve], turn: _Turn) -> tuple[list[Rule], list[Rule], list[Rule], list[Box]]:
     horizontal: list[Rule] = []
     vertical: list[Rule] = []
-    shade_edges: list[Rule] = []
+    shades: list[Box] = []
     for curve in curves:
         x0, top, x1, bottom = turn.box(curve)
         if bottom - top <= SNAP < x1 - x0:
@@ -187,8 +204,9 @@ def _rules(curves: list[LTCurve], turn: _Turn) -> tuple[list[Rule], list[Rule], 
                 elif abs(xa - xb) < 0.5 and abs(ya - yb) > SNAP:
                     vertical.append(Rule(xa, min(ya, yb), max(ya, yb)))
         elif curve.fill and curve.non_stroking_color not in (1, (1,), (1, 1, 1), (0, 0, 0, 0)):
-            shade_edges += Rule(top, x0, x1), Rule(bottom, x0, x1)
-    return _merged(horizontal), _merged(vertical), _merged(shade_edges)
+            shades.append(Box(x0, top, x1, bottom))
+    shade_edges = [Rule(y, box.x0, box.x1) for box in shades for y in (box.top, box.bottom)]
+    return _merged(horizontal), _merged(vertical), _merged(shade_edges), shades
 
 
 def _merged(rules: Iterable[Rule]) -> list[Rule]:

@@ -1,6 +1,7 @@
 """Words as lines of text, each made of the phrases that stand apart in it."""
 
 import collections
+import itertools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -96,7 +97,36 @@ def lines_of(words: list[Word], *, draws_spaces: bool) -> list[Line]:
         groups[-1].append(word)
         largest = word if word.size > largest.size else largest
     lines = [Line(_phrases(sorted(group, key=lambda each: each.x0), draws_spaces)) for group in groups]
-    return [line for line in lines if line.phrases]
+    widths = _justified_widths(lines)
+    return [Line(_with_stretched_joined(line.phrases, widths)) for line in lines if line.phrases]
+
+
+def _justified_widths(lines: list[Line]) -> set[tuple[int, int]]:
+    """Where different phrases of several words begin and end alike."""
+    texts = collections.defaultdict(set)
+    for phrase in (each for line in lines for each in line.phrases):
+        if len(phrase.words) > 2 and not phrase.words[0].is_monospaced:
+            texts[round(phrase.x0), round(phrase.x1)].add(phrase.text)
+    return {width for width, alike in texts.items() if len(alike) > 1}
+
+
+def _with_stretched_joined(phrases: list[Phrase], widths: set[tuple[int, int]]) -> list[Phrase]:
+    """The spaces in a narrow justified cell may be as wide as those between cells."""
+    if not widths:
+        return phrases
+    for first, last in itertools.combinations(range(len(phrases)), 2):
+        if (round(phrases[first].x0), round(phrases[last].x1)) in widths:
+            words = [word for phrase in phrases[first : last + 1] for word in phrase.words]
+            if _is_stretched(words):
+                return [*phrases[:first], Phrase(words), *_with_stretched_joined(phrases[last + 1 :], widths)]
+    return phrases
+
+
+def _is_stretched(words: list[Word]) -> bool:
+    """TeX leaves more room after punctuation. Other spaces are all alike."""
+    gaps = [after.x0 - before.x1 for before, after in itertools.pairwise(words) if before.text[-1].isalnum()]
+    is_even = max(gaps, default=0) - min(gaps, default=0) < words[0].size * 0.1
+    return is_even and sum(word.text.islower() for word in words) >= len(words) / 2
 
 
 def _share_line(upper: Word, lower: Word) -> bool:

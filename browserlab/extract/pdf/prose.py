@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from browserlab.extract.pdf.lines import BULLET, Line
+from browserlab.extract.pdf.listings import ends_with_page_number, is_code, is_monospaced
 
 LIST_NUMBER = re.compile(r"(\d{1,3})[.)] ")
 
@@ -36,6 +37,11 @@ class Paragraph:
     def takes(self, line: Line, line_step: float | None) -> bool:
         """`line_step` is the usual distance of lines for their size, or None if the line begins a column or page."""
         last = self.lines[-1]
+        if is_code(self.lines) or is_code([line]):
+            is_next = line_step is not None and line.baseline - last.baseline < line.size * 3
+            return is_next and is_monospaced(line) and all(map(is_monospaced, self.lines))
+        if ends_with_page_number(last) and last.phrases[-1].x0 - last.phrases[-2].x1 > last.size * 2:
+            return False
         if abs(line.size - last.size) > last.size * 0.07 or line.is_bold != last.is_bold:
             return line.text[0].islower() and self._is_full(line) and abs(line.size - last.size) < 1
         ends_sentence = _SENTENCE_END.search(last.text)

@@ -5,7 +5,7 @@ import collections
 import itertools
 from typing import NamedTuple
 
-from browserlab.extract.pdf.drawing import SNAP, Drawing, Rule, Word
+from browserlab.extract.pdf.drawing import SNAP, Box, Drawing, Rule, Word
 from browserlab.extract.pdf.lines import Line, Phrase, lines_of
 from browserlab.extract.pdf.regions import is_prose
 from browserlab.extract.pdf.rows import Column, Part, PlacedLine, Row, RowGrouper, has_records, is_value, row_of
@@ -43,7 +43,11 @@ def _grids(drawing: Drawing) -> list["_Grid"]:
             vertical, horizontal = vertical | group[0], horizontal | group[1]
         groups.append((vertical, horizontal))
     grids = [_Grid(vertical, horizontal) for vertical, horizontal in groups if horizontal]
-    return [grid for grid in grids if len(grid.xs) > 2 and len(grid.ys) > 1]
+    return [grid.with_shaded_cells(drawing.shades) for grid in grids if len(grid.xs) > 2 and len(grid.ys) > 1]
+
+
+def _nearby(place: float, borders: list[float]) -> float | None:
+    return next((border for border in borders if abs(border - place) <= SNAP), None)
 
 
 def _touch(horizontal: Rule, vertical: Rule) -> bool:
@@ -84,6 +88,27 @@ class _Grid:
             for rule in rules:
                 by_position[rule.position].append(rule)
         self._columns = [Column(*each) for each in itertools.pairwise(self.xs)]
+
+    def with_shaded_cells(self, shades: list[Box]) -> "_Grid":
+        """The cells of a header or a total may have a colour in place of borders."""
+        has_body = len(self.ys) > 2  # Or the shades below it may be the stripes of a body without rules.
+        outside = [box for box in shades if box.top < self.ys[0] - SNAP and box.bottom < self.ys[0] + SNAP]
+        outside.sort(key=lambda box: -box.bottom)
+        if has_body:
+            outside += sorted((box for box in shades if box.top > self.ys[-1] - SNAP), key=lambda box: box.top)
+        ys, cells = list(self.ys), []
+        for box in outside:
+            left, right = _nearby(box.x0, self.xs), _nearby(box.x1, self.xs)
+            top, bottom = _nearby(box.top, ys), _nearby(box.bottom, ys)
+            is_banner = (left, right) == (self.xs[0], self.xs[-1])
+            if left is not None and right is not None and (top or bottom) and not is_banner:
+                cells.append(cell := Box(left, top or box.top, right, bottom or box.bottom))
+                ys += {cell.top, cell.bottom}.difference(ys)
+        if len(cells) < 2:
+            return self
+        vertical = {Rule(x, cell.top, cell.bottom) for cell in cells for x in (cell.x0, cell.x1)}
+        horizontal = {Rule(y, cell.x0, cell.x1) for cell in cells for y in (cell.top, cell.bottom)}
+        return _Grid(vertical.union(*self._vertical.values()), horizontal.union(*self._horizontal.values()))
 
     def holds(self, word: Word) -> bool:
         x, y = _middle(word)
