@@ -36,6 +36,8 @@ class Interception:
         """Whether the tab's own user, such as a crawl, keeps a frame from a document. It is asked first."""
         self.refused_types: tuple[str, ...] = ()
         """The protocol's types of resource that are not requested. After changing them, call `refresh`."""
+        self.takes_response: Callable[[Json], bool] | None = None
+        """Whether the tab's own user takes a paused response, to read and end it. Call `refresh` after a change."""
         self.gets_secret_headers: Callable[[str], bool] = lambda url: False
         self._page = page
         self._secret_headers = secret_headers(page.settings.headers)
@@ -94,7 +96,7 @@ class Interception:
         self._intercept(session)
 
     def _intercept(self, session: Session) -> asyncio.Future[Json]:
-        watched = bool(self.rules or self.recorders)
+        watched = bool(self.rules or self.recorders or self.takes_response)
         has_secrets = bool(self._secret_headers or self._confined)
         # What a cache or a service worker answers would never be seen.
         session.send("Network.setCacheDisabled", {"cacheDisabled": watched}, urgent=True)
@@ -103,13 +105,14 @@ class Interception:
         everything = watched or has_secrets or self._page.settings.http_auth or self._page.browser.proxy_login
         patterns = [{} if everything else {"resourceType": "Document"}]
         patterns += [{"resourceType": each} for each in self.refused_types]
-        if self.recorders:
+        if self.recorders or self.takes_response:
             patterns.append({"requestStage": "Response"})
         return session.send("Fetch.enable", {"handleAuthRequests": True, "patterns": patterns}, urgent=True)
 
     def _paused(self, session: Session, event: Json) -> None:
         if "responseStatusCode" in event:
-            spawn(self._record(session, event))
+            if not (self.takes_response and self.takes_response(event)):
+                spawn(self._record(session, event))
             return
         if event["resourceType"] in self.refused_types:
             self._resume(session, event, admitted=False)

@@ -201,3 +201,30 @@ def test_a_followed_link_does_not_earn_its_origin_the_secret_headers(new_lab):
         start = own.page(f"<a href={other.page('', '/linked')}>Link</a>", "/start")
         assert len(crawl(new_lab(headers=SECRET), start, follow="*")[0]) == 2
     assert [own.secrets_at("/start"), other.secrets_at("/linked")] == [SECRET, {}]
+
+
+def test_robots_txt_and_sitemaps_get_the_labs_headers_and_another_origin_no_secret(new_lab):
+    with contextlib.closing(Server()) as own, contextlib.closing(Server()) as other:
+        start = own.page("Start", "/start")
+        own.redirect(other.add(urlset(own.page("Listed", "/listed")), "/moved.xml"), "/map.xml")
+        own.add(f"Sitemap: {own.url}/map.xml", "/robots.txt")
+        frame, _ = crawl(new_lab(headers=SECRET | {"X-Team": "blue"}), start, follow="*", sitemap=True)
+    assert frame["url"].tolist() == [start, own.url + "/listed"]
+    assert [own.secrets_at("/robots.txt"), own.secrets_at("/map.xml")] == [SECRET, SECRET]
+    assert (other.secrets_at("/moved.xml"), other.seen["/moved.xml"]["X-Team"]) == ({}, "blue")
+
+
+def test_a_robots_txt_that_is_compressed_on_the_way_and_sent_as_a_download_binds(lab, web):
+    headers = {"Content-Encoding": "gzip", "Content-Disposition": "attachment"}
+    web.add(gzip.compress(b"User-agent: *\nDisallow: /a"), "/robots.txt", 200, headers)
+    assert web.skipped(crawl(lab, web.linking("/", "/a"))[0]) == {"/a": "robots.txt"}
+
+
+def test_a_robots_txt_that_breaks_off_closes_the_site(lab, web):
+    def break_off(request):
+        request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 900\r\n\r\nUser-agent: *")
+        request.close_connection = True
+
+    web.route(break_off, "/robots.txt")
+    with pytest.raises(bl.NavigationError, match="robots=False"):
+        crawl(lab, web.linking("/"))

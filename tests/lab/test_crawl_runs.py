@@ -142,3 +142,17 @@ def test_the_command_writes_the_pages(web, tmp_path, monkeypatch, ending):
     assert (result.exit_code, "stopped at limit=2" in result.stderr) == (0, True)
     read = {"jsonl": lambda path: pd.read_json(path, lines=True), "csv": pd.read_csv, "parquet": pd.read_parquet}
     assert list(read[ending](file)["title"]) == ["/", "/a"]
+
+
+def test_one_page_with_and_without_a_last_slash_is_one_row_also_after_resuming(lab, web, tmp_path):
+    for slash in ("", "/"):
+        web.page("<p>The same", f"/same{slash}")
+        web.page(f"<link rel=canonical href=/named><p>Asked for as /named{slash}", f"/named{slash}")
+        web.linking(f"/other{slash}")
+    web.page("<link rel=canonical href=/named><p>The same", "/apart")
+    start = web.linking("/", "/same/", "/same", "/named", "/named/", "/other", "/other/", "/apart")
+    for _ in range(2):
+        frame, _ = crawl(lab, start, checkpoint=tmp_path / "crawl.jsonl")
+        assert web.paths(frame) == ["/", "/same/", "/named", "/other", "/other/", "/apart"]
+        assert web.skipped(frame) == {"/same": "duplicate", "/named/": "duplicate"}
+    assert web.asked.count("/same") == 1

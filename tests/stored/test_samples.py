@@ -16,6 +16,7 @@ from tests.site import LOOPBACK_ONLY
 
 # Nothing is asked of it: the page comes from the HAR file.
 PAGE = "http://127.0.0.1:33303/route1"
+CRAWLED = "http://127.0.0.1:38925"
 HEAD = "7353cf7420ab99cc355066e97201d9015db9c776f9107c036b37963d07567dcb"
 RUN = "20261226-210430-5758e86"
 CHAT = "20261226-210436-9183"
@@ -114,6 +115,16 @@ def test_a_saved_login_and_a_har_file(lab):
 def test_a_checkpoint_spares_the_visit(lab):
     frame = lab.map(lambda _: {}, [PAGE], checkpoint="map.checkpoint", progress=False)
     assert rows(frame[["title", "price", "day"]])[1:] == [["Teas", 19.9, dt.date(2026, 3, 4)]]
+
+
+@pytest.mark.slow
+def test_a_crawls_checkpoint_gives_its_rows_links_redirects_and_duplicates(lab):
+    path = shutil.copy(Path(__file__).with_name("format-2") / "crawl.checkpoint", ".")
+    frame = lab.crawl(f"{CRAWLED}/", lambda _: {}, robots=False, checkpoint=path, progress=False)
+    assert rows(frame[["url", "title", "day"]])[1:] == [
+        [CRAWLED + page, title, dt.date(2026, 3, 4)] for page, title in [("/", "/"), ("/new", "/new"), ("/a", "茶")]
+    ]
+    assert frame.attrs["skipped"] == {f"{CRAWLED}/prices": "file", f"{CRAWLED}/a/": "duplicate"}
 
 
 @pytest.mark.slow

@@ -56,7 +56,8 @@ class Checkpoint:
             line = _parsed(file.readline())
         if "redirect" in line:
             return Visit(redirect=line["redirect"])
-        return Visit(_frame(line), links=[Link(*each) for each in line.get("links", ())])
+        links = [Link(*each) for each in line.get("links", ())]
+        return Visit(_frame(line), links=links, fingerprints=line.get("fingerprints", ()))
 
     def add(self, url: str, visit: Visit) -> None:
         """Keep a visit that has rows or a redirect."""
@@ -68,6 +69,8 @@ class Checkpoint:
             record["columns"] = [[name, str(values.dtype), values.tolist()] for name, values in visit.rows.items()]
         if visit.links:
             record["links"] = visit.links
+        if visit.fingerprints:
+            record["fingerprints"] = visit.fingerprints
         line = json.dumps(record, default=_encoded)
         try:
             with self._path.open("a", encoding="ascii") as file:

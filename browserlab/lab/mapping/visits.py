@@ -43,6 +43,8 @@ class Visit:
     skipped: str | None = None
     """Why it proved not to be a page."""
     is_sign_in: bool = False
+    fingerprints: Sequence[str] = ()
+    """Two visits that share one have read the same page."""
 
 
 Visitor = Callable[[Tab, str], Visit]

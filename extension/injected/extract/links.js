@@ -54,6 +54,11 @@ function refreshTarget() {
   return address ? { url: URL.parse(address, document.baseURI)?.href ?? "", seconds: Number(seconds) } : null;
 }
 
+function canonicalAddress() {
+  const href = document.querySelector("link[rel~=canonical i][href]")?.getAttribute("href");
+  return href ? (URL.parse(href, document.baseURI)?.href ?? "") : "";
+}
+
 /** Whether the page asks for an existing password, as a form to sign up or to change one does not. */
 function asksToSignIn() {
   const passwords = [...document.querySelectorAll("input[type=password]")].filter(isShown);
@@ -67,6 +72,8 @@ function pageLinks(most) {
     type: document.contentType,
     links: links.length > most ? null : links.map(describeLink).filter((link) => /^https?:/.test(link.url)),
     refresh: refreshTarget(),
+    canonical: canonicalAddress(),
+    text: document.body?.innerText ?? "",
     asksToSignIn: asksToSignIn(),
   };
 }

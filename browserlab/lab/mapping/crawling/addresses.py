@@ -69,6 +69,12 @@ def page_key(url: str) -> str:
     return f"{host_of(url)}{path_of(url)}?{urlencode(kept, errors='surrogateescape')}#{route_of(url)}"
 
 
+def key_without_end_slash(url: str) -> str:
+    """The same for "/a" and "/a/", which may or may not be one page."""
+    place, _, rest = page_key(url).partition("?")
+    return f"{place.rstrip('/')}?{rest}"
+
+
 def _one_spelling(text: str) -> str:
     """An escaped "/" is not a "/". Any other character of a path means the same, escaped or not."""
 

@@ -41,6 +41,8 @@ class Findings:
         """By key, the links that redirect to a page which another link leads to. It may prove a sign-in page."""
         self._redirecting: dict[str, str] = {}
         """The key that each key redirects to."""
+        self._fingerprinted: dict[str, str] = {}
+        """The address of the row that has each fingerprint."""
 
     @property
     def pages(self) -> int:
@@ -57,6 +59,8 @@ class Findings:
                 self._add_blocked(each)
         else:
             self._add_row(found.url, found.rank, visit)
+            if not visit.error:
+                self._drop_duplicate(found.url, visit)
             for place, link in enumerate(visit.links):
                 self.frontier.add_link(link, (found.depth + 1, number, place))
 
@@ -127,6 +131,14 @@ class Findings:
         if is_file_address(target.url):
             return Reason.FILE
         return danger_in_address(target.url, "/" if target.rank == START else self._scope.folder)
+
+    def _drop_duplicate(self, url: str, visit: Visit) -> None:
+        """Of two rows for one page, that of the earlier link stays, whichever was visited first."""
+        same = {url, *(self._fingerprinted.get(each, url) for each in visit.fingerprints)}
+        kept, *others = sorted((each for each in same if each in self._ranks), key=self._ranks.__getitem__)
+        self._fingerprinted |= dict.fromkeys(visit.fingerprints, kept)
+        for other in others:
+            self.skip(Found(other, self._ranks.pop(other)), Reason.DUPLICATE)
 
     def _add_blocked(self, found: Found) -> None:
         if found.linked_url not in self._ranks:

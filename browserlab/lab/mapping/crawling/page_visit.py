@@ -1,6 +1,7 @@
 """One page of a crawl: load it, take its links, and only then run the function. It runs off the core's thread."""
 
 import dataclasses
+import hashlib
 import re
 from urllib.parse import urlsplit
 
@@ -12,7 +13,14 @@ from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError, DeadlineError, DialogOpenError, TabCrashedError, TooLargeError
 from browserlab.extract.settle import settle
 from browserlab.interact.frame_owners import in_shown_frames
-from browserlab.lab.mapping.crawling.addresses import host_of, is_web_address, path_of, route_of, without_anchor
+from browserlab.lab.mapping.crawling.addresses import (
+    host_of,
+    is_web_address,
+    key_without_end_slash,
+    path_of,
+    route_of,
+    without_anchor,
+)
 from browserlab.lab.mapping.crawling.redirects import RedirectStop
 from browserlab.lab.mapping.crawling.skipped import Reason
 from browserlab.lab.mapping.crawling.unsafe_links import danger_in_labels
@@ -56,7 +64,14 @@ def visit_page(function: Function | None, timeout: float | None, tab: Tab, url: 
     redirects.is_on = True
     if visit.error and found["type"] not in _PAGE_TYPES:
         return Visit(error=visit.error, skipped=Reason.UNREADABLE_FILE)
-    return dataclasses.replace(visit, links=_links_of(found))
+    return dataclasses.replace(visit, links=_links_of(found), fingerprints=_fingerprints(url, found))
+
+
+def _fingerprints(url: str, found: Json) -> list[str]:
+    """Each holds the address too, since many sites name one canonical address on pages that differ."""
+    key = key_without_end_slash(url)
+    signs = [f"{key} {name} {found[name]}" for name in ("text", "canonical") if found[name].strip()]
+    return [hashlib.sha256(sign.encode(errors="replace")).hexdigest()[:16] for sign in signs]
 
 
 def _title_and_markdown(tab: Tab) -> dict[str, str]:

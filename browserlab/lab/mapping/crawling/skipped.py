@@ -19,6 +19,7 @@ class Reason(enum.StrEnum):
     SENDS = "sends or confirms"
     FILE = "file"
     UNREADABLE_FILE = "unreadable file"
+    DUPLICATE = "duplicate"
     DEPTH = "depth"
     LIMIT = "limit"
 
