@@ -17,7 +17,7 @@ def _number(name: str) -> str:
 
 _FIRST, _LAST, _TOTAL = _number("first"), _number("last"), _number("total")
 _TO = r"\s*(?:[-‐‑–—−~～〜至到]|to|through|thru|bis|à|a|al|até|tot|t/m|till?|do|по|до|ile|đến|έως|עד|إلى)\s*"
-_OF = r"(?:out of|of|von|sur|de|di|van|av|af|z|ze|из|з|din|dari|od|από|מתוך|من|trong|/)"
+_OF = r"(?:out of|of|von|sur|de|di|van|av|af|z|ze|из|з|din|dari|od|από|מתוך|من أصل|من|trong|/)"
 _IN_ALL = r"(?:(?:a total of|total(?: of| de)?|insgesamt|un total de|un totale di|totalt|the)\s+)?"
 _WORDS = r"(?:[^\W\d]+\s+){0,2}?"
 _COUNTER = r"(?:件|条|條|项|項|筆|个|개|건)"

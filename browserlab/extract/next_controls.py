@@ -20,6 +20,8 @@ class NextControl(NamedTuple):
     is_disabled: bool
     is_doubtful: bool
     """It may as well send a form, so it is never pressed unless the caller names it."""
+    is_bare: bool
+    """Nothing but its own word or arrow says that it turns pages."""
 
     @property
     def is_usable(self) -> bool:
@@ -72,7 +74,7 @@ async def find_next_control(
         return None
     holder, best = max(candidates, key=lambda pair: pair[1]["rank"])
     node = await node_of(refs, holder, best["id"])
-    return NextControl(node, best["isDisabled"], best["isDoubtful"]) if node else None
+    return NextControl(node, best["isDisabled"], best["isDoubtful"], best["isBare"]) if node else None
 
 
 async def find_way_back(page: Page, refs: Refs, frame: Frame, element_id: int | None) -> Node | None:

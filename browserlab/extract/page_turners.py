@@ -1,6 +1,7 @@
 """The two ways in which paging gets each page's control: by the caller's target, or by finding it."""
 
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from browserlab.errors import AmbiguousTargetError, InvalidArgumentError, StaleRefError
 from browserlab.extract import next_controls
@@ -30,6 +31,17 @@ class FoundControl:
 
     async def is_present(self) -> bool:
         return await self.usable() is not None
+
+    def has_sent_form(self, url_before: str) -> bool:
+        """Whether the press of a bare control has posted to another address. A pager's postback stays at its own."""
+        if not (self.latest and self.latest.is_bare):
+            return False
+        node = self.latest.node
+        loads = [
+            each for _, each in self.page.network.journal.since() if each.request_id == node.frame.document.loader_id
+        ]
+        is_elsewhere = any(urlsplit(each.url).path != urlsplit(url_before).path for each in loads)
+        return is_elsewhere and any(each.method == "POST" for each in loads)
 
     async def explain_end(self) -> None:
         if self.latest and self.latest.is_doubtful and not (self.latest.is_disabled or self.pages.is_whole()):

@@ -136,7 +136,16 @@ class Pager:
     async def _turn_page(self, turner: Turner, control: Node) -> bool:
         """Whether there was another page."""
         url, collected = self.tab.page.url, self.pages.collected
+        frame_url, document = control.frame.url, control.frame.document
         status = await self._press(control)
+        has_loaded = control.frame.document is not document and (status or 0) < 400
+        if has_loaded and isinstance(turner, FoundControl) and turner.has_sent_form(frame_url):
+            await self._raise_if_signed_out(url)
+            self.pages.why_stopped = (
+                f"Paging stopped, since {control.element.description} has sent a form to another address. "
+                "Check what that did. If it only turns the page, pass it as next=."
+            )
+            return False
         self._active_at = time.monotonic()
         call = Call("next_page", {"rows_so_far": collected.count}, self.timeout)
         call.but(verb=f"read page {len(collected.batches) + 1}")

@@ -65,7 +65,8 @@ def test_a_blog_is_read_on_to_its_older_posts_whichever_it_marks_as_next(lab, si
 
     tab = lab.open(served(site, pager) + "?page=2")
     assert tab.pager().name == "Newer posts"
-    assert numbers(tab) == ALL[4:]
+    with pytest.warns(bl.BrowserlabWarning, match="past the first page"):
+        assert numbers(tab) == ALL[4:]
 
 
 AT_END = "innerHeight + scrollY > document.body.scrollHeight - 50"
@@ -135,6 +136,52 @@ def test_a_button_that_may_send_a_form_is_named_and_not_pressed(show):
     tab = show(f"<form method=post onsubmit='document.title = `Sent`; return false'>{table_of(1)}<button>Next</button>")
     with pytest.warns(bl.BrowserlabWarning, match='button "Next" .* may send a form'):
         assert (numbers(tab), tab.title) == (ALL[:4], "")
+
+
+ORDERS = {
+    "quantities": "<table><tr><th>n<th>Qty<th>Price<tr><td>0<td>1<td>19.90<tr><td>1<td>2<td>4.50</table>",
+    "Japanese": "<table><tr><th>n<th>数量<th>価格<tr><td>0<td>1<td>900円<tr><td>1<td>2<td>450円</table>",
+    "sum": "<table><tr><th>n<th>Preis<tr><td>0<td>19 €<tr><td>1<td>4 €</table><p>Summe: 23 €</p>",
+}
+
+
+@slow
+@pytest.mark.parametrize("name", ORDERS)
+def test_a_bare_next_beside_the_lines_of_an_order_is_named_and_not_pressed(show, name):
+    tab = show(f"{ORDERS[name]}<button onclick='document.title = `Sent`'>Next</button>")
+    with pytest.warns(bl.BrowserlabWarning, match='button "Next" .* may send a form'):
+        assert (numbers(tab), tab.title) == ([0, 1], "")
+
+
+@slow
+@pytest.mark.parametrize("rows", [10, 25])
+def test_a_bare_next_beside_a_full_page_of_quantities_is_a_pager(show, rows):
+    tab = show(f"<table><tr><th>Qty<th>Price{'<tr><td>1<td>19.90' * rows}</table><button>Next</button>")
+    assert tab.pager().name == "Next"
+
+
+def posting_next(page, action):
+    onward = "<a href=# onclick='f.submit(); return false'>Next</a>" if page < 3 else ""
+    return f"<!doctype html>{table_of(page)}<form id=f method=post action='{action}'></form>{onward}"
+
+
+@slow
+def test_a_bare_next_that_has_posted_to_another_address_is_not_pressed_again(lab, site):
+    posts = []
+
+    def answer(request):
+        posts.append(request.command)
+        request.reply(posting_next(len(posts) + 1, ""))
+
+    tab = lab.open(site.add(posting_next(1, site.route(answer))))
+    with pytest.warns(bl.BrowserlabWarning, match="has sent a form to another address"):
+        assert (numbers(tab), posts) == (ALL[:4], ["POST"])
+
+
+@slow
+def test_a_bare_next_that_posts_back_is_followed(lab, site):
+    pages = iter([1, 2, 3])
+    assert numbers(lab.open(site.route(lambda request: request.reply(posting_next(next(pages), ""))))) == ALL
 
 
 @slow

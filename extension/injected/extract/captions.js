@@ -163,7 +163,10 @@ function rivalClaim(block, distance, around, rivals) {
 function isPastFirstPage(control) {
   const words = oneLine(textContentOf(control).slice(0, 100));
   if (matchesCss(control, CURRENT_PAGE) && /^\d+$/.test(words)) return Number(words) > 1 && isPageNumber(idOf(control));
-  return isLiveControl(control, LEADS_BACK);
+  if (!isLiveControl(control, LEADS_BACK)) return false;
+  // A first page may link to itself as «, or to page 2 as "previous entries". After input, the address may be outdated.
+  const address = navigator.userActivation.hasBeenActive ? null : otherPageOf(control);
+  return !(address && URL.canParse(address) && positionIn(address).number !== null && (advanceOf(address) ?? -1) >= 0);
 }
 
 /** @param {Element} control @param {RegExp} name */

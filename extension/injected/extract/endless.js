@@ -27,3 +27,15 @@ function mayLoadOnScroll(id) {
     asksForPart || [...document.scripts].some((each) => each.text.length < 20000 && WATCHES_SCROLLING.test(each.text))
   );
 }
+
+/** Whether rows take up most of a window or a box that scrolls, as those of an endless list do. @param {number | null} id */
+function fillsScroller(id) {
+  const first = elementOf(id);
+  if (!first) return false;
+  const rows = holderOfRows(first, null);
+  const box = lineageOf(rows).find(
+    (each) => /auto|scroll/.test(getComputedStyle(each).overflowY) && each.scrollHeight > each.clientHeight,
+  );
+  if (box) return rows.scrollHeight > box.clientHeight / 2;
+  return document.documentElement.scrollHeight > innerHeight && rows.scrollHeight > innerHeight / 2;
+}

@@ -7,9 +7,22 @@ const STEP_OF_WIZARD =
   /(?<!\p{L})(step|questions?|schritt|étape|paso|passo|etapa|stap|steg|krok|adım|шаг|ステップ|步骤)\s*\d|第.步|\d\s*단계/iu;
 const CHECKOUT_WORDS = anyWordOf(
   `check-?out cart basket your_bag (?:review|confirm)_(?:your_)?order order_(?:summary|review) warenkorb kasse panier carrito
-  carrinho carrello winkelwagen koszyk корзина оформление_заказа`,
-  "购物车 カート 장바구니",
+  carrinho carrello winkelwagen koszyk корзина оформление_заказа bestellübersicht bestellung_(?:prüfen|bestätigen)
+  récapitulatif cesta varukorg handlekurv indkøbskurv ostoskori košík kosár sepet(?:im)? keranjang giỏ_hàng кошик καλάθι
+  (?:سلة|عربة)_(?:التسوق|المشتريات) السلة سبد_خرید (?:סל|עגלת)_ה?קניות`,
+  "购物车 購物車 [确確][认認][订訂][单單] カート 買い物かご 内容の?ご?確認 장바구니 주문\\s?확인 ตะกร้า",
 );
+const ASKS_TO_CONFIRM =
+  /^\W*(please )?(review|confirm|verify|check your|bestätigen|confirme[rz]|confirmar|подтвердите)(?!\p{L})/iu;
+const QUANTITY_WORDS = anyWordOf(
+  "qty quantity menge anzahl quantité qté cantidad quantidade quantità aantal antal ilość adet количество кол-во (?:ال)?كمية כמות",
+  "数量 數量 個数 수량",
+);
+const SUM_WORDS = anyWordOf(
+  "(?:sub)?total[e]? (?:zwischen|gesamt)?summe gesamt(?:betrag)? totaal razem toplam итого المجموع الإجمالي",
+  "[合小][計计] 总计 합계",
+);
+const LEAST_ROWS_OF_FULL_PAGE = 10;
 const FORM_BUTTON_WORDS = /^\W*(back|cancel|finish|submit|skip|save\b.*|abbrechen|annuler|cancelar)\W*$/i;
 const FILTER_WORDS = /search|filter|find|query|keyword|sort|page|such|recherch|busca|поиск|搜索|検索|\bq\b/i;
 const ENTRY_FIELDS =
@@ -46,6 +59,41 @@ function isStepOfProcess(control) {
     indicators.some((each) => isShown(each) && !queryWithin(each, "input").length) ||
     [document.title, location.pathname, ...headings].some((each) => CHECKOUT_WORDS.test(each)) ||
     STEP_OF_WIZARD.test(textOutsideRows(page))
+  );
+}
+
+/**
+ * Whether rows seem to be put up for approval: fewer than fill a page, with quantities and prices, with a sum, or under
+ * a heading that asks to confirm them.
+ * @param {Element} control @param {Element} rows
+ */
+function awaitsApproval(control, rows) {
+  const lines = matchesCss(rows, TABLES) ? Array.from(rowsOf(rows)) : childElementsOf(rows);
+  if (lines.length >= LEAST_ROWS_OF_FULL_PAGE) return false;
+  const scope = sharedAncestorOf(rows, control);
+  const [first, last] = [lines[0], lines.at(-1)].map((each) => (each ? leadingTextOf(each) : ""));
+  const hasPrices = /\p{Sc}|\d[.,]\d\d\b|\d\s*[円元원]/u.test(last);
+  const amounts = `${last} ${textOutsideRows(scope)}`.match(/\p{L}+\W*\d[\d.,]*\s*\p{Sc}?/gu) ?? [];
+  return (
+    (hasPrices && (QUANTITY_WORDS.test(first) || amounts.some((each) => SUM_WORDS.test(each)))) ||
+    queryWithin(scope, "h1, h2, legend").some((each) => ASKS_TO_CONFIRM.test(textContentOf(each)))
+  );
+}
+
+/** Whether anything but its own word or arrow says that a control turns pages. @param {PagerControl} control @param {PagerBar} bar */
+function hasSignOfPager({ element, address, wording }, bar) {
+  const isCounted = bar.hasNumbers || bar.statesRows || bar.statesPages;
+  const isWorded = wording === "next page" || wording === "more";
+  const isPaged = !!address && kindOfAddress(address) === "paged";
+  return isCounted || isWorded || isPaged || bar.isNamedPager || bar.isPostback || sendsPageNumber(element);
+}
+
+/** Whether the form that a control sends has a field for the page. @param {Element} control */
+function sendsPageNumber(control) {
+  const form = formSentBy(control);
+  const fields = form ? [control, ...queryWithin(form, "[type=hidden]")] : [];
+  return fields.some((each) =>
+    [PAGE_PARAMETER, OFFSET_PARAMETER, /cursor/i].some((pattern) => pattern.test(attr(each, "name") ?? "")),
   );
 }
 
@@ -100,11 +148,6 @@ function formRiskOf(control, bar, rows) {
   if (bar.hasNumbers || control.wording === "more") return "";
   if (bar.isNamedPager || bar.statesPages || control.wording === "next page") return isBinding ? "may send" : "";
   if (fields.length) return isBinding || element.closest("form") ? "sends" : "may send";
-  const namesPage =
-    form &&
-    [element, ...queryWithin(form, "[type=hidden]")].some((each) =>
-      [PAGE_PARAMETER, OFFSET_PARAMETER, /cursor/i].some((pattern) => pattern.test(attr(each, "name") ?? "")),
-    );
   const hasFormButtons = bar.entries.some((each) => each.control && FORM_BUTTON_WORDS.test(each.text));
-  return (form && !namesPage) || hasFormButtons ? "may send" : "";
+  return (form && !sendsPageNumber(element)) || hasFormButtons ? "may send" : "";
 }

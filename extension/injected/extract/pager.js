@@ -19,9 +19,11 @@ const PAGER_KINDS = ["word", "arrow", "number", "more", "far arrow", "address"];
 const PAGER_NAMES = /\b(pagina\w+|pager\w*|paging|page ?(nav\w*|links?|numbers?|list|bar|controls?)|pages)\b/;
 const OF_WORDS = String.raw`(?:(?<!\p{L})(?:of|von|sur|de|di|van|av|af|ze?|из|з|din|dari|od|από|מתוך|من|از|trong)(?!\p{L})|共|\/)`;
 const ROW_RANGE = new RegExp(
-  String.raw`(\d[\d,]*)\s*(?:[-–—~]|\p{L}{1,7})\s*\d[\d,]*\s*(?:\p{L}+\s*){0,2}\(?${OF_WORDS}\s*(?:\p{L}+\s+)?\d`,
+  String.raw`(\d[\d,]*)\s*(?:[-–—~～〜]|\p{L}{1,7})\s*\d[\d,]*\s*(?:\p{L}+\s*){0,2}\(?${OF_WORDS}\s*(?:\p{L}+\s+)?\d`,
   "iu",
 );
+/** Japanese and Korean put the total first: "47件中 1～10". */
+const RANGE_AFTER_TOTAL = /\d\s*[件건개]\s*[中중]\s*(\d[\d,]*)\s*(?:[-–~～〜]|から)\s*\d/u;
 const PAGE_COUNT = new RegExp(String.raw`(\d+)\s*[页頁]?\s*${OF_WORDS}\s*\d`, "iu");
 const MOST_PAGER_CANDIDATES = 150;
 
@@ -41,7 +43,7 @@ function findPager({ first, last, visited, pagesRead, asMarked }) {
     const marked = asMarked ? markedDirectionOf(control) : "";
     if (marked === "previous") return [];
     const kind = marked === "next" ? "word" : pagerKindOf(control, bar, pagesRead);
-    return (kind && judgedPager(control, kind, bar, rows)) || [];
+    return (kind && judgedPager(control, kind, bar, rows, pagesRead)) || [];
   });
   const [best] = candidates.sort((a, b) => b.rank - a.rank || a.advance - b.advance);
   if (!best) return null;
@@ -51,8 +53,8 @@ function findPager({ first, last, visited, pagesRead, asMarked }) {
   );
   const [target, numberTarget] = [best, number].map((each) => each && attr(each.control.element, "href"));
   const skipsPages = target && numberTarget && numbersThatDiffer(target, numberTarget) === 1;
-  const { control, rank, isDisabled, isDoubtful } = (skipsPages && number) || best;
-  return { id: idOf(control.element), rank, isDisabled, isDoubtful };
+  const { control, rank, isDisabled, isDoubtful, isBare } = (skipsPages && number) || best;
+  return { id: idOf(control.element), rank, isDisabled, isDoubtful, isBare };
 }
 
 /** A quick first look. @param {PagerControl} control */
@@ -84,7 +86,7 @@ function pagerBarOf(control, controls, rows) {
   const run = pageNumberRun(entries);
   const text = withLatinDigits(nodes.map((each) => leadingTextOf(each)).join(" "));
   const isDated = namesMonth(text) || /\d+\/\d+\/\d/.test(text);
-  const range = isDated || STEP_OF_WIZARD.test(text) ? null : ROW_RANGE.exec(text);
+  const range = isDated || STEP_OF_WIZARD.test(text) ? null : (ROW_RANGE.exec(text) ?? RANGE_AFTER_TOTAL.exec(text));
   const count = PAGE_WORDS.test(text) ? PAGE_COUNT.exec(text) : null;
   const around = lineageOf(control.element)
     .slice(0, 6)
@@ -160,8 +162,8 @@ function arrowKindOf(control, arrow, bar, pagesRead) {
   return isPair && (bar.statesRows || bar.statesPages || bar.isNamedPager) ? "arrow" : null;
 }
 
-/** Null if the control is not for these rows. @param {PagerControl} control @param {PagerKind} kind @param {PagerBar} bar @param {Element | null} wanted */
-function judgedPager(control, kind, bar, wanted) {
+/** Null if the control is not for these rows. @param {PagerControl} control @param {PagerKind} kind @param {PagerBar} bar @param {Element | null} wanted @param {number} pagesRead */
+function judgedPager(control, kind, bar, wanted, pagesRead) {
   const { element, address, wording } = control;
   const addressKind = address && kindOfAddress(address);
   const isCounted = bar.hasNumbers || bar.statesRows || bar.statesPages;
@@ -188,6 +190,8 @@ function judgedPager(control, kind, bar, wanted) {
   if (kind === "number" && !isSure && !bar.isNamedPager && !countsPages(bar)) return null;
   const risk = formRiskOf(control, bar, rows);
   if (risk === "sends") return null;
+  const isBare = !hasSignOfPager(control, bar);
+  const isDoubtful = !!risk || (isBare && pagesRead === 1 && !!rows && awaitsApproval(element, rows));
   // What has no size cannot be pressed, though a link that lacks only its icon still says where it leads.
   const { width, height } = boundsOf(element);
   if (!(width && height) && !address && !wording) return null;
@@ -196,7 +200,7 @@ function judgedPager(control, kind, bar, wanted) {
   const isAside = lineageOf(element).some((each) => matchesCss(each, "aside, [role=complementary]"));
   // Each place outweighs all that follow it.
   const places = [
-    risk ? 0 : 1,
+    isDoubtful ? 0 : 1,
     (isConfirmed || bar.isNamedPager) && kind !== "address" ? 2 : isConfirmed ? 1 : 0,
     isAside ? 0 : 1,
     Math.max(0, 9 - levelsApart),
@@ -205,7 +209,7 @@ function judgedPager(control, kind, bar, wanted) {
     PAGER_KINDS.length - PAGER_KINDS.indexOf(kind),
   ];
   const advance = (address && advanceOf(address)) || 0;
-  return { control, kind, bar, advance, isDisabled, isDoubtful: !!risk, rank: Number(places.join("")) };
+  return { control, kind, bar, advance, isDisabled, isDoubtful, isBare, rank: Number(places.join("")) };
 }
 
 /** Whether the numbers' addresses differ in a number only, as those of chapters or steps do not. @param {PagerBar} bar */
