@@ -36,6 +36,8 @@ class Candidate:
     """It stands beside the main content."""
     is_paged: bool = False
     """More of it comes by a pager or by scrolling."""
+    server_has_more: bool = False
+    """A response's last answer suggests that more rows follow."""
 
     def is_same_source(self, other: "Candidate") -> bool:
         """Whether the same call reads both, and they begin with the same row."""

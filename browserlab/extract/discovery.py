@@ -11,7 +11,7 @@ from browserlab.extract.batches import Batch
 from browserlab.extract.candidates import Candidate, Reading
 from browserlab.extract.charts import find_charts
 from browserlab.extract.json_sources import find_embedded, find_responses
-from browserlab.extract.lists import find_lists
+from browserlab.extract.lists import find_lists, with_open_fields
 from browserlab.extract.tables import Found, TableOptions, find_tables, read_table
 from browserlab.interact.frame_owners import in_shown_frames
 from browserlab.interact.locate import node_of
@@ -35,8 +35,11 @@ async def find_sources(page: Page, refs: Refs) -> list[Candidate]:
         await _name_target(page, refs, each, drawn)
         if each.kind != "chart" and each.rows and each.rows.rows:
             each.is_paged = await next_controls.may_have_more(page, refs, each.frame, each.element_id)
+        if each.kind == "list" and each.is_paged:
+            each.reading = with_open_fields(each.reading)
     responses = await find_responses(page, refs)
     for each in responses:
+        await _mark_endless(each, drawn)
         each.is_paged = await _is_response_paged(page, refs, each, drawn)
     everything = [*drawn, *responses, *await find_embedded(page, refs), *await _files(page)]
     return sorted(everything, key=lambda each: (each.problem is not None, each.is_aside))
@@ -78,11 +81,23 @@ async def _name_target(page: Page, refs: Refs, source: Candidate, drawn: list[Ca
         source.reading = dataclasses.replace(source.reading, arguments=(await robust_target(page, refs, node),))
 
 
+async def _mark_endless(response: Candidate, drawn: list[Candidate]) -> None:
+    """A bundled script leaves no sign of endless scroll in the markup, but the server's answer does."""
+    if not response.server_has_more:
+        return
+    for each in _showing(response, drawn):
+        if each.kind != "chart" and each.frame and not each.is_paged:
+            each.is_paged = await each.frame.run("fillsScroller", each.element_id)
+
+
+def _showing(response: Candidate, drawn: list[Candidate]) -> list[Candidate]:
+    values = _first_values(response.rows)
+    return [each for each in drawn if len(values & _first_values(each.rows)) > 1]
+
+
 async def _is_response_paged(page: Page, refs: Refs, response: Candidate, drawn: list[Candidate]) -> bool:
     """As the table or list that shows its values is. If none does, as the page is."""
-    values = _first_values(response.rows)
-    showing = [each for each in drawn if len(values & _first_values(each.rows)) > 1]
-    if showing:
+    if showing := _showing(response, drawn):
         return any(each.is_paged or (each.rows and each.rows.was_swept) for each in showing)
     return not response.is_aside and await next_controls.find_pager(page, refs) is not None
 

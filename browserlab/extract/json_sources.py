@@ -58,7 +58,8 @@ def _of_endpoint(answers: list[Answer], endpoints: list[list[Answer]], relevance
     lists = [each for answer in answers[-_RECENT_ANSWERS:] for each in answer.lists]
     for rating, found in relevance.rated(lists, answers[-1].exchange.url)[:_MOST_OF_A_DOCUMENT]:
         series = Series(answers, found, found.key, relevance.text)
-        records = join(in_order(series.parts), None)
+        parts = in_order(series.parts)
+        records = join(parts, None)
         if not records:
             continue
         address = _address_of(answers, [group[-1] for group in endpoints if group is not answers])
@@ -67,7 +68,8 @@ def _of_endpoint(answers: list[Answer], endpoints: list[list[Answer]], relevance
         reading = Reading("responses", (address,), {} if is_plain else {"key": found.key})
         name = _name(address, found, is_alone=len({each.key for each in lists if each.parent is None}) == 1)
         rows = preview_of(records[:_PREVIEWED])
-        yield rating, Candidate("response", name, reading, rows, is_aside=not rating.is_shown)
+        has_more = parts[-1].claims.suggests_more_than(len(records))
+        yield rating, Candidate("response", name, reading, rows, is_aside=not rating.is_shown, server_has_more=has_more)
 
 
 def _address_of(answers: Sequence[Answer], others: Sequence[Answer]) -> str:

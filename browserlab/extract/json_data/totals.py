@@ -20,6 +20,7 @@ _TOTALS = [
 ]
 _HAS_MORE = re.compile(r"has(more|next)(page|pages|items|results)?|more")
 _NEXT = re.compile(r"(odata)?next(link|url|page|pageurl)?")
+_CURSOR = re.compile(r"(next|end)?cursor|next(page)?(token|offset|id)?|after|continuation(token)?")
 _PAGE_COUNT = re.compile(r"totalpages|pagecount|lastpage|nbpages|numpages")
 _ABOUT_PAGING = re.compile(r"(?i)_?(meta(data)?|pag(e|es|ing|ination|e_?info|er)|links|info|total|cursor)")
 
@@ -32,6 +33,13 @@ class Claims(NamedTuple):
     is_last: bool = False
     is_later: bool = False
     """It says that rows come before it."""
+    has_cursor: bool = False
+    """It says where further rows would begin. Some servers do so in their last answer too."""
+
+    def suggests_more_than(self, count: int) -> bool:
+        if self.total and self.total.is_sure:
+            return count < self.total.total
+        return not self.is_last and bool(self.more or self.has_cursor)
 
 
 def claims_of(found: RecordList, headers: Mapping[str, str]) -> Claims:
@@ -48,7 +56,8 @@ def claims_of(found: RecordList, headers: Mapping[str, str]) -> Claims:
         filter(None, (_count(name, value) for word, name, value in facts if _PAGE_COUNT.fullmatch(word))), None
     )
     is_later = any(_leads_back(word, value) for word, _, value in facts)
-    return Claims(_total(found, facts), pages, next(iter(more), None), bool(flags) and not more, is_later)
+    has_cursor = any(_CURSOR.fullmatch(word) and value for word, _, value in facts)
+    return Claims(_total(found, facts), pages, next(iter(more), None), bool(flags) and not more, is_later, has_cursor)
 
 
 def _leads_back(word: str, value: Any) -> bool:
