@@ -1,6 +1,7 @@
 """One call, as the gate sees it."""
 
 import dataclasses
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,8 @@ class Call:
     intent: Intent = field(default_factory=Intent)
     given: dict[str, Any] = field(default_factory=dict)
     """For the recorder, the arguments that the audit log does not get as they are."""
+    on_revised: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
+    """What `revise_given` tells: the recorders that have made a step of it."""
     recorded: bool = True
     """False for a part of an action that is on record, such as a person's pointer moving."""
     browser: str = "lab"
@@ -56,6 +59,12 @@ class Call:
         """Change rules that depend on the arguments: a `fetch` writes if it posts."""
         self.rules = dataclasses.replace(self.rules, **rules)
         return self
+
+    async def revise_given(self, **given: Any) -> None:
+        """For what a call learns after it has passed the gate, as from later pages."""
+        self.given |= given
+        for listener in self.on_revised:
+            await listener()
 
     def at(self, node: Node | None) -> "Call":
         """The same call on another element."""

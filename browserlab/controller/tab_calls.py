@@ -131,7 +131,7 @@ async def _act(tab: TabState, call: Call, act: Act[T]) -> T:
 
 
 async def _act_with_hooks(tab: TabState, call: Call, act: Act[T]) -> T:
-    if not (tab.hooks and call.recorded) or context.current().is_inner:
+    if not (tab.hooks and call.recorded):
         return await act(call)
     async with contextlib.AsyncExitStack() as stack:
         for hook in list(tab.hooks):

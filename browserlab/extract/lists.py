@@ -182,6 +182,28 @@ async def find_main_list(page: Page, refs: Refs) -> InferredList:
     raise NotYet(NoRowsError(f"the page's main content has no list of repeated items. {remedy}"))
 
 
+async def find_fields(page: Page, refs: Refs, item: str) -> InferredList:
+    """The list of the items that a selector matches. NotYet while there are none."""
+
+    async def describe(frame: Frame) -> InferredList | None:
+        await reveal_closed_shadows(frame)
+        described = await frame.run("describeItems", item)
+        return InferredList(frame, described) if described else None
+
+    if found := await describe(page.frames.main):
+        return found
+    if framed := [each for _, each in await in_shown_frames(page, describe) if each]:
+        return framed[0]
+    # Reading says what is wrong with the selector.
+    await read_items(page, refs, item, {"html": Field("", "html")}, marks=False, sweeps=False)
+    raise NotYet(NoRowsError("the items hold no text, link or picture. Name their fields yourself.", "fields"))
+
+
+def with_open_fields(reading: Reading) -> Reading:
+    """The call for a list whose further items may have fields that those in view lack."""
+    return Reading("scrape", reading.arguments[:1], {"fields": True})
+
+
 async def find_lists(page: Page, refs: Refs) -> list[Candidate]:
     """Every list that is worth a DataFrame, best first, with the rows that it shows now."""
     lists, _ = await _lists_of(page, refs, most=_MOST_LISTS, grids=False)
@@ -193,6 +215,8 @@ async def find_lists(page: Page, refs: Refs) -> list[Candidate]:
                 continue
             names = each.names([rows])
             reading, rows = Reading("scrape", (each.item, each.specs(names))), each.named(rows, names)
+            if each.described["isVirtual"]:
+                reading = with_open_fields(reading)
             name, box, is_aside = (each.described[key] for key in ("name", "id", "isAside"))
             candidates.append(
                 Candidate("list", name, reading, rows, frame=each.frame, element_id=box, is_aside=is_aside)

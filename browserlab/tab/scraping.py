@@ -1,7 +1,7 @@
 """A page's repeated items as DataFrames."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from browserlab.cdp.session import Json
 from browserlab.controller.call import Call
@@ -11,7 +11,7 @@ from browserlab.controller.tab_state import TabState
 from browserlab.errors import InvalidArgumentError, NoRowsError
 from browserlab.extract import next_controls
 from browserlab.extract.batches import Batch, CollectedRows
-from browserlab.extract.lists import InferredRows, find_main_list
+from browserlab.extract.lists import InferredRows, find_fields, find_main_list
 from browserlab.extract.paging_rules import Pages
 from browserlab.extract.scraping import Fields, Recipe, infer, parse_fields, read_items
 from browserlab.extract.settle import settle
@@ -31,7 +31,7 @@ class ScrapeMethods(TabMethods):
     async def scrape(
         self,
         item: str | By | None = None,
-        fields: Fields = None,
+        fields: Fields | Literal[True] = None,
         *,
         next: Target | bool | None = None,
         scroll: bool = False,
@@ -52,7 +52,7 @@ class ScrapeMethods(TabMethods):
 
         Args:
             item: A CSS selector or `bl.by(...)` that matches each item.
-            fields: The fields, by the names of their columns.
+            fields: The fields, by the names of their columns. True to find those of `item`, on every page that is read.
             next: True to find the way to each next page, or the control that leads there.
             scroll: Scroll for more rows until none come.
             limit: The most rows to take.
@@ -70,15 +70,18 @@ class ScrapeMethods(TabMethods):
         >>> tab.scrape("li.product", {"name": "h3", "url": "a@href"}, next=bl.by(name="Next page"))
         """
         tab = self._tab
-        if item is None:
-            call = Call("scrape", {}, timeout).but(verb="scrape the page's list")
+        if item is None or fields is True:
+            subject = "the page's list" if item is None else describe_target(item)
+            call = Call("scrape", {}, timeout).but(verb=f"scrape {subject}")
             with checking(tab, call):
-                if fields is not None:
+                if fields is not None and fields is not True:
                     raise InvalidArgumentError('fields need an item, as in tab.scrape("li.product", {"name": "h3"}).')
+                if not isinstance(item, str | None):
+                    raise InvalidArgumentError('fields=True needs a CSS selector as the item, such as "li.product".')
             options = _options_to_repeat(next=next, scroll=scroll, limit=limit, locale=locale, raw=raw)
             rows = InferredRows(tab.page.url, locale, raw, limit, options=options)
-            frame = await _scrape_main_list(tab, call, Pages(rows, scroll), rows, next, progress=progress)
-            if not quiet:
+            frame = await _scrape_inferred(tab, call, item, Pages(rows, scroll), rows, next, progress=progress)
+            if item is None and not quiet:
                 in_caller(lambda: print(frame.attrs["call"]))
             return frame
         call = Call("scrape", {"item": describe_target(item)}, timeout).but(verb=f"scrape {describe_target(item)}")
@@ -169,9 +172,17 @@ def _options_to_repeat(**options: Any) -> dict[str, Any]:
     return given
 
 
-async def _scrape_main_list(
-    tab: TabState, call: Call, pages: Pages, rows: InferredRows, next: Target | bool | None, *, progress: bool
+async def _scrape_inferred(
+    tab: TabState,
+    call: Call,
+    given_item: str | None,
+    pages: Pages,
+    rows: InferredRows,
+    next: Target | bool | None,
+    *,
+    progress: bool,
 ) -> "pd.DataFrame":
+    """The fields are inferred, and so is the item if none is given."""
     page, is_paged = tab.page, bool(next or pages.is_endless)
 
     async def revise() -> None:
@@ -181,8 +192,10 @@ async def _scrape_main_list(
     async def read(skip: Json | None) -> Batch:
         if rows.batches and rows.inferred:
             await revise()
-        else:
+        elif given_item is None:
             rows.inferred = await find_main_list(page, tab.refs)
+        else:
+            rows.inferred = await find_fields(page, tab.refs, given_item)
         while True:
             item, fields, sweeps = rows.inferred.item, rows.inferred.fields, not pages.is_endless
             batch = await read_items(
@@ -197,10 +210,11 @@ async def _scrape_main_list(
         assert rows.inferred
         if batch.frame is not rows.inferred.frame:
             raise NoRowsError("another frame has items like the main list's. Open that list's frame in a tab.")
-        item, specs = rows.inferred.item, rows.inferred.specs(rows.inferred.names([batch]))
-        call.arguments["item"] = describe_target(item)
-        call.given |= {"target": item, "fields": specs}
+        call.arguments["item"] = describe_target(rows.inferred.item)
+        call.given |= {"target": rows.inferred.item, "fields": rows.inferred.specs(rows.inferred.names([batch]))}
         return batch
 
     pager = Pager(tab, pages, read, next, call.timeout)
-    return await collect_rows(call, first, pager, progress=progress)
+    frame = await collect_rows(call, first, pager, progress=progress)
+    await call.revise_given(target=frame.attrs["item"], fields=frame.attrs["fields"])
+    return frame

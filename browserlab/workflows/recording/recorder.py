@@ -5,11 +5,11 @@ import contextlib
 import dataclasses
 import functools
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
-from browserlab import loop, urls
+from browserlab import context, loop, urls
 from browserlab.controller.actions import STEPS
 from browserlab.controller.allowed_origins import effective_url
 from browserlab.controller.call import Call
@@ -223,6 +223,11 @@ class Recorder:
         """The gate's hook around each call. Only a call that succeeds becomes a step."""
         name, node, url = call.action, call.found, tab.page.url
         rules, kind = call.rules.step, call.rules.recorded_as
+        if context.current().is_inner:
+            # It is no step, and the page must not report its click on a pager as a person's.
+            with self._acting() if name == "click" else contextlib.nullcontext():
+                yield
+            return
         if _is_from_live_view(call) or kind == "parts":
             yield
             return
@@ -244,11 +249,8 @@ class Recorder:
             if (rules and rules.writes) or call.arguments.get("submit"):
                 frame = node.frame if node else None
                 self._writes.begin(tab.page, frame, await current_view(tab.page, frame))
-        self._calls += 1
-        try:
+        with self._acting():
             yield
-        finally:
-            self._calls -= 1
         if step is None:
             self.left_out.add(name)
         elif is_secret and node and field:
@@ -257,12 +259,28 @@ class Recorder:
         else:
             self.add(tab, step, element, is_login=name == "login", url=url)
 
+    @contextlib.contextmanager
+    def _acting(self) -> Iterator[None]:
+        self._calls += 1
+        try:
+            yield
+        finally:
+            self._calls -= 1
+
     async def _add_reading(self, tab: TabState, call: Call) -> None:
         name = f"rows{sum(each.kind == 'extract' for each in self.draft.recorded) + 1}"
         try:
-            self.add(tab, await call_steps.reading_step(tab, call, self.draft, name))
+            step = await call_steps.reading_step(tab, call, self.draft, name)
         except (call_steps.Unrecordable, BrowserlabError):
             self.left_out.add(call.action)
+            return
+
+        async def revise() -> None:
+            step.update(await call_steps.reading_step(tab, call, self.draft, name))
+            self._state.stepped.emit(None)
+
+        self.add(tab, step)
+        call.on_revised.append(revise)
 
 
 def _is_from_live_view(call: Call) -> bool:

@@ -108,7 +108,12 @@ const labelKey = (label) => label.toLowerCase().replace(/(ies|y|s)$/, "");
 function textAfterLabel(element) {
   const [text, label] = [cellText(element), labelOfValue(element)];
   const isLeading = label?.place === "inside" && text.toLowerCase().startsWith(label.text.toLowerCase());
-  return isLeading ? text.slice(label.text.length).replace(/^\s*[:：]?\s*/, "") : text;
+  if (!isLeading) return text;
+  const value = text.slice(label.text.length).replace(/^\s*[:：]?\s*/, "");
+  // In "Filed under <a>News</a>.", the full stop is the sentence's.
+  const endsSentence =
+    isLabelAndLinks(element) && element.lastChild instanceof Text && element.lastChild.data.trim() === ".";
+  return endsSentence ? value.replace(/\s*\.$/, "") : value;
 }
 
 /** The values of the lines that begin with a label and a colon, by the label's words. @param {Element} element */

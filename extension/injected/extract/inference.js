@@ -100,6 +100,14 @@ function peersOf(item, matches, shadows) {
   return { item, peers, fields };
 }
 
+/** Whether like siblings are the fields of a row: each has its own classes or kind of value, which recur in other rows. @param {Element} item @param {Element[]} peers */
+function areFieldsOfRows(item, peers) {
+  const roleOf = (/** @type {Element} */ each) => [kindOfValue(each), ...classNamesOf(each)].join();
+  const rolesByRow = [...Map.groupBy(peers, parentOf).values()].map((row) => row.map(roleOf));
+  const isOnceInRow = (/** @type {string[]} */ roles) => roles.filter((role) => role === roleOf(item)).length === 1;
+  return rolesByRow.length > 1 && shareOf(rolesByRow, isOnceInRow) > 0.6;
+}
+
 /** From the element that holds the example, up to the largest that holds no other row. @param {Element} holder @param {ValueMatch[]} matches @param {boolean} shadows */
 function listAround(holder, matches, shadows) {
   const row = lineageOf(holder)
@@ -112,12 +120,10 @@ function listAround(holder, matches, shadows) {
   );
   for (let parent = parentOf(list.item); parent && parent !== document.body; parent = parentOf(parent)) {
     const shared = new Set(list.peers.map(parentOf)).size < list.peers.length;
-    // Bare siblings, such as three spans, may be the fields of a row and not rows.
-    const isField =
-      matches.length === 1 &&
-      list.item === holder &&
-      !holder.firstElementChild &&
-      !matchesCss(holder, "li, a, option, [class]");
+    // Siblings, such as three spans, may be the fields of a row and not rows.
+    const isBare = list.item === holder && !holder.firstElementChild && !matchesCss(holder, "li, a, option, [class]");
+    const hasOnlyTheValue = writtenIn(list.item) === writtenIn(holder);
+    const isField = matches.length === 1 && (isBare || (hasOnlyTheValue && areFieldsOfRows(list.item, list.peers)));
     if (shared && !isField) break;
     const wider = peersOf(parent, matches, shadows);
     if (wider.peers.length < (shared || list.item === holder ? 2 : list.peers.length)) break;

@@ -65,8 +65,10 @@ function isNavigation({ items, values, letters }) {
   const links = heads.flatMap((each) => selfAndWithin(each, "a[href]"));
   const isContents =
     linked > 0.8 && !has("img") && shareOf(links, (link) => staysOnPage(link) && attr(link, "href") !== "#") > 0.8;
+  const areLinksOfOneBox = heads.every((each) => tagOf(each) === "a" && parentOf(each) === parentOf(heads[0]));
   // Columns of links, each under a heading.
   const areMenus =
+    !areLinksOfOneBox &&
     linked > 0.7 &&
     !has("img") &&
     isBare &&

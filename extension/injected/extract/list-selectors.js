@@ -41,6 +41,16 @@ function placeSelectors(element) {
   ];
 }
 
+/** The full selector, with the place among the siblings that match it too. Other siblings do not shift that. @param {Element[]} elements @param {Slot} slot */
+function rankedSelector(elements, { many, filter }) {
+  const [first] = elements;
+  const isBare = elements.every((each) => attr(each, "class") === null);
+  const full = fullSelector(elements) + (isBare ? ":not([class])" : "");
+  const alike = childElementsOf(parentOrHost(first) ?? first).filter((each) => matchesCss(each, full));
+  if (many || alike.length < 2) return full + filter;
+  return `${tagSelector(first)}:nth-child(${alike.indexOf(first) + 1} of ${full})`;
+}
+
 /** @param {Slot} slot */
 function waysToSlot(slot) {
   const elements = slot.parts.flat().slice(0, 40);
@@ -84,6 +94,7 @@ function waysToSlot(slot) {
       kind === "nothing" || kind === "text" ? [css] : [`${css}:holds(${kind})`, css],
     ),
     full: fullSelector(elements) + slot.filter,
+    ranked: rankedSelector(elements, slot),
   };
 }
 
@@ -99,15 +110,16 @@ function slotsDownTo(slot) {
   return chain;
 }
 
-/** The selectors that may lead from an item to a slot, the best first, and the strictest one. @param {Slot} slot @param {ListSample} list */
+/** The selectors that may lead from an item to a slot, the best first, and the strictest ones. @param {Slot} slot @param {ListSample} list */
 function selectorsOfSlot(slot, { heads }) {
   const chain = slotsDownTo(slot);
-  if (!chain.length) return { candidates: [""], strict: "" };
+  if (!chain.length) return { candidates: [""], strict: "", ranked: "" };
   const at = chain[0].parts.findIndex((own) => own.length);
   const isSibling = !isWithin(chain[0].parts[at][0], heads[at]);
   const ways = chain.map(waysToSlot);
   const own = ways[ways.length - 1];
   const strict = `${isSibling ? "~" : ">"} ${ways.map((each) => each.full).join(" > ")}`;
+  const ranked = `${isSibling ? "~" : ">"} ${ways.map((each) => each.ranked).join(" > ")}`;
   let starts = [""];
   if (isSibling) {
     const steps = [];
@@ -123,7 +135,7 @@ function selectorsOfSlot(slot, { heads }) {
       ...[...waysToSlot(chain[0]).plain].map((css) => `~ ${css} `),
     ];
     chain.shift();
-    if (!chain.length) return { candidates: [...starts.map((css) => css.trim()), strict], strict };
+    if (!chain.length) return { candidates: [...starts.map((css) => css.trim()), strict], strict, ranked };
   }
   const above = ways.slice(0, -1).reverse().slice(0, 4);
   const inner = [...own.named.slice(0, 3), ...own.plain];
@@ -155,6 +167,7 @@ function selectorsOfSlot(slot, { heads }) {
   return {
     candidates: [...starts.slice(0, 4).flatMap((start) => candidates.map((css) => start + css)), strict],
     strict,
+    ranked,
   };
 }
 
@@ -175,7 +188,7 @@ function takesExactly(css, expected, list) {
 
 /** Selectors that take exactly a slot's elements. There are none if only markup of no use tells them apart. @param {Slot} slot @param {ListSample} list */
 function exactSelectors(slot, list) {
-  const { candidates, strict } = selectorsOfSlot(slot, list);
+  const { candidates, strict: unranked, ranked } = selectorsOfSlot(slot, list);
   const exact = [];
   for (const css of new Set(candidates)) {
     // A selector that finds nothing in an item takes the item itself if that matches.
@@ -183,6 +196,7 @@ function exactSelectors(slot, list) {
     if (!couldBeItem && takesExactly(css, slot.parts, list)) exact.push(css);
     if (exact.length === SPARE_SELECTORS) break;
   }
-  const isStrictExact = takesExactly(strict, slot.parts, list);
+  const exactStrict = [unranked, ranked].find((css) => takesExactly(css, slot.parts, list));
+  const [strict, isStrictExact] = [exactStrict ?? unranked, exactStrict !== undefined];
   return { selectors: isStrictExact ? [...new Set([...exact, strict])] : exact, strict, isStrictExact };
 }

@@ -144,6 +144,9 @@ function valuesInSlot(slot, isInText = false) {
   const hasOldPrice = elements.some((each) => descendantsOf(each).some((part) => kindOfValue(part) === "old_price"));
   if (hasOldPrice && slot.parent && elements.every((each) => PRICE_TEXT.test(cellText(each))))
     return [{ slot, attribute: null }, ...below(false).filter(isOldPrice)];
+  const isLabelledTime = (/** @type {Element} */ each) =>
+    queryWithin(each, "time[datetime]").some((time) => cellText(time) === textAfterLabel(each));
+  if (slot.label?.place === "inside" && elements.every(isLabelledTime)) return [...values, ...below(true)];
   if (slot.label && elements.every(hasOneValue) && !(slot.label.place === "before" && !isOneText(slot)))
     return [
       { slot, attribute: slot.label.place === "inside" ? "after_label" : null },

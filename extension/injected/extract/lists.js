@@ -79,38 +79,50 @@ function isReadAsGrid({ items }, grid, onlyIfHeaded) {
 
 /** Null if the items have too little in common to make columns. @param {Repeat} repeat */
 function describeRepeat(repeat) {
-  const heads = repeat.items.map((item) => item[0].element);
+  const items = repeat.items.map((item) => item.map((each) => each.element));
+  const heads = items.map(([head]) => head);
   const shadows = shadowRootsIn(document, true).length > 0;
-  const items = sampleOfItems(repeat.items.map((item) => item.map((each) => each.element)));
-  const all = new Set(heads);
-  const siblings = siblingsIn(items, all);
-  const whole = items.map(([head]) => withSiblingsLike(head, all, siblings));
-  const fields = fieldsOfItems(whole, { heads: items.map(([head]) => head), all, shadows });
+  const { fields, siblings } = inferFields(items, shadows);
   const full = fields.filter(({ slot }) => shareOf(slot.parts, (own) => own.length) > 0.7);
   if (full.every(({ field }) => field.many) || (heads.length < 5 && full.length < fields.length / 2)) return null;
   const { css, errors } = selectorOfItems(heads, shadows);
-  for (const head of heads) checkedItems.set(head, writtenIn(head));
   const box = lineageOf(parentOf(heads[0])).find((each) => isWithin(heads[heads.length - 1], each)) ?? document.body;
-  const name = oneLine(attr(box, "aria-label") ?? "") || headingBefore(heads[0]);
   return {
     item: css,
     errors,
     fields: fields.map(({ field }) => field),
     siblings,
     id: idOf(box),
-    name,
+    name: oneLine(attr(box, "aria-label") ?? "") || nearestHeading(heads[0]),
+    isVirtual: virtualListOf(heads) !== null,
   };
 }
 
-/** The text of the nearest heading among what comes before an element. @param {Element} element */
-function headingBefore(element) {
-  for (const each of lineageOf(element).slice(0, 6)) {
-    const siblings = childElementsOf(parentOf(each) ?? each);
-    const before = siblings.slice(0, Math.max(0, siblings.indexOf(each))).slice(-4);
-    const heading = before.flatMap((other) => selfAndWithin(other, HEADING_TAGS).slice(0, 1)).findLast(isShown);
-    if (heading) return oneLine(cellText(heading)).slice(0, 200);
-  }
-  return "";
+/** The fields of the items that a selector matches. Null if it matches none, or they hold no value. @param {string} item */
+function describeItems(item) {
+  const heads = isSelector(item) ? shownItems(item).items : [];
+  if (!heads.length) return null;
+  const all = new Set(heads);
+  // An item may go on in its siblings, as a term does in its definition.
+  const repeats = repeatsIn([measureContent(document.body)], ({ items }) =>
+    shareOf(items, ([first]) => all.has(first.element)) > 0.5 ? "list" : "other",
+  );
+  const runs = repeats.flatMap(({ items }) => items.map((run) => run.map((each) => each.element)));
+  const runOf = new Map(runs.map((run) => [run[0], run]));
+  const items = heads.map((head) => runOf.get(head) ?? [head]);
+  const { fields, siblings } = inferFields(items, shadowRootsIn(document, true).length > 0);
+  return fields.length ? { item, errors: 0, fields: fields.map(({ field }) => field), siblings } : null;
+}
+
+/** @param {Element[][]} items Each is an element and the siblings that belong to it. @param {boolean} shadows */
+function inferFields(items, shadows) {
+  const all = new Set(items.map(([head]) => head));
+  const sample = sampleOfItems(items);
+  const heads = sample.map(([head]) => head);
+  const siblings = siblingsIn(sample, all);
+  const whole = heads.map((head) => withSiblingsLike(head, all, siblings));
+  for (const head of all) checkedItems.set(head, writtenIn(head));
+  return { fields: fieldsOfItems(whole, { heads, all, shadows }), siblings };
 }
 
 /**

@@ -58,7 +58,13 @@ function nearestHeading(element) {
   const own = boundsOf(element);
   const isAbove = (/** @type {Element} */ heading) => {
     const box = rectOf(heading);
-    return box.height > 0 && box.top <= own.top && box.left < own.right && box.right > own.left;
+    return (
+      box.height > 0 &&
+      box.top <= own.top &&
+      box.left < own.right &&
+      box.right > own.left &&
+      !isWithin(heading, element)
+    );
   };
   const above = deepQuery(document, "h1, h2, h3, h4, h5, h6, [role=heading]").filter(isAbove);
   const nearest = bestOf(above.filter(isShown), (heading) => rectOf(heading).top);
