@@ -148,7 +148,7 @@ def test_one_page_with_and_without_a_last_slash_is_one_row_also_after_resuming(l
     for slash in ("", "/"):
         web.page("<p>The same", f"/same{slash}")
         web.page(f"<link rel=canonical href=/named><p>Asked for as /named{slash}", f"/named{slash}")
-        web.linking(f"/other{slash}")
+        web.page(f"<p>Around</p><iframe srcdoc='Inside /other{slash}'></iframe>", f"/other{slash}")
     web.page("<link rel=canonical href=/named><p>The same", "/apart")
     start = web.linking("/", "/same/", "/same", "/named", "/named/", "/other", "/other/", "/apart")
     for _ in range(2):

@@ -73,7 +73,7 @@ function pageLinks(most) {
     links: links.length > most ? null : links.map(describeLink).filter((link) => /^https?:/.test(link.url)),
     refresh: refreshTarget(),
     canonical: canonicalAddress(),
-    text: document.body?.innerText ?? "",
+    text: document.body ? shownText(document.body) : "",
     asksToSignIn: asksToSignIn(),
   };
 }

@@ -121,7 +121,9 @@ async def _read_links(tab: TabState, timeout: float | None) -> Json:
         await settle(page, page.frames.main)
         found = await read(page.frames.main)
         if found["type"] in _PAGE_TYPES:
-            found["links"] += [link for _, framed in await in_shown_frames(page, read) for link in framed["links"]]
+            for _, framed in await in_shown_frames(page, read):
+                found["links"] += framed["links"]
+                found["text"] += framed["text"]
         return found
 
     return await on_tab(tab, Call("links", {}, timeout), act)
