@@ -72,6 +72,10 @@ CHARTJS_2 = {case: CHARTJS[case] for case in ("lines", "hidden", "doughnut", "ye
 _AXES = "xAxis: {type: 'category'}, yAxis: {}"
 _SERIES = "series: [{name: 'A', type: 'bar', stack: 's', data: A}, {name: 'B', type: 'bar', stack: 's', data: B}]"
 ECHARTS = {
+    "years as categories, as pyecharts writes them": (
+        "{xAxis: {data: [2020, 2021]}, yAxis: {}, series: [{name: 'A', type: 'line', data: [[2020, 1.5], [2021, 7]]}]}",
+        [["A"], [2020, 1.5], [2021, 7]],
+    ),
     "sideways stack": ("{renderer: 'svg', yAxis: {type: 'category', data: M}, xAxis: {}, " + _SERIES + "}", SALES),
     "hidden and zoomed": (
         "{legend: {selected: {A: false}}, dataZoom: [{start: 60}], xAxis: {data: M}, yAxis: {}, " + _SERIES + "}",

@@ -40,7 +40,8 @@ browserlabCharts.adapters.ECharts = (() => {
     const [x, y] = [column(along.dimension), column(across.dimension)];
     if (along.model.get("type") !== "category") return { axis: along.isNumeric ? "number" : "time", x, y };
     const categories = categoriesOf(along.model);
-    return { axis: "category", x: categories.length ? x.map((at) => categories[at]) : x, y };
+    // ECharts takes a number for a category's index. One beyond the axis, such as a year, is the category itself.
+    return { axis: "category", x: x.map((at) => (at in categories ? categories[at] : at)), y };
   }
 
   /** @param {any} series @param {any} legend */
