@@ -121,7 +121,7 @@ async def _read_links(tab: TabState, timeout: float | None) -> Json:
         await settle(page, page.frames.main)
         found = await read(page.frames.main)
         if found["type"] in _PAGE_TYPES:
-            for _, framed in await in_shown_frames(page, read):
+            for _frame, framed in await in_shown_frames(page, read):
                 found["links"] += framed["links"]
                 found["text"] += framed["text"]
         return found
