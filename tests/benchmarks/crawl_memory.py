@@ -30,7 +30,8 @@ def measure(pages):
 
     def report(count):
         browser = psutil.Process(lab.browser.pid)
-        sizes = megabytes([psutil.Process()]), megabytes([browser, *browser.children(recursive=True)])
+        # The kernel's proportional size would rise whenever another Python ends that has loaded the same libraries.
+        sizes = psutil.Process().memory_info().rss >> 20, megabytes([browser, *browser.children(recursive=True)])
         print(f"| {count} | {sizes[0]} | {sizes[1]} | {time.monotonic() - began:.0f} |", flush=True)
 
     def title(tab):
