@@ -80,3 +80,9 @@ def _has_moved_on(before: Batch, now: Batch) -> bool:
 
 def _lowest(batch: Batch) -> int:
     return max(mark.top for mark in batch.marks)
+
+
+def is_other_table(before: Batch, now: Batch) -> bool:
+    """Whether both have headings, and none in common."""
+    headings, others = ({name for name in each.columns if isinstance(name, str)} for each in (before, now))
+    return bool(headings and others) and not headings & others

@@ -15,7 +15,15 @@ from browserlab.deadline import NotYet
 from browserlab.errors import DeadlineError, NavigationError
 from browserlab.extract import checks, failures
 from browserlab.extract.batches import Batch, RowMark
-from browserlab.extract.new_rows import continues, is_redrawn, is_same_page, new_rows, skip_request, with_skipped_rows
+from browserlab.extract.new_rows import (
+    continues,
+    is_other_table,
+    is_redrawn,
+    is_same_page,
+    new_rows,
+    skip_request,
+    with_skipped_rows,
+)
 from browserlab.extract.page_turners import FoundControl, NamedControl
 from browserlab.extract.paging_rules import (
     QUIET_SECONDS,
@@ -175,6 +183,10 @@ class Pager:
         await self._raise_if_signed_out(url_before)
         if now and not self._requests.lost() and self.pages.moves_within_rows(now):
             return True
+        if self.next is True and now and now.rows and is_other_table(before, now):
+            words = "Paging stopped, since what seemed to be the next page has a table with other columns."
+            self.pages.collected.warnings.append(words)
+            return False
         if now and now.rows and not (self._requests.lost() or is_same_page(before, now)):
             rows = new_rows(before, now, scrolling=False)
             is_repeated = not rows and is_redrawn(before, now) and not self._requests.failure()

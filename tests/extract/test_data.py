@@ -28,7 +28,7 @@ def run(source, tab):
     return eval(source.code, {"tab": tab, "bl": bl})
 
 
-def script_paged(site, extra=""):
+def script_paged(site, extra="", has_previous=False):
     """Three orders to a page, fetched from the server and drawn by a script, with one address for all pages."""
 
     def answer(request):
@@ -38,11 +38,12 @@ def script_paged(site, extra=""):
 
     site.route(answer, "/api/orders")
     return f"""<h1>Orders</h1>{extra}<table><thead><tr><th>number<th>town<th>total<tbody id=rows></table>
-    <nav aria-label=Pagination><button id=next onclick="show(page + 1)">Next</button></nav><script>
+    <nav aria-label=Pagination><button id=back {"" if has_previous else "hidden"} onclick="show(page - 1)">Previous</button><button id=next onclick="show(page + 1)">Next</button></nav><script>
     async function show(wanted) {{
       const {{ results }} = await (await fetch('/api/orders?page=' + (page = wanted))).json();
       rows.innerHTML = results.map(each => `<tr><td>${{each.number}}<td>${{each.town}}<td>${{each.total}}`).join('');
       next.disabled = page == 2;
+      back.disabled = page == 0;
     }}
     show(0)</script>"""
 
@@ -76,7 +77,7 @@ def test_each_of_several_tables_is_named_and_read_by_itself_in_frames_too(show, 
 
 
 def test_a_table_and_its_responses_are_both_whole_whichever_is_read_first(show, site):
-    tab = show(script_paged(site))
+    tab = show(script_paged(site, has_previous=True))
     sources = tab.data()
     assert [each.kind for each in sources] == ["table", "response"]
     for source in (*reversed(sources), *sources, tab.data()[0]):

@@ -217,3 +217,18 @@ def test_only_the_pager_of_the_rows_is_pressed(show):
 def test_a_framed_table_is_paged(show, site):
     url = served(site, LINKS["arrows"]).replace(site.url, site.other_url)
     assert numbers(show(f"<iframe height=400 src='{url}'></iframe>")) == ALL
+
+
+@slow
+@pytest.mark.parametrize("names", [("l1.html", "l2.html", "l3.html"), ("early", "middle", "late")])
+def test_a_next_link_below_the_rows_is_followed_whatever_its_address(lab, site, names):
+    for page, name in enumerate(names, 1):
+        site.page(table_of(page) + (f"<a href=/{names[page]}>Next</a>" if page < 3 else ""), f"/{name}")
+    assert numbers(lab.open(f"{site.url}/{names[0]}")) == ALL
+
+
+@slow
+def test_another_table_is_not_taken_for_the_next_page(show, site):
+    other = site.page("<table><tr><th>Town<th>Shops<tr><td>Porto<td>2<tr><td>Lyon<td>3</table>", "/towns")
+    with pytest.warns(bl.BrowserlabWarning, match="other columns"):
+        assert numbers(show(f"{table_of(1)}<a href={other}>Next</a>")) == ALL[:4]

@@ -12,6 +12,7 @@ BLANK = "style='width:24px;height:24px'"
 PICTURE = "<img width=300 height=150 alt=''>"
 
 PAGERS = {
+    "any address": "<a id=yes href=/older-kettles>Next</a>",
     "rel": "<a id=yes rel=next href=?c=x7>Onward</a>",
     "word": "<button disabled>Previous</button><button id=yes>Next</button>",
     "lone word": "<button id=yes>Next</button>",
@@ -64,7 +65,7 @@ NO_PAGERS = {
     "shoe sizes": "<div><button class=active>38</button><button>39</button><button>40</button></div>",
     "years": "<div><b>2023</b> <a href=/archive/2024>2024</a> <a href=/archive/2025>2025</a></div>",
     "next article": "<a rel=next href=/blog/kettles>Next article</a>",
-    "next chapter": "<a rel=next href=/install.html>Next</a>",
+    "next chapter": f"<a rel=next href=/install.html>Next</a><p>{'How to boil water. ' * 20}",
     "carousel": "<div class=carousel><button>Previous</button><button>Next</button></div>",
     "unnamed carousel": f"<div>{PICTURE}<button>‹</button><button>›</button></div>",
     "calendar": "<div><button>‹</button> March 2026 <button>›</button></div>",
@@ -81,6 +82,7 @@ NO_PAGERS = {
     "numbered slides": "<div class=slider><p>Offer 1<p>Offer 2<p>Offer 3</p><button>Next</button></div>",
     "wizard with a pager's class": "<ul class='pager wizard'><li class=next><a href=#>Next</a></ul>",
     "step in the address": "<a href=?step=2>Next</a>",
+    "checkout in the address": "<a href=/order/shipping>Next</a>",
     "checkout": "<h1>Your cart</h1><button>Next</button>",
     "checkout with a range": "<h1>Kasse</h1><div>Lieferung 3-5 Tage, 12 € <button>Weiter</button></div>",
     "Japanese checkout": "<h1>ご注文内容の確認</h1><button>次へ</button>",

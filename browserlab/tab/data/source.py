@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
-from browserlab import context, display
+from browserlab import display
 from browserlab.blocking import blocking
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
@@ -74,7 +74,7 @@ class AsyncSource:
             raise
         if self.found.is_paged and frame.attrs["pages"] > 1:
             # The rows are whole, so they are not lost to a failure on the way back.
-            with context.changed(is_inner=True), contextlib.suppress(BrowserlabError):
+            with contextlib.suppress(BrowserlabError):
                 await start.go_back(self._aio, self.found, frame.attrs["pages"], timeout)
             if start.is_left_by_paging and not options.keys() - {"progress", "timeout"}:
                 self._all_pages = frame.copy()

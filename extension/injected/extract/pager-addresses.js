@@ -57,7 +57,7 @@ function kindOfAddress(address) {
   if (positionIn(address).number !== null && !/[?&]p=\d{3}/.test(address)) return "paged";
   if (changed.some((name) => CURSOR_PARAMETER.test(name))) return isSamePath ? "paged" : "similar";
   if (isSamePath) return changed.length && changed.every((name) => OTHER_PARAMETER.test(name)) ? "other" : "similar";
-  const withoutNumber = (/** @type {URL} */ url) => url.pathname.replace(/([/_-]\d+)?(\.\w+|\/)?$/, "");
+  const withoutNumber = (/** @type {URL} */ url) => url.pathname.replace(/([/_-]?\d+)?(\.\w+|\/)?$/, "");
   const stem = here.pathname.replace(/(\.\w+|\/)$/, "");
   return [withoutNumber(here), stem].includes(withoutNumber(there)) ? "similar" : "other";
 }

@@ -29,6 +29,14 @@ const ENTRY_FIELDS =
   "textarea, select[required], input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset], [type=search], [type=range], [type=checkbox]:not([required]))";
 const BINDING_FIELDS = "[required], textarea, [type=radio], [type=password], [type=email], [type=tel], [type=file]";
 
+/** Whether an address names a step of a wizard or a checkout. @param {string} address */
+function namesStep(address) {
+  const { pathname, search } = new URL(address);
+  const words = `${pathname} ${search}`.toLowerCase().replace(/[\W\d_]+/g, " ");
+  const step = /\b(step|stage|pay|payment|shipping|delivery|billing|confirm\w*|finish|submit)\b/;
+  return [step, WIZARD_NAMES, CHECKOUT_WORDS].some((each) => each.test(words));
+}
+
 /** The form that pressing a control would send. @param {Element} control */
 function formSentBy(control) {
   const isButton = control instanceof HTMLButtonElement || control instanceof HTMLInputElement;

@@ -26,6 +26,7 @@ const ROW_RANGE = new RegExp(
 const RANGE_AFTER_TOTAL = /\d\s*[件건개]\s*[中중]\s*(\d[\d,]*)\s*(?:[-–~～〜]|から)\s*\d/u;
 const PAGE_COUNT = new RegExp(String.raw`(\d+)\s*[页頁]?\s*${OF_WORDS}\s*\d`, "iu");
 const MOST_PAGER_CANDIDATES = 150;
+const MOST_PROSE_IN_LISTING = 200;
 
 /** The best control, live or disabled. `rank` compares it with those of other frames. @param {PagerRequest} request */
 function findPager({ first, last, visited, pagesRead, asMarked }) {
@@ -168,14 +169,13 @@ function judgedPager(control, kind, bar, wanted, pagesRead) {
   const addressKind = address && kindOfAddress(address);
   const isCounted = bar.hasNumbers || bar.statesRows || bar.statesPages;
   const isConfirmed = addressKind === "paged" || isCounted || bar.isPostback || wording === "next page";
-  if (
-    addressKind === "other" &&
-    !(bar.hasNumbers && hasPagedNumbers(bar)) &&
-    wording !== "next page" &&
-    !bar.statesRows
-  )
-    return null;
   const rows = wanted ?? rowsNear(element);
+  const vouchesForAddress =
+    (bar.hasNumbers && hasPagedNumbers(bar)) ||
+    wording === "next page" ||
+    bar.statesRows ||
+    (wording === "next" && !!rows && !namesStep(address ?? "") && endsListing(element, rows));
+  if (addressKind === "other" && !vouchesForAddress) return null;
   if (!rows && (kind === "more" || !(isConfirmed || bar.isNamedPager))) return null;
   if (rows && isInsideRow(element, rows) && (wanted || addressKind !== "paged" || !isFollowingAddress(address ?? ""))) {
     if (wanted || !bar.isNamedPager) return null;
@@ -210,6 +210,13 @@ function judgedPager(control, kind, bar, wanted, pagesRead) {
   ];
   const advance = (address && advanceOf(address)) || 0;
   return { control, kind, bar, advance, isDisabled, isDoubtful, isBare, rank: Number(places.join("")) };
+}
+
+/** Whether a link stands right below rows that are all of the content, as a chapter's table is not. @param {Element} link @param {Element} rows */
+function endsListing(link, rows) {
+  const content = lineageOf(rows).find((each) => matchesCss(each, "main, [role=main], article, body")) ?? rows;
+  const paragraphs = queryWithin(content, "p, pre").filter((each) => !isWithin(each, rows) && isShown(each));
+  return extendsRows(link, rows) && paragraphs.map(textContentOf).join("").length < MOST_PROSE_IN_LISTING;
 }
 
 /** Whether the numbers' addresses differ in a number only, as those of chapters or steps do not. @param {PagerBar} bar */
