@@ -1,5 +1,6 @@
 // The list of annotations.
 
+import { focusedElement } from "./focus.js";
 import { button, confirmingButton, frame, h, inRow, Link, toolbar } from "./link.js";
 
 /** @typedef {{number: number, note: string, status: string, title: string, url: string, selector: string, description: string, time: string, picture_after: string | null, gone: boolean}} Row */
@@ -24,7 +25,7 @@ function annotationItem(link, number) {
     what.textContent = row.description;
     where.textContent = `${row.title || row.url} · ${row.selector}`;
     state.textContent = row.gone ? `${row.status}, element gone` : row.status;
-    if (note !== document.activeElement) note.value = row.note;
+    if (note !== focusedElement()) note.value = row.note;
     const offered = { draft: ["Submit", "Resolve"], submitted: ["Retract", "Resolve"] }[row.status] ?? ["Retract"];
     const signature = `${row.time} ${row.status} ${row.picture_after}`;
     if (signature === pictured) return;

@@ -1,5 +1,6 @@
 // A card that asks for approval, for a typed answer, or to take the tab.
 
+import { containsFocus } from "./focus.js";
 import { KeyboardClaim } from "./keyboard.js";
 import { button, frame, h, inRow, primaryButton } from "./link.js";
 
@@ -42,7 +43,7 @@ function questionCard(question, link) {
   const [clock, ends] = [h("small"), performance.now() + seconds * 1000];
   const timer = setInterval(() => {
     const left = Math.round((ends - performance.now()) / 1000);
-    clock.replaceChildren(left > 0 ? `${left} s left to answer` : "");
+    clock.replaceChildren(left > 0 && link.isConnected ? `${left} s left to answer` : "");
     if (left <= 0) clearInterval(timer);
   }, 500);
   const no = handOver ? "" : button(options.length ? "Cancel" : "Deny", () => link.send("answer", { id, yes: false }));
@@ -65,7 +66,7 @@ function questionCard(question, link) {
   /** @param {boolean} hasKeyboard */
   function report(hasKeyboard) {
     field.placeholder = hasKeyboard ? "" : "Click here to answer";
-    const isOnButton = document.hasFocus() && choices.contains(document.activeElement);
+    const isOnButton = document.hasFocus() && containsFocus(choices);
     warning.classList.toggle("bl-shown", !hasKeyboard && !isOnButton);
   }
   const claim = wantsText
@@ -79,7 +80,7 @@ function questionCard(question, link) {
   /** @param {string} outcome */
   function settle(outcome) {
     close();
-    if (element.contains(document.activeElement)) element.focus({ preventScroll: true });
+    if (containsFocus(element)) element.focus({ preventScroll: true });
     warning.remove();
     element.dataset.verdict = outcome;
     choices.replaceChildren(h("b", { role: "status" }, capitalized(outcome)));
@@ -100,14 +101,19 @@ export class QuestionSlot {
 
   /** @param {Record<string, any>} question */
   show(question) {
-    if (question.id === this.card?.id) return;
+    if (question.id === this.card?.id) {
+      if (question.verdict) this.card?.settle(question.verdict);
+      return;
+    }
     this.clear();
     this.card = questionCard(question, this.link);
     this.element.append(this.card.element);
+    if (!this.element.closest(".bl-widget")) this.link.showConnectionOn(this.card.element);
   }
 
   clear() {
-    if (this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+    if (containsFocus(this.element)) this.element.focus({ preventScroll: true });
+    if (this.card) this.link.frames.delete(this.card.element);
     this.card?.close();
     this.card = null;
     this.element.replaceChildren();

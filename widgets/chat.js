@@ -1,5 +1,6 @@
 // A conversation with the agent: its steps, its questions, and a box to write in.
 
+import { focusedElement } from "./focus.js";
 import { QuestionSlot } from "./card.js";
 import { button, chooser, footerBar, frame, h, inRow, Link, primaryButton, toolbar } from "./link.js";
 
@@ -81,7 +82,7 @@ function render({ model, el }) {
     questions.clear();
     // After any other end the person may still be typing their answer, which is not for the model.
     const wasAnswered = ["approved", "answered", "denied"].includes(verdict);
-    if (wasAnswered && document.activeElement === questions.element) field.focus({ preventScroll: true });
+    if (wasAnswered && focusedElement() === questions.element) field.focus({ preventScroll: true });
   });
   el.append(frame("bl-chat", header, scroller, link.problem, composer, footerBar(usage, stop)));
   link.send("hello");

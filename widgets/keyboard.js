@@ -1,5 +1,7 @@
 // Gives the keyboard to a widget that waits for a person, so that what they type does not go into the notebook.
 
+import { focusedElement, focusPath, innermostTarget } from "./focus.js";
+
 const FOCUS_CHECK_MS = 100;
 /** A person who is in one of these went there on purpose, or is answering something else. */
 const NEVER_INTERRUPTED = "dialog, iframe, .lm-Menu, [data-keys-for]";
@@ -16,7 +18,9 @@ const typedAt = /** @type {any} */ (globalThis).browserlabTypedAt ?? watchTyping
 function watchTyping() {
   const times = new WeakMap();
   /** @param {KeyboardEvent} event */
-  const note = ({ target, key, isComposing }) => {
+  const note = (event) => {
+    const { key, isComposing } = event;
+    const target = innermostTarget(event);
     if (!(target instanceof Element && target.matches(TEXT_FIELDS)) || target.matches("[data-keys-for]")) return;
     if (key.length === 1 || isComposing) times.set(target, Date.now());
     else if (key === "Enter") times.delete(target);
@@ -28,7 +32,7 @@ function watchTyping() {
 
 /** Running a cell takes the focus out of its editor, so an editor that has it was entered since. */
 function isPersonEditing() {
-  const focused = /** @type {any} */ (document.activeElement);
+  const focused = /** @type {any} */ (focusedElement());
   // The first widget loads when the typing is under way. CodeMirror, the editor of cells, has the time of its last key.
   const editor = focused?.cmTile?.view ?? focused?.cmView?.view;
   const lastKey = editor?.inputState?.lastKeyTime ?? typedAt.get(focused) ?? 0;
@@ -36,7 +40,9 @@ function isPersonEditing() {
 }
 
 /** Whether JupyterLab would take a typed key for a command, as it does "d", "d". @param {KeyboardEvent} event */
-function isNotebookShortcut({ target, key, shiftKey, ctrlKey, metaKey }) {
+function isNotebookShortcut(event) {
+  const { key, shiftKey, ctrlKey, metaKey } = event;
+  const target = innermostTarget(event);
   const isTyped = (key.length === 1 || (key === "Enter" && !shiftKey)) && !ctrlKey && !metaKey;
   if (!(isTyped && target instanceof HTMLElement && target.closest(".jp-Notebook"))) return false;
   return !target.isContentEditable && !target.closest("input, textarea, select, .bl-widget");
@@ -73,7 +79,7 @@ export class KeyboardClaim {
   }
 
   get hasKeyboard() {
-    return document.hasFocus() && this.isTarget(document.activeElement);
+    return document.hasFocus() && this.isTarget(focusedElement());
   }
 
   /** @param {Element | null} element */
@@ -87,18 +93,19 @@ export class KeyboardClaim {
   }
 
   get shouldTake() {
-    const focused = document.activeElement;
+    const focused = focusedElement();
     if (this.take === "never" || (this.take === "in sight" && !this.isInSight)) return false;
     if (this.isTarget(focused)) return this.take === "now" && !this.hasTaken;
-    if (focused?.closest(NEVER_INTERRUPTED)) return false;
+    if (focusPath().some((each) => each.closest(NEVER_INTERRUPTED))) return false;
     return !this.hasTaken || !focused?.closest(".bl-widget");
   }
 
   update() {
+    if (this.widget.closest(".bl-disconnected")) return;
     if (!this.hasTaken && isPersonEditing()) this.take = "never";
     if (this.shouldTake) {
       this.target.focus({ preventScroll: true });
-      if (document.activeElement === this.target) {
+      if (focusedElement() === this.target) {
         this.hasTaken = true;
         if (this.take === "now") this.widget.scrollIntoView({ block: "nearest" });
       }
@@ -107,15 +114,16 @@ export class KeyboardClaim {
   }
 
   /** A click that brings a hidden notebook to the front does not turn the widget down. @param {PointerEvent} event */
-  onPointer({ target }) {
-    if (this.widget.offsetHeight && !this.widget.contains(/** @type {Node} */ (target))) this.take = "never";
+  onPointer(event) {
+    if (this.widget.offsetHeight && !event.composedPath().includes(this.widget)) this.take = "never";
   }
 
   /** @param {KeyboardEvent} event */
   onKey(event) {
-    const before = document.activeElement;
+    if (this.widget.closest(".bl-disconnected")) return;
+    const before = focusedElement();
     this.update();
-    const hasMoved = document.activeElement !== before;
+    const hasMoved = focusedElement() !== before;
     if (hasMoved || (this.keysFor && this.isInSight && isNotebookShortcut(event))) event.stopPropagation();
     if (event.key === "Tab" && this.hasTaken) this.take = "never";
   }

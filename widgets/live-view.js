@@ -1,5 +1,6 @@
 // The live view: a tab's picture among a browser's controls.
 
+import { focusedElement } from "./focus.js";
 import { Dock } from "./dock.js";
 import { Glow } from "./glow.js";
 import { icon } from "./icons.js";
@@ -40,8 +41,8 @@ function optionsRow(link, viewport, glow) {
   /** @param {Record<string, any>} options */
   function update(options) {
     for (const [name, list] of Object.entries({ device, zoom, rate, quality }))
-      if (list !== document.activeElement) list.value = options[name];
-    if (follow !== document.activeElement) follow.checked = options.follow;
+      if (list !== focusedElement()) list.value = options[name];
+    if (follow !== focusedElement()) follow.checked = options.follow;
   }
   return { element, update };
 }
@@ -121,7 +122,7 @@ function render({ model, el }) {
     latest.update(status.ticker);
     options.update(status.options);
     prompts.showDialog(status.dialog, status.devices);
-    if (address !== document.activeElement) address.value = status.url;
+    if (address !== focusedElement()) address.value = status.url;
     annotating = status.annotating;
     takeover.followHold(widget, status, isNew);
     widget.classList.toggle("bl-held", status.held);

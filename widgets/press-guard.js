@@ -1,5 +1,7 @@
 // Keeps the second half of a double click, or a held key, from a control that the first half brought up.
 
+import { innermostElementAt, innermostTarget } from "./focus.js";
+
 /** Longer than the slowest double click that Windows can be set to. */
 const DOUBLE_CLICK_MS = 1000;
 const JITTER_PIXELS = 6;
@@ -19,7 +21,7 @@ function controlOf(target) {
 class Press {
   /** @param {MouseEvent} event */
   constructor(event) {
-    this.control = controlOf(event.target);
+    this.control = controlOf(innermostTarget(event));
     this.words = this.control?.textContent;
     /** A click that a key made has none. */
     this.point = event.detail ? { x: event.clientX, y: event.clientY } : null;
@@ -28,7 +30,9 @@ class Press {
     this.isRecent = true;
     this.timer = setTimeout(() => this.end(), DOUBLE_CLICK_MS);
     this.observer = new MutationObserver(() => this.disableNewControl());
-    this.observer.observe(document.body, { subtree: true, childList: true });
+    for (const root of event.composedPath())
+      if (root instanceof Document || root instanceof ShadowRoot)
+        this.observer.observe(root, { subtree: true, childList: true });
     this.followLayout();
   }
 
@@ -39,7 +43,7 @@ class Press {
   }
 
   disableNewControl() {
-    const control = this.point ? controlOf(document.elementFromPoint(this.point.x, this.point.y)) : this.control;
+    const control = this.point ? controlOf(innermostElementAt(this.point)) : this.control;
     if (!control || this.wasOn(control)) return;
     if (control === this.control) this.words = undefined; // It asks something new, even if its words change back.
     control.ariaDisabled = "true";
@@ -58,7 +62,7 @@ class Press {
 
   /** Whether a click repeats this one, on something else. The system's count covers slower settings. @param {MouseEvent} event */
   isRepeatedBy(event) {
-    const control = controlOf(event.target);
+    const control = controlOf(innermostTarget(event));
     if (!control || this.wasOn(control)) return false;
     return this.disabled.has(control) || (this.isNear(event) && (this.isRecent || event.detail > 1));
   }
@@ -106,7 +110,8 @@ function guardHeldKeys() {
   let pressedOn = null;
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const { target, repeat, key } = event;
+    const { repeat, key } = event;
+    const target = innermostTarget(event);
     if (!repeat) pressedOn = target;
     if (!(repeat && target instanceof Element && target.closest(".bl-widget")) || key === "Tab") return;
     if (target !== pressedOn || (key === "Enter" && !target.matches("textarea"))) ignore(event);

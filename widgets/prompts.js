@@ -1,5 +1,6 @@
 // What a screencast does not show, drawn over it: a dialog, a select's list, and the choosers of files and devices.
 
+import { containsFocus, focusedElement } from "./focus.js";
 import { deviceChooser } from "./device-chooser.js";
 import { button, h, inRow } from "./link.js";
 
@@ -32,8 +33,7 @@ export class Prompts {
   }
 
   close() {
-    if (this.element.contains(document.activeElement) && this.takeover.active)
-      this.takeover.keys.focus({ preventScroll: true });
+    if (containsFocus(this.element) && this.takeover.active) this.takeover.keys.focus({ preventScroll: true });
     this.element.hidden = true;
   }
 
@@ -52,8 +52,7 @@ export class Prompts {
     const buttons = inRow(button("Cancel", answer(false)), button("OK", answer(true)));
     this.open("The page asks", h("small", {}, "The page asks"), h("p", {}, dialog.message), field, buttons);
     // The page takes no keys until it has its answer.
-    if (document.activeElement === this.takeover.keys)
-      (field.hidden ? this.element : field).focus({ preventScroll: true });
+    if (focusedElement() === this.takeover.keys) (field.hidden ? this.element : field).focus({ preventScroll: true });
   }
 
   /** @param {{name: string, options: string[], value: string}} list */

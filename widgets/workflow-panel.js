@@ -1,5 +1,6 @@
 // Workflows: the saved ones and the templates, one's steps and form, and their runs.
 
+import { containsFocus } from "./focus.js";
 import { QuestionSlot } from "./card.js";
 import { icon } from "./icons.js";
 import { button, confirmingButton, frame, h, Link } from "./link.js";
@@ -116,9 +117,9 @@ function render({ model, el }) {
   /** Where a change takes the focused element away, the focus stays in the widget. @param {string} type @param {(message: any) => void} change */
   function redrawOn(type, change) {
     link.on(type, (message) => {
-      const hadFocus = root.contains(document.activeElement);
+      const hadFocus = containsFocus(root);
       change(message);
-      if (hadFocus && !root.contains(document.activeElement)) activity.focus({ preventScroll: true });
+      if (hadFocus && !containsFocus(root)) activity.focus({ preventScroll: true });
     });
   }
   redrawOn("workflows", (listing) => {
