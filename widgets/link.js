@@ -1,5 +1,7 @@
 // A view's connection to its Python half, and helpers that build elements without ever parsing text as HTML.
 
+import { ConnectionMonitor } from "./connection.js";
+import { showDisconnected } from "./disconnected.js";
 import { guardPresses } from "./press-guard.js";
 
 /**
@@ -7,7 +9,12 @@ import { guardPresses } from "./press-guard.js";
  * @property {(event: string, listener: (message: any, buffers: DataView<ArrayBuffer>[]) => void) => void} on
  * @property {(event: string, listener: (message: any, buffers: DataView<ArrayBuffer>[]) => void) => void} off
  * @property {(message: object) => void} send
+ * @property {object} [widget_manager] In Jupyter's front ends it has the kernel.
+ * @property {boolean} [isConnected] Only a RemoteModel has it.
  */
+
+/** The link of the view that is being rendered, which `frame` gives its element to. @type {Link | null} */
+let renderingLink = null;
 
 export class Link {
   /** @param {Model} model */
@@ -19,12 +26,38 @@ export class Link {
     this.serial = 0;
     /** @type {Map<string, (message: any, buffers: DataView<ArrayBuffer>[]) => void>} */
     this.handlers = new Map();
+    /** The view's frames, each with what undoes its disconnected state. @type {Map<HTMLElement, (() => void) | null>} */
+    this.frames = new Map();
+    this.connection = new ConnectionMonitor(
+      model,
+      () => this.send("ping"),
+      (state) => {
+        for (const element of this.frames.keys()) this.showConnectionOn(element);
+        if (state === "connected") this.send("hello");
+      },
+    );
+    renderingLink = this;
+    queueMicrotask(() => {
+      renderingLink = null;
+    });
     /** @param {any} message @param {DataView<ArrayBuffer>[]} buffers */
     this.dispatch = (message, buffers) => {
+      this.connection.heard();
       if ((message.to ?? this.view) === this.view) this.handlers.get(message.type)?.(message, buffers);
     };
     model.on("msg:custom", this.dispatch);
     this.on("problem", ({ text }) => this.problem.replaceChildren(text));
+  }
+
+  get isConnected() {
+    return this.connection.state === "connected";
+  }
+
+  /** Keeps a frame in step with the connection. Only one that is made after `render` needs the call. @param {HTMLElement} element */
+  showConnectionOn(element) {
+    const { state } = this.connection;
+    this.frames.get(element)?.();
+    this.frames.set(element, state === "connected" ? null : showDisconnected(element, state));
   }
 
   /** @param {string} type @param {(message: any, buffers: DataView<ArrayBuffer>[]) => void} handler */
@@ -34,6 +67,8 @@ export class Link {
 
   /** The kernel may see a message twice, and drops the second by its number. @param {string} type @param {object} [content] */
   send(type, content = {}) {
+    if (this.connection.state === "ended") return;
+    this.connection.expectsAnswer = true;
     try {
       this.model.send({ ...content, type, view: this.view, serial: ++this.serial });
     } catch {
@@ -42,6 +77,7 @@ export class Link {
   }
 
   close() {
+    this.connection.close();
     this.model.off("msg:custom", this.dispatch);
   }
 }
@@ -126,15 +162,21 @@ export function tableOf(name, columns, ...body) {
   return h("table", { "aria-label": name }, head, ...body);
 }
 
-/** A widget's outermost element. Keys in it are not the notebook's shortcuts, and its text is not mathematics. @param {string} kind @param {...Node} children */
+/**
+ * A widget's outermost element. Keys in it are not the notebook's shortcuts, and its text is not mathematics.
+ * Made in `render` after the view's Link, it shows when that is disconnected, and then takes no input.
+ * @param {string} kind @param {...Node} children
+ */
 export function frame(kind, ...children) {
   guardPresses();
   const onkeydown = (/** @type {Event} */ event) => event.stopPropagation();
-  return h(
+  const element = h(
     "div",
     { class: `bl-widget ${kind} tex2jax_ignore mathjax_ignore`, "data-lm-suppress-shortcuts": "true", onkeydown },
     ...children,
   );
+  renderingLink?.showConnectionOn(element);
+  return element;
 }
 
 /** Places an element over a picture of some size, at any scale. @param {HTMLElement} element @param {number[]} box @param {{width: number, height: number}} size */

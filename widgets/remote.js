@@ -4,6 +4,8 @@ export class RemoteModel {
   /** @param {(message: object) => void} send */
   constructor(send) {
     this.send = send;
+    /** Its owner sets it to false while the kernel cannot be reached, and the widget then says so. */
+    this.isConnected = true;
     /** @type {Set<(message: any, buffers: DataView<ArrayBuffer>[]) => void>} */
     this.listeners = new Set();
   }

@@ -126,6 +126,9 @@ class Widget(anywidget.AnyWidget):
             if inspect.iscoroutine(work := handle and handle(view, message)):
                 loop.spawn(self._as_person(view, work))
 
+    def _on_ping(self, view: str, _: Json) -> None:
+        self.send({"type": "pong", "to": view})
+
     async def _as_person(self, view: str, work: Awaitable[object]) -> None:
         try:
             with acting_as("person"):
