@@ -174,7 +174,7 @@ function judgedPager(control, kind, bar, wanted, pagesRead) {
     (bar.hasNumbers && hasPagedNumbers(bar)) ||
     wording === "next page" ||
     bar.statesRows ||
-    (wording === "next" && !!rows && !namesStep(address ?? "") && endsListing(element, rows));
+    (wording === "next" && !!rows && !!address && !namesStep(address) && endsListing(element, rows));
   if (addressKind === "other" && !vouchesForAddress) return null;
   if (!rows && (kind === "more" || !(isConfirmed || bar.isNamedPager))) return null;
   if (rows && isInsideRow(element, rows) && (wanted || addressKind !== "paged" || !isFollowingAddress(address ?? ""))) {
