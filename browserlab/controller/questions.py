@@ -76,7 +76,9 @@ class Panel(Protocol):
 class Panels(Protocol):
     """Gives a widget to the packages below `ui`, which cannot import them."""
 
-    def __call__(self, name: Literal["annotations", "devices", "workflows", "sources"], subject: Any = None) -> Panel:
+    def __call__(
+        self, name: Literal["annotations", "devices", "workflows", "sources", "logs"], subject: Any = None
+    ) -> Panel:
         """The Lab's widget of that name, or one for `subject`."""
 
 

@@ -26,6 +26,7 @@ from browserlab.lab.options import AgentOptions, Options
 from browserlab.lab.secrets import AsyncSecrets, Secrets
 from browserlab.lab.timeline import Timeline
 from browserlab.settings import SettingsStore, resolve_home
+from browserlab.tab.cancelled_tabs import CancelledTabs
 from browserlab.tab.outcome import public_tab
 from browserlab.tab.tab import Tab
 from browserlab.webhid.chooser import TabDevices
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 
     from browserlab.agent.toolbox import Groups, Tools
     from browserlab.lab.agents import Agent, Chat
+    from browserlab.trace.trace import Trace
     from browserlab.workflows.lab_workflows import Workflows
 
 
@@ -83,10 +85,11 @@ class Lab:
         folder = resolve_home(home)
         settings = {name: value for name, value in options.items() if name not in ("policy", "approve", "schedules")}
         self._audit = Audit(folder)
-        self._state = LabState(folder, SettingsStore(folder, settings), self._audit, NotebookOrTerminal(), self._panel)
+        front_end = NotebookOrTerminal(lambda: self._state)
+        self._state = LabState(folder, SettingsStore(folder, settings), self._audit, front_end, self._panel)
         self._state.tab_opened.connect(lambda tab: tab.feature(TabDevices))
         self._state.tab_opened.connect(lambda tab: tab.feature(Pins))
-        for feature in (DeviceState, AsyncAnnotations, AsyncSecrets, Timeline):
+        for feature in (DeviceState, AsyncAnnotations, AsyncSecrets, CancelledTabs, Timeline):
             self._state.feature(feature)
         self.aio = AsyncLab(self._state)
         self._state.crawl = self.aio.crawl
@@ -253,8 +256,22 @@ class Lab:
         rows = [(each.id, each.title, each.site, len(each.entries)) for each in Chats(self.home).all()]
         return pd.DataFrame(rows, columns=["id", "title", "site", "entries"])
 
+    def trace(self) -> "Trace":
+        """Record every call in a `with` block, with the page before and after it, to look at afterwards.
+
+        It keeps the last 2,000 steps and 50 MiB of pictures.
+
+        >>> with lab.trace() as trace:
+        ...     tab.click("#pay")
+        >>> trace.save("run.html")
+        """
+        from browserlab.trace.recorder import Limits
+        from browserlab.trace.trace import Trace
+
+        return Trace(self._state, Limits())
+
     def stored(self) -> "pd.DataFrame":
-        """The count and bytes of the screenshots, downloads, uploads, annotations, chats and runs that are kept.
+        """The count and bytes of the screenshots, downloads, uploads, annotations, chats, runs and traces that are kept.
 
         >>> lab.stored().set_index("kind").bytes
         """
@@ -291,8 +308,12 @@ class Lab:
         self._state.refusals.clear()
 
     def _panel(self, name: str, subject: Any = None) -> Panel:
-        from browserlab.ui import annotation_list, device_panel, source_list, workflow_panel
+        from browserlab.ui import annotation_list, device_panel, log_view, source_list, trace_view, workflow_panel
 
+        if name == "logs":
+            return log_view.LogView(subject)
+        if name == "trace":
+            return trace_view.TraceView(subject)
         if name == "sources":
             return source_list.SourceList(subject)
         if name == "annotations":

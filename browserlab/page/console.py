@@ -1,10 +1,12 @@
 """What a tab's frames and workers log, and the errors that they leave uncaught."""
 
-import re
+import asyncio
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from browserlab.cdp.session import Json, Session
+from browserlab.loop import spawn
+from browserlab.page.console_text import LONGEST, Value, message_text, previewed, read_members
 from browserlab.page.journal import Journal
 
 if TYPE_CHECKING:
@@ -13,14 +15,15 @@ if TYPE_CHECKING:
 MAX_MESSAGES = 2000
 LEVELS = ("debug", "log", "info", "warning", "error")
 
-_LONGEST = 10_000
 _LEVEL_OF = {"assert": "error", "verbose": "debug", "trace": "debug"} | {level: level for level in LEVELS}
-_PLACEHOLDER = re.compile(r"%[sdifoOc%]")
 # The renderer keeps every logged object alive for as long as a debugger might ask about it.
 _RELEASE_EVERY = 200
+_RELEASE_AT_LATEST = 2000
+# In a flood, the messages beyond these keep their previews.
+_MAX_READING = 100
 
 
-@dataclass(frozen=True)
+@dataclass
 class Message:
     time: float
     level: str
@@ -31,15 +34,23 @@ class Message:
     line: int | None
     place: str = ""
     """The origin of the document that logged it."""
+    serial: int = 0
+    """Its place in the journal."""
 
 
 class Console:
     def __init__(self, page: "Page") -> None:
         self.journal: Journal[Message] = Journal(MAX_MESSAGES)
         self._logged = 0
+        self._reading: set[asyncio.Task[None]] = set()
         self._page = page
         page.session_added.connect(self._follow)
         page.worker_added.connect(self._follow_worker)
+
+    async def catch_up(self, seconds: float) -> None:
+        """Wait for the nested objects that are being read."""
+        if self._reading:
+            await asyncio.wait(self._reading, timeout=seconds)
 
     def _follow(self, session: Session) -> None:
         origins: dict[int, str] = {}
@@ -51,7 +62,7 @@ class Console:
         session.on("Runtime.executionContextDestroyed", lambda event: origins.pop(event["executionContextId"], None))
         session.on("Runtime.executionContextsCleared", lambda _: origins.clear())
         session.on("Runtime.consoleAPICalled", lambda event: self._called(session, event, origins))
-        session.on("Runtime.exceptionThrown", lambda event: self._thrown(event, origins))
+        session.on("Runtime.exceptionThrown", lambda event: self._thrown(session, event, origins))
         session.on("Log.entryAdded", self._browser_logged)
         session.send("Log.enable")
 
@@ -60,60 +71,50 @@ class Console:
         session.send("Runtime.enable")
 
     def _called(self, session: Session, event: Json, origins: dict[int, str]) -> None:
-        self._logged += 1
-        if self._logged % _RELEASE_EVERY == 0:
-            session.send("Runtime.releaseObjectGroup", {"objectGroup": "console"})
         if event["type"] not in ("endGroup", "clear"):
             place: Json = next(iter(event.get("stackTrace", {}).get("callFrames", ())), {})
             level, origin = _LEVEL_OF.get(event["type"], "log"), origins.get(event["executionContextId"], "")
-            self._add(event, level, "console", _formatted(event["args"]), place, origin)
+            values = [previewed(each) for each in event["args"]]
+            self._complete(session, self._add(event, level, "console", message_text(values), place, origin), values)
 
-    def _thrown(self, event: Json, origins: dict[int, str]) -> None:
+    def _thrown(self, session: Session, event: Json, origins: dict[int, str]) -> None:
         details = event["exceptionDetails"]
-        text = _described(details["exception"]) if "exception" in details else details["text"]
+        values = [previewed(details.get("exception", {"type": "string", "value": details["text"]}))]
+        text, origin = message_text(values), origins.get(details.get("executionContextId", 0), "")
         # A popup's first page takes over its blank window, where our own scripts then load a second time.
         if details.get("url") or not text.endswith("has already been declared"):
-            self._add(event, "error", "uncaught", text, details, origins.get(details.get("executionContextId", 0), ""))
+            self._complete(session, self._add(event, "error", "uncaught", text, details, origin), values)
+
+    def _complete(self, session: Session, message: Message, values: list[Value]) -> None:
+        """Add the nested objects to a message's text, and then let the renderer free them."""
+
+        async def read() -> None:
+            await read_members(session, values)
+            message.text = message_text(values)
+
+        room = 2 * _MAX_READING if message.level == "error" else _MAX_READING
+        if len(self._reading) < room and any(each.is_worth_reading for each in values):
+            self._reading.add(task := spawn(read()))
+            task.add_done_callback(self._reading.discard)
+            task.add_done_callback(lambda _: self._release_if_due(session))
+        self._logged += 1
+        self._release_if_due(session)
+
+    def _release_if_due(self, session: Session) -> None:
+        if self._logged >= (_RELEASE_AT_LATEST if self._reading else _RELEASE_EVERY):
+            self._logged = 0
+            session.send("Runtime.releaseObjectGroup", {"objectGroup": "console"})
 
     def _browser_logged(self, event: Json) -> None:
         entry = event["entry"]
         if entry["source"] not in ("network", "worker"):  # These are in the network's log, and in the worker's own.
             self._add(entry, _LEVEL_OF.get(entry["level"], "log"), entry["source"], entry["text"], entry)
 
-    def _add(self, event: Json, level: str, source: str, text: str, place: Json, origin: str = "") -> None:
+    def _add(self, event: Json, level: str, source: str, text: str, place: Json, origin: str = "") -> Message:
         line = place["lineNumber"] + 1 if "lineNumber" in place else None
         if level == "error":
             self.journal.errors += 1
-        url = place.get("url", "")[:_LONGEST] or None
-        self.journal.add(
-            Message(event["timestamp"] / 1000, level, source, text[:_LONGEST], url, line, origin or self._page.url)
-        )
-
-
-def _formatted(arguments: list[Json]) -> str:
-    first, *rest = [_described(each) for each in arguments] or [""]
-
-    def fill(placeholder: re.Match[str]) -> str:
-        if placeholder[0] == "%%":
-            return "%"
-        value = rest.pop(0) if rest else placeholder[0]
-        return "" if placeholder[0] == "%c" else value
-
-    return " ".join([_PLACEHOLDER.sub(fill, first) if rest else first, *rest])
-
-
-def _described(value: Json) -> str:
-    preview = value.get("preview")
-    if value["type"] == "boolean" or value.get("subtype") == "null":
-        return {True: "true", False: "false", None: "null"}[value["value"]]
-    if not preview or value.get("subtype") not in (None, "array"):
-        return str(value.get("description", value.get("value", "undefined")))[:_LONGEST]
-    is_array = value.get("subtype") == "array"
-    parts = [
-        ("" if is_array else f"{each['name']}: ")
-        + (f'"{each["value"]}"' if each["type"] == "string" else each.get("value", "…"))
-        for each in preview["properties"]
-    ]
-    if preview["overflow"]:
-        parts.append("…")
-    return f"[{', '.join(parts)}]" if is_array else f"{{{', '.join(parts)}}}"
+        url, time = place.get("url", "")[:LONGEST] or None, event["timestamp"] / 1000
+        message = Message(time, level, source, text[:LONGEST], url, line, origin or self._page.url)
+        message.serial = self.journal.add(message, is_failure=level == "error")
+        return message

@@ -1,19 +1,16 @@
 """A tab's requests and WebSocket frames."""
 
-import asyncio
 import base64
 import collections
-import contextlib
 import itertools
-import re
 import time
 import weakref
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from browserlab.cdp.session import Json, Session
-from browserlab.errors import BrowserlabError, NotFoundError, ProtocolError, TabClosedError
-from browserlab.loop import spawn
+from browserlab.errors import NotFoundError
+from browserlab.page.bodies import Bodies, ended_body, unended_body
+from browserlab.page.exchange import Exchange as Exchange
 from browserlab.page.journal import Journal
 
 if TYPE_CHECKING:
@@ -22,54 +19,19 @@ if TYPE_CHECKING:
 MAX_REQUESTS = 2000
 MAX_SOCKET_FRAMES = 2000
 
-# The browser forgets a body when its page goes, so those of pages and of scripts' requests are copied as they end.
-_COPIED_BYTES = {"document": 1 << 20, "xhr": 5 << 20, "fetch": 5 << 20}
-_ALL_COPIED_BYTES = 32 << 20
 _LONGEST = 20_000
-_TEXTUAL = re.compile(r"^text/|json|xml|javascript|urlencoded")
-
-
-@dataclass(eq=False)
-class Exchange:
-    """A request and its response, or one frame of a WebSocket."""
-
-    id: str
-    time: float
-    method: str
-    url: str
-    type: str
-    request_headers: dict[str, str] = field(default_factory=dict)
-    request_body: str | None = None
-    status: int | None = None
-    mime: str | None = None
-    response_headers: dict[str, str] = field(default_factory=dict)
-    size: int = 0
-    waited: float | None = None
-    """Seconds until the response began."""
-    duration: float | None = None
-    error: str | None = None
-    body: str | bytes | None = None
-    place: str = ""
-    """The address of the document that it is for."""
-    loader_id: str = ""
-    """Which load of which frame has made it. A worker's requests count as the main document's."""
-    clock: float = 0
-    """When it began, on the browser's own clock."""
-    redirected_from: "Exchange | None" = None
-    session: weakref.ref[Session] | None = None
-    """Where to ask for the body. It is weak, since a log must not keep the sessions of past frames alive."""
-    request_id: str = ""
+# A request that the log has dropped is still followed, since it comes back if it fails.
+_MAX_OPEN = 10_000
 
 
 class Network:
     def __init__(self, page: "Page") -> None:
         self.journal: Journal[Exchange] = Journal(MAX_REQUESTS)
         self.socket_frames: Journal[Exchange] = Journal(MAX_SOCKET_FRAMES)
-        self._open: dict[str, Exchange] = {}
+        self._open: collections.OrderedDict[str, Exchange] = collections.OrderedDict()
         self._socket_urls: dict[str, str] = {}
-        self._copied: collections.deque[tuple[Exchange, int]] = collections.deque()
-        self._copied_bytes = 0
-        self._copying: set[asyncio.Task[None]] = set()
+        self._bodies = Bodies(MAX_REQUESTS)
+        self._failures: weakref.WeakValueDictionary[tuple[str, str], Exchange] = weakref.WeakValueDictionary()
         self._numbers = itertools.count(1)
         self._page = page
         page.session_added.connect(self._follow)
@@ -79,27 +41,28 @@ class Network:
         self.journal.clear()
         self.socket_frames.clear()
         self._open.clear()
-        self._copied.clear()
-        self._copied_bytes = 0
+        self._bodies.clear()
 
     async def catch_up(self, seconds: float) -> None:
         """Wait for the bodies that are being copied."""
-        if self._copying:
-            await asyncio.wait(self._copying, timeout=seconds)
+        await self._bodies.catch_up(seconds)
 
     async def body_of(self, exchange: Exchange) -> str | bytes:
+        body = await self.available_body(exchange)
+        if body is None:
+            self._page.check()
+            raise NotFoundError("the browser no longer has that body. Get it again with tab.fetch(url).")
+        return body
+
+    async def available_body(self, exchange: Exchange) -> str | bytes | None:
+        """None if it has not all come, or has gone."""
         if exchange.body is not None:
             return exchange.body
-        if exchange.session and (session := exchange.session()):
-            with contextlib.suppress(ProtocolError, TabClosedError):  # The session may be a frame's, which has gone.
-                reply = await session.send("Network.getResponseBody", {"requestId": exchange.request_id})
-                return base64.b64decode(reply["body"]) if reply["base64Encoded"] else str(reply["body"])
-        self._page.check()
-        raise NotFoundError("the browser no longer has that body. Get it again with tab.fetch(url).")
+        return await (unended_body if exchange.duration is None else ended_body)(exchange)
 
     def _follow(self, session: Session) -> None:
         session.on("Network.requestWillBeSent", self._sent)
-        session.on("Network.responseReceived", self._responded)
+        session.on("Network.responseReceived", lambda event: self._response_began(session, event))
         session.on("Network.dataReceived", self._received_data)
         session.on("Network.loadingFinished", lambda event: self._finished(session, event))
         session.on("Network.loadingFailed", self._failed)
@@ -117,8 +80,11 @@ class Network:
     def _begin(self, request: str, method: str, url: str, kind: str) -> Exchange:
         exchange = self._open[request] = Exchange(f"r{next(self._numbers)}", time.time(), method, url[:_LONGEST], kind)
         exchange.place = self._page.url
-        if (dropped := self.journal.add(exchange)) and dropped.duration is None:
-            self._open = {key: each for key, each in self._open.items() if each is not dropped}
+        exchange.serial = self.journal.add(exchange)
+        if failure := self._failures.get((method, exchange.url)):
+            failure.was_repeated = True
+        if len(self._open) > _MAX_OPEN:
+            self._open.popitem(last=False)
         return exchange
 
     def _sent(self, event: Json) -> None:
@@ -136,6 +102,13 @@ class Network:
             exchange.redirected_from = redirected
             exchange.loader_id = event["loaderId"] or self._page.frames.main.document.loader_id
 
+    def _response_began(self, session: Session, event: Json) -> None:
+        self._responded(event)
+        if (exchange := self._open.get(event["requestId"])) and exchange.may_never_end:
+            exchange.session, exchange.request_id = weakref.ref(session), event["requestId"]
+            if exchange.has_failed and exchange.response_header("content-length") == "0":
+                self._bodies.copy_unended(exchange)
+
     def _responded(self, event: Json) -> None:
         if exchange := self._open.get(event["requestId"]):
             response = event["response"]
@@ -143,39 +116,42 @@ class Network:
             exchange.response_headers = response["headers"]
             exchange.waited = event["timestamp"] - exchange.clock if exchange.clock else None
             if response["status"] >= 400 and not _is_own_icon(exchange):
-                self.journal.errors += 1
+                self._count_failure(exchange)
+
+    def _count_failure(self, exchange: Exchange) -> None:
+        self.journal.errors += 1
+        self.journal.keep_as_failure(exchange.serial, exchange)
+        self._failures[exchange.method, exchange.url] = exchange
 
     def _received_data(self, event: Json) -> None:
         if exchange := self._open.get(event["requestId"]):
             exchange.size += event["dataLength"]
+            if exchange.has_failed and exchange.may_never_end and event["dataLength"]:
+                exchange.last_data = event.get("timestamp", 0)
+                exchange.body = exchange.duration = None  # In case a pause was taken for its end.
+                self._bodies.copy_unended(exchange)
 
     def _finished(self, session: Session, event: Json) -> None:
         if exchange := self._end(event):
             exchange.session, exchange.request_id = weakref.ref(session), event["requestId"]
-            if _TEXTUAL.search(exchange.mime or "") and exchange.size <= _COPIED_BYTES.get(exchange.type, -1):
-                self._copying.add(task := spawn(self._copy(exchange)))
-                task.add_done_callback(self._copying.discard)
+            self._bodies.copy_ended(exchange)
 
     def _failed(self, event: Json) -> None:
-        if exchange := self._end(event):
+        exchange = self._open.get(event["requestId"])
+        if exchange and exchange.body is not None and event.get("canceled"):
+            del self._open[event["requestId"]]  # The page has only let go of a response that it never read.
+        elif exchange := self._end(event):
             exchange.error = event.get("errorText") or event.get("errorMessage") or event.get("blockedReason", "failed")
             if not event.get("canceled") and (exchange.status or 0) < 400:  # An error status was counted as it came.
-                self.journal.errors += 1
+                self._count_failure(exchange)
+            elif exchange.status is None:  # The page gave up, as on a timeout of its own.
+                self.journal.keep_as_failure(exchange.serial, exchange)
 
     def _end(self, event: Json) -> Exchange | None:
         if exchange := self._open.pop(event["requestId"], None):
             exchange.duration = event["timestamp"] - exchange.clock if exchange.clock else time.time() - exchange.time
             exchange.waited = exchange.waited and min(exchange.waited, exchange.duration)  # Stamped by two processes.
         return exchange
-
-    async def _copy(self, exchange: Exchange) -> None:
-        with contextlib.suppress(BrowserlabError):
-            exchange.body = await self.body_of(exchange)
-            self._copied.append((exchange, size := len(exchange.body) + 1000))
-            self._copied_bytes += size
-        while self._copied_bytes > _ALL_COPIED_BYTES or len(self._copied) > MAX_REQUESTS:
-            oldest, size = self._copied.popleft()
-            oldest.body, self._copied_bytes = None, self._copied_bytes - size
 
     def _socket_created(self, event: Json) -> None:
         self._socket_urls[event["requestId"]] = self._begin(event["requestId"], "GET", event["url"], "websocket").url
@@ -185,7 +161,7 @@ class Network:
         body = frame["payloadData"] if frame["opcode"] == 1 else base64.b64decode(frame["payloadData"])
         entry = Exchange(f"r{next(self._numbers)}", time.time(), direction, url, "websocket", size=len(body))
         entry.body, entry.place = body[:_LONGEST], url.replace("ws", "http", 1)
-        self.socket_frames.add(entry)
+        entry.serial = self.socket_frames.add(entry)
 
     def _socket_closed(self, event: Json) -> None:
         self._socket_urls.pop(event["requestId"], None)

@@ -1,9 +1,7 @@
 """What a tab has logged and requested, as DataFrames with secrets masked."""
 
 import asyncio
-import re
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from browserlab import urls
 from browserlab.controller.actions import BY_POLICY, UNLESS_READ_ONLY
@@ -13,28 +11,17 @@ from browserlab.controller.tab_state import TabState
 from browserlab.deadline import NotYet
 from browserlab.errors import InvalidArgumentError, NavigationError, NotFoundError
 from browserlab.extract.payload import Response
-from browserlab.guard.policy import policy_applies
-from browserlab.guard.redaction import redact_string
-from browserlab.guard.traffic import clean_body, clean_headers
+from browserlab.guard.traffic import clean_headers
 from browserlab.interact.targets import Words
-from browserlab.known_secrets import scrub
-from browserlab.loop import on_core
-from browserlab.page.console import LEVELS, Message
+from browserlab.loop import on_core, warn
+from browserlab.page.console import Message
 from browserlab.page.journal import next_serial
-from browserlab.page.network import Exchange
+from browserlab.page.network import Exchange, Network
+from browserlab.tab import log_rows
 from browserlab.tab.methods import TabMethods
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# Each frame's columns, with the dtypes that pandas would not infer.
-_CONSOLE = {"time": None, "level": None, "source": None, "text": None, "url": None, "line": "Int64"}
-_NETWORK = {
-    "id": None, "time": None, "method": None, "url": None, "status": "Int64", "type": None, "mime": None,
-    "size": "int64", "waited": "float64", "duration": "float64", "error": None,
-    "request_headers": None, "response_headers": None, "request_body": None, "body": None,
-}  # fmt: skip
-_SHOWN_BODY = 4000
 
 
 class LogMethods(TabMethods):
@@ -78,20 +65,18 @@ class LogMethods(TabMethods):
         journal = self._tab.page.console.journal
 
         async def act(_: Call) -> tuple[list[Message], int]:
-            least = {"warn": "warning", None: "debug"}.get(level, level)
-            if least not in LEVELS:
-                raise InvalidArgumentError(f"level={level!r} is unknown. Use one of {', '.join(LEVELS)}.")
-            words = text if isinstance(text, re.Pattern) else re.compile(re.escape(str(text or "")), re.I)
-            levels = LEVELS[LEVELS.index(least) :]
-            visible = [each for _, each in journal.since(self._position_of(since)) if self._may_see(each.place)]
-            found = [each for each in visible if each.level in levels and words.search(each.text)]
+            await self._tab.page.console.catch_up(1)
+            start = self._position_of(since)
+            found = log_rows.matching_messages(log_rows.visible_messages(self._tab, start), level, text)
+            if level or text or since:
+                _warn_of_dropped(log_rows.dropped_note(journal, since=start))
             dropped = journal.dropped
             if clear:
                 journal.clear()
             return found, dropped
 
         call = Call("console", {"clear": clear}, timeout).but(access=UNLESS_READ_ONLY if clear else BY_POLICY)
-        return await asyncio.to_thread(_console_frame, *await on_tab(self._tab, call, act))
+        return await asyncio.to_thread(log_rows.console_frame, *await on_tab(self._tab, call, act))
 
     @on_core
     async def network(
@@ -125,16 +110,18 @@ class LogMethods(TabMethods):
         async def act(_: Call) -> tuple[list[Exchange], int]:
             await page.network.catch_up(0.2)
             journals = page.network.journal, page.network.socket_frames
-            entries = sorted(each for journal in journals for each in journal.since(self._position_of(since)))
-            seen = [each for _, each in entries if self._may_see_request(each)]
-            found = _matching(seen, url, method, type, status)
+            start = self._position_of(since)
+            found = log_rows.matching_exchanges(log_rows.visible_exchanges(self._tab, start), url, method, type, status)
+            if url or method or type or status or failed or since:
+                _warn_of_dropped(log_rows.dropped_note(*journals, since=start))
             dropped = sum(journal.dropped for journal in journals)
             if clear:
                 page.network.clear()
-            return [each for each in found if not failed or each.error or (each.status or 0) >= 400], dropped
+            return [each for each in found if not failed or each.has_failed], dropped
 
         call = Call("network", {"clear": clear}, timeout).but(access=UNLESS_READ_ONLY if clear else BY_POLICY)
-        return await asyncio.to_thread(_network_frame, *await on_tab(self._tab, call, act), page.settings.headers)
+        found, dropped = await on_tab(self._tab, call, act)
+        return await asyncio.to_thread(log_rows.network_frame, found, dropped, page.settings.headers)
 
     @on_core
     async def response(
@@ -159,31 +146,18 @@ class LogMethods(TabMethods):
         network = self._tab.page.network
 
         async def act(_: Call) -> Response:
-            every = [each for _, each in network.journal.since(self._position_of(since)) if each.type != "preflight"]
-            every = [each for each in every if self._may_see_request(each)]
-            found = [each for each in every if each.id == url] or _matching(every, url, method, None, None)
-            if not found:
-                raise NotYet(NotFoundError("no request matches. Look at tab.network(), or wait longer."))
-            exchange = found[-1]
-            if exchange.error:
-                raise NavigationError(f"that request failed ({exchange.error}).", exchange.status)
-            if exchange.duration is None:
-                raise NotYet(NotFoundError("its response has not ended. Pass a longer timeout=."))
-            body, headers = await network.body_of(exchange), clean_headers(exchange.response_headers)
+            visible = log_rows.visible_exchanges(self._tab, self._position_of(since))
+            every = [each for each in visible if each.type != "preflight" and each.method not in ("SEND", "RECEIVE")]
+            found = [each for each in every if each.id == url]
+            exchange = (
+                found[0] if found else _latest(network, log_rows.matching_exchanges(every, url, method, None, None))
+            )
+            body, headers = await _whole_body(network, exchange), clean_headers(exchange.response_headers)
             if isinstance(body, str):  # The browser has decoded it.
                 body, headers["content-type"] = body.encode(errors="replace"), f"{exchange.mime}; charset=utf-8"
             return Response(exchange.url, exchange.status or 0, headers, body)
 
         return await on_tab(self._tab, Call("response", {"url": url}, timeout), act)
-
-    def _may_see(self, place: str) -> bool:
-        """A log also holds what earlier pages and other sites' frames did."""
-        return not policy_applies() or self._tab.lab.allowed_origins.allows_unasked(place)
-
-    def _may_see_request(self, exchange: Exchange) -> bool:
-        return self._may_see(exchange.place) and self._tab.lab.allowed_origins.caller_may_see_request(
-            exchange.url, exchange.place
-        )
 
     def _position_of(self, mark: str | None) -> int:
         if mark is None:
@@ -198,65 +172,30 @@ def _marks(_: TabState) -> dict[str, int]:
     return {}
 
 
-def _matching(
-    exchanges: Iterable[Exchange],
-    url: urls.Pattern | None,
-    method: str | None,
-    kind: str | None,
-    status: int | str | None,
-) -> list[Exchange]:
-    if status is not None and not re.fullmatch(r"[1-9][\dx]{2}", str(status)):
-        raise InvalidArgumentError(f'status={status!r} is not a status. Pass one such as 404, or "4xx".')
-    address, code = urls.matcher("" if url is None else url), re.compile(str(status or "").replace("x", r"\d"))
-    return [
-        each
-        for each in exchanges
-        if address.search(each.url)
-        and code.match(str(each.status))
-        and (method is None or each.method == str(method).upper())
-        and (kind is None or each.type == str(kind).lower())
-    ]
+def _latest(network: Network, found: list[Exchange]) -> Exchange:
+    if not found:
+        raise NotYet(NotFoundError("no request matches. Look at tab.network(), or wait longer."))
+    latest = found[-1]
+    if latest.was_repeated and latest.serial < network.journal.newest_dropped:
+        dropped = f'the log has dropped the latest such request. For an earlier one that failed, pass "{latest.id}".'
+        raise NotYet(NotFoundError(dropped))
+    return latest
 
 
-def _console_frame(messages: list[Message], dropped: int) -> "pd.DataFrame":
-    rows = [vars(each) | {"text": redact_string(each.text), "url": _masked_url(each.url)} for each in messages]
-    return _frame(rows, _CONSOLE, dropped)
-
-
-def _network_frame(exchanges: list[Exchange], dropped: int, secret_headers: Iterable[str]) -> "pd.DataFrame":
-    rows = [
-        vars(each)
-        | {side: clean_headers(getattr(each, side), secret_headers) for side in ("request_headers", "response_headers")}
-        | {
-            "url": _masked_url(each.url),
-            "request_body": _masked_body(each.request_body),
-            "body": _masked_body(each.body),
-        }
-        for each in exchanges
-    ]
-    return _frame(rows, _NETWORK, dropped)
-
-
-def _masked_url(url: str | None) -> str | None:
-    return url and redact_string(url, url=True)
-
-
-def _masked_body(body: str | bytes | None) -> str | bytes | None:
-    if not body:
+async def _whole_body(network: Network, exchange: Exchange) -> str | bytes:
+    if exchange.error and exchange.body is None:
+        raise NavigationError(f"that request failed ({exchange.error}).", exchange.status)
+    if exchange.duration is not None:
+        return await network.body_of(exchange)
+    if (body := await network.available_body(exchange)) is not None:
         return body
-    start = body[: 2 * _SHOWN_BODY]  # It is masked before it is cut, or a half of a secret could stay.
-    if isinstance(start, bytes):
-        return scrub(start.decode(errors="surrogateescape")).encode(errors="surrogateescape")[:_SHOWN_BODY]
-    text = scrub(start)
-    if len(text) > _SHOWN_BODY:
-        text = text[:_SHOWN_BODY] + '"'  # The quote closes a secret that the cut has left open.
-    return redact_string(clean_body(text))
+    if exchange.may_never_end:
+        reason = "its response has not ended. If the page never reads it, it never will: get it with tab.fetch(url)."
+        raise NotYet(NotFoundError(reason))
+    raise NotYet(NotFoundError("its response has not ended. Pass a longer timeout=."))
 
 
-def _frame(rows: list[dict[str, Any]], columns: dict[str, str | None], dropped: int) -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = pd.DataFrame(rows, columns=list(columns)).astype({name: kind for name, kind in columns.items() if kind})
-    frame["time"] = pd.to_datetime(frame["time"].astype("float64"), unit="s", utc=True).dt.round("ms")
-    frame.attrs["dropped"] = dropped
-    return frame
+def _warn_of_dropped(note: str) -> None:
+    """A filtered frame looks complete, however much the log has lost."""
+    if note:
+        warn(f"{note} To miss none, read it more often with clear=True.")

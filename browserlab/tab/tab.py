@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from browserlab import loop
+from browserlab import loop, marimo_cells
 from browserlab.blocking import blocking
+from browserlab.controller.questions import Panel
 from browserlab.controller.tab_state import TabState
+from browserlab.tab.cancelled_tabs import CancelledTabs
 from browserlab.tab.charts import ChartMethods
 from browserlab.tab.collecting import UnfinishedRead
 from browserlab.tab.data.methods import DataMethods
@@ -87,8 +89,23 @@ class Tab:
     """
 
     def __init__(self, state: TabState) -> None:
-        self._state = state
-        self.aio = AsyncTab(state)
+        self._first = state
+
+    @property
+    def _state(self) -> TabState:
+        """A call that comes right after Resume in the extension waits until the tab is back."""
+        rejoining = self._first.latest.rejoining
+        if rejoining and not rejoining.done() and not loop.on_core_thread():
+            loop.run(self._first.lab.feature(CancelledTabs).settled())
+        return self._first.latest
+
+    @property
+    def aio(self) -> AsyncTab:
+        """Its methods, to be awaited.
+
+        >>> await tab.aio.reload()
+        """
+        return self._state.feature(AsyncTab)
 
     @property
     def id(self) -> str:
@@ -273,11 +290,20 @@ class Tab:
 
         return Inspector(self._state)
 
+    def logs(self) -> Panel:
+        """A live view of the tab's requests and console messages, with filters and details. Secrets are masked.
+
+        >>> tab.logs()
+        """
+        return self._state.lab.panels("logs", self._state)
+
     def _ipython_display_(self) -> None:
         if self.closed:
             print(repr(self))
         else:
             self.view().show()
+
+    _display_ = marimo_cells.output_of
 
     def __repr__(self) -> str:
         title = self._state.page.title if loop.on_core_thread() else self.title

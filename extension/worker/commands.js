@@ -144,10 +144,13 @@ const COMMANDS = {
     const stops = method === "Fetch.failRequest" && session.tab.isDriven;
     return session.send(stops ? method : "Fetch.continueRequest", { requestId, errorReason: "Aborted" });
   }),
-  "Network.getResponseBody": operating((session, { requestId }, method) => {
-    if (!allows(session.readable.get(requestId))) throw siteRefusal();
-    return session.send(method, { requestId });
-  }),
+  ...each(
+    "Network.getResponseBody Network.streamResourceContent",
+    operating((session, { requestId }, method) => {
+      if (!allows(session.readable.get(requestId))) throw siteRefusal();
+      return session.send(method, { requestId });
+    }),
+  ),
   "Storage.getCookies": readCookies,
   ...each("Network.setCookie Network.setCookies Network.deleteCookies", changeCookies),
 
@@ -166,6 +169,7 @@ const COMMANDS = {
       throw siteRefusal(); // The browser would open it.
     return tab.input.dispatch(method, event);
   }),
+  "Browserlab.setTakenOver": ({ tab }, { on }) => tab.input.setTakenOver(on === true),
   "Page.bringToFront": operating(({ tab }) => tab.input.raise()),
   ...each("Input.setInterceptDrags Page.setInterceptFileChooserDialog", (session, params, method) =>
     (params.enabled ? operating(pass) : pass)(session, params, method),

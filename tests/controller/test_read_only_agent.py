@@ -35,7 +35,7 @@ FUNCTIONS = "bl.acting_as bl.by bl.read_file demo.configurator demo.pad demo.pad
 # These act on the demo's server and on the notebook's display.
 ELSEWHERE = "demo.Configurator demo.Shop Panel"
 # A Lab's records of what was done grow with every call.
-RECORDS = ("audit", "chats", "runs", "screenshots")
+RECORDS = ("audit", "chats", "runs", "screenshots", "traces")
 
 REFUSED = {
     "bl.configure": lambda w: bl.configure(home=w.files / "other-home"),
@@ -47,6 +47,7 @@ REFUSED = {
     "bl.Lab.map": lambda w: w.lab.map(lambda _: {}, [w.url], checkpoint=w.files / "map.jsonl"),
     "bl.Lab.resume": lambda w: w.lab.resume(w.run),
     "bl.Lab.schedule": lambda w: w.lab.schedule("chore", every="1h", name="another"),
+    "bl.Lab.trace": lambda w: w.lab.trace(),
     "bl.Tab.annotate": lambda w: w.tab.annotate(),
     "bl.Tab.block": lambda w: w.tab.block("*"),
     "bl.Tab.cdp": lambda w: w.tab.cdp("Network.clearBrowserCookies"),
@@ -138,6 +139,8 @@ REFUSED = {
     "Storage.clear": lambda w: w.tab.storage.clear(),
     "Storage.remove": lambda w: w.tab.storage.remove("theme"),
     "Storage.set": lambda w: w.tab.storage.set("theme", "light"),
+    "Trace.save": lambda w: w.trace.save(w.files / "run.html"),
+    "Trace.to_frame": lambda w: w.trace.to_frame(),
     "Workflows.delete": lambda w: w.lab.workflows.delete("chore"),
     "Workflows.export": lambda w: w.lab.workflows.export("chore", w.files / "chore.json"),
     "Workflows.save": lambda w: w.lab.workflows.save(flow(go(w.url))),
@@ -155,7 +158,7 @@ PLAIN = {
     "bl.Lab": (lambda w: w.lab, "chats stored tabs timeline tools"),
     "bl.Tab": (
         lambda w: w.tab,
-        "activate console downloads mark network pdf read reload screenshot snapshot state table tables text view",
+        "activate console downloads logs mark network pdf read reload screenshot snapshot state table tables text view",
     ),
     "bl.Download": (lambda w: w.download, "table to_frame wait"),
     "bl.Run": (lambda w: w.run, "counts to_frame wait"),
@@ -278,7 +281,8 @@ def world(site, tmp_path_factory):
         lab.schedule("chore", every="1h")
         w.run = lab.run("chore", progress=False)
         w.background_run = lab.run("chore", background=True).wait()
-        w.route = tab.block("analytics")
+        with lab.trace() as w.trace:
+            w.route = tab.block("analytics")
         w.har = lab.open().record_har(w.files / "old.har")
         w.recording = lab.open().record()
         # All else that a policy can allow is allowed, so that it is `read_only` that refuses.

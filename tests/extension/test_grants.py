@@ -91,6 +91,7 @@ def test_read_only_holds_against_commands_sent_straight_down(lab, user, site, wi
         "Page.setInterceptFileChooserDialog": {"enabled": True},
         "Emulation.setUserAgentOverride": {"userAgent": "a"},
         "Network.getResponseBody": {"requestId": "1"},
+        "Network.streamResourceContent": {"requestId": "1"},
         "Network.setCookie": {"name": "a", "value": "b", "url": site.url},
     }.items():
         refused("input is not allowed", tab, method, **params)

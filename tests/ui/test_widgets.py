@@ -157,7 +157,7 @@ def test_the_audit_table_filters_100_000_records_follows_new_ones_and_shows_a_br
     view.get_by_label("Filter records").fill("ITEM7000x")
     expect(view.locator("tbody tr")).to_have_count(1)
     view.locator("tbody tr").click()
-    expect(view.get_by_label("Record", exact=True)).to_contain_text('"element": "button item7000x"')
+    expect(view.get_by_label("Record", exact=True)).to_contain_text("Elementbutton item7000x")
     expect(view.get_by_role("status")).to_have_attribute("data-colour", "good")
     expect(view.get_by_title("Head hash")).to_have_text(log.head)
 

@@ -96,7 +96,8 @@ class AnswerLog:
     def requests(self) -> Iterator[tuple[Exchange, Frame]]:
         frames = {frame.document.loader_id: frame for frame in _permitted_frames(self._page, self._page.frames.main)}
         may_see = context.current().shows_request
-        for _, exchange in self._page.network.journal.since():
+        # An older failure is left out, since the request that made up for it may have been dropped.
+        for _, exchange in self._page.network.journal.unbroken():
             is_data = exchange.type in ("xhr", "fetch") and exchange.loader_id in frames
             if is_data and (may_see is None or may_see(exchange.url, exchange.place)):
                 yield exchange, frames[exchange.loader_id]
