@@ -1,6 +1,7 @@
 // A screenshot with boxes beside a list of the same things. Picking gives a line of Python.
 
 import { button, chooser, copyButton, footerBar, frame, h, Link, place, toolbar } from "./link.js";
+import { dismissOnNextAction } from "./notices.js";
 
 const MAX_LISTED = 400;
 
@@ -34,7 +35,6 @@ function render({ model, el }) {
 
   /** @param {Pickable} thing */
   function pick({ key }) {
-    link.problem.replaceChildren();
     if (mode.value === "element") picked = [key];
     else picked = picked.includes(key) ? picked.filter((each) => each !== key) : [...picked, key];
     if (!picked.length) return startOver();
@@ -104,6 +104,7 @@ function render({ model, el }) {
   const refresh = button("Refresh", () => link.send("refresh"));
   const bar = toolbar(mode, filter, refresh);
   const widget = frame("bl-inspector", bar, link.problem, panes, footerBar(code, copyButton(code)), preview);
+  dismissOnNextAction(widget, link.problem);
   el.append(widget);
   link.send("hello");
   return () => link.close();

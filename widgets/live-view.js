@@ -1,10 +1,11 @@
 // The live view: a tab's picture among a browser's controls.
 
 import { focusedElement } from "./focus.js";
-import { Dock } from "./dock.js";
+import { Dock, dockButton } from "./dock.js";
 import { Glow } from "./glow.js";
 import { icon } from "./icons.js";
 import { button, chooser, footerBar, frame, h, inRow, Link, toolbar } from "./link.js";
+import { dismissOnNextAction } from "./notices.js";
 import { Prompts } from "./prompts.js";
 import { LiveScreen } from "./screen.js";
 import { downloadShelf, HealthLight, tabStrip, ticker } from "./status.js";
@@ -61,7 +62,7 @@ function render({ model, el }) {
   const takeover = new Takeover(link, screen, () => hold(false));
   const [prompts, glow, light] = [new Prompts(link, takeover), new Glow(link, screen), new HealthLight(screen)];
   const [tabs, shelf, latest] = [tabStrip(link), downloadShelf(link), ticker()];
-  const picture = h("div", { class: "bl-picture" }, screen.canvas, takeover.keys, glow.element);
+  const picture = h("div", { class: "bl-picture" }, screen.canvas, takeover.keys, glow.element, takeover.hint.element);
   const viewport = h("div", { class: "bl-viewport" }, picture);
   const options = optionsRow(link, viewport, glow);
   let annotating = false;
@@ -85,23 +86,26 @@ function render({ model, el }) {
   const address = h("input", { class: "bl-address", "aria-label": "Address", spellcheck: "false" });
   address.addEventListener("keydown", ({ key }) => {
     if (key !== "Enter") return;
-    link.problem.replaceChildren();
     link.send("go", { url: address.value });
     address.blur();
   });
   const toggleFullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : widget.requestFullscreen());
+  const back = button("Back", () => link.send("history", { by: -1 }), icon("back"));
+  const forward = button("Forward", () => link.send("history", { by: 1 }), icon("forward"));
+  const reload = button("Reload", () => link.send("history", { by: 0 }), icon("reload"));
   const bar = toolbar(
-    button("Back", () => link.send("history", { by: -1 }), icon("back")),
-    button("Forward", () => link.send("history", { by: 1 }), icon("forward")),
-    button("Reload", () => link.send("history", { by: 0 }), icon("reload")),
+    back,
+    forward,
+    reload,
     address,
     // In a narrow view these go to a second line together, which leaves the first to the address.
     inRow(
       holder,
       annotator,
       button("Screenshot", () => link.send("screenshot"), icon("camera")),
-      button("Dock beside the notebook", () => dock.toggle(), icon("dock")),
-      button("Full screen", toggleFullScreen, icon("expand")),
+      dockButton(() => dock.toggle()),
+      // A frame, as in VS Code and Colab, may not be allowed the screen.
+      Object.assign(button("Full screen", toggleFullScreen, icon("expand")), { hidden: !document.fullscreenEnabled }),
       button("View options", () => options.element.toggleAttribute("hidden"), icon("options")),
     ),
   );
@@ -114,6 +118,11 @@ function render({ model, el }) {
     if (annotating && !takeover.active) link.send("hold", { on: true });
   });
 
+  dismissOnNextAction(widget, link.problem);
+  link.on("left", () => {
+    link.problem.replaceChildren();
+    prompts.dismiss();
+  });
   link.on("file", saveFile);
   link.on("status", (status) => {
     light.status = { health: status.health, age: status.age ?? 0, receivedAt: performance.now() };
@@ -123,6 +132,11 @@ function render({ model, el }) {
     options.update(status.options);
     prompts.showDialog(status.dialog, status.devices);
     if (address !== focusedElement()) address.value = status.url;
+    back.disabled = !status.history.back;
+    forward.disabled = !status.history.forward;
+    reload.disabled = status.health === "closed";
+    widget.classList.toggle("bl-tab-closed", status.health === "closed");
+    if (!status.held) prompts.dismiss();
     annotating = status.annotating;
     takeover.followHold(widget, status, isNew);
     widget.classList.toggle("bl-held", status.held);

@@ -5,6 +5,35 @@ import { deviceChooser } from "./device-chooser.js";
 import { button, h, inRow } from "./link.js";
 
 const PIECE_BYTES = 1 << 19;
+const LIST_ROWS = 10;
+
+/**
+ * @typedef {object} OfferedOption
+ * @property {number} index
+ * @property {string} label
+ * @property {boolean} selected
+ * @property {boolean} disabled
+ * @property {{index: number, label: string} | null} group
+ */
+
+/** The children of a list. @param {OfferedOption[]} options */
+function groupedOptions(options) {
+  const children = [];
+  /** @type {Map<number, HTMLElement>} */
+  const groups = new Map();
+  for (const { index, label, selected, disabled, group } of options) {
+    const option = h("option", { value: index, selected, disabled }, label);
+    if (!group) {
+      children.push(option);
+      continue;
+    }
+    const parent = groups.get(group.index) ?? h("optgroup", { label: group.label });
+    if (!groups.has(group.index)) children.push(parent);
+    groups.set(group.index, parent);
+    parent.append(option);
+  }
+  return children;
+}
 
 export class Prompts {
   /** @param {import("./link.js").Link} link @param {import("./takeover.js").Takeover} takeover */
@@ -14,8 +43,9 @@ export class Prompts {
     this.element = h("div", { class: "bl-prompt", role: "dialog", tabindex: -1, hidden: true });
     this.shownDialog = "null";
     this.element.addEventListener("keydown", ({ key }) => {
-      if (key === "Escape" && this.shownDialog === "null") this.close();
+      if (key === "Escape") this.dismiss();
     });
+    takeover.screen.canvas.addEventListener("mousedown", () => this.dismiss());
     link.on("list", (list) => takeover.active && this.showList(list));
     link.on("chooser", ({ multiple, limit }) => takeover.active && this.showChooser(multiple, limit));
   }
@@ -30,6 +60,11 @@ export class Prompts {
   cancelRow() {
     const cancel = button("Cancel", () => this.close());
     return inRow(cancel);
+  }
+
+  /** Closes a list or a file chooser. A dialog stays, since the page waits for its answer. */
+  dismiss() {
+    if (this.shownDialog === "null") this.close();
   }
 
   close() {
@@ -55,16 +90,23 @@ export class Prompts {
     if (focusedElement() === this.takeover.keys) (field.hidden ? this.element : field).focus({ preventScroll: true });
   }
 
-  /** @param {{name: string, options: string[], value: string}} list */
-  showList({ name, options, value }) {
-    const list = h("select", { size: Math.max(2, Math.min(options.length, 10)), "aria-label": name || "Options" });
-    list.append(...options.map((label) => h("option", { value: label, selected: label === value }, label)));
+  /** @param {{name: string, options: OfferedOption[]}} list */
+  showList({ name, options }) {
+    const list = h("select", { size: 2, "aria-label": name || "Options" });
+    for (const child of groupedOptions(options)) list.append(child);
+    list.size = Math.max(2, Math.min(list.querySelectorAll("option, optgroup").length, LIST_ROWS));
     const choose = () => {
-      if (list.selectedIndex >= 0) this.takeover.send("choice", { label: list.value });
+      if (list.selectedOptions[0]?.matches(":enabled")) this.takeover.send("choice", { index: Number(list.value) });
       this.close();
     };
-    list.addEventListener("click", ({ target }) => target !== list && choose());
-    list.addEventListener("keydown", ({ key }) => key === "Enter" && choose());
+    list.addEventListener("click", ({ target }) => {
+      if (target instanceof HTMLOptionElement && !target.disabled) choose();
+    });
+    list.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault(); // Or it would be typed into the field that takes the page's keys.
+      choose();
+    });
     this.open("Choose an option", list, this.cancelRow());
     list.focus({ preventScroll: true });
   }

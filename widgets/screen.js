@@ -32,8 +32,11 @@ export class LiveScreen {
     this.looking = looking;
   }
 
-  /** @param {{number: number, width: number, height: number}} frame @param {DataView<ArrayBuffer>} jpeg */
-  async draw({ number, width, height }, jpeg) {
+  /**
+   * @param {{number: number, width: number, height: number, windowWidth: number}} frame
+   * @param {DataView<ArrayBuffer>} jpeg
+   */
+  async draw({ number, width, height, windowWidth }, jpeg) {
     try {
       const picture = await createImageBitmap(new Blob([jpeg], { type: "image/jpeg" }));
       if (number > this.drawn) {
@@ -41,6 +44,8 @@ export class LiveScreen {
         if (canvas.width !== picture.width || canvas.height !== picture.height) {
           Object.assign(canvas, { width: picture.width, height: picture.height });
         }
+        canvas.style.setProperty("--bl-window-width", `${windowWidth}px`);
+        canvas.style.setProperty("--bl-ratio", String(picture.width / picture.height));
         canvas.getContext("2d")?.drawImage(picture, 0, 0);
         Object.assign(this, { drawn: number, drawnAt: performance.now(), page: { width, height } });
       }

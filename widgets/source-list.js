@@ -1,6 +1,7 @@
 // What tab.data() found: a card for each source, with its first rows and its code.
 
 import { button, copyButton, frame, h, Link, tableOf, toolbar } from "./link.js";
+import { dismissOnNextAction } from "./notices.js";
 
 /** @typedef {{size: string, columns: string[], rows: string[][]}} SourcePreview */
 /** @typedef {{kind: string, name: string, code: string, isDrawn: boolean, preview: SourcePreview}} SourceCard */
@@ -57,7 +58,9 @@ function render({ model, el }) {
     list.replaceChildren(...cards.map((card) => card.element));
   });
   link.on("fetched", ({ position, preview }) => cards[position].showPreview(preview));
-  el.append(frame("bl-sources", toolbar(count), link.problem, list));
+  const widget = frame("bl-sources", toolbar(count), link.problem, list);
+  dismissOnNextAction(widget, link.problem);
+  el.append(widget);
   link.send("hello");
   return () => link.close();
 }

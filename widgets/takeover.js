@@ -1,10 +1,15 @@
 // Passes a person's mouse and keyboard on to the page, while they have the tab.
 
+import { clipboardEditOf, writeClipboard } from "./clipboard.js";
 import { KeyboardClaim } from "./keyboard.js";
 import { h } from "./link.js";
+import { Hint } from "./notices.js";
 
 const MOVE_EVERY_MS = 20;
 const NO_KEYS = "Your keys do not reach this page. Click it before you type.";
+const NOT_TAKEN = "You are only watching. Press Take over to use the page.";
+const SECRET_NOT_COPIED = "Nothing was copied: the field holds a password or another secret.";
+const CLIPBOARD_REFUSED = "Your browser did not let the notebook copy that. Allow it the clipboard, and copy again.";
 
 /** As the DevTools protocol's bit mask. @param {MouseEvent | KeyboardEvent} event */
 const modifiersOf = ({ altKey, ctrlKey, metaKey, shiftKey }) =>
@@ -33,6 +38,10 @@ export class Takeover {
     /** @type {KeyboardClaim | null} */
     this.claim = null;
     this.claimedFor = "";
+    this.hint = new Hint();
+    /** Copies that have not reached the clipboard yet. */
+    this.copiesUnderWay = 0;
+    link.on("copied", (copied) => this.finishCopy(copied));
     this.listenToMouse(screen.canvas);
     this.listenToKeys(handBack);
   }
@@ -48,6 +57,8 @@ export class Takeover {
     if (hold === this.claimedFor) return;
     this.releaseKeyboard();
     this.claimedFor = hold;
+    this.copiesUnderWay = 0;
+    this.hint.hide();
     if (!held) return;
     const forHandOver = isNewView ? "now" : "in sight";
     this.claim = new KeyboardClaim(widget, this.keys, {
@@ -61,6 +72,13 @@ export class Takeover {
     this.claim?.release();
     this.claimedFor = "";
     this.warning.hidden = true;
+  }
+
+  /** With nothing selected the clipboard stays as it is. @param {{text: string, secret: boolean}} copied */
+  async finishCopy({ text, secret }) {
+    if (secret) this.hint.show(SECRET_NOT_COPIED, this.at[1]);
+    if (text && !(await writeClipboard(text, this.keys))) this.link.problem.replaceChildren(CLIPBOARD_REFUSED);
+    this.copiesUnderWay = Math.max(0, this.copiesUnderWay - 1);
   }
 
   /** @param {string} kind @param {object} [content] */
@@ -118,6 +136,11 @@ export class Takeover {
       this.send("wheel", { ...this.pointOf(event), dx: event.deltaX * unit, dy: event.deltaY * unit });
     });
     for (const type of ["contextmenu", "click", "dblclick"]) on(type);
+    canvas.addEventListener("mousedown", (event) => {
+      if (this.active || event.button !== 0 || canvas.closest(".bl-tab-closed")) return;
+      this.pointOf(event);
+      this.hint.show(NOT_TAKEN, this.at[1]);
+    });
   }
 
   /** @param {() => void} handBack */
@@ -125,23 +148,27 @@ export class Takeover {
     const { keys } = this;
     /** @param {KeyboardEvent} event */
     const onKey = (event) => {
-      const { key, code, keyCode, ctrlKey, metaKey, altKey } = event;
+      const { key, code, keyCode, altKey } = event;
       if (!this.active) return;
-      const pasting = ((ctrlKey || metaKey) && key.toLowerCase() === "v") || (event.shiftKey && key === "Insert");
-      if (event.isComposing || keyCode === 229 || key === "Dead" || key === "Unidentified" || pasting) return;
+      const edit = clipboardEditOf(event);
+      if (event.isComposing || keyCode === 229 || key === "Dead" || key === "Unidentified" || edit === "paste") return;
       event.preventDefault();
       if (key === "Escape" && event.shiftKey) return handBack();
       // AltGr and macOS's Option make characters, and are no shortcut.
       const makesText = key.length === 1 && (event.getModifierState("AltGraph") || (altKey && !/^[a-z\d]$/i.test(key)));
       const modifiers = makesText ? 0 : modifiersOf(event);
-      this.send("key", { down: event.type === "keydown", key, code, number: keyCode, modifiers });
+      const down = event.type === "keydown";
+      const copies = down && edit !== undefined;
+      if (copies) this.copiesUnderWay++;
+      this.send("key", { down, key, code, number: keyCode, modifiers, copies });
     };
     keys.addEventListener("keydown", onKey);
     keys.addEventListener("keyup", onKey);
     keys.addEventListener("paste", (event) => {
       event.preventDefault();
       event.stopPropagation();
-      this.send("text", { text: event.clipboardData?.getData("text/plain") ?? "" });
+      const text = event.clipboardData?.getData("text/plain") ?? "";
+      this.send("text", { text, overtakesCopy: this.copiesUnderWay > 0 });
     });
     keys.addEventListener("compositionupdate", ({ data }) => this.send("composing", { text: data }));
     /** @param {string} text */

@@ -17,10 +17,11 @@ from browserlab.errors import BrowserlabError, TooLargeError
 from browserlab.events import Signal
 from browserlab.files import save_file
 from browserlab.guard.policy import acting_as
+from browserlab.interact.copying import copied_by
 from browserlab.interact.elements import Element, Node
 from browserlab.interact.frame_owners import focused
 from browserlab.interact.keys import Key
-from browserlab.interact.lists import selection
+from browserlab.interact.lists import native_select
 from browserlab.interact.locate import locate, node_of
 from browserlab.interact.mouse import Button
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
@@ -31,12 +32,13 @@ from browserlab.page.upload_files import intercept_file_chooser, readable_by_bro
 MAX_UPLOAD_BYTES = 100 << 20
 
 _LOGGED_KEYS = ("Enter", "Tab", "Escape")
+_KEYS_THAT_OPEN_LISTS = (" ", "Enter", "F4", "ArrowDown", "ArrowUp")
 _TEXT_OF_KEYS = {"Enter": "\r"}
 _BUTTONS: tuple[Button, ...] = ("left", "middle", "right")
 
 
 class PersonInput:
-    """`needs` tells of what a screencast cannot show: a select list, a file chooser, or an error."""
+    """`needs` tells of what a screencast cannot show: a select list, a file chooser, copied text, or an error."""
 
     def __init__(self, tab: TabState) -> None:
         self.needs: Signal[Json] = Signal()
@@ -48,6 +50,10 @@ class PersonInput:
         self._chooser: tuple[Session, str, int] | None = None
         self._files: dict[str, bytearray] = {}
         self._list: Element | None = None
+        self._offered: list[Json] = []
+        self._copied: str | None = None
+        self._view: str | None = None
+        """The view that the latest input came from. A tab may be shown in several."""
         tab.takeover.changed.connect(lambda _: self._takeover_changed())
         tab.page.session_added.connect(self._follow)
         tab.page.session.on("Input.dragIntercepted", lambda event: setattr(self, "_drag", event["data"]))
@@ -65,6 +71,9 @@ class PersonInput:
         if self._sending is None or self._sending.done():
             self._sending = spawn(self._send_all())
 
+    def _tell_view(self, message: Json) -> None:
+        self.needs.emit(message | {"to": self._view})
+
     def _follow(self, session: Session) -> None:
         session.on("Page.fileChooserOpened", lambda event: self._chooser_opened(session, event))
         if self._tab.takeover.is_taken:
@@ -72,7 +81,7 @@ class PersonInput:
 
     def _takeover_changed(self) -> None:
         page, taken = self._tab.page, self._tab.takeover.is_taken
-        self._typing, self._drag = False, None
+        self._typing, self._drag, self._copied, self._view = False, None, None, None
         self._tab.inputs.mouse.intercept_drags(enabled=taken)
         for session in page.sessions:
             intercept_file_chooser(session, enabled=taken)
@@ -83,19 +92,20 @@ class PersonInput:
         if self._tab.takeover.is_taken and "backendNodeId" in event:
             self._chooser, self._files = (session, event["frameId"], event["backendNodeId"]), {}
             multiple = event["mode"] == "selectMultiple"
-            self.needs.emit({"type": "chooser", "multiple": multiple, "limit": MAX_UPLOAD_BYTES})
+            self._tell_view({"type": "chooser", "multiple": multiple, "limit": MAX_UPLOAD_BYTES})
 
     async def _send_all(self) -> None:
         with acting_as("person"):
             while self._events:
                 event = self._events.popleft()
+                self._view = event.get("view")
                 handle: Callable[[Json], Awaitable[None]] | None = getattr(self, f"_on_{event['kind']}", None)
                 try:
                     with contextlib.suppress(*PAGE_MOVED_ON):
                         if handle:
                             await handle(event)
                 except BrowserlabError as error:
-                    self.needs.emit({"type": "problem", "text": str(error)})
+                    self._tell_view({"type": "problem", "text": str(error)})
 
     async def _perform(self, call: Call, send: Callable[[Call], Awaitable[object]]) -> None:
         async def act(call: Call) -> None:
@@ -131,7 +141,7 @@ class PersonInput:
         async def press(call: Call) -> None:
             with contextlib.suppress(BrowserlabError, NotYet):  # A scroll bar is no element.
                 call.found = await locate(tab.page, tab.refs, tab.inputs.mouse.position)
-            if not (button == "left" and self._offers_list(call.found)):
+            if not (button == "left" and await self._offers_list(call.found)):
                 await tab.inputs.mouse.down(button, event["count"])
 
         await self._perform(Call("click", {"button": button}), press)
@@ -158,7 +168,9 @@ class PersonInput:
         keyboard.modifiers = int(event["modifiers"])
         if not event["down"]:
             await self._perform_unrecorded(lambda: keyboard.up(key))
-        elif name in (" ", "Enter", "F4", "ArrowDown", "ArrowUp") and self._offers_list(await self._focus()):
+        elif event.get("copies"):
+            await self._copy(key)
+        elif name in _KEYS_THAT_OPEN_LISTS and await self._offers_list(await self._focus()):
             return
         elif name in _LOGGED_KEYS:
             self._typing = False
@@ -168,8 +180,23 @@ class PersonInput:
         else:
             await self._perform_unrecorded(lambda: keyboard.down(key))
 
+    async def _copy(self, key: Key) -> None:
+        """The view gets an answer whatever happens, since it counts the copies that are under way."""
+        tab, self._copied = self._tab, ""
+
+        async def copy() -> None:
+            self._copied = await copied_by(tab.page, lambda: tab.inputs.keyboard.down(key))
+
+        try:
+            await self._perform_unrecorded(copy)
+        finally:
+            self._tell_view({"type": "copied", "text": self._copied or "", "secret": self._copied is None})
+
     async def _on_text(self, event: Json) -> None:
-        await self._type(lambda: self._tab.inputs.keyboard.insert(str(event["text"])))
+        text = str(event["text"])
+        if event.get("overtakesCopy") and self._copied:  # It was pasted before the copy reached the clipboard.
+            text = self._copied
+        await self._type(lambda: self._tab.inputs.keyboard.insert(text))
 
     async def _on_composing(self, event: Json) -> None:
         await self._type(lambda: self._tab.inputs.keyboard.compose(str(event["text"])))
@@ -187,19 +214,21 @@ class PersonInput:
 
         return await on_tab(self._tab, Call("find", recorded=False), find)
 
-    def _offers_list(self, node: Node | None) -> bool:
-        element = node.element if node and not self._tab.is_annotating else None
-        if element is None or (element.tag, element.role) != ("select", "combobox") or "disabled" in element.states:
+    async def _offers_list(self, node: Node | None) -> bool:
+        if node is None or self._tab.is_annotating:
             return False
-        self._list = element
-        self.needs.emit({"type": "list", "name": element.name, "options": element.options, "value": element.value})
+        element = node.element
+        if (element.tag, element.role) != ("select", "combobox") or "disabled" in element.states:
+            return False
+        self._list, self._offered = element, await node.frame.run("optionsInPopup", node.id)
+        self._tell_view({"type": "list", "name": element.name, "options": self._offered})
         return True
 
     async def _on_choice(self, event: Json) -> None:
-        if self._list:
-            labels, inputs = [str(event["label"])], self._tab.inputs
-            call = Call("select", {"option": labels[0]}, target=self._list, intent=Intent(texts=tuple(labels)))
-            await self._perform(call, lambda call: selection.select(inputs, call.node, labels, force=False))
+        if option := next((each for each in self._offered if each["index"] == event["index"]), None):
+            name = native_select.name_of_option(self._offered, option)
+            call = Call("select", {"option": name}, target=self._list, intent=Intent(texts=(option["label"],)))
+            await self._perform(call, lambda call: native_select.choose_offered(self._tab.inputs, call.node, option))
 
     async def _on_file(self, event: Json) -> None:
         """A piece of a file that the person has chosen."""

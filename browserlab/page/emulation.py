@@ -39,7 +39,7 @@ class Emulation:
                         f'timezone={screen.timezone!r} is unknown. Pass one such as "Europe/Berlin".'
                     ) from None
         self.screen, self._fills_window = screen, self._fills_window and not reset
-        if screen.zoom != 100 and not self._viewport():
+        if screen.zoom != 100 and not self.viewport():
             await self._show_window()
             view = await page.frames.main.run("describeScreen")
             self.screen = screen.changed(None, None, size=(view["width"], view["height"]))
@@ -89,13 +89,14 @@ class Emulation:
         scheme = {"name": "prefers-color-scheme", "value": screen.color_scheme or ""}
         session.send("Emulation.setEmulatedMedia", {"features": [scheme]})
 
-    def _viewport(self) -> tuple[int, int] | None:
+    def viewport(self) -> tuple[int, int] | None:
+        """The page's size at a zoom of 100%. None if it fills its window."""
         if self.screen.size or self._fills_window or self._page.browser.is_users_browser:
             return self.screen.size
         return self._page.settings.viewport
 
     def _send_size(self) -> asyncio.Future[Json]:
-        screen, viewport = self.screen, self._viewport()
+        screen, viewport = self.screen, self.viewport()
         if not (viewport or screen.pixel_ratio or screen.mobile):
             return self._page.session.send("Emulation.clearDeviceMetricsOverride")
         # A browser's zoom is just this: fewer CSS pixels, each drawn larger.

@@ -88,7 +88,10 @@ class FrameFeed:
         if self._unsent and self._sent - self._acknowledged < _MAX_UNACKNOWLEDGED:
             shot, self._unsent = self._unsent, None
             self._sent += 1
-            self._send({"type": "frame", "number": self._sent, "width": shot.width, "height": shot.height}, [shot.jpeg])
+            # A frame has a pixel for each CSS pixel, and zooming in leaves fewer of those. The window stays as it is.
+            viewport = self.page.emulation.viewport()
+            size = {"width": shot.width, "height": shot.height, "windowWidth": viewport[0] if viewport else shot.width}
+            self._send({"type": "frame", "number": self._sent} | size, [shot.jpeg])
 
     def _tick(self) -> None:
         now = time.monotonic()

@@ -19,6 +19,7 @@ from browserlab.page.capture import capture
 from browserlab.page.pictures import Screenshot, encode, with_labels
 from browserlab.python_code import call_code
 from browserlab.tab.tab import AsyncTab
+from browserlab.tab.variable_name import with_variable_name
 from browserlab.ui.widget import Widget, module, stylesheet
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ class Inspector(Widget):
             return call_code("tab.table", [target], {"next": True} if is_paged else {})
 
         async with self._in_order:
-            self.code = await on_tab(tab, Call("inspect", {}, 3, message["ref"]), act)
+            self.code = with_variable_name(await on_tab(tab, Call("inspect", {}, 3, message["ref"]), act), tab)
         self.send({"type": "code", "code": self.code})
 
     async def _on_fields(self, _: str, message: Json) -> None:
@@ -129,7 +130,8 @@ class Inspector(Widget):
         recipe, is_paged = await on_tab(self._tab, Call("scrape_like", {}, 0).but(verb="make a list of them"), act)
         with loop.muted():
             frame = await AsyncTab(self._tab).scrape(recipe.item, recipe.fields, timeout=3)
-        self.code, self.frame = recipe.call_with({"next": True} if is_paged else {}), frame
+        code = recipe.call_with({"next": True} if is_paged else {})
+        self.code, self.frame = with_variable_name(code, self._tab), frame
         shown = await asyncio.to_thread(lambda: frame.head(_PREVIEW_ROWS).astype(object).fillna("").map(str))
         rows = shown.to_numpy().tolist()
         self.send({"type": "code", "code": self.code, "columns": names, "rows": rows, "count": len(frame)})

@@ -21,6 +21,7 @@ from browserlab.events import Unsubscribe
 from browserlab.guard.policy import current_actor
 from browserlab.guard.secret_text import redact_url
 from browserlab.page.capture import capture_jpeg
+from browserlab.page.frames import Move
 from browserlab.page.screens import PRESETS
 from browserlab.tab.outcome import public_tab
 from browserlab.ui.device_panel import choose, chooser_of
@@ -35,6 +36,8 @@ _ABANDONED_SECONDS = 120
 
 # ipywidgets keeps a widget until it is closed, and a view keeps its tab with all its logs.
 _ENDED_KEPT = 3
+
+_NO_HISTORY = {"back": False, "forward": False}
 
 _views: dict[TabState, "LiveView"] = {}
 _ended: collections.deque["LiveView"] = collections.deque()
@@ -55,6 +58,7 @@ class LiveView(Toolbar, Widget):
         self._feed = FrameFeed(tab.page, self.send, lambda: loop.spawn_for_lab(self._report_afresh()))
         self._ticker: collections.deque[Json] = collections.deque(maxlen=3)
         self._on_shown_tab: list[Unsubscribe] = []
+        self._history = _NO_HISTORY
         self._report_due = False
         self._present_at = time.monotonic()
         loop.core_loop().call_soon_threadsafe(self._start)
@@ -90,6 +94,18 @@ class LiveView(Toolbar, Widget):
         self._subscriptions += self._on_shown_tab
         super()._stop()
 
+    def _bring_up(self, tab: TabState, view: str) -> None:
+        """Show a tab that the person has opened or chosen. A view that ended with its tabs starts again."""
+        if not self.has_ended:
+            self._switch(tab)
+        elif self.comm is not None:
+            _ended.remove(self)
+            self.has_ended, self._home = False, tab
+            if not self._follows_all:
+                _views.setdefault(tab, self)
+            self._start()
+            self._on_look(view, {})
+
     def _switch(self, tab: TabState, *, anew: bool = False) -> None:
         if tab is self._tab and not anew:
             return
@@ -97,7 +113,8 @@ class LiveView(Toolbar, Widget):
             unsubscribe()
         # A person who was at work goes on in the tab that is now in front, such as a login's popup.
         earlier, self._tab = self._tab, tab
-        if earlier is not tab and earlier.takeover.is_taken:
+        ends_hand_over = earlier.page.is_closed and earlier.takeover.reason
+        if earlier is not tab and earlier.takeover.is_taken and not ends_hand_over:
             tab.takeover.take()
             if not earlier.takeover.reason:
                 earlier.takeover.release()
@@ -108,8 +125,18 @@ class LiveView(Toolbar, Widget):
         signals += [tab.takeover.changed, tab.feature(Pins).changed, tab.lab.feature(DeviceState).changed]
         self._on_shown_tab = [signal.connect(lambda _: self._report_soon()) for signal in signals]
         self._on_shown_tab += tab.agent_acting.connect(self._driven), tab.feature(PersonInput).needs.connect(self.send)
+        self._on_shown_tab.append(page.frames.moved.connect(self._moved))
+        if earlier is not tab:
+            self._history = _NO_HISTORY
+            self.send({"type": "left"})
         self._feed.restart()
         self._report()
+        self._report_soon()
+
+    def _moved(self, move: Move) -> None:
+        """Errors and lists were about the page that has gone. The browser's error page is what an error is about."""
+        if move.new_document and move.frame.parent is None and not move.frame.document.failure:
+            self.send({"type": "left"})
 
     def _activated(self, tab: TabState | None) -> None:
         recent = self._home.lab.recent
@@ -139,8 +166,15 @@ class LiveView(Toolbar, Widget):
             asyncio.get_running_loop().call_later(0.05, lambda: loop.spawn_for_lab(self._report_afresh()))
 
     async def _report_afresh(self) -> None:
-        await asyncio.gather(*(page.window_title() for page in self._home.lab.tabs))
+        await asyncio.gather(self._read_history(), *(page.window_title() for page in self._home.lab.tabs))
         self._report()
+
+    async def _read_history(self) -> None:
+        tab = self._tab
+        with contextlib.suppress(BrowserlabError, NotYet):
+            entries, index = await tab.page.navigation.history()
+            if tab is self._tab:
+                self._history = {"back": index > 0, "forward": index < len(entries) - 1}
 
     def _report(self) -> None:
         tab, page, self._report_due = self._tab, self._tab.page, False
@@ -150,6 +184,7 @@ class LiveView(Toolbar, Widget):
             "page": page.target_id,
             "tabs": [{"id": each.id, "title": each.page.title[:80] or each.id} for each in tabs],
             "url": redact_url(page.url)[:2000],
+            "history": _NO_HISTORY if page.is_closed else self._history,
             "health": self._health(),
             "usersBrowser": page.browser.is_users_browser and ("Operating" if page.browser.takes_input else "Reading"),
             "age": self._feed.age,
@@ -201,9 +236,9 @@ class LiveView(Toolbar, Widget):
     async def _on_choose(self, _: str, message: Json) -> None:
         await choose(self._home.lab, message)
 
-    def _on_switch(self, _: str, message: Json) -> None:
+    def _on_switch(self, view: str, message: Json) -> None:
         if tab := next((each for each in self._home.lab.recent if each.id == message["tab"]), None):
-            self._switch(tab)
+            self._bring_up(tab, view)
             tab.lab.activate(tab)
 
     def _on_stream(self, _: str, message: Json) -> None:

@@ -36,5 +36,5 @@ class SourceList(Widget):
 
 
 def _card(source: Source) -> Json:
-    facts = {"kind": source.kind, "name": source.name.encode(errors="replace").decode(), "code": source.code}
+    facts = {"kind": source.kind, "name": source.name.encode(errors="replace").decode(), "code": source._shown_code}
     return facts | {"isDrawn": source.aio.found.element_id is not None, "preview": vars(source._preview)}

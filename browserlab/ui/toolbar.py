@@ -1,6 +1,7 @@
 """What the live view's buttons do to its tab."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any
 
 from browserlab.cdp.session import Json
@@ -17,9 +18,12 @@ _LARGEST_FILE = 200 << 20
 class Toolbar:
     _tab: TabState
     send: Any
+    _bring_up: Callable[[TabState, str], None]
     _held_before = False
 
-    async def _on_go(self, _: str, message: Json) -> None:
+    async def _on_go(self, view: str, message: Json) -> None:
+        if self._tab.page.is_closed:
+            await self._on_new_tab(view, message)
         tab = public_tab(self._tab)
         # The address bar shows secrets masked, so going to what it shows means the page itself.
         if message["url"] == redact_url(tab.url):
@@ -31,8 +35,8 @@ class Toolbar:
         aio = AsyncTab(self._tab)
         await {-1: aio.back, 0: aio.reload, 1: aio.forward}[message["by"]]()
 
-    async def _on_new_tab(self, _: str, __: Json) -> None:
-        await self._tab.lab.new_tab(self._tab.browser_name)
+    async def _on_new_tab(self, view: str, _: Json) -> None:
+        self._bring_up(await self._tab.lab.new_tab(self._tab.browser_name), view)
 
     async def _on_close_tab(self, _: str, message: Json) -> None:
         for tab in [each for each in self._tab.lab.recent if each.id == message["tab"]]:

@@ -8,7 +8,7 @@ from browserlab import deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import AmbiguousTargetError, InputError, InvalidArgumentError, NotActionableError, NotFoundError
-from browserlab.interact.actionability import aim
+from browserlab.interact.actionability import aim, run_checked
 from browserlab.interact.elements import Node
 from browserlab.interact.input import Input
 from browserlab.interact.outcome_watcher import PAGE_MOVED_ON
@@ -24,9 +24,28 @@ async def choose(inputs: Input, node: Node, listing: Json, wanted: Sequence[str]
         raise InvalidArgumentError("the list takes exactly one option.")
     if not force:
         await aim(inputs, Node(node.frame, listing["id"], node.element), enabled=True)
-    options = listing["options"]
-    indexes = sorted({option_index(options, each) for each in wanted})
-    labels = [options[index]["label"] for index in indexes]
+    return await _choose_at(node, listing, sorted({option_index(listing["options"], each) for each in wanted}))
+
+
+async def choose_offered(inputs: Input, node: Node, offered: Json) -> str:
+    """Select the very option that `optionsInPopup` gave, though others may have its label and its value."""
+    listing = await run_checked(inputs, node.frame, "examineSelect", node.id)
+    options, wanted = listing["options"], (offered["label"], offered["value"])
+    same = [index for index, each in enumerate(options) if (each["label"], each["value"]) == wanted]
+    enabled = [index for index in same if not options[index]["disabled"]]
+    if not enabled:
+        raise NotFoundError(f"it no longer offers {offered['label']!r}. Open the list again.")
+    return await _choose_at(node, listing, [offered["index"] if offered["index"] in enabled else enabled[0]])
+
+
+def name_of_option(options: list[Json], option: Json) -> str:
+    """What `select` takes for an option: its label, or its value if the label is that of another too."""
+    values = {each["value"] for each in options if each["label"] == option["label"]}
+    return str(option["value"] if len(values) > 1 else option["label"])
+
+
+async def _choose_at(node: Node, listing: Json, indexes: list[int]) -> str:
+    labels = [listing["options"][index]["label"] for index in indexes]
     deadline.current().next_step()
     with contextlib.suppress(*PAGE_MOVED_ON):
         verdict = await node.frame.run("chooseOptions", {"id": listing["id"], "indexes": indexes})

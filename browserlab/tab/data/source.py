@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
-from browserlab import display
+from browserlab import display, marimo_cells
 from browserlab.blocking import blocking
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
@@ -22,6 +22,7 @@ from browserlab.tab.collecting import PAST_FIRST_PAGE
 from browserlab.tab.data.preview import Preview, preview_of
 from browserlab.tab.data.readers import Reader
 from browserlab.tab.data.starting_page import StartingPage
+from browserlab.tab.variable_name import with_variable_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -163,6 +164,10 @@ class Source:
         return scrub(self.aio.reader.code)
 
     @property
+    def _shown_code(self) -> str:
+        return with_variable_name(self.code, self.aio._tab)
+
+    @property
     def columns(self) -> list[Hashable]:
         """The names of its columns. A file's are not known, since it is not fetched until it is read.
 
@@ -183,7 +188,7 @@ class Source:
         shown = self._preview
         heading = display.fact_line(f"{number}{self.name} ({self.kind}: {shown.size})", {})
         rows = display.table(shown.columns, shown.rows) if shown.rows else ""
-        return heading + rows + display.text_block(self.code, wrap=True)
+        return heading + rows + display.text_block(self._shown_code, wrap=True)
 
 
 class Sources(list[Source]):
@@ -208,7 +213,7 @@ class Sources(list[Source]):
 
     def __repr__(self) -> str:
         lines = [
-            f"[{at}] {each.kind} {each.name[:80]!r}: {each._preview.size}\n    {each.code}"
+            f"[{at}] {each.kind} {each.name[:80]!r}: {each._preview.size}\n    {each._shown_code}"
             for at, each in enumerate(self)
         ]
         return "\n".join(lines) or "No data on this page. For its text, use tab.read()."
@@ -221,3 +226,5 @@ class Sources(list[Source]):
 
     def _ipython_display_(self) -> None:
         self._tab.lab.panels("sources", self).show()
+
+    _display_ = marimo_cells.output_of

@@ -10,6 +10,19 @@ function nativeOptions(select) {
   }));
 }
 
+/** The options that a list's popup shows, with the position of each and of its group. @param {number} id */
+function optionsInPopup(id) {
+  const select = elementOf(id);
+  if (!(select instanceof HTMLSelectElement)) return [];
+  const groups = [...select.querySelectorAll("optgroup")];
+  const isListed = (/** @type {Element | null} */ each) => !each || getComputedStyle(each).display !== "none";
+  return nativeOptions(select).flatMap((option, index) => {
+    const group = select.options[index].closest("optgroup");
+    if (!isListed(select.options[index]) || !isListed(group)) return [];
+    return [{ ...option, index, group: group && { index: groups.indexOf(group), label: oneLine(group.label) } }];
+  });
+}
+
 /** @param {Element} radio */
 function radioAsOption(radio) {
   const label = oneLine(nameOf(radio, "radio") || labelTextsOf(radio)[0] || shownText(parentOf(radio) ?? radio));
