@@ -51,6 +51,7 @@ nav:
       - Working in a notebook:
           - guides/live-view.md
           - guides/annotations.md
+          - guides/traces.md
           - guides/testing.md
       - Automating:
           - guides/workflows.md

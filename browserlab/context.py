@@ -36,6 +36,10 @@ class CallContext(NamedTuple):
     """Whom the call asks, if not the Lab's own person: a chat shows its questions itself."""
     chat_step: object = None
     """The entry of a chat's transcript that the call serves."""
+    on_input_sent: Callback | None = None
+    """Called as input leaves for the page, after which stopping the call no longer undoes it."""
+    recorders: tuple[object, ...] = ()
+    """Those of the workflow rows and agents' tasks that the call is a part of, for their traces."""
     fires_schedules: bool = True
     """Whether a new Lab fires schedules. Those on a dask worker must not."""
 
@@ -55,6 +59,11 @@ class changed:
 
     def __exit__(self, *_: object) -> None:
         _context.reset(self._token)
+
+
+def note_input_sent() -> None:
+    if listener := current().on_input_sent:
+        listener()
 
 
 def copied(**fields: Any) -> contextvars.Context:

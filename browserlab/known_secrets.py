@@ -131,6 +131,10 @@ def remembered(values: Iterable[str]) -> Iterator[None]:
             release(each, holder)
 
 
+def stored_values() -> frozenset[str]:
+    return _known.stored
+
+
 def any_known(*, typed_too: bool = True) -> bool:
     return bool(_known.anywhere if typed_too else _known.stored)
 

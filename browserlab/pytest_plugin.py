@@ -1,16 +1,19 @@
-"""The `lab` and `tab` fixtures. A test that fails leaves a screenshot of each tab, and the timeline."""
+"""The `lab` and `tab` fixtures. A test that fails leaves a trace, a screenshot of each tab, and the timeline."""
 
 import contextlib
 import re
 from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
 import browserlab as bl
 
-_OWN_LAB = pytest.StashKey[bl.Lab]()
+if TYPE_CHECKING:
+    from browserlab.trace.trace import Trace
+
+_OWN_LAB = pytest.StashKey[tuple[bl.Lab, "Trace"]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -32,8 +35,10 @@ def lab(
     """A Lab with a browser and a state folder of the test's own."""
     own: dict[str, Any] = {"home": tmp_path_factory.mktemp("browserlab")}
     own |= {"headless": False} if request.config.getoption("browserlab_window") else {}
-    with bl.Lab(**own | lab_options) as request.node.stash[_OWN_LAB]:
-        yield request.node.stash[_OWN_LAB]
+    with bl.Lab(**own | lab_options) as own_lab, own_lab.trace() as trace:
+        request.node.stash[_OWN_LAB] = own_lab, trace
+        yield own_lab
+        del request.node.stash[_OWN_LAB]  # pytest keeps each test to the end, and would keep its pictures too.
 
 
 @pytest.fixture
@@ -48,14 +53,15 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     if report.failed and report.when != "teardown" and (own := item.stash.get(_OWN_LAB, None)):
         output = item.config.invocation_params.dir / item.config.getoption("browserlab_output")
         folder = output / re.sub(r"[^\w-]+", "-", item.nodeid).strip("-")[-150:]
-        report.sections.append(("browserlab", "\n".join(map(str, _keep_evidence(own, folder)))))
+        report.sections.append(("browserlab", "\n".join(map(str, _keep_evidence(*own, folder)))))
     return report
 
 
-def _keep_evidence(own: bl.Lab, folder: Path) -> Iterator[Path]:
+def _keep_evidence(own: bl.Lab, trace: "Trace", folder: Path) -> Iterator[Path]:
     from browserlab.cli.output import Format, render
     from browserlab.files import save_file
 
+    yield trace.save(folder / "trace.html")
     yield save_file(folder / "timeline.csv", render(own.timeline(), Format.csv).encode(errors="replace"))
     for each in own.tabs():
         with contextlib.suppress(bl.BrowserlabError):

@@ -8,7 +8,8 @@ from pathlib import Path
 from browserlab.errors import InvalidArgumentError, StorageError
 from browserlab.files import save_file
 
-KINDS = ("screenshots", "downloads", "uploads", "annotations", "chats", "runs")
+KINDS = ("screenshots", "downloads", "uploads", "annotations", "chats", "runs", "traces")
+MAX_TRACES = 50
 
 
 def usage(home: Path) -> list[tuple[str, int, int]]:
@@ -41,4 +42,17 @@ def keep_screenshot(home: Path, data: bytes, cap: int) -> Path:
     path = save_file(home / "screenshots" / f"auto-{dt.datetime.now(dt.UTC):%Y%m%d-%H%M%S-%f}.png", data, private=True)
     for old in sorted(path.parent.glob("auto-*.png"), reverse=True)[cap:]:
         old.unlink(missing_ok=True)
+    return path
+
+
+def trace_path(home: Path, name: str) -> Path:
+    return home / "traces" / f"{name}.html"
+
+
+def keep_trace(home: Path, name: str, data: bytes) -> Path:
+    """Store the trace of a failure. The oldest go, so that at most `MAX_TRACES` stay."""
+    path = save_file(trace_path(home, name), data, private=True)
+    with contextlib.suppress(OSError):  # Another kernel may be deleting them too.
+        for old in sorted(path.parent.glob("*.html"), key=lambda each: each.stat().st_mtime)[:-MAX_TRACES]:
+            old.unlink()
     return path

@@ -11,14 +11,17 @@ from browserlab import context
 from browserlab.agent.answers import UNTRUSTED, Answer
 from browserlab.agent.idle import IdleTimer
 from browserlab.agent.toolbox import Groups, Tools, needs_extra
-from browserlab.agent.transcript import Chats, Transcript, in_plain_words
+from browserlab.agent.transcript import Chats, Transcript, failure_in_plain_words, in_plain_words
 from browserlab.cdp.session import Json
-from browserlab.controller.actions import STEPS
+from browserlab.controller.actions import ACTIONS, STEPS
+from browserlab.controller.call import Call
 from browserlab.controller.lab_state import LabState
 from browserlab.errors import AgentError, BrowserlabError, InvalidArgumentError
 from browserlab.events import Signal
 from browserlab.guard.page_data import warn_of_masks
 from browserlab.known_secrets import scrub, scrub_json
+from browserlab.trace.failures import tracing_task
+from browserlab.trace.recorder import AgentWords
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -105,8 +108,9 @@ class Conversation:
             with self.lab.feature(IdleTimer).busy():
                 await self.lab.load_secrets()
                 entry = self._add("person", text)
-                picture = await self._attach(entry, screenshot, annotations)
-                result = await self._answer(history, entry["text"] + entry.get("attached", ""), picture, columns)
+                async with tracing_task(self.lab, text):
+                    picture = await self._attach(entry, screenshot, annotations)
+                    result = await self._answer(history, entry["text"] + entry.get("attached", ""), picture, columns)
             self._add("agent", result if isinstance(result, str) else f"A table of {len(result)} rows.")
         except asyncio.CancelledError:
             self._add("notice", "Stopped.")
@@ -114,7 +118,7 @@ class Conversation:
                 raise AgentError("it was stopped.") from None
             raise
         except BrowserlabError as error:
-            self._add("notice", str(error))
+            self._add("notice", str(error), failed=True)
             raise
         finally:
             self._task, self._stopping = None, False
@@ -135,6 +139,8 @@ class Conversation:
 
     def _add(self, kind: str, text: str, **more: Any) -> Json:
         self.transcript.entries.append(entry := {"kind": kind, "text": scrub(text)} | more)
+        if kind == "agent":
+            self.lab.feature(AgentWords).emit(entry["text"])
         self._note_change()
         return entry
 
@@ -196,20 +202,40 @@ class Conversation:
             kept[step.value_argument] = "…"
         entry = self._add("step", in_plain_words(name, arguments), tool=name, arguments=kept)
 
-        def note_element(record: Any) -> None:
+        element: str | None = None
+
+        def note_element(description: str | None) -> None:
+            nonlocal element
+            if description and context.current().chat_step is entry:
+                element = description
+                entry["text"] = scrub(in_plain_words(name, arguments, element))
+
+        def note_acting(call: Call) -> None:
+            """A step that is stopped gets its record only after the chat has shown the stop."""
+            note_element(call.found.element.description if call.found else None)
+
+        def note_record(record: Any) -> None:
             if context.current().chat_step is not entry:
                 return
-            if record["element"]:
-                entry["text"] = scrub(in_plain_words(name, arguments, record["element"]))
+            note_element(record["element"])
             if record["action"] == "press":
                 kept["keys"] = record["arguments"]["keys"]
+            if record["outcome"] == "ok" and record["action"] in ACTIONS and ACTIONS[record["action"]].effect.writes:
+                note_sent()
 
-        stop = self.lab.audit.appended.connect(note_element)
+        def note_sent() -> None:
+            entry["sent"] = True
+
+        subscriptions = [tab.agent_acting.connect(note_acting) for tab in self.lab.recent]
+        subscriptions.append(self.lab.audit.appended.connect(note_record))
         try:
-            with context.changed(chat_step=entry):
+            with context.changed(chat_step=entry, on_input_sent=note_sent):
                 answer = await self.tools._runner.run(name, arguments)
         finally:
-            stop()
+            for unsubscribe in subscriptions:
+                unsubscribe()
+        if not answer["ok"]:
+            entry["text"] = scrub(failure_in_plain_words(name, arguments, element))
         entry["answer"] = dict(answer)
         if name == "browser_type":
             kept["text"] = answer.get("value", "…")

@@ -11,7 +11,7 @@ from browserlab.settings import resolve_home
 def stored(
     clear: Annotated[list[str] | None, typer.Option(help=f"Delete all of a kind: {', '.join(files.KINDS)}.")] = None,
 ) -> None:
-    """Count the screenshots, downloads, uploads, annotations and chats in the state folder, or clear some."""
+    """Count the screenshots, downloads, uploads, annotations, chats, runs and traces, or clear some."""
     home = resolve_home(None)
     if clear:
         files.clear(home, tuple(clear))

@@ -296,6 +296,7 @@ ACTIONS = {
     "secret_add": Action("keep the secret"),
     "secret_delete": Action("delete the secret"),
     "clear_stored": Action("clear them", needs_no_log=True),
+    "trace": Action("trace the Lab"),
     "configure": Action("configure the Lab"),
     "close_lab": Action("close the Lab", needs_no_log=True),
 }

@@ -62,6 +62,7 @@ def _audited(lab: LabState, call: Call, tab: TabState | None) -> Iterator[None]:
     """It also tells an error what was attempted. While earlier records wait to be written, the call is refused."""
     began, url_before = time.perf_counter(), tab.page.url if tab else None
     outcome, failure = "ok", None
+    lab.call_began.emit(tab)
     try:
         if lab.audit.has_unwritten:
             require_audit_log(lab, call)
@@ -75,6 +76,7 @@ def _audited(lab: LabState, call: Call, tab: TabState | None) -> Iterator[None]:
     finally:
         target = {} if call.target is None else {"target": describe_target(call.target)}
         caller = context.current()
+        lab.call_ended.emit(call)
         try:
             lab.audit.append(
                 actor=caller.actor,

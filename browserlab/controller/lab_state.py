@@ -11,6 +11,7 @@ from browserlab.browsers.browser import Browser
 from browserlab.controller.allowed_origins import AllowedOrigins
 from browserlab.controller.approval import Refusals
 from browserlab.controller.browser_pool import BrowserPool
+from browserlab.controller.call import Call
 from browserlab.controller.features import HasFeatures
 from browserlab.controller.private_origins import PrivateOrigins
 from browserlab.controller.questions import FrontEnd, Panels
@@ -66,6 +67,9 @@ class LabState(HasFeatures):
         self.tab_opened: Signal[TabState] = Signal()
         self.activated: Signal[TabState | None] = Signal()
         """A tab has come to the front or, with None, one has closed."""
+        self.call_began: Signal[TabState | None] = Signal()
+        self.call_ended: Signal[Call] = Signal()
+        """It comes just before the call's record, in `audit.appended`."""
         self.before_closing: list[Callable[[], Awaitable[None]]] = []
         self.ref_counter = RefCounter()
         self._tab_numbers = itertools.count(1)
@@ -108,9 +112,12 @@ class LabState(HasFeatures):
         except TimeoutError:
             raise DeadlineError("the browser does not respond. Close the Lab and make a new one.") from None
 
-    def adopt(self, page: Page) -> TabState:
+    def adopt(self, page: Page, in_place_of: TabState | None = None) -> TabState:
         page.check()
-        tab = self.tabs[page] = TabState(self, page, f"t{next(self._tab_numbers)}")
+        tab_id = in_place_of.id if in_place_of else f"t{next(self._tab_numbers)}"
+        tab = self.tabs[page] = TabState(self, page, tab_id)
+        if in_place_of:
+            tab.succeed(in_place_of)
         page.popup_opened.connect(self.adopt)
         page.closed.connect(lambda _: self._forget(page))
         self.tab_opened.emit(tab)

@@ -8,10 +8,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote_plus
 
+from browserlab.guard.redaction import redact_string
 from browserlab.guard.secret_names import looks_secret
 from browserlab.guard.secret_text import redact_text, redact_url
 from browserlab.known_secrets import REDACTED, scrub, scrub_fields
 
+_SHOWN_BODY = 4000
 _JSON_FIELD = re.compile(r'"(?P<name>[^"\\]{1,100})"\s*:\s*(?:"(?P<value>(?:[^"\\]++|\\.)*+)"|(?P<number>\d++))')
 _FORM_FIELD = re.compile(r"(?:^|&)(?P<name>[^&=\s]{1,100})=(?P<value>[^&]*)")
 _PARAMETER = re.compile(r"(?<=[?&])(?P<name>[^&=#]+)=(?P<value>[^&#]*)")
@@ -73,6 +75,18 @@ def clean_body(text: str) -> str:
         kept += text[position : field.start(group)], REDACTED if group == "value" else f'"{REDACTED}"'
         position = field.end(group)
     return "".join(kept) + text[position:]
+
+
+def masked_body(body: str | bytes | None) -> str | bytes | None:
+    if not body:
+        return body
+    start = body[: 2 * _SHOWN_BODY]  # It is masked before it is cut, or a half of a secret could stay.
+    if isinstance(start, bytes):
+        return scrub(start.decode(errors="surrogateescape")).encode(errors="surrogateescape")[:_SHOWN_BODY]
+    text = scrub(start)
+    if len(text) > _SHOWN_BODY:
+        text = text[:_SHOWN_BODY] + '"'  # The quote closes a secret that the cut has left open.
+    return redact_string(clean_body(text))
 
 
 def clean_json(value: Any) -> Any:

@@ -268,7 +268,7 @@ class AsyncLab(MappingMethods):
         """Delete all stored files of some kinds.
 
         Args:
-            *kinds: Any of "screenshots", "downloads", "uploads", "annotations", "chats" and "runs".
+            *kinds: Any of "screenshots", "downloads", "uploads", "annotations", "chats", "runs" and "traces".
 
         >>> lab.clear_stored("screenshots", "downloads")
         """

@@ -1,6 +1,7 @@
 """`Lab`, with the blocking twins of its methods."""
 
 import atexit
+import math
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -256,10 +257,13 @@ class Lab:
         rows = [(each.id, each.title, each.site, len(each.entries)) for each in Chats(self.home).all()]
         return pd.DataFrame(rows, columns=["id", "title", "site", "entries"])
 
-    def trace(self) -> "Trace":
+    def trace(self, *, every_step: bool = False) -> "Trace":
         """Record every call in a `with` block, with the page before and after it, to look at afterwards.
 
         It keeps the last 2,000 steps and 50 MiB of pictures.
+
+        Args:
+            every_step: Let each step wait for its pictures. Otherwise steps that come very fast share one.
 
         >>> with lab.trace() as trace:
         ...     tab.click("#pay")
@@ -268,10 +272,10 @@ class Lab:
         from browserlab.trace.recorder import Limits
         from browserlab.trace.trace import Trace
 
-        return Trace(self._state, Limits())
+        return Trace(self._state, Limits(first_waits=math.inf) if every_step else Limits())
 
     def stored(self) -> "pd.DataFrame":
-        """The count and bytes of the screenshots, downloads, uploads, annotations, chats, runs and traces that are kept.
+        """The count and bytes of the stored screenshots, downloads, uploads, annotations, chats, runs and traces.
 
         >>> lab.stored().set_index("kind").bytes
         """

@@ -1,18 +1,14 @@
 """Each action of a Lab, with what the page logged, requested and exchanged with devices after it."""
 
-import bisect
 import collections
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from browserlab.controller.actions import ACTIONS
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.tab_state import TabState
-from browserlab.devices.traffic import Traffic
 from browserlab.guard.redaction import redact_string
-from browserlab.page.page import Page
-from browserlab.webhid.chooser import TabDevices
+from browserlab.trace.events import Causes, EventReader, may_cause_events, opener_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,17 +30,12 @@ class Row(NamedTuple):
     """The seconds since its action began."""
 
 
-class Event(NamedTuple):
-    time: float
-    kind: str
-    detail: str
-
-
 class TabEvents(NamedTuple):
     tab: str
     opener: str
     """The tab that opened it, or else its own id."""
-    events: list[Event]
+    events: list[tuple[float, str, str]]
+    """The time, the kind and the summary of each."""
 
 
 class Timeline:
@@ -60,17 +51,16 @@ class Timeline:
     def rows(self) -> list[Row]:
         """An event goes to the latest action on its tab that had begun by then, and that could have caused it."""
         rows: list[Row] = []
-        causes: dict[str, list[Row]] = collections.defaultdict(list)
+        causes = Causes[Row]()
         for step, (began, record) in enumerate(sorted(self.actions, key=lambda each: each[0]), 1):
             tab, actor, action = record["tab"], record["actor"], record["action"]
             result = record["error"] or record["outcome"]
             rows.append(Row(step, began, tab, actor, action, record["element"], "action", result, 0.0))
-            if actor != "page" and not ACTIONS[action].only_looks:
-                causes[tab].append(rows[-1])
+            if may_cause_events(record):
+                causes.add(tab, began, rows[-1])
         for tab, opener, events in [*self._closed, *map(self._events_of, self._openers)]:
             for moment, kind, detail in events:
-                # Before anything is done in a popup, its events follow from what opened it.
-                if cause := _latest(causes[tab], moment) or _latest(causes[opener], moment):
+                if cause := causes.of(moment, tab, opener):
                     text, after = redact_string(detail), round(moment - cause.time, 3)
                     rows.append(cause._replace(time=moment, tab=tab, kind=kind, detail=text, after=after))
         return sorted(rows, key=lambda row: (row.step, row.time))
@@ -79,7 +69,7 @@ class Timeline:
         self.actions.append((time.time() - record["duration"], record))
 
     def _follow(self, tab: TabState) -> None:
-        self._openers[tab] = next((each.id for each in self._openers if each.page is tab.page.opener), tab.id)
+        self._openers[tab] = opener_of(tab)
         tab.page.closed.connect(lambda _: self._keep_closed(tab))
 
     def _keep_closed(self, tab: TabState) -> None:
@@ -87,21 +77,8 @@ class Timeline:
         del self._openers[tab]
 
     def _events_of(self, tab: TabState) -> TabEvents:
-        return TabEvents(tab.id, self._openers[tab], list(_events(tab.page, tab.feature(TabDevices).bridge.traffic)))
-
-
-def _latest(actions: list[Row], moment: float) -> Row | None:
-    count = bisect.bisect(actions, moment, key=lambda row: row.time)
-    return actions[count - 1] if count else None
-
-
-def _events(page: Page, traffic: Traffic) -> Iterator[Event]:
-    for _, message in page.console.journal.since():
-        yield Event(message.time, "console", f"{message.level}: {message.text}")
-    for _, each in page.network.journal.since() + page.network.socket_frames.since():
-        yield Event(each.time, "network", f"{each.method} {each.url} {each.error or each.status or ''}".strip())
-    for entry in traffic.entries:
-        yield Event(entry.report.time, entry.report.api, f"{entry.report.device} {entry.report.summary}")
+        events = [(each.time, each.kind, each.summary) for each in EventReader(tab).read()]
+        return TabEvents(tab.id, self._openers[tab], events)
 
 
 def timeline_frame(rows: list[Row]) -> "pd.DataFrame":

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from browserlab import display, loop
+from browserlab import display, loop, stored
 from browserlab.errors import NotFoundError
 from browserlab.known_secrets import REDACTED
 from browserlab.page.pictures import Screenshot
@@ -23,7 +23,7 @@ _OWN_COLUMNS = ("row", "status", "step", "error", "notes")
 
 
 class Run:
-    """A run, which may still be going on. Failure is not raised: see `ok`, `step`, `error` and `screenshot`.
+    """A run, which may still be going on. Failure is not raised: see `ok`, `step`, `error`, `screenshot` and `traces`.
 
     >>> run = lab.run(workflow, rows="customers.csv")
     >>> run.to_frame()
@@ -95,6 +95,17 @@ class Run:
         """
         path = self._failure.screenshot and self._journal.folder / self._failure.screenshot
         return Screenshot(path.read_bytes()) if isinstance(path, Path) and path.exists() else None
+
+    @property
+    def traces(self) -> dict[int, Path]:
+        """The trace of each row that failed, by the row's number: an HTML file with its last steps.
+
+        >>> for row, path in run.traces.items(): print(row, path)
+        """
+        journal, home = self._journal, self._journal.path.parents[1]
+        failed = [at for at, row in enumerate(journal.rows) if row.error]
+        paths = {at + 1: stored.trace_path(home, journal.trace_name(at)) for at in failed}
+        return {number: path for number, path in paths.items() if path.exists()}
 
     @property
     def notes(self) -> list[str]:
@@ -206,6 +217,7 @@ class Run:
 
     def _repr_html_(self) -> str:
         facts = {"Step": self.step, "Cause": self.error, "Notes": " ".join(self.notes)}
+        facts["Trace"] = next(map(str, self.traces.values()), None)
         html = display.fact_table(repr(self)[1:-1], facts)
         if len(records := self._records()) > 1:
             shown = sorted(records, key=lambda each: each["status"] in ("done", "pending"))[:_SHOWN_ROWS]

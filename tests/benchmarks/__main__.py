@@ -9,7 +9,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import browserlab as bl
-from tests.benchmarks import devices, footprint, live_view, operations
+from tests.benchmarks import devices, footprint, live_view, operations, tracing
 from tests.benchmarks.bare import Bare
 from tests.site import LOOPBACK_ONLY, Site
 
@@ -18,7 +18,7 @@ class Contenders:
     """Called with HTML, it loads that in each tool, and returns our tab and Playwright's page."""
 
     def __init__(self, lab, playwright):
-        self._site, self._lab, self._tab = Site(), lab, lab.open()
+        self._site, self.lab, self._tab = Site(), lab, lab.open()
         self.executable = psutil.Process(lab.browser.pid).exe()
         self.peer = playwright.chromium.launch(executable_path=self.executable, args=[LOOPBACK_ONLY])
         self._page, self.bare = self.peer.new_page(), Bare(self.executable)
@@ -26,7 +26,7 @@ class Contenders:
     def __call__(self, html, alone=False):
         url = self._site.page(html)
         if alone:
-            return self._lab.open(url), None
+            return self.lab.open(url), None
         self._tab.goto(url)
         self._page.goto(url, timeout=120_000)
         self.bare.goto(url)
@@ -40,7 +40,7 @@ class Contenders:
 
 
 def main(names):
-    defined = vars(operations) | vars(footprint) | vars(live_view) | vars(devices)
+    defined = vars(operations) | vars(footprint) | vars(live_view) | vars(devices) | vars(tracing)
     benchmarks = {name.removeprefix("bench_"): each for name, each in defined.items() if name.startswith("bench_")}
     if unknown := set(names) - set(benchmarks):
         sys.exit(f"No benchmark is named {', '.join(unknown)}. There are: {', '.join(benchmarks)}.")

@@ -105,6 +105,7 @@ def test_stored_files_are_counted_and_cleared_by_kind(new_lab, site):
         "annotations": 1,
         "chats": 0,
         "runs": 0,
+        "traces": 0,
     }
     assert stored.loc["downloads", "bytes"] == 5
     with pytest.raises(bl.InvalidArgumentError, match="any of screenshots"):
@@ -112,7 +113,7 @@ def test_stored_files_are_counted_and_cleared_by_kind(new_lab, site):
     with pytest.raises(bl.DeniedError):
         as_agent(lab.clear_stored, "downloads")
     lab.clear_stored("downloads")
-    assert lab.stored()["count"].tolist() == [0, 0, 0, 1, 0, 0]
+    assert lab.stored()["count"].tolist() == [0, 0, 0, 1, 0, 0, 0]
     assert tab.click("a", expect="download").download.wait().read_text() == "12345"
 
     command = [sys.executable, "-m", "browserlab", "stored", "--clear", "annotations"]

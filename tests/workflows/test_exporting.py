@@ -78,14 +78,18 @@ def test_text_in_a_workflow_stays_text_in_its_code():
 
 
 @pytest.mark.slow
-def test_the_fixtures_leave_a_screenshot_and_the_timeline_of_a_failure(site, tmp_path):
+def test_the_fixtures_leave_a_trace_a_screenshot_and_the_timeline_of_a_failure(site, tmp_path):
     (tmp_path / "test_own.py").write_text(f"""
 def test_good(tab): tab.goto({site.page("<p>Hello")!r})
 def test_bad(tab): tab.goto({site.page("<p>Hello")!r}), tab.expect("p", text="Bye", timeout=0)
 """)
-    assert "1 failed, 1 passed" in run_pytest(tmp_path).stdout
+    printed = run_pytest(tmp_path).stdout
+    assert "1 failed, 1 passed" in printed
     (folder,) = (tmp_path / "browserlab-failures").iterdir()
-    assert (folder.name, sorted(each.suffix for each in folder.iterdir())) == ("test_own-py-test_bad", [".csv", ".png"])
+    assert folder.name == "test_own-py-test_bad"
+    assert sorted(each.suffix for each in folder.iterdir()) == [".csv", ".html", ".png"]
+    assert str(folder / "trace.html") in printed
+    assert "ExpectationError" in (folder / "trace.html").read_text()
     assert "expect" in (folder / "timeline.csv").read_text()
 
 

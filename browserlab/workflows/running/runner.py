@@ -20,6 +20,7 @@ from browserlab.guard.policy import acting_as, policy_applies
 from browserlab.interact.element_picture import picture_of
 from browserlab.known_secrets import REDACTED, remembered, scrub
 from browserlab.progress import Progress as ProgressBar
+from browserlab.trace.failures import tracing_failure
 from browserlab.workflows.format.steps import Navigate, numbered, references
 from browserlab.workflows.format.variables import as_text, filled_url
 from browserlab.workflows.running import conditions, questions, sign_in, tab_steps
@@ -133,7 +134,7 @@ class Runner:
                     self._lab.user_origins |= named_origins([workflow, *subflows.values()], self._values[at])
                 was_tried = rows[at].status != "pending"
                 with remembered(self._withheld(at)):
-                    await self._row(tabs, at)
+                    await self._traced_row(tabs, at)
                 if rows[at].status in ("done", "skipped"):
                     failures = 0
                 elif tabs.first.page.is_closed:
@@ -151,6 +152,17 @@ class Runner:
             self._early_stop = (
                 f"The run stopped because {cause}, with {left:,} left. Go on with lab.resume({self.journal.id!r})."
             )
+
+    async def _traced_row(self, tabs: RunTabs, at: int) -> None:
+        earlier = self.journal.rows[at]
+        with tracing_failure(self._lab, tabs.first) as trace:
+            try:
+                await self._row(tabs, at)
+            finally:
+                row = self.journal.rows[at]
+                if row is not earlier and row.error and row.status in ("failed", "denied", "in doubt"):
+                    title = f"Row {at + 1} of {self._workflow.name}"
+                    await trace.keep(self.journal.trace_name(at), title, f"{row.step or 'The row'}: {row.error}")
 
     async def _row(self, tabs: RunTabs, at: int, *, may_start_over: bool = True) -> None:
         earlier = self.journal.rows[at]

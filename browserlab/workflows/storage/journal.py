@@ -145,6 +145,10 @@ class Journal:
         save_file(self.path, _line(stored | facts) + events, private=True)
         self.plan |= facts
 
+    def trace_name(self, index: int) -> str:
+        """The name under which the trace of a row's failure is stored."""
+        return f"{self.id}-row-{index + 1}"
+
     def set_row(self, index: int, state: RowState) -> None:
         """The file gets no secret. In memory, an output stays unmasked if it only equals a secret that was typed."""
         outputs = json.loads(json.dumps(state.outputs, default=str))
