@@ -73,10 +73,8 @@ function render({ model, el }) {
     if (!on && annotating) link.send("annotate", { on });
     link.send("hold", { on });
     takeover.active = on;
-    if (!on) {
-      takeover.releaseKeyboard();
-      holder.textContent = "Take over";
-    }
+    if (!on) takeover.releaseKeyboard();
+    holder.textContent = on ? "Hand back" : "Take over";
     (on ? takeover.keys : holder).focus({ preventScroll: true });
   }
   const holder = button("Take over", () => hold(!takeover.active));

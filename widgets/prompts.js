@@ -22,7 +22,8 @@ function groupedOptions(options) {
   /** @type {Map<number, HTMLElement>} */
   const groups = new Map();
   for (const { index, label, selected, disabled, group } of options) {
-    const option = h("option", { value: index, selected, disabled }, label);
+    // Chromium draws an option that is both selected and disabled, such as a placeholder, too faint to read.
+    const option = h("option", { value: index, title: label, selected: selected && !disabled, disabled }, label);
     if (!group) {
       children.push(option);
       continue;

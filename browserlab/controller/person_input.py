@@ -227,7 +227,7 @@ class PersonInput:
     async def _on_choice(self, event: Json) -> None:
         if option := next((each for each in self._offered if each["index"] == event["index"]), None):
             name = native_select.name_of_option(self._offered, option)
-            call = Call("select", {"option": name}, target=self._list, intent=Intent(texts=(option["label"],)))
+            call = Call("select", {"option": name}, target=self._list, intent=Intent(texts=(name,)))
             await self._perform(call, lambda call: native_select.choose_offered(self._tab.inputs, call.node, option))
 
     async def _on_file(self, event: Json) -> None:

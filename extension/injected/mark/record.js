@@ -70,12 +70,19 @@ function noteRelease(element, event) {
   }
 }
 
+/** A label that options of different values share would not say which was chosen. @param {HTMLOptionElement} option @param {HTMLSelectElement} select */
+function labelOrValueOf(option, select) {
+  const label = oneLine(option.label);
+  const isShared = [...select.options].some((each) => each.value !== option.value && oneLine(each.label) === label);
+  return isShared ? option.value : label;
+}
+
 /** @param {Element} element */
 function noteInput(element) {
   if (recording.field?.element !== element) recording.field = { element, described: describeTarget(element) };
   const { described } = recording.field;
   if (element instanceof HTMLSelectElement) {
-    const labels = [...element.selectedOptions].map((each) => oneLine(each.label));
+    const labels = [...element.selectedOptions].map((each) => labelOrValueOf(each, element));
     sendStep("select", described, { value: element.multiple ? labels : labels[0] });
   } else if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
     sendStep("check", described, { value: element.checked });
