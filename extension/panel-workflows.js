@@ -1,4 +1,4 @@
-// The side panel's Workflows tab: the notebook's widget, on the first kernel that answers.
+// The side panel's Workflows tab: the notebook's widget, on the chosen kernel or else the first that answers.
 
 import { h } from "./widgets/link.js";
 import { RemoteModel } from "./widgets/remote.js";
@@ -15,14 +15,14 @@ export class WorkflowsTab {
     this.shown = null;
   }
 
-  /** @param {number[]} ports Those of the kernels that are connected. */
-  follow(ports) {
+  /** @param {number[]} ports Those of the kernels that it may show. @param {number} [chosen] */
+  follow(ports, chosen) {
     if (this.shown && !ports.includes(this.shown.kernel)) {
       this.shown.close();
       this.shown = null;
       this.element.replaceChildren(h("p", {}, NO_KERNEL));
     }
-    this.post({ kind: "watch", kernel: this.shown?.kernel });
+    this.post({ kind: "watch", kernel: chosen ?? this.shown?.kernel });
   }
 
   /** @param {Record<string, any>} event */

@@ -26,7 +26,7 @@ _IN_TOOL_TERMS = [
     (r"bl\.by\(", "by("),
     (r"size=\(w, h\)", "width and height"),
     (r"lab\.extension\.setup\(\)", "browser_extension_setup"),
-    (r"lab\.extension\.tabs\(\)", 'browser_tabs(browser="user")'),
+    (r"lab\.extension\.(tabs|use)\(\)", 'browser_tabs(browser="user")'),
     (r" tab\.detach\(\) lets go of it\.", ""),
 ]
 

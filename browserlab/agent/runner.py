@@ -21,6 +21,7 @@ from browserlab.guard.policy import acting_as
 from browserlab.guard.secret_text import redact_url
 from browserlab.known_secrets import scrub
 from browserlab.progress import no_progress_bars
+from browserlab.tab.cancelled_tabs import CancelledTabs
 from browserlab.tab.users_tabs import TAB_ID, join_users_tab
 
 _PAGED_TEXTS_KEPT = 8
@@ -53,6 +54,7 @@ class ToolRunner:
                 tool, given = self._parse(name, arguments)
                 await lab.load_secrets()
                 await lab.feature(IdleTimer).settled()
+                await lab.feature(CancelledTabs).settled()
                 call.browser, offset = given.pop("browser"), given.pop("offset", 0)
                 if (which := given.pop("tab")) and TAB_ID.fullmatch(which):
                     which = (await join_users_tab(lab, which)).id

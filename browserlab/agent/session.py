@@ -31,7 +31,7 @@ class ToolSession:
         browser = browser and self.lab.browsers.full_name(browser)
         tabs = [each for each in self.lab.recent if browser in (None, each.browser_name)]
         if name is None:
-            own = [each for each in self.used if browser in (None, each.browser_name)]
+            own = [each.latest for each in self.used if browser in (None, each.browser_name)]
             return next(reversed(own or tabs), None)
         if found := [each for each in tabs if each.id == name] or [each for each in tabs if each.name == name]:
             return found[0]

@@ -4,8 +4,10 @@ import asyncio
 import contextlib
 import json
 import logging
+import os
 import re
 import secrets
+import sys
 import time
 from collections.abc import Callable
 from http import HTTPStatus
@@ -14,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from browserlab.browsers import extension_folder
 from browserlab.browsers.browser import Browser
-from browserlab.browsers.handshake import NEW, Refused, WrongVersion, shake_hands
+from browserlab.browsers.handshake import NEW, Proven, Refused, WrongVersion, shake_hands
 from browserlab.browsers.options import LaunchOptions
 from browserlab.browsers.pairings import Pairing, Pairings
 from browserlab.cdp.connection import Connection
@@ -48,6 +50,7 @@ class UsersBrowser(Browser):
         about = {"product": f"/{version[1] if version else ''}", "userAgent": agent}
         super().__init__(connection, LaunchOptions(home), about, brand=_brand(agent))
         self.name, self.headless = pairing.name, False
+        self.pairing_id = pairing.id
         self.takes_input = False
         connection.root.on("Browserlab.switches", lambda event: setattr(self, "takes_input", event["input"]))
 
@@ -56,6 +59,10 @@ class UsersBrowser(Browser):
 
     async def use_tab(self, tab_id: int, seconds: float) -> Json:
         return await self._ask("Browserlab.useTab", {"tabId": tab_id}, seconds)
+
+    async def rejoin_tab(self, target_id: str, seconds: float) -> Json:
+        """A tab that Cancel on the debugging bar has detached."""
+        return await self._ask("Browserlab.rejoinTab", {"targetId": target_id}, seconds)
 
     async def check_site(self, url: str, seconds: float) -> None:
         """DeniedError unless the user has allowed it in the popup."""
@@ -170,7 +177,7 @@ class Bridge:
     async def _serve_extension(self, socket: "ServerConnection") -> None:
         try:
             async with asyncio.timeout(_HANDSHAKE_SECONDS):
-                pairing, agent = await self._authenticate(socket)
+                pairing, proven = await self._authenticate(socket)
         except (Refused, StorageError) as refusal:
             if type(refusal) in (WrongVersion, StorageError):
                 self.problem = str(refusal)
@@ -178,8 +185,12 @@ class Bridge:
             await socket.send(json.dumps({"refused": str(refusal)}))
             return
         if earlier := self.browsers.get(pairing.name):
+            if proven.id == NEW and earlier.pairing_id == pairing.id:
+                self.changed.emit(None)
+                return  # It has paired again, and its tabs go on over the link that it has.
             await earlier.connection.close()
-        browser = self.browsers[pairing.name] = UsersBrowser(Connection(Relay(socket)), self._home, pairing, agent)
+        browser = UsersBrowser(Connection(Relay(socket)), self._home, pairing, proven.agent)
+        self.browsers[pairing.name] = browser
         closed, self.problem = asyncio.Event(), ""
         browser.connection.closed.connect(lambda _: closed.set())
         browser.connection.closed.connect(lambda _: self._forget(browser))
@@ -190,12 +201,12 @@ class Bridge:
         # Another process may revoke it.
         while not closed.is_set() and any(each.id == pairing.id for each in self.pairings.all()):
             if time.monotonic() >= next_beat:
-                browser.connection.root.send("Browserlab.heartbeat")
+                browser.connection.root.send("Browserlab.heartbeat", {"name": _kernel_name()})
                 next_beat = time.monotonic() + _HEARTBEAT_SECONDS
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(closed.wait(), _REVOKED_WITHIN)
 
-    async def _authenticate(self, socket: "ServerConnection") -> tuple[Pairing, str]:
+    async def _authenticate(self, socket: "ServerConnection") -> tuple[Pairing, Proven]:
         known, code = {each.id: each for each in self.pairings.all()}, self._code
         offered = {each.id: each.secret for each in known.values()} | ({NEW: code} if code else {})
         proven = await shake_hands(socket, self.port or 0, offered)
@@ -203,17 +214,26 @@ class Bridge:
             pairing = known[proven.id]
         elif self._code == code:
             self._code = None
-            pairing = await asyncio.to_thread(self.pairings.add, _brand(proven.agent), proven.secret, [*self.browsers])
+            pairing = await asyncio.to_thread(self._pair, proven, [*self.browsers])
         else:
             raise Refused("That code has just been used.")
         await socket.send(json.dumps({"id": pairing.id, "ports": list(self._ports)}))
-        return pairing, proven.agent
+        return pairing, proven
+
+    def _pair(self, proven: Proven, connected: list[str]) -> Pairing:
+        renewed = self.pairings.renew(proven.earlier, proven.secret)
+        return renewed or self.pairings.add(_brand(proven.agent), proven.secret, connected)
 
     def _forget(self, browser: UsersBrowser) -> None:
         if self.browsers.get(browser.name) is browser:
             del self.browsers[browser.name]
         self._waiting_since = time.monotonic()
         self.changed.emit(None)
+
+
+def _kernel_name() -> str:
+    """For the side panel's list of kernels: the notebook, which Jupyter's server names, or else the program."""
+    return Path(os.environ.get("JPY_SESSION_NAME") or sys.argv[0]).name
 
 
 def _brand(agent: str) -> str:

@@ -31,6 +31,8 @@ class Proven:
     agent: str
     secret: str = field(repr=False)
     """Made of the old one and both nonces. It replaces a pairing code."""
+    earlier: tuple[object, ...] = ()
+    """The ids of the pairings that this browser has already."""
 
 
 async def shake_hands(socket: "ServerConnection", port: int, known: Mapping[str, str]) -> Proven:
@@ -48,9 +50,10 @@ async def shake_hands(socket: "ServerConnection", port: int, known: Mapping[str,
         return hmac.new(known[chosen].encode(), f"{role}|{port}|{theirs}|{ours}".encode(), "sha256").hexdigest()
 
     await socket.send(json.dumps({"id": chosen, "nonce": ours, "proof": sign("kernel")}))
-    match await _receive(socket):
+    match reply := await _receive(socket):
         case {"proof": str(proof)} if proof.isascii() and hmac.compare_digest(proof, sign("extension")):
-            return Proven(chosen, agent, sign("secret"))
+            earlier = reply.get("earlier")
+            return Proven(chosen, agent, sign("secret"), tuple(earlier) if isinstance(earlier, list) else ())
     raise Refused("The secret is wrong.")
 
 

@@ -14,7 +14,8 @@ FORMAT = 1
 PAIRING_STEPS = (
     "In Chrome or Edge, open chrome://extensions and turn on Developer mode.",
     'Press "Load unpacked", and choose the folder.',
-    'Open the popup of browserlab, paste the code, and press "Connect".',
+    "Press the puzzle piece in the toolbar, and pin browserlab, so that its icon stays there.",
+    'Press that icon, paste the code, and press "Connect".',
     'On a site that it may read, press "Allow this site".',
 )
 
@@ -57,6 +58,16 @@ class Pairings:
             self._save(
                 [*(dataclasses.replace(old, name=spare) if old.name == new.name else old for old in earlier), new]
             )
+        return new
+
+    def renew(self, ids: Collection[object], secret: str) -> Pairing | None:
+        """Give a new secret to the pairing that has one of the ids, if there is one. It keeps its id and its name."""
+        with locked(self._path):
+            every = self.all()
+            if not (old := next((each for each in every if each.id in ids), None)):
+                return None
+            new = dataclasses.replace(old, secret=secret)
+            self._save([new if each is old else each for each in every])
         return new
 
     def remove(self, name: str | None) -> None:

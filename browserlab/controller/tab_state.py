@@ -50,8 +50,24 @@ class TabState(HasFeatures):
         """Each is entered just before a call acts, and left after it. The recorder uses one."""
         self.is_annotating = False
         """Whether a click pins a note."""
+        self.first: TabState = self
+        """The state that the tab began with. Each Resume after Cancel on the debugging bar gives it a new one."""
+        self.successor: TabState | None = None
+        self.rejoining: asyncio.Task[None] | None = None
+        """What finds the successor."""
         page.interception.gets_secret_headers = lab.gets_secret_headers
         page.frames.moved.connect(self._audit_move)
+
+    @property
+    def latest(self) -> "TabState":
+        return self.successor.latest if self.successor else self
+
+    def succeed(self, earlier: "TabState") -> None:
+        """Go on as the same tab."""
+        earlier.successor, self.first = self, earlier.first
+        self.was_opened_by_agent, self.is_used_by_owner = earlier.was_opened_by_agent, earlier.is_used_by_owner
+        if all(each.name != earlier.name for each in self.lab.recent):
+            self.name = earlier.name
 
     def check_open(self) -> None:
         if self.lab.is_closed:

@@ -174,7 +174,7 @@ def public_tab(tab: TabState) -> "Tab":
     """The one object that users hold for a tab."""
     from browserlab.tab.tab import Tab  # It imports this file.
 
-    return tab.feature(Tab)
+    return tab.first.feature(Tab)
 
 
 def outcome_of(tab: TabState, watcher: OutcomeWatcher, value: str | None = None) -> Outcome:

@@ -11,6 +11,7 @@ from browserlab.errors import DeniedError, InvalidArgumentError
 from browserlab.guard.policy import policy_applies
 from browserlab.known_secrets import scrub
 from browserlab.page.targets import join_page
+from browserlab.tab.cancelled_tabs import CancelledTabs
 
 TAB_ID = re.compile(r"([a-z]+\d*):(\d{1,10})")
 
@@ -33,6 +34,7 @@ async def join_users_tab(lab: LabState, tab_id: str) -> TabState:
             raise InvalidArgumentError('that is no id from lab.extension.tabs(), such as "chrome:12".')
         browser, settings = await lab.browsers.users(f"user:{parts[1]}"), lab.settings.current()
         call.browser = browser.name
+        await lab.feature(CancelledTabs).settled()
         if policy_applies():
             rows = await list_users_tabs(lab, browser.name)
             if any(row["id"] == tab_id and not row["allowed"] for row in rows):

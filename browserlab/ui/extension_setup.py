@@ -1,9 +1,14 @@
 """The steps that pair a browser. The code goes by message alone, so it is not saved with the notebook."""
 
+import asyncio
+
+import typer
+
 from browserlab import display, loop
 from browserlab.browsers.bridge import Bridge
 from browserlab.browsers.pairings import PAIRING_STEPS, Invitation
 from browserlab.cdp.session import Json
+from browserlab.errors import UnsupportedError
 from browserlab.ui.widget import Widget, module, stylesheet
 
 
@@ -26,3 +31,7 @@ class SetupSteps(Widget):
             {"Pairing code": code} if bridge.accepts_code(code) else {}
         )
         self.send({"type": "setup", "steps": PAIRING_STEPS, "copies": copies, "status": bridge.status})
+
+    async def _on_open_folder(self, _: str, __: Json) -> None:
+        if await asyncio.to_thread(typer.launch, str(self._invitation.folder)):
+            raise UnsupportedError("the kernel's machine has no file manager to show the folder in. Copy its path.")

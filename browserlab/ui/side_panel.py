@@ -130,6 +130,8 @@ class SidePanels:
                 chat.receive(message)
 
     async def _tab(self, panel: _Panel, event: Json) -> TabState:
+        if event.get("paused"):
+            raise DeniedError("You cancelled the debugging bar. Press Resume.")
         if "tabId" not in event:
             raise DeniedError('The site is not allowed. Press "Allow this site".')
         return await join_users_tab(self._lab, _tab_id(panel, event))

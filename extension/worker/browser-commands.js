@@ -18,6 +18,27 @@ function ownTab(link, targetId) {
 /** @param {chrome.tabs.Tab} tab */
 const listed = ({ id, url, title, active }) => (allows(url) ? { id, active, url, title } : { id, active });
 
+/** @param {Link} link @param {number} tabId @param {boolean} isOurs Whether the kernel has opened it. */
+async function useTab(link, tabId, isOurs) {
+  if (grants.paused) throw siteRefusal();
+  const found = await chrome.tabs.get(tabId).catch(() => null);
+  if (!found) throw new Refusal("the browser has no such tab. List them again.", "not_found");
+  await examineAllowedTabs([found]);
+  const attached = tabs.get(tabId);
+  if (attached?.link !== link && !isOurs && !allows(found.url)) throw siteRefusal(found.url);
+  if (attached && attached.link !== link)
+    throw new Refusal(
+      `another kernel is using that tab. Detach it there, or press "Let go of all tabs" in the extension's popup.`,
+    );
+  // The debugger attaches to a tab without a renderer, but gets no answer from it.
+  if (!attached && found.status === "unloaded")
+    throw new Refusal(
+      "it has crashed, or was unloaded to save memory. Reload it in the browser, or open its address in a new tab.",
+      "not_found",
+    );
+  return { targetId: await (attached ?? new Tab(link, tabId, isOurs)).ready };
+}
+
 /** The kernel sends these commands to every browser. Here they have nothing to do. */
 const noOp = () => ({});
 
@@ -26,11 +47,12 @@ export const browserCommands = {
   "Browser.setDownloadBehavior": noOp,
   "Target.setAutoAttach": noOp,
   "Target.setDiscoverTargets": noOp,
-  "Browserlab.heartbeat": noOp,
+  "Browserlab.heartbeat": (link, { name = "" }) => link.rename(String(name).slice(0, 80)),
   "Browserlab.toPanel": sendToPanel,
   "Browser.getWindowForTarget": () => Promise.reject(unsupported("sizing the window")),
 
   async "Browserlab.listTabs"() {
+    if (grants.paused) throw siteRefusal();
     const all = (await chrome.tabs.query({})).sort((a, b) => (a.lastAccessed ?? 0) - (b.lastAccessed ?? 0));
     await examineAllowedTabs(all);
     return { tabs: all.map(listed) };
@@ -38,23 +60,13 @@ export const browserCommands = {
 
   "Browserlab.checkSite": (_, { url }) => examinationsDone().then(() => requireDestination(url)),
 
-  async "Browserlab.useTab"(link, { tabId }) {
-    const found = await chrome.tabs.get(tabId).catch(() => null);
-    if (!found) throw new Refusal("the browser has no such tab. List them again.", "not_found");
-    await examineAllowedTabs([found]);
-    const attached = tabs.get(tabId);
-    if (attached?.link !== link && !allows(found.url)) throw siteRefusal(found.url);
-    if (attached && attached.link !== link)
-      throw new Refusal(
-        `another kernel is using that tab. Detach it there, or press "Let go of all tabs" in the extension's popup.`,
-      );
-    // The debugger attaches to a tab without a renderer, but gets no answer from it.
-    if (!attached && found.status === "unloaded")
-      throw new Refusal(
-        "it has crashed, or was unloaded to save memory. Reload it in the browser, or open its address in a new tab.",
-        "not_found",
-      );
-    return { targetId: await (attached ?? new Tab(link, tabId, false)).ready };
+  "Browserlab.useTab": (link, { tabId }) => useTab(link, tabId, false),
+
+  "Browserlab.rejoinTab"(link, { targetId }) {
+    const cancelled = link.cancelled.get(targetId);
+    if (!cancelled) throw new Refusal("that tab is not this kernel's.");
+    link.cancelled.delete(targetId);
+    return useTab(link, cancelled.id, cancelled.isOurs);
   },
 
   async "Target.createTarget"(link) {

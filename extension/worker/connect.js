@@ -4,6 +4,9 @@ import { changeGrants, grants, grantsLoaded } from "./grants.js";
 import { handshake, VersionError } from "./handshake.js";
 import { Link, links } from "./link.js";
 
+// Their ids must fit in one message of the handshake.
+const MOST_PAIRINGS = 100;
+
 /** @type {Set<number>} */
 const connecting = new Set();
 
@@ -16,13 +19,18 @@ export async function pair(code, forwarded) {
       .match(/^(\d{1,5})-([0-9a-f]{32})$/) ?? [];
   if (!secret) throw new Error("That is not a pairing code. Copy the whole of it.");
   const localPort = forwarded ?? Number(port);
-  const made = await handshake(localPort, Number(port), new Map([["new", secret]]));
+  const earlier = grants.pairings.slice(-MOST_PAIRINGS).map((each) => each.id);
+  const made = await handshake(localPort, Number(port), new Map([["new", secret]]), earlier);
   const ports = forwarded ? [Number(port)] : made.ports.slice(0, 16).map(Number);
-  const replaced = links.get(localPort)?.pairing;
-  links.get(localPort)?.close();
-  const others = grants.pairings.filter((each) => each.id !== replaced);
+  const link = links.get(localPort);
+  const others = grants.pairings.filter((each) => each.id !== made.id && each.id !== link?.pairing);
   const saved = changeGrants({ pairings: [...others, { id: made.id, secret: made.secret, ports, forwarded }] });
-  new Link(made.socket, localPort, made.id);
+  if (link?.pairing === made.id) {
+    made.socket.close(); // The link that is there keeps its tabs.
+  } else {
+    link?.close();
+    new Link(made.socket, localPort, made.id);
+  }
   await saved;
 }
 

@@ -43,8 +43,9 @@ async function ask(socket, message) {
  * `port` is the kernel's own, and is signed so that another program cannot pass the proofs on from a port of its own.
  * @param {number} localPort @param {number} port
  * @param {Map<string, string>} secrets By pairing. A pairing code goes under the id "new".
+ * @param {string[]} [earlier] With a code: this browser's pairings, so that a kernel that knows one renews it.
  */
-export async function handshake(localPort, port, secrets) {
+export async function handshake(localPort, port, secrets, earlier) {
   const socket = new WebSocket(`ws://127.0.0.1:${localPort}/`);
   try {
     await next(socket, "open");
@@ -54,7 +55,7 @@ export async function handshake(localPort, port, secrets) {
     if (!secret || challenge.proof !== (await sign(secret, "kernel", ...bound)))
       throw new Error("The code does not fit that kernel. Copy it again.");
     const [proof, derived] = [await sign(secret, "extension", ...bound), await sign(secret, "secret", ...bound)];
-    const { id, ports } = await ask(socket, { proof });
+    const { id, ports } = await ask(socket, { proof, earlier });
     return { socket, id: challenge.id === "new" ? String(id) : challenge.id, ports, secret: derived };
   } catch (error) {
     socket.close();

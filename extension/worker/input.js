@@ -17,6 +17,14 @@ export class Input {
     this.ownKeyAt = 0;
     this.typedAt = 0;
     this.raisedAt = 0;
+    this.isTakenOver = false;
+  }
+
+  /** A person who works the tab from a live view must keep that view in front. It applies after the events that wait. @param {boolean} isTakenOver */
+  setTakenOver(isTakenOver) {
+    this.queue = this.queue.then(() => {
+      this.isTakenOver = isTakenOver;
+    });
   }
 
   /** A page has reported a key. True if it was the user's. */
@@ -61,7 +69,7 @@ export class Input {
     if (type === "keyUp") return; // Refusing it would leave the key down.
     if (type !== "mouseReleased" && Date.now() - this.typedAt < TYPING_MS)
       throw new Refusal("the user is typing in that tab. Try again when they have paused.");
-    await this.raise();
+    if (!this.isTakenOver) await this.raise();
     if (type !== "mouseMoved" && (await this.reachesHidden(/^(mouse|dr)/.test(type) ? { x, y } : null)))
       throw new Refusal(
         "it would go into a frame whose site is not allowed. The user can allow it in the extension's popup.",

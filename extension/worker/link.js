@@ -21,10 +21,14 @@ export class Link {
     this.lastMessageAt = Date.now();
     /** The only ones that this kernel can name. @type {Map<string, import("./session.js").Session>} */
     this.sessions = new Map();
+    /** What the kernel calls itself. */
+    this.name = "";
+    /** The tabs that Cancel on the debugging bar has detached, by their targets. @type {Map<string, {id: number, isOurs: boolean}>} */
+    this.cancelled = new Map();
     socket.onmessage = ({ data }) => this.receive(data);
     socket.onclose = () => this.close();
     links.set(port, this);
-    chrome.storage.session.set({ ports: [...links.keys()], problem: "" });
+    chrome.storage.session.set({ ...listedLinks(), problem: "" });
     this.sendSwitches();
   }
 
@@ -42,6 +46,13 @@ export class Link {
     this.emit("Browserlab.switches", { input: grants.input });
   }
 
+  /** @param {string} name */
+  rename(name) {
+    if (name === this.name) return;
+    this.name = name;
+    chrome.storage.session.set(listedLinks());
+  }
+
   checkAlive() {
     if (Date.now() - this.lastMessageAt > SILENCE_MS || !grants.pairings.some((each) => each.id === this.pairing))
       this.close();
@@ -52,7 +63,7 @@ export class Link {
     links.delete(this.port);
     this.socket.close();
     for (const tab of tabs.values()) if (tab.link === this) tab.release();
-    chrome.storage.session.set({ ports: [...links.keys()] });
+    chrome.storage.session.set(listedLinks());
   }
 
   /** @param {string} data */
@@ -82,6 +93,12 @@ export class Link {
     if (!Object.hasOwn(browserCommands, method)) throw new Refusal(`the extension does not allow ${method}.`);
     return browserCommands[method](this, params);
   }
+}
+
+/** For the popup and the side panel. */
+function listedLinks() {
+  const names = Object.fromEntries([...links].map(([port, { name }]) => [port, name]));
+  return { ports: [...links.keys()], names };
 }
 
 /** The protocol's errors come as JSON inside a message. @param {Error} error */

@@ -6,7 +6,6 @@ import { downloadChanged } from "./downloads.js";
 import { changeGrants, grants, grantsLoaded, onGrantsChanged } from "./grants.js";
 import { links } from "./link.js";
 import { panelOpened } from "./panels.js";
-import { CANCELLED } from "./refusals.js";
 import { scriptsLoaded } from "./scripts.js";
 import { showBadge, Tab, tabs } from "./tab.js";
 
@@ -14,7 +13,7 @@ const CONNECT_MS = 2000;
 const GONE =
   "the tab is closed, or went to a page that no extension may enter, such as a PDF. " +
   "lab.extension.use() takes a tab again, and tab.fetch(url) reads a PDF.";
-const started = Promise.all([grantsLoaded, scriptsLoaded, chrome.storage.session.set({ ports: [] })]);
+const started = Promise.all([grantsLoaded, scriptsLoaded, chrome.storage.session.set({ ports: [], names: {} })]);
 const connect = () => started.then(connectAll);
 
 // Timers stop when the worker sleeps. The alarm wakes it.
@@ -35,6 +34,7 @@ onGrantsChanged.add(() => {
   for (const link of links.values()) {
     link.checkAlive();
     link.sendSwitches();
+    if (link.cancelled.size && !grants.paused) link.emit("Browserlab.resumed", {});
   }
   for (const tab of tabs.values()) tab.review();
 });
@@ -59,9 +59,12 @@ chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, event) =
     ?.receive(method, event ?? {}),
 );
 chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
-  const isCancelled = reason === "canceled_by_user";
-  tabs.get(tabId)?.ended(isCancelled ? { kind: "denied", message: CANCELLED } : { kind: "closed", message: GONE });
-  if (isCancelled) changeGrants({ paused: true });
+  if (reason === "canceled_by_user") {
+    changeGrants({ paused: true });
+    tabs.get(tabId)?.cancelled();
+  } else {
+    tabs.get(tabId)?.ended({ kind: "closed", message: GONE });
+  }
 });
 chrome.tabs.onActivated.addListener(({ tabId }) => {
   for (const tab of tabs.values()) if (tab.id !== tabId) tab.input.raisedAt = 0;

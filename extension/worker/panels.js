@@ -1,7 +1,7 @@
 // Carries a side panel's messages to a kernel and back. A panel has no say in the grants.
 
 import { examineAllowedTabs } from "./control-sites.js";
-import { allows, siteOf } from "./grants.js";
+import { allows, grants, siteOf } from "./grants.js";
 
 /** @typedef {import("./link.js").Link} Link */
 
@@ -16,7 +16,7 @@ export function panelOpened(port, links) {
     const tab = await chrome.tabs.get(tabId).catch(() => null);
     await examineAllowedTabs(tab ? [tab] : []);
     const url = tab?.url;
-    const place = allows(url) ? { tabId, site: siteOf(url) } : {};
+    const place = allows(url) ? { tabId, site: siteOf(url) } : { paused: grants.paused };
     for (const link of links.values())
       if (!kernel || kernel === link.port) link.emit("Browserlab.fromPanel", { ...message, ...place, panel });
   });

@@ -10,7 +10,8 @@ export class Refusal extends Error {
   }
 }
 
-export const CANCELLED = "the user cancelled the debugging bar. They can press Resume in the extension's popup.";
+export const CANCELLED =
+  "the user cancelled the debugging bar. They can press Resume in the extension's popup or side panel.";
 export const SITE = `the site is not allowed. The user can press "Allow this site" in the extension's popup.`;
 
 const CONTROL_SITE =

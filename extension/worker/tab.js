@@ -5,7 +5,7 @@ import { afterExamining } from "./control-sites.js";
 import { Frames } from "./frames.js";
 import { HIDDEN } from "./grants.js";
 import { Input } from "./input.js";
-import { Refusal, siteRefusal } from "./refusals.js";
+import { CANCELLED, Refusal, siteRefusal } from "./refusals.js";
 import { Session } from "./session.js";
 
 // For this long after a kernel's action, a dialog, popup or download counts as its doing and not the user's.
@@ -103,6 +103,14 @@ export class Tab {
     if (tabs.get(this.id) !== this) return;
     await chrome.debugger.detach({ tabId: this.id }).catch(() => {});
     this.ended({ kind: "closed", message: "the tab was let go of. lab.extension.tabs() lists the browser's tabs." });
+  }
+
+  /** The user has pressed Cancel on the debugging bar. The kernel may have the tab back after Resume. */
+  cancelled() {
+    const targetId = this.frames.mainId;
+    this.link.cancelled.set(targetId, { id: this.id, isOurs: this.isOurs });
+    this.link.emit("Browserlab.cancelled", { targetId });
+    this.ended({ kind: "denied", message: CANCELLED });
   }
 
   /** @param {{kind: string, message: string}} [refusal] */
