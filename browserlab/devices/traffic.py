@@ -148,12 +148,14 @@ def decoded(report: Report, decoders: Sequence[Decoder]) -> dict[str, Any]:
 def traffic_frame(entries: Iterable[Entry], decoders: Sequence[Decoder] = (), dropped: int = 0) -> "pd.DataFrame":
     import pandas as pd
 
+    from browserlab.devices.traffic_frame import TrafficFrame
+
     def row(entry: Entry) -> tuple[object, ...]:
         each = masked(entry.report)
         what = each.kind, each.report_id, each.data, decoded(each, decoders), entry.error
         return entry.seq, each.time, each.direction, each.api, scrub(each.device), *what
 
-    frame = pd.DataFrame(map(row, entries), columns=COLUMNS).astype({"seq": "int64", "report_id": "Int64"})
+    frame = TrafficFrame(map(row, entries), columns=COLUMNS).astype({"seq": "int64", "report_id": "Int64"})
     frame["time"] = pd.to_datetime(frame["time"].astype("float64"), unit="s", utc=True).dt.round("us")
     frame.attrs["dropped"] = dropped
     return frame

@@ -1,9 +1,8 @@
-"""A Lab's devices, choosers and traffic. The kernel filters the traffic, and a view gets the latest of it."""
+"""A Lab's devices, choosers and traffic. The kernel filters the traffic, and a view gets a page of it."""
 
 import asyncio
 import itertools
 import weakref
-from collections.abc import Sequence
 
 from browserlab import display, loop
 from browserlab.cdp.session import Json
@@ -11,19 +10,14 @@ from browserlab.controller.lab_state import LabState
 from browserlab.controller.tab_state import TabState
 from browserlab.devices.device import Device
 from browserlab.devices.items import KINDS
-from browserlab.devices.traffic import Decoder, Entry, Report, decoded, masked
 from browserlab.devices.virtual import VirtualDevice
 from browserlab.errors import InvalidArgumentError
-from browserlab.known_secrets import scrub
+from browserlab.ui.traffic_search import Filter, TrafficSearch
 from browserlab.ui.widget import Widget, cached_widget, module, stylesheet
 from browserlab.webhid.chooser import TabDevices
 from browserlab.webhid.device_state import DeviceState
 from browserlab.webhid.lab_devices import AsyncDevices
 from browserlab.webhid.tab_hid import AsyncHid
-
-ROWS = 100
-_SHOWN_BYTES = 64
-_LOOK_BACK = 2000
 
 _panels: "weakref.WeakKeyDictionary[LabState, DevicePanel]" = weakref.WeakKeyDictionary()
 
@@ -35,8 +29,9 @@ class DevicePanel(Widget):
     def __init__(self, lab: LabState) -> None:
         super().__init__()
         self._lab, self._devices = lab, AsyncDevices(lab)
-        self._answered: dict[str, tuple[object, ...]] = {}
-        self._filtering = asyncio.Lock()
+        self._asked: dict[str, tuple[object, ...]] = {}
+        self._searches: dict[str, TrafficSearch] = {}
+        self._searching = asyncio.Lock()
         loop.core_loop().call_soon_threadsafe(self._start)
 
     def still(self) -> Json:
@@ -80,20 +75,43 @@ class DevicePanel(Widget):
 
     async def _on_query(self, view: str, message: Json) -> None:
         """A view in sight asks several times a second, which bounds what a fast device costs."""
-        log, decoders = self._lab.feature(DeviceState).traffic, [*self._lab.feature(DeviceState).decoders.values()]
-        latest = log.entries[-1].seq if log.entries else None
-        asked = (latest, *decoders, message["device"], message["direction"], message["text"])
-        if self._answered.get(view) != asked and not self._filtering.locked():
-            self._answered[view] = asked
-            async with self._filtering:
-                entries = [*log.entries]
-                rows, names = await asyncio.to_thread(_latest, entries, decoders, message)
-            counts = {"total": len(entries), "dropped": log.dropped}
-            self.send({"type": "traffic", "rows": rows, "names": names, "to": view} | counts)
+        search, log = self._search_of(view, message), self._lab.feature(DeviceState).traffic
+        asked = (search, message["newest"], log.entries[-1].seq if log.entries else None)
+        if self._asked.get(view) == asked:
+            return
+        self._asked[view] = asked
+        async with self._searching:
+            if self._asked.get(view) != asked:
+                return  # A later query is waiting behind this one.
+            entries, dropped = [*log.entries], log.dropped
+            page = await asyncio.to_thread(search.page, entries, message["newest"])
+        if not search.abandoned.is_set():
+            counts = {"total": len(entries), "dropped": dropped}
+            self.send({"type": "traffic", "filter": message["filter"], "to": view} | page | counts)
+
+    def _search_of(self, view: str, message: Json) -> TrafficSearch:
+        """The view's search goes on for as long as its filter and the decoders stay the same."""
+        wanted, decoders = Filter.of(message), [*self._lab.feature(DeviceState).decoders.values()]
+        if earlier := self._searches.get(view):
+            if (earlier.wanted, earlier.decoders) == (wanted, decoders):
+                return earlier
+            earlier.abandoned.set()
+        self._searches[view] = TrafficSearch(wanted, decoders)
+        return self._searches[view]
+
+    async def _on_export(self, view: str, message: Json) -> None:
+        state = self._lab.feature(DeviceState)
+        search = TrafficSearch(Filter.of(message), [*state.decoders.values()])
+        csv = await asyncio.to_thread(search.to_csv, [*state.traffic.entries])
+        self.send({"type": "exported", "to": view}, [csv])
+
+    def _on_leave(self, view: str, _: Json) -> None:
+        self._asked.pop(view, None)
+        self._searches.pop(view, None)
 
     def _on_clear(self, _: str, __: Json) -> None:
         self._lab.feature(DeviceState).traffic.clear()
-        self._answered.clear()
+        self._asked.clear()
 
     async def _on_choose(self, _: str, message: Json) -> None:
         await choose(self._lab, message)
@@ -131,44 +149,6 @@ async def choose(lab: LabState, message: Json) -> None:
         if tab.id == message["tab"] and chooser and chooser.origin == message["origin"]:
             return await tab.feature(AsyncHid).choose(message["id"])
     return None
-
-
-def _latest(entries: list[Entry], decoders: Sequence[Decoder], wanted: Json) -> tuple[list[Json], list[str]]:
-    """Newest first. A byte counts as changed if the report of the same kind and id before it had another."""
-    rows, words = [], str(wanted["text"]).lower().strip()
-    for at in reversed(range(len(entries))):
-        report = entries[at].report
-        if wanted["device"] not in ("", report.device) or wanted["direction"] not in ("", report.direction):
-            continue
-        report = masked(report)
-        is_recent = at >= len(entries) - _LOOK_BACK  # Decoding is slow, so only their fields are searched.
-        in_bytes = words.replace(" ", "") in report.data.hex()
-        if not (in_bytes or (is_recent and words in _in_words(report, decoders).lower())):
-            continue
-        earlier = (entries[each].report for each in reversed(range(max(0, at - _LOOK_BACK), at)))
-        before = next((masked(each).data for each in earlier if _channel(each) == _channel(report)), report.data)
-        shown = report.data[:_SHOWN_BYTES]
-        row: Json = {
-            "seq": entries[at].seq,
-            "time": report.time,
-            "direction": report.direction,
-            "device": scrub(report.device),
-        }
-        row |= {"kind": report.kind, "id": report.report_id, "bytes": [*shown], "more": len(report.data) - len(shown)}
-        row |= {"changed": [n for n, byte in enumerate(shown) if before[n : n + 1] != bytes([byte])]}
-        rows.append(row | {"fields": entries[at].error or _in_words(report, decoders)})
-        if len(rows) == ROWS:
-            break
-    return rows, sorted({source.label for source in {each.report.source for each in entries}})[:100]
-
-
-def _channel(report: Report) -> tuple[object, ...]:
-    return report.source, report.direction, report.kind, report.report_id
-
-
-def _in_words(report: Report, decoders: Sequence[Decoder]) -> str:
-    fields = decoded(report, decoders).items()
-    return scrub(" ".join(f"{name}={value}" for name, value in fields if value != report.data))[:500]
 
 
 def panel_of(lab: LabState) -> DevicePanel:
