@@ -6,8 +6,8 @@ import { button, chooser, footerBar, frame, h, inRow, Link, primaryButton, toolb
 
 /** @param {{kind: string, text: string, state?: string, problem?: string}} entry */
 function chatEntry({ kind, text, state, problem }) {
-  const cause = problem ? h("small", {}, ` ${problem}`) : "";
-  return h("li", { "data-kind": kind, "data-state": state, title: problem }, text, cause);
+  const cause = problem ? h("small", {}, problem) : "";
+  return h("li", { "data-kind": kind, "data-state": state }, text, cause);
 }
 
 /** A button that stays down until the next message has gone. @param {string} name */

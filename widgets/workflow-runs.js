@@ -49,12 +49,15 @@ export function liveRuns(link) {
   return { element, update };
 }
 
-/** @param {{name: string, count: number, columns: string[], cells: string[][]}} table */
-function outputTable({ name, count, columns, cells }) {
+/** @param {{name: string, count: number, width: number, columns: string[], cells: string[][]}} table */
+function outputTable({ name, count, width, columns, cells }) {
   const head = h("tr", {}, ...columns.map((each) => h("th", {}, each)));
   const body = cells.map((row) => h("tr", {}, ...row.map((each) => h("td", { title: each }, each))));
+  const cuts = [];
+  if (count > cells.length) cuts.push(`${cells.length} of ${count} rows`);
+  if (width > columns.length) cuts.push(`${columns.length} of ${width} columns`);
   return [
-    h("small", {}, count > cells.length ? `${name}: ${cells.length} of ${count} rows` : name),
+    h("small", {}, cuts.length ? `${name}: ${cuts.join(", ")}` : name),
     h("div", { class: "bl-scroll", tabindex: 0 }, h("table", { "aria-label": name }, head, ...body)),
   ];
 }

@@ -16,7 +16,7 @@ from browserlab.agent import budget
 from browserlab.agent.answers import Answer
 from browserlab.agent.definition import Tool
 from browserlab.cdp.session import Json
-from browserlab.errors import AgentError, InvalidArgumentError
+from browserlab.errors import AgentError, BrowserlabError, InvalidArgumentError
 
 Caller = Callable[[str, Json], Awaitable[Answer]]
 
@@ -124,6 +124,10 @@ async def run(job: Job) -> str | Rows:
         ) from None
     except (AgentRunError, UserError) as error:
         raise AgentError(f"the model failed: {str(error)[:1000]}{reason}") from None
+    except BrowserlabError:
+        raise
+    except Exception as error:  # A provider's library, or a model of the user's own, may raise anything.
+        raise AgentError(f"the model failed: {type(error).__name__}: {str(error)[:1000]}") from error
     assert running.result
     return running.result.output  # type: ignore[no-any-return]
 
@@ -138,6 +142,8 @@ def _messages(entries: list[Json]) -> list[ai.ModelMessage]:
             messages.append(ai.ModelResponse([ai.TextPart(entry["text"])]))
         elif entry["kind"] == "step":
             stopped: Json = {"ok": False, "message": "It was stopped, and may or may not have happened."}
+            if entry.get("sent"):
+                stopped = {"ok": True, "message": "It was sent, and then stopped. Look before you repeat it."}
             answer = entry.get("answer") or stopped
             if len(answer.get("text", "")) > _HISTORY_TEXT_LENGTH:
                 answer = answer | {"text": budget.clipped(answer["text"], _HISTORY_TEXT_LENGTH), "next_offset": None}

@@ -25,13 +25,29 @@ def in_plain_words(tool: str, arguments: Json, element: str | None = None) -> st
     host = re.sub(r"^\w+://([^/]*@)?|[:/?#].*", "", str(arguments.get("url", "")))
     about = f"{host}{address}" if "url" in arguments and name in ("open", "navigate") else arguments.get("query")
     if name in STEPS and STEPS[name].target == "needed":
-        about = re.sub(r" \(e\d+\)$", "", element or "an element")
+        about = _without_ref(element or "an element")
     return f"{doing} {about}"[:200] if about else doing
+
+
+def failure_in_plain_words(tool: str, arguments: Json, element: str | None) -> str:
+    """A failed step names its target: the element if it was found, and otherwise what the model asked for."""
+    asked_for = arguments.get("target") or arguments.get("source")
+    if not asked_for or tool not in TOOLS:
+        return in_plain_words(tool, arguments, element)
+    return f"{TOOLS[tool].doing} {_without_ref(element or str(asked_for))}"[:200]
+
+
+def _without_ref(element: str) -> str:
+    return re.sub(r" \(e\d+\)$", "", element)
 
 
 @dataclass
 class Transcript:
-    """An entry's `kind` is "person", "agent", "step" or "notice". A step has `tool`, `arguments` and `answer` too."""
+    """An entry's `kind` is "person", "agent", "step" or "notice".
+
+    A step has `tool` and `arguments` too, `sent` once its input has left, and `answer` unless it was stopped.
+    A notice of an error has `failed`.
+    """
 
     id: str = field(default_factory=lambda: f"{dt.datetime.now(dt.UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}")
     site: str | None = None

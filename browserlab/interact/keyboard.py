@@ -5,6 +5,7 @@ import contextlib
 import time
 from collections.abc import Iterator, Sequence
 
+from browserlab import context
 from browserlab.cdp.session import Json
 from browserlab.interact.keys import MODIFIER_BITS, Key
 from browserlab.page.page import Page
@@ -77,4 +78,5 @@ class Keyboard:
         }
         self._last = self._page.session.send("Input.dispatchKeyEvent", event | extra)
         self._sent_at = time.monotonic()
+        context.note_input_sent()
         return self._last

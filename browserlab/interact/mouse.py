@@ -4,7 +4,7 @@ import asyncio
 import random
 from typing import Literal
 
-from browserlab import deadline
+from browserlab import context, deadline
 from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError
 from browserlab.events import Signal
@@ -55,6 +55,7 @@ class Mouse:
 
     def down(self, button: Button, count: int = 1) -> asyncio.Future[Json]:
         self._held = [*self._held, button]
+        context.note_input_sent()
         return self._send("mousePressed", button=button, clickCount=count)
 
     def up(self, button: Button, count: int = 1) -> asyncio.Future[Json]:

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from browserlab import context
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
@@ -32,6 +33,7 @@ async def send_and_watch(
             raise NotActionableError(words, "covered")
         with OutcomeWatcher(page, expect) as watcher:
             value = await send(call)
+            context.note_input_sent()
             await watcher.settle(call.found.frame if call.found else page.frames.main, task_passed=task_passed)
         return report(watcher, value)
 

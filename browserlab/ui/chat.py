@@ -3,6 +3,7 @@
 import ipywidgets  # type: ignore[import-untyped]
 
 from browserlab import context, display, loop
+from browserlab.agent import budget
 from browserlab.agent.conversation import Conversation
 from browserlab.cdp.session import Json
 from browserlab.controller.questions import Question
@@ -10,11 +11,13 @@ from browserlab.controller.tab_state import TabState
 from browserlab.errors import AgentError
 from browserlab.guard.policy import acting_as
 from browserlab.ui import question_card
+from browserlab.ui.floating import keep_answerable
 from browserlab.ui.live_view import LiveView, follower
 from browserlab.ui.widget import Widget, module, stylesheet
 
 _LISTED = 50
 _SHOWN = 300
+_REASON_LENGTH = 400
 _OUTCOMES = {"denied": "Not allowed.", "blocked": "The site blocked it."}
 
 
@@ -35,11 +38,11 @@ class ChatPanel(Widget):
 
     def show(self) -> None:
         loop.core_loop().call_soon_threadsafe(self._place_live_view)
-        self._show_as(self.box.model_id)
+        self._show_as(self.box)
 
     def still(self) -> Json:
-        rows = [(each["kind"], each["text"]) for each in self.conversation.transcript.entries]
-        return {"text/plain": "<Conversation>", "text/html": display.table(("", "Conversation"), rows)}
+        rows = [(each["kind"], each["text"], each.get("problem")) for each in self._entries()]
+        return {"text/plain": "<Conversation>", "text/html": display.table(("", "Conversation", ""), rows)}
 
     def is_present(self) -> bool:
         return True
@@ -48,6 +51,8 @@ class ChatPanel(Widget):
         self._question = question
         question.settled.connect(lambda _: self.send({"type": "verdict", "verdict": question.verdict}))
         self.send(question_card.message_of(question))
+        if self._still_id:  # It is in a notebook, and not in the side panel.
+            keep_answerable(self, question)
 
     def offer(self, tab: TabState, nobody: Question) -> None:
         self.pose(nobody)
@@ -66,7 +71,7 @@ class ChatPanel(Widget):
         conversation, usage = self.conversation, self.conversation.usage
         steps = f"{usage.steps} step{'' if usage.steps == 1 else 's'}"
         cost = f"{steps} · {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out" if usage.requests else ""
-        entries = [self._shown(each) for each in conversation.transcript.entries[-_SHOWN:]]
+        entries = self._entries()[-_SHOWN:]
         state = {"busy": conversation.is_busy, "open": bool(conversation.chats), "usage": cost}
         self.send({"type": "chat", "entries": entries} | state)
         if self._was_busy and not conversation.is_busy:
@@ -76,16 +81,11 @@ class ChatPanel(Widget):
                 self._stop()
         self._was_busy = conversation.is_busy
 
-    def _shown(self, entry: Json) -> Json:
-        shown = {"kind": entry["kind"], "text": entry["text"].encode(errors="replace").decode()}
-        if entry["kind"] == "step":
-            answer = entry.get("answer")
-            if answer is None and self.conversation.is_busy:
-                shown["state"] = "running"
-            else:
-                shown["state"] = "done" if answer and answer["ok"] else "failed"
-            shown["problem"] = answer and _OUTCOMES.get(answer.get("error"))
-        return shown
+    def _entries(self) -> list[Json]:
+        """Steps are taken one at a time, so only the latest can be under way, and not once a message follows it."""
+        entries = self.conversation.transcript.entries
+        latest = next((each for each in reversed(entries) if each["kind"] != "agent"), None)
+        return [_shown(each, is_current=each is latest and self.conversation.is_busy) for each in entries]
 
     def _list_saved(self) -> None:
         if chats := self.conversation.chats:
@@ -124,3 +124,21 @@ class ChatPanel(Widget):
                 self.conversation.start_over(chats.load(message["id"]) if message["id"] else None)
             finally:
                 self._list_saved()
+
+
+def _shown(entry: Json, *, is_current: bool) -> Json:
+    shown = {"kind": entry["kind"], "text": entry["text"].encode(errors="replace").decode()}
+    if entry["kind"] != "step":
+        return shown | {"state": "failed"} if entry.get("failed") else shown
+    if answer := entry.get("answer"):
+        return shown | ({"state": "done"} if answer["ok"] else {"state": "failed", "problem": _reason(answer)})
+    if is_current:
+        return shown | {"state": "running"}
+    if entry.get("sent"):
+        return shown | {"state": "sent", "problem": "It was sent before the stop."}
+    return shown | {"state": "stopped", "problem": "It was stopped while under way."}
+
+
+def _reason(answer: Json) -> str:
+    message = budget.clipped(answer.get("message", ""), _REASON_LENGTH)
+    return f"{_OUTCOMES.get(answer.get('error', ''), '')} {message}".strip()

@@ -100,7 +100,8 @@ def _summary(workflow: Workflow) -> Json:
 def _table(name: str, frame: Any) -> Json:
     shown = frame.iloc[:_ROWS, :_COLUMNS]
     cells = [[_cell(each) for each in row] for row in shown.itertuples(index=False)]
-    return {"name": name, "count": len(frame), "columns": [*map(str, shown.columns)], "cells": cells}
+    size = {"count": len(frame), "width": len(frame.columns)}
+    return size | {"name": name, "columns": [*map(str, shown.columns)], "cells": cells}
 
 
 def _cell(value: Any) -> str:

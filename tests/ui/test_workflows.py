@@ -148,3 +148,17 @@ def test_the_panel_names_an_unused_column_and_offers_choices_as_buttons(notebook
     expect(panel.locator(".bl-question").get_by_role("button")).to_have_text(["Retry", "Skip", "Stop", "Cancel"])
     book.button("Skip").click()
     expect(past_run(book, "chore").first).to_contain_text("done")
+
+
+@pytest.mark.slow
+def test_a_wide_run_keeps_its_error_column_and_says_what_is_cut(notebook, site):
+    names = [f"field{number}" for number in range(20)]
+    wide = flow(go(site.add("no", status=404)), parameters=names, name="wide")
+    running = f"run = lab.run('wide', rows={[dict.fromkeys(names, 'a'), dict.fromkeys(names, 'b')]!r})"
+    book = notebook(opening(site.page(""), f"{saving(wide)}\n{running}\nlab.workflows"), "run")
+    book.run(0, 1)
+    past_run(book, "wide").get_by_role("button", expanded=False).click()
+    for table in (book.output(0).get_by_role("table", name="Rows"), book.output(1).get_by_role("table").last):
+        expect(table.locator("th").nth(2)).to_have_text("error")
+        expect(table.locator("td").nth(2)).to_contain_text("404")
+    expect(past_run(book, "wide")).to_contain_text("12 of 23 columns")
