@@ -16,14 +16,20 @@ function annotationItem(link, number) {
   const [pictures, what, where, state, actions] = ["pictures", "what", "where", "state", "row"].map((part) =>
     h("div", { class: `bl-${part}` }),
   );
-  const words = h("div", { class: "bl-words" }, what, where, note, inRow(actions, state));
+  function showOnPage() {
+    link.problem.replaceChildren();
+    link.send("show", { number });
+  }
+  const show = button(`Show ${number} on its page`, showOnPage, "Show");
+  const words = h("div", { class: "bl-words" }, what, where, note, inRow(show, actions, state));
   const element = h("li", {}, h("span", { class: "bl-badge" }, `${number}`), words, pictures);
   let pictured = "";
   /** @param {Row} row */
   function update(row) {
     Object.assign(element.dataset, { status: row.status, gone: row.gone });
     what.textContent = row.description;
-    where.textContent = `${row.title || row.url} · ${row.selector}`;
+    what.title = row.selector;
+    where.textContent = where.title = row.title ? `${row.title} · ${row.url}` : row.url;
     state.textContent = row.gone ? `${row.status}, element gone` : row.status;
     if (note !== focusedElement()) note.value = row.note;
     const offered = { draft: ["Submit", "Resolve"], submitted: ["Retract", "Resolve"] }[row.status] ?? ["Retract"];

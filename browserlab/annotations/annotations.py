@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from browserlab import display
+from browserlab import display, marimo_cells
 from browserlab.annotations import elements, markdown
+from browserlab.annotations.finding import find_noted
 from browserlab.annotations.model import Annotation, Status, check_note
 from browserlab.annotations.store import AnnotationStore
 from browserlab.blocking import blocking
@@ -20,11 +21,9 @@ from browserlab.controller.tab_state import TabState
 from browserlab.errors import InvalidArgumentError, NotFoundError
 from browserlab.events import Signal
 from browserlab.interact.element_picture import picture_of
-from browserlab.interact.locate import node_of
 from browserlab.interact.targets import Target
 from browserlab.loop import on_core
 from browserlab.page.pictures import Screenshot
-from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -214,12 +213,8 @@ class AsyncAnnotations:
             raise NotFoundError(f"no tab shows the page of annotation {number}. Open {annotation.url} first.")
 
         async def act(_: Call) -> Screenshot | None:
-            for frame in [frame for frame in tab.page.frames if await elements.is_on(annotation, tab.page, frame)]:
-                await reveal_closed_shadows(frame)
-                found = await frame.run("findNoted", elements.address_of(annotation) | {"number": number})
-                if node := found and await node_of(tab.refs, frame, found):
-                    return await picture_of(tab.page, tab.refs, node, margin=_MARGIN)
-            return None
+            node = await find_noted(tab, annotation)
+            return await picture_of(tab.page, tab.refs, node, margin=_MARGIN) if node else None
 
         after = await on_tab(tab, Call("annotation_compare", {"number": number}, timeout), act)
         name = self.store.save_picture(number, "after", after.data) if after else None
@@ -315,3 +310,5 @@ class Annotations:
 
     def _ipython_display_(self) -> None:
         self.view().show()
+
+    _display_ = marimo_cells.output_of

@@ -63,7 +63,7 @@ class Pins:
     def _on_message(self, message: Json) -> None:
         if message["type"] == "badge":
             self._notes.note_presence(message["number"], gone=message["gone"])
-        elif message["type"] in ("pin", "note"):
+        elif message["type"] in ("pin", "note", "unpin"):
             spawn(self._record(message))
 
     async def _record(self, message: Json) -> None:
@@ -76,6 +76,9 @@ class Pins:
                         pinned = await self._notes.pin(tab, tab.refs.name(frame, message["id"]))
                         self._numbers[message["id"]] = pinned.number
                     elif number := self._numbers.pop(message["id"], None):
-                        await self._notes.edit(number, message["note"])
+                        if message["type"] == "note":
+                            await self._notes.edit(number, message["note"])
+                        elif not self._notes.store.get(number).note:  # It may have been written in the list meanwhile.
+                            await self._notes.delete(number)
             except BrowserlabError as error:
                 log.warning("An annotation was not kept: %s", error)

@@ -1,9 +1,11 @@
 """The little web server under the demos."""
 
+import contextlib
 import http.cookies
 import http.server
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
 
@@ -53,14 +55,24 @@ class Server:
 
         class QuietServer(http.server.ThreadingHTTPServer):
             request_queue_size = 64
+            allow_reuse_address = sys.platform != "win32"  # There it lets two servers have one port.
 
             def handle_error(self, *_: object) -> None:
                 """Nor is a browser that hangs up."""
 
-        self._server = QuietServer(("127.0.0.1", 0), Handler)
+        def listen() -> QuietServer:
+            for port in self._preferred_ports():
+                with contextlib.suppress(OSError):
+                    return QuietServer(("127.0.0.1", port), Handler)
+            return QuietServer(("127.0.0.1", 0), Handler)
+
+        self._server = listen()
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.closed = False
         threading.Thread(target=self._server.serve_forever, args=[0.1], name="browserlab-demo", daemon=True).start()
+
+    def _preferred_ports(self) -> Iterable[int]:
+        return ()
 
     def close(self) -> None:
         """Stop serving.

@@ -5,6 +5,7 @@ import datetime as dt
 import io
 import math
 import secrets
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self, TypeVar
@@ -12,6 +13,7 @@ from typing import Self, TypeVar
 from browserlab.demo import markup
 from browserlab.demo.server import Reply, Request, Server
 from browserlab.demo.stock import PRODUCTS, Order, past_orders
+from browserlab.settings.home import locate_home
 
 T = TypeVar("T")
 
@@ -111,6 +113,15 @@ class Shop(Server):
         return file.getvalue()
 
 
+class _KernelsShop(Shop):
+    """It has the same address after a restart, since notes and workflows name their pages by address."""
+
+    def _preferred_ports(self) -> range:
+        # Each state folder has its own, below those that systems hand out. Kernels that share one take the next free.
+        first = 20_000 + zlib.crc32(bytes(locate_home(None))) % 10_000
+        return range(first, first + 20)
+
+
 def shop() -> Shop:
     """The kernel's one demo shop, started on first use. Each call puts its orders and news back as they were.
 
@@ -118,7 +129,7 @@ def shop() -> Shop:
     """
     global _running
     if _running is None or _running.closed:
-        _running = Shop()
+        _running = _KernelsShop()
     _running.orders, _running.news = past_orders(), []
     return _running
 

@@ -1,11 +1,20 @@
 """A Lab's annotations, to look over and edit."""
 
+import asyncio
 import weakref
 
 from browserlab import display, loop
 from browserlab.annotations.annotations import AsyncAnnotations
+from browserlab.annotations.finding import find_noted
+from browserlab.annotations.model import Annotation
 from browserlab.cdp.session import Json
+from browserlab.controller.tab_state import TabState
+from browserlab.errors import BrowserlabError, NotFoundError
+from browserlab.tab.tab import AsyncTab
 from browserlab.ui.widget import Widget, cached_widget, module, stylesheet
+
+# A page may draw the element some time after it has loaded.
+_FINDING_TRIES, _FINDING_PAUSE = 15, 0.2
 
 _lists: "weakref.WeakKeyDictionary[AsyncAnnotations, AnnotationList]" = weakref.WeakKeyDictionary()
 
@@ -49,6 +58,27 @@ class AnnotationList(Widget):
             for data in map(store.picture, (annotation.picture, annotation.picture_after))
         )
         self.send({"type": "pictures", "number": annotation.number, "before": before, "after": after, "to": view})
+
+    async def _on_show(self, _: str, message: Json) -> None:
+        annotation = self._annotations.store.get(message["number"])
+        tab = self._annotations._tab_showing(annotation) or await self._open_page_of(annotation)
+        tab.lab.activate(tab)
+        for _try in range(_FINDING_TRIES):
+            if node := await find_noted(tab, annotation):
+                await AsyncTab(tab).highlight(node.element.ref, label=f"Note {annotation.number}")
+                return
+            await asyncio.sleep(_FINDING_PAUSE)
+        raise NotFoundError(f"The element of note {annotation.number} is not on the page that {tab.id} shows now.")
+
+    async def _open_page_of(self, annotation: Annotation) -> TabState:
+        """In a new tab, so that no work in an open one is lost."""
+        tab = await self._annotations._lab.new_tab()
+        try:
+            await AsyncTab(tab).goto(annotation.url)
+        except BrowserlabError:
+            await AsyncTab(tab).close()
+            raise
+        return tab
 
     async def _on_edit(self, _: str, message: Json) -> None:
         await self._annotations.edit(message["number"], message["note"])

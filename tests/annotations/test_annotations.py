@@ -134,6 +134,24 @@ def test_clicks_in_the_window_pin_across_tabs_and_frames_and_never_reach_the_pag
     assert first.title == "1"
 
 
+def test_a_double_click_pins_once_and_escape_takes_the_pin_back(lab, site, notes):
+    tab = lab.open(site.page(f"{BUTTON}<h1>Basket</h1>"))
+    tab.annotate()
+
+    def write(text, key):
+        tab.cdp("Input.insertText", text=text)
+        tab.cdp("Input.dispatchKeyEvent", type="keyDown", key=key)
+
+    for text in ("", "Never mind"):
+        point_at(tab, 40, 30)
+        write(text, "Escape")
+    point_at(tab, 200, 130)
+    point_at(tab, 201, 130)
+    write("Too pale", "Enter")
+    until(tab, lambda: any(each.note for each in notes))
+    assert [(each.number, each.name, each.note) for each in notes] == [(1, "Pay", "Too pale")]
+
+
 def test_code_is_told_that_a_click_would_only_pin(lab, site, notes):
     tab = lab.open(site.page(BUTTON))
     tab.annotate()

@@ -6,7 +6,10 @@ const annotating = {
   /** @type {HTMLInputElement | null} */
   note: null,
   noted: 0,
+  /** Where the click was that opened the field. */
+  point: { x: 0, y: 0 },
 };
+const DOUBLE_CLICK_PIXELS = 6;
 
 /** @param {boolean} on */
 function setAnnotating(on) {
@@ -14,7 +17,7 @@ function setAnnotating(on) {
   userInput.interceptor = on ? interceptForNote : null;
   if (on) return addEventListener("pointermove", previewPick, true);
   removeEventListener("pointermove", previewPick, true);
-  closeNote(true);
+  closeNote();
   removeFromOverlay(annotating.hover);
   annotating.hover = null;
 }
@@ -42,7 +45,7 @@ function interceptForNote(event) {
   if (!event.isTrusted) return;
   if (event instanceof FocusEvent || event.target === window) {
     // A page that keeps the focus in a dialog of its own must not learn that it has left.
-    if (event.target === window && event.type === "blur") closeNote(true);
+    if (event.target === window && event.type === "blur") closeNote();
     else if (
       event instanceof FocusEvent &&
       [event.target, event.relatedTarget].some((each) => each && each === overlay.host)
@@ -53,8 +56,9 @@ function interceptForNote(event) {
   if (event instanceof KeyboardEvent) {
     if (!annotating.note) return; // Keys still scroll the page.
     event.stopImmediatePropagation();
-    if (event.type === "keydown" && !event.isComposing && /^(Enter|Escape)$/.test(event.key))
-      closeNote(event.key === "Enter");
+    if (event.type !== "keydown" || event.isComposing) return;
+    if (event.key === "Enter") closeNote();
+    if (event.key === "Escape") cancelNote();
     return;
   }
   const mouse = /** @type {MouseEvent} */ (event);
@@ -66,8 +70,12 @@ function interceptForNote(event) {
   // A disabled control gets pointer events, and no click.
   const element = event.type === "pointerup" && mouse.button === 0 ? pickedBy(mouse) : null;
   if (!element) return;
-  closeNote(true);
+  const distance = Math.hypot(mouse.clientX - annotating.point.x, mouse.clientY - annotating.point.y);
+  const isRepeat = idOf(element) === annotating.noted || (distance <= DOUBLE_CLICK_PIXELS && !annotating.note?.value);
+  if (annotating.note && isRepeat) return annotating.note.focus({ preventScroll: true });
+  closeNote();
   annotating.noted = idOf(element);
+  annotating.point = { x: mouse.clientX, y: mouse.clientY };
   sendToKernel({ type: "pin", id: annotating.noted });
   const field = Object.assign(document.createElement("input"), { placeholder: "Note, then Enter", maxLength: 2000 });
   field.style.left = `${Math.max(4, Math.min(mouse.clientX, clientWidth - 290))}px`;
@@ -77,10 +85,15 @@ function interceptForNote(event) {
   annotating.note = field;
 }
 
-/** @param {boolean} keep */
-function closeNote(keep) {
+function cancelNote() {
+  sendToKernel({ type: "unpin", id: annotating.noted });
+  removeFromOverlay(annotating.note);
+  annotating.note = null;
+}
+
+function closeNote() {
   const { note } = annotating;
   annotating.note = null;
-  if (note && keep && note.value) sendToKernel({ type: "note", id: annotating.noted, note: note.value.toWellFormed() });
+  if (note?.value) sendToKernel({ type: "note", id: annotating.noted, note: note.value.toWellFormed() });
   removeFromOverlay(note);
 }
