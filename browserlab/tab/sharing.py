@@ -8,7 +8,7 @@ from browserlab.annotations.pins import Pins
 from browserlab.controller.call import Call
 from browserlab.controller.questions import Question
 from browserlab.controller.tab_calls import on_tab
-from browserlab.errors import DeadlineError, DeniedError, InvalidArgumentError
+from browserlab.errors import DeadlineError, DeniedError, InvalidArgumentError, TabClosedError
 from browserlab.interact.actionability import run_checked
 from browserlab.interact.targets import Target
 from browserlab.loop import on_core
@@ -27,6 +27,7 @@ class SharingMethods(TabMethods):
         Raises:
             DeniedError: There is nobody to hand it to.
             DeadlineError: It was not handed back in time.
+            TabClosedError: The tab was closed instead.
 
         >>> tab.hand_over("Solve the check, then hand back")
         """
@@ -46,6 +47,8 @@ class SharingMethods(TabMethods):
                 raise DeadlineError(f"it was not handed back within {timeout:g} s. Pass a longer timeout=.") from None
             finally:
                 waiting.settle("withdrawn")
+            if tab.page.is_closed:
+                raise TabClosedError("the tab was closed before it was handed back. Open the page again.")
             if waiting.verdict == "nobody to ask":
                 raise DeniedError("no live view appeared, so there is nobody to hand it to. Run it in JupyterLab.")
 
