@@ -20,13 +20,14 @@ class Progress:
         # No time or rate: they would make every run's output differ.
         self._options["bar_format"] = f"{{bar}} {{n}}/{{total}} {unit}" if total else f"{{n}} {unit}"
         self._bar: Any = None
+        self._output: Any = None
 
     def __enter__(self) -> Self:
         in_caller(self._open)
         return self
 
     def __exit__(self, *_: object) -> None:
-        in_caller(lambda: self._bar.close())
+        in_caller(self._close)
 
     def show(self, count: int) -> None:
         in_caller(lambda: self._bar.update(count - self._bar.n))
@@ -34,4 +35,18 @@ class Progress:
     def _open(self) -> None:
         from tqdm.auto import tqdm
 
-        self._bar = tqdm(**self._options)
+        is_widget = any(each.__module__ == "tqdm.notebook" for each in tqdm.__mro__)
+        if self._options["disable"] or not is_widget:
+            self._bar = tqdm(**self._options)
+            return
+        from IPython.display import display
+
+        self._bar = tqdm(display=False, **self._options)
+        self._bar.displayed = True
+        self._output = display(self._bar.container, display_id=True)  # type: ignore[no-untyped-call]
+
+    def _close(self) -> None:
+        self._bar.close()
+        # Otherwise the output goes on naming a closed widget, which Voilà and a reopened notebook show as an error.
+        if self._output:
+            self._output.update({"text/plain": ""}, raw=True)

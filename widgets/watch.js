@@ -9,7 +9,21 @@ const KINDS = { LiveView: liveView, QuestionCard: question };
 const [notice, main] = [h("p", { role: "status" }, "Connecting"), h("main", { id: "main" })];
 /** @type {Map<string, {model: RemoteModel, remove: () => void}>} */
 const shown = new Map();
-const socket = Object.assign(new WebSocket(new URL("socket", location.href)), { binaryType: "arraybuffer" });
+const RECONNECT_MS = 2000;
+let socket = connect();
+
+function connect() {
+  const opened = Object.assign(new WebSocket(new URL("socket", location.href)), { binaryType: "arraybuffer" });
+  opened.addEventListener("message", receive);
+  opened.addEventListener("close", () => {
+    notice.replaceChildren("The server has stopped.");
+    for (const { model } of shown.values()) model.isConnected = false;
+    setTimeout(() => {
+      socket = connect();
+    }, RECONNECT_MS);
+  });
+  return opened;
+}
 
 /** @param {Record<string, keyof KINDS>} widgets */
 function arrange(widgets) {
@@ -25,16 +39,17 @@ function arrange(widgets) {
     };
     shown.set(id, { model, remove });
   }
-  notice.textContent = shown.size ? "" : "The agent has not opened a page yet.";
+  for (const { model } of shown.values()) model.isConnected = true;
+  notice.textContent = shown.size ? "" : "No page is open, and nothing is being asked.";
   document.title = Object.values(widgets).includes("QuestionCard") ? "● browserlab asks" : "browserlab";
 }
 
-// A line of JSON, then a picture's or a file's bytes.
-socket.addEventListener("message", ({ data }) => {
+/** A line of JSON, then a picture's or a file's bytes. @param {MessageEvent} event */
+function receive({ data }) {
   const end = new Uint8Array(data).indexOf(10);
   const { widgets, id, message } = JSON.parse(new TextDecoder().decode(data.slice(0, end)));
   if (widgets) arrange(widgets);
   else shown.get(id)?.model.receive(message, [new DataView(data, end + 1)]);
-});
-socket.addEventListener("close", () => notice.replaceChildren("The server has stopped."));
+}
+
 document.body.append(notice, main);

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from browserlab import context, loop
+from browserlab import context, loop, marimo_cells
 from browserlab.agent.conversation import Conversation, Usage
 from browserlab.blocking import blocking
-from browserlab.lab.front_end import running_kernel
+from browserlab.lab.front_end import shows_widgets
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -67,7 +67,7 @@ class AsyncAgent:
         """
         conversation = self._conversation
         conversation.start_over()
-        if show and running_kernel():
+        if show and shows_widgets():
             await loop.done_in_caller(lambda: _panel(conversation).show())
         wanted = [columns] if isinstance(columns, str) else list(columns or ())
         return await conversation.send(task, columns=wanted if frame or wanted else None)
@@ -143,6 +143,8 @@ class Chat(_HasConversation):
 
     def _ipython_display_(self) -> None:
         self.view().show()
+
+    _display_ = marimo_cells.output_of
 
     def __repr__(self) -> str:
         return "<Chat>"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Unpack
 
-from browserlab import loop
+from browserlab import loop, marimo_cells
 from browserlab.blocking import blocking
 from browserlab.browsers.pairings import Invitation
 from browserlab.controller.actions import NEVER
@@ -12,7 +12,7 @@ from browserlab.controller.gate import gate
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.permission import check_access
 from browserlab.errors import InvalidArgumentError, NotFoundError
-from browserlab.lab.front_end import running_kernel
+from browserlab.lab.front_end import shows_widgets
 from browserlab.lab.options import AgentOptions
 from browserlab.loop import on_core
 from browserlab.tab.outcome import public_tab
@@ -111,12 +111,14 @@ class Setup(Invitation):
         return "<Setup of the extension: see .folder and .pairing_code>"
 
     def _ipython_display_(self) -> None:
-        if running_kernel():
+        if shows_widgets():
             from browserlab.ui.extension_setup import SetupSteps
 
             SetupSteps(self._extension.bridge, self).show()
         else:
             print(self)
+
+    _display_ = marimo_cells.output_of
 
 
 class Extension:

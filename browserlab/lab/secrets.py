@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from browserlab import known_secrets
+from browserlab import known_secrets, marimo_cells
 from browserlab.blocking import blocking
 from browserlab.controller.call import Call
 from browserlab.controller.gate import gate
@@ -174,3 +174,5 @@ class Secrets:
 
     def _ipython_display_(self) -> None:
         self.view().show()
+
+    _display_ = marimo_cells.output_of

@@ -33,7 +33,7 @@ _HEADERS = {
 
 
 class WatchPage:
-    """It becomes the Lab's front end. Whoever has its address can approve, so that goes to the person alone."""
+    """Whoever has its address can approve, so that goes to the person alone."""
 
     def __init__(self, lab: LabState) -> None:
         self._lab = lab
@@ -41,22 +41,47 @@ class WatchPage:
         self._widgets: dict[str, Widget] = {}
         self._viewers: set[ServerConnection] = set()
         self._live: LiveView | None = None
+        self._address: str | None = None
+        self._starting = asyncio.Lock()
+
+    @property
+    def has_viewers(self) -> bool:
+        return bool(self._viewers)
 
     async def start(self) -> str:
+        """Serve it as the Lab's only front end."""
+        self._lab.own_front_end = self
+        return await self.address()
+
+    async def address(self) -> str:
+        """It is served from the first call until the Lab closes."""
+        async with self._starting:
+            self._address = self._address or await self._serve()
+            return self._address
+
+    async def _serve(self) -> str:
         self._server = await serve(
             self._serve_viewer, "127.0.0.1", 0, process_request=self._check_request, max_size=4 << 20
         )
         self._port = next(iter(self._server.sockets)).getsockname()[1]
         blocked_addresses.own_ports[self._port] = blocked_addresses.WATCH_PAGE
-        self._lab.own_front_end = self
+        self._lab.before_closing.append(self._close)
         self._lab.activated.connect(lambda _: self._follow())
         self._follow()
         return f"http://127.0.0.1:{self._port}/{self._token}/"
+
+    async def _close(self) -> None:
+        self._server.close()
+        blocked_addresses.own_ports.pop(self._port, None)
+        for widget in self._widgets.values():
+            widget.close()
 
     def is_present(self) -> bool:
         return True
 
     def pose(self, question: Question) -> None:
+        if question.verdict:
+            return
         card = QuestionCard(question)
         self._add(card)
         question.settled.connect(lambda _: self._remove(card))
@@ -73,7 +98,7 @@ class WatchPage:
                 self._add(self._live)
 
     def _add(self, widget: Widget) -> None:
-        name = widget.model_id
+        name, widget.is_relayed = widget.model_id, True
         self._widgets[name] = widget
         widget.sent.connect(lambda sent: self._broadcast({"id": name, "message": sent[0]}, *sent[1]))
         self._broadcast(self._arrangement())

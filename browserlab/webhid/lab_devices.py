@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from browserlab import deadline, loop
+from browserlab import deadline, loop, marimo_cells
 from browserlab.blocking import blocking
 from browserlab.controller.actions import NEVER
 from browserlab.controller.call import Call
@@ -323,6 +323,8 @@ class Devices:
 
     def _ipython_display_(self) -> None:
         self.view().show()
+
+    _display_ = marimo_cells.output_of
 
     def __repr__(self) -> str:
         return "<Devices>"

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from browserlab import loop
+from browserlab import loop, marimo_cells
 from browserlab.blocking import blocking
 from browserlab.controller.actions import READ, WRITE
 from browserlab.controller.call import Call, Intent
@@ -261,6 +261,8 @@ class Hid:
 
     def _ipython_display_(self) -> None:
         self._tab.lab.panels("devices").show()
+
+    _display_ = marimo_cells.output_of
 
     def __repr__(self) -> str:
         return f"<Devices of tab {self._tab.id}>"

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
+from browserlab import marimo_cells
 from browserlab.blocking import blocking
 from browserlab.controller.call import Call
 from browserlab.controller.gate import gate
@@ -287,6 +288,8 @@ class Workflows:
 
     def _ipython_display_(self) -> None:
         self.view().show()
+
+    _display_ = marimo_cells.output_of
 
     save = blocking(AsyncWorkflows.save)
     get = blocking(AsyncWorkflows.get)
