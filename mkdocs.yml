@@ -52,6 +52,7 @@ nav:
           - guides/live-view.md
           - guides/annotations.md
           - guides/traces.md
+          - guides/front-ends.md
           - guides/testing.md
       - Automating:
           - guides/workflows.md
