@@ -16,8 +16,6 @@ from browserlab.page.exchange import Exchange
 
 # The browser forgets a body when its page goes, so those of pages and of scripts' requests are copied as they end.
 _COPIED_BYTES = {"document": 1 << 20, "xhr": 5 << 20, "fetch": 5 << 20}
-_ALL_COPIED_BYTES = 32 << 20
-_FAILURES_BYTES = 16 << 20
 _TEXTUAL = re.compile(r"^text/|json|xml|javascript|urlencoded")
 _QUIET_SECONDS = 1.0
 
@@ -44,8 +42,9 @@ class Copies:
 
 
 class Bodies:
-    def __init__(self, count: int) -> None:
-        self._of_successes, self._of_failures = Copies(count, _ALL_COPIED_BYTES), Copies(count, _FAILURES_BYTES)
+    def __init__(self, count: int, size: int) -> None:
+        # Failures have room of their own, so that no number of successes pushes them out.
+        self._of_successes, self._of_failures = Copies(count, size), Copies(count, size // 2)
         self._copying: set[asyncio.Task[None]] = set()
         self._unended: set[Exchange] = set()
 

@@ -1,4 +1,7 @@
-"""The values that a page logs, as text. The debugger reads their properties, so no getter or proxy trap runs."""
+"""The values that a page logs, as text.
+
+The debugger reads their properties, so no proxy trap runs, and no getter but those of an error's name and message.
+"""
 
 import collections
 import contextlib
@@ -162,6 +165,9 @@ async def _entries_of(session: Session, value: Value) -> dict[str, Value]:
 
 def _merge(value: Value, read: dict[str, Value]) -> None:
     """The page may have changed the object since it logged it, so what the preview has whole stands."""
+    if value.kind in _COLLECTIONS and (value.has_more or value.members.keys() != read.keys()):
+        # Entries have no names to match them by: a key may be an object that the preview has shortened.
+        value.members, value.has_more = {}, True
     for name, known in value.members.items():
         if not known.is_whole and name in read and read[name].kind == known.kind:
             value.members[name] = read[name]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 MAX_REQUESTS = 2000
 MAX_SOCKET_FRAMES = 2000
 
+_ALL_COPIED_BYTES = 32 << 20
 _LONGEST = 20_000
 # A request that the log has dropped is still followed, since it comes back if it fails.
 _MAX_OPEN = 10_000
@@ -30,7 +31,7 @@ class Network:
         self.socket_frames: Journal[Exchange] = Journal(MAX_SOCKET_FRAMES)
         self._open: collections.OrderedDict[str, Exchange] = collections.OrderedDict()
         self._socket_urls: dict[str, str] = {}
-        self._bodies = Bodies(MAX_REQUESTS)
+        self._bodies = Bodies(MAX_REQUESTS, _ALL_COPIED_BYTES)
         self._failures: weakref.WeakValueDictionary[tuple[str, str], Exchange] = weakref.WeakValueDictionary()
         self._numbers = itertools.count(1)
         self._page = page

@@ -5,6 +5,7 @@ VALUES = {
     "{a: 1, b: 2, c: 3, d: 4, e: 5, f: 'x', g: undefined}": '{a: 1, b: 2, c: 3, d: 4, e: 5, f: "x", g: undefined}',
     "[[1, [2n]], [], {}]": "[[1, [2n]], [], {}]",
     "new Map([['k', {v: [true]}], [2, new Set(['s', [3]])]])": 'Map(2) {"k": {v: [true]}, 2: Set(2) {"s", [3]}}',
+    "new Map([...'abcdef'].map(k => [{k}, 0]))": "Map(6) {" + ", ".join(f'{{k: "{k}"}}: 0' for k in "abcdef") + "}",
     "new (class Cart { items = [{n: 1}]; pay() {} })": "Cart {items: [{n: 1}]}",
     "{e: new TypeError('no', {cause: {code: 7}})}": "{e: TypeError: no {cause: {code: 7}}}",
     "{long: 'x'.repeat(150), f() {}, r: /a/g}": f'{{long: "{"x" * 150}", f: (function), r: /a/g}}',
