@@ -35,6 +35,9 @@ const timeInWords = (seconds) => (seconds < 1 ? `${Math.round(seconds * 1000)} m
 /** @param {TraceStep} step */
 const stepName = (step) => `${step.action} ${step.target ?? ""}`.trim();
 
+/** A target is described as code already. @param {[string, unknown]} argument */
+const argumentInWords = ([name, value]) => `${name}=${name === "target" ? value : JSON.stringify(value)}`;
+
 export class TraceViewer {
   /** @param {TraceData} trace @param {PictureUrl} pictureUrl */
   constructor(trace, pictureUrl) {
@@ -142,7 +145,7 @@ export class TraceViewer {
       ...step.words.map(quote),
       ...(step.error ? [h("p", { class: "bl-trace-error" }, step.error)] : []),
       h("div", { class: "bl-before-after" }, this.figure("Before", step.before), this.figure("After", step.after)),
-      h("code", {}, given.map(([name, value]) => `${name}=${JSON.stringify(value)}`).join(", ")),
+      h("code", {}, given.map(argumentInWords).join(", ")),
       ...Object.entries(EVENT_GROUPS).flatMap(([group, heading]) => eventList(step, group, heading)),
       ...step.later_words.map(quote),
     ];

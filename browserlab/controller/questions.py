@@ -77,7 +77,7 @@ class Panels(Protocol):
     """Gives a widget to the packages below `ui`, which cannot import them."""
 
     def __call__(
-        self, name: Literal["annotations", "devices", "workflows", "sources", "logs"], subject: Any = None
+        self, name: Literal["annotations", "devices", "workflows", "sources", "logs", "trace"], subject: Any = None
     ) -> Panel:
         """The Lab's widget of that name, or one for `subject`."""
 
@@ -100,6 +100,6 @@ async def ask(front_end: FrontEnd, question: Question) -> Question:
 
 def refusal(question: Question) -> str:
     return {
-        "nobody to ask": "there is nobody to ask. That takes a notebook, --watch, or Lab(approve=...).",
+        "nobody to ask": "there is nobody to ask. That takes a notebook, a terminal, --watch, or Lab(approve=...).",
         "timed out": f"nobody answered within {question.seconds:g} s (answer_timeout).",
     }.get(question.verdict or "", "it was not approved.")

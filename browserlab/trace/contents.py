@@ -66,8 +66,6 @@ def contents_of(recorder: Recorder, title: str, error: str | None) -> Contents:
         steps = {call: _step(call, numbers[call], recorder.began) for call in calls}
         for call, step in steps.items():
             step["before"], step["after"] = map(described, views.get(call, (no_tab, no_tab)))
-        if by_agent := [step for step in steps.values() if step["actor"] == "agent"] or list(steps.values()):
-            by_agent[-1]["later_words"] = list(map(redact_string, recorder.last_words))
         dropped_events = _add_events(recorder, steps)
         data = {
             "format": FORMAT,
@@ -92,7 +90,7 @@ def _step(call: RecordedCall, number: int, start: float) -> Json:
         "arguments": arguments,
         "url": record["url_after"],
         "words": list(map(redact_string, call.words)),
-        "later_words": [],
+        "later_words": list(map(redact_string, call.later_words)),
         "events": [],
         "counts": {"console": 0, "requests": 0, "reports": 0},
     }

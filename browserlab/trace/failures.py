@@ -13,7 +13,7 @@ from browserlab.errors import BrowserlabError, StorageError
 from browserlab.events import log
 from browserlab.trace.contents import contents_of
 from browserlab.trace.html_file import as_html
-from browserlab.trace.recorder import Limits, Recorder
+from browserlab.trace.recorder import AgentWords, Limits, Recorder
 
 LAST_STEPS = Limits(steps=50, picture_bytes=5 << 20, text_bytes=1 << 20, first_waits=0)
 
@@ -57,6 +57,7 @@ def tracing_failure(lab: LabState, tab: TabState | None = None) -> Iterator[Fail
 @contextlib.asynccontextmanager
 async def tracing_task(lab: LabState, task: str) -> AsyncIterator[None]:
     """For an agent's task. Its error says where the trace is, unless it failed before it had made any call."""
+    lab.feature(AgentWords).task_began.emit(None)
     with tracing_failure(lab) as trace:
         try:
             yield

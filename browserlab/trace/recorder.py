@@ -48,6 +48,8 @@ class RecordedCall:
     document_after: Document | None
     words: list[str] = field(default_factory=list)
     """What the agent said before it."""
+    later_words: list[str] = field(default_factory=list)
+    """What the agent said after it, if it was the last call of a task."""
 
 
 class AgentWords(Signal[str]):
@@ -55,6 +57,7 @@ class AgentWords(Signal[str]):
 
     def __init__(self, _: LabState) -> None:
         super().__init__()
+        self.task_began: Signal[None] = Signal()
 
 
 class FollowedTab:
@@ -99,8 +102,8 @@ class Recorder:
         self.tabs: dict[str, FollowedTab] = {}
         self.secrets: set[str] = set()
         """A workflow's secrets are known only while their row runs, and the trace is masked later."""
-        self.last_words: list[str] = []
-        """What an agent has said since its latest call, such as its answer."""
+        self._words: list[str] = []
+        """What an agent has said since its latest call. It is that call's `later_words` until the next."""
         self._lab, self._is_automatic = lab, automatic
         self._ending: Call | None = None
         self._acted: dict[int, tuple[float, Document]] = {}
@@ -111,6 +114,7 @@ class Recorder:
             lab.audit.appended.connect(self._add_call),
             lab.tab_opened.connect(self._tab_opened),
             lab.feature(AgentWords).connect(self._add_words),
+            lab.feature(AgentWords).task_began.connect(self._task_began),
         ]
 
     @property
@@ -191,7 +195,9 @@ class Recorder:
         acted, document_before = self._acted.pop(id(call), (ended, document))
         recorded = RecordedCall(record, tab_id, began, acted, ended, call.found, document_before, document)
         if record["actor"] == "agent":
-            recorded.words, self.last_words = self.last_words, []
+            recorded.words = self._words.copy()
+            self._words.clear()
+            self._words = recorded.later_words
         self.calls.append(recorded)
         self.secrets |= known_secrets.stored_values()
         if tab and tab.film:
@@ -201,7 +207,11 @@ class Recorder:
 
     def _add_words(self, text: str) -> None:
         if self._takes(None):
-            self.last_words.append(text)
+            self._words.append(text)
+
+    def _task_began(self, _: None) -> None:
+        if self._takes(None):
+            self._words = []
 
     def _drop_oldest_call(self) -> None:
         self.calls.popleft()

@@ -29,6 +29,7 @@ class TraceView(Widget):
         self.send({"type": "trace", "trace": self._contents.data, "to": view})
 
     async def _on_picture(self, view: str, message: Json) -> None:
-        if (index := message.get("index")) in range(len(self._contents.pictures)):
+        index = message.get("index")
+        if isinstance(index, int) and 0 <= index < len(self._contents.pictures):
             jpeg = await asyncio.to_thread(self._contents.jpeg, index)
             self.send({"type": "picture", "index": index, "to": view}, [jpeg])

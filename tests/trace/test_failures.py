@@ -18,27 +18,30 @@ def _no_traces_yet(lab):
     lab.clear_stored("traces")
 
 
-def painting(site):
-    steps = go(site.page(PAINTS)), do("click", "#red"), do("click", "${then}", timeout=2)
-    return flow(*steps, parameters=["then"])
+PAINTING = flow(go("${page}"), do("click", "#red"), do("click", "#blue", timeout=2), parameters=["page"])
 
 
-def test_a_failed_row_leaves_its_own_steps_and_a_good_row_nothing(lab, site):
-    run = lab.run(painting(site), rows=[{"then": "#blue"}, {"then": "#absent"}], progress=False)
+@pytest.fixture
+def bad_row(site):
+    return {"page": site.page(PAINTS.partition("<button id=blue")[0])}
+
+
+def test_a_failed_row_leaves_its_own_steps_and_a_good_row_nothing(lab, site, bad_row):
+    run = lab.run(PAINTING, rows=[{"page": site.page(PAINTS)}, bad_row], progress=False)
     assert list(run.traces) == [2]
     assert lab.workflows.get_run(run.id).traces == run.traces
     assert str(run.traces[2]) in run._repr_html_()
     file = Saved(run.traces[2])
     assert [each["action"] for each in file.steps if each["action"] in ("goto", "click")][:2] == ["goto", "click"]
     assert "Make blue" not in file.text
-    assert "#absent" in file.data["error"]
+    assert "#blue" in file.data["error"]
     assert file.colours("after")[-1] == "red"
     assert lab.stored().set_index("kind")["count"]["traces"] == 1
 
 
-def test_only_the_latest_traces_are_kept(lab, site, monkeypatch):
+def test_only_the_latest_traces_are_kept(lab, bad_row, monkeypatch):
     monkeypatch.setattr(stored, "MAX_TRACES", 2)
-    run = lab.run(painting(site), rows=[{"then": "#absent"}] * 3, progress=False)
+    run = lab.run(PAINTING, rows=[bad_row] * 3, progress=False)
     assert list(run.traces) == [2, 3]
 
 
@@ -46,7 +49,7 @@ def test_a_rows_secret_is_masked_in_its_trace_and_in_one_around_the_run(lab, sit
     page = site.page("<input onchange='console.log(`got`, value)'><button>Go</button>")
     steps = go(page), do("type", "input", "${password}"), do("click", "button"), do("click", "#absent", timeout=0.1)
     with lab.trace() as trace:
-        run = lab.run(flow(*steps, parameters=["password"]), {"password": "sesame-9082"})
+        run = lab.run(flow(*steps, parameters=["password"]), rows=[{"password": "sesame-9082"}])
     for file in (saved(trace), Saved(run.traces[1])):
         assert "got [redacted]" in file.text
         assert "sesame-9082" not in file.text
@@ -72,8 +75,8 @@ def test_a_page_that_the_policy_refuses_is_not_pictured(new_lab, site):
 
 
 @pytest.mark.parametrize("lab", ["relayed_lab"], indirect=True, ids=["relayed"])
-def test_the_users_own_browser_is_not_pictured_unasked(lab, site):
-    run = lab.run(painting(site), {"then": "#absent"}, browser="user")
+def test_the_users_own_browser_is_not_pictured_unasked(lab, bad_row):
+    run = lab.run(PAINTING, bad_row, browser="user")
     file = Saved(run.traces[1])
     assert file.data["pictures"] == []
     assert "now red" in file.text

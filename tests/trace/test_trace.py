@@ -90,10 +90,12 @@ def test_device_reports_and_an_agents_words_go_with_their_step(lab, show, saved)
     with lab.trace() as trace:
         lab.agent(demo.script(("browser_click", {"target": "#send", "tab": tab.id}), "It is sent.")).run("Send it")
         tab.wait(js="window.d?.opened")
+        lab.agent(demo.script(("browser_hover", {"target": "#send"}), "It is there."), groups="all").run("Find it")
     file, frame = saved(trace), trace.to_frame()
     (at,) = frame.index[frame["action"] == "click"]
     assert file.events(at, "reports")[0].startswith("Pad out output 2: 07")
-    assert (frame["actor"][at], frame["words"].dropna().tolist()) == ("agent", ["It is sent."])
+    assert (frame["actor"][at], frame["words"][at]) == ("agent", "It is sent.")
+    assert frame["words"].dropna().tolist() == ["It is sent.", "It is there."]
 
 
 @slow
@@ -177,7 +179,7 @@ def test_the_file_opens_from_disk_and_its_text_stays_text(lab, site, show, saved
         paint_all(tab)
     viewer = lab.open(saved(trace).path)
     viewer.click("[role=option][title*='Make green']")
-    viewer.expect(".bl-step-detail", text="now lime")
+    viewer.expect("[aria-label=Console] code", text="log: now lime")
     viewer.wait(js="[...document.images].filter(each => each.naturalWidth === 1280).length === 5")
     assert viewer.eval("document.querySelectorAll('.bl-target').length") == 2
     viewer.press("ArrowDown")
