@@ -9,11 +9,10 @@ const DOCK_WIDTH = "min(45vw, 900px)";
 let closedWhileDocked = false;
 
 /**
- * What is narrowed: the application in JupyterLab and Notebook, and the cells in Voilà. There is none in marimo, which
+ * What is narrowed: the application of JupyterLab, Notebook or Voilà. There is none in marimo, which
  * styles a widget only inside its shadow root, or in VS Code and Colab, where outputs are in frames.
  */
-const application = () =>
-  document.getElementById("rendered_cells") ?? document.querySelector("#main.jp-LabShell, body[data-notebook] #main");
+const application = () => document.querySelector("#main.jp-LabShell, body[data-notebook] #main");
 
 /** @param {() => void} toggle */
 export function dockButton(toggle) {
