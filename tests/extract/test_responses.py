@@ -4,7 +4,7 @@ import time
 import pytest
 
 import browserlab as bl
-from browserlab.page import network
+from browserlab.page.bodies import Bodies
 from tests.extract.orders_app import CACHE, IDS, ORDERS, PREFETCH, app, page_of, serve_json, without_total
 
 slow = pytest.mark.slow
@@ -236,8 +236,10 @@ def test_a_first_page_that_is_in_no_json_is_refused(orders, script):
 
 @slow
 def test_bodies_that_the_log_forgets_meanwhile_are_kept(orders, monkeypatch):
-    monkeypatch.setattr(network, "_ALL_COPIED_BYTES", 3000)
-    assert ids(orders()) == IDS
+    tab = orders()
+    monkeypatch.setattr(tab._state.page.network, "_bodies", Bodies(count=2000, size=3000))
+    assert ids(tab) == IDS
+    assert tab.network(url="/api/orders")["body"].iloc[-3:].isna().any()
 
 
 @slow
