@@ -118,7 +118,7 @@ def test_stored_files_are_counted_and_cleared_by_kind(new_lab, site):
 
     command = [sys.executable, "-m", "browserlab", "stored", "--clear", "annotations"]
     said = subprocess.check_output(command, env=os.environ | {"BROWSERLAB_HOME": str(lab.home)}, text=True)
-    assert [line.split()[1] for line in said.splitlines()] == ["0", "1", "0", "0", "0", "0"]
+    assert [line.split()[1] for line in said.splitlines()] == ["0", "1", "0", "0", "0", "0", "0"]
 
 
 def test_a_popups_first_events_follow_the_click_that_opened_it(new_lab, site):
