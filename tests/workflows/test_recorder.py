@@ -181,6 +181,14 @@ def test_double_clicks_and_a_dialog_s_answer_are_kept(show):
     ]
 
 
+def test_an_option_whose_label_is_shared_is_recorded_by_its_value(show):
+    tab = show("<select aria-label=Town><option value=il>Springfield<option value=or>Springfield<option>Salem</select>")
+    with tab.record() as recording:
+        PersonInput(tab).keys("Tab", "ArrowDown")
+        tab.wait(js="document.querySelector('select').value == 'or'")
+    assert 'Choose "or" from the list "Town"' in words(recording.workflow)
+
+
 def test_what_a_page_says_is_no_reference_and_its_own_events_are_no_steps(show, run):
     tab = show("<button onclick='other.click()'>${x}</button><button id=other>Other</button>")
     with tab.record() as recording:
