@@ -3,6 +3,7 @@
 import { ConnectionMonitor } from "./connection.js";
 import { showDisconnected } from "./disconnected.js";
 import { guardPresses } from "./press-guard.js";
+import { replaceStills } from "./still.js";
 
 /**
  * @typedef {object} Model The part of anywidget's model that is used.
@@ -42,10 +43,12 @@ export class Link {
     });
     /** @param {any} message @param {DataView<ArrayBuffer>[]} buffers */
     this.dispatch = (message, buffers) => {
+      if (this.connection.state === "ended") return; // A kernel's last messages would bring up new controls.
       this.connection.heard();
       if ((message.to ?? this.view) === this.view) this.handlers.get(message.type)?.(message, buffers);
     };
     model.on("msg:custom", this.dispatch);
+    this.on("still", (still) => replaceStills(model.widget_manager, still));
     this.on("problem", ({ text }) => this.problem.replaceChildren(text));
   }
 

@@ -18,13 +18,18 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from browserlab import loop
+from browserlab import loop, marimo_cells
 from browserlab.events import log
+from browserlab.ui import marimo_tap
 
 Listener = Callable[[Any], object]
 
 listeners: dict[str, Listener] = {}
 """By comm id. Each gets a custom message's content, on any thread, and may get it again from the kernel."""
+
+_BLOCKED_SECONDS = 1.0
+page_load_listeners: list[Callable[[], object]] = []
+"""Each is called, on any thread, when a notebook's page has loaded or reconnected and asks for the widgets."""
 
 _busy = threading.Event()
 _always_receives = threading.Event()
@@ -42,8 +47,15 @@ def may_be_blocked() -> bool:
     return _busy.is_set() and not _always_receives.is_set()
 
 
-@functools.cache
 def install() -> None:
+    if not marimo_cells.is_running():
+        _install_in_ipykernel()
+    elif marimo_tap.install(listeners):
+        _always_receives.set()
+
+
+@functools.cache
+def _install_in_ipykernel() -> None:
     shell: Any = get_ipython()
     kernel = getattr(shell, "kernel", None)
     if kernel is None:
@@ -72,15 +84,20 @@ def install() -> None:
 def _wrap(kernel: Any, stream: Any) -> None:
     forward, has_turned = stream._recv_callback, threading.Event()
     has_turned.set()
+    asked_at = 0.0
 
     def receive(frames: list[Any]) -> Any:
+        nonlocal asked_at
         try:
-            if _intercept(kernel.session, frames) and _busy.is_set():
+            if _intercept(kernel.session, frames):
                 # Ours would pile up while a cell blocks the kernel's loop, and at 2,000 ipykernel 7 stops receiving.
-                if not has_turned.is_set():
+                # A button's callback, as in Voilà, blocks it as well, and only the time tells.
+                if has_turned.is_set():
+                    has_turned.clear()
+                    asked_at = time.monotonic()
+                    kernel.io_loop.add_callback(has_turned.set)
+                elif _busy.is_set() or time.monotonic() - asked_at > _BLOCKED_SECONDS:
                     return None
-                has_turned.clear()
-                kernel.io_loop.add_callback(has_turned.set)
         except Exception:  # noqa: BLE001 - whatever goes wrong here, the kernel must get its message.
             log.debug("A shell message could not be read", exc_info=True)
         return forward(frames)
@@ -91,6 +108,9 @@ def _wrap(kernel: Any, stream: Any) -> None:
 def _intercept(session: Any, frames: list[Any]) -> bool:
     """Whether it was for one of the listeners."""
     _, parts = session.feed_identities(frames, copy=False)
+    if b"comm_open" in parts[1].bytes and b"jupyter.widget.control" in parts[4].bytes:
+        for on_page_load in list(page_load_listeners):
+            on_page_load()
     if b"comm_msg" not in parts[1].bytes:
         return False
     # This checks the signature. With content=True it would also record it, and the kernel would refuse a repeat.

@@ -20,7 +20,8 @@ class QuestionCard(Widget):
     def still(self) -> Json:
         question = self._question
         facts: Json = {name: value for name, value in question.facts.items() if name == "Target"}
-        facts["Outcome"] = question.verdict  # The answer itself may be a one-time code, so it is not saved.
+        # The answer itself may be a one-time code, so it is not saved.
+        facts["Outcome"] = question.verdict or "not answered yet"
         picture = display.image(question.picture) if question.picture else ""
         return {"text/plain": question.text, "text/html": display.fact_table(question.text, facts) + picture}
 

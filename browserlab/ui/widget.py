@@ -1,8 +1,6 @@
 """What all of browserlab's widgets share: their files, their static stand-ins for saved notebooks, and messages."""
 
-import functools
 import inspect
-import re
 import secrets
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any, TypeVar
@@ -11,19 +9,22 @@ import anywidget
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from browserlab import assets, context, loop
+from browserlab import context, loop, marimo_cells
+from browserlab.bundling import module as module
+from browserlab.bundling import stylesheet as stylesheet
 from browserlab.cdp.session import Json
 from browserlab.errors import BrowserlabError
 from browserlab.events import Signal, Unsubscribe
 from browserlab.guard.policy import acting_as
 from browserlab.ui import kernel_tap
+from browserlab.ui.relay import Relay
 
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";\n', re.M)
 # A widget cannot change its own output, and JupyterLab prefers a dead widget to a picture in the same output. So there
-# are three: the widget, this style, and the stand-in. The style shows the first while it is alive and the last if not.
+# are three: the widget, this caption, and the still. The style shows the first while it is alive, else the others.
 _SWITCH = (
-    '<span class="bl-switch"></span><style>'
-    ".jp-OutputArea-child:has(.bl-switch),"
+    '<small class="bl-switch">A still, not the live widget. To use it, run the cell again. '
+    "If the cell is waiting for an answer that you cannot give, interrupt the kernel first.</small><style>"
+    ".jp-OutputArea-child:has(.bl-widget) + .jp-OutputArea-child:has(.bl-switch),"
     ".jp-OutputArea-child:has(+ .jp-OutputArea-child .bl-switch):not(:has(.bl-widget)),"
     ".jp-OutputArea-child:has(.bl-widget) + .jp-OutputArea-child:has(.bl-switch) + .jp-OutputArea-child"
     "{display:none}</style>"
@@ -31,26 +32,6 @@ _SWITCH = (
 
 
 W = TypeVar("W", bound="Widget")
-
-
-@functools.cache
-def module(name: str) -> str:
-    """A widget's module with those that it imports in front of it: a module that is sent as text has no neighbours."""
-    sources: dict[str, str] = {}
-
-    def add(each: str) -> None:
-        source = (assets.folder("widgets") / f"{each}.js").read_text(encoding="utf-8")
-        for needed in _IMPORT.findall(source):
-            add(needed)
-        sources.setdefault(each, _IMPORT.sub("", source))
-
-    add(name)
-    return "\n".join(sources.values())
-
-
-def stylesheet(*names: str) -> str:
-    folder = assets.folder("widgets")
-    return "\n".join((folder / f"{each}.css").read_text(encoding="utf-8") for each in ("theme", *names))
 
 
 class Widget(anywidget.AnyWidget):
@@ -65,13 +46,19 @@ class Widget(anywidget.AnyWidget):
         """Emits each message that it sends, for a view outside the notebook."""
         self.has_appeared = False
         """Whether a view has sent a message since the widget was last shown."""
+        self.is_relayed = False
+        """Whether something else passes its messages on. Its own comm then carries none until a view uses that."""
+        self._has_own_view = False
         self._last_serials: dict[str, int] = {}
         self._still_id: str | None = None
+        self._shown_as = ""
+        self._is_still_outdated = False
+        """Whether the still has changed since it was displayed, so that a reloaded page may have an old one."""
         self._subscriptions: list[Unsubscribe] = []
         self._comm_id = self.model_id
         kernel_tap.install()
-        kernel_tap.listeners[self._comm_id] = self.receive
-        self.on_msg(lambda _, message, __: self.receive(message))
+        kernel_tap.listeners[self._comm_id] = self._receive_on_comm
+        self.on_msg(lambda _, message, __: self._receive_on_comm(message))
 
     def still(self) -> Json:
         """A MIME bundle that stands in for it in a saved notebook."""
@@ -79,25 +66,37 @@ class Widget(anywidget.AnyWidget):
 
     def show(self) -> None:
         """Display it in the running cell."""
-        self._show_as(self.model_id)
+        self._show_as(self)
 
     def send(self, content: Json, buffers: list[bytes] | None = None) -> None:
-        super().send(content, buffers)
+        if self._has_own_view or not self.is_relayed:
+            super().send(content, buffers)
         self.sent.emit((content, buffers or []))
 
-    def _show_as(self, model_id: str) -> None:
+    def _show_as(self, shown: Any) -> None:
+        """`shown` is this widget, or a box that has it."""
         still = self.still()
+        if marimo_cells.is_running():
+            kernel_tap.install()
+            self.has_appeared = False
+            marimo_cells.show(Relay(shown) if marimo_cells.is_attended() else _Still(still))
+            return
         if not hasattr(get_ipython(), "kernel"):
             print(still["text/plain"])
             return
         self.has_appeared, self._still_id = False, secrets.token_hex(8)
-        view = {"version_major": 2, "version_minor": 1, "model_id": model_id}
-        _display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""})
+        self._shown_as = shown.model_id
+        view = {"version_major": 2, "version_minor": 1, "model_id": shown.model_id}
+        # Colab learns from anywidget's metadata that the output needs its manager of custom widgets.
+        _, metadata = self._repr_mimebundle_() or ({}, {})
+        _display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, metadata=metadata)
         _display({"text/html": _SWITCH, "text/plain": ""})
         _display(still, display_id=self._still_id)
 
     def _ipython_display_(self) -> None:
         self.show()
+
+    _display_ = marimo_cells.output_of
 
     def close(self) -> None:
         if kernel_tap.listeners.pop(getattr(self, "_comm_id", ""), None):
@@ -109,8 +108,15 @@ class Widget(anywidget.AnyWidget):
             self._subscriptions.pop()()
 
     def _refresh_still(self) -> None:
+        self._is_still_outdated = True
         if self._still_id and self.has_appeared:
-            _display(self.still(), display_id=self._still_id, update=True)
+            still = self.still()
+            _display(still, display_id=self._still_id, update=True)
+            self.send({"type": "still", "modelId": self._shown_as, "data": still})
+
+    def _receive_on_comm(self, message: Any) -> None:
+        self._has_own_view = True
+        self.receive(message)
 
     def receive(self, message: Any) -> None:
         """Take a view's message, on any thread."""
@@ -123,6 +129,8 @@ class Widget(anywidget.AnyWidget):
         view, handle = message["view"], getattr(self, f"_on_{message['type']}", None)
         if message["serial"] > self._last_serials.get(view, 0):
             self._last_serials[view], self.has_appeared = message["serial"], True
+            if message["type"] == "hello" and self._is_still_outdated:
+                self._refresh_still()
             if inspect.iscoroutine(work := handle and handle(view, message)):
                 loop.spawn(self._as_person(view, work))
 
@@ -135,6 +143,14 @@ class Widget(anywidget.AnyWidget):
                 await work
         except BrowserlabError as error:
             self.send({"type": "problem", "text": str(error), "to": view})
+
+
+class _Still:
+    def __init__(self, bundle: Json) -> None:
+        self._bundle = bundle
+
+    def _repr_mimebundle_(self, **_: object) -> Json:
+        return self._bundle
 
 
 def cached_widget(cache: MutableMapping[Any, W], subject: Any, make: Callable[[Any], W]) -> W:
