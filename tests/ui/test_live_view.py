@@ -214,7 +214,8 @@ def test_the_light_tells_idle_from_stalled_and_dialogs_are_answered(notebook, si
     book.button("OK").click()
     book.until("tab.title == 'Ghent'")
     book.kernel("restart")
-    expect(light).not_to_have_attribute("data-colour", "good")
+    expect(book.output(0).get_by_role("alert")).to_contain_text("Disconnected")
+    expect(light).to_be_hidden()
 
 
 @pytest.mark.slow
