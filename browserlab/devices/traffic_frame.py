@@ -26,7 +26,7 @@ class TrafficFrame(pd.DataFrame):
             plain[name] = plain[name].map(_for_json)
         return plain.to_json(*args, **(defaults | options))
 
-    def to_excel(self, *args: Any, **options: Any) -> None:
+    def to_excel(self, *args: Any, **options: Any) -> None:  # type: ignore[misc]  # The stubs call it final.
         """As pandas writes it, with bytes in hex, fields in JSON, and times without their zone."""
         sheet = for_spreadsheet(self)
         for name in sheet.select_dtypes("datetimetz"):
