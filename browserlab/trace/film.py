@@ -7,7 +7,7 @@ So each picture is asked for: between two steps while there is time to spare, an
 import asyncio
 import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
@@ -24,6 +24,7 @@ _USUAL_WAIT_SECONDS = 0.03
 _LONGEST_WAIT_SECONDS = 1
 _PICTURE_SECONDS = 3
 _FRESH_SECONDS = 0.25
+_REST_FACTOR = 10
 # After a step, for its result; and again, for what the page does a little later.
 _IDLE_SECONDS = (0.05, 0.6)
 _NAVIGATIONS = ("goto", "back", "forward", "reload")
@@ -40,9 +41,12 @@ class WaitBudget:
         earned = self._share * (time.monotonic() - self._began)
         return self._first_waits > 0 or self._spent + _USUAL_WAIT_SECONDS <= earned
 
-    def spend(self, seconds: float) -> None:
+    @contextlib.contextmanager
+    def waiting(self) -> Iterator[None]:
+        began = time.monotonic()
+        yield
         self._first_waits -= 1
-        self._spent += seconds
+        self._spent += time.monotonic() - began
 
 
 class Film:
@@ -65,17 +69,18 @@ class Film:
         """One picture shows both the result of the last step and the page before this one."""
         # A screenshot of a part, or another screen, changes the view under a picture that is being taken.
         changes_view = call.rules.effect is STEER and call.action not in _NAVIGATIONS
-        is_stale = time.time() - self._asked > _FRESH_SECONDS
-        if not call.rules.only_looks:
-            if self._budget.allows_wait():
-                if is_stale or self._asked < self._step_ended:
-                    await self._wait()
-                    self._take()
+        is_stale = self._asked < max(self._step_ended, time.time() - _FRESH_SECONDS)
+        is_change = not call.rules.only_looks
+        if is_change and self._budget.allows_wait():
+            with self._budget.waiting():
                 await self._wait()
-            elif call.rules.effect is INPUT and (is_stale or self._is_new_document()):
-                self._take()
-        if changes_view:
+                if is_stale:
+                    self._take()
+                    await self._wait()
+        elif changes_view:
             await self._wait()
+        elif call.rules.effect is INPUT and self._has_rested():
+            self._take()
 
     def after_step(self, target: Node | None, *, only_looks: bool) -> None:
         if self._is_stopped:
@@ -111,8 +116,12 @@ class Film:
         while len(self.pictures) > 1 and self.pictures[1].came < moment:
             self.size -= len(self.pictures.pop(0).jpeg)
 
-    def _is_new_document(self) -> bool:
-        return not self.pictures or self.pictures[-1].document is not self._tab.page.frames.main.document
+    def _has_rested(self) -> bool:
+        """A picture that is taken alongside the steps slows them too, by about as long as it takes."""
+        if not self.pictures:
+            return True
+        last = self.pictures[-1]
+        return time.time() - last.came > _REST_FACTOR * (last.came - last.asked)
 
     def _cancel_timers(self) -> None:
         while self._timers:
@@ -120,10 +129,8 @@ class Film:
 
     async def _wait(self) -> None:
         if self._taking:
-            began = time.monotonic()
             with deadline.current().stopped():
                 await asyncio.wait([self._taking], timeout=_LONGEST_WAIT_SECONDS)
-            self._budget.spend(time.monotonic() - began)
 
     def _take_if_idle(self) -> None:
         if not self._tab.lock.locked():
