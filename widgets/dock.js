@@ -22,7 +22,7 @@ export function dockButton(toggle) {
 /** @param {string} width An empty one gives the room back. */
 function makeRoom(width) {
   const element = application();
-  if (!element) return;
+  if (!(element instanceof HTMLElement)) return;
   if (getComputedStyle(element).position === "absolute") element.style.right = width;
   else element.style.marginRight = width;
 }
