@@ -35,6 +35,7 @@ VARIABLES = {
     "source": "bl.Source",
     "tab": "bl.Tab",
     "tools": "Tools",
+    "trace": "Trace",
     "workflow": "bl.Workflow",
 }
 
