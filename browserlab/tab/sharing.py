@@ -35,7 +35,7 @@ class SharingMethods(TabMethods):
 
         async def act(_: Call) -> None:
             if not tab.lab.front_end.is_present():
-                raise DeniedError("there is nobody to hand it to. That takes a notebook, or --watch.")
+                raise DeniedError("there is nobody to hand it to. That takes a notebook, a terminal, or --watch.")
             tab.takeover.take(waiting.text)
             tab.lab.activate(tab)
             waiting.settled.connect(lambda _: tab.takeover.release())
@@ -50,7 +50,7 @@ class SharingMethods(TabMethods):
             if tab.page.is_closed:
                 raise TabClosedError("the tab was closed before it was handed back. Open the page again.")
             if waiting.verdict == "nobody to ask":
-                raise DeniedError("no live view appeared, so there is nobody to hand it to. Run it in JupyterLab.")
+                raise DeniedError("no live view appeared, so there is nobody to hand it to. Run it in a notebook.")
 
         await on_tab(tab, Call("hand_over", {"reason": reason}, timeout), act)
 
