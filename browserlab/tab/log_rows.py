@@ -9,9 +9,8 @@ from browserlab.controller.tab_state import TabState
 from browserlab.errors import InvalidArgumentError
 from browserlab.guard.policy import policy_applies
 from browserlab.guard.redaction import redact_string
-from browserlab.guard.traffic import clean_body, clean_headers
+from browserlab.guard.traffic import clean_headers, masked_body
 from browserlab.interact.targets import Words
-from browserlab.known_secrets import scrub
 from browserlab.page.console import LEVELS, Message
 from browserlab.page.journal import Journal
 from browserlab.page.network import Exchange
@@ -26,7 +25,6 @@ _NETWORK = {
     "size": "int64", "waited": "float64", "duration": "float64", "error": None,
     "request_headers": None, "response_headers": None, "request_body": None, "body": None,
 }  # fmt: skip
-_SHOWN_BODY = 4000
 
 
 def visible_messages(tab: TabState, since: int = 0) -> list[Message]:
@@ -112,18 +110,6 @@ def network_frame(exchanges: list[Exchange], dropped: int, secret_headers: Itera
 
 def masked_url(url: str | None) -> str | None:
     return url and redact_string(url, url=True)
-
-
-def masked_body(body: str | bytes | None) -> str | bytes | None:
-    if not body:
-        return body
-    start = body[: 2 * _SHOWN_BODY]  # It is masked before it is cut, or a half of a secret could stay.
-    if isinstance(start, bytes):
-        return scrub(start.decode(errors="surrogateescape")).encode(errors="surrogateescape")[:_SHOWN_BODY]
-    text = scrub(start)
-    if len(text) > _SHOWN_BODY:
-        text = text[:_SHOWN_BODY] + '"'  # The quote closes a secret that the cut has left open.
-    return redact_string(clean_body(text))
 
 
 def _frame(rows: list[dict[str, Any]], columns: dict[str, str | None], dropped: int) -> "pd.DataFrame":

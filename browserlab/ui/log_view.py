@@ -11,6 +11,7 @@ from browserlab.cdp.session import Json
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import BrowserlabError
 from browserlab.guard.redaction import CUT, redact_string
+from browserlab.guard.traffic import masked_body
 from browserlab.page.console import Message
 from browserlab.page.network import Exchange
 from browserlab.tab import log_rows
@@ -144,7 +145,7 @@ class LogView(Widget):
             body = await asyncio.wait_for(self._tab.page.network.available_body(exchange), _BODY_SECONDS)
         if body is None:
             return "It has not ended." if exchange.duration is None else "The browser does not give it any more."
-        masked = log_rows.masked_body(body) or ""
+        masked = masked_body(body) or ""
         if isinstance(masked, bytes):
             return masked[:_SHOWN_BYTES].hex(" ") + (" …" if len(body) > _SHOWN_BYTES else "")
         if masked.endswith(CUT) and not _is_socket_frame(exchange):
