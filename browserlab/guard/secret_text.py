@@ -37,6 +37,10 @@ _CLUE = re.compile(
 _STRING = r"""\\"(?:(?!\\").)*(?:\\"|$)|"(?:\\.?|[^"\\])*(?:"|$)|'(?:\\.?|[^'\\])*(?:'|$)|`(?:\\.?|[^`\\])*(?:`|$)"""
 _PIECE = re.compile(rf"{_STRING}|\w+|\s*\+\s*|.", re.S)
 _CLOSING_QUOTE = re.compile(r"""["'`](?:[\s,;)\]}]|$)""")
+# The ends of 'textbox "Password:" (e2)' and 'bl.by(label="Password: *")', from the colon on.
+_LABEL_END = re.compile(r'\*?"(?: \(\w*e\d+\)|\)(?!\.\w)|, \w+=)')
+_LABEL_START = re.compile(r'\w[ =]"[^"\n]*\Z')
+_MAX_LABEL = 200
 _LITERAL = re.compile(r"""\\?["'`]|[\d\[{]""")
 _WHOLE_LINE = re.compile(r"(set-)?cookie|(proxy-)?authorization", re.I)
 
@@ -125,11 +129,19 @@ def _announces_secret(clue: re.Match[str]) -> bool:
         return literal  # A script types into a field of which nothing is known.
     if sign == ",":
         return bool(clue["close"]) and literal and looks_secret(name)  # setItem("token", "...")
+    if sign == ":" and _ends_label(clue):
+        return False
     if sign == ":" and not literal:
         # Not a selector ("#password:focus"), nor a message about one ('textbox "Password": it is covered').
         prose = clue["close"] or before in ("#", ".") or name.endswith("Error")
         return not prose and looks_secret(name)
     return looks_secret(name)
+
+
+def _ends_label(clue: re.Match[str]) -> bool:
+    """Whether the colon is the last of a quoted label, so that the quote after it opens no value."""
+    text, earliest = clue.string, max(0, clue.start() - _MAX_LABEL)
+    return bool(_LABEL_END.match(text, clue.end()) and _LABEL_START.search(text, earliest, clue.start("sign")))
 
 
 def _value_end(clue: re.Match[str]) -> int:

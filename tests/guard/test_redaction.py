@@ -110,3 +110,31 @@ def test_a_cut_never_leaves_half_a_secret(form):
     for padding in (0, 1970, 3970):
         for length in (10, 5000):
             assert "ZZ" not in redact(" " * padding + form.format("Z" * length))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Cannot type into textbox "Password:" (e2): it is disabled.',
+        'textbox "Your API key: *" (e31)',
+        'Cannot click bl.by(label="Token:", nth=1): nothing matches.',
+        'bl.by(role="textbox", name="New password:")',
+    ],
+)
+def test_a_label_that_ends_in_a_colon_hides_nothing_after_it(text):
+    assert redact_text(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'console.log("password:", "hunter2")',
+        'note = "password:" + "hunter2"',
+        'login({password:")hunter2"})',
+        'textbox "Password: hunter2" (e2)',
+        'find(label="Password:").fill("hunter2")',
+        'textbox "Password:" (e2) had password="hunter2"',
+    ],
+)
+def test_a_value_after_a_quoted_name_and_colon_is_still_hidden(text):
+    assert "hunter2" not in redact_text(text)
