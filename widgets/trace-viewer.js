@@ -14,6 +14,7 @@ import { h, place, toolbar } from "./link.js";
  * @property {string} outcome
  * @property {string | null} tab
  * @property {string | null} target
+ * @property {string | null} url_before
  * @property {string | null} url
  * @property {string | null} error
  * @property {Record<string, unknown>} arguments
@@ -34,6 +35,9 @@ const timeInWords = (seconds) => (seconds < 1 ? `${Math.round(seconds * 1000)} m
 
 /** @param {TraceStep} step */
 const stepName = (step) => `${step.action} ${step.target ?? ""}`.trim();
+
+/** Where a step began and, if that differs, where it led. @param {TraceStep} step */
+const addressesOf = (step) => [...new Set([step.url_before, step.url])].filter(Boolean).join(" → ");
 
 /** A target is described as code already. @param {[string, unknown]} argument */
 const argumentInWords = ([name, value]) => `${name}=${name === "target" ? value : JSON.stringify(value)}`;
@@ -141,7 +145,7 @@ export class TraceViewer {
     const quote = (/** @type {string} */ words) => h("blockquote", {}, h("small", {}, "The agent: "), words);
     return [
       h("b", {}, `${step.step}. ${stepName(step)}`),
-      h("small", {}, [...facts, step.url].filter(Boolean).join(" · ")),
+      h("small", {}, [...facts, addressesOf(step)].filter(Boolean).join(" · ")),
       ...step.words.map(quote),
       ...(step.error ? [h("p", { class: "bl-trace-error" }, step.error)] : []),
       h("div", { class: "bl-before-after" }, this.figure("Before", step.before), this.figure("After", step.after)),

@@ -90,7 +90,8 @@ async def collect_rows(
 
 async def collect_pages(call: Call, first: Callable[[Call], Awaitable[Batch]], pager: Pager, *, progress: bool) -> None:
     tab, collected, scroll = pager.tab, pager.pages.collected, pager.pages.is_endless
-    given = {"next": pager.next and describe_target(pager.next), "scroll": scroll, "limit": collected.limit}
+    control = describe_target(pager.next) if pager.next and pager.next is not True else pager.next
+    given = {"next": control, "scroll": scroll, "limit": collected.limit}
     call.arguments |= {name: value for name, value in given.items() if value}
     with checking(tab, call):
         check_count("limit", collected.limit)

@@ -86,14 +86,21 @@ def _step(call: RecordedCall, number: int, start: float) -> Json:
         "time": call.began,
         "offset": max(0, call.began - start),
         "tab": call.tab,
-        "target": record["element"] or arguments.get("target") or arguments.get("url"),
+        "target": record["element"] or _subject(arguments),
         "arguments": arguments,
+        "url_before": record["url_before"],
         "url": record["url_after"],
         "words": list(map(redact_string, call.words)),
         "later_words": list(map(redact_string, call.later_words)),
         "events": [],
         "counts": {"console": 0, "requests": 0, "reports": 0},
     }
+
+
+def _subject(arguments: Json) -> str | None:
+    """What a step that found no element was about."""
+    given = next(filter(None, map(arguments.get, ("target", "url", "query", "labels"))), None)
+    return ", ".join(map(str, given)) if isinstance(given, list) else given
 
 
 def _add_events(recorder: Recorder, steps: dict[RecordedCall, Json]) -> int:

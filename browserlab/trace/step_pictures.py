@@ -69,9 +69,11 @@ class _Chooser:
         return _view(picture, picture.target_box if call.target and picture.target is call.target else None, note)
 
     def _missed_by(self, picture: Picture, call: RecordedCall) -> str | None:
-        if missed := [each for each in self._changes if picture.asked < each.ended <= call.acted]:
+        others = (each for each in self._changes if each is not call)
+        if missed := [each for each in others if picture.asked < each.ended <= call.acted]:
             return f"Taken before step {self._numbers[missed[0]]} had ended."
-        age = call.acted - picture.came
+        has_acted = call.acted < call.ended
+        age = (call.acted if has_acted else call.began) - picture.came
         return f"Taken {age:.0f} s earlier." if age > _OLD_SECONDS else None
 
     def _begun_before(self, picture: Picture, *, since: float) -> str | None:

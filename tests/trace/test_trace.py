@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 from PIL import Image, ImageSequence
@@ -73,6 +74,26 @@ def test_a_block_that_raises_keeps_its_steps_in_every_tab(lab, site, saved):
     assert "log: popped" in file.events(2, "console") + file.events(3, "console")
     assert file.steps[-1]["error"].startswith("NotFoundError")
     assert file.data["error"].startswith("NotFoundError")
+
+
+@slow
+def test_steps_are_named_as_they_were_called_and_a_failed_one_keeps_its_cause(lab, show, saved):
+    tab = show("""<label>Password: <input type=password></label><label>Old password: <input disabled></label>
+        <table><tr><th>Tea<th>Price<tr><td>Assam<td>3<tr><td>Sencha<td>4</table>""")
+    with lab.trace(every_step=True) as trace:
+        tab.fill({"Password:": "sesame-4711"})
+        tab.table("table", next=True)
+        with pytest.raises(bl.BrowserlabError):
+            tab.type(bl.by(label="Old password:"), "sesame-0815", timeout=1.5)
+    file = saved(trace)
+    typed, filled, read, *_, failed = file.steps
+    assert re.fullmatch(r'textbox "Password:" \(e\d+\)', typed["target"])
+    assert filled["target"] == "Password:"
+    assert read["arguments"]["next"] is True
+    assert failed["arguments"]["target"] == 'bl.by(label="Old password:")'
+    assert "disabled" in failed["error"]
+    assert failed["before"]["note"] is None
+    assert "sesame" not in file.text
 
 
 @slow

@@ -24,3 +24,11 @@ def test_a_trace_in_a_cell_shows_the_chosen_step_and_is_saved_as_a_list(notebook
     person.keyboard.press("ArrowDown")
     expect(chosen).to_contain_text("now blue")
     assert "Make blue" in str(book.saved())
+
+
+def test_a_step_that_navigates_shows_where_it_began_and_where_it_led(notebook, person, site):
+    second = site.page("<h1>Teas</h1>")
+    first = site.page(f"<a href={second}>Teas</a>")
+    book = notebook(opening(first, shown=""), "with lab.trace() as trace:\n    tab.click('a')\ntrace")
+    book.run(0, 1)
+    expect(person.get_by_role("region", name="Chosen step")).to_contain_text(f"{first} → {second}")
