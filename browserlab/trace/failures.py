@@ -15,7 +15,7 @@ from browserlab.trace.contents import contents_of
 from browserlab.trace.html_file import as_html
 from browserlab.trace.recorder import AgentWords, Limits, Recorder
 
-LAST_STEPS = Limits(steps=50, picture_bytes=5 << 20, text_bytes=1 << 20, first_waits=0)
+LAST_STEPS = Limits(steps=50, picture_bytes=5 << 20, text_bytes=1 << 20, first_waits=0, new_page_waits=0)
 
 
 class FailureTrace:

@@ -33,13 +33,18 @@ _NAVIGATIONS = ("goto", "back", "forward", "reload")
 class WaitBudget:
     """How long the calls of a trace may wait for pictures: a share of its time, and for the first few in any case."""
 
-    def __init__(self, share: float, first_waits: float) -> None:
-        self._share, self._first_waits = share, first_waits
+    def __init__(self, share: float, first_waits: float, new_page_waits: int) -> None:
+        self._share, self._first_waits, self._new_page_waits = share, first_waits, new_page_waits
         self._began, self._spent = time.monotonic(), 0.0
 
     def allows_wait(self) -> bool:
         earned = self._share * (time.monotonic() - self._began)
         return self._first_waits > 0 or self._spent + _USUAL_WAIT_SECONDS <= earned
+
+    def claim_new_page_wait(self) -> bool:
+        """A few more, for pages that have no picture yet: no later one can stand in for theirs."""
+        self._new_page_waits -= 1
+        return self._new_page_waits >= 0
 
     @contextlib.contextmanager
     def waiting(self) -> Iterator[None]:
@@ -61,6 +66,7 @@ class Film:
         self._tab, self._budget, self._refusal, self._grown = tab, budget, refusal, grown
         self._target: Node | None = None
         self._asked = self._step_ended = 0.0
+        self._pictured_url: str | None = None
         self._taking: asyncio.Task[None] | None = None
         self._timers: list[asyncio.TimerHandle] = []
         self._is_stopped = False
@@ -71,7 +77,7 @@ class Film:
         changes_view = call.rules.effect is STEER and call.action not in _NAVIGATIONS
         is_stale = self._asked < max(self._step_ended, time.time() - _FRESH_SECONDS)
         is_change = not call.rules.only_looks
-        if is_change and self._budget.allows_wait():
+        if is_change and self._may_wait():
             with self._budget.waiting():
                 await self._wait()
                 if is_stale:
@@ -116,6 +122,10 @@ class Film:
         while len(self.pictures) > 1 and self.pictures[1].came < moment:
             self.size -= len(self.pictures.pop(0).jpeg)
 
+    def _may_wait(self) -> bool:
+        is_new_page = self._tab.page.frames.main.url != self._pictured_url
+        return self._budget.allows_wait() or (is_new_page and self._budget.claim_new_page_wait())
+
     def _has_rested(self) -> bool:
         """A picture that is taken alongside the steps slows them too, by about as long as it takes."""
         if not self.pictures:
@@ -143,6 +153,7 @@ class Film:
     async def _add_picture(self) -> None:
         """A page that is navigating, has crashed or shows a dialog gives none."""
         page = self._tab.page
+        url = page.frames.main.url
         try:
             with contextlib.suppress(BrowserlabError, DocumentGone, NotYet, TimeoutError):
                 async with Deadline(_PICTURE_SECONDS, step=_PICTURE_SECONDS):
@@ -151,6 +162,7 @@ class Film:
                     picture = Picture(self._asked, time.time(), page.frames.main.document, refusal)
                 if picture:
                     self.pictures.append(picture)
+                    self._pictured_url = url
                     self.size += len(picture.jpeg)
                     self._grown()
         finally:

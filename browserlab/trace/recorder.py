@@ -32,6 +32,7 @@ class Limits:
     waiting_share: float = 0.1
     """The share of its time for which its calls may wait for pictures."""
     first_waits: float = 5
+    new_page_waits: int = 10
 
 
 @dataclass(eq=False)
@@ -107,7 +108,7 @@ class Recorder:
         self._lab, self._is_automatic = lab, automatic
         self._ending: Call | None = None
         self._acted: dict[int, tuple[float, Document]] = {}
-        self._budget = WaitBudget(limits.waiting_share, limits.first_waits)
+        self._budget = WaitBudget(limits.waiting_share, limits.first_waits, limits.new_page_waits)
         self._stops: list[Unsubscribe] = [
             lab.call_began.connect(self._call_began),
             lab.call_ended.connect(self._call_ended),

@@ -97,6 +97,19 @@ def test_steps_are_named_as_they_were_called_and_a_failed_one_keeps_its_cause(la
 
 
 @slow
+def test_fast_steps_keep_a_picture_of_each_page_that_they_pass_through(lab, site, show, saved):
+    colours = ["red", "lime", "blue"] * 3
+    urls = [site.page(f"<body style='background: {colour}'>Page {at}") for at, colour in enumerate(colours)]
+    tab = show(PAINTS)
+    with lab.trace() as trace:
+        paint_all(tab)
+        paint_all(tab)
+        for url in urls:
+            tab.goto(url)
+    assert saved(trace).colours("after")[6:] == colours
+
+
+@slow
 def test_a_dialog_does_not_hold_up_a_trace(lab, show, saved):
     tab = show("<button onclick='confirm(`Sure?`) && (document.body.style.background = `red`)'>Go</button>")
     with lab.trace(every_step=True) as trace:
