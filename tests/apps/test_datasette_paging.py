@@ -26,3 +26,12 @@ def test_a_cursor_is_followed_to_the_last_page(lab, orders_url):
     assert tab.pager().name == "Next page"
     assert tab.table(next=True, progress=False)["id"].tolist() == list(range(1, 251))
     assert tab.pager() is None
+
+
+@pytest.mark.slow
+def test_the_best_source_is_the_whole_table_each_time(lab, orders_url):
+    tab = lab.open(orders_url)
+    sources = tab.data()
+    assert [each.kind for each in sources] == ["table", "file"]
+    for source in (sources[0], tab.data()[0], sources[1]):
+        assert source.to_frame(progress=False)["id"].tolist() == list(range(1, 251))

@@ -6,6 +6,7 @@ import browserlab as bl
 from tests.charts.cases import READABLE
 from tests.charts.drawing import SALES, SLICES, draw, table_of
 from tests.everyday import paired_lab
+from tests.workflows.steps import flow, read
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]  # The first test installs the libraries.
 
@@ -105,3 +106,11 @@ def test_over_the_extension_a_chart_needs_input_to_be_allowed(chart_site, tmp_pa
             tab.chart()
         user.switch("Allow input")
         assert table_of(tab.chart()) == TWO_BARS
+
+
+def test_a_workflow_and_an_agent_read_the_chart(lab, drawn):
+    tab = drawn("echarts", STACK)
+    run = lab.run(flow(read("sales", what="chart")), tab=tab, progress=False)
+    assert table_of(run.outputs["sales"]) == SALES
+    tools = lab.tools("sources")
+    assert table_of(tools.frames[tools.call("browser_chart", {"tab": tab.id})["table"]]) == SALES

@@ -42,6 +42,17 @@ def test_a_tab_reads_the_pdf_that_it_shows(lab, site):
         tab.scrape()
 
 
+@pytest.mark.slow
+def test_a_pdfs_tables_are_sources_and_so_is_a_link_to_it(lab, site):
+    url = site.add(REPORT, "/report.pdf", headers=AS_PDF)
+    tab = lab.open(url)
+    sources = tab.data()
+    assert [cells(each.to_frame(raw=True)) for each in sources] == [ORDERS, cities(3)]
+    assert len(eval(sources[0].code, {"tab": tab})) == 45
+    tab.goto(site.page(f"<a href={url}>Report</a>"))
+    assert cells(tab.data()[0].to_frame(raw=True)) == ORDERS
+
+
 OPENERS = {
     "post": "<form method=post action={url}><button>Open</button></form>",
     "link": "<a href={url}><button>Open</button></a>",
