@@ -45,6 +45,8 @@ _ALWAYS = (
     "--disable-partial-raster",
     # Edge would otherwise start a second process and end the one that we watch.
     "--edge-skip-compat-layer-relaunch",
+    # So would Chrome on Windows, when it is started from an elevated terminal.
+    "--do-not-de-elevate",
 )
 _HEADLESS = (
     "--headless=new",
