@@ -14,7 +14,7 @@ import typer
 from browserlab import loop
 from browserlab.browsers.browser import acquire, run_blank_page
 from browserlab.browsers.options import LaunchOptions
-from browserlab.devices import hardware
+from browserlab.devices import hidapi
 from browserlab.errors import BrowserlabError, LaunchError, NavigationError, SettingsError, StorageError
 from browserlab.files import save_file
 from browserlab.lab.lab import Lab
@@ -125,4 +125,4 @@ def _agents() -> str:
 
 
 def _hidapi() -> str:
-    return "version " + ".".join(map(str, hardware.library().version))
+    return "version " + ".".join(map(str, hidapi.library().version))

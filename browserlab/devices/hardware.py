@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import dataclasses
 import os
-import platform
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -14,16 +13,12 @@ from typing import Any
 
 from browserlab.devices.descriptor import ReportDescriptor
 from browserlab.devices.device import Device
+from browserlab.devices.hidapi import library
 from browserlab.devices.items import MAX_REPORT_BYTES
 from browserlab.devices.wire import Identity, Request, Wire
 from browserlab.errors import DescriptorError, DeviceError
 from browserlab.events import Signal
 
-_INSTALL = {
-    "Darwin": "Run `brew install hidapi`.",
-    "Windows": "Put hidapi.dll, from the hidapi project's releases, in a folder on PATH.",
-    "Linux": "Run `sudo apt install libhidapi-hidraw0` or `sudo dnf install hidapi`.",
-}
 # How long a read waits before it looks whether the device is to be closed.
 _READ_MILLISECONDS = 100
 _USUAL_FEATURE_BYTES = 64
@@ -35,17 +30,6 @@ changed: Signal[Device] = Signal()
 
 _lister = ThreadPoolExecutor(1, "browserlab-hid")
 _scanning = asyncio.Lock()
-
-
-def library() -> Any:
-    try:
-        import hid
-    except ImportError:
-        remedy = _INSTALL.get(platform.system(), _INSTALL["Linux"])
-        raise DeviceError(
-            f"the library libhidapi is not installed, and only real HID devices need it. {remedy}", "library"
-        ) from None
-    return hid
 
 
 async def scan() -> list[Device]:
@@ -104,6 +88,8 @@ def _descriptor(identity: Identity) -> ReportDescriptor | None:
             return ReportDescriptor(
                 Path(f"/sys/class/hidraw/{Path(identity.id).name}/device/report_descriptor").read_bytes()
             )
+        if hid.version < (0, 14):  # It could not read it, and before 0.12 it would seize the device on macOS.
+            return None
         with hid.Device(path=os.fsencode(identity.id)) as handle:
             return ReportDescriptor(handle.get_report_descriptor())
     return None

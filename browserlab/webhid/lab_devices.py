@@ -12,7 +12,7 @@ from browserlab.controller.gate import checking, gate
 from browserlab.controller.lab_state import LabState
 from browserlab.controller.permission import check_access
 from browserlab.controller.questions import Panel
-from browserlab.devices import hardware
+from browserlab.devices import hidapi
 from browserlab.devices.arguments import check_function, plain
 from browserlab.devices.device import Device
 from browserlab.devices.traffic import Decoder, masked, traffic_frame
@@ -106,7 +106,7 @@ class AsyncDevices:
             if len(found) > 1:
                 raise AmbiguousTargetError(f"{len(found)} interfaces fit: {listed}. Pass the id of one.")
             if not found:
-                hardware.library()
+                hidapi.library()
                 raise deadline.NotYet(NotFoundError(f"none that is plugged in fits. There are: {listed or 'none'}."))
             return found[0]
 
