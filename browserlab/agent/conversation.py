@@ -3,13 +3,15 @@
 import asyncio
 import functools
 import threading
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from browserlab import context
 from browserlab.agent.answers import UNTRUSTED, Answer
 from browserlab.agent.idle import IdleTimer
+from browserlab.agent.repetition import LoopDetector
+from browserlab.agent.rows import Result
 from browserlab.agent.toolbox import Groups, Tools, needs_extra
 from browserlab.agent.transcript import Chats, Transcript, failure_in_plain_words, in_plain_words
 from browserlab.cdp.session import Json
@@ -18,17 +20,15 @@ from browserlab.controller.call import Call
 from browserlab.controller.lab_state import LabState
 from browserlab.errors import AgentError, BrowserlabError, InvalidArgumentError
 from browserlab.events import Signal
-from browserlab.guard.page_data import warn_of_masks
 from browserlab.known_secrets import scrub, scrub_json
 from browserlab.trace.failures import tracing_task
 from browserlab.trace.recorder import AgentWords
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from browserlab.agent.models import Rows
-
 T = TypeVar("T")
+
+LONG_TASKS = """
+
+In a long task, old answers are shortened. Write down the facts that you will need later as you find them."""
 
 PLAIN_TALK = """
 
@@ -58,6 +58,7 @@ class Setup:
     groups: Groups = None
     max_steps: int = 40
     instructions: str = ""
+    max_history: int | None = None
 
     def __repr__(self) -> str:
         return "<Setup>"
@@ -68,6 +69,10 @@ class Conversation:
         """It imports the model's library, which is slow, so call it off the core's loop."""
         if not isinstance(setup.max_steps, int) or setup.max_steps < 1:
             raise InvalidArgumentError(f"max_steps={setup.max_steps!r} is not a number of steps. Pass 1 or more.")
+        if setup.max_history is not None and (not isinstance(setup.max_history, int) or setup.max_history < 2000):
+            raise InvalidArgumentError(
+                f"max_history={setup.max_history!r} leaves no room for an answer. Pass 2000 characters or more."
+            )
         with needs_extra():
             from browserlab.agent import models
 
@@ -79,6 +84,7 @@ class Conversation:
         self._model = models.model_of(setup.model, setup.base_url, setup.api_key)
         self._task: asyncio.Task[Any] | None = None
         self._stopping = False
+        self._loops = LoopDetector()
 
     @property
     def is_busy(self) -> bool:
@@ -94,13 +100,14 @@ class Conversation:
             self._stopping = self._task.cancel()
 
     async def send(
-        self, text: str, *, screenshot: bool = False, annotations: bool = False, columns: Sequence[str] | None = None
-    ) -> "str | pd.DataFrame":
-        """With `columns`, which may be empty, the answer is a table."""
+        self, text: str, *, screenshot: bool = False, annotations: bool = False, rows: Result | None = None
+    ) -> Any:
+        """The answer is text, or what `rows` reads."""
         if not (isinstance(text, str) and text.strip()):
             raise InvalidArgumentError("the task is empty. Say in words what the agent should do.")
         self._check_free()
         self._task, history = asyncio.current_task(), list(self.transcript.entries)
+        self._loops = LoopDetector()
         self.lab.refusals.clear()
         self.lab.private_origins.permit_named_in(f"{self._setup.instructions}\n{text}")
         self._recall_pages(history)
@@ -110,7 +117,7 @@ class Conversation:
                 entry = self._add("person", text)
                 async with tracing_task(self.lab, text):
                     picture = await self._attach(entry, screenshot, annotations)
-                    result = await self._answer(history, entry["text"] + entry.get("attached", ""), picture, columns)
+                    result = await self._answer(history, entry["text"] + entry.get("attached", ""), picture, rows)
             self._add("agent", result if isinstance(result, str) else f"A table of {len(result)} rows.")
         except asyncio.CancelledError:
             self._add("notice", "Stopped.")
@@ -163,9 +170,7 @@ class Conversation:
             raise AgentError(shot["message"])
         return shot.image
 
-    async def _answer(
-        self, history: list[Json], prompt: str, picture: bytes | None, columns: Sequence[str] | None
-    ) -> "str | pd.DataFrame":
+    async def _answer(self, history: list[Json], prompt: str, picture: bytes | None, rows: Result | None) -> Any:
         core, setup = asyncio.get_running_loop(), self._setup
 
         def on_usage(tokens_in: int, tokens_out: int) -> None:
@@ -173,25 +178,28 @@ class Conversation:
             self.usage.input_tokens += tokens_in
             self.usage.output_tokens += tokens_out
 
+        guide = self.tools.guide + LONG_TASKS + (PLAIN_TALK if self.chats else "")
         job = self._models.Job(
             model=self._model,
-            instructions=f"{self.tools.guide}{PLAIN_TALK if self.chats else ''}\n\n{setup.instructions}".strip(),
+            instructions=f"{guide}\n\n{setup.instructions}".strip(),
             history=history,
-            prompt=prompt + (f"\n\nThe result's columns are: {', '.join(columns)}." if columns else ""),
+            prompt=prompt + rows.request if rows else prompt,
             picture=picture,
-            tools=self.tools.records.values(),
+            tools=lambda: self.tools.records.values(),
             call=lambda name, arguments: _on(core, self._step(name, arguments)),
             on_text=lambda text: core.call_soon_threadsafe(self._add, "agent", text),
             on_usage=on_usage,
             max_steps=setup.max_steps,
-            check_rows=None if columns is None else functools.partial(self._problem_with, columns),
+            max_history=setup.max_history,
+            result=rows,
         )
         result = await _on(_models_loop(), self._models.run(job))
         if isinstance(result, str):
             return scrub(result)
-        frame = await asyncio.to_thread(self._frame, columns, result)
-        warn_of_masks(frame.to_numpy().tolist(), made_by_agent=True)
-        return frame
+        assert rows
+        values = await asyncio.to_thread(rows.read, result)
+        rows.warn_of_masks(result)
+        return values
 
     async def _step(self, name: str, arguments: Json) -> Answer:
         self.usage.steps += 1
@@ -242,19 +250,9 @@ class Conversation:
         if name == "browser_ask" and answer["ok"]:
             entry["answer"]["text"] = "The person answered."  # It may have been a code.
         self._note_change()
+        if warning := self._loops.check(name, arguments, answer, self.usage.requests):
+            answer["loop"] = warning
         return answer
-
-    def _problem_with(self, columns: Sequence[str], rows: "Rows") -> str | None:
-        if rows.rows is None and rows.table not in self.tools.frames:
-            return f"Give rows, or as table one of {list(self.tools.frames)}."
-        missing = [each for each in columns if each not in self._frame(None, rows).columns] if rows.rows != [] else []
-        return f"The columns {missing} are missing. Write the rows out with them." if missing else None
-
-    def _frame(self, columns: Sequence[str] | None, rows: "Rows") -> "pd.DataFrame":
-        import pandas as pd
-
-        frame = self.tools.frames[rows.table or ""] if rows.rows is None else pd.DataFrame(scrub_json(rows.rows))
-        return frame.reindex(columns=list(columns)) if columns else frame
 
 
 async def _on(other: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:

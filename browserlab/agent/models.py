@@ -1,20 +1,22 @@
-"""All that touches pydantic-ai. It is slow to import, and its code runs on a thread of its own, never on the core's."""
+"""Runs a model through pydantic-ai, which is slow to import and runs on a thread of its own, never on the core's."""
 
-import json
 import os
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import pydantic
 import pydantic_ai as ai
-from pydantic_ai.exceptions import AgentRunError, UserError
+from pydantic_ai.capabilities import RetryOnModelErrors
+from pydantic_ai.capabilities.retry_on_model_errors import TRANSIENT_MODEL_ERRORS
+from pydantic_ai.exceptions import AgentRunError, ModelHTTPError, ModelQuotaExceededError, UserError
 from pydantic_ai.models import Model, infer_model
 from pydantic_ai.toolsets import FunctionToolset
 
 from browserlab.agent import budget
 from browserlab.agent.answers import Answer
 from browserlab.agent.definition import Tool
+from browserlab.agent.request_budget import RequestBudget, default_limit
+from browserlab.agent.rows import Result, Rows
 from browserlab.cdp.session import Json
 from browserlab.errors import AgentError, BrowserlabError, InvalidArgumentError
 
@@ -22,16 +24,11 @@ Caller = Callable[[str, Json], Awaitable[Answer]]
 
 # Answers from earlier messages are cut to this length: their refs are stale, and their pages can be read again.
 _HISTORY_TEXT_LENGTH = 2000
+_ATTEMPTS = 5
+_LONGEST_RETRY_DELAY = 60
 
 # Its banner would land in the notebook, and comes with a request to its makers for the latest version.
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
-
-
-class Rows(pydantic.BaseModel):
-    """The result: either the name of a table that a tool has read, or rows that you write out."""
-
-    table: str | None = None
-    rows: list[dict[str, str | int | float | bool | None]] | None = None
 
 
 @dataclass(frozen=True)
@@ -41,15 +38,16 @@ class Job:
     history: list[Json]
     prompt: str
     picture: bytes | None
-    tools: Iterable[Tool]
+    tools: Callable[[], Iterable[Tool]]
     call: Caller
     on_text: Callable[[str], object]
     """Gets what the model says between its steps."""
     on_usage: Callable[[int, int], object]
     """Gets each request's tokens, in and out."""
     max_steps: int
-    check_rows: Callable[[Rows], str | None] | None
-    """Set if the result is to be a table. It returns what is wrong with the rows, or None."""
+    max_history: int | None
+    result: Result | None
+    """Set if the result is to be rows, and not text."""
 
 
 def model_of(model: object, base_url: str | None, api_key: str | None) -> Model:
@@ -60,19 +58,30 @@ def model_of(model: object, base_url: str | None, api_key: str | None) -> Model:
             'pass a name such as "openai:gpt-6.2-sol", a pydantic-ai model, or a name with base_url=.'
         )
     try:
-        if base_url is None:
-            return infer_model(model)
-        from pydantic_ai.models.openai import OpenAIChatModel
-        from pydantic_ai.providers.openai import OpenAIProvider
-
-        # Never OPENAI_API_KEY, which is not meant for another server.
-        provider = OpenAIProvider(base_url=base_url, api_key=api_key or "none")
-        return OpenAIChatModel(model.removeprefix("openai:"), provider=provider)
+        return infer_model(model) if base_url is None else _served_model(model, base_url, api_key)
     except (UserError, ImportError, ValueError) as error:
         raise AgentError(f"the model {model!r} cannot be used: {error}") from None
 
 
-def toolset(tools: Iterable[Tool], call: Caller) -> FunctionToolset[Any]:
+def _served_model(name: str, base_url: str, api_key: str | None) -> Model:
+    """Chat Completions, which every such server has, unless the name asks for Responses or its model needs that."""
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    # Never OPENAI_API_KEY, which is not meant for another server.
+    provider = OpenAIProvider(base_url=base_url, api_key=api_key or "none")
+    if name.startswith("openai-responses:"):
+        return OpenAIResponsesModel(name.removeprefix("openai-responses:"), provider=provider)
+    chat = OpenAIChatModel(name.removeprefix("openai:"), provider=provider)
+    reasons = chat.profile.get("thinking_enabled_by_default")
+    if reasons and chat.profile.get("openai_chat_function_tools_require_reasoning_off"):
+        return OpenAIResponsesModel(chat.model_name, provider=provider)
+    return chat
+
+
+def toolset(tools: Callable[[], Iterable[Tool]], call: Caller) -> FunctionToolset[Any]:
+    """`tools` is called before each request, since a step may switch a group on or save a workflow."""
+
     def adapted(tool: Tool) -> ai.Tool[Any]:
         async def run(**arguments: Any) -> Any:
             answer = await call(tool.name, arguments)
@@ -82,31 +91,43 @@ def toolset(tools: Iterable[Tool], call: Caller) -> FunctionToolset[Any]:
 
         return ai.Tool.from_schema(run, tool.name, tool.description, tool.schema, sequential=True)
 
-    return FunctionToolset([adapted(tool) for tool in tools], max_retries=5)
+    class GrowingToolset(FunctionToolset[Any]):
+        async def get_tools(self, ctx: ai.RunContext[Any]) -> dict[str, ai.ToolsetTool[Any]]:
+            for tool in tools():
+                if tool.name not in self.tools:
+                    self.add_tool(adapted(tool))
+            return await super().get_tools(ctx)
+
+    return GrowingToolset([adapted(tool) for tool in tools()], max_retries=5)
 
 
 async def run(job: Job) -> str | Rows:
+    prompt: Sequence[Any] = (
+        [job.prompt, ai.BinaryContent(job.picture, media_type="image/png")] if job.picture else job.prompt
+    )
     agent: ai.Agent[Any, Any] = ai.Agent(
         job.model,
         instructions=job.instructions,
         toolsets=[toolset(job.tools, job.call)],
-        output_type=Rows if job.check_rows else str,
+        output_type=job.result.output_type if job.result else str,
         retries=3,
+        model_settings={"cache": (job.model.settings or {}).get("cache", True)},
+        capabilities=[
+            RequestBudget(prompt, job.max_history or default_limit(job.model)),
+            RetryOnModelErrors(retry_on=_is_transient, max_attempts=_ATTEMPTS, max_delay=_LONGEST_RETRY_DELAY),
+        ],
     )
     reason = ""
-    if check := job.check_rows:
+    if result := job.result:
 
         @agent.output_validator
         def validate(rows: Rows) -> Rows:
             nonlocal reason
-            if problem := check(rows):
+            if problem := result.problem_with(rows):
                 reason = f" It was told: {problem}"
                 raise ai.ModelRetry(problem)
             return rows
 
-    prompt: Sequence[Any] = (
-        [job.prompt, ai.BinaryContent(job.picture, media_type="image/png")] if job.picture else job.prompt
-    )
     limits = ai.UsageLimits(request_limit=job.max_steps + 1, tool_calls_limit=job.max_steps)
     try:
         async with agent.iter(prompt, message_history=_messages(job.history), usage_limits=limits) as running:
@@ -132,6 +153,14 @@ async def run(job: Job) -> str | Rows:
     return running.result.output  # type: ignore[no-any-return]
 
 
+def _is_transient(error: Exception) -> bool:
+    """Not every model class puts its HTTP errors in one of pydantic-ai's categories."""
+    if isinstance(error, ModelQuotaExceededError):
+        return False
+    is_busy = isinstance(error, ModelHTTPError) and error.status_code in (429, 503)
+    return is_busy or isinstance(error, TRANSIENT_MODEL_ERRORS)
+
+
 def _messages(entries: list[Json]) -> list[ai.ModelMessage]:
     """From our own record, so that a saved chat does not depend on pydantic-ai's format."""
     messages: list[ai.ModelMessage] = []
@@ -149,5 +178,5 @@ def _messages(entries: list[Json]) -> list[ai.ModelMessage]:
                 answer = answer | {"text": budget.clipped(answer["text"], _HISTORY_TEXT_LENGTH), "next_offset": None}
             name, call_id = entry["tool"], f"call{number:05}"
             messages.append(ai.ModelResponse([ai.ToolCallPart(name, entry["arguments"], call_id)]))
-            messages.append(ai.ModelRequest([ai.ToolReturnPart(name, json.dumps(answer, ensure_ascii=False), call_id)]))
+            messages.append(ai.ModelRequest([ai.ToolReturnPart(name, answer, call_id)]))
     return messages

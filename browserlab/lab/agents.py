@@ -1,15 +1,18 @@
 """What `lab.agent` and `lab.chat` return."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from browserlab import context, loop, marimo_cells
 from browserlab.agent.conversation import Conversation, Usage
+from browserlab.agent.rows import FrameResult, Result, SchemaResult
 from browserlab.blocking import blocking
+from browserlab.errors import InvalidArgumentError
 from browserlab.lab.front_end import shows_widgets
 
 if TYPE_CHECKING:
     import pandas as pd
+    from pydantic import BaseModel
 
     from browserlab.ui.chat import ChatPanel
 
@@ -49,28 +52,45 @@ class AsyncAgent:
 
     @loop.on_core
     async def run(
-        self, task: str, *, frame: bool = False, columns: Sequence[str] | None = None, show: bool = True
-    ) -> "str | pd.DataFrame":
+        self,
+        task: str,
+        *,
+        frame: bool = False,
+        columns: Sequence[str] | None = None,
+        schema: "type[BaseModel] | None" = None,
+        show: bool = True,
+    ) -> "str | pd.DataFrame | list[Any]":
         """Carry out a task, and return the answer. Interrupt stops it.
 
         Args:
             task: What to do, in words.
             frame: Answer with a DataFrame in place of text.
             columns: The columns of that DataFrame. They imply `frame`.
+            schema: A pydantic model of one row. The answer is then a list of its instances.
             show: In a notebook, show its steps beside the live view.
 
         Raises:
-            AgentError: The model could not be reached, or the agent used up its steps.
+            AgentError: The model failed, or the agent used up its steps, was in a loop or gave no valid rows.
+            InvalidArgumentError: `schema` is no pydantic model, or comes with `frame` or `columns`.
 
         >>> agent.run("Which kettle is the cheapest?")
         >>> agent.run("List the kettles", columns=["name", "price"])
+        >>> agent.run("List the kettles", schema=Kettle)
         """
         conversation = self._conversation
+        wanted = [columns] if isinstance(columns, str) else list(columns or ())
+        rows: Result | None = None
+        if schema is not None:
+            if frame or wanted:
+                raise InvalidArgumentError("schema= gives a list, and frame= or columns= a DataFrame. Pass only one.")
+            rows = SchemaResult(conversation.tools.frames, schema)
+        elif frame or wanted:
+            rows = FrameResult(conversation.tools.frames, wanted)
         conversation.start_over()
         if show and shows_widgets():
             await loop.done_in_caller(lambda: _panel(conversation).show())
-        wanted = [columns] if isinstance(columns, str) else list(columns or ())
-        return await conversation.send(task, columns=wanted if frame or wanted else None)
+        answer: str | pd.DataFrame | list[Any] = await conversation.send(task, rows=rows)
+        return answer
 
 
 class Agent(_HasConversation):

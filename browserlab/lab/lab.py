@@ -216,10 +216,13 @@ class Lab:
 
         Args:
             model: A pydantic-ai model, by name or as an object.
-            base_url: The address of a server that speaks OpenAI's protocol.
+            base_url: The address of a server that speaks OpenAI's protocol. Start the model's name with
+                `openai-responses:` to use its Responses API.
             api_key: The key for that server.
             groups: Its tools, as for `tools`.
             max_steps: The most tool calls for one task; by default 40.
+            max_history: The most characters of earlier steps and messages in one request; by default 120,000, or less
+                for a model with a small context.
             instructions: Text to add to its system prompt.
 
         >>> lab.agent("qwen3", base_url="http://localhost:11434/v1").run("Find the cheapest kettle on example.com")

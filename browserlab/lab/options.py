@@ -16,6 +16,7 @@ class AgentOptions(TypedDict, total=False):
     api_key: str | None
     groups: "Groups"
     max_steps: int
+    max_history: int | None
     instructions: str
 
 

@@ -106,7 +106,7 @@ class ChatPanel(Widget):
         attached = {name: message.get(name) is True for name in ("screenshot", "annotations")}
         try:
             with context.changed(front_end=self), acting_as("code"):
-                await self.conversation.send(message["text"], columns=None, **attached)
+                await self.conversation.send(message["text"], rows=None, **attached)
         except AgentError:
             if was_busy:  # Any other failure is shown in the conversation.
                 raise
