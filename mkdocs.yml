@@ -38,6 +38,7 @@ nav:
           - guides/waiting.md
           - guides/tabs.md
           - guides/network.md
+          - guides/performance.md
       - Getting data:
           - guides/data.md
           - guides/tables.md

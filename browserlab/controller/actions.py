@@ -201,6 +201,9 @@ ACTIONS = {
     # Logs, downloads and routes
     "console": Action("read the console", READ, BY_POLICY, "Reading the page's messages", only_looks=True),
     "network": Action("read the network log", READ, BY_POLICY, "Looking at the page's requests", only_looks=True),
+    "performance": Action("measure the page", READ, BY_POLICY, "Measuring the page's speed", only_looks=True),
+    "record_performance": Action("record a performance trace"),
+    "save_performance": Action("save the performance trace"),
     "response": Action("get the response", READ, BY_POLICY, only_looks=True),
     "downloads": Action("list the downloads", READ, BY_POLICY, "Looking at the downloads", only_looks=True),
     "download": Action("finish the download", READ, BY_POLICY, outlives_tab=True),

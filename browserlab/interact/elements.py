@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from browserlab import display
@@ -86,6 +86,11 @@ class Element:
     """Nearby words that tell it from others of its name."""
     options: tuple[str, ...] = ()
     """The labels of a <select>."""
+    attributes: dict[str, str] | None = field(default=None, compare=False)
+    """Only from `tab.inspect(target, details=True)`, as are `html` and `styles`."""
+    html: str | None = field(default=None, compare=False)
+    styles: "pd.DataFrame | None" = field(default=None, compare=False)
+    """The styles that decide its layout and that of its parent and containing block, with the rule that set each."""
 
     @property
     def description(self) -> str:
@@ -114,7 +119,11 @@ class Element:
 
     def _repr_html_(self) -> str:
         facts = self._facts()
-        return display.fact_table(self.description, {key: facts[key] for key in ("value", "states", "tag", "options")})
+        shown = display.fact_table(self.description, {key: facts[key] for key in ("value", "states", "tag", "options")})
+        if self.styles is None:
+            return shown
+        rows = self.styles.astype(object).fillna("").itertuples(index=False)
+        return shown + display.text_block(self.html or "", wrap=True) + display.table(list(self.styles.columns), rows)
 
     def to_frame(self) -> "pd.DataFrame":
         """One row, with the columns of a snapshot's frame.

@@ -16,6 +16,19 @@ if TYPE_CHECKING:
 Length = int | str
 """Pixels, or a share of the screen such as "50%"."""
 
+# Room for the tab strip, the address bar and a notice above the page.
+_WINDOW_BARS = 160
+_LARGEST_WINDOW = 4000
+
+
+def window_around(viewport: tuple[int, int]) -> dict[str, int]:
+    """The size of a window that shows a whole viewport.
+
+    Chromium times a paint or an interaction when the window next changes, so what is outside it is timed late or never.
+    """
+    width, height = viewport
+    return {"width": min(width, _LARGEST_WINDOW), "height": min(height + _WINDOW_BARS, _LARGEST_WINDOW)}
+
 
 class Emulation:
     def __init__(self, page: "Page") -> None:
@@ -45,6 +58,8 @@ class Emulation:
             self.screen = screen.changed(None, None, size=(view["width"], view["height"]))
         for session in page.sessions:
             self._send_overrides(session)
+        if page.browser.headless and (larger := await self.larger_window()):
+            await page.session.connection.root.send("Browser.setWindowBounds", larger)
         await self._send_size()
         await page.frames.main.run("nextFrame")
 
@@ -66,6 +81,17 @@ class Emulation:
         await self.change(dataclasses.replace(self.screen, size=None, device=None), reset=False)
         reached = (await root.send("Browser.getWindowBounds", window))["bounds"]
         return reached["width"], reached["height"]
+
+    async def larger_window(self) -> Json | None:
+        """The id and the bounds that the window needs in order to show the whole viewport. None if it does."""
+        page, viewport = self._page, self.viewport()
+        if not viewport or page.browser.is_users_browser:
+            return None
+        window = await page.session.connection.root.send("Browser.getWindowForTarget", {"targetId": page.target_id})
+        needed, bounds = window_around(viewport), window["bounds"]
+        if bounds["windowState"] != "normal" or all(bounds[side] >= needed[side] for side in needed):
+            return None
+        return {"windowId": window["windowId"], "bounds": {side: max(bounds[side], needed[side]) for side in needed}}
 
     async def _show_window(self) -> None:
         await self._page.session.send("Emulation.clearDeviceMetricsOverride")

@@ -36,6 +36,7 @@ _EARLY_SCRIPTS = (
     "announceDownload",
     "announceTyping",
     "watchSecretFields",
+    "readPerformance",
 )
 # How long a renderer may leave a trivial command unanswered before it counts as stuck.
 _STUCK_SECONDS = 0.25

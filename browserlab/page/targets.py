@@ -10,6 +10,7 @@ from browserlab.cdp.session import Json
 from browserlab.errors import BrowserlabError
 from browserlab.loop import spawn
 from browserlab.page.downloads import Downloader
+from browserlab.page.emulation import window_around
 from browserlab.page.page import Page
 from browserlab.settings import Settings
 
@@ -21,7 +22,9 @@ _by_browser: dict[Browser, "_Targets"] = {}
 
 async def open_page(browser: Browser, settings: Settings) -> Page:
     """A blank tab in a window of its own, where it is never in the background."""
-    blank = {"url": "about:blank", "newWindow": True}
+    blank: Json = {"url": "about:blank", "newWindow": True}
+    if browser.headless and settings.viewport and not browser.is_users_browser:
+        blank |= window_around(settings.viewport)
     targets = _targets_of(browser)
     return await _await_page(targets, settings, browser.connection.root.send("Target.createTarget", blank))
 

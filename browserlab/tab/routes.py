@@ -5,7 +5,7 @@ import datetime as dt
 import json as json_module
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from browserlab import loop, urls
 from browserlab.controller.actions import READ, UNLESS_READ_ONLY
@@ -23,35 +23,10 @@ from browserlab.page import har
 from browserlab.page.routes import BLOCKED, Answer, Request, Rule
 from browserlab.page.site_data import cookies_of
 from browserlab.tab.methods import TabMethods
+from browserlab.tab.stoppable import Stoppable
 
 
-class _Stoppable:
-    async def astop(self) -> None:
-        """`stop`, to be awaited."""
-        raise NotImplementedError
-
-    def stop(self) -> None:
-        """End it. Stopping it again does nothing.
-
-        >>> route = tab.block(type="image")
-        >>> route.stop()
-        """
-        loop.run(self.astop())
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.stop()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.astop()
-
-
-class Route(_Stoppable):
+class Route(Stoppable):
     """A rule for a tab's requests. It holds until `stop()`, `tab.unroute()` or the end of its `with` block.
 
     >>> with tab.mock("/api/stock", json={"left": 0}):
@@ -85,7 +60,7 @@ class Route(_Stoppable):
         return f"<Route: {self._description}>"
 
 
-class HarRecording(_Stoppable):
+class HarRecording(Stoppable):
     """A tab's traffic being recorded. The file is written by `stop()`, at the end of a `with` block or of the tab.
 
     >>> with tab.record_har("shop.har"):

@@ -9,6 +9,7 @@ from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
 from browserlab.guard.secret_text import redact_url
 from browserlab.interact import text_search
+from browserlab.interact.details import with_details
 from browserlab.interact.elements import Element, Elements
 from browserlab.interact.frame_owners import focused
 from browserlab.interact.locate import locate_all, node_of
@@ -134,11 +135,12 @@ class SnapshotMethods(TabMethods):
         )
 
     @on_core
-    async def inspect(self, target: Target, *, timeout: float | None = None) -> Element:
+    async def inspect(self, target: Target, *, details: bool = False, timeout: float | None = None) -> Element:
         """One element's ref, role, name, value, states and box. It may be hidden.
 
         Args:
             target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
+            details: Also read its `attributes`, its `html`, and its layout `styles` with the rule that set each.
             timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         Raises:
@@ -146,13 +148,15 @@ class SnapshotMethods(TabMethods):
             AmbiguousTargetError: Several elements match it.
 
         >>> tab.inspect("#total").name
+        >>> tab.inspect("#total", details=True).styles
         """
 
         async def act(call: Call) -> Element:
             node = call.node
             # A selector alone does not learn of listeners, which may decide the role.
             await discover(self._tab.page, node.frame)
-            return (await node_of(self._tab.refs, node.frame, node.id) or node).element
+            node = await node_of(self._tab.refs, node.frame, node.id) or node
+            return await with_details(self._tab.page, self._tab.refs, node) if details else node.element
 
         return await on_tab(self._tab, Call("inspect", {}, timeout, target), act)
 

@@ -17,6 +17,7 @@ from browserlab.tab.logs import LogMethods
 from browserlab.tab.navigation import NavigationMethods
 from browserlab.tab.outcome import Dialog, open_dialog
 from browserlab.tab.pager import PagerMethods
+from browserlab.tab.performance import PerformanceMethods
 from browserlab.tab.pointer import PointerMethods
 from browserlab.tab.responses import ResponseMethods
 from browserlab.tab.routes import RouteMethods
@@ -56,6 +57,7 @@ class AsyncTab(
     PagerMethods,
     DownloadMethods,
     LogMethods,
+    PerformanceMethods,
     RouteMethods,
     ScreenMethods,
     LoginMethods,
@@ -244,6 +246,8 @@ class Tab:
     mark = blocking(AsyncTab.mark)
     console = blocking(AsyncTab.console)
     network = blocking(AsyncTab.network)
+    performance = blocking(AsyncTab.performance)
+    record_performance = blocking(AsyncTab.record_performance)
     response = blocking(AsyncTab.response)
     block = blocking(AsyncTab.block)
     mock = blocking(AsyncTab.mock)

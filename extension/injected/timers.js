@@ -22,6 +22,7 @@ const browserlabTimers = (() => {
   /** A pause ends by itself after this many milliseconds, in case the kernel never ends it. */
   const LONGEST_PAUSE = 2000;
   const PAUSED_TIMER_DELAY = 100;
+  const LONG_TASK = 50;
 
   // biome-ignore lint/suspicious/noShadowRestrictedNames: these are the built-ins, kept from before the page's scripts.
   const { Map, CustomEvent, setTimeout } = globalThis;
@@ -39,6 +40,8 @@ const browserlabTimers = (() => {
   const frames = new Map();
   /** @type {Map<string, Runs>} */
   const runsByCallback = new Map();
+  /** The latest callbacks that made a long task. @type {{start: number, name: string, source: string}[]} */
+  const slowCallbacks = [];
   /** @type {Timer | null} */
   let running = null;
   /** @type {number | null} */
@@ -67,6 +70,12 @@ const browserlabTimers = (() => {
     return runs.rounds < ROUNDS_OF_A_LOOP || INPUT_EVENTS.includes(window.event?.type ?? "") ? 1 : 0;
   }
 
+  /** The browser would name the wrapper as a long task's script. @param {Function} callback @param {number} start */
+  function noteSlow(callback, start) {
+    slowCallbacks.push({ start, name: callback.name, source: apply(sourceOf, callback, []).slice(0, 1000) });
+    if (slowCallbacks.length > MOST_CALLBACKS) slowCallbacks.shift();
+  }
+
   /** @param {any} owner @param {string} name @param {(original: Function, self: unknown, args: any[]) => unknown} call */
   function wrap(owner, name, call) {
     owner[name] = new Proxy(owner[name], { apply: call });
@@ -85,7 +94,8 @@ const browserlabTimers = (() => {
       let wasPaused = false;
       /** @this {unknown} @param {unknown[]} passed */
       args[0] = function fire(...passed) {
-        const isPaused = now() < pausedUntil;
+        const start = now();
+        const isPaused = start < pausedUntil;
         if ((isPaused && name === "setInterval") || (wasPaused && !pending.has(id))) return;
         if (isPaused && setsItself) {
           wasPaused = true;
@@ -98,6 +108,7 @@ const browserlabTimers = (() => {
           return apply(callback, this, passed);
         } finally {
           running = null;
+          if (now() - start >= LONG_TASK) noteSlow(callback, start);
           if (name === "setInterval") Object.assign(timer, { chain: 0, runs: { rounds: ROUNDS_OF_A_LOOP, inputs } });
         }
       };
@@ -152,12 +163,15 @@ const browserlabTimers = (() => {
     addEventListener(type, note, { capture: true, passive: true });
   }
   // Events are all that the isolated world shares with this one. Old libraries give arrays a toJSON that returns text.
-  addEventListener("browserlab-ask-pending", () => {
-    const detail = stringify(pendingWork(), function (key) {
+  /** @param {string} type @param {unknown} value */
+  function announce(type, value) {
+    const detail = stringify(value, function (key) {
       return this[key];
     });
-    dispatchEvent(new CustomEvent("browserlab-pending", { detail }));
-  });
+    dispatchEvent(new CustomEvent(type, { detail }));
+  }
+  addEventListener("browserlab-ask-pending", () => announce("browserlab-pending", pendingWork()));
+  addEventListener("browserlab-ask-slow-timers", () => announce("browserlab-slow-timers", slowCallbacks));
   addEventListener("browserlab-pause-timers", () => {
     pausedUntil = now() + LONGEST_PAUSE;
   });

@@ -7,6 +7,7 @@ import pytest
 import browserlab as bl
 from browserlab import demo
 from browserlab.controller.actions import ACTIONS, BY_POLICY
+from browserlab.tab.performance import PerformanceRecording
 from browserlab.webhid.chooser import TabDevices
 from browserlab.webhid.device_state import DeviceState
 from tests.devices.samples import echoing
@@ -29,7 +30,7 @@ for (const type of ['mousedown', 'mouseup', 'keydown', 'input', 'change'])
 
 # These hold data and no link to a Lab, so there is no policy to ask. Their `save` is the caller's own file access.
 VALUES = """bl.Annotation bl.Article bl.DeviceRecording bl.Element bl.Login bl.Outcome bl.ReportDescriptor bl.Response
-bl.Screenshot bl.Snapshot bl.Workflow Downloads Elements PageState Pdf ScreenshotDiff SnapshotDiff"""
+bl.Screenshot bl.Snapshot bl.Workflow Downloads Elements PageState Pdf Performance ScreenshotDiff SnapshotDiff"""
 # These make a value, or a Lab of their own.
 FUNCTIONS = "bl.acting_as bl.by bl.read_file demo.configurator demo.pad demo.pad_decoder demo.script demo.shop"
 # These act on the demo's server and on the notebook's display.
@@ -70,6 +71,7 @@ REFUSED = {
     "bl.Tab.press": lambda w: w.tab.press("Enter"),
     "bl.Tab.record": lambda w: w.tab.record(),
     "bl.Tab.record_har": lambda w: w.tab.record_har(w.files / "new.har"),
+    "bl.Tab.record_performance": lambda w: w.tab.record_performance(w.files / "trace.json"),
     "bl.Tab.replay_har": lambda w: w.tab.replay_har(w.files / "old.har"),
     "bl.Tab.restore_login": lambda w: w.tab.restore_login(w.login),
     "bl.Tab.save_login": lambda w: w.tab.save_login(w.files / "shop.login"),
@@ -126,6 +128,7 @@ REFUSED = {
     "Hid.detach": lambda w: w.tab.hid.detach(),
     "Hid.on_chooser": lambda w: w.tab.hid.on_chooser(print),
     "Hid.traffic": lambda w: w.tab.hid.traffic(clear=True),
+    "PerformanceRecording.stop": lambda w: w.performance_recording.stop(),
     "Recording.stop": lambda w: w.recording.stop(),
     "Route.stop": lambda w: w.route.stop(),
     "Secrets.add": lambda w: w.lab.secrets.add("shop", origin=w.origin, password="other-password-2", persist=False),
@@ -216,6 +219,7 @@ ALLOWED = {
     "bl.Tab.forward": lambda w: (w.tab.goto(w.url + "?later"), w.tab.back(), w.tab.forward(), w.tab.back()),
     "bl.Tab.goto": lambda w: w.tab.goto(w.url),
     "bl.Tab.highlight": lambda w: w.tab.highlight("#pay", seconds=0.1),
+    "bl.Tab.performance": lambda w: w.tab.performance(),
     "bl.Tab.resize_window": lambda w: w.tab.resize_window(1000, 800),
     "bl.Tab.response": lambda w: (w.tab.reload(), w.tab.response(w.url)),
     "bl.Tab.chart": look_for_a_chart,
@@ -283,6 +287,7 @@ def world(site, tmp_path_factory):
         w.background_run = lab.run("chore", background=True).wait()
         with lab.trace() as w.trace:
             w.route = tab.block("analytics")
+        w.performance_recording = PerformanceRecording(w.tab._state, w.files / "unsaved.json")
         w.har = lab.open().record_har(w.files / "old.har")
         w.recording = lab.open().record()
         # All else that a policy can allow is allowed, so that it is `read_only` that refuses.

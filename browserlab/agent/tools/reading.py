@@ -17,7 +17,7 @@ _BRIEF = 1000
 
 @tool("core", paged=True)
 async def snapshot(call: ToolCall, whole: bool = False, within: Target | None = None) -> Reply:
-    """Outline the viewport or whole page, with refs."""
+    """Outline the viewport, with refs."""
     return reports.of_snapshot(await call.tab.snapshot(viewport=not whole and within is None, within=within))
 
 
@@ -28,19 +28,9 @@ async def find(call: ToolCall, query: str) -> Reply:
     return Reply("\n".join(map(reports.line_of, found)) or "Nothing holds those words.")
 
 
-@tool("debug")
-async def inspect(call: ToolCall, target: Target) -> Reply:
-    """An element's details."""
-    element = await call.tab.inspect(target)
-    options = f"\noptions: {list(element.options)}" if element.options else ""
-    return Reply(
-        reports.line_of(element) + options, {"tag": element.tag[:100], "box": element.box and list(element.box)}
-    )
-
-
 @tool("core", paged=True)
 async def read(call: ToolCall, target: Target | None = None, whole: bool = False) -> Reply:
-    """The main content as Markdown."""
+    """Main content as Markdown."""
     article = await call.tab.read(target, whole=whole)
     text = article.markdown
     for url in {link.url for link in article.links}:
@@ -65,7 +55,7 @@ async def search(call: ToolCall, query: str, engine: str | None = None, limit: C
 async def screenshot(
     call: ToolCall, target: Target | None = None, full_page: bool = False, refs: bool = False
 ) -> Reply:
-    """A picture. refs draws the refs on it."""
+    """A picture. refs labels it."""
     shot, lab = await call.tab.screenshot(target, full_page=full_page, refs=refs), call.lab
     path = await asyncio.to_thread(keep_screenshot, lab.home, shot.data, lab.settings.current().max_screenshots)
     small, words = await asyncio.to_thread(for_a_model, shot)
