@@ -168,3 +168,17 @@ def test_an_agent_learns_why_a_page_is_slow(lab, site):
     requests, _, tasks = text.partition("Long tasks")
     assert script in requests
     assert script in tasks
+
+
+@pytest.mark.slow
+def test_the_extension_gives_metrics_and_styles_but_no_trace(relayed_lab, site, tmp_path):
+    tab = relayed_lab.open(site.page(f"<script>{BLOCK}</script><button style='margin: 7px' onclick='block(200)'>Save"))
+    tab.click("button")
+    report = measured(tab, lambda each: each.inp)
+    assert report.inp >= 0.192
+    assert tab.url in report.requests["url"].tolist()
+    styles = tab.inspect("button", details=True).styles
+    assert styles.query("of == 'self' and property == 'margin-left'")["value"].tolist() == ["7px"]
+    with pytest.raises(bl.UnsupportedError, match="records no traces"):
+        tab.record_performance(tmp_path / "trace.json")
+    tab.close()

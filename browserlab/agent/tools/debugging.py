@@ -17,7 +17,7 @@ from browserlab.guard.secret_names import looks_secret
 from browserlab.guard.secret_text import redact_text, redact_url
 from browserlab.guard.traffic import Scrubber, clean_body
 from browserlab.known_secrets import REDACTED
-from browserlab.page import site_data
+from browserlab.page import cascade, site_data
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,12 +56,15 @@ def _style_lines(styles: "pd.DataFrame") -> Iterator[str]:
     """For each element, a line for each declaration with the values that it comes to."""
     for (relation, element), rows in styles.astype(object).fillna("").groupby(["of", "element"], sort=False):
         yield f"styles of {relation}, {element}:"
-        causes = rows.groupby(["declaration", "rule", "source", "line"], sort=False)
+        is_default = rows["source"] == cascade.BROWSER
+        causes = rows[~is_default].groupby(["declaration", "rule", "source", "line"], sort=False)
         for (declaration, rule, source, line), same in causes:
             values = "; ".join(f"{row.property}: {row.value}" for row in same.itertuples())
             written = f" <- {declaration}" if declaration not in ("", values) else ""
             place = f"{source}:{line}" if line else source
             yield f"  {values}{written}" + (f" in {rule}" if rule else "") + (f" ({place})" if place else "")
+        if defaults := "; ".join(f"{row.property}: {row.value}" for row in rows[is_default].itertuples()):
+            yield f"  {defaults} ({cascade.BROWSER})"
 
 
 @tool("debug", paged=True)
