@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from browserlab import loop
 from browserlab.agent import answers
 from browserlab.agent.answers import Answer
-from browserlab.agent.definition import Reply, Tool
+from browserlab.agent.definition import TOOLS, Reply, Tool
 from browserlab.agent.idle import IdleTimer
 from browserlab.agent.session import ToolCall, ToolSession
 from browserlab.cdp.session import Json
@@ -90,6 +90,8 @@ class ToolRunner:
     def _parse(self, name: object, arguments: object) -> tuple[Tool, Json]:
         tools = self._tools()
         try:
+            if isinstance(name, str) and name in TOOLS and name not in tools and "browser_tools" in tools:
+                raise InvalidArgumentError(f'{name} is off. Call browser_tools(group="{TOOLS[name].group}") first.')
             if not isinstance(name, str) or name not in tools:
                 near = difflib.get_close_matches(str(name)[:100], tools, 1, 0.75)
                 hint = f"Did you mean {tools[near[0]].usage}? " if near else ""

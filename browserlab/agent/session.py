@@ -1,5 +1,6 @@
-"""What a set of tools remembers between calls: its tab and its tables."""
+"""What a set of tools remembers between calls: which are on, its tab and its tables."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,8 +15,10 @@ if TYPE_CHECKING:
 
 
 class ToolSession:
-    def __init__(self, lab: LabState) -> None:
+    def __init__(self, lab: LabState, tools: Iterable[str]) -> None:
         self.lab = lab
+        self.tools = list(tools)
+        """The names of the tools that are on."""
         self.frames: dict[str, pd.DataFrame] = {}
         self.used: list[TabState] = []
         """The tabs that the tools have used, with the most recent at the end."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Groups = str | Iterable[str] | None
 
-DEFAULT_GROUPS = ["core", "input", "data", "debug", "notes"]
+DEFAULT_GROUPS = ["core", "input", "data", "debug", "notes", "groups"]
 
 
 class AsyncTools:
@@ -46,18 +46,18 @@ class Tools:
     """
 
     def __init__(self, lab: LabState, groups: Groups = None) -> None:
-        self._own = chosen(groups)
-        self._runner = ToolRunner(ToolSession(lab), lambda: self.records)
+        self._runner = ToolRunner(ToolSession(lab, chosen(groups)), lambda: self.records)
         self.aio = AsyncTools(self._runner)
 
     @property
     def records(self) -> dict[str, Tool]:
         """With the tool that runs workflows, each saved one is a tool too."""
-        if "browser_workflow_run" not in self._own:
-            return self._own
+        own = {name: TOOLS[name] for name in self._runner.session.tools}
+        if "browser_workflow_run" not in own:
+            return own
         from browserlab.agent.saved_tools import saved_tools
 
-        return self._own | saved_tools(self._runner.session.lab)
+        return own | saved_tools(self._runner.session.lab)
 
     @property
     def names(self) -> list[str]:
@@ -104,15 +104,23 @@ class Tools:
         """
         return [_function(each, self, aio) for each in self.records.values()]
 
-    def openai(self) -> list[Json]:
-        """Their schemas, for `tools=` of OpenAI's chat completions.
+    def openai(self, *, responses: bool = False) -> list[Json]:
+        """Their schemas, for `tools=` of OpenAI's Chat Completions or Responses.
+
+        Args:
+            responses: Give the form that the Responses API takes.
 
         >>> client.chat.completions.create(model=model, messages=messages, tools=tools.openai())
+        >>> client.responses.create(model=model, input=messages, tools=tools.openai(responses=True))
         """
-        return [
-            {"type": "function", "function": {"name": name, "description": each.description, "parameters": each.schema}}
+        functions = [
+            {"name": name, "description": each.description, "parameters": each.schema}
             for name, each in self.records.items()
         ]
+        if responses:
+            # Responses is strict by default, which makes every optional parameter a required one.
+            return [{"type": "function", **each, "strict": False} for each in functions]
+        return [{"type": "function", "function": each} for each in functions]
 
     def anthropic(self) -> list[Json]:
         """Their schemas, for `tools=` of Anthropic's messages.
@@ -132,7 +140,7 @@ class Tools:
         with needs_extra():
             from browserlab.agent.models import toolset
 
-        return toolset(self.records.values(), self.aio.call)
+        return toolset(lambda: self.records.values(), self.aio.call)
 
     def __repr__(self) -> str:
         return f"<Tools: {', '.join(name.removeprefix('browser_') for name in self.records)}>"

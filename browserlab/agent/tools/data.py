@@ -18,13 +18,13 @@ MAX_ROWS = 10_000
 
 @tool("core", "acts", paged=True)
 async def table(call: ToolCall, target: Target | None = None, next: NextControl | None = None) -> Reply:
-    """Main table as CSV. next: its pager, or "auto"."""
+    """Main table as CSV. next: pager or auto."""
     return await _rows(call, call.tab.table(target, next=next, limit=MAX_ROWS if next else None))
 
 
 @tool("data", "acts", paged=True)
 async def data(call: ToolCall, source: Count | None = None) -> Reply:
-    """List tables, lists, charts, JSON, files; or read one."""
+    """List data sources, or read one."""
     sources = await call.tab.data()
     if source is None:
         listed = "\n".join(_described(at, each) for at, each in enumerate(sources))
@@ -46,7 +46,7 @@ async def scrape(
     scroll: bool = False,
     limit: Count = MAX_ROWS,
 ) -> Reply:
-    """Rows from CSS items. Fields: {"url": "a@href"}."""
+    """Rows of CSS items. Fields: {"url": "a@href"}."""
     return await _rows(call, call.tab.scrape(item, fields, next=next, scroll=scroll, limit=limit, quiet=True))
 
 

@@ -18,7 +18,7 @@ async def click(
     count: int = 1,
     modifiers: str = "",
 ) -> Reply:
-    """Click. A target is a ref (e12), CSS, by(role="button", name="Pay") or "x,y"."""
+    """Click a ref, CSS, by(role="link", name="Pay") or x,y."""
     return await reports.of_action(
         call, lambda: call.tab.click(target, button=button, count=count, modifiers=modifiers or ())
     )
@@ -40,13 +40,13 @@ async def drag(
 
 @tool("core", "acts")
 async def type_(call: ToolCall, target: Target, text: str, clear: bool = True, submit: bool = False) -> Reply:
-    """Type text. submit presses Enter."""
+    """Type. submit presses Enter."""
     return await reports.of_action(call, lambda: call.tab.type(target, text, clear=clear, submit=submit))
 
 
 @tool("core", "acts")
 async def press(call: ToolCall, keys: str, target: Target | None = None) -> Reply:
-    """Press keys: Enter, Control+A."""
+    """Press keys: Control+A."""
     return await reports.of_action(call, lambda: call.tab.press(keys, target=target))
 
 
@@ -71,7 +71,7 @@ async def scroll(
 
 @tool("core", "acts")
 async def select(call: ToolCall, target: Target, option: Texts) -> Reply:
-    """Choose from a list by label."""
+    """Choose by label."""
     return await reports.of_action(call, lambda: call.tab.select(target, option))
 
 
@@ -98,7 +98,7 @@ async def wait(
     seconds: Seconds | None = None,
     timeout: Seconds | None = None,
 ) -> Reply:
-    """Wait for a condition."""
+    """Wait for it."""
     if all(each is None for each in (text, target, gone, url, js, seconds)):
         raise InvalidArgumentError("say what to wait for: text, target, gone, url, js or seconds.")
     await call.tab.wait(text=text, target=target, gone=gone, url=url, js=js, seconds=seconds, timeout=timeout)
@@ -116,7 +116,7 @@ async def dialog(call: ToolCall, accept: bool, text: str | None = None) -> Reply
 
 @tool("core", "acts")
 async def login(call: ToolCall, name: str | None = None, submit: bool = False) -> Reply:
-    """Fill in a stored login. No name lists them."""
+    """Fill or list stored logins."""
     if name is None:
         secrets = await asyncio.to_thread(call.lab.vault.all)
         known = [each for each in secrets.values() if call.lab.allowed_origins.allows(each.origin)]

@@ -12,7 +12,7 @@ from browserlab.tab.users_tabs import list_users_tabs
 
 @tool("core", "lab")
 async def open_(call: ToolCall, url: str) -> Reply:
-    """Open a URL in a new tab."""
+    """Open a new tab."""
     tab = call.chosen = await call.session.open(url, call.browser)
     return await reports.of_viewport(call, {"status": tab.page.frames.main.document.status})
 
@@ -28,7 +28,7 @@ async def navigate(call: ToolCall, url: str) -> Reply:
 
 @tool("core", doing="Moving through the history")
 async def history(call: ToolCall, action: Literal["back", "forward", "reload"]) -> Reply:
-    """Move in the history."""
+    """Move in history."""
     return await reports.of_viewport(call, reports.of_outcome(await getattr(call.tab, action)()))
 
 
@@ -74,7 +74,7 @@ async def emulate(
     timezone: str | None = None,
     reset: bool = False,
 ) -> Reply:
-    """Emulate a device or a size."""
+    """Emulate a device."""
     size = (width, height) if width else None
     await call.tab.emulate(device, size=size, color_scheme=color_scheme, locale=locale, timezone=timezone, reset=reset)
     return await reports.of_viewport(call, {})

@@ -10,7 +10,7 @@ from browserlab.errors import DeniedError
 
 @tool("core", "lab")
 async def ask(call: ToolCall, message: str, reply: bool = False) -> Reply:
-    """Hand the tab to the person, or get a typed reply."""
+    """Hand the person the tab, or get a reply."""
     words = f"The agent asks: {message[:2000]}"
     if reply or call.chosen is None or call.chosen.page.is_closed:
         return Reply(f"The person says: {await ask_for_text(call.lab, words)}")
@@ -20,14 +20,14 @@ async def ask(call: ToolCall, message: str, reply: bool = False) -> Reply:
 
 @tool("notes")
 async def highlight(call: ToolCall, target: Target, label: str = "") -> Reply:
-    """Show the person an element."""
+    """Point out an element."""
     await call.tab.highlight(target, label=label)
     return Reply("It is highlighted.")
 
 
 @tool("notes", "lab", paged=True, doing="Reading your notes")
 async def annotations(call: ToolCall, number: int | None = None, resolve: bool = False) -> Reply:
-    """List, show or resolve pinned notes."""
+    """The person's notes."""
     pinned, allows = call.lab.feature(AsyncAnnotations), call.lab.allowed_origins.allows
     notes = [each for each in pinned.store.all() if allows(each.url)]
     notes = [each for each in notes if not str(each.frame_url).startswith("http") or allows(str(each.frame_url))]
