@@ -2,21 +2,30 @@
 
 import asyncio
 import contextlib
+import os
 import signal
 import sys
-import webbrowser
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
 from browserlab import __version__, loop
+from browserlab.cli.output import Format, render
 from browserlab.cli.pages import Profile
 from browserlab.controller.questions import Nobody
 from browserlab.guard.policy import Policy
 from browserlab.lab.lab import Lab
 from browserlab.lab.options import Options
+
+if TYPE_CHECKING:
+    from browserlab.agent.mcp_server import BrowserServer
+
+_NO_DISPLAY = (
+    "neither DISPLAY nor WAYLAND_DISPLAY is set. MCP clients pass on few variables: add DISPLAY and XAUTHORITY, or "
+    "WAYLAND_DISPLAY and XDG_RUNTIME_DIR, to \"env\" in this server's entry in the client's configuration."
+)
 
 Allow = Annotated[list[str] | None, typer.Option(help="An origin that the agent may use. Default: all.")]
 ReadOnly = Annotated[bool, typer.Option("--read-only", help="Refuse input and scripts.")]
@@ -39,7 +48,7 @@ def mcp(
     from browserlab.agent.toolbox import needs_extra
 
     with needs_extra():
-        from browserlab.agent.mcp_server import serve
+        from browserlab.agent.mcp_server import BrowserServer, stdio
 
     options: Options = {
         "policy": Policy(allow=allow, read_only=read_only, confirm=confirm or (), files=files or (), eval=eval)
@@ -48,17 +57,45 @@ def mcp(
         options["profile"] = profile
     if window:
         options["headless"] = False
-    with unattended(options) as lab:
-        tools = lab.tools(group)
-        if watch or open:
-            from browserlab.ui.watch import WatchPage
+    protocol_output = _take_standard_output()
 
-            address = loop.run(WatchPage(lab._state).start())
-            typer.echo(f"Watch and approve at {address}", err=True)
-            if open:
-                with contextlib.redirect_stdout(sys.stderr):
-                    webbrowser.open(address)
-        asyncio.run(serve(tools, __version__))
+    async def serve(lab: Lab, server: BrowserServer) -> None:
+        # Inside, so that a browser which --open starts cannot read the client's messages.
+        async with stdio(protocol_output) as (read, write):
+            if window and not _has_display():
+                server.tell_person(f"--window cannot show the browser: {_NO_DISPLAY}")
+            if watch or open:
+                await _serve_watch_page(lab, server, open)
+            await server.run(read, write)
+
+    with unattended(options) as lab:
+        server = BrowserServer(lab.tools(group), __version__, lambda frame: render(frame, Format.csv))
+        asyncio.run(serve(lab, server))
+
+
+def _take_standard_output() -> TextIO:
+    """From now on, what this process or a child of it prints goes to standard error."""
+    sys.stdout.flush()
+    taken = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
+    os.dup2(2, 1)
+    return taken
+
+
+def _has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+async def _serve_watch_page(lab: Lab, server: "BrowserServer", open: bool) -> None:
+    from browserlab.ui.watch import WatchPage
+    from browserlab.ui.watch_link import open_in_browser
+
+    page = WatchPage(lab._state)
+    address = await loop.on_core(page.start)()
+    server.is_watched = lambda: page.has_viewers
+    typer.echo(f"Watch and approve at {address}", err=True)
+    if open and not open_in_browser(address):
+        cause = "no browser was found. Set BROWSER to its command." if _has_display() else _NO_DISPLAY
+        server.tell_person(f"--open cannot open the watch page: {cause} The page's address is in the server's log.")
 
 
 def skill() -> None:

@@ -26,7 +26,7 @@ class Question:
     asked_at: float = field(default_factory=time.monotonic)
     seconds: float = 0
     verdict: str | None = None
-    """"approved", "answered", "denied", "timed out", "withdrawn" or "nobody to ask"."""
+    """"approved", "answered", "denied", "timed out", "withdrawn", "nobody to ask", or for a tab "declined"."""
     answer: str | None = None
     settled: Signal[None] = field(default_factory=Signal)
 

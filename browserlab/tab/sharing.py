@@ -49,6 +49,8 @@ class SharingMethods(TabMethods):
                 waiting.settle("withdrawn")
             if tab.page.is_closed:
                 raise TabClosedError("the tab was closed before it was handed back. Open the page again.")
+            if waiting.verdict == "declined":
+                raise DeniedError("the person declined to take the tab.")
             if waiting.verdict == "nobody to ask":
                 raise DeniedError("no live view appeared, so there is nobody to hand it to. Run it in a notebook.")
 

@@ -9,17 +9,19 @@ from browserlab.controller.gate import gate
 from browserlab.controller.questions import Question, ask
 from browserlab.errors import DeniedError
 
+_NOBODY = "there is nobody to show the code to. Tell the person to run: browserlab extension"
+
 
 @tool("core", "lab")
 async def extension_setup(call: ToolCall) -> Reply:
-    """Pair the person's own browser."""
+    """Pair the person's browser."""
     lab, bridge = call.lab, call.lab.browsers.bridge
     async with gate(lab, Call("extension_setup")):
         if not await lab.browsers.connected_users() or (
             call.browser and lab.browsers.full_name(call.browser) not in ("lab", *bridge.browsers)
         ):
             if not lab.front_end.is_present():
-                raise DeniedError("there is nobody to show the code to. Tell the person to run: browserlab extension")
+                raise DeniedError(_NOBODY)
             invitation = await lab.browsers.invite()
             facts = {f"Step {number}": step for number, step in enumerate(PAIRING_STEPS, 1)}
             question = Question("The agent asks for your own browser", facts, hands_over=True)
@@ -30,6 +32,8 @@ async def extension_setup(call: ToolCall) -> Reply:
                 await ask(lab.front_end, question)
             finally:
                 stop()
+            if question.verdict == "nobody to ask":
+                raise DeniedError(_NOBODY)
     return Reply(f"Connected: {', '.join(bridge.browsers) or 'none'}.")
 
 
