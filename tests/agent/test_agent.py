@@ -35,7 +35,7 @@ def test_it_works_through_a_task_and_reports_its_steps_and_usage(lab, site, scri
     assert vars(agent.usage) == {"steps": 4, "requests": 5, "input_tokens": 500, "output_tokens": 50}
     first, *_, last = script.requests
     assert re.search("Observe, act, verify.*Be thrifty", first["messages"][0]["content"], re.S)
-    assert (len(first["tools"]), first["key"]) == (38, "Bearer none")
+    assert (len(first["tools"]), first["key"]) == (39, "Bearer none")
     assert all(each in json.dumps(last) for each in ("Field required", "data:image/png;base64"))
     assert lab.audit.to_frame().query("action == 'click'").iloc[-1]["actor"] == "agent"
 
