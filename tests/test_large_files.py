@@ -155,8 +155,9 @@ def test_a_csv_file_at_the_limits_fits_in_memory_or_says_that_it_does_not(tmp_pa
         f"import resource, sys; resource.setrlimit(resource.RLIMIT_DATA, ({memory}, {memory}))\n"
         "import browserlab; print(browserlab.read_file(sys.argv[1]).shape)"
     )
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # numpy reserves memory for each core.
-    ended = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True, env=one_thread)
+    # The limit counts memory that is only reserved, as numpy does for each core and Arrow's own allocator does at once.
+    no_reserves = os.environ | {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+    ended = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True, env=no_reserves)
     assert wanted in ended.stdout + ended.stderr
 
 

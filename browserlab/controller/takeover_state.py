@@ -40,8 +40,7 @@ class TakeoverState:
             self.is_taken, self.reason = taken, reason
             self._inputs.page.notify()
             self.changed.emit(None)
-            if self._inputs.page.browser.is_users_browser:  # Input would raise the tab over the person's live view.
-                self._inputs.page.session.send("Browserlab.setTakenOver", {"on": taken}, urgent=True)
+            self._inputs.page.set_taken_over(taken)
 
     def _note_typing(self, message: Json) -> None:
         if message["type"] == "typing" and not self._inputs.keyboard.is_sending:

@@ -135,6 +135,11 @@ class Page:
             session.block(fault)
         self.notify()
 
+    def set_taken_over(self, is_taken: bool) -> None:
+        """Tell the extension, whose input would otherwise raise the tab over the person's live view."""
+        if self.browser.is_users_browser:
+            self.session.send("Browserlab.setTakenOver", {"on": is_taken}, urgent=True)
+
     def notify(self) -> None:
         """Make `until` check its condition again."""
         self._changed.set()

@@ -128,7 +128,7 @@ def test_a_bare_label_means_the_switch_without_a_role_in_its_row(show):
 )
 def test_a_bare_label_does_not_mean_the_field_of_a_later_row(show, rows):
     with pytest.raises(bl.NotFoundError):
-        show(ROW_STYLE + rows).type(bl.by(label="Alerts"), "x", timeout=0.3)
+        show(ROW_STYLE + rows).type(bl.by(label="Alerts"), "x", timeout=1)
 
 
 def test_a_label_may_follow_the_field_that_it_is_drawn_above(show):

@@ -9,8 +9,8 @@ from protego import Protego
 
 from browserlab import urls
 from browserlab.errors import BrowserlabError, DeadlineError, DeniedError, NavigationError
-from browserlab.lab.mapping.crawling.site_files import SiteFile
 from browserlab.lab.mapping.schedule import LONGEST_WAIT
+from browserlab.page.site_file import SiteFile
 
 USER_AGENT = "browserlab"
 MAX_BYTES = 512 << 10
