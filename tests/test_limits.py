@@ -70,6 +70,7 @@ def test_too_much_markup_is_not_read(show):
         tab.read()
 
 
+@pytest.mark.slow
 def test_too_wide_a_table_is_refused(show):
     tab = show(f"<table>{('<tr>' + '<td>1' * 2000) * 2}</table>")
     assert tab.table().shape == (2, 2000)

@@ -40,6 +40,7 @@ def test_it_works_through_a_task_and_reports_its_steps_and_usage(lab, site, scri
     assert lab.audit.to_frame().query("action == 'click'").iloc[-1]["actor"] == "agent"
 
 
+@pytest.mark.slow
 def test_it_returns_a_table_that_it_read_or_rows_that_it_wrote(lab, site, scripted):
     lab.open(site.page(TABLE))
     results = [

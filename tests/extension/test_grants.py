@@ -222,6 +222,7 @@ def test_a_frame_without_a_grant_stays_unseen_while_it_moves_to_and_fro(lab, use
         assert picture.getpixel((1100, 50)) == (0, 0, 255)
 
 
+@pytest.mark.slow
 def test_revoking_acts_at_once_and_a_new_grant_resumes(lab, user, site):
     tab = lab.extension.use()
     tab.annotate()

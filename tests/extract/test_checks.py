@@ -118,6 +118,7 @@ def test_a_misspelt_next_is_refused_with_a_hint_if_the_page_states_a_total(lab, 
 
 
 @pytest.mark.parametrize("caption", CAPTIONS[:3])
+@pytest.mark.slow
 def test_one_page_a_limit_and_a_later_start_are_no_mismatch(lab, site, caption):
     url = paged(site, caption, address="at")
     assert len(lab.open(url).table()) == 4

@@ -108,6 +108,7 @@ def test_an_export_has_stills_and_nobody_to_ask(environment, site, tmp_path):
     assert "data:image/jpeg" in page
 
 
+@pytest.mark.slow
 def test_whatever_shows_a_widget_in_jupyter_does_so_in_marimo():
     trees = [ast.parse(path.read_text()) for path in Path(bl.__file__).parent.rglob("*.py")]
     for kind in (node for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)):

@@ -28,6 +28,7 @@ ORDERS = orders(45)
 REPORT = report(Paragraph("Spring", STYLES["h1"]), table(cities(3)), Paragraph("Orders", STYLES["h2"]), table(ORDERS))
 
 
+@pytest.mark.slow
 def test_a_tab_reads_the_pdf_that_it_shows(lab, site):
     tab = lab.open(site.add(REPORT, headers=AS_PDF))
     frame = tab.table(next=True)

@@ -75,6 +75,7 @@ def test_a_workflow_of_each_format_is_read_whole_and_keeps_its_version(sample):
     assert bl.Workflow.load(path).to_dict() == json.loads(path.read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 def test_a_run_of_the_first_format_takes_corrected_rows(lab):
     rows = lab.workflows.get_run(RUN).to_frame().tail(1)[["row"]].assign(tea="Mate")
     assert lab.resume(RUN, rows=rows, tab=replaying(lab), progress=False)["said"][-1] == "Saved Mate"

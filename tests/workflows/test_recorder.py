@@ -189,6 +189,7 @@ def test_an_option_whose_label_is_shared_is_recorded_by_its_value(show):
     assert 'Choose "or" from the list "Town"' in words(recording.workflow)
 
 
+@pytest.mark.slow
 def test_what_a_page_says_is_no_reference_and_its_own_events_are_no_steps(show, run):
     tab = show("<button onclick='other.click()'>${x}</button><button id=other>Other</button>")
     with tab.record() as recording:

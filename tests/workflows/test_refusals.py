@@ -197,6 +197,7 @@ def test_a_script_s_write_that_is_sent_on_to_a_sign_in_page_fails(lab, site):
     assert (statuses, "login was lost" in error) == (["failed"], True)
 
 
+@pytest.mark.slow
 def test_a_write_behind_a_confirm_dialog_and_one_in_a_frame_are_judged(lab, site):
     url = app(site, f"if (confirm('Sure?')) {{ {OPTIMISTIC} }}", lambda name: (409 if name == "bad" else 200, {}))
     assert outcome(lab, entry(url, do("dialog")), "bad", "good")[0] == ["failed", "done"]

@@ -24,6 +24,7 @@ def test_a_failure_is_returned_with_its_step_cause_and_screenshot(lab, run, site
     assert lab.audit.to_frame().query("action == 'click'")["actor"].iloc[-1] == "workflow"
 
 
+@pytest.mark.slow
 def test_a_step_is_retried_then_skipped_or_asked_about(run, site, person):
     answers = [503, 503, 200]
     flaky = site.route(lambda request: request.reply("page", answers.pop(0)))
@@ -181,6 +182,7 @@ def test_done_if_decides_nothing_on_an_error_page(lab, run, ledger, site):
     assert (statuses(lab.resume(first.id, tab=lab.active)), ledger.names) == (["in doubt"], ["a"])
 
 
+@pytest.mark.slow
 def test_a_run_in_the_background_stops_after_its_write_and_resumes(lab, ledger):
     release = threading.Event()
     ledger.before_answer = lambda name: name == "b" and release.wait(60) and None

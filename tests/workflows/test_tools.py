@@ -14,6 +14,7 @@ def tools(lab):
     return lab.tools(["default", "workflows"])
 
 
+@pytest.mark.slow
 def test_what_worked_in_exploring_is_saved_and_becomes_a_tool(lab, tools, call, person, ledger):  # noqa: F811
     asked = person("The name changes.", True).asked
     call("open", url=ledger.url)
