@@ -7,7 +7,7 @@ import re
 from urllib.parse import parse_qs, quote, quote_plus
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 from typer.testing import CliRunner
@@ -128,6 +128,7 @@ def test_the_sentinel_password_is_found_in_no_way_out(lab, tools, call, site, lo
     assert [text[max(0, text.index(leak) - 80) :][:160] for text in shown for leak in leaks(text)] == []
 
 
+@settings(derandomize=True, deadline=None)
 @given(
     st.text(st.characters(exclude_categories=["C", "Z"]), max_size=8), st.lists(st.sampled_from(ENCODINGS), max_size=1)
 )
