@@ -7,6 +7,7 @@ import pydantic
 import pydantic_core
 
 from browserlab.errors import InvalidArgumentError
+from browserlab.extract.batches import with_none_for_missing
 from browserlab.guard.page_data import warn_of_masks
 from browserlab.known_secrets import scrub_json
 
@@ -99,7 +100,7 @@ class SchemaResult:
         if rows.rows is not None:
             return scrub_json(rows.rows)
         frame = self._frames[rows.table or ""]
-        return frame.astype(object).where(frame.notna(), None).to_dict("records")
+        return with_none_for_missing(frame).to_dict("records")
 
 
 Result = FrameResult | SchemaResult

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from browserlab.errors import InvalidArgumentError
+from browserlab.extract.batches import with_none_for_missing
 from browserlab.files import save_file
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ def _parquet(frame: "pd.DataFrame") -> bytes:
 
 
 def _plain_rows(frame: "pd.DataFrame") -> list[list[Any]]:
-    return [list(map(_plain, row)) for row in frame.astype(object).where(frame.notna(), None).to_numpy().tolist()]
+    return [list(map(_plain, row)) for row in with_none_for_missing(frame).to_numpy().tolist()]
 
 
 def _plain(value: Any) -> Any:

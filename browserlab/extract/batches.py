@@ -27,6 +27,11 @@ def check_count(name: str, value: Any) -> None:
         raise InvalidArgumentError(f"{name}={value!r} is not a number of rows. Pass a whole number.")
 
 
+def with_none_for_missing(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """The same values as Python objects, with None in place of NA, NaN and NaT."""
+    return frame.astype(object).where(frame.notna(), None)
+
+
 def is_total_label(text: str) -> bool:
     return bool(_TOTAL.fullmatch(text))
 

@@ -14,7 +14,7 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import DeadlineError, InvalidArgumentError, NavigationError, NoRowsError
 from browserlab.extract import failures
-from browserlab.extract.batches import check_count
+from browserlab.extract.batches import check_count, with_none_for_missing
 from browserlab.extract.engines import Choice, Engine, resolve, unwrap
 from browserlab.guard.page_data import warn_of_masks
 from browserlab.loop import muted, warn
@@ -103,7 +103,7 @@ def _results(scraped: "pd.DataFrame", engine: Engine, page_url: str, limit: int 
     import pandas as pd
 
     rows = []
-    for row in scraped.astype(object).where(scraped.notna(), None).to_dict("records"):
+    for row in with_none_for_missing(scraped).to_dict("records"):
         if str(row["url"]).startswith(("http://", "https://")):
             url, redirect = unwrap(row["url"], row.get("target"), page_url)
             rows.append((row["title"], url, row.get("text"), redirect, engine.label))

@@ -1,6 +1,7 @@
 """A page's sources of data, each with its first rows and its code."""
 
 from browserlab.cdp.session import Json
+from browserlab.extract.batches import with_none_for_missing
 from browserlab.loop import muted
 from browserlab.tab.data.preview import first_rows
 from browserlab.tab.data.source import Source, Sources
@@ -28,7 +29,7 @@ class SourceList(Widget):
         """A file's first rows. It is fetched only when asked for, since an export may be costly to the site."""
         with muted():
             frame = await self._sources[message["position"]].aio.to_frame(raw=True)
-        head = frame.head().astype(object).where(frame.head().notna(), None)
+        head = with_none_for_missing(frame.head())
         columns, rows = first_rows(list(frame.columns), head.to_numpy().tolist())
         size = f"{len(frame.columns):,} columns, {len(frame):,} rows"
         preview = {"size": size, "columns": columns, "rows": rows}

@@ -9,7 +9,7 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.deadline import NotYet
 from browserlab.errors import NavigationError, NotFoundError
 from browserlab.extract import failures
-from browserlab.extract.batches import Batch
+from browserlab.extract.batches import Batch, with_none_for_missing
 from browserlab.extract.candidates import Candidate, Reading
 from browserlab.extract.discovery import find_sources
 from browserlab.extract.pdf.viewer import shows_pdf
@@ -68,7 +68,7 @@ class DataMethods(TabMethods):
             frames = await TableMethods(self._tab).tables(raw=True, timeout=timeout)
         listed: list[tuple[Candidate, Reader]] = []
         for position, frame in sorted(enumerate(frames), key=lambda pair: -pair[1].size):
-            rows = Batch(list(frame.columns), frame.astype(object).where(frame.notna(), None).to_numpy().tolist())
+            rows = Batch(list(frame.columns), with_none_for_missing(frame).to_numpy().tolist())
             name = frame.attrs.get("title") or f"Table {position + 1}"
             listed.append((Candidate("table", name, Reading("tables"), rows), PdfReader(position)))
         return listed
