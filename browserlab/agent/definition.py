@@ -5,8 +5,8 @@ import functools
 import inspect
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args
 
 import pydantic
 
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 Work = TypeVar("Work", bound=Callable[..., Awaitable["Reply"]])
 
 TOOLS: dict[str, "Tool"] = {}
+
+ADVANCED = "advanced"
+"""The group that also brings the other tools' rarely needed parameters into their schemas."""
 
 
 @dataclass
@@ -43,10 +46,26 @@ class Tool:
     """Its text may be long, and `offset` goes on in it."""
     doing: str = ""
     """How a chat's transcript names it."""
+    advanced: tuple[str, ...] = ()
+    """Parameters that it always takes, but that a model is told of only while the group "advanced" is on."""
+    shows_advanced: bool = False
+
+    @functools.cached_property
+    def with_advanced(self) -> "Tool":
+        return replace(self, shows_advanced=True) if self.advanced else self
+
+    @property
+    def unlisted(self) -> tuple[str, ...]:
+        """The parameters that its schema leaves out."""
+        return () if self.shows_advanced else self.advanced
 
     @property
     def description(self) -> str:
-        return " ".join((self.work.__doc__ or "").split())
+        """The docstring, whose later paragraphs are about the advanced parameters."""
+        words = self.work.__doc__ or ""
+        if self.unlisted:
+            words = words.partition("\n\n")[0]
+        return " ".join(words.split())
 
     @functools.cached_property
     def parameters(self) -> list[inspect.Parameter]:
@@ -58,10 +77,7 @@ class Tool:
 
     @functools.cached_property
     def _model(self) -> type[pydantic.BaseModel]:
-        fields: Json = {
-            each.name: (each.annotation, ... if each.default is each.empty else each.default)
-            for each in self.parameters
-        }
+        fields: Json = {each.name: (each.annotation, _default(each)) for each in self.parameters}
         config = pydantic.ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
         return pydantic.create_model(self.name, __config__=config, **fields)
 
@@ -69,7 +85,7 @@ class Tool:
     def schema(self) -> Json:
         """JSON Schema, with nothing that a model does not need."""
         whole = self._model.model_json_schema()
-        properties = {name: _lean(each) for name, each in whole["properties"].items()}
+        properties = {name: _lean(each) for name, each in whole["properties"].items() if name not in self.unlisted}
         return {"type": "object", "properties": properties} | {key: whole[key] for key in ["required"] if key in whole}
 
     @property
@@ -97,23 +113,36 @@ class Tool:
 
 
 def tool(
-    group: str, kind: Literal["reads", "acts", "lab"] = "reads", *, paged: bool = False, doing: str | None = None
+    group: str,
+    kind: Literal["reads", "acts", "lab"] = "reads",
+    *,
+    paged: bool = False,
+    doing: str | None = None,
+    advanced: tuple[str, ...] = (),
 ) -> Callable[[Work], Work]:
     """A tool that has the name of an action takes `doing` from the table of actions."""
 
     def register(work: Callable[["ToolCall"], Awaitable[Reply]]) -> Any:
         action = work.__name__.rstrip("_")
         name = f"browser_{action}"
-        TOOLS[name] = Tool(name, group, work, kind, paged, doing or ACTIONS[action].doing or action)
+        TOOLS[name] = Tool(name, group, work, kind, paged, doing or ACTIONS[action].doing or action, advanced)
         return work
 
     return register
 
 
+def _default(parameter: inspect.Parameter) -> object:
+    """`...` if it is required. One that may be None never is, even before a required one."""
+    if parameter.default is not parameter.empty:
+        return parameter.default
+    return None if type(None) in get_args(parameter.annotation) else ...
+
+
 def _lean(schema: Json) -> Json:
     choices = [each for each in schema.get("anyOf", [schema]) if each != {"type": "null"}]
     merged = schema | choices[0]
-    unneeded = ("title", "anyOf", "minimum", "maximum", "exclusiveMinimum", "maxLength", "minLength")
+    limits = ("minimum", "maximum", "exclusiveMinimum", "maxLength", "minLength")
+    unneeded = ("title", "anyOf", "additionalProperties", *limits)
     # The default of an enum is its first choice, and that of a count of rows or clicks is of no use to a model.
     is_usual = merged.get("default") in (None, False, "", [], {}, *merged.get("enum", [])[:1])
     is_usual = is_usual or merged.get("type") == "integer"

@@ -99,7 +99,7 @@ class BrowserServer:
             await self._subscriptions.publish(ToolsListChanged())
 
     def _descriptions(self) -> dict[str, object]:
-        return {name: (each.description, each.parameters) for name, each in self._tools.records.items()}
+        return {name: (each.description, each.parameters, each.unlisted) for name, each in self._tools.records.items()}
 
     async def _list_resources(self, *_: Any) -> types.ListResourcesResult:
         return types.ListResourcesResult(resources=self._tables.resources())

@@ -19,6 +19,8 @@ class ToolSession:
         self.lab = lab
         self.tools = list(tools)
         """The names of the tools that are on."""
+        self.shows_advanced = False
+        """Whether their schemas have the advanced parameters."""
         self.frames: dict[str, pd.DataFrame] = {}
         self.used: list[TabState] = []
         """The tabs that the tools have used, with the most recent at the end."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 import browserlab.agent.tools  # noqa: F401 - importing it registers the tools.
 from browserlab import loop
 from browserlab.agent.answers import Answer
-from browserlab.agent.definition import TOOLS, Tool
+from browserlab.agent.definition import ADVANCED, TOOLS, Tool
 from browserlab.agent.runner import ToolRunner
 from browserlab.agent.session import ToolSession
 from browserlab.cdp.session import Json
@@ -46,13 +46,18 @@ class Tools:
     """
 
     def __init__(self, lab: LabState, groups: Groups = None) -> None:
-        self._runner = ToolRunner(ToolSession(lab, chosen(groups)), lambda: self.records)
+        tools = chosen(groups)
+        session = ToolSession(lab, tools)
+        session.shows_advanced = any(each.shows_advanced for each in tools.values())
+        self._runner = ToolRunner(session, lambda: self.records)
         self.aio = AsyncTools(self._runner)
 
     @property
     def records(self) -> dict[str, Tool]:
         """With the tool that runs workflows, each saved one is a tool too."""
         own = {name: TOOLS[name] for name in self._runner.session.tools}
+        if self._runner.session.shows_advanced:
+            own = {name: each.with_advanced for name, each in own.items()}
         if "browser_workflow_run" not in own:
             return own
         from browserlab.agent.saved_tools import saved_tools
@@ -157,7 +162,8 @@ def chosen(groups: Groups) -> dict[str, Tool]:
         raise InvalidArgumentError(
             f"{unknown.pop()!r} is no group or tool. The groups are {', '.join([*sets, *known])}."
         )
-    return {name: each for name, each in TOOLS.items() if picked & {name, each.group}}
+    tools = {name: each for name, each in TOOLS.items() if picked & {name, each.group}}
+    return {name: each.with_advanced for name, each in tools.items()} if ADVANCED in picked else tools
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ pytestmark = pytest.mark.slow
 
 def test_an_agent_lists_the_sources_and_reads_one_from_every_page(lab, site):
     lab.open(site.page(script_paged(site)))
-    tools = lab.tools()
+    tools = lab.tools("sources")
     listed = tools.call("browser_data")["text"]
     assert "source=0 table 'Orders': 3 columns, 3 rows and more pages" in listed
     assert "A000 | Porto | 10.5" in listed

@@ -17,7 +17,7 @@ from browserlab.agent import answers
 from browserlab.agent.reference import reference
 
 NAMES = """open navigate history tabs close state snapshot find inspect click hover drag type press scroll select check
-upload wait dialog eval text read table data scrape search screenshot emulate console network storage downloads highlight
+upload wait dialog eval text read table scrape search screenshot emulate console network storage downloads highlight
 annotations login ask extension_setup tools""".split()  # noqa: SIM905
 
 

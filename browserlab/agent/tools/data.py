@@ -22,7 +22,7 @@ async def table(call: ToolCall, target: Target | None = None, next: NextControl 
     return await _rows(call, call.tab.table(target, next=next, limit=MAX_ROWS if next else None))
 
 
-@tool("data", "acts", paged=True)
+@tool("sources", "acts", paged=True)
 async def data(call: ToolCall, source: Count | None = None) -> Reply:
     """List data sources, or read one."""
     sources = await call.tab.data()

@@ -31,7 +31,7 @@ _TOKEN = re.compile(r"(?<![\w+-])(?=[\w+-]{0,200}\d)(?=[\w+-]{0,200}[A-Za-z])[\w
 
 @tool("debug", "acts", paged=True)
 async def eval_(call: ToolCall, script: str, target: Target | None = None) -> Reply:
-    """Run JavaScript, if approved."""
+    """Run JS, if approved."""
     result = await call.tab.eval(script, target=target)
     return Reply(await _masked(call, json.dumps(result, ensure_ascii=False, default=str)))
 

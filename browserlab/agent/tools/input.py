@@ -30,11 +30,14 @@ async def hover(call: ToolCall, target: Target) -> Reply:
     return await reports.of_action(call, lambda: call.tab.hover(target))
 
 
-@tool("input", "acts")
+@tool("input", "acts", advanced=("place",))
 async def drag(
     call: ToolCall, source: Target, destination: Target, place: Literal["before", "after"] | None = None
 ) -> Reply:
-    """Drag and drop."""
+    """Drag and drop.
+
+    place puts an item of a list beside the destination.
+    """
     return await reports.of_action(call, lambda: call.tab.drag(source, destination, place=place))
 
 
@@ -77,13 +80,13 @@ async def select(call: ToolCall, target: Target, option: Texts) -> Reply:
 
 @tool("core", "acts")
 async def check(call: ToolCall, target: Target, checked: bool = True) -> Reply:
-    """Set a checkbox or radio."""
+    """Tick or untick."""
     return await reports.of_action(call, lambda: call.tab.check(target, checked))
 
 
 @tool("input", "acts")
 async def upload(call: ToolCall, target: Target, path: Texts) -> Reply:
-    """Upload files."""
+    """Upload."""
     return await reports.of_action(call, lambda: call.tab.upload(target, path))
 
 
@@ -98,7 +101,7 @@ async def wait(
     seconds: Seconds | None = None,
     timeout: Seconds | None = None,
 ) -> Reply:
-    """Wait for it."""
+    """Wait."""
     if all(each is None for each in (text, target, gone, url, js, seconds)):
         raise InvalidArgumentError("say what to wait for: text, target, gone, url, js or seconds.")
     await call.tab.wait(text=text, target=target, gone=gone, url=url, js=js, seconds=seconds, timeout=timeout)
@@ -107,7 +110,7 @@ async def wait(
 
 @tool("core", "acts")
 async def dialog(call: ToolCall, accept: bool, text: str | None = None) -> Reply:
-    """Answer a confirm or prompt."""
+    """Answer confirm/prompt."""
     if (pending := open_dialog(call.state)) is None:
         raise NotFoundError("no confirm or prompt is open. A dialog that the page draws itself takes browser_click.")
     outcome = await (pending.aio.accept(text) if accept else pending.aio.dismiss())

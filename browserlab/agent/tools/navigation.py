@@ -51,14 +51,14 @@ async def tabs(call: ToolCall) -> Reply:
 
 @tool("core", "lab")
 async def close(call: ToolCall) -> Reply:
-    """Close the tab."""
+    """Close tab."""
     await call.tab.close()
     return Reply(f"Closed. {call.session.leave(call.state)}")
 
 
 @tool("debug")
 async def state(call: ToolCall) -> Reply:
-    """Loading, scroll, focus, errors."""
+    """Load, focus, errors."""
     facts = (await call.tab.state())._facts()
     return Reply("\n".join(f"{name}: {fact!r}" for name, fact in facts.items()))
 

@@ -10,7 +10,7 @@ from browserlab.errors import DeniedError
 
 @tool("core", "lab")
 async def ask(call: ToolCall, message: str, reply: bool = False) -> Reply:
-    """Hand the person the tab, or get a reply."""
+    """Hand over to the person, or ask."""
     words = f"The agent asks: {message[:2000]}"
     if reply or call.chosen is None or call.chosen.page.is_closed:
         return Reply(f"The person says: {await ask_for_text(call.lab, words)}")
@@ -20,7 +20,7 @@ async def ask(call: ToolCall, message: str, reply: bool = False) -> Reply:
 
 @tool("notes")
 async def highlight(call: ToolCall, target: Target, label: str = "") -> Reply:
-    """Point out an element."""
+    """Point out."""
     await call.tab.highlight(target, label=label)
     return Reply("It is highlighted.")
 

@@ -14,7 +14,7 @@ _NOBODY = "there is nobody to show the code to. Tell the person to run: browserl
 
 @tool("core", "lab")
 async def extension_setup(call: ToolCall) -> Reply:
-    """Pair the person's browser."""
+    """Pair the user's browser."""
     lab, bridge = call.lab, call.lab.browsers.bridge
     async with gate(lab, Call("extension_setup")):
         if not await lab.browsers.connected_users() or (
