@@ -40,6 +40,13 @@ class AddressSpace:
             return self._is_private_ip(host, port)
         return "." not in host or host.endswith(_PRIVATE_DOMAINS)
 
+    def is_loopback(self, url: str) -> bool:
+        """By the address alone, unless a flag makes it count as public."""
+        host, _ = _endpoint(url)
+        address = ip_address(host)
+        names_loopback = address.is_loopback if address else f".{host}".endswith(".localhost")
+        return names_loopback and self.looks_private(url)
+
     async def resolves_to_private(self, url: str) -> bool:
         host, port = _endpoint(url)
         if target := self._mapped(host, port):

@@ -22,6 +22,7 @@ _TAG = re.compile(r"<(?:input|meta)\b[^>]{0,5000}>", re.I)
 _ATTRIBUTE = re.compile(r"""\b(name|value|content)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
 _CREDENTIAL = re.compile(r"(bearer|basic|token) \S+|(?=.*\d)[\w+/=.~-]{20,}", re.I)
 _MAY_HOLD_SECRET = re.compile(r"://|[?&]\w+=|eyJ|Bearer ")
+_EVENT_STREAM_STARTS = ("data:", "event:", "id:", "retry:", ":")
 # A shorter value, or one that is a plain word, also stands in text that has nothing to do with it.
 _SHORTEST = 6
 _ORDINARY = re.compile(r"[A-Za-z]{0,11}|[a-z]{2,3}[-_][A-Za-z]{2,4}|[A-Z][a-z]+/\w+")
@@ -152,7 +153,7 @@ class Scrubber:
         for text in (url.partition("?")[2], sent.decode(errors="replace")):
             self.add((_plain(field) for field in _secret_fields(text)), surely=True)
         text = received.decode(errors="replace")
-        if text[:200].lstrip().startswith(("{", "[", "<")):
+        if text[:200].lstrip().startswith(("{", "[", "<", *_EVENT_STREAM_STARTS)):
             self.add(_plain(field) for field in _secret_fields(text))
         for tag in _TAG.findall(text):
             attributes = {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(tag)}
@@ -172,7 +173,8 @@ class Scrubber:
         if content_type.startswith(("image/", "font/")):
             return data
         text = data.decode(errors="surrogateescape")
-        return self.text(clean_body(text) if "json" in content_type else text).encode(errors="surrogateescape")
+        holds_json = "json" in content_type or "event-stream" in content_type
+        return self.text(clean_body(text) if holds_json else text).encode(errors="surrogateescape")
 
 
 def _plain(field: re.Match[str]) -> str:

@@ -1,7 +1,6 @@
 """What happens to a tab's requests on their way: headers, logins, trust in certificates, rules and recording."""
 
 import asyncio
-import base64
 import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
@@ -12,23 +11,21 @@ from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, UnsupportedError
 from browserlab.guard.traffic import secret_headers
 from browserlab.loop import spawn
+from browserlab.page.loopback_access import LoopbackAccess, Source
+from browserlab.page.response_copies import ResponseCopies
 from browserlab.page.routes import Answer, Request, Rule, fulfilment
 from browserlab.settings import Settings
 
 if TYPE_CHECKING:
     from browserlab.page.page import Page
 
-Recorder = Callable[[Request, Answer], object]
-
-_LARGEST_RECORDED = 32 << 20
-
 
 class Interception:
-    """A popup shares its opener's `rules` and `recorders`. After changing either, call `refresh`."""
+    """A popup shares its opener's `rules` and `copies.recorders`. After changing either, call `refresh`."""
 
     def __init__(self, page: "Page") -> None:
         self.rules: list[Rule] = page.opener.interception.rules if page.opener else []
-        self.recorders: list[Recorder] = page.opener.interception.recorders if page.opener else []
+        self.copies: ResponseCopies = ResponseCopies(page)
         self._sessions: list[Session] = page.opener.interception._sessions if page.opener else []
         self.admits: Callable[[str, str], bool | Awaitable[bool]] = lambda url, frame_id: True
         """Whether a frame may load a document."""
@@ -40,6 +37,7 @@ class Interception:
         """Whether the tab's own user takes a paused response, to read and end it. Call `refresh` after a change."""
         self.gets_secret_headers: Callable[[str], bool] = lambda url: False
         self._page = page
+        self._loopback = LoopbackAccess(page)
         self._secret_headers = secret_headers(page.settings.headers)
         self._confined: list[tuple[dict[str, str], str]] = []
         """The secret headers of each `fetch` under way, and the origin that they are for."""
@@ -96,7 +94,7 @@ class Interception:
         self._intercept(session)
 
     def _intercept(self, session: Session) -> asyncio.Future[Json]:
-        watched = bool(self.rules or self.recorders or self.takes_response)
+        watched = bool(self.rules or self.copies.recorders or self.takes_response)
         has_secrets = bool(self._secret_headers or self._confined)
         # What a cache or a service worker answers would never be seen.
         session.send("Network.setCacheDisabled", {"cacheDisabled": watched}, urgent=True)
@@ -105,14 +103,14 @@ class Interception:
         everything = watched or has_secrets or self._page.settings.http_auth or self._page.browser.proxy_login
         patterns = [{} if everything else {"resourceType": "Document"}]
         patterns += [{"resourceType": each} for each in self.refused_types]
-        if self.recorders or self.takes_response:
+        if self.copies.recorders or self.takes_response:
             patterns.append({"requestStage": "Response"})
         return session.send("Fetch.enable", {"handleAuthRequests": True, "patterns": patterns}, urgent=True)
 
     def _paused(self, session: Session, event: Json) -> None:
         if "responseStatusCode" in event:
             if not (self.takes_response and self.takes_response(event)):
-                spawn(self._record(session, event))
+                spawn(self.copies.copy_and_continue(session, event))
             return
         if event["resourceType"] in self.refused_types:
             self._resume(session, event, admitted=False)
@@ -141,15 +139,36 @@ class Interception:
             # Aborted, so that the frame keeps what it shows.
             session.send("Fetch.failRequest", request_id | {"errorReason": "Aborted"}, urgent=True)
             return
-        if self.rules and "responseErrorReason" not in event:
+        if "responseErrorReason" in event:
+            session.send("Fetch.continueRequest", request_id, urgent=True)
+            return
+        answer, source = self._answer_by_rules(event)
+        loads_document = event["resourceType"] == "Document" and not (answer and answer.failure)
+        if loads_document and self._loopback.note_request(event, source):
+            spawn(self._answer_after_permissions(session, event, answer))
+        else:
+            self._answer(session, event, answer)
+
+    def _answer_by_rules(self, event: Json) -> tuple[Answer | None, Source]:
+        if self.rules:
             request = Request.of(event)
-            if answer := next(filter(None, (rule.answer_for(request) for rule in reversed(self.rules))), None):
-                if answer.failure:
-                    session.send("Fetch.failRequest", request_id | {"errorReason": answer.failure}, urgent=True)
-                else:
-                    session.send("Fetch.fulfillRequest", request_id | fulfilment(request, answer), urgent=True)
-                return
-        if (self._secret_headers or self._confined) and "responseErrorReason" not in event:
+            for rule in reversed(self.rules):
+                if answer := rule.answer_for(request):
+                    return answer, "trusted mock" if rule.is_trusted else "untrusted mock"
+        return None, "server"
+
+    async def _answer_after_permissions(self, session: Session, event: Json, answer: Answer | None) -> None:
+        await self._loopback.update()
+        self._answer(session, event, answer)
+
+    def _answer(self, session: Session, event: Json, answer: Answer | None) -> None:
+        """Without an answer, the request goes to the network."""
+        request_id = {"requestId": event["requestId"]}
+        if answer and answer.failure:
+            session.send("Fetch.failRequest", request_id | {"errorReason": answer.failure}, urgent=True)
+        elif answer:
+            session.send("Fetch.fulfillRequest", request_id | fulfilment(Request.of(event), answer), urgent=True)
+        elif self._secret_headers or self._confined:
             spawn(self._continue_with(session, request_id, self._headers_for(event["request"])))
         else:
             session.send("Fetch.continueRequest", request_id, urgent=True)
@@ -170,19 +189,6 @@ class Interception:
             headers = {name: value for name, value in headers.items() if name.lower() not in self._secret_headers}
             headers |= self._secret_headers
         return [{"name": name, "value": value} for name, value in headers.items()]
-
-    async def _record(self, session: Session, event: Json) -> None:
-        request_id, body = {"requestId": event["requestId"]}, b""
-        headers = [(each["name"].lower(), each["value"]) for each in event.get("responseHeaders", ())]
-        kind, length = (dict(headers).get(name, "") for name in ("content-type", "content-length"))
-        endless = kind.startswith(("text/event-stream", "multipart/x-mixed-replace", "video/", "audio/"))
-        if not endless and not (length.isdecimal() and int(length) > _LARGEST_RECORDED):
-            with contextlib.suppress(BrowserlabError):  # A redirect has none.
-                reply = await session.send("Fetch.getResponseBody", request_id, urgent=True)
-                body = base64.b64decode(reply["body"]) if reply["base64Encoded"] else reply["body"].encode()
-            for recorder in self.recorders:
-                recorder(Request.of(event), Answer(event["responseStatusCode"], headers, body))
-        session.send("Fetch.continueRequest", request_id, urgent=True)
 
     def _challenged(self, session: Session, event: Json) -> None:
         challenge, browser = event["authChallenge"], self._page.browser

@@ -41,6 +41,8 @@ class Answer:
     body: bytes = b""
     failure: str | None = None
     """The protocol's name for a network error to give instead."""
+    is_unfinished: bool = False
+    """It is the part of a stream that had come when the page left it or the recording ended."""
 
 
 BLOCKED = Answer(failure="BlockedByClient")
@@ -54,6 +56,8 @@ class Rule:
     type: str | None = None
     method: str | None = None
     hits: int = 0
+    is_trusted: bool = False
+    """Whether the documents that it answers with may reach loopback servers."""
 
     def __post_init__(self) -> None:
         if self.type not in (None, *TYPES):

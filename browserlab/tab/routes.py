@@ -1,7 +1,7 @@
 """Blocking, mocking, recording and replaying a tab's requests."""
 
 import asyncio
-import datetime as dt
+import dataclasses
 import json as json_module
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -15,13 +15,14 @@ from browserlab.controller.permission import check_access
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
 from browserlab.errors import InvalidArgumentError
-from browserlab.files import FilePath, check_writable, load_file, save_file
+from browserlab.files import FilePath, check_writable
+from browserlab.guard.policy import policy_applies
 from browserlab.guard.redaction import redact
-from browserlab.guard.traffic import Scrubber
 from browserlab.loop import on_core
-from browserlab.page import har
+from browserlab.page.har_reading import read_har
+from browserlab.page.har_replay import Replay
 from browserlab.page.routes import BLOCKED, Answer, Request, Rule
-from browserlab.page.site_data import cookies_of
+from browserlab.tab.har_recording import HarRecording
 from browserlab.tab.methods import TabMethods
 from browserlab.tab.stoppable import Stoppable
 
@@ -60,53 +61,18 @@ class Route(Stoppable):
         return f"<Route: {self._description}>"
 
 
-class HarRecording(Stoppable):
-    """A tab's traffic being recorded. The file is written by `stop()`, at the end of a `with` block or of the tab.
+def _confined(rule: Rule, page_url: str) -> Rule:
+    """The approval was for one origin, so the rule forges no page or script, and answers no other origin."""
+    origin = urls.origin(page_url)
+    if origin == "null":
+        raise InvalidArgumentError("an agent's mock is for the site that the tab shows. Open the page first.")
 
-    >>> with tab.record_har("shop.har"):
-    ...     tab.reload()
-    """
+    def answer(request: Request) -> Answer | None:
+        # Only a request to the page's own origin may come without the header.
+        requester = request.headers.get("origin") or urls.origin(request.url)
+        return rule.answer(request) if requester == origin else None
 
-    def __init__(self, tab: TabState, path: FilePath) -> None:
-        self.path = Path(path).expanduser().resolve()
-        self._tab = tab
-        self._recorded: list[har.Recorded] = []
-        self._bytes_left = har.MAX_BYTES // 2
-        self._scrubber = Scrubber(tab.page.settings.headers)
-        self._scrubber.add((password for _, password in tab.page.settings.http_auth.values()), surely=True)
-        self._forget_tab = tab.page.closed.connect(lambda _: self._write())
-        tab.page.interception.recorders.append(self._add)
-
-    @loop.on_core
-    async def astop(self) -> None:
-        page = self._tab.page
-
-        async def act(_: Call) -> None:
-            self._scrubber.add(cookie["value"] for cookie in await cookies_of(page, all_sites=True))
-            await asyncio.to_thread(self._write)
-            page.interception.recorders.remove(self._add)
-            self._forget_tab()
-            await page.interception.refresh()
-
-        if self._add in page.interception.recorders and not page.is_closed:
-            await on_tab(self._tab, Call("save_har", {"path": self.path}, 120), act)
-            if url := har.confusable(self._recorded):
-                loop.warn(
-                    f"Requests for {url} differ only in a masked value, so a replay answers them in recorded order."
-                )
-            if self._bytes_left < 0:
-                loop.warn(f"The recording passed {har.MAX_BYTES >> 21} MiB, and later responses are left out.")
-
-    def _add(self, request: Request, answer: Answer) -> None:
-        self._bytes_left -= len(answer.body) + len(request.body) + 2000
-        if self._bytes_left >= 0:
-            self._recorded.append((dt.datetime.now(dt.UTC), request, answer))
-
-    def _write(self) -> None:
-        save_file(self.path, har.write_har(list(self._recorded), self._scrubber))
-
-    def __repr__(self) -> str:
-        return f"<HarRecording {self.path.name}>"
+    return dataclasses.replace(rule, answer=answer, type="fetch")
 
 
 class RouteMethods(TabMethods):
@@ -152,6 +118,8 @@ class RouteMethods(TabMethods):
     ) -> Route:
         """Answer requests in the server's place. The latest rule that matches wins.
 
+        An agent's mock answers only the fetch and XHR requests of the origin that the tab shows.
+
         Args:
             url: A part of the address, where `*` stands for anything; or a regular expression.
             json: A value to answer with as JSON.
@@ -175,13 +143,15 @@ class RouteMethods(TabMethods):
             given = {name.lower(): str(value) for name, value in (headers or {}).items()}
             if not "".join([*given, *given.values()]).isprintable():
                 raise InvalidArgumentError("a header has a line break in it. Pass one line for each.")
-            content = body if json is None else json_module.dumps(json, default=str)
             listed = list(({"content-type": f"{kind}; charset=utf-8"} | given).items())
             answer = Answer(status, listed, content.encode() if isinstance(content, str) else content)
-            return Rule(lambda _: answer, urls.matcher(url), None, method and method.upper())
+            answering = Rule(lambda _: answer, urls.matcher(url), None, method and method.upper())
+            return _confined(answering, self._tab.page.url) if policy_applies() else answering
 
-        # What it answers may be a script, so it needs the same approval as one.
-        call = Call("mock", {"url": url, "status": status}, timeout, intent=Intent(script=str(body)))
+        content = body if json is None else json_module.dumps(json, default=str)
+        # A page may run what it is answered, so it needs the same approval as a script.
+        intent = Intent(script=str(content), subject=f"the requests for {url}, to answer with status {status}")
+        call = Call("mock", {"url": url, "status": status}, timeout, intent=intent)
         return await self._add(call, rule)
 
     @on_core
@@ -231,7 +201,7 @@ class RouteMethods(TabMethods):
         """Answer the tab's requests from a HAR file.
 
         Args:
-            path: The file to read.
+            path: The file to read, which may be another tool's, or a zip file of Playwright's.
             offline: Whether a request that it does not hold fails, or goes to the network.
             timeout: Seconds to wait, in place of the Lab's `timeout`.
 
@@ -243,8 +213,8 @@ class RouteMethods(TabMethods):
         """
         call = Call("replay_har", {"path": path}, timeout, intent=Intent(files=(Path(path),)))
         with checking(self._tab, call):
-            data = await asyncio.to_thread(load_file, path, limit=har.MAX_BYTES)
-            replay = await asyncio.to_thread(har.Replay, data, Path(path).name, offline=offline)
+            entries = await asyncio.to_thread(read_har, path)
+            replay = await asyncio.to_thread(Replay, entries, offline=offline)
         return await self._add(call, lambda: Rule(replay.answer), replay.missed)
 
     async def _add(self, call: Call, make: Callable[[], Rule], missed: list[str] | None = None) -> Route:
@@ -252,7 +222,9 @@ class RouteMethods(TabMethods):
 
         async def act(_: Call) -> Route:
             interception.check_possible()
-            interception.rules.append(rule := make())
+            rule = make()
+            rule.is_trusted = not policy_applies()
+            interception.rules.append(rule)
             await interception.refresh()
             if call.intent.files:
                 about = call.intent.files[0].name
