@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-import time
+import re
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
@@ -29,6 +29,8 @@ _SNAPSHOT_SECONDS = 3
 _SETTLING_SECONDS = 1.0
 # A dialog may open only when its backdrop has faded in.
 _FADE_MILLISECONDS = 500
+_LOST_FOCUS = re.compile(r"^~ .* only lost the focus$\n?", re.M)
+_ONLY_FOCUS = re.compile(r"^(~ .*) only ((got|lost) the focus)$", re.M)
 
 
 def of_snapshot(snapshot: Snapshot) -> Reply:
@@ -76,7 +78,6 @@ async def of_action(call: ToolCall, act: Callable[[], Awaitable[Outcome]]) -> Re
     """Do something, and say what it changed."""
     page = call.state.page
     before, document = await try_snapshot(call), page.frames.main.document
-    began = time.monotonic()
     facts = of_outcome(await act())
     if not page.is_closed and not page.dialogs.open and (before is None or page.frames.main.document is not document):
         return await of_viewport(call, facts)
@@ -87,11 +88,14 @@ async def of_action(call: ToolCall, act: Callable[[], Awaitable[Outcome]]) -> Re
         return Reply("Answer the dialog with browser_dialog.", facts | {"dialog": f"{dialog.kind}: {dialog.message}"})
     if after is None or before is None:
         return Reply("It was done, but the page could not be read afterwards. Take a snapshot.", facts)
-    if page.activity.awaits_data(time.monotonic() - began):
-        facts["pending"] = "The page is still waiting for a server. Use browser_wait before you judge the result."
-    return Reply(
-        _short(after.diff(before).text or "Nothing on the page has changed."), facts | of_snapshot(after).facts
-    )
+    changes = after.diff(before).text
+    changes = _LOST_FOCUS.sub("", changes).strip() or changes
+    return Reply(_short(changes or "Nothing on the page has changed."), facts | of_snapshot(after).facts)
+
+
+def beside_effects(text: str) -> str:
+    """An action's text, if the action has also sent something or caused an error."""
+    return _ONLY_FOCUS.sub(r"\1 \2", text)
 
 
 def of_outcome(outcome: Outcome) -> Json:

@@ -5,10 +5,13 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from browserlab import loop
-from browserlab.agent import answers
+from browserlab import context, loop
+from browserlab.agent import answers, reports
 from browserlab.agent.answers import Answer
 from browserlab.agent.definition import TOOLS, Reply, Tool
+from browserlab.agent.effect_facts import facts_of
+from browserlab.agent.effects import EffectReader
+from browserlab.agent.hints import hint_for
 from browserlab.agent.idle import IdleTimer
 from browserlab.agent.session import ToolCall, ToolSession
 from browserlab.cdp.session import Json
@@ -20,11 +23,14 @@ from browserlab.events import log
 from browserlab.guard.policy import acting_as
 from browserlab.guard.secret_text import redact_url
 from browserlab.known_secrets import scrub
+from browserlab.page.journal import next_serial
 from browserlab.progress import no_progress_bars
 from browserlab.tab.cancelled_tabs import CancelledTabs
 from browserlab.tab.users_tabs import TAB_ID, join_users_tab
 
 _PAGED_TEXTS_KEPT = 8
+# These set a page going, though a read-only agent may use them.
+_STEERING = ("browser_open", "browser_navigate", "browser_history", "browser_scroll")
 
 
 @dataclass(frozen=True)
@@ -40,13 +46,17 @@ class ToolRunner:
     def __init__(self, session: ToolSession, tools: Callable[[], Mapping[str, Tool]]) -> None:
         self.session, self._tools = session, tools
         self._kept: dict[tuple[str, str], _PagedText] = {}
+        self._effects: dict[TabState, EffectReader] = {}
+        self._last_place: Json = {}
 
     async def run(self, name: object, arguments: object) -> Answer:
         """On the core's loop. Nothing but cancellation is raised."""
         lab, call, notes = self.session.lab, ToolCall(self.session, None, None), []
+        began, is_action = next_serial(), False
         with (
             lab.feature(IdleTimer).busy(),
             acting_as("agent"),
+            context.changed(session=self.session.browser_session),
             no_progress_bars(),
             loop.collected_warnings() as warnings,
         ):
@@ -66,22 +76,32 @@ class ToolRunner:
                         notes.append(note)
                     if call.chosen and tool.kind != "lab":
                         self.session.use(call.chosen)
+                    is_action = tool.kind == "acts" or tool.name in _STEERING
                     reply = await tool.work(call, **given)
                     reply.text = scrub(reply.text)
                 if offset > len(reply.text):
                     raise InvalidArgumentError(f"offset={offset} is past the end, {len(reply.text)}. Start at 0.")
             except BrowserlabError as error:
-                return answers.fitted(_with_events(answers.refusal(error) | await self._tab_facts(call), call), None)
+                refusal = answers.refusal(error) | await self._tab_facts(call)
+                refusal |= await self._effect_facts(call, began, is_action=is_action)
+                return answers.fitted(_with_events(refusal, call), None)
             except Exception as error:  # noqa: BLE001 - a model gets an answer, whatever happens.
                 log.exception("The tool %r failed", name)
                 failure = {"ok": False, "error": "internal", "message": f"The tool failed: {type(error).__name__}."}
                 return answers.fitted(failure | await self._tab_facts(call), None)
-            facts = {"ok": True} | await self._tab_facts(call) | reply.facts | {"untrusted": answers.UNTRUSTED}
+            effects = await self._effect_facts(call, began, is_action=is_action)
+            if is_action and effects.keys() & {"writes", "failed_requests", "page_errors"}:
+                reply.text = reports.beside_effects(reply.text)
+            place = await self._tab_facts(call, only_news=tool.kind == "acts")
+            facts = {"ok": True} | place | reply.facts | effects | {"untrusted": answers.UNTRUSTED}
         if notes or warnings:
             facts["note"] = " ".join(notes + warnings)
-        answer = answers.fitted(_with_events(facts, call), reply.text, offset, paged=tool.paged)
+        facts = _with_events(facts, call)
+        answer = answers.fitted(facts, reply.text, offset, paged=tool.paged)
+        if hint := hint_for(answer, tool, self.session):
+            answer = answers.fitted(facts | {"hint": hint}, reply.text, offset, paged=tool.paged)
         answer.image = reply.image
-        if answer["next_offset"] and not offset:
+        if answer.get("next_offset") and not offset:
             others = [(other, kept) for other, kept in self._kept.items() if other != key][1 - _PAGED_TEXTS_KEPT :]
             url = call.chosen.page.url if call.chosen and tool.kind != "lab" else "about:blank"
             self._kept = dict(others) | {key: _PagedText(call.chosen, url, reply)}
@@ -119,12 +139,24 @@ class ToolRunner:
             raise InvalidArgumentError(f"offset={offset} goes on in an earlier answer, and there is none. Start at 0.")
         return None
 
-    async def _tab_facts(self, call: ToolCall) -> Json:
+    async def _effect_facts(self, call: ToolCall, began: int, *, is_action: bool) -> Json:
+        tab = call.chosen
+        if tab is None or not tab.lab.allowed_origins.allows_unasked(tab.page.url):
+            return {}
+        reader = self._effects.setdefault(tab, EffectReader(tab, began))
+        self._effects = {each: kept for each, kept in self._effects.items() if not each.page.is_closed}
+        facts = await facts_of(call, reader.read(began, is_action=is_action))
+        return facts | {"untrusted": answers.UNTRUSTED} if facts else {}
+
+    async def _tab_facts(self, call: ToolCall, *, only_news: bool = False) -> Json:
+        """With `only_news`, the address and title are left out if the last answer had the same."""
         tab = call.chosen
         facts: Json = {"tab": tab and tab.id, "browser": tab.browser_name if tab else call.browser or "lab"}
         if tab and not tab.page.is_closed and tab.lab.allowed_origins.allows_unasked(tab.page.url):
-            facts |= {"url": redact_url(tab.page.url), "title": await tab.page.window_title()}
-            facts["untrusted"] = answers.UNTRUSTED
+            place = facts | {"url": redact_url(tab.page.url), "title": await tab.page.window_title()}
+            if not only_news or place != self._last_place:
+                facts = place | {"untrusted": answers.UNTRUSTED}
+            self._last_place = place
         return facts
 
 

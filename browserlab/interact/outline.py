@@ -10,7 +10,8 @@ from browserlab.interact.challenges import Challenge, recognise
 from browserlab.interact.elements import Node, Placement, Record
 from browserlab.interact.frame_owners import frame_in, placement_of, unless_stuck
 from browserlab.interact.refs import Refs
-from browserlab.interact.snapshot import Boxes, Line, Shape, Snapshot, in_groups
+from browserlab.interact.snapshot import Snapshot, in_groups
+from browserlab.interact.snapshot_lines import Boxes, Line, Shape
 from browserlab.page.frames import Frame
 from browserlab.page.page import Page
 from browserlab.page.shadows_and_listeners import discover, is_discovered

@@ -1,78 +1,22 @@
 """A snapshot as a value: its text, its elements, and how it differs from another."""
 
-import collections
 import functools
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from browserlab import display
-from browserlab.cdp.session import Json
 from browserlab.errors import InvalidArgumentError
 from browserlab.interact.challenges import Challenge
-from browserlab.interact.elements import Element, Elements, Placement, Record, ending_of, line_of, quoted
+from browserlab.interact.elements import Elements, ending_of, line_of, quoted
+from browserlab.interact.snapshot_changes import Changes
+from browserlab.interact.snapshot_lines import Line
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_LISTED_COVERED = 3
 _SHOWN_LINES = 60
 _SHOWN_LINES_IN_HTML = 1000
-
-
-@dataclass(frozen=True)
-class Boxes:
-    """The boxes of one frame's records, as see/packing.js writes them. They stay text until one is asked for."""
-
-    text: str
-    placement: Placement | None
-
-    @functools.cached_property
-    def all(self) -> list[tuple[float, ...]]:
-        steps = list(map(int, self.text.split(",")))
-        return list(zip(*([each / 10 for each in itertools.accumulate(steps[at::4])] for at in range(4)), strict=True))
-
-
-class Shape(NamedTuple):
-    """The part of a record that an element has in common with others in its frame."""
-
-    role: str
-    value: str | None
-    states: str
-    tag: str
-    details: Json | None
-    boxes: Boxes
-
-
-class Line(NamedTuple):
-    """One line of a snapshot: an element, a run of text or a table's row."""
-
-    depth: int
-    kind: str
-    """An element's role, or "text" or "row"."""
-    words: str
-    ref: str | None
-    shape: Shape | None
-    """Only an element has one."""
-    url: str | None
-    box_index: int
-
-    @property
-    def text(self) -> str:
-        if (shape := self.shape) and self.ref:
-            return line_of(
-                self.kind, self.words, self.ref, ending_of(self.kind, shape.value, shape.states, shape.details)
-            )
-        return f"{self.kind}: {self.words}" if self.words else self.kind
-
-    @property
-    def element(self) -> Element:
-        if not ((shape := self.shape) and self.ref):
-            return Element(self.ref or "", self.kind, self.words, None, (), None, "", text=self.words)
-        box, details = shape.boxes.all[self.box_index], {"url": self.url} if self.url else shape.details
-        record = Record(0, self.kind, self.words, shape.value, shape.states, box, shape.tag, details)
-        return record.to_element(self.ref, shape.boxes.placement)
 
 
 def in_groups(values: Sequence[Any], size: int) -> Iterator[tuple[Any, ...]]:
@@ -138,7 +82,7 @@ class Snapshot:
         return self.elements.to_frame()
 
     def diff(self, earlier: "Snapshot") -> "SnapshotDiff":
-        """What has been added, removed and changed since an earlier snapshot.
+        """What has been added, removed, changed and moved since an earlier snapshot.
 
         Args:
             earlier: The snapshot to compare with.
@@ -147,13 +91,10 @@ class Snapshot:
         """
         if not isinstance(earlier, Snapshot):
             raise InvalidArgumentError(f"diff takes an earlier snapshot, not a {type(earlier).__name__}.")
-        before = {line.ref: line for line in earlier._lines if line.shape}
-        now = {line.ref: line for line in self._lines if line.shape}
-        changed = [line for ref, line in now.items() if ref in before and _has_changed(before[ref], line)]
-        removed, added = _only_in(earlier._lines, self._lines), _only_in(self._lines, earlier._lines)
-        lines = [f"- {line.text}" for line in removed] + [f"+ {line.text}" for line in added]
-        lines += _changes([(before[line.ref], line) for line in changed])
-        return SnapshotDiff(_elements(added), _elements(removed), _elements(changed), "\n".join(lines))
+        changes = Changes(earlier._lines, self._lines)
+        groups = changes.added, changes.removed, changes.changed, changes.moved
+        added, removed, changed, moved = map(_elements, groups)
+        return SnapshotDiff(added, removed, changed, moved, changes.text)
 
     def _shown(self, limit: int) -> str:
         lines = self.text.split("\n") if self.text else ["(nothing is shown)"]
@@ -181,16 +122,18 @@ class SnapshotDiff:
     added: Elements
     removed: Elements
     changed: Elements
+    moved: Elements
+    """The fewest elements whose moves explain a new order."""
     text: str
-    """A line for each difference, runs of text included: + added, - removed, ~ changed."""
+    """The differences, runs of text included: + added, - removed, ~ changed or moved. A removed block is one line."""
 
     def to_frame(self) -> "pd.DataFrame":
         """One row for each element that differs, with a `change` column.
 
         >>> tab.snapshot().diff(earlier).to_frame()
         """
-        frame = Elements(self.added + self.removed + self.changed).to_frame()
-        kinds = ("added", "removed", "changed")
+        frame = Elements(self.added + self.removed + self.changed + self.moved).to_frame()
+        kinds = ("added", "removed", "changed", "moved")
         frame.insert(0, "change", [kind for kind in kinds for _ in getattr(self, kind)])
         return frame
 
@@ -206,53 +149,3 @@ class SnapshotDiff:
 
 def _elements(lines: Sequence[Line]) -> Elements:
     return Elements(line.element for line in lines if line.shape)
-
-
-def _content(line: Line) -> object:
-    """What counts as a change, besides the states. The box does not, since a scroll moves it."""
-    assert line.shape
-    return line.kind, line.words, line.shape.value, (line.shape.details or {}).get("options")
-
-
-def _has_changed(old: Line, new: Line) -> bool:
-    assert old.shape
-    assert new.shape
-    return old.shape.states != new.shape.states or _content(old) != _content(new)
-
-
-def _changes(pairs: list[tuple[Line, Line]]) -> list[str]:
-    """A dialog covers every control behind it, which is summed up in one line."""
-    lines = []
-    covered: dict[str, list[tuple[Line, Line]]] = {"now": [], "no longer": []}
-    for old, new in pairs:
-        states = set(new.element.states)
-        if states.symmetric_difference(old.element.states) == {"covered"} and _content(old) == _content(new):
-            covered["now" if "covered" in states else "no longer"].append((old, new))
-        else:
-            lines.append(_change(old, new))
-    for when, group in covered.items():
-        if len(group) > _MOST_LISTED_COVERED:
-            lines.append(f"~ {len(group)} controls are {when} covered")
-        else:
-            lines += [_change(old, new) for old, new in group]
-    return lines
-
-
-def _change(old: Line, new: Line) -> str:
-    """A move of the focus is reported briefly, so that it does not pass for an effect."""
-    if old.text == new.text or old.text.replace(" focused", "") != new.text.replace(" focused", ""):
-        return f"~ {new.text} (was {old.text})"
-    element = new.element
-    return f"~ {element.description} only {'got' if 'focused' in element.states else 'lost'} the focus"
-
-
-def _only_in(lines: tuple[Line, ...], others: tuple[Line, ...]) -> list[Line]:
-    def key(line: Line) -> object:
-        return line.ref if line.shape else (line.kind, line.words)
-
-    unmatched, only = collections.Counter(map(key, others)), []
-    for line in lines:
-        unmatched[key(line)] -= 1
-        if unmatched[key(line)] < 0 and (line.shape or line.words):
-            only.append(line)
-    return only

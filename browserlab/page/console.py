@@ -36,6 +36,10 @@ class Message:
     """The origin of the document that logged it."""
     serial: int = 0
     """Its place in the journal."""
+    loader_id: str = ""
+    """Which load of the tab's page it is from."""
+    input_at: float | None = None
+    """When the input began that it may follow from, if there was any shortly before."""
 
 
 class Console:
@@ -116,5 +120,7 @@ class Console:
             self.journal.errors += 1
         url, time = place.get("url", "")[:LONGEST] or None, event["timestamp"] / 1000
         message = Message(time, level, source, text[:LONGEST], url, line, origin or self._page.url)
+        message.loader_id = self._page.frames.main.document.loader_id
+        message.input_at = self._page.requests.recent_input_at()
         message.serial = self.journal.add(message, is_failure=level == "error")
         return message

@@ -128,8 +128,10 @@ class DataRequests:
         self.input_ended_at = -math.inf
         self.socket_asked_at = -math.inf
         """When the page sent a WebSocket message in answer to input, if nothing has come since."""
+        self.input_texts: Sequence[str] = ()
+        """What the latest input has entered."""
         self._page = page
-        self._input_texts: Sequence[str] = ()
+        self._input_answered_at = -math.inf
         self._input_documents: list[Document] = []
         self._redirects: collections.deque[tuple[str, str]] = collections.deque(maxlen=_KEPT)
         self._recent: collections.deque[DataRequest] = collections.deque(maxlen=_KEPT)
@@ -141,7 +143,7 @@ class DataRequests:
     def giving_input(self, texts: Sequence[str] = ()) -> Iterator[None]:
         """Requests that begin meanwhile or soon after are taken to answer the input. `texts` are what it enters."""
         self.input_at, self.input_ended_at = time.monotonic(), math.inf
-        self._input_texts = [text.casefold() for text in texts if len(text) > 1]
+        self.input_texts = [text.casefold() for text in texts if len(text) > 1]
         self._input_documents = [frame.document for frame in self._page.frames]
         try:
             yield
@@ -151,6 +153,12 @@ class DataRequests:
     def has_had_input(self, document: Document) -> bool:
         """For a document that is still shown."""
         return document in self._input_documents
+
+    def recent_input_at(self) -> float | None:
+        """When the input began that the page may still be acting on, or on the answer to whose request."""
+        latest = max(self.input_ended_at, self._input_answered_at)
+        is_recent = time.monotonic() - latest < _ANSWER_TO_INPUT
+        return self.input_at if is_recent and self.has_had_input(self._page.frames.main.document) else None
 
     def recent(self) -> list[DataRequest]:
         """Those of the documents that are shown now, oldest first."""
@@ -199,7 +207,7 @@ class DataRequests:
         content = f"{url} {sent.get('postData', '')[:2000]}"
         signature = hash(_CACHE_BUSTER.sub("", content))
         request = DataRequest(url, sent["method"], event["type"] == "Fetch", frame, frame.document, now, signature)
-        request.carries_input = any(text in unquote_plus(content).casefold() for text in self._input_texts)
+        request.carries_input = any(text in unquote_plus(content).casefold() for text in self.input_texts)
         request.is_report = request.seems_report and not any(each.brought_data for each in self._earlier_of(request))
         self._find_cause(request)
         if len(self._open) >= _KEPT:
@@ -226,6 +234,8 @@ class DataRequests:
             response = event["response"]
             request.answered, request.status = time.monotonic(), response["status"]
             request.last_data_at = request.answered
+            if request.follows_input and request.began < self.input_ended_at + _AT_ONCE:
+                self._input_answered_at = request.answered
             request.mime = response.get("mimeType") or ""
             if request.led_to_sign_in:
                 request.failure = "it was redirected to a sign-in page"

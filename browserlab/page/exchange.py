@@ -40,6 +40,10 @@ class Exchange:
     """Its place in the journal."""
     last_data: float = 0
     """When the latest part of its body came, on the browser's own clock."""
+    input_at: float | None = None
+    """When the input began that it may follow from. None if the page has made it with no input shortly before."""
+    caller: tuple[str, int, int] | None = None
+    """The script, line and column of the outermost call that has made it."""
     was_repeated: bool = False
     """It failed, and the same request was made again."""
 

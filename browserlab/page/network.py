@@ -100,7 +100,10 @@ class Network:
             exchange.clock, exchange.request_headers = event["timestamp"], request["headers"]
             exchange.place = event["documentURL"] if event["documentURL"].startswith("http") else exchange.place
             exchange.request_body = request.get("postData", "")[:_LONGEST] or None
-            exchange.redirected_from = redirected
+            exchange.redirected_from, exchange.caller = redirected, _caller_of(event)
+            exchange.input_at = self._page.requests.recent_input_at()
+            if exchange.input_at is None and event.get("hasUserGesture"):  # As from a person at the browser's window.
+                exchange.input_at = time.monotonic()
             exchange.loader_id = event["loaderId"] or self._page.frames.main.document.loader_id
 
     def _response_began(self, session: Session, event: Json) -> None:
@@ -116,7 +119,7 @@ class Network:
             exchange.status, exchange.mime = response["status"], response.get("mimeType")
             exchange.response_headers = response["headers"]
             exchange.waited = event["timestamp"] - exchange.clock if exchange.clock else None
-            if response["status"] >= 400 and not _is_own_icon(exchange):
+            if response["status"] >= 400 and not is_own_icon(exchange):
                 self._count_failure(exchange)
 
     def _count_failure(self, exchange: Exchange) -> None:
@@ -162,6 +165,7 @@ class Network:
         body = frame["payloadData"] if frame["opcode"] == 1 else base64.b64decode(frame["payloadData"])
         entry = Exchange(f"r{next(self._numbers)}", time.time(), direction, url, "websocket", size=len(body))
         entry.body, entry.place = body[:_LONGEST], url.replace("ws", "http", 1)
+        entry.input_at = self._page.requests.recent_input_at()
         entry.serial = self.socket_frames.add(entry)
 
     def _socket_closed(self, event: Json) -> None:
@@ -169,6 +173,12 @@ class Network:
         self._end(event)
 
 
-def _is_own_icon(exchange: Exchange) -> bool:
+def _caller_of(event: Json) -> tuple[str, int, int] | None:
+    """Frames without an address are passed over, since timers.js is at the bottom of every timer's stack."""
+    frames = [each for each in event.get("initiator", {}).get("stack", {}).get("callFrames", ()) if each["url"]]
+    return (frames[-1]["scriptId"], frames[-1]["lineNumber"], frames[-1]["columnNumber"]) if frames else None
+
+
+def is_own_icon(exchange: Exchange) -> bool:
     """The browser asks for one by itself, and its absence is no fault of the page."""
     return exchange.type == "other" and exchange.url.endswith("/favicon.ico")

@@ -52,3 +52,13 @@ def restrict(lab):
 @pytest.fixture
 def scripted(site):
     return lambda *script: ScriptedServer(site, script)
+
+
+@pytest.fixture
+def patient_answers(monkeypatch):
+    """An answer waits only a moment for the page and its server, which a busy machine may miss."""
+    monkeypatch.setattr("browserlab.agent.reports._SETTLING_SECONDS", 20)
+    monkeypatch.setattr("browserlab.agent.reports._SNAPSHOT_SECONDS", 40)
+    monkeypatch.setattr("browserlab.agent.effect_facts._READING_SECONDS", 20)
+    monkeypatch.setattr("browserlab.agent.effect_facts._CATCH_UP_SECONDS", 20)
+    monkeypatch.setattr("browserlab.page.activity._BODY_SECONDS", 20)

@@ -1,23 +1,19 @@
 """A page's scripts, logs and stored data."""
 
 import asyncio
-import contextlib
 import json
-import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
 from browserlab.agent import reports
-from browserlab.agent.definition import Reply, Target, tool
+from browserlab.agent.definition import Count, Reply, Target, tool
+from browserlab.agent.masking import TOKEN, masked, scrubber_for
 from browserlab.agent.session import ToolCall
-from browserlab.controller.call import Call
-from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import BrowserlabError, InvalidArgumentError, NotFoundError
-from browserlab.guard.secret_names import looks_secret
 from browserlab.guard.secret_text import redact_text, redact_url
-from browserlab.guard.traffic import Scrubber, clean_body
+from browserlab.guard.traffic import clean_body
 from browserlab.known_secrets import REDACTED
-from browserlab.page import cascade, site_data
+from browserlab.page import cascade
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,15 +21,13 @@ if TYPE_CHECKING:
 _BODY_SECONDS = 5
 _SHOWN_ROWS = 10
 _SHOWN_MARKUP = 3000
-# A long run of letters and digits is a token, whatever it is called.
-_TOKEN = re.compile(r"(?<![\w+-])(?=[\w+-]{0,200}\d)(?=[\w+-]{0,200}[A-Za-z])[\w+-]{20,}={0,2}", re.A)
 
 
 @tool("debug", "acts", paged=True)
 async def eval_(call: ToolCall, script: str, target: Target | None = None) -> Reply:
     """Run JS, if approved."""
     result = await call.tab.eval(script, target=target)
-    return Reply(await _masked(call, json.dumps(result, ensure_ascii=False, default=str)))
+    return Reply(await masked(call, json.dumps(result, ensure_ascii=False, default=str)))
 
 
 @tool("debug")
@@ -46,10 +40,10 @@ async def inspect(call: ToolCall, target: Target) -> Reply:
     if element.options:
         lines.append(f"options: {list(element.options)}")
     lines += _style_lines(element.styles)
-    markup = await _masked(call, element.html)
+    markup = await masked(call, element.html)
     lines.append(f"markup: {markup[:_SHOWN_MARKUP]}…" if len(markup) > _SHOWN_MARKUP else f"markup: {markup}")
     facts = {"tag": element.tag[:100], "box": element.box and list(element.box)}
-    return Reply(await _masked(call, "\n".join(lines)), facts)
+    return Reply(await masked(call, "\n".join(lines)), facts)
 
 
 def _style_lines(styles: "pd.DataFrame") -> Iterator[str]:
@@ -67,12 +61,22 @@ def _style_lines(styles: "pd.DataFrame") -> Iterator[str]:
             yield f"  {defaults} ({cascade.BROWSER})"
 
 
-@tool("debug", paged=True)
-async def console(call: ToolCall, level: Literal["log", "warning", "error"] = "log") -> Reply:
-    """The console."""
+@tool("debug", paged=True, advanced=("text", "last"))
+async def console(
+    call: ToolCall, level: Literal["log", "warning", "error"] = "log", text: str = "", last: Count = 0
+) -> Reply:
+    """The console.
+
+    text keeps the messages that hold it, and last only so many of the latest.
+    """
     frame = await call.tab.console(level=level)
-    lines = "\n".join(f"{row.level}: {row.text}" for row in frame.itertuples())
-    return Reply(await _masked(call, lines or "Nothing has been logged."))
+    if frame.empty:
+        return Reply("Nothing has been logged.")
+    scrubber = await scrubber_for(call)
+    # Masked first, or a filter would tell what a token holds.
+    lines = [scrubber.text(f"{row.level}: {row.text}") for row in frame.itertuples()]
+    matching = [line for line in lines if text.casefold() in line.casefold()]
+    return Reply("\n".join(matching[-last:] if last else matching) or f"None of {len(lines)} messages holds that text.")
 
 
 @tool("debug", paged=True)
@@ -81,11 +85,11 @@ async def network(call: ToolCall, url: str | None = None, failed: bool = False, 
     frame = await call.tab.network(url=url, failed=failed)
     if id is None:
         listed = frame[["id", "method", "status", "type", "size", "duration", "error", "url"]].round(3)
-        return Reply(await _masked(call, listed.to_csv(index=False, lineterminator="\n")))
+        return Reply(await masked(call, listed.to_csv(index=False, lineterminator="\n")))
     for row in frame[frame["id"] == id].dropna(axis="columns").to_dict("records"):
         if row["type"] in ("script", "stylesheet"):
             row["body"] = await _source_text(call, id)
-        return Reply(await _masked(call, "\n".join(f"{name}: {value}" for name, value in row.items())))
+        return Reply(await masked(call, "\n".join(f"{name}: {value}" for name, value in row.items())))
     raise NotFoundError(f"no request has the id {id!r}. List them without one.")
 
 
@@ -109,7 +113,7 @@ async def performance(call: ToolCall) -> Reply:
         "Layout shifts, largest first": report.shifts,
     }
     sections = [_first_rows(title, frame) for title, frame in frames.items()]
-    return Reply(await _masked(call, "\n".join([*sections, *report.notes])))
+    return Reply(await masked(call, "\n".join([*sections, *report.notes])))
 
 
 def _first_rows(title: str, frame: "pd.DataFrame") -> str:
@@ -134,8 +138,8 @@ async def storage(
     if action != "list":
         await getattr(store, action)(*{"set": (key, value), "remove": (key,), "clear": ()}[action])
     frame = await store.to_frame()
-    frame["value"] = frame["value"].map(lambda each: _TOKEN.sub(REDACTED, clean_body(each)))
-    return Reply(await _masked(call, frame.to_csv(index=False, lineterminator="\n")))
+    frame["value"] = frame["value"].map(lambda each: TOKEN.sub(REDACTED, clean_body(each)))
+    return Reply(await masked(call, frame.to_csv(index=False, lineterminator="\n")))
 
 
 @tool("data")
@@ -146,22 +150,3 @@ async def downloads(call: ToolCall, wait: bool = False) -> Reply:
         f"{each.name}: {each.state}, {each.size} bytes, {each._transfer.path or redact_url(each.url)}" for each in every
     ]
     return Reply("\n".join(lines) or "No downloads.")
-
-
-async def _masked(call: ToolCall, text: str) -> str:
-    """Without the site's cookies and stored tokens, wherever the page has repeated them."""
-    page = call.state.page
-    scrubber = Scrubber(page.settings.headers)
-
-    async def learn_storage(_: Call) -> None:
-        for area in get_args(site_data.Area):
-            for key, value in (await site_data.read_storage(page, area)).items():
-                scrubber.add([value] if looks_secret(key) else _TOKEN.findall(value)[:100])
-
-    with contextlib.suppress(BrowserlabError):
-        scrubber.add(each["value"] for each in await site_data.cookies_of(page, all_sites=False))
-    with contextlib.suppress(BrowserlabError):
-        await on_tab(call.state, Call("storage_get", recorded=False), learn_storage)
-    for _, exchange in page.network.journal.since():
-        scrubber.learn("", [(name.lower(), value) for name, value in exchange.request_headers.items()], b"", b"")
-    return scrubber.text(text)

@@ -70,10 +70,10 @@ def writes_among(exchanges: Sequence[Exchange], values: Collection[str], unasked
     for write in sending(exchanges, values):
         if write.request.type == "document" or write.carries_values or signature(write.request) not in unasked:
             latest[write.name, write.request.request_body] = write
-    own = [each for each in latest.values() if _is_for_site(each)]
+    own = [each for each in latest.values() if is_for_site(each)]
     plain = [each for each in own if each.request.type == "document" or not _seems_report(each)]
     # A calendar may well save to /events.
-    writes = plain or [each for each in own if each.carries_values and _is_same_site(each.request)]
+    writes = plain or [each for each in own if each.carries_values and is_same_site(each.request)]
     main = [each for each in writes if each.carries_values or each.request.type == "document"]
     return [each for each in writes if not main or each in main or _continues(each, main)]
 
@@ -96,7 +96,18 @@ def carries(exchange: Exchange, values: Collection[str]) -> bool:
 
 
 def sending(exchanges: Sequence[Exchange], values: Collection[str]) -> Iterator[Write]:
-    """Every request that could be a write, each with its redirects."""
+    """Every request that could be a step's write, each with its redirects."""
+    for each in with_redirects(exchanges, values):
+        if is_sending(each.request) and not is_sign_out(each.request.url):
+            yield each
+
+
+def is_sending(request: Exchange) -> bool:
+    has_writing_method = request.type in ("document", "xhr", "fetch") and request.method not in _READING_METHODS
+    return has_writing_method and not _is_graphql_query(request)
+
+
+def with_redirects(exchanges: Sequence[Exchange], values: Collection[str]) -> Iterator[Write]:
     redirects: dict[Exchange, list[Exchange]] = {}
     for each in exchanges:
         first = each
@@ -107,19 +118,17 @@ def sending(exchanges: Sequence[Exchange], values: Collection[str]) -> Iterator[
         elif first in redirects:
             redirects[first].append(each)
     for request, onward in redirects.items():
-        is_sending = request.type in ("document", "xhr", "fetch") and request.method not in _READING_METHODS
-        if is_sending and not _is_graphql_query(request) and not is_sign_out(request.url):
-            yield Write(request, onward, carries(request, values))
+        yield Write(request, onward, is_sending(request) and carries(request, values))
 
 
-def _is_same_site(exchange: Exchange) -> bool:
+def is_same_site(exchange: Exchange) -> bool:
     return urls.site(exchange.url) == urls.site(exchange.place)
 
 
-def _is_for_site(write: Write) -> bool:
+def is_for_site(write: Write) -> bool:
     """A request to another site may go to this site's API, or to a tracker that a blocker has stopped."""
     request = write.request
-    if _is_same_site(request) or write.carries_values or request.method != "POST":
+    if is_same_site(request) or write.carries_values or request.method != "POST":
         return True
     return "authorization" in map(str.lower, request.request_headers) or "mutation" in (request.request_body or "")
 
