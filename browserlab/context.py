@@ -2,7 +2,7 @@
 
 import collections
 import contextvars
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, Literal, NamedTuple
 
 Actor = Literal["code", "person", "agent", "workflow"]
@@ -15,6 +15,8 @@ class CallContext(NamedTuple):
     actor: Actor = "code"
     serves_agent: bool = False
     """Whether an agent makes the call, or a workflow that an agent has started."""
+    session: str | None = None
+    """The session in which the call opens tabs. An agent that has one reaches no tab outside it."""
     cell_id: str | None = None
     callbacks: collections.deque[Callback] | None = None
     """What the waiting thread is to do, such as draw in its cell. None if no thread waits."""
@@ -32,6 +34,8 @@ class CallContext(NamedTuple):
     """Which frames the actor may see. None for all."""
     shows_request: Callable[[str, str], bool] | None = None
     """Which requests the actor may see, by their address and that of their document. None for all."""
+    permit_input: Callable[[tuple[float, float] | None], Awaitable[None]] | None = None
+    """The policy's check on input that may miss its target: at a point, or with None at the focus."""
     front_end: Any = None
     """Whom the call asks, if not the Lab's own person: a chat shows its questions itself."""
     chat_step: object = None
@@ -66,6 +70,11 @@ def note_input_sent() -> None:
         listener()
 
 
+async def permit_input(point: tuple[float, float] | None) -> None:
+    if check := current().permit_input:
+        await check(point)
+
+
 def copied(**fields: Any) -> contextvars.Context:
     """The caller's context with some fields changed, for a task to run in."""
     copy = contextvars.copy_context()
@@ -76,7 +85,7 @@ def copied(**fields: Any) -> contextvars.Context:
 def of_actor() -> contextvars.Context:
     """For work that outlives the call. It keeps the call's actor, and so its restrictions."""
     call, own = current(), contextvars.Context()
-    own.run(_context.set, CallContext(actor=call.actor, serves_agent=call.serves_agent))
+    own.run(_context.set, CallContext(actor=call.actor, serves_agent=call.serves_agent, session=call.session))
     return own
 
 

@@ -1,6 +1,7 @@
 """The `lab` and `tab` fixtures. A test that fails leaves a trace, a screenshot of each tab, and the timeline."""
 
 import contextlib
+import itertools
 import re
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from browserlab.trace.trace import Trace
 
 _OWN_LAB = pytest.StashKey[tuple[bl.Lab, "Trace"]]()
+_test_numbers = itertools.count(1)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -42,9 +44,29 @@ def lab(
 
 
 @pytest.fixture
-def tab(lab: bl.Lab) -> bl.Tab:
-    """A blank tab of `lab`."""
-    return lab.open()
+def tab(request: pytest.FixtureRequest, lab: bl.Lab) -> Iterator[bl.Tab]:
+    """A blank tab of `lab`, with no cookies or storage of another test, unless `lab` has a named profile."""
+    settings = lab.settings.current()
+    has_own_browser = _OWN_LAB in request.node.stash and not settings.connect
+    if has_own_browser or settings.profile is not None:
+        yield lab.open()
+    else:
+        with _in_new_session(lab):
+            yield lab.open()
+
+
+@contextlib.contextmanager
+def _in_new_session(shared: bl.Lab) -> Iterator[None]:
+    """All tabs that are opened meanwhile without `session=` are in it, so they share the login of `tab`."""
+    sessions, earlier = shared._state.sessions, shared.sessions()
+    sessions.default = f"test-{next(_test_numbers)}"
+    try:
+        yield
+    finally:
+        sessions.default = None
+        for name in shared.sessions():
+            if name not in earlier:
+                shared.close_session(name)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -59,6 +59,7 @@ class Setup:
     max_steps: int = 40
     instructions: str = ""
     max_history: int | None = None
+    session: str | None = None
 
     def __repr__(self) -> str:
         return "<Setup>"
@@ -77,7 +78,7 @@ class Conversation:
             from browserlab.agent import models
 
         self.lab, self.chats = lab, chats
-        self.tools = Tools(lab, setup.groups)
+        self.tools = Tools(lab, setup.groups, setup.session)
         self.transcript, self.usage = Transcript(), Usage()
         self.changed: Signal[None] = Signal()
         self._setup, self._models = setup, models
@@ -158,7 +159,7 @@ class Conversation:
 
     async def _attach(self, entry: Json, screenshot: bool, annotations: bool) -> bytes | None:
         """Attach a screenshot or the person's notes. Both go through the tools, so the policy applies to them."""
-        runner = Tools(self.lab, "all")._runner
+        runner = Tools(self.lab, "all", self._setup.session)._runner
         if annotations:
             listed = (await runner.run("browser_annotations", {})).get("text", "")
             notes = [line for line in listed.splitlines() if line.partition(" ")[2].startswith("submitted:")]

@@ -15,13 +15,17 @@ if TYPE_CHECKING:
 
 
 class ToolSession:
-    def __init__(self, lab: LabState, tools: Iterable[str]) -> None:
+    def __init__(self, lab: LabState, tools: Iterable[str], browser_session: str | None = None) -> None:
         self.lab = lab
+        self.browser_session = browser_session
+        """The Lab's session to which the tools are confined, if any."""
         self.tools = list(tools)
         """The names of the tools that are on."""
         self.shows_advanced = False
         """Whether their schemas have the advanced parameters."""
         self.frames: dict[str, pd.DataFrame] = {}
+        self.caveats: dict[str, list[str]] = {}
+        """By a table's name, why it may not have all the rows or the true ones."""
         self.used: list[TabState] = []
         """The tabs that the tools have used, with the most recent at the end."""
 
@@ -34,7 +38,7 @@ class ToolSession:
     def find(self, name: str | None, browser: str | None) -> TabState | None:
         """The tab that a call means. The last used one is given even if it has closed, never another in its place."""
         browser = browser and self.lab.browsers.full_name(browser)
-        tabs = [each for each in self.lab.recent if browser in (None, each.browser_name)]
+        tabs = [each for each in self.lab.reachable_tabs() if browser in (None, each.browser_name)]
         if name is None:
             own = [each.latest for each in self.used if browser in (None, each.browser_name)]
             return next(reversed(own or tabs), None)
@@ -51,8 +55,10 @@ class ToolSession:
         return f"The tab in use is now {now.id}." if now else "No tab is open."
 
     async def open(self, url: str, browser: str | None) -> TabState:
+        """By default in the browser and the session of the tab in use."""
         browser = browser or (self.used[-1].browser_name if self.used else "lab")
-        return self.use(await open_tab(self.lab, url, browser=browser))
+        session = self.used[-1].session if self.used and browser == "lab" else None
+        return self.use(await open_tab(self.lab, url, session=session, browser=browser))
 
     def keep(self, frame: "pd.DataFrame") -> str:
         self.frames[name := f"table{len(self.frames) + 1}"] = frame
@@ -93,6 +99,7 @@ class ToolCall:
             if self.chosen.page.is_closed and self.chosen.page.opener in self.lab.tabs:
                 raise TabClosedError(f"the popup has closed, so nothing was done. {self.session.leave(self.chosen)}")
             return None
+        self.session.use(self.chosen)
         self.chosen = await self.session.open(self.chosen.page.url, self.chosen.browser_name)
         words = f"the tab was closed while idle, and its page is open afresh in {self.chosen.id}."
         if acts:

@@ -14,6 +14,7 @@ from browserlab.agent.runner import ToolRunner
 from browserlab.agent.session import ToolSession
 from browserlab.cdp.session import Json
 from browserlab.controller.lab_state import LabState
+from browserlab.controller.sessions import check_session_name
 from browserlab.errors import InvalidArgumentError, UnsupportedError
 
 if TYPE_CHECKING:
@@ -45,11 +46,12 @@ class Tools:
     >>> tools.call("browser_open", {"url": "example.com"})
     """
 
-    def __init__(self, lab: LabState, groups: Groups = None) -> None:
+    def __init__(self, lab: LabState, groups: Groups = None, session: str | None = None) -> None:
+        check_session_name(session)
         tools = chosen(groups)
-        session = ToolSession(lab, tools)
-        session.shows_advanced = any(each.shows_advanced for each in tools.values())
-        self._runner = ToolRunner(session, lambda: self.records)
+        state = ToolSession(lab, tools, session)
+        state.shows_advanced = any(each.shows_advanced for each in tools.values())
+        self._runner = ToolRunner(state, lambda: self.records)
         self.aio = AsyncTools(self._runner)
 
     @property

@@ -228,7 +228,8 @@ class AsyncAnnotations:
         return BeforeAfter(annotation, Screenshot(before) if before else None, Screenshot(after) if after else None)
 
     def _tab_showing(self, annotation: Annotation) -> TabState | None:
-        tabs = [tab for tab in self._lab.recent if elements.page_key(tab.page.url) == elements.page_key(annotation.url)]
+        page_key = elements.page_key(annotation.url)
+        tabs = [tab for tab in self._lab.reachable_tabs() if elements.page_key(tab.page.url) == page_key]
         return next((tab for tab in tabs if tab.id == annotation.tab), tabs[-1] if tabs else None)
 
     def _numbers(self, status: Status) -> list[int]:

@@ -84,8 +84,9 @@ class Browser:
     def __repr__(self) -> str:
         return f"<Browser {self.brand} {self.version}>"
 
-    async def cookies(self) -> list[Json]:
-        return list((await self.connection.root.send("Storage.getCookies"))["cookies"])
+    async def cookies(self, context_id: str | None = None) -> list[Json]:
+        where = {"browserContextId": context_id} if context_id else {}
+        return list((await self.connection.root.send("Storage.getCookies", where))["cookies"])
 
     async def release(self) -> None:
         """Give up this hold. The last holder closes a launched browser, and only disconnects from an attached one."""

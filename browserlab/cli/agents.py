@@ -40,6 +40,7 @@ def mcp(
     files: Annotated[list[Path] | None, typer.Option(help="A folder that it may upload from.")] = None,
     eval: Annotated[bool, typer.Option("--eval", help="Run its scripts without approval.")] = False,
     profile: Profile = None,
+    session: Annotated[str | None, typer.Option(help="Work in a new session, without the browser's logins.")] = None,
     window: Annotated[bool, typer.Option("--window", help="Show the browser's window.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Serve the live view and approvals as a page.")] = False,
     open: Annotated[bool, typer.Option("--open", help="With --watch, and open that page in your browser.")] = False,
@@ -69,7 +70,7 @@ def mcp(
             await server.run(read, write)
 
     with unattended(options) as lab:
-        server = BrowserServer(lab.tools(group), __version__, lambda frame: render(frame, Format.csv))
+        server = BrowserServer(lab.tools(group, session=session), __version__, lambda frame: render(frame, Format.csv))
         asyncio.run(serve(lab, server))
 
 

@@ -103,9 +103,11 @@ class Action:
 
 
 _SCREEN = "size pixel_ratio touch mobile landscape zoom color_scheme locale timezone user_agent reset"
+_CONDITIONS = "time offline network cpu"
 
 STEP_FLAGS = frozenset(
-    ("accept", "background", "clear", "force", "full_page", "hard", "landscape", "mobile", "reset", "submit", "touch")
+    {"accept", "background", "clear", "force", "full_page", "hard", "landscape", "mobile", "reset", "submit", "touch"}
+    | {"offline"}
 )
 """The options of steps that are yes or no."""
 
@@ -166,7 +168,8 @@ ACTIONS = {
     "forward": Action("go forward", STEER, BY_POLICY, step=Step("Go forward", leaves_page=True)),
     "reload": Action("reload", STEER, BY_POLICY, step=Step("Reload", options="hard", leaves_page=True)),
     "emulate": Action("emulate", STEER, BY_POLICY, "Changing the screen",
-        step=Step("Change the screen {value}", value="optional", options=_SCREEN, value_argument="device")),
+        step=Step("Change the screen {value}", value="optional", options=f"{_SCREEN} {_CONDITIONS}",
+            value_argument="device")),
     "resize_window": Action("resize the window", STEER, BY_POLICY,
         step=Step("Resize the window", options="width height")),
 
@@ -301,6 +304,7 @@ ACTIONS = {
     "clear_stored": Action("clear them", needs_no_log=True),
     "trace": Action("trace the Lab"),
     "configure": Action("configure the Lab"),
+    "close_session": Action("close the session", needs_no_log=True),
     "close_lab": Action("close the Lab", needs_no_log=True),
 }
 # fmt: on

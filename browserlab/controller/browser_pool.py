@@ -6,22 +6,23 @@ import re
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 
+from browserlab import context
 from browserlab.browsers.bridge import Bridge, UsersBrowser
 from browserlab.browsers.browser import Browser, Suspended, acquire
 from browserlab.browsers.options import LaunchOptions
 from browserlab.browsers.pairings import Invitation
-from browserlab.errors import BrowserGoneError, InvalidArgumentError, NotConnectedError, ProfileInUseError
+from browserlab.errors import BrowserGoneError, DeniedError, InvalidArgumentError, NotConnectedError, ProfileInUseError
 from browserlab.loop import spawn
 from browserlab.settings import SettingsStore
 
 
 class BrowserPool:
-    def __init__(self, home: Path, settings: SettingsStore, has_tabs: Callable[[Browser], bool]) -> None:
+    def __init__(self, home: Path, settings: SettingsStore, is_in_use: Callable[[Browser], bool]) -> None:
         self.own: Browser | None = None
         """The one that new tabs open in."""
         self.bridge = Bridge(home)
         self.is_closed = False
-        self._home, self._settings, self._has_tabs = home, settings, has_tabs
+        self._home, self._settings, self._is_in_use = home, settings, is_in_use
         self._tabs_opening = 0
         self._retired: list[Browser] = []
         self._suspended: Suspended | None = None
@@ -57,11 +58,11 @@ class BrowserPool:
             if old and not old.connection.is_closed and old.options == options:
                 return old
             if old:
-                # Changed settings need a new browser. The old one stays for as long as it has tabs.
-                if options.profile and options.profile == old.options.profile and self._has_tabs(old):
+                # Changed settings need a new browser. The old one stays for as long as it has tabs or sessions.
+                if options.profile and options.profile == old.options.profile and self._is_in_use(old):
                     raise ProfileInUseError(
                         f"the changed settings need a new browser, but tabs are open on profile {options.profile!r}. "
-                        "Close them first, or put the settings back."
+                        "Close them and any sessions first, or put the settings back."
                     )
                 self.own = None
                 self._retired.append(old)
@@ -91,6 +92,8 @@ class BrowserPool:
         """One of the user's browsers, once its extension has connected."""
         if (name := self.full_name(name)) == "lab":
             raise InvalidArgumentError('browser="lab" is the Lab\'s own. Use "user", "user:chrome" or "user:edge".')
+        if (call := context.current()).serves_agent and call.session:
+            raise DeniedError(f"this agent is confined to the session {call.session!r}, in the lab's browser.")
         if not self.bridge.port:
             if not self.bridge.pairings.all():
                 words = "the bridge to your everyday browser is off. lab.extension.setup() starts it."
@@ -107,14 +110,15 @@ class BrowserPool:
         finally:
             self._tabs_opening -= 1
 
-    def note_tab_closed(self, browser: Browser) -> None:
+    def note_less_used(self, browser: Browser) -> None:
+        """One of its tabs or sessions has closed."""
         if browser in self._retired:
             spawn(self._release_unused())
 
     async def suspend(self) -> None:
-        """End the Lab's browser if it has no tabs. The next one has its logins."""
+        """End the Lab's browser if it has no tabs or sessions. The next one has its logins, but no session's."""
         async with self._changing:
-            if self.own and not self._has_tabs(self.own) and not self._tabs_opening:
+            if self.own and not self._is_in_use(self.own) and not self._tabs_opening:
                 browser, self.own = self.own, None
                 self._suspended = await browser.suspend()
 
@@ -131,6 +135,6 @@ class BrowserPool:
         await self.bridge.close()
 
     async def _release_unused(self) -> None:
-        unused = [browser for browser in self._retired if not self._has_tabs(browser)]
+        unused = [browser for browser in self._retired if not self._is_in_use(browser)]
         self._retired = [browser for browser in self._retired if browser not in unused]
         await asyncio.gather(*(browser.release() for browser in unused))

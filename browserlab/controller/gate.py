@@ -27,6 +27,8 @@ async def gate(lab: LabState, call: Call, tab: TabState | None = None) -> AsyncI
     """
     with _audited(lab, call, tab) if call.recorded else contextlib.nullcontext():
         check_access(lab, call)
+        if tab and not tab.is_reachable:
+            raise DeniedError("the tab is outside this agent's session. Open the page in a new tab.")
         url = call.intent.destination or (tab.page.url if tab else "about:blank")
         await lab.load_secrets(url if serves_agent() else None)
         if tab is None:

@@ -15,8 +15,9 @@ from browserlab.controller.call import Call
 from browserlab.controller.features import HasFeatures
 from browserlab.controller.private_origins import PrivateOrigins
 from browserlab.controller.questions import FrontEnd, Panels
+from browserlab.controller.sessions import BrowserContext, Sessions
 from browserlab.controller.tab_state import TabState
-from browserlab.errors import BrowserlabError, DeadlineError, TabCrashedError
+from browserlab.errors import BrowserlabError, DeadlineError, TabCrashedError, UnsupportedError
 from browserlab.events import Signal
 from browserlab.guard.audit import AuditLog
 from browserlab.guard.policy import Policy, Request
@@ -60,7 +61,8 @@ class LabState(HasFeatures):
         self.user_origins: set[str] = set()
         """The origins of the addresses that code or a person has given, but not of where those led."""
 
-        self.browsers = BrowserPool(home, settings, self._has_tabs)
+        self.browsers = BrowserPool(home, settings, self._is_in_use)
+        self.sessions = Sessions(self.browsers)
         self.tabs: dict[Page, TabState] = {}
         self.recent: list[TabState] = []
         """The open tabs, the latest that was opened or activated last."""
@@ -103,12 +105,30 @@ class LabState(HasFeatures):
         if retry or not self.vault.is_current():
             await asyncio.to_thread(self.vault.load, retry=retry)
 
-    async def new_tab(self, browser_name: str = "lab") -> TabState:
-        browser = await (self.browsers.running() if browser_name == "lab" else self.browsers.users(browser_name))
+    def reachable_tabs(self) -> list[TabState]:
+        """Those of `recent` that the caller may know of."""
+        return [tab for tab in self.recent if tab.is_reachable]
+
+    def session_for(self, browser_name: str = "lab", asked: str | None = None) -> str | None:
+        """The session in which the caller's new tab opens."""
+        if browser_name == "lab":
+            return asked or context.current().session or self.sessions.default
+        if asked:
+            raise UnsupportedError(
+                "your everyday browser lets no extension make a session. Leave out session=, or browser=."
+            )
+        return None
+
+    async def new_tab(self, browser_name: str = "lab", session: str | None = None) -> TabState:
+        session = self.session_for(browser_name, session)
         try:
             with self.browsers.opening_tab():
+                if browser_name == "lab":
+                    place = await self.sessions.context_for(session)
+                else:
+                    place = BrowserContext(await self.browsers.users(browser_name), None)
                 async with asyncio.timeout(_NEW_TAB_SECONDS):
-                    return await self._set_up(await open_page(browser, self.settings.current()))
+                    return await self._set_up(await open_page(place.browser, self.settings.current(), place.id))
         except TimeoutError:
             raise DeadlineError("the browser does not respond. Close the Lab and make a new one.") from None
 
@@ -134,6 +154,12 @@ class LabState(HasFeatures):
         if self._has_many_tabs and not had_many:
             warn(f"{len(self.tabs)} tabs are open, and each takes memory. Close some, or reuse one with name=.")
 
+    async def close_session(self, name: str) -> None:
+        """Its tabs are closed first, since the browser tells of their end only after that of their context."""
+        if name in self.sessions.names():
+            await asyncio.gather(*(tab.page.close() for tab in self.recent if tab.session == name))
+        await self.sessions.close(name)
+
     async def close(self) -> None:
         while self.before_closing:
             await self.before_closing.pop()()
@@ -143,6 +169,7 @@ class LabState(HasFeatures):
     async def _release_tabs(self) -> None:
         if releasing := [spawn(page.release()) for page in self.tabs]:
             await asyncio.wait(releasing, timeout=_CLOSE_SECONDS)
+        await asyncio.wait([spawn(self.sessions.close_all())], timeout=_CLOSE_SECONDS)
 
     async def _set_up(self, page: Page) -> TabState:
         """Nobody else holds a new page, so it is closed if this fails. Revived, it might lack a part of its set-up."""
@@ -161,7 +188,7 @@ class LabState(HasFeatures):
     def _forget(self, page: Page) -> None:
         self.recent.remove(self.tabs.pop(page))
         self.activated.emit(None)
-        self.browsers.note_tab_closed(page.browser)
+        self.browsers.note_less_used(page.browser)
 
-    def _has_tabs(self, browser: Browser) -> bool:
-        return any(page.browser is browser for page in self.tabs)
+    def _is_in_use(self, browser: Browser) -> bool:
+        return self.sessions.are_in(browser) or any(page.browser is browser for page in self.tabs)

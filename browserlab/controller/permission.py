@@ -155,8 +155,8 @@ async def _controls_set_off(tab: TabState, call: Call) -> tuple[str, ...]:
 
 
 async def _check_no_secret(tab: TabState, url: str) -> None:
-    """A script reaches every frame of its origin, in other tabs too."""
-    for other in list(tab.lab.tabs.values()):
+    """A script reaches every frame of its origin, in the other tabs of its session too."""
+    for other in [each for each in tab.lab.tabs.values() if each.session == tab.session]:
         for frame in other.page.frames:
             if frame.url == urls.HIDDEN:
                 continue

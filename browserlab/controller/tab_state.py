@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from browserlab import context
 from browserlab.controller.call import Call
 from browserlab.controller.features import HasFeatures
 from browserlab.controller.navigation_guard import NavigationGuard
@@ -30,6 +31,7 @@ class TabState(HasFeatures):
         self.page = page
         self.id = tab_id
         self.name: str | None = None
+        self.session: str | None = lab.sessions.name_of(page.context_id)
         self.lock = asyncio.Lock()
         self.refs = Refs(page, lab.ref_counter)
         self.inputs = Input(page, self.refs)
@@ -61,6 +63,12 @@ class TabState(HasFeatures):
     @property
     def latest(self) -> "TabState":
         return self.successor.latest if self.successor else self
+
+    @property
+    def is_reachable(self) -> bool:
+        """Whether the caller may know of it. An agent that has a session knows of no tab outside that."""
+        call = context.current()
+        return not call.serves_agent or call.session in (None, self.session)
 
     def succeed(self, earlier: "TabState") -> None:
         """Go on as the same tab."""

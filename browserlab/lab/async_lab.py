@@ -12,7 +12,7 @@ from browserlab.controller.asking import ask_for_text, ask_for_yes
 from browserlab.controller.call import Call
 from browserlab.controller.gate import gate
 from browserlab.controller.permission import check_access
-from browserlab.errors import NotFoundError
+from browserlab.errors import InvalidArgumentError, NotFoundError
 from browserlab.extract.engines import Choice
 from browserlab.files import FilePath
 from browserlab.lab.mapping.methods import MappingMethods
@@ -47,6 +47,7 @@ class AsyncLab(MappingMethods):
         url: Address = "about:blank",
         *,
         name: str | None = None,
+        session: str | None = None,
         browser: str = "lab",
         wait_until: LoadState | None = None,
         timeout: float | None = None,
@@ -56,6 +57,7 @@ class AsyncLab(MappingMethods):
         Args:
             url: An address as you would type it, or a file's path.
             name: The tab to reuse or to make. Without a name the tab is always new.
+            session: A name. Its tabs share cookies and storage with each other, and with no other tab.
             browser: "lab", or "user", "user:chrome" or "user:edge" for your own; see `lab.extension`.
             wait_until: "commit", "domcontentloaded" or "load".
             timeout: Seconds to wait, in place of the Lab's `timeout`.
@@ -64,10 +66,14 @@ class AsyncLab(MappingMethods):
             LaunchError: No browser could be started.
             NotConnectedError: Your own browser cannot be reached.
             NavigationError: The page did not load.
+            UnsupportedError: A session was asked for in your own browser.
 
         >>> tab = lab.open("example.com")
+        >>> ann, bob = lab.open("example.com", session="ann"), lab.open("example.com", session="bob")
         """
-        tab = await open_tab(self._lab, url, name=name, browser=browser, wait_until=wait_until, timeout=timeout)
+        tab = await open_tab(
+            self._lab, url, name=name, session=session, browser=browser, wait_until=wait_until, timeout=timeout
+        )
         return public_tab(tab)
 
     @on_core
@@ -87,14 +93,42 @@ class AsyncLab(MappingMethods):
 
         Raises:
             NotFoundError: No open tab has it.
+            InvalidArgumentError: Tabs of several sessions have that name.
 
         >>> lab.tab("t2").activate()
         """
         tabs = list(self._lab.tabs.values())
         if found := [tab for tab in tabs if which == tab.id] or [tab for tab in tabs if which and which == tab.name]:
+            found = [tab for tab in found if tab.session == self._lab.session_for()] or found
+            if len(found) > 1:
+                listed = ", ".join(f"{tab.id} (session {tab.session!r})" for tab in found)
+                raise InvalidArgumentError(f"several tabs are named {which!r}. Pass the id of one: {listed}.")
             return public_tab(found[0])
         listed = ", ".join(f"{tab.id} ({tab.name})" if tab.name else tab.id for tab in tabs)
         raise NotFoundError(f"no open tab is {which!r}. {f'There are {listed}' if tabs else 'Open one with lab.open'}.")
+
+    @on_core
+    async def sessions(self) -> list[str]:
+        """The names of the open sessions. A session stays open when its last tab closes.
+
+        >>> lab.sessions()
+        """
+        return self._lab.sessions.names()
+
+    @on_core
+    async def close_session(self, name: str) -> None:
+        """Close a session's tabs, and drop its cookies and storage. Its name can then start a new one.
+
+        Args:
+            name: The name that `open` was given as `session`.
+
+        Raises:
+            NotFoundError: No session has that name.
+
+        >>> lab.close_session("ann")
+        """
+        async with gate(self._lab, Call("close_session", {"session": name})):
+            await self._lab.close_session(name)
 
     @on_core
     async def search(

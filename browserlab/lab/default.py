@@ -61,6 +61,7 @@ def open(
     url: Address = "about:blank",
     *,
     name: str = "main",
+    session: str | None = None,
     browser: str = "lab",
     wait_until: LoadState | None = None,
     timeout: float | None = None,
@@ -69,7 +70,8 @@ def open(
 
     Args:
         url: An address as you would type it, or a file's path.
-        name: The tab to reuse or to make.
+        name: The tab to reuse or to make. Each session has its own names.
+        session: A name. Its tabs share cookies and storage with each other, and with no other tab.
         browser: "lab", or "user", "user:chrome" or "user:edge" for your own.
         wait_until: "commit", "domcontentloaded" or "load".
         timeout: Seconds to wait, in place of the Lab's `timeout`.
@@ -81,4 +83,4 @@ def open(
     >>> tab = bl.open("example.com")
     >>> docs = bl.open("docs.python.org", name="docs")
     """
-    return default_lab().open(url, name=name, browser=browser, wait_until=wait_until, timeout=timeout)
+    return default_lab().open(url, name=name, session=session, browser=browser, wait_until=wait_until, timeout=timeout)

@@ -199,17 +199,18 @@ class Lab:
 
         return Workflows(self._state)
 
-    def tools(self, groups: "Groups" = None) -> "Tools":
+    def tools(self, groups: "Groups" = None, *, session: str | None = None) -> "Tools":
         """Tools for a model.
 
         Args:
             groups: The names of groups or of single tools; "all" is every one.
+            session: The session to work in. The tools then see no tab and no cookie outside it.
 
         >>> lab.tools(["core", "debug"]).openai()
         """
         from browserlab.agent.toolbox import Tools
 
-        return Tools(self._state, groups)
+        return Tools(self._state, groups, session)
 
     def agent(self, model: Any, **options: Unpack[AgentOptions]) -> "Agent":
         """An agent that works in this Lab, under its policy.
@@ -220,6 +221,7 @@ class Lab:
                 `openai-responses:` to use its Responses API.
             api_key: The key for that server.
             groups: Its tools, as for `tools`.
+            session: The session to work in. It then sees no tab and no cookie outside that.
             max_steps: The most tool calls for one task; by default 40.
             max_history: The most characters of earlier steps and messages in one request; by default 120,000, or less
                 for a model with a small context.
@@ -330,6 +332,8 @@ class Lab:
     open = blocking(AsyncLab.open)
     tab = blocking(AsyncLab.tab)
     tabs = blocking(AsyncLab.tabs)
+    sessions = blocking(AsyncLab.sessions)
+    close_session = blocking(AsyncLab.close_session)
     search = blocking(AsyncLab.search)
     map = blocking(AsyncLab.map)
     crawl = blocking(AsyncLab.crawl)

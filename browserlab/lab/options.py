@@ -15,6 +15,7 @@ class AgentOptions(TypedDict, total=False):
     base_url: str | None
     api_key: str | None
     groups: "Groups"
+    session: str | None
     max_steps: int
     max_history: int | None
     instructions: str

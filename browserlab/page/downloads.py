@@ -32,6 +32,8 @@ class Transfer:
     path: Path | None = None
     language: asyncio.Task[str | None] | None = None
     """The language of the page that it came from."""
+    page_url: str = ""
+    """The address of that page."""
 
 
 class Downloads:
@@ -55,6 +57,7 @@ class Downloads:
         self.asked_at = time.monotonic()
 
     def add(self, transfer: Transfer) -> None:
+        transfer.page_url = self._page.url
         transfer.language = spawn(self._language())
         self.all.append(transfer)
         self.began.emit(transfer)
@@ -79,9 +82,15 @@ class Downloader:
         root.on("Browser.downloadWillBegin", self._beginning)
         root.on("Browser.downloadProgress", self._progressed)
         browser.connection.closed.connect(lambda _: self._abandon())
+        self.watch()
+
+    def watch(self, context_id: str | None = None) -> None:
+        """Take the downloads of a browser context."""
         where = {"behavior": "allowAndName", "downloadPath": str(self._incoming)}
         behavior = where if self._folder else {"behavior": "default"}
-        root.send("Browser.setDownloadBehavior", behavior | {"eventsEnabled": True})
+        if context_id:
+            behavior["browserContextId"] = context_id
+        self._root.send("Browser.setDownloadBehavior", behavior | {"eventsEnabled": True})
 
     def _beginning(self, event: Json) -> None:
         page = next((page for page in self._pages if page.frames.get(event["frameId"])), None)
@@ -90,7 +99,7 @@ class Downloader:
         transfer = Transfer(event["url"][:20_000], Path(scrub(event["suggestedFilename"])).name or "download")
         if page and page.downloads.are_refused:
             transfer.state = "failed"
-            self._root.send("Browser.cancelDownload", {"guid": event["guid"]})
+            self._root.send("Browser.cancelDownload", {"guid": event["guid"]} | page.in_context)
         else:
             self._running[event["guid"]] = transfer
         if page:

@@ -21,6 +21,7 @@ from browserlab.page.dialogs import Dialogs
 from browserlab.page.downloads import Downloads
 from browserlab.page.emulation import Emulation
 from browserlab.page.frames import Frames
+from browserlab.page.init_scripts import InitScripts
 from browserlab.page.interception import Interception
 from browserlab.page.navigation import Navigation
 from browserlab.page.network import Network
@@ -53,9 +54,17 @@ class Page:
     """
 
     def __init__(
-        self, browser: Browser, session: Session, target_id: str, settings: Settings, opener: "Page | None" = None
+        self,
+        browser: Browser,
+        session: Session,
+        target_id: str,
+        settings: Settings,
+        opener: "Page | None" = None,
+        context_id: str | None = None,
     ) -> None:
         self.browser = browser
+        self.context_id = context_id
+        """Its browser context, or None for the default one."""
         self.session = session
         self.target_id = target_id
         self.settings = settings
@@ -66,6 +75,7 @@ class Page:
         """What a renderer leaves unanswered dies with it, so no reload would mend such a tab, and it is released."""
         self._crashed_frames: weakref.WeakSet[Session] = weakref.WeakSet()
         self.sessions: list[Session] = []
+        self.workers: list[Session] = []
         self.session_added: Signal[Session] = Signal()
         self.worker_added: Signal[Session] = Signal()
         self.popup_opened: Signal[Page] = Signal()
@@ -84,6 +94,7 @@ class Page:
         self.dialogs = Dialogs(self)
         self.downloads = Downloads(self)
         self.emulation = Emulation(self)
+        self.init_scripts = InitScripts(self)
         self.interception = Interception(self)
         self.screencast = Screencast(self)
 
@@ -94,6 +105,11 @@ class Page:
     @property
     def url(self) -> str:
         return self.frames.main.url
+
+    @property
+    def in_context(self) -> Json:
+        """The parameter without which a `Browser` or `Storage` command applies to the default browser context."""
+        return {"browserContextId": self.context_id} if self.context_id else {}
 
     @property
     def is_closed(self) -> bool:
@@ -248,6 +264,7 @@ class Page:
         session.scripts.listen(lambda frame_id, message: self.script_message.emit(message | {"frame": frame_id}))
         self.session_added.emit(session)
         installed = [session.scripts.install_script(name) for name in _EARLY_SCRIPTS]
+        self.init_scripts.install(session, is_new=True)  # After ours, which keep the built-ins that they need.
         # A popup without a renderer answers nothing until it is resumed, so nothing above is awaited first.
         resumed = session.send("Runtime.runIfWaitingForDebugger")
         with contextlib.suppress(BrowserlabError):  # It may be gone already. Calls on it will say so.
@@ -261,6 +278,8 @@ class Page:
         if event["targetInfo"]["type"] == "iframe":
             spawn(self._prepare(session))
         else:
+            self.workers.append(session)
+            session.ended.connect(lambda _: self.workers.remove(session))
             self.worker_added.emit(session)
             session.send("Runtime.runIfWaitingForDebugger")
 

@@ -16,15 +16,18 @@ if TYPE_CHECKING:
 Area = Literal["local", "session"]
 
 LOGIN_FORMAT = 1
-_MAX_LOGIN_BYTES = 32 << 20
+MAX_LOGIN_BYTES = 32 << 20
 _SETTABLE = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite", "priority", "partitionKey")
 
 
 async def cookies_of(page: "Page", *, all_sites: bool) -> list[Json]:
-    """Those that the page's host can get, on any path; or all of the browser's."""
+    """Those that the page's host can get, on any path; or all of its browser context's."""
     if all_sites and page.browser.is_users_browser:
         raise UnsupportedError("your everyday browser gives the cookies of the tab's own site alone.")
-    cookies: list[Json] = (await page.session.send("Storage.getCookies", urgent=True))["cookies"]
+    if page.context_id:
+        cookies = await page.browser.cookies(page.context_id)
+    else:
+        cookies = (await page.session.send("Storage.getCookies", urgent=True))["cookies"]
     if not all_sites:
         check_site(page)
     return [cookie for cookie in cookies if all_sites or is_for_host(cookie, page.url)]
@@ -62,7 +65,10 @@ async def put_cookies(page: "Page", cookies: list[Json]) -> None:
         {key: each[key] for key in _SETTABLE if key in each} | ({} if each["session"] else {"expires": each["expires"]})
         for each in cookies
     ]
-    await page.session.send("Network.setCookies", {"cookies": settable}, urgent=True)
+    try:
+        await page.session.send("Network.setCookies", {"cookies": settable}, urgent=True)
+    except ProtocolError:
+        raise StorageError("the browser refuses one of the login's cookies as invalid. Save the login again.") from None
 
 
 async def read_storage(page: "Page", area: Area) -> dict[str, str]:
@@ -122,9 +128,11 @@ class Login:
 
         >>> tab.restore_login(bl.Login.load("shop.login"))
         """
-        data = load_file(path, limit=_MAX_LOGIN_BYTES)
+        data = load_file(path, limit=MAX_LOGIN_BYTES)
         try:
             stored = json.loads(data)
+            if "origins" in stored:
+                raise StorageError(f"{path} is a storage state of Playwright's. Pass its path to tab.restore_login.")
             refuse_newer(path, stored["format"], LOGIN_FORMAT)
             cookies = [each | {key: each[key] for key in ("name", "session", "expires")} for each in stored["cookies"]]
             return cls(str(stored["url"]), cookies, dict(stored["local"]), dict(stored["session"]))

@@ -3,8 +3,9 @@
 import asyncio
 import contextlib
 import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from browserlab import urls
 from browserlab.cdp.session import Json
@@ -31,6 +32,7 @@ from browserlab.page.frames import Frame
 from browserlab.page.routes import Answer, Rule
 from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 from browserlab.page.site_data import Login
+from browserlab.page.storage_state import read_login
 from browserlab.tab.input import send_input
 from browserlab.tab.methods import TabMethods
 from browserlab.tab.navigation import NavigationMethods
@@ -136,7 +138,7 @@ class LoginMethods(TabMethods):
 
         Args:
             path: A file to write them to, which is as secret as a password.
-            all_sites: Take every cookie of the browser, which single sign-on may need.
+            all_sites: Take every cookie of the browser or the session, which single sign-on may need.
             timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.save_login("~/shop.login")
@@ -153,33 +155,44 @@ class LoginMethods(TabMethods):
         return await on_tab(self._tab, call, act)
 
     @on_core
-    async def restore_login(self, login: Login | FilePath, *, go: bool = True, timeout: float | None = None) -> Outcome:
-        """Put back what `save_login` took.
+    async def restore_login(
+        self, login: Login | FilePath | Mapping[str, Any], *, go: bool = True, timeout: float | None = None
+    ) -> Outcome:
+        """Put back what `save_login` took, or a storage state of Playwright's.
 
         Args:
-            login: The login, or its file.
-            go: Then go to the page that it was taken on.
+            login: The login or the storage state, or its file.
+            go: Then go to the page that it was taken on. A storage state names none, so the tab's page is loaded again.
             timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         Raises:
             StorageError: The file is not a saved login.
+            UnsupportedError: The storage state holds more than cookies and localStorage, such as IndexedDB.
 
         >>> tab.restore_login("~/shop.login")
+        >>> tab.restore_login("playwright/.auth/user.json")
         """
         page = self._tab.page
-        call = Call("restore_login", {} if isinstance(login, Login) else {"path": Path(login)}, timeout)
+        call = Call("restore_login", {} if isinstance(login, Login | Mapping) else {"path": Path(login)}, timeout)
         with checking(self._tab, call):
-            saved = login if isinstance(login, Login) else Login.load(login)
-        call.intent.named_url = saved.url if go else None
+            saved = read_login(login)
+        if isinstance(saved, Login):
+            cookies, sites, destination = saved.cookies, [saved], saved.url
+            call.intent.named_url = saved.url if go else None
+        else:
+            cookies, sites, destination = saved.browser_cookies(), saved.stored_values(), page.url
 
         async def act(_: Call) -> Outcome:
             page.interception.check_possible()
-            await site_data.put_cookies(page, saved.cookies)
-            if saved.local or saved.session:
-                await self._restore_storage(saved)
+            await site_data.put_cookies(page, cookies)
+            for site in sites:
+                if site.local or site.session:
+                    await self._restore_storage(site)
+            if go and "#" in destination:  # From the same page, the browser would only scroll.
+                await page.navigation.goto("about:blank", None)
             with OutcomeWatcher(page) as watcher:
                 if go:
-                    await page.navigation.goto(saved.url, None)
+                    await page.navigation.goto(destination, None)
             return outcome_of(self._tab, watcher)
 
         return await on_tab(self._tab, call, act)
@@ -213,7 +226,7 @@ class LoginMethods(TabMethods):
         """
         lab, call = self._tab.lab, Call("continue_in_lab", {}, timeout)
         login = await on_tab(self._tab, call, lambda _: site_data.login_of(self._tab.page, all_sites=False))
-        new = await lab.new_tab()
+        new = await lab.new_tab(session=self._tab.session)
         try:
             with acting_as("code"):  # This is safe for an agent too, since the caller never gets the login.
                 await LoginMethods(new).restore_login(login, go=False, timeout=timeout)

@@ -156,7 +156,7 @@ class AsyncCookies:
         """The site's cookies, a row each.
 
         Args:
-            all_sites: Take every cookie of the browser, not only this site's.
+            all_sites: Take every cookie of the browser or the session, not only this site's.
             reveal: Show the values, which are otherwise masked.
             timeout: Seconds to wait, in place of the Lab's `timeout`.
 
@@ -238,7 +238,7 @@ class AsyncCookies:
         """Remove the site's cookies.
 
         Args:
-            all_sites: Remove every cookie of the browser.
+            all_sites: Remove every cookie of the browser or the session.
             timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         >>> tab.cookies.clear(all_sites=True)

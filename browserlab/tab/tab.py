@@ -126,6 +126,14 @@ class Tab:
         return self._state.name
 
     @property
+    def session(self) -> str | None:
+        """The name of the session that it is in, if any.
+
+        >>> lab.open(url, session=tab.session)
+        """
+        return self._state.session
+
+    @property
     def url(self) -> str:
         """The address that it shows.
 
@@ -311,4 +319,5 @@ class Tab:
 
     def __repr__(self) -> str:
         title = self._state.page.title if loop.on_core_thread() else self.title
-        return f"<Tab {self.id} closed>" if self.closed else f"<Tab {self.id} {title!r}>"
+        session = f" session={self.session!r}" if self.session else ""
+        return f"<Tab {self.id} closed>" if self.closed else f"<Tab {self.id} {title!r}{session}>"

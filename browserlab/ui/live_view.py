@@ -182,7 +182,7 @@ class LiveView(Toolbar, Widget):
         status = {
             "tab": tab.id,
             "page": page.target_id,
-            "tabs": [{"id": each.id, "title": each.page.title[:80] or each.id} for each in tabs],
+            "tabs": [{"id": each.id, "title": _label_of(each)} for each in tabs],
             "url": redact_url(page.url)[:2000],
             "history": _NO_HISTORY if page.is_closed else self._history,
             "health": self._health(),
@@ -260,6 +260,11 @@ class LiveView(Toolbar, Widget):
             self._tab.takeover.release()
         elif self._tab.takeover.is_taken and self._subscriptions:
             asyncio.get_running_loop().call_later(10, self._release_if_abandoned)
+
+
+def _label_of(tab: TabState) -> str:
+    title = tab.page.title[:80] or tab.id
+    return f"{tab.session}: {title}" if tab.session else title
 
 
 def follower(lab: LabState, view: LiveView | None) -> LiveView | None:

@@ -10,6 +10,7 @@ from browserlab.files import load_file
 from browserlab.guard.secret_text import redact_url
 from browserlab.stored import keep_screenshot
 from browserlab.tab.outcome import open_dialog, public_tab
+from browserlab.page.screens import NO_DEVICE
 from browserlab.tab.tab import AsyncTab
 
 _LARGEST_FILE = 200 << 20
@@ -36,17 +37,16 @@ class Toolbar:
         await {-1: aio.back, 0: aio.reload, 1: aio.forward}[message["by"]]()
 
     async def _on_new_tab(self, view: str, _: Json) -> None:
-        self._bring_up(await self._tab.lab.new_tab(self._tab.browser_name), view)
+        self._bring_up(await self._tab.lab.new_tab(self._tab.browser_name, self._tab.session), view)
 
     async def _on_close_tab(self, _: str, message: Json) -> None:
         for tab in [each for each in self._tab.lab.recent if each.id == message["tab"]]:
             await AsyncTab(tab).close()
 
     async def _on_emulate(self, _: str, message: Json) -> None:
-        aio, screen = AsyncTab(self._tab), self._tab.page.emulation.screen
+        aio = AsyncTab(self._tab)
         if message.get("device") == "":
-            kept: Json = {name: getattr(screen, name) for name in ("zoom", "color_scheme", "locale", "timezone")}
-            await aio.emulate(reset=True, **kept)
+            await aio.emulate(NO_DEVICE)
         else:
             await aio.emulate(message.get("device"), zoom=message.get("zoom"))
 

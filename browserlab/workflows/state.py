@@ -139,8 +139,8 @@ class WorkflowState:
         async def take_tab() -> TabState:
             if tab:
                 return tab
-            if Workflow.from_dict(journal.plan["workflow"])._begins_on_open_page and self.lab.recent:
-                return self.lab.recent[-1]
+            if Workflow.from_dict(journal.plan["workflow"])._begins_on_open_page and self.lab.reachable_tabs():
+                return self.lab.reachable_tabs()[-1]
             own.append(await self._own_tab(journal.plan["browser"]))
             return own[0]
 
@@ -191,7 +191,7 @@ class WorkflowState:
         """An earlier run's tab stays open, to be looked at, until the next run takes it."""
         browser = self.lab.browsers.full_name(browser)
         self._spare = [each for each in self._spare if not each.page.is_closed]
-        for tab in self._spare:
+        for tab in [each for each in self._spare if each.session == self.lab.session_for(browser)]:
             is_current = browser != "lab" or tab.page.browser.options == self.lab.browsers.launch_options()
             if tab.browser_name == browser and is_current and not tab.is_used_by_owner and not tab.page.crashed:
                 self._spare.remove(tab)

@@ -44,6 +44,7 @@ class MappingMethods:
         checkpoint: FilePath | None = None,
         client: Any = None,
         login: bool | Login = False,
+        session: str | None = None,
         assets: bool = True,
         scripts: bool = True,
         progress: bool = True,
@@ -63,6 +64,7 @@ class MappingMethods:
             checkpoint: A file that keeps finished pages, so that the same call resumes.
             client: A dask.distributed Client to run on.
             login: A saved login for the pages or, on a cluster, True for this browser's.
+            session: The session to open the pages in. A cluster gets a copy of its login.
             assets: False requests no pictures, fonts or media.
             scripts: False keeps the pages' own scripts from running.
             progress: Show a progress bar.
@@ -73,7 +75,7 @@ class MappingMethods:
         await asyncio.to_thread(importlib.import_module, "browserlab.lab.mapping.run")
         from browserlab.lab.mapping import run, visits
 
-        options = run.Options(concurrency, per_host, delay, retries, client, login, assets, scripts, progress)
+        options = run.Options(concurrency, per_host, delay, retries, client, login, session, assets, scripts, progress)
         async with gate(self._lab, _call_of("map", options, checkpoint)) as call:
             run.check_map_arguments(function, urls)
             options.check()
@@ -99,6 +101,7 @@ class MappingMethods:
         checkpoint: FilePath | None = None,
         client: Any = None,
         login: bool | Login = False,
+        session: str | None = None,
         assets: bool | None = None,
         scripts: bool = True,
         progress: bool = True,
@@ -123,6 +126,7 @@ class MappingMethods:
             checkpoint: A file that keeps finished pages and their links, so that the same call resumes.
             client: A dask.distributed Client to run on.
             login: A saved login for the pages or, on a cluster, True for this browser's.
+            session: The session to open the pages in. A cluster gets a copy of its login.
             assets: Whether to request pictures, fonts and media; by default only for a function.
             scripts: False keeps the pages' own scripts from running.
             progress: Show a progress bar.
@@ -141,14 +145,14 @@ class MappingMethods:
         from browserlab.lab.mapping.run import Options
 
         assets = function is not None if assets is None else assets
-        options = Options(concurrency, per_host, delay, retries, client, login, assets, scripts, progress)
+        options = Options(concurrency, per_host, delay, retries, client, login, session, assets, scripts, progress)
         async with gate(self._lab, _call_of("crawl", options, checkpoint)) as call:
             call.arguments["url"] = url = run.check_start(start, function)
             options.check()
             extent = run.Extent(follow, depth, limit, sitemap, robots)
             if not policy_applies():
                 self._lab.note_user_origin(url)
-            get_file = functools.partial(site_files.get_file, self._lab, timeout=timeout)
+            get_file = functools.partial(site_files.get_file, self._lab, session=session, timeout=timeout)
             work = await asyncio.to_thread(run.CrawlRun, url, extent, checkpoint, get_file)
             visitor = functools.partial(page_visit.visit_page, function, timeout)
             frame = await self._finish(work, visitor, [url], options)

@@ -12,6 +12,7 @@ import pandas as pd
 
 from browserlab import urls as addresses
 from browserlab.controller.lab_state import LabState
+from browserlab.controller.sessions import check_session_name
 from browserlab.errors import BrowserlabError, InvalidArgumentError
 from browserlab.files import FilePath
 from browserlab.lab.mapping.checkpoint import Checkpoint
@@ -36,6 +37,7 @@ class Options:
     retries: int
     client: Any
     login: bool | Login
+    session: str | None
     assets: bool
     scripts: bool
     progress: bool
@@ -43,17 +45,18 @@ class Options:
     def check(self) -> None:
         if not (isinstance(self.delay, numbers.Real) and 0 <= float(self.delay) < math.inf):
             raise InvalidArgumentError(f"delay={self.delay!r} is not a number of seconds.")
+        check_session_name(self.session)
         _check_count("concurrency", self.concurrency, 1)
         _check_count("per_host", 1 if self.per_host is None else self.per_host, 1)
         _check_count("retries", self.retries, 0)
 
     async def schedule(self, lab: LabState, visitor: Visitor, urls: Sequence[str]) -> Schedule:
         logins = [self.login] if isinstance(self.login, Login) else []
-        if self.client is not None and self.login is True:
-            logins = await _logins_for(lab, urls)
+        if self.client is not None and (self.login is True or (self.session and not logins)):
+            logins = await _logins_for(lab, urls, lab.session_for(asked=self.session))
         setup = TabSetup(logins, self.assets, self.scripts)
         if self.client is None:
-            runner: Runner = TabRunner(lab, visitor, self.concurrency, setup)
+            runner: Runner = TabRunner(lab, visitor, self.concurrency, setup, self.session)
         else:
             runner = ClusterRunner(self.client, lab, visitor, self.concurrency, setup)
         return Schedule(runner, self.concurrency, self.per_host or self.concurrency, self.delay, self.retries)
@@ -131,12 +134,13 @@ class MapRun(Run):
             await schedule.run(remaining, done)
 
 
-async def _logins_for(lab: LabState, urls: Sequence[str]) -> list[Login]:
-    """For each origin, its cookies in the Lab's browser, and its stored values if a tab is open on it."""
-    if lab.browsers.own is None:
-        raise InvalidArgumentError("login=True needs a browser that is logged in. Open the site and log in first.")
-    cookies = await lab.browsers.own.cookies()
-    shown = {addresses.origin(tab.page.url): public_tab(tab) for tab in lab.recent}
+async def _logins_for(lab: LabState, urls: Sequence[str], session: str | None) -> list[Login]:
+    """For each origin, its cookies in the session, and its stored values if a tab is open on it."""
+    if (logged_in := lab.sessions.existing(session)) is None:
+        needs = f"a cluster needs the session {session!r} to be" if session else "login=True needs a browser that is"
+        raise InvalidArgumentError(f"{needs} logged in. Open the site and log in first.")
+    cookies = await logged_in.browser.cookies(logged_in.id)
+    shown = {addresses.origin(tab.page.url): public_tab(tab) for tab in lab.recent if tab.session == session}
     return [
         await shown[origin].aio.save_login()
         if origin in shown

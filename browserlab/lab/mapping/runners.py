@@ -50,9 +50,11 @@ class Runner:
 
 
 class TabRunner(Runner):
-    def __init__(self, lab: LabState, visitor: Visitor, concurrency: int, setup: TabSetup) -> None:
+    def __init__(
+        self, lab: LabState, visitor: Visitor, concurrency: int, setup: TabSetup, session: str | None = None
+    ) -> None:
         super().__init__(concurrency)
-        self._lab, self._visitor, self._setup = lab, visitor, setup
+        self._lab, self._visitor, self._setup, self._session = lab, visitor, setup, session
         self._visits: dict[Tab, int] = {}
         """How many pages each open tab has had."""
         self._idle: list[Tab] = []
@@ -84,7 +86,7 @@ class TabRunner(Runner):
         await super().close()
 
     async def _new_tab(self, logins: Sequence[Login]) -> Tab:
-        tab = public_tab(await open_tab(self._lab))
+        tab = public_tab(await open_tab(self._lab, session=self._session))
         self._visits[tab] = 0
         for login in logins:
             await tab.aio.restore_login(login, go=False)

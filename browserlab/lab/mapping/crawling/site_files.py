@@ -10,9 +10,9 @@ from browserlab.page.site_file import SiteFile, load_site_file
 from browserlab.tab.opening import blank_tab, discard_tab
 
 
-async def get_file(lab: LabState, url: str, max_bytes: int, timeout: float | None) -> SiteFile:
+async def get_file(lab: LabState, url: str, max_bytes: int, session: str | None, timeout: float | None) -> SiteFile:
     """NavigationError if no whole answer came. Redirects are followed, and endless ones give their status."""
-    tab = await blank_tab(lab, url)
+    tab = await blank_tab(lab, url, session=session)
     call = Call("fetch", {"url": url, "method": "GET"}, timeout)
     call.intent.destination = url
 
