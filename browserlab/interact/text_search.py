@@ -9,7 +9,8 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.errors import InvalidArgumentError, StaleRefError
 from browserlab.interact.elements import Element, Elements
 from browserlab.interact.refs import Refs
-from browserlab.interact.snapshot import Line, Snapshot
+from browserlab.interact.snapshot import Snapshot
+from browserlab.interact.snapshot_lines import Line
 from browserlab.interact.targets import Words, folded
 from browserlab.interact.words import UNSPACED, without_accents
 from browserlab.known_secrets import scrub

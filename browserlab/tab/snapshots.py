@@ -108,10 +108,11 @@ class SnapshotMethods(TabMethods):
         within: Target | None = None,
         timeout: float | None = None,
     ) -> Elements:
-        """List the elements that match. The list may be empty.
+        """List the elements that match, best first, each with its section and its row or item as `context`.
 
         Args:
-            query: Words to look for, ignoring case; a regular expression; or `bl.by(...)`.
+            query: Words in any order and case, of which some may be in the context; a regular expression; or
+                `bl.by(...)`.
             kind: "all", "elements" (by name or value), "text", or "links" (by name or address).
             within: Keep to one element.
             timeout: Seconds to wait, in place of the Lab's `timeout`.
@@ -125,9 +126,8 @@ class SnapshotMethods(TabMethods):
             if isinstance(query, By):
                 scoped = dataclasses.replace(query, within=call.found.element) if call.found else query
                 return Elements(node.element for node in await locate_all(tab.page, tab.refs, scoped))
-            return text_search.find(
-                await take_snapshot(tab.page, tab.refs, within=call.found, holders=True), query, kind
-            )
+            snapshot = await take_snapshot(tab.page, tab.refs, within=call.found, holders=True)
+            return await text_search.find(snapshot, tab.refs, query, kind)
 
         arguments = {"query": describe_target(query), "kind": kind}
         return await on_tab(
