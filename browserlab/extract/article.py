@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from browserlab import display, urls
+from browserlab.errors import InvalidArgumentError
 from browserlab.files import FilePath, save_file
 from browserlab.guard.secret_text import redact_url
 from browserlab.known_secrets import scrub
@@ -33,6 +34,20 @@ class Heading(NamedTuple):
 
     level: int
     text: str
+
+
+class Passage(NamedTuple):
+    """A few paragraphs or rows of an article, with the id and the headings of their section.
+
+    >>> tab.read().search("refund")[0].markdown
+    """
+
+    section: str
+    headings: str
+    markdown: str
+
+    def __repr__(self) -> str:
+        return f"<Passage in {self.section} {scrub(self.headings)[-100:]!r}, {len(self.markdown):,} characters>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,6 +84,41 @@ class Article:
         >>> tab.read().date
         """
         return self.meta.get("date")
+
+    def section(self, heading: str) -> str:
+        """The Markdown of one section, with its subsections.
+
+        Args:
+            heading: Its heading or a part of that, a path such as "Install > Linux", or a passage's `section`.
+
+        Raises:
+            NotFoundError: No section has that heading.
+            AmbiguousTargetError: Several have it.
+
+        >>> print(tab.read().section("Returns"))
+        """
+        from browserlab.extract.sections import chosen_section, sections_of  # Its library is slow to load.
+
+        return chosen_section(sections_of(self.markdown), str(heading)).markdown
+
+    def search(self, query: str, *, limit: int = 5) -> list[Passage]:
+        """The passages that best match some words, best first. The list may be empty.
+
+        Args:
+            query: Words that the text may use, in any order. Synonyms are not found.
+            limit: The most passages to give.
+
+        Raises:
+            InvalidArgumentError: The query has no words.
+
+        >>> tab.read().search("refund for damaged goods")[0].markdown
+        """
+        from browserlab.extract.passages import best_passages
+        from browserlab.extract.sections import sections_of
+
+        if not isinstance(limit, int) or limit < 1:
+            raise InvalidArgumentError(f"limit={limit!r} is not a number of passages. Pass 1 or more.")
+        return best_passages(sections_of(self.markdown), query, limit)
 
     def save(self, path: FilePath) -> Path:
         """Write the Markdown to a file.

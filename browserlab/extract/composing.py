@@ -51,6 +51,7 @@ def _markdown(body: HtmlElement) -> str:
     body = copy.deepcopy(body)
     _keep_formulas(body)
     _keep_marks(body)
+    _keep_headings_of_summaries(body)
     _keep_list_numbers(body)
     _escape_markup(body)
     markdown = html_to_markdown.convert(lxml.html.tostring(body, encoding="unicode"), _MARKDOWN).content or ""
@@ -70,6 +71,13 @@ def _keep_marks(body: HtmlElement) -> None:
             element.text = marked_text(element.tag, element.text_content())
             element.tag = "span"
             del element[:]
+
+
+def _keep_headings_of_summaries(body: HtmlElement) -> None:
+    """The converter puts a summary in bold, where a heading's marks would be mere text."""
+    for summary in body.iter("summary"):
+        if next(summary.iter(*HEADINGS), None) is not None:
+            summary.tag = "div"
 
 
 def _keep_list_numbers(body: HtmlElement) -> None:

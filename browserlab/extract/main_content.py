@@ -64,7 +64,7 @@ def keep_main_content(body: HtmlElement) -> list[Run]:
             return True
         if any(map(_is_foldable, around)) or _has_formula(run):
             return True
-        if run.block.tag in HEADINGS[1:] and not run.is_links:
+        if run.block.tag in HEADINGS[1:] and (not run.is_links or _links_to_anchor(run.block)):
             return at >= span.start - 1
         if run.is_links:
             return at in span and (bool(structure) or (run.block.tag in HEADINGS and run.letters in lines))
@@ -77,6 +77,11 @@ def keep_main_content(body: HtmlElement) -> list[Run]:
         kept.pop()
     _cut(body, runs, kept, core)
     return kept
+
+
+def _links_to_anchor(heading: HtmlElement) -> bool:
+    """Manuals link a heading to itself or to their table of contents. A teaser's heading leads to another page."""
+    return any("#" in link.get("href", "") for link in (*heading.iter("a"), *heading.iterancestors("a")))
 
 
 def _is_foldable(element: HtmlElement) -> bool:
