@@ -116,6 +116,12 @@ def script_named(name: str) -> _Script:
     return _Script(_with_needs(file), isolated, returns, "requests" in own, "heap" in own)
 
 
+def source_of_call(name: str, args: Any) -> str:
+    """A script's files and a call of it, for a document or worker that is yet to start. It declares no globals."""
+    files = "".join(map(_source, script_named(name).files))
+    return f"(() => {{\n{files}\n{name}({json.dumps(args)});\n}})()"
+
+
 @dataclass
 class _World:
     id: int

@@ -123,7 +123,7 @@ ACTIONS = {
         step=Step("Drag {target} to {destination}", "needed", options="place force expect", writes=True)),
     "scroll": Action("scroll", STEER, BY_POLICY, "Scrolling",
         step=Step("Scroll {target}", "optional", options="dx dy to")),
-    "mouse_move": Action("move to", INPUT, BY_POLICY,
+    "mouse_move": Action("move to", INPUT, BY_POLICY, only_points=True,
         step=Step("Move the pointer to {target}", "needed", options="steps")),
     "mouse_down": Action("press", INPUT, BY_POLICY, presses=True,
         step=Step("Press the mouse button", options="button", writes=True)),

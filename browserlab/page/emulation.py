@@ -1,12 +1,16 @@
-"""Emulates a screen for a page, and sizes its window."""
+"""Emulates a screen, a clock, a network and a place for a page, and sizes its window."""
 
 import asyncio
 import dataclasses
+import math
 import re
+import time
 from typing import TYPE_CHECKING
 
 from browserlab.cdp.session import Json, Session
-from browserlab.errors import InvalidArgumentError, ProtocolError
+from browserlab.errors import BrowserlabError, InvalidArgumentError, ProtocolError, UnsupportedError
+from browserlab.page.conditions import NETWORKS
+from browserlab.page.permissions import Permissions
 from browserlab.page.screens import MAX_SIDE, Screen
 from browserlab.settings import Settings
 
@@ -19,6 +23,8 @@ Length = int | str
 # Room for the tab strip, the address bar and a notice above the page.
 _WINDOW_BARS = 160
 _LARGEST_WINDOW = 4000
+_BYTES_IN_KILOBIT = 125
+_NOT_BY_EXTENSION = ("time", "geolocation", "permissions")
 
 
 def window_around(viewport: tuple[int, int]) -> dict[str, int]:
@@ -35,14 +41,18 @@ class Emulation:
         self.screen: Screen = page.opener.emulation.screen if page.opener else Screen()
         self._page = page
         self._fills_window = False
+        self.permissions = Permissions(page)
         page.session_added.connect(self._prepare)
+        page.worker_added.connect(self._prepare_worker)
 
     async def apply(self, before: Settings) -> None:
         if before.viewport != self._page.settings.viewport:
             self._send_size()
 
-    async def change(self, screen: Screen, *, reset: bool) -> None:
-        page = self._page
+    async def change(self, screen: Screen, *, reset: bool, sets_clock: bool = False) -> None:
+        page, before = self._page, self.screen
+        if page.browser.is_users_browser and (asked := [name for name in _NOT_BY_EXTENSION if getattr(screen, name)]):
+            raise UnsupportedError(f"{asked[0]}= cannot be emulated in your everyday browser. Use the lab's browser.")
         if screen.timezone != self.screen.timezone:
             try:
                 await page.session.send("Emulation.setTimezoneOverride", {"timezoneId": screen.timezone or ""})
@@ -51,7 +61,20 @@ class Emulation:
                     raise InvalidArgumentError(
                         f'timezone={screen.timezone!r} is unknown. Pass one such as "Europe/Berlin".'
                     ) from None
+        try:
+            await self.permissions.set(screen._permission_states())
+            await asyncio.gather(*_send_conditions(page.session, screen, before, is_tab=True))
+        except BrowserlabError:
+            page.session.send("Emulation.setTimezoneOverride", {"timezoneId": before.timezone or ""})
+            raise
         self.screen, self._fills_window = screen, self._fills_window and not reset
+        for session in page.sessions[1:]:
+            _send_conditions(session, screen, before, is_tab=False)
+        for worker in page.workers:
+            _send_network(worker, screen, before)
+        if sets_clock or not screen.time:
+            ahead = screen.time.timestamp() - time.time() if screen.time else 0
+            await page.init_scripts.shift_clock(math.ceil(ahead * 1000))
         if screen.zoom != 100 and not self.viewport():
             await self._show_window()
             view = await page.frames.main.run("describeScreen")
@@ -102,8 +125,12 @@ class Emulation:
         session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
         if self.screen != Screen():
             self._send_overrides(session)
+            _send_conditions(session, self.screen, Screen(), is_tab=session is self._page.session)
         if session is self._page.session:
             self._send_size()
+
+    def _prepare_worker(self, worker: Session) -> None:
+        _send_network(worker, self.screen, Screen())
 
     def _send_overrides(self, session: Session) -> None:
         screen = self.screen
@@ -132,6 +159,30 @@ class Emulation:
         if viewport and screen.size:
             metrics |= {"screenWidth": viewport[0], "screenHeight": viewport[1]}
         return self._page.session.send("Emulation.setDeviceMetricsOverride", metrics | {"mobile": screen.mobile})
+
+
+def _send_conditions(session: Session, screen: Screen, before: Screen, *, is_tab: bool) -> list[asyncio.Future[Json]]:
+    """Only what has changed, since a page that watches its position is told of each one that is sent."""
+    sent = _send_network(session, screen, before)
+    if screen.cpu != before.cpu:
+        sent.append(session.send("Emulation.setCPUThrottlingRate", {"rate": screen.cpu}))
+    # The place is the whole tab's. If a frame's session set it too, it would be cleared when that frame goes.
+    if screen.geolocation != before.geolocation and is_tab:
+        if screen.geolocation:
+            sent.append(session.send("Emulation.setGeolocationOverride", {"accuracy": 1} | screen.geolocation))
+        else:
+            sent.append(session.send("Emulation.clearGeolocationOverride"))
+    return sent
+
+
+def _send_network(session: Session, screen: Screen, before: Screen) -> list[asyncio.Future[Json]]:
+    if (screen.offline, screen.network) == (before.offline, before.network):
+        return []
+    limits = NETWORKS[screen.network] if isinstance(screen.network, str) else screen.network or {}
+    conditions: Json = {"offline": screen.offline, "latency": limits.get("latency", 0)}
+    for way in ("download", "upload"):
+        conditions[f"{way}Throughput"] = limits[way] * _BYTES_IN_KILOBIT if way in limits else -1
+    return [session.send("Network.emulateNetworkConditions", conditions)]
 
 
 def _length(given: Length) -> tuple[float, bool]:

@@ -8,6 +8,7 @@ _PROXY = "the proxy did not let the request through. Check proxy=, and the login
 _ADVICE = {
     "ERR_CONNECTION_REFUSED": "nothing is listening there. Start the server, or check the port",
     "ERR_NAME_NOT_RESOLVED": "the host name is unknown. Check its spelling and your network",
+    "ERR_INTERNET_DISCONNECTED": "the browser is offline. Check your network, or undo tab.emulate(offline=True)",
     "ERR_CERT_": "its certificate is not trusted. For a self-signed one, pass ignore_https_errors=True to the Lab",
     "ERR_SSL_PROTOCOL_ERROR": "the server does not speak https. Try http://",
     "ERR_INVALID_AUTH_CREDENTIALS": _LOGIN,

@@ -5,13 +5,16 @@ import difflib
 import numbers
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from browserlab import display
 from browserlab.errors import InvalidArgumentError
+from browserlab.page import conditions
 from browserlab.settings import values
 
 MAX_SIDE = 10_000
+NO_DEVICE = "none"
 
 _SAFARI = "AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Mobile/15E148 Safari/604.1"
 _IPHONE = f"Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) {_SAFARI}"
@@ -71,10 +74,23 @@ class Screen:
     color_scheme: str | None = None
     locale: str | None = None
     timezone: str | None = None
+    time: datetime | None = None
+    """What the clock was set to. It has run on since."""
+    offline: bool = False
+    network: str | dict[str, float] | None = None
+    cpu: float = 1
+    geolocation: dict[str, float] | None = None
+    permissions: dict[str, str] | None = None
 
-    def changed(self, device: str | None, landscape: bool | None, **given: Any) -> "Screen":
+    def changed(
+        self, device: str | None, landscape: bool | None, *, time: Any = None, permissions: Any = None, **given: Any
+    ) -> "Screen":
         """With a preset's values, and then those that are not None."""
         checked = {name: _CHECKS[name](value) for name, value in given.items() if value is not None}
+        if time is not None:
+            checked["time"] = conditions.moment(time, checked.get("timezone", self.timezone))
+        if permissions is not None:
+            checked["permissions"] = conditions.permissions(permissions, self.permissions)
         screen = dataclasses.replace(self, **(_preset(device) if device is not None else {}) | checked)
         if screen.size and landscape is not None:
             short, long = sorted(screen.size)
@@ -83,7 +99,13 @@ class Screen:
 
     def _facts(self) -> dict[str, Any]:
         plain = vars(Screen())
-        return {name: value for name, value in vars(self).items() if value != plain[name] and name != "user_agent"}
+        facts = {name: value for name, value in vars(self).items() if value != plain[name] and name != "user_agent"}
+        return facts | {"time": self.time.isoformat()} if self.time else facts
+
+    def _permission_states(self) -> dict[str, str]:
+        """A place comes with the permission to ask for it, unless that has been set."""
+        implied = {"geolocation": "granted"} if self.geolocation else {}
+        return implied | (self.permissions or {})
 
     def __repr__(self) -> str:
         return f"Screen({', '.join(f'{name}={value!r}' for name, value in self._facts().items())})"
@@ -93,8 +115,10 @@ class Screen:
 
 
 def _preset(device: str) -> dict[str, Any]:
-    names = {re.sub(r"[\W_]", "", name).lower(): name for name in PRESETS}
-    key = re.sub(r"[\W_]", "", str(device)).lower()
+    if device == NO_DEVICE:
+        return {"device": None, "size": None, "pixel_ratio": None, "touch": False, "mobile": False, "user_agent": None}
+    names = {conditions.preset_key(name): name for name in PRESETS}
+    key = conditions.preset_key(device)
     if key not in names:
         near = [names[each] for each in difflib.get_close_matches(key, names, n=4)] or PRESETS
         raise InvalidArgumentError(f"there is no preset {device!r}. Try {', '.join(near)}; or pass size=(w, h).")
@@ -147,3 +171,5 @@ def _agent(value: object) -> str:
 
 _CHECKS: dict[str, Any] = {"size": _size, "pixel_ratio": _ratio, "zoom": _zoom, "color_scheme": _scheme}
 _CHECKS |= {"locale": _locale, "user_agent": _agent, "touch": bool, "mobile": bool, "timezone": str}
+_CHECKS |= {"offline": conditions.is_offline, "network": conditions.network, "cpu": conditions.slowdown}
+_CHECKS |= {"geolocation": conditions.place}

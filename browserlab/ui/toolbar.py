@@ -8,9 +8,9 @@ from browserlab.cdp.session import Json
 from browserlab.controller.tab_state import TabState
 from browserlab.files import load_file
 from browserlab.guard.secret_text import redact_url
+from browserlab.page.screens import NO_DEVICE
 from browserlab.stored import keep_screenshot
 from browserlab.tab.outcome import open_dialog, public_tab
-from browserlab.page.screens import NO_DEVICE
 from browserlab.tab.tab import AsyncTab
 
 _LARGEST_FILE = 200 << 20

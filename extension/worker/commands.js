@@ -177,7 +177,8 @@ const COMMANDS = {
   "Emulation.clearDeviceMetricsOverride": pass,
   ...each(
     `Emulation.setDeviceMetricsOverride Emulation.setEmulatedMedia Emulation.setLocaleOverride
-     Emulation.setTimezoneOverride Emulation.setTouchEmulationEnabled Emulation.setUserAgentOverride`,
+     Emulation.setTimezoneOverride Emulation.setTouchEmulationEnabled Emulation.setUserAgentOverride
+     Emulation.setCPUThrottlingRate Network.emulateNetworkConditions`,
     operating((session, params, method) => session.send(method, { ...params, viewport: undefined, scale: undefined })),
   ),
   "Network.loadNetworkResource": () =>

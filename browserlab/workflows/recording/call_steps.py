@@ -25,10 +25,13 @@ def step_options(name: str, arguments: Json) -> Json:
     """The arguments that the step takes as options, without those that equal their defaults."""
     if name == "dialog":
         return {"accept": False} if arguments.get("answer") == "dismiss" else {}
+    if name == "emulate" and arguments.keys() & {"geolocation", "permissions"}:
+        raise Unrecordable  # A workflow may not set them.
     options = {}
     for key, parameter in inspect.signature(getattr(AsyncTab, name)).parameters.items():
         value = arguments.get(key)
-        if STEPS[name].takes(key) and value not in (None, parameter.default) and (value or parameter.default):
+        says_something = value or value is False or parameter.default
+        if STEPS[name].takes(key) and value not in (None, parameter.default) and says_something:
             options[key] = value
     return options
 
