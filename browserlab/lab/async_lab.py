@@ -127,7 +127,7 @@ class AsyncLab(MappingMethods):
 
         >>> lab.close_session("ann")
         """
-        async with gate(self._lab, Call("close_session", {"session": name})):
+        async with gate(self._lab, Call("close_session", {"name": name})):
             await self._lab.close_session(name)
 
     @on_core

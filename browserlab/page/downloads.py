@@ -6,6 +6,7 @@ import itertools
 import math
 import shutil
 import time
+import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -75,7 +76,9 @@ class Downloader:
 
     def __init__(self, browser: Browser, pages: Iterable["Page"]) -> None:
         self._pages = pages
-        self._folder = browser.options.home / "downloads" if browser.launched else None
+        self._folder = browser.options.home / "downloads"
+        self._is_launched = browser.launched
+        self._in_our_folder: weakref.WeakSet[Transfer] = weakref.WeakSet()
         self._incoming = browser.transfer_folder or self._folder
         self._running: dict[str, Transfer] = {}
         self._root = root = browser.connection.root
@@ -87,10 +90,14 @@ class Downloader:
     def watch(self, context_id: str | None = None) -> None:
         """Take the downloads of a browser context."""
         where = {"behavior": "allowAndName", "downloadPath": str(self._incoming)}
-        behavior = where if self._folder else {"behavior": "default"}
+        behavior = where if self._uses_our_folder(context_id) else {"behavior": "default"}
         if context_id:
             behavior["browserContextId"] = context_id
         self._root.send("Browser.setDownloadBehavior", behavior | {"eventsEnabled": True})
+
+    def _uses_our_folder(self, context_id: str | None) -> bool:
+        """Left to itself, the browser would ask where to save each file of a context that we made."""
+        return self._is_launched or context_id is not None
 
     def _beginning(self, event: Json) -> None:
         page = next((page for page in self._pages if page.frames.get(event["frameId"])), None)
@@ -102,6 +109,8 @@ class Downloader:
             self._root.send("Browser.cancelDownload", {"guid": event["guid"]} | page.in_context)
         else:
             self._running[event["guid"]] = transfer
+            if self._uses_our_folder(page.context_id if page else None):
+                self._in_our_folder.add(transfer)
         if page:
             page.downloads.add(transfer)
 
@@ -113,7 +122,7 @@ class Downloader:
         if event["state"] != "inProgress":
             del self._running[event["guid"]]
             transfer.state = "completed" if event["state"] == "completed" else "failed"
-        if transfer.state == "completed" and self._folder and self._incoming:
+        if transfer.state == "completed" and transfer in self._in_our_folder:
             transfer.path = _moved(self._incoming / event["guid"], self._folder / transfer.name)
             if not transfer.path.exists():  # The browser wrote it into a file system of its own.
                 transfer.state = "failed"

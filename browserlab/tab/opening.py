@@ -62,7 +62,7 @@ async def blank_tab(
         call.intent.destination = check_destination(for_url, wait_until)
         call.browser = lab.browsers.full_name(browser)
         if session := lab.session_for(call.browser, session):
-            call.arguments["session"] = session
+            call.arguments["context"] = session  # The log would take a "session" for a secret.
     async with gate(lab, call):
         require_audit_log(lab, call)
         if call.browser != "lab":  # The site is checked first, or a tab would flash by in the user's window.

@@ -10,6 +10,7 @@ from pydantic_ai.models.function import FunctionModel
 import browserlab as bl
 from browserlab import loop
 from browserlab.agent.idle import IdleTimer
+from tests.browsers.rig import listening_browser
 from tests.site import LOOPBACK_ONLY
 from tests.workflows.test_exporting import run_pytest
 
@@ -171,6 +172,18 @@ def test_a_session_is_never_lost_in_silence(new_lab, whoami):
     assert lab.sessions() == []
     with pytest.warns(bl.BrowserlabWarning, match="'ann' ended with its browser"):
         assert user_of(lab.open(whoami, session="ann")) == "nobody"
+
+
+@slow
+def test_a_session_in_a_joined_browser_has_none_of_its_logins_and_can_download(new_lab, site, whoami, tmp_path):
+    file = site.add("a,b", headers={"Content-Disposition": "attachment; filename=ann.csv"})
+    with listening_browser(tmp_path / "profile") as (_, port, _), new_lab(connect=int(port)) as lab:
+        lab.open(whoami).cookies["who"] = "owner"
+        ann = lab.open(whoami, session="ann")
+        assert user_of(ann) == "nobody"
+        ann.goto(site.page(f"<a href={file}>File</a>"))
+        assert ann.click("a", expect="download").download.path == lab.home / "downloads" / "ann.csv"
+        assert lab.audit.to_frame().query("action == 'open'").arguments.iloc[-1]["context"] == "ann"
 
 
 SHARED_LAB = """
