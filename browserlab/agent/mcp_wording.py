@@ -12,10 +12,11 @@ from browserlab.agent.definition import Tool
 _READ_ONLY = {
     *("snapshot", "find", "inspect", "read", "text", "screenshot", "search", "chart", "crawl", "tabs", "state"),
     *("console", "network", "downloads", "performance", "devices", "device_traffic", "workflows"),
+    *("query", "download_table", "download_text"),
 }
 _NOT_DESTRUCTIVE = {
     *("open", "hover", "scroll", "highlight", "annotations", "data", "emulate", "ask", "tools", "extension_setup"),
-    *("continue_in_lab", "explore_ask"),
+    *("continue_in_lab", "explore_ask", "pdf", "block", "unroute"),
 }
 _CLOSED_WORLD = {"tools", "workflows"}
 
@@ -49,7 +50,8 @@ _IN_COMMAND_TERMS = [
     (r"tab\.scrape\(item, fields\)", "browser_scrape"),
     (r"tab\.read\('embed'\)", 'browser_read(target="embed")'),
     (r"\bnext=True", 'next="auto"'),
-    (r",? or use tab\.pdf\(\)| Get it again with tab\.fetch\(url\)\.", ""),
+    (r"tab\.pdf\(\)", "browser_pdf"),
+    (r" Get it again with tab\.fetch\(url\)\.", ""),
 ]
 
 

@@ -152,12 +152,16 @@ ACTIONS = {
         chooses=True,
         step=Step("Answer the page's dialog", "none", "optional", "accept", "text", writes=True, enters="text")),
     "fill": Action("fill the form", INPUT, BY_POLICY, recorded_as="parts"),
+    "clipboard_read": Action("read the clipboard", only_looks=True),
+    "clipboard_write": Action("write to the clipboard"),
     "input": Action("pass on the input", INPUT),
 
     # Scripts and requests
     "eval": Action("run the script", WRITE, BY_POLICY, "Running a script", "run a script", finds_hidden=True,
         step=Step("Run the script {value}", "optional", "needed", "args", writes=True, target_by_keyword=True,
             recorded=False)),
+    "add_init_script": Action("add the script", WRITE, BY_POLICY, asks_to="run a script before each page of this site"),
+    "remove_init_script": Action("remove the script", READ, UNLESS_READ_ONLY),
     "cdp": Action("send the command", WRITE, BY_POLICY),
     "fetch": Action("fetch the address", READ, BY_POLICY,
         step=Step("Fetch {value}", value="needed", options="method headers json data", recorded=False)),
@@ -200,6 +204,7 @@ ACTIONS = {
     "next_page": Action("read the next page", READ, BY_POLICY),
     "wait": Action("finish waiting", READ, BY_POLICY, "Waiting", "run a script", only_looks=True, recorded_as="wait"),
     "expect": Action("confirm", READ, BY_POLICY, only_looks=True, recorded_as="assert"),
+    "expect_screenshot": Action("confirm the page's look", STEER, only_looks=True),
 
     # Logs, downloads and routes
     "console": Action("read the console", READ, BY_POLICY, "Reading the page's messages", only_looks=True),

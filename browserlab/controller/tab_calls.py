@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import dataclasses
+import functools
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from browserlab import context
 from browserlab.cdp.scripts import DocumentGone
-from browserlab.controller.call import Call
+from browserlab.controller.call import Call, Intent
 from browserlab.controller.gate import gate, require_audit_log
 from browserlab.controller.permission import approval_key, check_page, guarding_navigation, permit_at
 from browserlab.controller.tab_state import TabState
@@ -18,6 +20,7 @@ from browserlab.guard.secret_text import redact_url
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import focused
 from browserlab.interact.locate import locate, node_of
+from browserlab.interact.targets import Point
 from browserlab.loop import spawn
 
 T = TypeVar("T")
@@ -122,12 +125,25 @@ async def _act(tab: TabState, call: Call, act: Act[T]) -> T:
                 return await _act_with_hooks(tab, call, act)
             if call.recorded:
                 tab.agent_acting.emit(call)
-            async with guarding_navigation(tab, call):
-                return await _act_with_hooks(tab, call, act)
+            with context.changed(permit_input=functools.partial(_permit_input, tab, call)):
+                async with guarding_navigation(tab, call):
+                    return await _act_with_hooks(tab, call, act)
     except DocumentGone as gone:
         if writes and gone.started:
             raise
         raise NotYet(gone) from None
+
+
+async def _permit_input(tab: TabState, call: Call, point: Point | None) -> None:
+    """Check the policy for what the input would really reach, and again if that changes while a person decides."""
+    actual = dataclasses.replace(call, target=point, intent=Intent() if point else call.intent).but(presses=True)
+    permitted = None
+    while True:
+        actual.found = await _find(tab, actual)
+        if approval_key(tab, actual) == permitted:
+            return
+        permitted = approval_key(tab, actual)
+        await permit_at(tab, actual)
 
 
 async def _act_with_hooks(tab: TabState, call: Call, act: Act[T]) -> T:

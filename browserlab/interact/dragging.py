@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from typing import get_args
 
-from browserlab import deadline
+from browserlab import context, deadline
 from browserlab.cdp.session import Json
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, InvalidArgumentError, NotActionableError
@@ -29,6 +29,8 @@ async def drag(
         raise InvalidArgumentError(f'place={place!r} is unknown. Use "before" or "after".')
     # Checked before anything is picked up: afterwards the dragged thing itself may cover it.
     goal = (await aim(inputs, destination, force=force)).point
+    if force:  # The drop goes to whatever lies on top.
+        await context.permit_input(goal)
     sorting = await Sorting.plan(source, destination, place)
     if place and not sorting:
         raise NotActionableError(f"place={place!r} needs two items of lists in one frame. Name the items themselves.")

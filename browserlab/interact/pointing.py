@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal, NamedTuple, cast, get_args
 
-from browserlab import deadline
+from browserlab import context, deadline
 from browserlab.cdp.scripts import DocumentGone
 from browserlab.deadline import NotYet
 from browserlab.errors import InputError, NotActionableError
@@ -95,13 +95,16 @@ async def _bring_pointer(inputs: Input, node: Node, *, force: bool, offset: Poin
     """Check the element, move to it, and arm the guard."""
     # The browser routes input between processes by what it last drew, so with frames the pointer is seen to arrive.
     has_frames = len(inputs.page.sessions) > 1 or node.frame.parent is not None
-    jumps = not (inputs.page.settings.humanize or has_frames or finishing)
+    is_checked = force and context.current().permit_input is not None
+    jumps = not (inputs.page.settings.humanize or has_frames or finishing or is_checked)
     target = await aim(inputs, node, enabled=True, force=force, arm=jumps, offset=offset)
     deadline.current().next_step()
     if jumps:
         inputs.mouse.move(target.point)  # Not awaited: the press follows it in the same batch.
     elif force or node.point:
         await inputs.mouse.travel(target.point)
+        if force:  # The press goes to whatever lies on top.
+            await context.permit_input(target.point)
         with contextlib.suppress(DocumentGone):
             await node.frame.run("armPointer", {"ids": target.targets, "force": True})
     else:

@@ -113,8 +113,8 @@ class ControlMethods(TabMethods):
         call.given["text"] = text.isoformat() if isinstance(text, datetime.date | datetime.time) else str(text)
         if target is None:
             call.at_focus, call.arguments["clear"] = True, False
-            if " " in str(text) and not submit:
-                call.intent.keys = "Space"  # It presses a button that has the focus.
+            if not submit:
+                call.intent.keys = "Space"  # A space presses a button that has the focus, and a letter picks an option.
         return await send_input(self._tab, call, send, expect, task_passed=not submit)
 
     def _note_typed(self, call: Call, field: Json, words: str) -> None:

@@ -18,7 +18,7 @@ from browserlab.agent.reference import reference
 
 NAMES = """open navigate history tabs close state snapshot find inspect click hover drag type press scroll select check
 upload wait dialog eval text read table scrape search screenshot emulate console network storage downloads highlight
-annotations login ask extension_setup tools""".split()  # noqa: SIM905
+annotations login ask extension_setup tools fill""".split()  # noqa: SIM905
 
 
 def ref(answer, name):
@@ -45,7 +45,8 @@ def test_the_reference_page_is_up_to_date():
 
 def test_functions_are_typed_documented_and_come_blocking_and_async(tools, site):
     blocking, awaited = ({each.__name__: each for each in tools.functions(aio=aio)} for aio in (False, True))
-    assert str(inspect.signature(blocking["browser_type"])).startswith("(target: str, text: str, clear: bool = True")
+    signature = str(inspect.signature(blocking["browser_type"]))
+    assert signature.startswith("(target: str | None, text: str, clear: bool = True")
     assert all(each.__doc__ for each in blocking.values())
     assert blocking["browser_open"](site.page("<input>"))["ok"]
     assert inspect.iscoroutinefunction(awaited["browser_type"])

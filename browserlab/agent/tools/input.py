@@ -1,50 +1,95 @@
 """Input and waits."""
 
 import asyncio
-from typing import Literal
+from typing import Annotated, Any, Literal
+
+import pydantic
 
 from browserlab.agent import reports
-from browserlab.agent.definition import Reply, Seconds, Target, Texts, tool
+from browserlab.agent.definition import ADVANCED, Reply, Seconds, Target, Texts, tool
 from browserlab.agent.session import ToolCall
 from browserlab.errors import InvalidArgumentError, NotFoundError
-from browserlab.tab.outcome import open_dialog
+from browserlab.tab.outcome import Outcome, open_dialog
+
+Steps = Annotated[int, pydantic.Field(ge=1, le=100)]
 
 
-@tool("core", "acts")
+@tool("core", "acts", advanced=("force",))
 async def click(
     call: ToolCall,
     target: Target,
     button: Literal["left", "right", "middle"] = "left",
     count: int = 1,
     modifiers: str = "",
+    force: bool = False,
 ) -> Reply:
-    """Click a ref, CSS, by(role="link", name="Pay") or x,y."""
+    """Click a ref, CSS, by(role="link", name="Pay") or x,y.
+
+    force clicks where it is, even if it is covered, disabled or moving.
+    """
     return await reports.of_action(
-        call, lambda: call.tab.click(target, button=button, count=count, modifiers=modifiers or ())
+        call, lambda: call.tab.click(target, button=button, count=count, modifiers=modifiers or (), force=force)
     )
 
 
-@tool("core", "acts")
-async def hover(call: ToolCall, target: Target) -> Reply:
+@tool("core", "acts", advanced=("force",))
+async def hover(call: ToolCall, target: Target, force: bool = False) -> Reply:
     """Hover."""
-    return await reports.of_action(call, lambda: call.tab.hover(target))
+    return await reports.of_action(call, lambda: call.tab.hover(target, force=force))
 
 
-@tool("input", "acts", advanced=("place",))
+@tool("input", "acts", advanced=("place", "force"))
 async def drag(
-    call: ToolCall, source: Target, destination: Target, place: Literal["before", "after"] | None = None
+    call: ToolCall,
+    source: Target,
+    destination: Target,
+    place: Literal["before", "after"] | None = None,
+    force: bool = False,
 ) -> Reply:
     """Drag and drop.
 
     place puts an item of a list beside the destination.
     """
-    return await reports.of_action(call, lambda: call.tab.drag(source, destination, place=place))
+    return await reports.of_action(call, lambda: call.tab.drag(source, destination, place=place, force=force))
 
 
-@tool("core", "acts")
-async def type_(call: ToolCall, target: Target, text: str, clear: bool = True, submit: bool = False) -> Reply:
-    """Type. submit presses Enter."""
-    return await reports.of_action(call, lambda: call.tab.type(target, text, clear=clear, submit=submit))
+@tool(ADVANCED, "acts", doing="Using the mouse on")
+async def mouse(
+    call: ToolCall,
+    action: Literal["move", "down", "up"],
+    target: Target | None = None,
+    button: Literal["left", "right", "middle"] = "left",
+    steps: Steps = 1,
+) -> Reply:
+    """Move the mouse to a target or x,y in some steps, then hold a button down or let it up. It stays held."""
+    if action == "move" and target is None:
+        raise InvalidArgumentError('action="move" needs a target, such as "e12" or "300,80".')
+
+    async def act() -> Outcome:
+        if target is not None:
+            moved = await call.tab.mouse_move(target, steps=steps)
+            if action == "move":
+                return moved
+        return await (call.tab.mouse_down if action == "down" else call.tab.mouse_up)(button=button)
+
+    return await reports.of_action(call, act)
+
+
+@tool("input", "acts", doing="Filling in the form", advanced=("within",))
+async def fill(call: ToolCall, values: dict[str, Any], within: Target | None = None) -> Reply:
+    """Fill a form: {label: value}.
+
+    within is the form, if there are several.
+    """
+    return await reports.of_action(call, lambda: call.tab.fill(values, within=within))
+
+
+@tool("core", "acts", advanced=("force",))
+async def type_(
+    call: ToolCall, target: Target | None, text: str, clear: bool = True, submit: bool = False, force: bool = False
+) -> Reply:
+    """Type at target or focus. submit presses Enter."""
+    return await reports.of_action(call, lambda: call.tab.type(target, text, clear=clear, submit=submit, force=force))
 
 
 @tool("core", "acts")
@@ -72,25 +117,25 @@ async def scroll(
     return reply
 
 
-@tool("core", "acts")
-async def select(call: ToolCall, target: Target, option: Texts) -> Reply:
+@tool("core", "acts", advanced=("force",))
+async def select(call: ToolCall, target: Target, option: Texts, force: bool = False) -> Reply:
     """Choose by label."""
-    return await reports.of_action(call, lambda: call.tab.select(target, option))
+    return await reports.of_action(call, lambda: call.tab.select(target, option, force=force))
 
 
-@tool("core", "acts")
-async def check(call: ToolCall, target: Target, checked: bool = True) -> Reply:
+@tool("core", "acts", advanced=("force",))
+async def check(call: ToolCall, target: Target, checked: bool = True, force: bool = False) -> Reply:
     """Tick or untick."""
-    return await reports.of_action(call, lambda: call.tab.check(target, checked))
+    return await reports.of_action(call, lambda: call.tab.check(target, checked, force=force))
 
 
-@tool("input", "acts")
-async def upload(call: ToolCall, target: Target, path: Texts) -> Reply:
+@tool("input", "acts", advanced=("force",))
+async def upload(call: ToolCall, target: Target, path: Texts, force: bool = False) -> Reply:
     """Upload."""
-    return await reports.of_action(call, lambda: call.tab.upload(target, path))
+    return await reports.of_action(call, lambda: call.tab.upload(target, path, force=force))
 
 
-@tool("core")
+@tool("core", advanced=("network_idle",))
 async def wait(
     call: ToolCall,
     text: str | None = None,
@@ -100,11 +145,17 @@ async def wait(
     js: str | None = None,
     seconds: Seconds | None = None,
     timeout: Seconds | None = None,
+    network_idle: bool = False,
 ) -> Reply:
-    """Wait."""
-    if all(each is None for each in (text, target, gone, url, js, seconds)):
-        raise InvalidArgumentError("say what to wait for: text, target, gone, url, js or seconds.")
-    await call.tab.wait(text=text, target=target, gone=gone, url=url, js=js, seconds=seconds, timeout=timeout)
+    """Wait.
+
+    network_idle waits for half a second without a request.
+    """
+    if not network_idle and all(each is None for each in (text, target, gone, url, js, seconds)):
+        raise InvalidArgumentError("say what to wait for: text, target, gone, url, js, seconds or network_idle.")
+    await call.tab.wait(
+        text=text, target=target, gone=gone, url=url, js=js, seconds=seconds, network_idle=network_idle, timeout=timeout
+    )
     return await reports.of_viewport(call, {})
 
 
