@@ -43,6 +43,8 @@ def read_har(path: FilePath) -> list[Entry]:
         return [each for each in entries if each]
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise StorageError(f"{source.name} cannot be unpacked ({error}). Record it again.") from None
+    except json.JSONDecodeError as error:
+        raise StorageError(f"{source.name} is not a HAR file: it is not JSON ({error}). Record it again.") from None
     except (ValueError, KeyError, TypeError, AttributeError, RuntimeError, OverflowError) as error:
         raise StorageError(
             f"{source.name} is not a HAR file ({error!r:.80}). Record one with tab.record_har."
@@ -118,7 +120,7 @@ def _entry(entry: Json, attachment: Callable[[str], bytes], *, is_ours: bool) ->
             return None
         if status == 304:  # The body is from the cache of the browser that recorded it, which ours does not have.
             status = 200
-    answer = Answer(status, headers, body, is_unfinished=bool(response.get("_unfinished")))
+    answer = Answer(status, headers, body, is_unfinished=_broke_off(response))
     sent = _sent(request.get("postData") or {}, attachment)
     time = dt.datetime.fromisoformat(entry["startedDateTime"])
     return Entry(str(request["method"]), str(request["url"]), sent, time, answer)
@@ -162,7 +164,12 @@ def _lacks_body(status: int, response: Json) -> bool:
     if status in (204, 205, 301, 302, 303, 307, 308):
         return False
     size = (response.get("content") or {}).get("size") or 0
-    return status == 304 or size > 0 or bool(response.get("_failureText") or response.get("_error"))
+    return status == 304 or size > 0 or _broke_off(response)
+
+
+def _broke_off(response: Json) -> bool:
+    """As we, Playwright and Chrome's DevTools mark it."""
+    return any(response.get(mark) for mark in ("_unfinished", "_failureText", "_error"))
 
 
 def _sent(post_data: Json, attachment: Callable[[str], bytes]) -> str:

@@ -71,9 +71,8 @@ class Replay:
         if key not in self._answers and REDACTED in "".join(key):
             self._mask_recorded()
         if answers := self._answers.get(key):
-            is_last = len(answers) == 1
-            answer = answers[0] if is_last else answers.popleft()
-            if request.type == "eventsource" and (is_last or answer.is_unfinished):
+            answer = answers.popleft() if len(answers) > 1 else answers[0]
+            if answer.is_unfinished and _is_event_stream(request, answer):
                 return _without_reconnecting(answer)
             return answer
         if len(self.missed) < 1000 and not request.url.endswith("/favicon.ico"):
@@ -84,6 +83,11 @@ class Replay:
         """A file may hold in clear what has become a secret since it was loaded, by being typed."""
         for key, entry in self._entries.items():
             self._answers.setdefault(_key(entry.method, entry.url, entry.body, entry.time), self._answers[key])
+
+
+def _is_event_stream(request: Request, answer: Answer) -> bool:
+    kinds = request.headers.get("accept", ""), dict(answer.headers).get("content-type", "")
+    return request.method == "GET" and all(kind.startswith("text/event-stream") for kind in kinds)
 
 
 def _without_reconnecting(answer: Answer) -> Answer:

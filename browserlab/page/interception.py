@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from browserlab import urls
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, UnsupportedError
+from browserlab.guard.address_space import AddressSpace
 from browserlab.guard.traffic import secret_headers
 from browserlab.loop import spawn
 from browserlab.page.loopback_access import LoopbackAccess, Source
@@ -25,7 +26,7 @@ class Interception:
 
     def __init__(self, page: "Page") -> None:
         self.rules: list[Rule] = page.opener.interception.rules if page.opener else []
-        self.copies: ResponseCopies = ResponseCopies(page)
+        self.copies: ResponseCopies = ResponseCopies(page.opener.interception.copies if page.opener else None)
         self._sessions: list[Session] = page.opener.interception._sessions if page.opener else []
         self.admits: Callable[[str, str], bool | Awaitable[bool]] = lambda url, frame_id: True
         """Whether a frame may load a document."""
@@ -37,12 +38,15 @@ class Interception:
         """Whether the tab's own user takes a paused response, to read and end it. Call `refresh` after a change."""
         self.gets_secret_headers: Callable[[str], bool] = lambda url: False
         self._page = page
-        self._loopback = LoopbackAccess(page)
+        self.loopback = LoopbackAccess(page.browser, page.session, page.frames, AddressSpace(page.settings.args))
         self._secret_headers = secret_headers(page.settings.headers)
         self._confined: list[tuple[dict[str, str], str]] = []
         """The secret headers of each `fetch` under way, and the origin that they are for."""
         self._answered: deque[tuple[str, str]] = deque(maxlen=256)
         page.session_added.connect(self._prepare)
+        page.session_added.connect(self.loopback.follow)
+        page.session_added.connect(self.copies.follow)
+        page.worker_added.connect(self.copies.follow)
 
     async def apply(self, before: Settings) -> None:
         self._secret_headers = secret_headers(self._page.settings.headers)
@@ -144,7 +148,7 @@ class Interception:
             return
         answer, source = self._answer_by_rules(event)
         loads_document = event["resourceType"] == "Document" and not (answer and answer.failure)
-        if loads_document and self._loopback.note_request(event, source):
+        if loads_document and self.loopback.note_request(event, source):
             spawn(self._answer_after_permissions(session, event, answer))
         else:
             self._answer(session, event, answer)
@@ -158,7 +162,7 @@ class Interception:
         return None, "server"
 
     async def _answer_after_permissions(self, session: Session, event: Json, answer: Answer | None) -> None:
-        await self._loopback.update()
+        await self.loopback.update()
         self._answer(session, event, answer)
 
     def _answer(self, session: Session, event: Json, answer: Answer | None) -> None:

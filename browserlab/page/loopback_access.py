@@ -8,7 +8,7 @@ user has mocked, and none that would gain by it: a real public one, or one that 
 import asyncio
 import contextlib
 import weakref
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from browserlab import urls
 from browserlab.browsers.browser import Browser
@@ -16,10 +16,7 @@ from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError
 from browserlab.guard.address_space import AddressSpace
 from browserlab.loop import spawn_for_lab
-from browserlab.page.frames import Document, Move
-
-if TYPE_CHECKING:
-    from browserlab.page.page import Page
+from browserlab.page.frames import Document, Frames, Move
 
 Source = Literal["server", "trusted mock", "untrusted mock"]
 
@@ -47,16 +44,15 @@ _by_browser: weakref.WeakKeyDictionary[Browser, _BrowserGrants] = weakref.WeakKe
 
 
 class LoopbackAccess:
-    def __init__(self, page: "Page") -> None:
-        self._page = page
+    def __init__(self, browser: Browser, session: Session, frames: Frames, space: AddressSpace) -> None:
+        self._session, self._frames, self._space = session, frames, space
         self._loading: dict[str, _Load] = {}
         """By frame, the document that it has asked for and does not show yet."""
         self._sources: weakref.WeakKeyDictionary[Document, Source] = weakref.WeakKeyDictionary()
         self._context_id: str | None = None
-        self._grants = _by_browser.setdefault(page.browser, _BrowserGrants())
+        self._grants = _by_browser.setdefault(browser, _BrowserGrants())
         self._grants.tabs.add(self)
-        page.frames.moved.connect(self._moved)
-        page.session_added.connect(self._follow)
+        frames.moved.connect(self._moved)
 
     def note_request(self, paused: Json, source: Source) -> bool:
         """Take in a document's request, and say whether it must wait for `update`."""
@@ -81,13 +77,17 @@ class LoopbackAccess:
             # Chromium refuses for an origin that is not secure, and for a context that has gone.
             await asyncio.gather(*changes, return_exceptions=True)
 
+    async def restore(self) -> None:
+        """After `Browser.resetPermissions`, which takes these permissions with it."""
+        if self._is_in_use():
+            await self.update()
+
     async def _weigh(self, wanted: set[_Grant], refused: set[_Grant]) -> None:
-        if self._page.is_closed:
+        if self._session.end_fault:
             return
         context_id = await self._read_context_id()
-        space = AddressSpace(self._page.settings.args)
         for origin, source in self._documents():
-            is_loopback = space.is_loopback(origin)
+            is_loopback = self._space.is_loopback(origin)
             permissions = ("loopback-network", "local-network") if is_loopback else ("loopback-network",)
             grants = {_Grant(context_id, origin, permission) for permission in permissions}
             if source == "trusted mock":
@@ -99,24 +99,24 @@ class LoopbackAccess:
         """The origin and source of each web document. One that a mock is about to replace does not count."""
         documents = [(load.origin, load.source) for load in self._loading.values()]
         replaced = {frame_id for frame_id, load in self._loading.items() if load.source == "trusted mock"}
-        for frame in self._page.frames:
+        for frame in self._frames:
             if not frame.document.failure and not any(each.id in replaced for each in frame.lineage()):
                 documents.append((urls.origin(frame.url), self._sources.get(frame.document, "server")))
         return [(origin, source) for origin, source in documents if origin.startswith(("http://", "https://"))]
 
     async def _read_context_id(self) -> str:
         if self._context_id is None:
-            root = self._page.session.connection.root
-            reply = await root.send("Target.getTargetInfo", {"targetId": self._page.target_id})
+            root = self._session.connection.root
+            reply = await root.send("Target.getTargetInfo", {"targetId": self._frames.main.id})
             self._context_id = str(reply["targetInfo"]["browserContextId"])
         return self._context_id
 
     def _set(self, grant: _Grant, setting: str) -> asyncio.Future[Json]:
         params = {"permission": {"name": grant.permission}, "origin": grant.origin, "setting": setting}
-        root = self._page.session.connection.root
+        root = self._session.connection.root
         return root.send("Browser.setPermission", params | {"browserContextId": grant.context_id})
 
-    def _follow(self, session: Session) -> None:
+    def follow(self, session: Session) -> None:
         session.on("Network.loadingFailed", self._failed)
         session.on("Page.frameDetached", self._detached)
         session.ended.connect(lambda _: self._update_soon())
@@ -144,7 +144,7 @@ class LoopbackAccess:
     def _is_in_use(self) -> bool:
         if self._grants.given or self._grants.lock.locked():
             return True
-        return any("trusted mock" in tab._sources.values() for tab in self._grants.tabs if not tab._page.is_closed)
+        return any("trusted mock" in tab._sources.values() for tab in self._grants.tabs if not tab._session.end_fault)
 
     def _update_soon(self) -> None:
         if self._is_in_use():

@@ -6,16 +6,13 @@ import contextlib
 import datetime as dt
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError
 from browserlab.loop import spawn_for_lab
 from browserlab.page.charsets import Headers, encode_body
 from browserlab.page.routes import Answer, Request
-
-if TYPE_CHECKING:
-    from browserlab.page.page import Page
 
 _LARGEST = 32 << 20
 _NEVER_COPIED = ("multipart/x-mixed-replace", "video/", "audio/")
@@ -67,13 +64,10 @@ class ResponseCopies:
     renderer is asked to pass on each piece.
     """
 
-    def __init__(self, page: "Page") -> None:
-        opener = page.opener.interception.copies if page.opener else None
+    def __init__(self, opener: "ResponseCopies | None") -> None:
         self.recorders: list[Recorder] = opener.recorders if opener else []
         self._streams: dict[str, _Copy] = opener._streams if opener else {}
         self._tasks: set[asyncio.Task[None]] = opener._tasks if opener else set()
-        page.session_added.connect(self._follow)
-        page.worker_added.connect(self._follow)
 
     async def catch_up(self) -> None:
         """Wait for what renderers have been asked for."""
@@ -108,7 +102,7 @@ class ResponseCopies:
                 self._deliver(copy)
         session.send("Fetch.continueRequest", request_id, urgent=True)
 
-    def _follow(self, session: Session) -> None:
+    def follow(self, session: Session) -> None:
         session.on("Network.responseReceived", lambda event: self._began(session, event["requestId"]))
         session.on("Network.dataReceived", self._received)
         session.on("Network.loadingFinished", lambda event: self._ended(session, event, is_unfinished=False))
