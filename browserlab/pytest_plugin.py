@@ -22,6 +22,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("browserlab")
     group.addoption("--browserlab-output", default="browserlab-failures", help="The folder for what failures leave.")
     group.addoption("--browserlab-window", action="store_true", help="Show the browser's window.")
+    group.addoption("--browserlab-update-screenshots", action="store_true", help="Replace the baseline screenshots.")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("browserlab_update_screenshots"):
+        # A variable also reaches the Labs that tests make themselves, and the kernels of nbval.
+        patch = pytest.MonkeyPatch()
+        patch.setenv("BROWSERLAB_UPDATE_SCREENSHOTS", "1")
+        config.add_cleanup(patch.undo)
 
 
 @pytest.fixture

@@ -68,6 +68,7 @@ class Lab:
         search_budget: The seconds that a search may take over all its engines.
         answer_timeout: The seconds to wait for a person; by default 300.
         max_screenshots: How many automatic screenshots to keep; by default 200.
+        update_screenshots: Whether `expect_screenshot` replaces its baselines, and passes.
         idle_timeout: The seconds after the last tool call until an agent's tabs close; by default 600.
         user_browser: Which of your own browsers "user" means.
         bridge_port: The first port that the extension looks at.

@@ -40,6 +40,7 @@ class Options(TypedDict, total=False):
     search_budget: float
     answer_timeout: float
     max_screenshots: int
+    update_screenshots: bool
     idle_timeout: float
     user_browser: str | None
     bridge_port: int

@@ -63,11 +63,10 @@ def network(value: object) -> str | dict[str, float] | None:
         for name in NETWORKS:
             if preset_key(name) == preset_key(value):
                 return name
-    elif isinstance(value, Mapping) and value.keys() <= _FAST_4G.keys():
-        if all(_is_between(each, 0, math.inf) for each in value.values()):
-            if 0 in (value.get("download"), value.get("upload")):
-                raise InvalidArgumentError("network= has a speed of 0. Leave it out, or pass offline=True.")
-            return {name: float(each) for name, each in value.items()} or None
+    if isinstance(value, Mapping) and all(name in _FAST_4G and _is_between(value[name], 0, math.inf) for name in value):
+        if 0 in (value.get("download"), value.get("upload")):
+            raise InvalidArgumentError("network= has a speed of 0. Leave it out, or pass offline=True.")
+        return {name: float(each) for name, each in value.items()} or None
     raise InvalidArgumentError(
         f"network={value!r} is unknown. Use {', '.join(NETWORKS)} or False; offline=True; or milliseconds and "
         'kilobits a second, such as {"latency": 300, "download": 1000, "upload": 500}.'
@@ -87,7 +86,7 @@ def place(value: object) -> dict[str, float] | None:
         return None
     given: dict[str, Any] = {}
     if isinstance(value, Mapping):
-        given = {_PLACE_ALIASES.get(name, name): each for name, each in value.items()}
+        given = {str(_PLACE_ALIASES.get(name, name)): each for name, each in value.items()}
     elif isinstance(value, tuple | list) and len(value) <= len(_PLACE_RANGES):
         given = dict(zip(_PLACE_RANGES, value, strict=False))
     is_whole = {"latitude", "longitude"} <= given.keys() <= _PLACE_RANGES.keys()

@@ -21,8 +21,10 @@ _FUNCTION = re.compile(rf"{_COMMENTS}(?:async\s*)?(?:function\s*\(|(?:\([^()]*\)
 
 
 @dataclass(eq=False)
-class InitScript:
+class Script:
     source: str
+    origin: str | None
+    """The only one at which it runs. None for all."""
 
 
 class InitScripts:
@@ -30,7 +32,7 @@ class InitScripts:
 
     def __init__(self, page: "Page") -> None:
         self._page = page
-        self.scripts: list[InitScript] = list(page.opener.init_scripts.scripts) if page.opener else []
+        self.scripts: list[Script] = list(page.opener.init_scripts.scripts) if page.opener else []
         self._clock_offset: int = page.opener.init_scripts._clock_offset if page.opener else 0
         self._installed: weakref.WeakKeyDictionary[Session, list[asyncio.Future[Json]]] = weakref.WeakKeyDictionary()
         self._lock = asyncio.Lock()
@@ -43,8 +45,7 @@ class InitScripts:
             scripts.insert(0, (self._clock_source(), True))
         self._installed[session] = [_add(session, source, at_once) for source, at_once in scripts]
 
-    async def add(self, source: str, args: Sequence[Any], origin: str | None) -> InitScript:
-        """With an origin, it runs only in documents of that origin."""
+    async def add(self, source: str, args: Sequence[Any], origin: str | None) -> Script:
         source = _statements(source, args)
         compiled = await self._page.session.send(
             "Runtime.compileScript", {"expression": source, "sourceURL": "", "persistScript": False}
@@ -53,11 +54,11 @@ class InitScripts:
             raise ScriptError(f"the script has a {details['exception']['description']}. Correct it.")
         if origin is not None:
             source = f"if (location.origin === {json.dumps(origin)}) {{\n{source}\n}}"
-        self.scripts.append(script := InitScript(source))
+        self.scripts.append(script := Script(source, origin))
         await self._reinstall()
         return script
 
-    async def remove(self, script: InitScript) -> None:
+    async def remove(self, script: Script) -> None:
         if script in self.scripts:
             self.scripts.remove(script)
             await self._reinstall()

@@ -40,6 +40,7 @@ class Settings(BaseModel):
     search_budget: Annotated[float, Read(values.seconds)] = 45.0
     answer_timeout: Annotated[float, Read(values.seconds)] = 300.0
     max_screenshots: Annotated[int, Read(values.count)] = 200
+    update_screenshots: Annotated[bool, Read(values.switch)] = False
     idle_timeout: Annotated[float, Read(values.seconds)] = 600.0
     user_browser: Annotated[str | None, Read(values.brand)] = None
     bridge_port: Annotated[int, Read(values.port)] = 17431

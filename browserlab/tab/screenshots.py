@@ -42,13 +42,10 @@ class ScreenshotMethods(TabMethods):
         tab = self._tab
 
         async def act(call: Call) -> Screenshot:
-            if full_page and call.found:
-                raise InvalidArgumentError("full_page=True takes no target. Pass one or the other.")
-            box = await self._scroll_into_view(call.found) if call.found else None
-            picture, _ = await capture(tab.page, box, full_page=full_page)
+            picture = await self._picture(call, full_page)
             if not (refs or policy_applies()):
                 return picture
-            snapshot = await take_snapshot(tab.page, tab.refs, viewport=not (box or full_page))
+            snapshot = await take_snapshot(tab.page, tab.refs, viewport=not (call.found or full_page))
             if policy_applies():
                 picture = await asyncio.to_thread(with_blanks, picture, _boxes_to_blank(snapshot))
             if not refs:
@@ -77,6 +74,13 @@ class ScreenshotMethods(TabMethods):
         return await on_tab(
             self._tab, call, lambda _: print_to_pdf(self._tab.page, paper, landscape=landscape, background=background)
         )
+
+    async def _picture(self, call: Call, full_page: bool) -> Screenshot:
+        if full_page and call.found:
+            raise InvalidArgumentError("full_page=True takes no target. Pass one or the other.")
+        box = await self._scroll_into_view(call.found) if call.found else None
+        picture, _ = await capture(self._tab.page, box, full_page=full_page)
+        return picture
 
     async def _scroll_into_view(self, node: Node) -> Box:
         await run_checked(self._tab.inputs, node.frame, "bringIntoView", {"id": node.id, "ifNeeded": True})

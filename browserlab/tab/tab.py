@@ -8,6 +8,7 @@ from browserlab.controller.questions import Panel
 from browserlab.controller.tab_state import TabState
 from browserlab.tab.cancelled_tabs import CancelledTabs
 from browserlab.tab.charts import ChartMethods
+from browserlab.tab.clipboard import AsyncClipboard, Clipboard
 from browserlab.tab.collecting import UnfinishedRead
 from browserlab.tab.data.methods import DataMethods
 from browserlab.tab.downloads import DownloadMethods
@@ -23,6 +24,7 @@ from browserlab.tab.responses import ResponseMethods
 from browserlab.tab.routes import RouteMethods
 from browserlab.tab.scraping import ScrapeMethods
 from browserlab.tab.screen import ScreenMethods
+from browserlab.tab.screenshot_assertion import ScreenshotAssertion
 from browserlab.tab.screenshots import ScreenshotMethods
 from browserlab.tab.scripts import ScriptMethods
 from browserlab.tab.sharing import SharingMethods
@@ -48,6 +50,7 @@ class AsyncTab(
     FormMethods,
     WaitMethods,
     ScriptMethods,
+    ScreenshotAssertion,
     ScreenshotMethods,
     DataMethods,
     TableMethods,
@@ -76,6 +79,10 @@ class AsyncTab(
     @property
     def cookies(self) -> AsyncCookies:
         return AsyncCookies(self._tab)
+
+    @property
+    def clipboard(self) -> AsyncClipboard:
+        return AsyncClipboard(self._tab)
 
     @property
     def hid(self) -> AsyncHid:
@@ -191,6 +198,14 @@ class Tab:
         return Cookies(self.aio.cookies)
 
     @property
+    def clipboard(self) -> Clipboard:
+        """The browser's clipboard.
+
+        >>> tab.clipboard.read()
+        """
+        return Clipboard(self.aio.clipboard)
+
+    @property
     def hid(self) -> Hid:
         """The devices that its pages may use, and their traffic.
 
@@ -241,6 +256,7 @@ class Tab:
 
     wait = blocking(AsyncTab.wait)
     expect = blocking(AsyncTab.expect)
+    expect_screenshot = blocking(AsyncTab.expect_screenshot)
 
     emulate = blocking(AsyncTab.emulate)
     resize_window = blocking(AsyncTab.resize_window)
@@ -268,6 +284,7 @@ class Tab:
     highlight = blocking(AsyncTab.highlight)
 
     eval = blocking(AsyncTab.eval)
+    add_init_script = blocking(AsyncTab.add_init_script)
     cdp = blocking(AsyncTab.cdp)
 
     def record(self, name: str = "recording") -> "Recording":

@@ -6,12 +6,12 @@ from typing import get_args
 
 from browserlab import deadline
 from browserlab.cdp.scripts import DocumentGone
-from browserlab.controller.actions import WRITE
+from browserlab.controller.actions import NEVER, WRITE
 from browserlab.controller.call import Call, Intent
 from browserlab.controller.tab_calls import Unanswered, deciding, on_tab
 from browserlab.errors import DeadlineError, InvalidArgumentError, NotActionableError, ScriptError
 from browserlab.interact import waits
-from browserlab.interact.expectations import Expectation
+from browserlab.interact.expectations import Attribute, Expectation, PageExpectation
 from browserlab.interact.targets import Target, Words, describe_target
 from browserlab.known_secrets import REDACTED
 from browserlab.loop import on_core
@@ -110,15 +110,20 @@ class WaitMethods(TabMethods):
     @on_core
     async def expect(
         self,
-        target: Target,
+        target: Target | None = None,
         *,
         text: Words | None = None,
         value: Words | list[str] | None = None,
         count: int | None = None,
         state: str | None = None,
+        attribute: Attribute | None = None,
+        url: Words | None = None,
+        title: Words | None = None,
+        clipboard: Words | None = None,
+        exact_case: bool = False,
         timeout: float | None = None,
     ) -> None:
-        """Assert something of an element, retrying until the time is up. By default, that it is visible.
+        """Assert something of an element or the page, retrying until the time is up. By default, that it is visible.
 
         Args:
             target: A ref, a CSS selector, `bl.by(...)` or an `Element`.
@@ -126,6 +131,12 @@ class WaitMethods(TabMethods):
             value: Its exact value or a regular expression. For a list, the chosen label or labels.
             count: How many elements match.
             state: "visible", "hidden", "enabled", "disabled", "checked", "unchecked", "focused" and so on.
+            attribute: A name that it has; or a dict of names and exact values, regular expressions, True for any
+                value, or False for none.
+            url: The page's whole address; a part of it, where `*` stands for anything; or a regular expression.
+            title: The page's whole title, ignoring case and spacing; or a regular expression.
+            clipboard: The exact text on the clipboard, or a regular expression.
+            exact_case: Whether case counts in `text` and `title`.
             timeout: Seconds to wait, in place of the Lab's `timeout`.
 
         Raises:
@@ -133,11 +144,31 @@ class WaitMethods(TabMethods):
 
         >>> tab.expect("#total", text="€59.70")
         >>> tab.expect("li.product", count=12)
+        >>> tab.expect("a.cart", attribute={"href": "/cart"})
+        >>> tab.expect(url="*/cart", title="Your cart", exact_case=True)
         """
-        # An expected value may be a secret one, so it is not recorded.
-        given = {"text": text, "value": None if value is None else REDACTED, "count": count, "state": state}
-        name = describe_target(target)
-        arguments = {"target": name} | {key: each for key, each in given.items() if each is not None}
-        call = Call("expect", arguments, timeout, given=given | {"target": target, "value": value})
-        call.but(verb=f"confirm {name}")
-        await on_tab(self._tab, call, lambda _: Expectation(text, value, count, state).check(self._tab.inputs, target))
+        of_element = {"text": text, "value": value, "count": count, "state": state, "attribute": attribute}
+        of_page = {"url": url, "title": title, "clipboard": clipboard}
+        given = of_element | of_page | {"exact_case": exact_case or None}
+        given = {name: each for name, each in given.items() if each is not None}
+
+        async def act(_: Call) -> None:
+            if target is None and (misplaced := [name for name in of_element if name in given]):
+                raise InvalidArgumentError(f'{misplaced[0]}= needs a target, as in tab.expect("h1", text="Cart").')
+            if target is None and given.keys().isdisjoint(of_page):
+                raise InvalidArgumentError("say what to expect: a target, url=, title= or clipboard=.")
+            element = Expectation(text, value, count, state, attribute, exact_case)
+            await PageExpectation(url, title, clipboard, exact_case).check(self._tab.page)
+            if target is not None:
+                await element.check(self._tab.inputs, target)
+
+        # These may be secret, so they are not recorded.
+        arguments = given | {name: REDACTED for name in ("value", "attribute", "clipboard") if name in given}
+        subject = "the page" if target is None else describe_target(target)
+        if target is not None:
+            arguments = {"target": subject} | arguments
+        call = Call("expect", arguments, timeout, given=given | {"target": target}).but(verb=f"confirm {subject}")
+        if clipboard is not None:
+            call.but(verb="confirm the clipboard", access=NEVER)
+        with contextlib.nullcontext() if clipboard is None else deciding():  # One read may take longer than `timeout`.
+            await on_tab(self._tab, call, act)

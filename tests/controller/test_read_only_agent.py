@@ -108,6 +108,8 @@ REFUSED = {
     "Annotations.resolve": lambda w: w.lab.annotations.resolve(1),
     "Annotations.retract": lambda w: w.lab.annotations.retract(1),
     "Annotations.submit": lambda w: w.lab.annotations.submit(),
+    "Clipboard.read": lambda w: w.tab.clipboard.read(),
+    "Clipboard.write": lambda w: w.tab.clipboard.write("Ada"),
     "Cookies.clear": lambda w: w.tab.cookies.clear(),
     "Cookies.remove": lambda w: w.tab.cookies.remove("consent"),
     "Cookies.set": lambda w: w.tab.cookies.set("consent", "no"),
@@ -128,6 +130,7 @@ REFUSED = {
     "Hid.detach": lambda w: w.tab.hid.detach(),
     "Hid.on_chooser": lambda w: w.tab.hid.on_chooser(print),
     "Hid.traffic": lambda w: w.tab.hid.traffic(clear=True),
+    "InitScript.stop": lambda w: w.init_script.stop(),
     "PerformanceRecording.stop": lambda w: w.performance_recording.stop(),
     "Recording.stop": lambda w: w.recording.stop(),
     "Route.stop": lambda w: w.route.stop(),
@@ -287,6 +290,7 @@ def world(site, tmp_path_factory):
         w.background_run = lab.run("chore", background=True).wait()
         with lab.trace() as w.trace:
             w.route = tab.block("analytics")
+            w.init_script = tab.add_init_script("1")
         w.performance_recording = PerformanceRecording(w.tab._state, w.files / "unsaved.json")
         w.har = lab.open().record_har(w.files / "old.har")
         w.recording = lab.open().record()

@@ -133,7 +133,7 @@ def test_a_place_comes_with_its_permission(lab, site):
 
 @pytest.mark.slow
 def test_permissions_add_up_and_each_tab_takes_back_only_its_own(lab, site):
-    tab, other = lab.open(site.page("")), lab.open(site.page(""))
+    tab, other = (lab.open(site.page(""), session="permitted") for _ in range(2))
     tab.emulate(permissions=["notifications"])
     tab.emulate(permissions={"camera": False})
     other.emulate(permissions="microphone")
@@ -141,6 +141,7 @@ def test_permissions_add_up_and_each_tab_takes_back_only_its_own(lab, site):
         tab.emulate(permissions=["midi", "flying"])
     names = ("notifications", "camera", "microphone", "midi")
     assert [state_of(tab, name) for name in names] == ["granted", "denied", "granted", "prompt"]
+    assert state_of(lab.open(site.page("")), "notifications") == "prompt"
     tab.emulate(reset=True)
     assert [state_of(tab, name) for name in names] == ["prompt", "prompt", "granted", "prompt"]
     other.close()

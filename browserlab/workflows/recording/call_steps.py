@@ -16,6 +16,9 @@ from browserlab.workflows.format.variables import names_in
 from browserlab.workflows.recording.draft import Draft, Json, action
 from browserlab.workflows.running.finder import frame_path, locators_of
 
+NOT_IN_ASSERT_STEPS = frozenset(("attribute", "title", "clipboard", "exact_case"))
+"""What `tab.expect` takes and a workflow does not."""
+
 
 class Unrecordable(Exception):
     """The call has an argument that a workflow's file cannot hold, such as a regular expression."""
@@ -114,6 +117,8 @@ async def reading_step(tab: TabState, call: Call, draft: Draft, name: str) -> Js
     """After the call has succeeded."""
     given = {key: value for key, value in call.given.items() if value is not None and value is not False}
     if any(isinstance(each, re.Pattern) for each in given.values()):
+        raise Unrecordable
+    if call.action == "expect" and given.keys() & NOT_IN_ASSERT_STEPS:
         raise Unrecordable
     for key in {"target", "gone", "next"} & set(given):
         if given[key] is True:

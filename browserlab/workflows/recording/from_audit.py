@@ -11,7 +11,7 @@ from browserlab.controller.actions import ACTIONS, STEPS
 from browserlab.errors import InvalidArgumentError
 from browserlab.interact.targets import parsed_by
 from browserlab.known_secrets import REDACTED
-from browserlab.workflows.recording.call_steps import Unrecordable, step_options, target_like
+from browserlab.workflows.recording.call_steps import NOT_IN_ASSERT_STEPS, Unrecordable, step_options, target_like
 from browserlab.workflows.recording.draft import Draft, Json, RecordedStep, action
 from browserlab.workflows.recording.parameterize import field_name
 from browserlab.workflows.workflow import Workflow
@@ -70,7 +70,7 @@ def _step(record: Mapping[str, Any], draft: Draft) -> Json | None:
     if kind in ("wait", "assert"):
         kept = {key: arguments[key] for key in ("text", "url", "count", "state", "seconds") if key in arguments}
         kept |= {key: _target(arguments[key], None) for key in ("target", "gone") if key in arguments}
-        if any(str(each).startswith("re.compile(") for each in kept.values()):
+        if arguments.keys() & NOT_IN_ASSERT_STEPS or any(str(each).startswith("re.compile(") for each in kept.values()):
             raise Unrecordable
         return {"kind": kind} | draft.escaped(kept) if kept else None
     # The log does not say whether a closed tab was a part of the task, and a run must not close its own.

@@ -30,6 +30,12 @@ function copyOfNode(node, budget) {
   return { tag: tagOf(node), attributes: names.map((name) => [name, shown(name)]), hints, children };
 }
 
+/** An element without its children, as `copyOfNode` gives it. Null if it has gone. @param {number} id */
+function attributesOf(id) {
+  const element = elementOf(id);
+  return element && copyOfNode(element, { nodes: 1 });
+}
+
 /** What an absolute or fixed element's offsets are measured from. Null for the viewport. @param {Element} element */
 function containingBlockOf(element) {
   const { position } = getComputedStyle(element);
