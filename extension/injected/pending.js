@@ -4,6 +4,8 @@ const MOST_TIMERS_SENT = 200;
 /** In seconds. A longer timer hides a message or saves a draft; it does not settle a value. */
 const LONGEST_ANSWERING_TIMER = 0.6;
 const LONGEST_ANSWER_MS = 1000;
+/** In seconds. */
+const LONGEST_THROTTLE = 0.25;
 
 /** What timers.js knows, or null where it is not installed. The page could answer in its place, so nothing is taken on trust. */
 function askForPendingWork() {
@@ -36,6 +38,16 @@ function hasEmptyTaskQueue() {
     Reflect.get(globalThis, "scheduler").postTask(() => resolve(true), { priority: "background" });
     setTimeout(() => resolve(false), 50);
   });
+}
+
+/** Resolves once the timers have fired with which the page may be holding back an event. */
+async function throttlesEnded() {
+  const delays = (askForPendingWork()?.timers ?? []).map(([delay]) => Number(delay));
+  const short = delays.filter((delay) => delay <= LONGEST_THROTTLE);
+  if (!short.length) return;
+  // Timers fire in order, so this one comes after them however busy the page is.
+  await new Promise((resolve) => setTimeout(resolve, Math.max(...short) * 1000));
+  await nextFrame();
 }
 
 /** Resolves once the tasks, frames and short timers that input has set off are done. An idle page costs no frame. */

@@ -40,6 +40,17 @@ def test_text_is_replaced_added_to_and_emptied(form_page, page):
         tab.expect(BODY, value=whole)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("slowdown", [2, 3, 4])
+def test_text_is_added_at_the_end_of_an_editor_that_hears_of_the_caret_late(form_page, slowdown):
+    tab = form_page("editors/slate")
+    tab.cdp("Emulation.setCPUThrottlingRate", rate=slowdown)
+    tab.type(BODY, LETTER)
+    assert held(tab) == LETTER
+    tab.type(BODY, " and\n\n**more**", clear=False)
+    assert held(tab) == f"{LETTER} and\n\n**more**"
+
+
 @pytest.mark.parametrize("page", CODE_EDITORS + RICH_TEXT)
 def test_an_editor_is_one_field_that_each_of_its_targets_fills(form_page, page):
     tab = form_page(f"editors/{page}")

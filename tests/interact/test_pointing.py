@@ -92,6 +92,21 @@ def test_an_icon_that_collapses_while_its_hover_picture_loads_still_gets_the_cli
     assert tab.eval("document.title") == "SPAN"
 
 
+def test_a_target_that_is_away_for_the_release_and_back_at_once_still_gets_the_click(show):
+    tab = show("""<style>span { display: inline-block; width: 30px; height: 30px } .pressed { width: 0 }</style>
+        <p onclick="document.title += event.target.tagName">
+        <span onmousedown="className = 'pressed'" onpointerout="className = ''"></span>""")
+    tab.click("span")
+    assert tab.title == "SPAN"
+
+
+def test_a_release_that_an_ancestor_has_captured_is_sent_once(show):
+    tab = show("""<div onpointerdown="setPointerCapture(event.pointerId)" onpointerup="document.title += 'up'">
+        <span>Slide</span></div>""")
+    tab.click("span")
+    assert tab.title == "up"
+
+
 def test_a_sliding_element_is_clicked_where_it_stops(show):
     tab = show("<button id=go onclick='window.at = this.getBoundingClientRect().x' style='position: fixed; left: 0'>Go")
     tab.eval("() => { go.animate({left: '400px'}, {duration: 400, fill: 'forwards'}) }")

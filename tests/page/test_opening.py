@@ -8,7 +8,7 @@ import pytest
 import browserlab as bl
 from browserlab.page.page import Page
 from browserlab.page.targets import _Targets
-from tests.browsers.rig import BALLAST, heaviest_renderer, kill_renderers, signal_renderers, until
+from tests.browsers.rig import BALLAST, heaviest_renderer, kill_renderers, renderers, signal_renderers, until
 
 
 def windows(tab):
@@ -37,8 +37,10 @@ def strike(request, monkeypatch):
 def test_a_tab_whose_renderer_dies_as_it_opens_is_closed(new_lab, site, strike):
     lab, url = new_lab(), site.page("<title>Tea</title>")
     first = lab.open(url)
+    killed = []
 
     async def crash(page):
+        killed.extend(renderers(lab))
         kill_renderers(lab)
         await page.until(lambda: page.crashed)
 
@@ -46,6 +48,8 @@ def test_a_tab_whose_renderer_dies_as_it_opens_is_closed(new_lab, site, strike):
     with pytest.raises(bl.TabCrashedError, match=r"crashed as it started\. Try again"):
         lab.open(url, name="shop")
     assert lab.tabs() == [first]
+    # Until the browser has collected its dead spare renderer, it would give that one to the next tab.
+    until(lambda: not any(process.is_running() for process in killed))
     again = lab.open(url, name="shop")
     assert (again.title, len(windows(again))) == ("Tea", 2)
 

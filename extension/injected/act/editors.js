@@ -3,6 +3,8 @@
 // Typed keys would set off indenting, closing of brackets and Markdown rules, and a code editor draws only some of
 // its lines. So code goes in and out by paste and copy events. They carry their own data, and leave the clipboard alone.
 
+const MOST_SELECTION_TRIES = 3;
+
 /** Whether editable content has an empty block in place of lines that are out of view. @param {Element} input */
 function leavesLinesOut(input) {
   return matchesCss(input, ":has(> div[contenteditable=false][style*=height]:empty)");
@@ -142,12 +144,30 @@ async function enterEditor({ id, force }) {
   return matchesCss(input, "textarea[readonly]") ? { problem: "readonly" } : {};
 }
 
+/** Whether rich text has nothing after its selection. @param {Element} input */
+function selectionReachesEnd(input) {
+  const selection = getSelection();
+  if (!selection?.rangeCount) return true;
+  const { endContainer, endOffset } = selection.getRangeAt(0);
+  if (!input.contains(endContainer)) return true;
+  const rest = new Range();
+  rest.selectNodeContents(input);
+  rest.setStart(endContainer, endOffset);
+  return !/[^\s\u200b]/.test(rest.toString());
+}
+
 /** Selects everything, or puts the caret at the end. @param {{id: number, all: boolean}} request */
 async function selectInEditor({ id, all }) {
   const input = elementOf(id);
   if (!input) return { hasFocus: false };
-  if (all) await selectAllOfEditor(input);
-  else await moveToEndOfEditor(input);
+  // Rich text may hear of a selection late, and put back the one before as it redraws.
+  for (let tries = 0; tries < MOST_SELECTION_TRIES; tries++) {
+    if (all) await selectAllOfEditor(input);
+    else await moveToEndOfEditor(input);
+    if (isCodeEditor(input)) break;
+    await throttlesEnded();
+    if (selectionReachesEnd(input)) break;
+  }
   return { hasFocus: isWithin(deepActiveElement(), input) };
 }
 

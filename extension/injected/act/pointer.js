@@ -67,6 +67,11 @@ function noteLeavingField(event) {
   if (press && event.isTrusted) endPressHandling(press);
 }
 
+function noteCapture() {
+  const press = pointerState.watch?.press;
+  if (press) press.isCaptured = true;
+}
+
 function noteScroll() {
   pointerState.scrolledAt = performance.now();
 }
@@ -80,6 +85,7 @@ function listenForPointer() {
   for (const type of ["dragstart", "dragover", "drop"]) addEventListener(type, noteDrag, true);
   for (const type of ["pointermove", ...PRESS_EVENTS]) addEventListener(type, judgePointer, true);
   for (const type of ["change", "blur"]) addEventListener(type, noteLeavingField, true);
+  addEventListener("gotpointercapture", noteCapture, true);
   addEventListener("scroll", noteScroll, { capture: true, passive: true });
 }
 

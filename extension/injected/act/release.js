@@ -10,6 +10,7 @@
  * @property {Element} innermost The element that the press landed on.
  * @property {MouseEvent[]} events
  * @property {Event[]} focusEvents Whether the target got the focus, which the page may have taken away again.
+ * @property {boolean} isCaptured Whether some element has captured the pointer, and so gets the release.
  * @property {string} states The target's, before the press.
  * @property {Element | null} field What had the focus. @property {string | null} fieldText
  * @property {MutationObserver} observer @property {MutationRecord[]} changes
@@ -52,6 +53,7 @@ function beginPress(target, event) {
     focusEvents,
     innermost: first instanceof Element ? first : target,
     events: [event],
+    isCaptured: false,
     states: statesForPress(target),
     field,
     fieldText: valueForPress(field),
@@ -112,7 +114,9 @@ function judgeRelease(press, event) {
   // Chromium fires no click if the element that was pressed has been removed.
   const isWhole = isAttached(innermost) && isAttached(target);
   if (isWhole && event.composedPath().includes(target) && !isDisabled(target)) return "hit";
-  if (isWhole && isInReach(target, event)) return "hit";
+  // Elsewhere only the path counts: a target that the release missed can be back by now, once it is not hovered over.
+  const mayBeLeftOutOfPath = press.isCaptured || target.getRootNode() !== document;
+  if (isWhole && mayBeLeftOutOfPath && isInReach(target, event)) return "hit";
   if (statesForPress(target) !== press.states) return "hit";
 
   const isCausedByPress = !handled?.wasInReach;
