@@ -13,6 +13,7 @@ from browserlab.files import FilePath, load_file
 from browserlab.page.site_data import MAX_LOGIN_BYTES, Login
 
 _NO_EXPIRY = -1
+_REMEDY = "Make one with tab.save_login(path), or with Playwright's context.storage_state(path=path)."
 
 
 class _Cookie(pydantic.BaseModel):
@@ -92,22 +93,21 @@ def read_login(given: Login | Mapping[str, Any] | FilePath) -> Login | StorageSt
         return _validated(given, "the dict")
     try:
         content = json.loads(load_file(given, limit=MAX_LOGIN_BYTES))
-    except (ValueError, RecursionError):
-        content = None
+    except (ValueError, RecursionError) as error:
+        raise StorageError(f"{given} is not a saved login: it is not JSON ({error}). {_REMEDY}") from None
     if isinstance(content, dict) and "format" not in content:
         return _validated(content, str(given))
     return Login.load(given)
 
 
 def _validated(content: Mapping[str, Any], source: str) -> StorageState:
-    remedy = "Make one with tab.save_login(path), or with Playwright's context.storage_state(path=path)."
     if not content.keys() & {"cookies", "origins"}:
-        raise StorageError(f"{source} is not a saved login: it has neither cookies nor origins. {remedy}")
+        raise StorageError(f"{source} is not a saved login: it has neither cookies nor origins. {_REMEDY}")
     try:
         state = StorageState.model_validate(dict(content))
     except pydantic.ValidationError as error:
         problem = error.errors()[0]  # The error's own text would quote the value, which is secret.
         place = ".".join(map(str, problem["loc"]))
-        raise StorageError(f"{source} is not a saved login ({place}: {problem['msg']}). {remedy}") from None
+        raise StorageError(f"{source} is not a saved login ({place}: {problem['msg']}). {_REMEDY}") from None
     state.check_restorable()
     return state

@@ -43,6 +43,7 @@ REFUSED = {
     "bl.Lab.ask": lambda w: w.lab.ask("Why?"),
     "bl.Lab.clear_stored": lambda w: w.lab.clear_stored("annotations"),
     "bl.Lab.close": lambda w: w.lab.close(),
+    "bl.Lab.close_session": lambda w: w.lab.close_session("ann"),
     "bl.Lab.configure": lambda w: w.lab.configure(policy=None),
     "bl.Lab.crawl": lambda w: w.lab.crawl(w.url, checkpoint=w.files / "crawl.jsonl"),
     "bl.Lab.map": lambda w: w.lab.map(lambda _: {}, [w.url], checkpoint=w.files / "map.jsonl"),
@@ -161,7 +162,7 @@ def with_selectors(method):
 
 # Allowed as they are, with no arguments.
 PLAIN = {
-    "bl.Lab": (lambda w: w.lab, "chats stored tabs timeline tools"),
+    "bl.Lab": (lambda w: w.lab, "chats sessions stored tabs timeline tools"),
     "bl.Tab": (
         lambda w: w.tab,
         "activate console downloads logs mark network pdf read reload screenshot snapshot state table tables text view",

@@ -41,6 +41,16 @@ def test_workers_send_secret_headers_to_the_user_s_origins_alone(new_lab, client
     assert [third.secrets_at("/image"), third.secrets_at("/moved")] == [{}, {}]
 
 
+def test_workers_get_the_login_of_a_session(lab, site, client):
+    url = site.page("<p>Hello")
+    for name in ("ann", "bob"):
+        lab.open(url, session=name).cookies["who"] = name
+    frame = lab.map(lambda tab: {"who": tab.cookies["who"]}, [url], client=client, session="ann", progress=False)
+    for name in ("ann", "bob"):
+        lab.close_session(name)
+    assert list(frame["who"]) == ["ann"]
+
+
 def test_workers_fire_no_schedules_and_have_the_caller_s_policy(new_lab, site, client):
     def look(tab):
         with bl.Lab() as own:
