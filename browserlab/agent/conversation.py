@@ -179,10 +179,12 @@ class Conversation:
             self.usage.input_tokens += tokens_in
             self.usage.output_tokens += tokens_out
 
-        guide = self.tools.guide + LONG_TASKS + (PLAIN_TALK if self.chats else "")
+        talk = PLAIN_TALK if self.chats else ""
         job = self._models.Job(
             model=self._model,
-            instructions=f"{guide}\n\n{setup.instructions}".strip(),
+            is_served=setup.base_url is not None,
+            guide=self.tools.guide + LONG_TASKS,
+            instructions=f"{talk}\n\n{setup.instructions}".strip(),
             history=history,
             prompt=prompt + rows.request if rows else prompt,
             picture=picture,

@@ -7,7 +7,7 @@ from typing import Any
 import pydantic_ai as ai
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.exceptions import ModelContextWindowExceededError, ModelHTTPError
-from pydantic_ai.models import Model, ModelRequestContext
+from pydantic_ai.models import ModelRequestContext
 
 from browserlab.agent.trimming import size_of, trimmed
 from browserlab.errors import AgentError
@@ -20,10 +20,10 @@ _CHARACTERS_PER_TOKEN = 2
 _OVERFLOW = re.compile(r"context[ _](size|length|window)", re.IGNORECASE)
 
 
-def default_limit(model: Model) -> int:
-    if model.context_window is None:
+def default_limit(context_window: int | None) -> int:
+    if context_window is None:
         return _USUAL_LIMIT
-    return min(_USUAL_LIMIT, model.context_window * _CHARACTERS_PER_TOKEN)
+    return min(_USUAL_LIMIT, context_window * _CHARACTERS_PER_TOKEN)
 
 
 @dataclass
