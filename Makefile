@@ -4,7 +4,7 @@ NODE := node_modules/.bin
 LOWEST := .venv-lowest
 PYTEST := pytest -n 3 --dist loadgroup
 
-.PHONY: lab test test-slow test-all test-lowest test-setup lint format docs bench soak setup system
+.PHONY: lab test test-slow test-all test-lowest test-setup lint format docs bench soak try-model setup system
 
 lab: setup
 	$(BIN)/browserlab lab
@@ -55,6 +55,10 @@ bench: setup
 
 soak: setup
 	$(BIN)/python -m tests.soak $(OPTIONS)
+
+# The agent with a small real model. It needs micromamba, and installs into .real-model/.
+try-model: setup
+	$(BIN)/python -m tests.real_model
 
 setup: system .venv/.installed
 
