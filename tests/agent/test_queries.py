@@ -45,7 +45,9 @@ def download(lab, call, site):
         tab = call("open", url=site.page(f"<a href={url}>Export</a>"))["tab"]
         clicked = call("click", target="a")
         next(each for each in lab.tabs() if each.id == tab).downloads(wait=True)
-        return [clicked, call("downloads")]
+        # The download may begin before or after the click is answered.
+        told = clicked if "hint" in clicked else call("state")
+        return [told["hint"], call("downloads")["hint"]]
 
     return download
 
@@ -131,7 +133,7 @@ def test_downloads_are_read_and_summed_without_their_total(lab, call, site, down
     pdf = lab.open(site.page(frame.to_html(index=False))).pdf().data
     files = {"a.csv": frame.to_csv(index=False, sep=";", decimal=",").encode(), "b.xlsx": workbook.getvalue()}
     for name, data in (files | {"c.pdf": pdf}).items():
-        assert "browser_download_table" in download(name, data)[-1]["hint"]
+        assert all("browser_download_table" in hint for hint in download(name, data))
         answer = query(call("download_table", name=name)["table"], group_by="Town", aggregate=total("Sales"))
         assert answer["text"] == "Town,sum(Sales)\nLima,301.5\nOslo,20.0\n"
     assert "There are c.pdf" in call("download_table", error="not_found", name="../a.csv")["message"]

@@ -11,7 +11,7 @@ from browserlab.errors import InvalidArgumentError
 from browserlab.loop import warn
 
 _FREQUENCIES = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
-_LARGEST_INTEGER = 2**63 - 1
+_INTEGER_LIMIT = 2**63
 
 
 def aggregated(frame: pd.DataFrame, query: Query) -> pd.DataFrame:
@@ -64,7 +64,7 @@ def _values(frame: pd.DataFrame, aggregate: Aggregate, locale: str | None) -> Co
         values = _operand(values, aggregate.op, locale)
     if empty := values.isna().sum():
         warn(f"Rows with no {values.name!r} ({empty:,} of {len(values):,}) are left out of its {aggregate.op}.")
-    may_overflow = pd.api.types.is_integer_dtype(values) and values.astype(float).abs().sum() > _LARGEST_INTEGER
+    may_overflow = pd.api.types.is_integer_dtype(values) and values.astype(float).abs().sum() >= _INTEGER_LIMIT
     return values.astype(float) if aggregate.op == "sum" and may_overflow else values
 
 

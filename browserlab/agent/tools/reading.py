@@ -2,14 +2,12 @@
 
 import asyncio
 
-from browserlab.agent import reports
+from browserlab.agent import excerpts, reports
 from browserlab.agent.answers import CHALLENGE
-from browserlab.agent.definition import Count, Reply, Target, tool
+from browserlab.agent.definition import Reply, Target, tool
 from browserlab.agent.session import ToolCall
-from browserlab.guard.secret_text import redact_url
 from browserlab.page.pictures import Screenshot, encode
 from browserlab.stored import keep_screenshot
-from browserlab.tab.search import search_web
 
 LONGEST_SIDE = 1568
 _BRIEF = 1000
@@ -23,19 +21,26 @@ async def snapshot(call: ToolCall, whole: bool = False, within: Target | None = 
 
 @tool("core", paged=True)
 async def find(call: ToolCall, query: str) -> Reply:
-    """Find by words."""
+    """Find by words, in any order."""
     found = await call.tab.find(query)
     return Reply("\n".join(map(reports.line_of, found)) or "Nothing holds those words.")
 
 
 @tool("core", paged=True)
-async def read(call: ToolCall, target: Target | None = None, whole: bool = False) -> Reply:
-    """Main content as Markdown."""
-    article = await call.tab.read(target, whole=whole)
-    text = article.markdown
-    for url in {link.url for link in article.links}:
-        if (masked := redact_url(url)) != url:
-            text = text.replace(url, masked)
+async def read(
+    call: ToolCall,
+    target: Target | None = None,
+    whole: bool = False,
+    outline: bool = False,
+    section: str | None = None,
+    query: str | None = None,
+) -> Reply:
+    """Main content as Markdown. If long: its outline, a section, or passages for a query."""
+    markdown = excerpts.masked_markdown(await call.tab.read(target, whole=whole))
+    text = await asyncio.to_thread(excerpts.excerpt, markdown, outline=outline, section=section, query=query)
+    if query and not text:
+        wider = "" if whole or target else ", or whole=true for more than the main content"
+        text = f"No passage has those words. Try others in the page's language{wider}."
     return await _text_reply(call, text)
 
 
@@ -43,12 +48,6 @@ async def read(call: ToolCall, target: Target | None = None, whole: bool = False
 async def text(call: ToolCall, target: Target | None = None) -> Reply:
     """All visible text."""
     return await _text_reply(call, await call.tab.text(target))
-
-
-@tool("data", "lab", paged=True)
-async def search(call: ToolCall, query: str, engine: str | None = None, limit: Count = 10) -> Reply:
-    """Search the web."""
-    return await reports.of_frame(call, await search_web(call.lab, query, engine, limit))
 
 
 @tool("core")

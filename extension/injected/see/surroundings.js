@@ -24,22 +24,26 @@ function surroundingsOf(groups) {
       if (!element) return ["", ""];
       const item = itemAround(element, ids.length > 1 ? held : null);
       const words = item ? oneLine(shownText(item).replace(/[\t\n]+/g, " | ")) : "";
-      return [words, headingOver(item ?? element, headings)];
+      // Text that lies loose between the headings of one block has only that block as its element.
+      const spansSections = !item && !matchesCss(element, "a, button") && queryWithin(element, "h1, h2, h3").length > 0;
+      return [words, spansSections ? "" : headingOver(item ?? element, headings)];
     });
   });
 }
 
 /**
- * Its row, or else the largest part that holds none of its namesakes, or else its list item.
+ * Its row, or else its list item, or else the largest part that holds none of its namesakes.
  * @param {Element} element @param {Map<Element, number> | null} held How many of the namesakes each ancestor holds.
  */
 function itemAround(element, held) {
-  const lineage = lineageOf(element);
-  const tooLong = lineage.findIndex((each) => textContentOf(each).length > MAX_ITEM_TEXT);
-  const parts = (tooLong < 0 ? lineage : lineage.slice(0, tooLong)).filter((each) => !held || held.get(each) === 1);
-  const row = parts.find((each) => matchesCss(each, "tr, [role=row]"));
-  const listItem = parts.find((each) => matchesCss(each, "li, [role=listitem], article"));
-  const item = row ?? listItem ?? (held ? parts.at(-1) : null);
+  const parts = lineageOf(element).filter((each) => !held || held.get(each) === 1);
+  const nearest = (/** @type {string} */ selector) => parts.find((each) => matchesCss(each, selector));
+  const candidates = [
+    nearest("tr, [role=row]"),
+    nearest("li, [role=listitem], article"),
+    ...(held ? parts.toReversed() : []),
+  ];
+  const item = candidates.find((each) => each && textContentOf(each).length <= MAX_ITEM_TEXT);
   return item && item !== element ? item : null;
 }
 
