@@ -67,7 +67,7 @@ async def with_details(page: Page, refs: Refs, node: Node) -> Element:
 
 async def attributes_of(node: Node) -> tuple[dict[str, str], dict[str, str]]:
     """As they are, and as they may be shown."""
-    copy = await node.frame.run("attributesOf", node.id)
+    copy = await node.frame.run("describeAttributes", node.id)
     if not copy:
         raise NotYet(NotFoundError("it left the page while it was being read. Find it again."))
     return dict(copy["attributes"]), _attributes(copy)

@@ -20,7 +20,7 @@ def call(method, *arguments, **options):
 def test_a_wrong_call_and_a_signature_show_no_private_class(lab, show, owner):
     thing = lab if owner == "Lab" else show("")
     names = [each.name for each in surface.members(type(thing)).values() if each.is_called]
-    for name in set(names) - {"clear_stored", "eval"}:  # Those take any number of arguments.
+    for name in set(names) - {"add_init_script", "clear_stored", "eval"}:  # Those take any number of arguments.
         for method in filter(None, [getattr(thing, name), getattr(thing.aio, name, None)]):
             assert method.__qualname__ == f"{owner}.{name}"
             assert not re.search(r"Async[A-Z]|Methods\b|(Tab|Lab)State|\bself\b", str(inspect.signature(method)))

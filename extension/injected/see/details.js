@@ -31,7 +31,7 @@ function copyOfNode(node, budget) {
 }
 
 /** An element without its children, as `copyOfNode` gives it. Null if it has gone. @param {number} id */
-function attributesOf(id) {
+function describeAttributes(id) {
   const element = elementOf(id);
   return element && copyOfNode(element, { nodes: 1 });
 }
