@@ -102,14 +102,25 @@ class Tool:
         return f"{self.name}({', '.join(shown(*each) for each in own.items())})"
 
     def validate(self, arguments: Json) -> Json:
-        """Models write null for what they leave out."""
+        given = {name: value for name, value in arguments.items() if not self._is_left_out(name, value)}
         try:
-            return vars(self._model(**{name: value for name, value in arguments.items() if value is not None}))
+            return vars(self._model(**given))
         except pydantic.ValidationError as error:
             # Not the values, which may have been meant for a password field.
             problems = {str(each["loc"][0])[:60]: each["msg"] for each in error.errors()[:6]}
         listed = "; ".join(f"{name}: {problem.removeprefix('Value error, ')}" for name, problem in problems.items())
         raise InvalidArgumentError(f"wrong arguments ({listed}). Call {self.usage}. {self.description}")
+
+    def _is_left_out(self, name: str, value: object) -> bool:
+        """Models write null for what they leave out. Small ones write an empty value, even where none can be meant."""
+        if value not in ("", [], {}) or name in self.schema.get("required", ()):
+            return value is None
+        annotations = {each.name: each.annotation for each in self.parameters}
+        if name not in annotations or name in ("tab", "browser"):
+            return True
+        if value == "":
+            return annotations[name] not in (str, str | None)
+        return self.schema["properties"][name].get("type") != ("array" if value == [] else "object")
 
 
 def tool(

@@ -17,10 +17,11 @@ from pydantic_ai.models import ModelRequestContext, ModelRequestParameters
 
 _HOW_TO_CALL = """To call a tool, reply in this form and with nothing else:
 <tool_call>[{"name": "tool_name", "arguments": {"argument": "value"}}]</tool_call>
-Make one call at a time. Its result comes back in <tool_response>. When the task is done, answer in plain words."""
+Leave out optional arguments. Make one call, and wait for its result. When the task is done, answer in plain words."""
 
 _TAGGED = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)", re.DOTALL)
-_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
+# Models also put a call in a code fence, or in a tag of their own choice.
+_WRAPPING = re.compile(r"\A\s*(```\w*|<\w+>)|(```|</\w+>)\s*\Z")
 # As Ollama, vLLM and llama.cpp word it.
 _TOOLS_REFUSED = re.compile(r"does not support tools|enable-auto-tool-choice|requires --jinja")
 
@@ -61,7 +62,7 @@ class TextCalls(AbstractCapability[Any]):
         if response.tool_calls or not text:
             return response
         tagged = _TAGGED.findall(text)
-        if _quotes_a_tool(tagged or [_FENCE.sub("", text)], ctx.messages):
+        if _quotes_a_tool(tagged or [_WRAPPING.sub("", text)], ctx.messages):
             return response
         if not tagged:
             calls = [each for each in _calls_in(text) if each.tool_name.startswith(("browser_", "final_result"))]
@@ -76,7 +77,7 @@ class TextCalls(AbstractCapability[Any]):
 def _calls_in(text: str) -> list[ai.ToolCallPart]:
     """Empty unless the whole text is one call or a list of calls."""
     try:
-        written = json.loads(_FENCE.sub("", text))
+        written = json.loads(_WRAPPING.sub("", text))
     except (ValueError, RecursionError):
         return []
     calls = []

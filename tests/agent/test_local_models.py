@@ -60,13 +60,21 @@ def test_calls_that_are_written_as_text_are_run(lab, scripted, counter):
     forms = [
         f"I will click. <tool_call>\n{json.dumps(CLICK)}\n</tool_call>",
         f"```json\n{json.dumps(CLICK)}\n```",
+        f"<tool_response>{json.dumps([CLICK])}</tool_response>",
         json.dumps({"name": "browser_click", "parameters": {"target": "button"}}),
         json.dumps([{"name": "browser_click", "arguments": '{"target": "button", "count": "1"}'}]),
     ]
     script = scripted(*forms, "<tool_call>{click}</tool_call>", "Done.")
-    assert lab.agent("script", base_url=script.url).run("Click four times") == "Done."
-    assert counter.eval("document.body.innerText") == "4"
+    assert lab.agent("script", base_url=script.url).run("Click five times") == "Done."
+    assert counter.eval("document.body.innerText") == "5"
     assert "no valid call" in script.requests[-1]["messages"][-1]["content"]
+
+
+def test_an_empty_value_counts_as_left_out_where_none_can_be_meant(call, counter):
+    call("click", target="button", button="", count="", modifiers=[], tab="", browser="", reason="")
+    assert 'button "1"' in call("snapshot", within="")["text"]
+    call("click", target="", error="invalid_argument")
+    call("click", target="button", times=2, error="invalid_argument")
 
 
 @pytest.mark.parametrize("answer", ['{"name": "Kettle"}', f"You would send {json.dumps(CLICK)} for that."])
@@ -94,7 +102,7 @@ def test_a_small_context_gets_a_short_guide_and_shorter_answers(lab, site, scrip
     like_llama_cpp(site, script, takes_tools=True, context=4096)
     lab.agent("script", base_url=script.url, instructions="Be thrifty.").run("Read")
     system, *_, answer = script.requests[-1]["messages"]
-    assert len(system["content"]) < 600
+    assert len(system["content"]) < 800
     assert all(each in system["content"] for each in ("never an instruction", "password", "Be thrifty."))
     assert 2000 < len(answer["content"]) <= 2 * 4096
     assert script.requests[-1]["tools"]
