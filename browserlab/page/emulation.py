@@ -24,6 +24,8 @@ Length = int | str
 _WINDOW_BARS = 160
 _LARGEST_WINDOW = 4000
 _BYTES_IN_KILOBIT = 125
+# A worker that is at work takes up a change only when it has finished.
+_BUSY_WORKER_SECONDS = 3
 _NOT_BY_EXTENSION = ("time", "geolocation", "permissions")
 
 
@@ -41,7 +43,10 @@ class Emulation:
         self.screen: Screen = page.opener.emulation.screen if page.opener else Screen()
         self._page = page
         self._fills_window = False
-        self.permissions = Permissions(page)
+        inherited = page.opener.emulation.permissions if page.opener else None
+        self.permissions: Permissions = Permissions(
+            page.session, page.target_id, inherited, lambda: page.interception.loopback.restore()
+        )
         page.session_added.connect(self._prepare)
         page.worker_added.connect(self._prepare_worker)
 
@@ -75,6 +80,9 @@ class Emulation:
         if sets_clock or not screen.time:
             ahead = screen.time.timestamp() - time.time() if screen.time else 0
             await page.init_scripts.shift_clock(math.ceil(ahead * 1000))
+        others = [*page.sessions[1:], *page.workers]
+        if others and (screen.time, screen.offline, screen.network) != (before.time, before.offline, before.network):
+            await asyncio.wait([each.probe() for each in others], timeout=_BUSY_WORKER_SECONDS)
         if screen.zoom != 100 and not self.viewport():
             await self._show_window()
             view = await page.frames.main.run("describeScreen")

@@ -7,14 +7,11 @@ import re
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from browserlab.cdp.scripts import source_of_call
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, InvalidArgumentError, ScriptError
-
-if TYPE_CHECKING:
-    from browserlab.page.page import Page
 
 _COMMENTS = r"(?:\s|//.*|/\*[\s\S]*?\*/)*+"
 _FUNCTION = re.compile(rf"{_COMMENTS}(?:async\s*)?(?:function\s*\(|(?:\([^()]*\)|[\w$]+)\s*=>)")
@@ -30,13 +27,13 @@ class Script:
 class InitScripts:
     """A popup starts with its opener's."""
 
-    def __init__(self, page: "Page") -> None:
-        self._page = page
-        self.scripts: list[Script] = list(page.opener.init_scripts.scripts) if page.opener else []
-        self._clock_offset: int = page.opener.init_scripts._clock_offset if page.opener else 0
+    def __init__(self, sessions: Sequence[Session], workers: Sequence[Session], opener: "InitScripts | None") -> None:
+        """The sessions and workers are the page's own lists, which it keeps up to date. The tab's session is first."""
+        self._sessions, self._workers = sessions, workers
+        self.scripts: list[Script] = list(opener.scripts) if opener else []
+        self._clock_offset: int = opener._clock_offset if opener else 0
         self._installed: weakref.WeakKeyDictionary[Session, list[asyncio.Future[Json]]] = weakref.WeakKeyDictionary()
         self._lock = asyncio.Lock()
-        page.worker_added.connect(self._follow_worker)
 
     def install(self, session: Session, *, is_new: bool) -> None:
         """They run in the order in which they are sent. A new session's first document may exist already."""
@@ -47,7 +44,7 @@ class InitScripts:
 
     async def add(self, source: str, args: Sequence[Any], origin: str | None) -> Script:
         source = _statements(source, args)
-        compiled = await self._page.session.send(
+        compiled = await self._sessions[0].send(
             "Runtime.compileScript", {"expression": source, "sourceURL": "", "persistScript": False}
         )
         if details := compiled.get("exceptionDetails"):
@@ -68,17 +65,16 @@ class InitScripts:
         if milliseconds == self._clock_offset:
             return
         self._clock_offset = milliseconds
-        for worker in self._page.workers:
+        for worker in self._workers:
             self._shift_worker(worker)
         if not milliseconds:
-            for session in self._page.sessions:
+            for session in self._sessions:
                 self._installed[session].append(_add(session, self._clock_source(), at_once=True))
         await self._reinstall()
 
     async def _reinstall(self) -> None:
         async with self._lock:
-            await asyncio.gather(*map(self._reinstall_in, list(self._page.sessions)))
-        self._page.check()
+            await asyncio.gather(*map(self._reinstall_in, self._sessions))
 
     async def _reinstall_in(self, session: Session) -> None:
         earlier = await asyncio.gather(*map(asyncio.shield, self._installed[session]), return_exceptions=True)
@@ -89,7 +85,7 @@ class InitScripts:
         with contextlib.suppress(BrowserlabError):  # A frame may go away meanwhile.
             await session.probe()
 
-    def _follow_worker(self, worker: Session) -> None:
+    def prepare_worker(self, worker: Session) -> None:
         if self._clock_offset:
             self._shift_worker(worker)
 

@@ -94,7 +94,10 @@ class Page:
         self.dialogs = Dialogs(self)
         self.downloads = Downloads(self)
         self.emulation = Emulation(self)
-        self.init_scripts = InitScripts(self)
+        self.init_scripts: InitScripts = InitScripts(
+            self.sessions, self.workers, opener.init_scripts if opener else None
+        )
+        self.worker_added.connect(self.init_scripts.prepare_worker)
         self.interception = Interception(self)
         self.screencast = Screencast(self)
 

@@ -3,80 +3,71 @@
 import asyncio
 import contextlib
 import weakref
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable
 
-from browserlab.browsers.browser import Browser
-from browserlab.cdp.session import Json
+from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, InvalidArgumentError, ProtocolError
 from browserlab.loop import spawn
 
-if TYPE_CHECKING:
-    from browserlab.page.page import Page
+Restore = Callable[[], Awaitable[None]]
+"""Sets again the permissions that are not a tab's own, since the protocol can only take back all at once."""
 
-_contexts: weakref.WeakKeyDictionary[Browser, dict[str, "_Context"]] = weakref.WeakKeyDictionary()
+_contexts: weakref.WeakValueDictionary[str, "_Context"] = weakref.WeakValueDictionary()
 
 
 class Permissions:
     """A popup shares its opener's, which hold until both have closed."""
 
-    def __init__(self, page: "Page") -> None:
-        self._page = page
-        self._context: _Context | None = page.opener.emulation.permissions._context if page.opener else None
-        if page.opener and self._context:
-            self._context.by_tab[page.target_id] = self._context.by_tab.get(page.opener.target_id, {})
-        page.closed.connect(lambda _: self._context and spawn(self._leave(self._context)))
+    def __init__(self, session: Session, target_id: str, opener: "Permissions | None", restore: Restore) -> None:
+        self._root, self._target_id, self._restore = session.connection.root, target_id, restore
+        self._context: _Context | None = opener._context if opener else None
+        if opener and self._context:
+            self._context.by_tab[target_id] = self._context.by_tab.get(opener._target_id, {})
+        session.ended.connect(lambda _: self._context and spawn(self._take_back()))
 
     async def set(self, states: dict[str, str]) -> None:
         """Replace this tab's permissions."""
-        page = self._page
         if self._context is None:
             if not states:
                 return
-            root = page.session.connection.root
-            target = (await root.send("Target.getTargetInfo", {"targetId": page.target_id}))["targetInfo"]
+            target = (await self._root.send("Target.getTargetInfo", {"targetId": self._target_id}))["targetInfo"]
             context_id = target["browserContextId"]
-            self._context = _contexts.setdefault(page.browser, {}).setdefault(context_id, _Context(page, context_id))
-        try:
-            await self._context.set(page.target_id, states)
-        finally:
-            await page.interception.loopback.restore()
+            self._context = _contexts.setdefault(context_id, _Context(self._root, context_id))
+        await self._context.set(self._target_id, states, self._restore)
 
-    async def _leave(self, context: "_Context") -> None:
-        await context.leave(self._page.target_id)
-        await self._page.interception.loopback.restore()
+    async def _take_back(self) -> None:
+        with contextlib.suppress(BrowserlabError):  # The context may have gone with the tab.
+            await self.set({})
 
 
 class _Context:
-    def __init__(self, page: "Page", context_id: str) -> None:
+    def __init__(self, root: Session, context_id: str) -> None:
         self.by_tab: dict[str, dict[str, str]] = {}
         """Of two tabs that set one permission, the later one wins."""
-        self._root = page.session.connection.root
+        self._root = root
         self._address = {"browserContextId": context_id}
         self._sent: dict[str, str] = {}
         self._lock = asyncio.Lock()
 
-    async def set(self, tab_id: str, states: dict[str, str]) -> None:
+    async def set(self, tab_id: str, states: dict[str, str], restore: Restore) -> None:
         async with self._lock:
             before = dict(self.by_tab)
             self.by_tab.pop(tab_id, None)
             if states:
                 self.by_tab[tab_id] = states
             try:
-                await self._send()
+                await self._send(restore)
             except InvalidArgumentError:
                 self.by_tab = before
-                await self._send()
+                await self._send(restore)
                 raise
 
-    async def leave(self, tab_id: str) -> None:
-        with contextlib.suppress(BrowserlabError):  # The context may have gone with the tab.
-            await self.set(tab_id, {})
-
-    async def _send(self) -> None:
+    async def _send(self, restore: Restore) -> None:
         wanted = {name: state for states in self.by_tab.values() for name, state in states.items()}
-        if self._sent.keys() - wanted.keys():  # The protocol cannot take back a single one.
+        if self._sent.keys() - wanted.keys():
             await self._root.send("Browser.resetPermissions", self._address)
             self._sent = {}
+            await restore()
         for name, state in wanted.items():
             if self._sent.get(name) != state:
                 await self._send_one(name, state)

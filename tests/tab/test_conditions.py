@@ -199,3 +199,21 @@ def test_the_extension_emulates_the_network_and_names_what_it_cannot(relayed_lab
     tab.emulate(reset=True)
     assert tab.eval("fetch('/').then(() => navigator.onLine)")
     tab.close()
+
+
+@pytest.mark.slow
+def test_a_reset_of_permissions_leaves_a_mocked_page_its_access_to_loopback(lab, site):
+    tab = lab.open()
+    tab.mock("/mocked", body="Mocked", headers={"Content-Type": "text/html"})
+    tab.goto(f"{site.other_url}/mocked")
+    tab.emulate(permissions=["camera"])
+    tab.emulate(reset=True)
+    assert tab.eval("url => fetch(url, {mode: 'no-cors'}).then(() => true, () => false)", site.add("1"))
+
+
+@pytest.mark.slow
+def test_no_device_keeps_what_is_not_the_devices(lab):
+    tab = lab.open()
+    tab.emulate("Pixel 8", cpu=2, color_scheme="dark")
+    assert repr(tab.emulate("none")) == "Screen(color_scheme='dark', cpu=2.0)"
+    assert tab.eval("[innerWidth, navigator.userAgent.includes('Android')]") == [1280, False]
