@@ -51,7 +51,7 @@ docs: setup
 
 bench: setup
 	@$(BIN)/python -m compileall -q browserlab
-	$(BIN)/python -m tests.benchmarks $(ONLY)
+	$(BIN)/python -m tests.benchmarks $(OPTIONS) $(ONLY)
 
 soak: setup
 	$(BIN)/python -m tests.soak $(OPTIONS)

@@ -1,65 +1,83 @@
-import contextlib
+import argparse
+import collections
 import os
 import platform
 import sys
-import tempfile
 from importlib.metadata import version
 
-import psutil
-from playwright.sync_api import sync_playwright
+from tests.benchmarks import devices, footprint, live_view, many_pages, operations, record, snapshots, tracing
+from tests.benchmarks.contenders import contenders
 
-import browserlab as bl
-from tests.benchmarks import devices, footprint, live_view, operations, tracing
-from tests.benchmarks.bare import Bare
-from tests.site import LOOPBACK_ONLY, Site
-
-
-class Contenders:
-    """Called with HTML, it loads that in each tool, and returns our tab and Playwright's page."""
-
-    def __init__(self, lab, playwright):
-        self._site, self.lab, self._tab = Site(), lab, lab.open()
-        self.executable = psutil.Process(lab.browser.pid).exe()
-        self.peer = playwright.chromium.launch(executable_path=self.executable, args=[LOOPBACK_ONLY])
-        self._page, self.bare = self.peer.new_page(), Bare(self.executable)
-
-    def __call__(self, html, alone=False):
-        url = self._site.page(html)
-        if alone:
-            return self.lab.open(url), None
-        self._tab.goto(url)
-        self._page.goto(url, timeout=120_000)
-        self.bare.goto(url)
-        return self._tab, self._page
-
-    def in_each(self, script):
-        return [self._tab.eval(script), self._page.evaluate(script), self.bare.eval(script)]
-
-    def close(self):
-        self.bare.close()
+MODULES = (many_pages, snapshots, operations, footprint, live_view, devices, tracing)
+BENCHMARKS = {
+    name.removeprefix("bench_"): each
+    for module in MODULES
+    for name, each in vars(module).items()
+    if name.startswith("bench_")
+}
+RECORDED_RUNS = 3
 
 
-def main(names):
-    defined = vars(operations) | vars(footprint) | vars(live_view) | vars(devices) | vars(tracing)
-    benchmarks = {name.removeprefix("bench_"): each for name, each in defined.items() if name.startswith("bench_")}
-    if unknown := set(names) - set(benchmarks):
-        sys.exit(f"No benchmark is named {', '.join(unknown)}. There are: {', '.join(benchmarks)}.")
-    rows = []
-    with (
-        tempfile.TemporaryDirectory() as home,
-        bl.Lab(home, args=[LOOPBACK_ONLY], timeout=120) as lab,
-        sync_playwright() as playwright,
-        contextlib.closing(Contenders(lab, playwright)) as load,
-    ):
+def run(names):
+    """The rows of each benchmark, in new browsers."""
+    rows = collections.defaultdict(list)
+    with contenders() as load:
         versions = f"Chromium {load.peer.version}, Playwright {version('playwright')}"
-        print(f"{platform.system()}, {os.cpu_count()} cores, {versions}\n")
-        print(f"| Operation | browserlab | Playwright, unless stated | Bare CDP | Ratio | Limit |\n{'|---' * 6}|")
-        for name in names or benchmarks:
-            for row in benchmarks[name](load):
-                rows.append(row)
-                print(row, flush=True)
-        assert lab.audit.verify().ok
-    return any(row.short for row in rows)
+        print(f"\n{platform.system()}, {os.cpu_count()} cores, {versions}\n\n{record.HEADING}")
+        for name in names:
+            for row in BENCHMARKS[name](load):
+                rows[name].append(row)
+                print(record.Figure.of([row]).line(row.operation), flush=True)
+    return rows
 
 
-sys.exit(main(sys.argv[1:]))
+def record_figures(names):
+    by_operation = collections.defaultdict(list)
+    for _ in range(RECORDED_RUNS):
+        for rows in run(names).values():
+            for row in rows:
+                by_operation[row.operation].append(row)
+    record.save(record.load() | {operation: record.Figure.of(rows) for operation, rows in by_operation.items()})
+
+
+def check(names):
+    """Among so many rows one passes its noise by chance, so a row fails only if it does so in a second run too."""
+    recorded, first = record.load(), run(names)
+    suspects = {row.operation: name for name, rows in first.items() for row in record.regressions(rows, recorded)}
+    second = run(dict.fromkeys(suspects.values())) if suspects else {}
+    faults = [
+        f"{row.operation}: {row.ratio:.2f}, against {recorded[row.operation].ratio:.2f} on record."
+        for rows in second.values()
+        for row in record.regressions(rows, recorded)
+        if row.operation in suspects
+    ]
+    faults += [
+        f"{row.operation} has no recorded figure. Run `make bench ONLY={name} OPTIONS=--record`."
+        for name, rows in first.items()
+        for row in rows
+        if row.operation not in recorded
+    ]
+    if faults:
+        sys.exit("\n".join(["", *faults]))
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Compare browserlab with Playwright, and with its recorded figures.")
+    parser.add_argument("names", nargs="*", help=f"benchmarks to run, of: {', '.join(BENCHMARKS)}")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--record", action="store_true", help=f"record the figures of {RECORDED_RUNS} runs")
+    mode.add_argument("--once", action="store_true", help="print the figures of one run, and judge nothing")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(BENCHMARKS):
+        parser.error(f"no benchmark is named {', '.join(unknown)}. There are: {', '.join(BENCHMARKS)}.")
+    names = arguments.names or list(BENCHMARKS)
+    if arguments.record:
+        record_figures(names)
+    elif arguments.once:
+        run(names)
+    else:
+        check(names)
+
+
+if __name__ == "__main__":  # Dask's workers import this file.
+    main()

@@ -34,11 +34,17 @@ class Bare:
         )
         os.close(commands)
         os.close(answers)
-        self._messages, self._session = self._read(), {}
+        self._messages = self._read()
+        self._open_tab()
+
+    def _open_tab(self):
+        """Later commands go to it."""
+        self._session = {}
         target = self.send("Target.createTarget", url="about:blank", newWindow=True)
         self._session = self.send("Target.attachToTarget", **target, flatten=True)
         size = {"width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": False}
         self.send_all(("Page.enable", {}), ("Emulation.setDeviceMetricsOverride", size))
+        return target
 
     def _read(self):
         rest = []
@@ -49,11 +55,16 @@ class Bare:
                 rest = []
             rest.append(last)
 
+    def _write(self, session, *commands):
+        """Returns the commands by their numbers."""
+        numbered = {next(self._numbers): command for command in commands}
+        lines = [{"id": at, "method": name, "params": params} | session for at, (name, params) in numbered.items()]
+        os.write(self._out, b"".join(json.dumps(each).encode() + b"\0" for each in lines))
+        return numbered
+
     def send_all(self, *commands):
         """At once. Returns the last one's result."""
-        waiting = {next(self._numbers): command for command in commands}
-        lines = [{"id": at, "method": name, "params": params} | self._session for at, (name, params) in waiting.items()]
-        os.write(self._out, b"".join(json.dumps(each).encode() + b"\0" for each in lines))
+        waiting = self._write(self._session, *commands)
         while waiting:
             if waiting.pop((message := next(self._messages)).get("id"), None):
                 result = message["result"]
@@ -81,6 +92,31 @@ class Bare:
         self.eval(f"document.querySelector({selector!r}).focus()")
         keys = [{"type": kind, "key": each, "text": each} for each in text for kind in ("keyDown", "keyUp")]
         self.send_all(*(("Input.dispatchKeyEvent", each) for each in keys))
+
+    def map(self, expression, urls, *, tabs, set_up=()):
+        """The expression's value on each page, in no order."""
+        first, targets, sessions = self._session, [], []
+        for _ in range(tabs):
+            targets.append(self._open_tab())
+            sessions.append(self._session)
+            for command in set_up:
+                self.send_all(command)
+        remaining, asked, values = list(urls), {}, []
+        for session in sessions:
+            self._write(session, ("Page.navigate", {"url": remaining.pop()}))
+        while len(values) < len(urls):
+            message = next(self._messages)
+            session = {"sessionId": message.get("sessionId")}
+            if message.get("method") == "Page.loadEventFired" and session in sessions:
+                asked |= self._write(session, ("Runtime.evaluate", {"expression": expression, "returnByValue": True}))
+            elif message.get("id") in asked:
+                values.append(message["result"]["result"]["value"])
+                if remaining:
+                    self._write(session, ("Page.navigate", {"url": remaining.pop()}))
+        self._session = {}
+        self.send_all(*(("Target.closeTarget", target) for target in targets))
+        self._session = first
+        return values
 
     def close(self):
         os.close(self._out)

@@ -40,7 +40,7 @@ def bench_device_trip(load):
     )
     tab.hid.detach(pad)
     tab.close()
-    yield Row("Page to device and back, against a bare binding echo", ours / TRIPS, bare / TRIPS, limit=2)
+    yield Row("Page to device and back, against a bare binding echo", ours / TRIPS, bare / TRIPS, goal=2)
 
 
 def bench_device_stream(load):
@@ -61,7 +61,7 @@ def bench_device_stream(load):
         f"{total:,} input reports at {RATE:,} a second, whole and in order, against their schedule",
         took,
         SECONDS,
-        limit=1.05,
+        goal=1.05,
         unit="s",
     )
 
@@ -75,4 +75,4 @@ def bench_device_hooks(load):
     assert [each.eval("typeof browserlabDevices") for each in (hooked, bare)] == ["function", "undefined"]
     hooked.close()
     bare.close()
-    yield Row("Load a one-line page, against a tab without the device hooks", ours, theirs, limit=None)
+    yield Row("Load a one-line page, against a tab without the device hooks", ours, theirs)

@@ -10,7 +10,8 @@ import psutil
 
 import browserlab as bl
 from tests.benchmarks.bare import Bare
-from tests.benchmarks.operations import controls_page, table_page
+from tests.benchmarks.operations import table_page
+from tests.benchmarks.snapshots import controls_page
 from tests.benchmarks.timing import Row, race
 from tests.site import LOOPBACK_ONLY
 
@@ -52,7 +53,7 @@ def bench_launch(load):
 
     with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as opened:
         times = race(ours, theirs, bare, rounds=15, after_each=opened.close, rest=0.2)
-    yield Row("Launch and first page", *times, limit=1.1)
+    yield Row("Launch and first page", *times, goal=1.1)
 
 
 def bench_memory(load):
@@ -70,7 +71,7 @@ def bench_memory(load):
                 return sum(each.memory_info().rss for each in every if "chrom" not in each.name()) / 1e6
 
     name = "Memory outside the browser, driver included"
-    yield Row(name, megabytes(OURS), megabytes(THEIRS), limit=0.5, unit="MB")
+    yield Row(name, megabytes(OURS), megabytes(THEIRS), goal=0.5, unit="MB")
 
 
 def bench_growth(load):
@@ -89,7 +90,7 @@ def bench_growth(load):
         assert (len(read(long)), len(read(short))) == (count * 10, count)
         works = [tab.table if unit == "rows" else lambda tab=tab: tab.snapshot().text for tab in (long, short)]
         name = f"{count * 10:,} {unit}, against our own {count:,}"
-        yield Row(name, *race(*works, rounds=11, rest=0.2), limit=12)
-        yield Row("The same in Python's peak memory", *map(peak, works), limit=12, unit="MB")
+        yield Row(name, *race(*works, rounds=11, rest=0.2), goal=12)
+        yield Row("The same in Python's peak memory", *map(peak, works), goal=12, unit="MB")
         long.close()
         short.close()

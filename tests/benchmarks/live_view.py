@@ -98,7 +98,7 @@ def bench_input_to_frame(load):
     loop.run(measure())
     tab.close()
     yield Row(
-        "A person's press to its frame, against polling screenshots", *map(statistics.mean, times.values()), limit=0.65
+        "A person's press to its frame, against polling screenshots", *map(statistics.mean, times.values()), goal=0.65
     )
 
 
@@ -116,4 +116,4 @@ def bench_lag(load):
         book.finish(1)
         load("")
     last, first = (statistics.median(lag for at, lag in lags if start <= at < start + 10) for start in (50, 0))
-    yield Row("Lag in the last 10 s of 60 s of animation, against the first", last, first, limit=1.25)
+    yield Row("Lag in the last 10 s of 60 s of animation, against the first", last, first, goal=1.25)

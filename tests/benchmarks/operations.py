@@ -15,6 +15,7 @@ import psutil
 from PIL import Image
 
 import browserlab as bl
+from tests.benchmarks.snapshots import controls_page
 from tests.benchmarks.timing import Row, race
 from tests.site import LOOPBACK_ONLY
 
@@ -23,14 +24,14 @@ def bench_eval(load):
     tab, page = load("")
     assert tab.eval("1") == page.evaluate("1") == load.bare.eval("1") == 1
     times = race(lambda: tab.eval("1"), lambda: page.evaluate("1"), lambda: load.bare.eval("1"), rounds=300)
-    yield Row('eval("1")', *times, limit=0.6)
+    yield Row('eval("1")', *times, goal=0.6)
 
 
 def bench_click(load):
     tab, page = load("<script>clicks = 0</script><button id=go onclick='clicks += event.isTrusted'>Go</button>")
     times = race(*(partial(each.click, "#go") for each in (tab, page, load.bare)), rounds=100, average=statistics.mean)
     assert load.in_each("clicks") == [101] * 3
-    yield Row("click", *times, limit=0.5)
+    yield Row("click", *times, goal=0.5)
 
 
 def bench_type(load):
@@ -44,25 +45,7 @@ def bench_type(load):
         before=lambda: load.in_each("field.value = ''"),
     )
     assert load.in_each("[field.value, keys]") == [[text, 41 * 20]] * 3
-    yield Row("type 20 characters, against press_sequentially", *times, limit=0.5)
-
-
-def controls_page(count):
-    section = (
-        "<section><h2>Item {0}</h2><p>About item {0}.</p><a href=/item/{0}>Open {0}</a> <button>Buy {0}</button> "
-        "<label>Note {0} <input></label> <label><input type=checkbox> Gift {0}</label></section>"
-    )
-    return "<main>" + "".join(section.format(n) for n in range(count // 4))
-
-
-def bench_snapshot(load):
-    tab, page = load(controls_page(2000))
-    ours, theirs = (lambda: tab.snapshot().text), (lambda: page.aria_snapshot(mode="ai"))
-    times = race(ours, theirs, rounds=31, rest=0.2)
-    for text in (ours(), theirs()):
-        assert all(f'"{word} {n}"' in text for word in ("Open", "Buy", "Note", "Gift") for n in range(500))
-    yield Row("Snapshot of 2,000 controls, against AI mode", *times, limit=0.2)
-    yield Row("The same snapshot's size", len(ours()), len(theirs()), limit=0.45, unit="characters")
+    yield Row("type 20 characters, against press_sequentially", *times, goal=0.5)
 
 
 def bench_screenshot(load):
@@ -74,7 +57,7 @@ def bench_screenshot(load):
 
     pictures = [Image.open(io.BytesIO(take())) for take in (ours, theirs, bare)]
     assert {(each.format, each.size) for each in pictures} == {("PNG", (1280, 720))}
-    yield Row("Screenshot", *race(ours, theirs, bare, rounds=60), limit=0.7)
+    yield Row("Screenshot", *race(ours, theirs, bare, rounds=60), goal=0.7)
 
 
 def table_page(rows):
@@ -98,7 +81,7 @@ def bench_table(load):
     assert tab.table()["Name"].tolist() == bare()["Name"].tolist()
     for column in ("Id", "Name", "Price", "Stock"):
         assert tab.table()[column].tolist() == theirs()[column].tolist()
-    yield Row("5,000 by 6 table to a DataFrame, against read_html", *times, limit=0.3)
+    yield Row("5,000 by 6 table to a DataFrame, against read_html", *times, goal=0.3)
 
 
 def bench_faults(load):
@@ -130,4 +113,4 @@ def bench_faults(load):
                 assert isinstance(waiting.exception(), error)
                 times.append((time.perf_counter() - began) * 1000)
                 tab.close()
-            yield Row(f"{name}: slowest of 5 errors, against 250 ms", max(times), 250, limit=1)
+            yield Row(f"{name}: slowest of 5 errors, against 250 ms", max(times), 250, goal=1)

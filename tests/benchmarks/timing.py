@@ -6,6 +6,20 @@ import time
 from dataclasses import KW_ONLY, dataclass
 
 
+class Timing(float):
+    """An average, with its standard error as a share of it."""
+
+    error = 0.0
+
+
+def timing(samples, average=statistics.median):
+    """The error is found by resampling, which works for a median too."""
+    result, chance = Timing(average(samples)), random.Random(0)
+    resampled = [average(chance.choices(samples, k=len(samples))) for _ in range(200)]
+    result.error = statistics.stdev(resampled) / result
+    return result
+
+
 @dataclass(frozen=True)
 class Row:
     operation: str
@@ -13,7 +27,7 @@ class Row:
     theirs: float
     bare: float | None = None
     _: KW_ONLY
-    limit: float | None = None
+    goal: float | None = None
     unit: str = "ms"
 
     @property
@@ -21,16 +35,10 @@ class Row:
         return self.ours / self.theirs
 
     @property
-    def short(self):
-        return self.limit is not None and self.ratio > self.limit
-
-    def __str__(self):
-        digits = 2 if self.ours < 10 else 0
-        values = (self.ours, self.theirs, self.bare)
-        figures = " | ".join("" if value is None else f"{value:,.{digits}f} {self.unit}" for value in values)
-        return (
-            f"| {self.operation} | {figures} | {self.ratio:.2f} | {self.limit or ''}{' SHORT' if self.short else ''} |"
-        )
+    def error(self):
+        """The ratio's standard error within this run."""
+        ours, theirs = (getattr(each, "error", 0) for each in (self.ours, self.theirs))
+        return self.ratio * (ours**2 + theirs**2) ** 0.5
 
 
 def race(*contenders, rounds, average=statistics.median, before=lambda: None, after_each=lambda: None, rest=0):
@@ -48,4 +56,4 @@ def race(*contenders, rounds, average=statistics.median, before=lambda: None, af
             contender()
             times[contender].append((time.perf_counter() - began) * 1000)
             after_each()
-    return [average(each[1:]) for each in times.values()]
+    return [timing(each[1:], average) for each in times.values()]

@@ -28,4 +28,4 @@ def bench_trace(load):
     times = race(traced, run, rounds=9)
     assert len(traces[-1].to_frame()) == 50
     tab.close()
-    yield Row("50 steps in a trace, against the same without", *times, limit=1.2)
+    yield Row("50 steps in a trace, against the same without", *times, goal=1.2)
