@@ -180,6 +180,7 @@ class Conversation:
             self.usage.output_tokens += tokens_out
 
         talk = PLAIN_TALK if self.chats else ""
+        tab = self.tools._runner.session.find(None, None)
         job = self._models.Job(
             model=self._model,
             is_served=setup.base_url is not None,
@@ -188,6 +189,7 @@ class Conversation:
             history=history,
             prompt=prompt + rows.request if rows else prompt,
             picture=picture,
+            has_open_page=tab is not None and not tab.page.is_closed and tab.page.url != "about:blank",
             tools=lambda: self.tools.records.values(),
             call=lambda name, arguments: _on(core, self._step(name, arguments)),
             on_text=lambda text: core.call_soon_threadsafe(self._add, "agent", text),

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pydantic_ai as ai
@@ -18,7 +18,7 @@ from browserlab.agent.definition import Tool
 from browserlab.agent.local_server import ServerFacts, server_facts
 from browserlab.agent.request_budget import RequestBudget, default_limit
 from browserlab.agent.rows import Result, Rows
-from browserlab.agent.short_guide import short_guide
+from browserlab.agent.short_guide import NO_PAGE, short_guide
 from browserlab.agent.text_calls import TextCalls
 from browserlab.cdp.session import Json
 from browserlab.errors import AgentError, BrowserlabError, InvalidArgumentError
@@ -49,6 +49,7 @@ class Job:
     history: list[Json]
     prompt: str
     picture: bytes | None
+    has_open_page: bool
     tools: Callable[[], Iterable[Tool]]
     call: Caller
     on_text: Callable[[str], object]
@@ -114,17 +115,19 @@ def toolset(tools: Callable[[], Iterable[Tool]], call: Caller) -> FunctionToolse
 
 
 async def run(job: Job) -> str | Rows:
+    server = await server_facts(job.model) if job.is_served else ServerFacts()
+    context_window = server.context_window or job.model.context_window
+    first_step: list[ai.ModelMessage] = []
+    if context_window and context_window <= _SMALL_CONTEXT:
+        job, first_step = await _for_small_model(job)
     prompt: Sequence[Any] = (
         [job.prompt, ai.BinaryContent(job.picture, media_type="image/png")] if job.picture else job.prompt
     )
-    server = await server_facts(job.model) if job.is_served else ServerFacts()
-    context_window = server.context_window or job.model.context_window
-    guide = job.guide
-    if context_window and context_window <= _SMALL_CONTEXT:
-        guide = short_guide([each.name for each in job.tools()])
+    messages = [*_messages(job.history), ai.ModelRequest([ai.UserPromptPart(prompt)]), *first_step]
+    steps_left = job.max_steps - 1 if first_step else job.max_steps
     agent: ai.Agent[Any, Any] = ai.Agent(
         job.model,
-        instructions=f"{guide}\n\n{job.instructions}".strip(),
+        instructions=f"{job.guide}\n\n{job.instructions}".strip(),
         toolsets=[toolset(job.tools, job.call)],
         output_type=job.result.output_type if job.result else str,
         retries=3,
@@ -146,9 +149,9 @@ async def run(job: Job) -> str | Rows:
                 raise ai.ModelRetry(problem)
             return rows
 
-    limits = ai.UsageLimits(request_limit=job.max_steps + 1, tool_calls_limit=job.max_steps)
+    limits = ai.UsageLimits(request_limit=steps_left + 1, tool_calls_limit=steps_left)
     try:
-        async with agent.iter(prompt, message_history=_messages(job.history), usage_limits=limits) as running:
+        async with agent.iter(message_history=messages, usage_limits=limits) as running:
             async for node in running:
                 if ai.Agent.is_call_tools_node(node):
                     response = node.model_response
@@ -169,6 +172,18 @@ async def run(job: Job) -> str | Rows:
         raise AgentError(f"the model failed: {type(error).__name__}: {str(error)[:1000]}") from error
     assert running.result
     return running.result.output  # type: ignore[no-any-return]
+
+
+async def _for_small_model(job: Job) -> tuple[Job, list[ai.ModelMessage]]:
+    """The job with a short guide, and a step taken for the model, which makes up a page rather than look at it."""
+    names = [each.name for each in job.tools()]
+    job = replace(job, guide=short_guide(names))
+    if not job.has_open_page and "browser_open" in names:
+        return replace(job, prompt=f"{job.prompt}\n\n{NO_PAGE}"), []
+    if job.has_open_page and "browser_snapshot" in names and job.max_steps > 1:
+        answer = await job.call("browser_snapshot", {})
+        return job, _step_messages("browser_snapshot", {}, dict(answer), "firstlook")
+    return job, []
 
 
 def _is_transient(error: Exception) -> bool:
@@ -194,7 +209,12 @@ def _messages(entries: list[Json]) -> list[ai.ModelMessage]:
             answer = entry.get("answer") or stopped
             if len(answer.get("text", "")) > _HISTORY_TEXT_LENGTH:
                 answer = answer | {"text": budget.clipped(answer["text"], _HISTORY_TEXT_LENGTH), "next_offset": None}
-            name, call_id = entry["tool"], f"call{number:05}"
-            messages.append(ai.ModelResponse([ai.ToolCallPart(name, entry["arguments"], call_id)]))
-            messages.append(ai.ModelRequest([ai.ToolReturnPart(name, answer, call_id)]))
+            messages += _step_messages(entry["tool"], entry["arguments"], answer, f"call{number:05}")
     return messages
+
+
+def _step_messages(name: str, arguments: Json, answer: Json, call_id: str) -> list[ai.ModelMessage]:
+    return [
+        ai.ModelResponse([ai.ToolCallPart(name, arguments, call_id)]),
+        ai.ModelRequest([ai.ToolReturnPart(name, answer, call_id)]),
+    ]
