@@ -86,7 +86,7 @@ def _report_transfers() -> list[bool]:
     settings = SettingsStore(home, {}).current()
     if settings.connect:  # A running browser's download folder is not ours to fill.
         return []
-    options: dict[str, Any] = settings.model_dump() | {"profile": None, "timeout": _PAGE_DEADLINE}
+    options: dict[str, Any] = dict(settings) | {"profile": None, "timeout": _PAGE_DEADLINE}
     with tempfile.TemporaryDirectory(prefix="doctor-", dir=home) as folder, Lab(folder, **options) as lab:
         return [_report("Uploads", lambda: _upload(lab)), _report("Downloads", lambda: _download(lab))]
 

@@ -28,8 +28,9 @@ _ROWS = (
 _PAGE = r"(?:page|seite|página|pagina|pág\.|strona|strana|sida|side|sivu|sayfa|halaman|страница|стр\.)"
 
 
-def _pattern(*alternatives: str) -> list[re.Pattern[str]]:
-    return [re.compile(each, re.IGNORECASE | re.MULTILINE) for each in alternatives]
+def _pattern(*alternatives: str) -> list[str]:
+    """They are slow to compile, so `re` does that on first use."""
+    return [f"(?im){each}" for each in alternatives]
 
 
 _RANGES = _pattern(
@@ -108,14 +109,14 @@ def _counts_in(caption: Caption) -> Iterator[StatedCount]:
         if 1 <= page <= total:
             yield StatedCount("page", _words(match), total, page, is_sure=is_sure)
     for pattern in (*_RANGES, *_PAGES):
-        text = pattern.sub("\n", text)
+        text = re.sub(pattern, "\n", text)
     for match in _matches(_SHOWN, text):
         shown, total = _values(match, "last", "total")
         if shown <= total:
             yield StatedCount("shown", _words(match), total, last=shown, is_sure=False)
     has_page_numbers = bool(_PAGE_NUMBERS.search(text))
     is_in_pager = caption.is_beside_controls and (has_page_numbers or bool(_PAGER_WORDS.search(text)))
-    is_only_total = sum(len(pattern.findall(text)) for pattern in _COUNTED_THINGS) == 1
+    is_only_total = sum(len(re.findall(pattern, text)) for pattern in _COUNTED_THINGS) == 1
     for patterns, is_about_rows in (
         (_NAMED_TOTALS, True),
         (_BARE_TOTALS, is_in_pager),
@@ -126,10 +127,10 @@ def _counts_in(caption: Caption) -> Iterator[StatedCount]:
             yield StatedCount("total", _words(match), total, is_sure=is_sure and is_about_rows)
 
 
-def _matches(patterns: list[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:
+def _matches(patterns: list[str], text: str) -> Iterator[re.Match[str]]:
     """Without those that the words beside them show to be about something else."""
     for pattern in patterns:
-        for match in pattern.finditer(text):
+        for match in re.finditer(pattern, text):
             line_before = text[: match.start()].rpartition("\n")[2]
             if not (_OTHER_BEFORE.search(line_before) or _OTHER_AFTER.match(text, match.end())):
                 yield match

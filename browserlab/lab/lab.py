@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from browserlab import loop, stored
-from browserlab.agent.transcript import Chats
 from browserlab.annotations.annotations import Annotations, AsyncAnnotations
 from browserlab.annotations.pins import Pins
 from browserlab.blocking import blocking
@@ -246,6 +245,7 @@ class Lab:
         >>> lab.chat("openai:gpt-6.2-sol")
         """
         from browserlab.agent.conversation import Conversation, Setup
+        from browserlab.agent.transcript import Chats
         from browserlab.lab.agents import Chat
 
         chats = Chats(self.home)
@@ -259,6 +259,8 @@ class Lab:
         >>> lab.chat(model, resume=lab.chats().id[0])
         """
         import pandas as pd
+
+        from browserlab.agent.transcript import Chats
 
         rows = [(each.id, each.title, each.site, len(each.entries)) for each in Chats(self.home).all()]
         return pd.DataFrame(rows, columns=["id", "title", "site", "entries"])

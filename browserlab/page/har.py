@@ -3,7 +3,6 @@
 import base64
 import datetime as dt
 import json
-from importlib.metadata import version
 from urllib.parse import parse_qsl, urlsplit
 
 from browserlab.cdp.session import Json
@@ -19,6 +18,8 @@ STALE_HEADERS = ("content-encoding", "content-length", "transfer-encoding", "con
 
 
 def write_har(recorded: list[Recorded], scrubber: Scrubber) -> bytes:
+    from importlib.metadata import version
+
     for _, request, answer in recorded:
         scrubber.learn(request.url, [*request.headers.items(), *answer.headers], request.body, answer.body)
     log = {"version": "1.2", "creator": {"name": "browserlab", "version": version("browserlab")}, "_format": FORMAT}

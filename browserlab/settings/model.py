@@ -2,54 +2,57 @@
 
 import difflib
 import reprlib
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any
-
-from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic import BeforeValidator as Read
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any, get_args
 
 from browserlab.errors import SettingsError
 from browserlab.settings import values
 from browserlab.settings.masking import SENSITIVE, masked
 
 
-class Settings(BaseModel):
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Settings:
     """The values in force for one call.
 
     >>> lab.settings.current().timeout
     """
 
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
-
+    # Beside each type is the function that reads a value of it.
     # A new line here is also a variable, a key of the file and a row of the display. Secrets go in masking.py too.
-    headless: Annotated[bool, Read(values.switch)] = True
-    executable: Annotated[str | None, Read(values.program)] = None
-    args: Annotated[tuple[str, ...], Read(values.flags)] = ()
-    proxy: Annotated[str | None, Read(values.proxy_url)] = None
-    profile: Annotated[str | None, Read(values.profile_name)] = None
-    connect: Annotated[str | None, Read(values.debug_address)] = None
-    viewport: Annotated[tuple[int, int] | None, Read(values.size)] = (1280, 720)
-    timeout: Annotated[float, Read(values.seconds)] = 10.0
-    humanize: Annotated[bool | float, Read(values.pace)] = False
-    headers: Annotated[dict[str, str], Read(values.header_table)] = {}
-    http_auth: Annotated[dict[str, tuple[str, str]], Read(values.login_table)] = {}
-    ignore_https_errors: Annotated[bool, Read(values.switch)] = False
-    search_engines: Annotated[dict[str, dict[str, str]], Read(values.engine_table)] = {}
-    search_order: Annotated[tuple[str, ...], Read(values.names)] = ("bing", "duckduckgo", "baidu")
-    search_cooldown: Annotated[float, Read(values.pause)] = 300.0
-    search_budget: Annotated[float, Read(values.seconds)] = 45.0
-    answer_timeout: Annotated[float, Read(values.seconds)] = 300.0
-    max_screenshots: Annotated[int, Read(values.count)] = 200
-    update_screenshots: Annotated[bool, Read(values.switch)] = False
-    idle_timeout: Annotated[float, Read(values.seconds)] = 600.0
-    user_browser: Annotated[str | None, Read(values.brand)] = None
-    bridge_port: Annotated[int, Read(values.port)] = 17431
+    headless: Annotated[bool, values.switch] = True
+    executable: Annotated[str | None, values.program] = None
+    args: Annotated[tuple[str, ...], values.flags] = ()
+    proxy: Annotated[str | None, values.proxy_url] = None
+    profile: Annotated[str | None, values.profile_name] = None
+    connect: Annotated[str | None, values.debug_address] = None
+    viewport: Annotated[tuple[int, int] | None, values.size] = (1280, 720)
+    timeout: Annotated[float, values.seconds] = 10.0
+    humanize: Annotated[bool | float, values.pace] = False
+    headers: Annotated[dict[str, str], values.header_table] = field(default_factory=dict)
+    http_auth: Annotated[dict[str, tuple[str, str]], values.login_table] = field(default_factory=dict)
+    ignore_https_errors: Annotated[bool, values.switch] = False
+    search_engines: Annotated[dict[str, dict[str, str]], values.engine_table] = field(default_factory=dict)
+    search_order: Annotated[tuple[str, ...], values.names] = ("bing", "duckduckgo", "baidu")
+    search_cooldown: Annotated[float, values.pause] = 300.0
+    search_budget: Annotated[float, values.seconds] = 45.0
+    answer_timeout: Annotated[float, values.seconds] = 300.0
+    max_screenshots: Annotated[int, values.count] = 200
+    update_screenshots: Annotated[bool, values.switch] = False
+    idle_timeout: Annotated[float, values.seconds] = 600.0
+    user_browser: Annotated[str | None, values.brand] = None
+    bridge_port: Annotated[int, values.port] = 17431
 
-    def __repr_args__(self) -> Iterable[tuple[str, Any]]:
-        return [(name, masked(name, value)) for name, value in self]
+    def __iter__(self) -> Iterator[tuple[str, Any]]:
+        return iter(vars(self).items())
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={masked(name, value)!r}" for name, value in self)
+        return f"Settings({shown})"
 
 
-NAMES = tuple(Settings.model_fields)
+_READERS = {each.name: get_args(each.type)[1] for each in fields(Settings)}
+NAMES = tuple(_READERS)
 
 
 def require_known(name: str, source: str) -> None:
@@ -67,13 +70,14 @@ def validated(given: Mapping[str, Any], source: str) -> dict[str, Any]:
     """The given values in their own types. A bad one is an error that names it and its source."""
     for name in given:
         require_known(name, source)
+    return {name: _read(name, value, source) for name, value in given.items()}
+
+
+def _read(name: str, value: Any, source: str) -> Any:
     try:
-        settings = Settings.model_validate(dict(given))
-    except ValidationError as error:
-        problem = error.errors()[0]
-        name, cause = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
-    else:
-        return {name: getattr(settings, name) for name in given}
-    # Raised out here so that pydantic's error, which holds the value, is not its context.
-    shown = name if name in SENSITIVE else f"{name}={reprlib.repr(given[name])}"
+        return _READERS[name](value)
+    except ValueError as error:
+        cause = str(error)
+    # Raised out here so that the reader's error, whose own context may hold the value, is not its context.
+    shown = name if name in SENSITIVE else f"{name}={reprlib.repr(value)}"
     raise SettingsError(f"the setting {shown} (from {source}) is not valid: {cause}.")

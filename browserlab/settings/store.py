@@ -172,9 +172,7 @@ class SettingsStore:
             if text.strip():
                 layers[variable] = validated({name: text}, variable)
         layers["argument"] = self._arguments
-        settings = Settings.model_construct(
-            **{name: value for layer in layers.values() for name, value in layer.items()}
-        )
+        settings = Settings(**{name: value for layer in layers.values() for name, value in layer.items()})
         self._sources = dict.fromkeys(NAMES, "default") | {name: source for source in layers for name in layers[source]}
         if dict(settings) != dict(self._settings):
             self._settings = settings

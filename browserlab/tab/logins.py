@@ -32,7 +32,6 @@ from browserlab.page.frames import Frame
 from browserlab.page.routes import Answer, Rule
 from browserlab.page.shadows_and_listeners import reveal_closed_shadows
 from browserlab.page.site_data import Login
-from browserlab.page.storage_state import read_login
 from browserlab.tab.input import send_input
 from browserlab.tab.methods import TabMethods
 from browserlab.tab.navigation import NavigationMethods
@@ -172,6 +171,8 @@ class LoginMethods(TabMethods):
         >>> tab.restore_login("~/shop.login")
         >>> tab.restore_login("playwright/.auth/user.json")
         """
+        from browserlab.page.storage_state import read_login  # It loads pydantic.
+
         page = self._tab.page
         call = Call("restore_login", {} if isinstance(login, Login | Mapping) else {"path": Path(login)}, timeout)
         with checking(self._tab, call):

@@ -15,10 +15,11 @@ def log_text(lab):
     return "".join(file.read_text() for file in (lab.home / "audit").glob("*.jsonl"))
 
 
-def test_importing_loads_neither_pandas_nor_the_widgets():
-    heavy = {"pandas", "numpy", "ipywidgets", "anywidget", "IPython", "PIL", "cdp", "babel"}
-    code = "import sys, browserlab; print(*sys.modules)"
-    assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+def test_importing_and_making_a_lab_load_no_heavy_library(tmp_path):
+    heavy = {"pandas", "numpy", "ipywidgets", "anywidget", "IPython", "PIL", "cdp", "babel", "pydantic", "pyarrow"}
+    heavy |= {"lxml", "trafilatura", "pdfplumber", "openpyxl", "keyring", "websockets", "typer", "tqdm", "mcp"}
+    code = "import sys, browserlab; browserlab.Lab(sys.argv[1]); print(*sys.modules)"
+    assert not heavy & set(subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).split())
 
 
 def test_every_coroutine_has_a_blocking_twin_with_its_signature_and_help():
