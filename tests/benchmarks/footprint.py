@@ -24,6 +24,23 @@ page = sync_playwright().start().chromium.launch(executable_path=executable, arg
 page.goto(url), page.click("button#go"), page.fill("#field", "typed")
 assert "Buy 24" in page.aria_snapshot(mode="ai") and page.screenshot()"""
 
+WHOLE_OURS = """import browserlab as bl
+with bl.Lab(home, executable=executable, args=[flag]) as lab:
+    assert lab.open(url).title == 'First'"""
+WHOLE_THEIRS = """from playwright.sync_api import sync_playwright
+with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable, args=[flag]) as browser:
+    (page := browser.new_page()).goto(url)
+    assert page.title() == 'First'"""
+WHOLE_BARE = """from tests.benchmarks.bare import Bare
+(browser := Bare(executable)).goto(url)
+assert browser.eval("document.title") == "First"
+browser.close()"""
+
+
+def python_command(script, home, load, url):
+    opening = f"import sys; home, executable, flag, url = {(home, load.executable, LOOPBACK_ONLY, url)!r}"
+    return [sys.executable, "-c", f"{opening}\n{script}"]
+
 
 def bench_import(load):
     def importing(module):
@@ -32,6 +49,18 @@ def bench_import(load):
 
     ours, theirs = race(importing("browserlab"), importing("playwright.sync_api"), rounds=9)
     yield Row("Start Python and import", ours, theirs)
+
+
+def bench_script(load):
+    """From the start of a new Python process to its exit, with a new state folder."""
+    url = load.site.page("<title>First</title>")
+
+    def running(script):
+        return lambda: subprocess.run(python_command(script, tempfile.mkdtemp(dir=homes), load, url), check=True)
+
+    with tempfile.TemporaryDirectory() as homes:
+        times = race(*map(running, (WHOLE_OURS, WHOLE_THEIRS, WHOLE_BARE)), rounds=7, rest=0.1)
+    yield Row("A whole script that opens one page", *times, goal=0.75)
 
 
 def bench_launch(load):
@@ -62,9 +91,8 @@ def bench_memory(load):
 
     def megabytes(script):
         with tempfile.TemporaryDirectory() as home:
-            opening = f"import sys; home, executable, flag, url = {(home, load.executable, LOOPBACK_ONLY, tab.url)!r}"
             ending = "assert 'pandas' not in sys.modules; print(flush=True); sys.stdin.read()"
-            command = [sys.executable, "-c", f"{opening}\n{script}\n{ending}"]
+            command = python_command(f"{script}\n{ending}", home, load, tab.url)
             with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as python:
                 assert python.stdout.readline() == b"\n"
                 every = [root := psutil.Process(python.pid), *root.children(recursive=True)]
