@@ -14,7 +14,7 @@ function plainStretchesOf(table) {
     const { rows } = body;
     const marked = [...new Set(NOT_PLAIN.flatMap((css) => queryWithin(body, css)))];
     if (marked.length > rows.length / 2 || marked.some((each) => each.hasAttribute("rowspan"))) continue;
-    if (pageRestylesText() && hasGeneratedCells(body)) continue;
+    if (hasGeneratedCells(body)) continue;
     const text = Reflect.get(body, "innerText").replace(/\n$/, "");
     const lines = text.split("\n");
     if (lines.length !== rows.length || !differOnlyInSpaces(text, body.textContent)) continue;

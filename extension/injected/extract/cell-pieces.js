@@ -104,14 +104,11 @@ function isLigature(text, style) {
 
 /** @param {Element} element */
 function hasGeneratedContent(element) {
-  return (
-    mayRestyleText(element) && PSEUDO_ELEMENTS.some((pseudo) => getComputedStyle(element, pseudo).content !== "none")
-  );
+  return PSEUDO_ELEMENTS.some((pseudo) => getComputedStyle(element, pseudo).content !== "none");
 }
 
 /** @param {Element} element @param {string} pseudo @param {PieceContext} context @returns {Piece[]} */
 function generatedPieces(element, pseudo, context) {
-  if (!mayRestyleText(element)) return [];
   const style = getComputedStyle(element, pseudo);
   if (style.content === "none" || style.display === "none") return [];
   if (style.visibility !== "visible" || style.opacity === "0") return [];

@@ -107,9 +107,9 @@ function nameOfEditor(input, ownName) {
 
 /**
  * The name of a shown element if that is simply the one text in it or in its label, as it mostly is. Otherwise null.
- * @param {Element} element @param {string} role @param {boolean} unstyled Whether `mayRestyleText` is known to be false.
+ * @param {Element} element @param {string} role
  */
-function plainName(element, role, unstyled = false) {
+function plainName(element, role) {
   const tag = tagOf(element);
   const labels = tag === "input" || tag === "button" ? labelsOf(element) : NO_LABELS;
   const holder = tag === "input" ? labels[0] : element;
@@ -118,7 +118,6 @@ function plainName(element, role, unstyled = false) {
   const wraps = holder !== element && holder === element.parentNode;
   if (holder !== element && (namesItself(holder) || !(wraps || isShown(holder)))) return null;
   if (holder.childElementCount !== (wraps ? 1 : 0) || shadowOf(holder)) return null;
-  if (unstyled || !mayRestyleText(holder)) return tidyName(holder.textContent) || null;
   if (generatedText(holder, "::before") || generatedText(holder, "::after")) return null;
   return tidyName(transformed(holder.textContent, getComputedStyle(holder).textTransform)) || null;
 }
@@ -261,7 +260,6 @@ function transformed(text, transform) {
 
 /** The strings of a ::before or ::after, or the alternative text after its slash. @param {Element} element @param {string} part */
 function generatedText(element, part) {
-  if (!mayRestyleText(element)) return "";
   const style = getComputedStyle(element, part);
   const { content } = style;
   if (content === "none" || content === "normal" || style.display === "none") return "";

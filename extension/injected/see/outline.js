@@ -4,7 +4,7 @@
  * @typedef {[depth: number, kind: "text" | "row", text: string, holder?: number]} TextItem
  * @typedef {[depth: number, kind: "", record: ElementRecord]} ElementItem
  * @typedef {{within: number | null, viewport: boolean, holders: boolean, modal?: boolean}} OutlineRequest
- * @typedef {{visibility: Visibility, depth: number, quiet: boolean, block: Element, seen: boolean, inCell: boolean, unstyled: boolean}} Place
+ * @typedef {{visibility: Visibility, depth: number, quiet: boolean, block: Element, seen: boolean, inCell: boolean}} Place
  */
 
 /**
@@ -82,17 +82,8 @@ class Outliner {
     const isBlock = !isCell && !outer.inCell && (breaksLine(display) || tag === "br");
     const seen = style.visibility === "visible" && !visibility.folded;
     const { depth, quiet } = outer;
-    const unstyled = outer.unstyled && !shadowOf(element) && tag !== "details";
     const inCell = outer.inCell || tag === "td" || tag === "th";
-    const place = {
-      visibility,
-      depth,
-      quiet,
-      block: isBlock || isCell ? element : outer.block,
-      seen,
-      inCell,
-      unstyled,
-    };
+    const place = { visibility, depth, quiet, block: isBlock || isCell ? element : outer.block, seen, inCell };
     const role = seen ? shownRole(element, style, parent) : "none";
     if (isBlock) this.flush(outer);
     else if (this.text && (display !== "inline" || tag === "br")) this.text += isCell && this.text.trim() ? " | " : " ";
@@ -125,7 +116,7 @@ class Outliner {
     const role = nativeRole(element);
     const isControl = CONTROL_ROLES.has(role);
     if (!(isControl || (role === "heading" && !place.quiet))) return false;
-    const name = place.unstyled || element.checkVisibility(VISIBLY) ? plainName(element, role, place.unstyled) : null;
+    const name = element.checkVisibility(VISIBLY) ? plainName(element, role) : null;
     if (name === null || name.length > MAX_SHOWN_NAME) return false;
     const { x, y, width, height } = element.getBoundingClientRect();
     if (!(y > this.screenHeight && x >= 0 && width && height)) return false;
@@ -315,7 +306,6 @@ function outlinePage(request) {
       block: root,
       seen: true,
       inCell: matchesCss(root, "td *, th *"),
-      unstyled: request.within === null && !modal && !pageRestylesText(),
     };
     outliner.visit(root, place, parentOf(root));
     outliner.walk(0);
