@@ -120,7 +120,8 @@ class Tool:
             return True
         if value == "":
             return annotations[name] not in (str, str | None)
-        return self.schema["properties"][name].get("type") != ("array" if value == [] else "object")
+        kind: str | None = self.schema["properties"][name].get("type")
+        return kind != ("array" if value == [] else "object")
 
 
 def tool(
