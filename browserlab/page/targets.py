@@ -38,7 +38,17 @@ async def join_page(browser: Browser, settings: Settings, joining: Awaitable[Jso
 
 async def create_context(browser: Browser) -> str:
     """A browser context, which lasts until it is disposed of or the connection ends."""
-    return await _targets_of(browser).create_context()
+    creating = asyncio.ensure_future(_targets_of(browser).create_context())
+    try:
+        return await asyncio.shield(creating)
+    except asyncio.CancelledError:
+        spawn(_discard_context(browser, creating))
+        raise
+
+
+async def _discard_context(browser: Browser, creating: asyncio.Task[str]) -> None:
+    with contextlib.suppress(BrowserlabError):
+        await dispose_context(browser, await creating)
 
 
 async def dispose_context(browser: Browser, context_id: str) -> None:

@@ -1,5 +1,6 @@
 """Tabs of one session share cookies and storage, and sessions share nothing."""
 
+import asyncio
 import os
 import signal
 
@@ -10,7 +11,7 @@ from pydantic_ai.models.function import FunctionModel
 import browserlab as bl
 from browserlab import loop
 from browserlab.agent.idle import IdleTimer
-from tests.browsers.rig import listening_browser
+from tests.browsers.rig import listening_browser, until
 from tests.site import LOOPBACK_ONLY
 from tests.workflows.test_exporting import run_pytest
 
@@ -200,6 +201,8 @@ def test_it_starts_afresh(lab, tab, user):
     assert len(lab.tabs()) == 1
     tab.goto("{url}")
     assert (tab.cookies.to_dict(), tab.storage.to_dict()) == ({{}}, {{}})
+    assert tab.clipboard.read() == ""
+    tab.clipboard.write(user)
     tab.cookies["who"] = tab.storage["who"] = user
     lab.open("{url}").expect("p", text=user)
     lab.open("{url}", session="other").expect("p", text="nobody")
@@ -211,3 +214,20 @@ def test_the_tab_fixture_is_isolated_in_a_lab_that_tests_share(whoami, tmp_path)
     (tmp_path / "test_users.py").write_text(SHARED_LAB.format(url=whoami, flag=LOOPBACK_ONLY))
     printed = run_pytest(tmp_path).stdout
     assert "2 passed" in printed, printed
+
+
+@slow
+def test_a_session_that_is_interrupted_as_it_starts_leaves_no_context(new_lab):
+    (lab := new_lab()).open()
+
+    async def contexts():
+        return (await lab.browser.connection.root.send("Target.getBrowserContexts"))["browserContextIds"]
+
+    os.kill(lab.browser.pid, signal.SIGSTOP)
+    try:
+        with pytest.raises(TimeoutError):
+            loop.run(asyncio.wait_for(lab.aio.open(session="late"), 0.3))
+    finally:
+        os.kill(lab.browser.pid, signal.SIGCONT)
+    until(lambda: loop.run(contexts()) == [])
+    assert lab.sessions() == []
