@@ -9,24 +9,24 @@ from tests.soak.pages import FRUITS, ROWS
 from tests.soak.seat import Seat, same
 
 
-def _word(seat: Seat) -> str:
+def random_word(seat: Seat) -> str:
     return "".join(seat.chance.choices("abcdefghijklmnopqrstuvwxyz0123456789", k=seat.chance.randint(3, 20)))
 
 
-async def _click_once(seat: Seat, target: object) -> None:
+async def click_once(seat: Seat, target: object) -> None:
     before = await seat.do.eval("+add.dataset.clicks")
     await seat.do.click(target)
     same(await seat.do.eval("+add.dataset.clicks"), before + 1)
 
 
 async def click(seat: Seat) -> None:
-    await _click_once(seat, seat.chance.choice(["#add", bl.by(role="button", name="Add")]))
+    await click_once(seat, seat.chance.choice(["#add", bl.by(role="button", name="Add")]))
 
 
 async def click_ref(seat: Seat) -> None:
     refs = [each.ref for each in (await seat.do.snapshot()).elements if each.name == "Add"]
     same(len(refs), 1)
-    await _click_once(seat, refs[0])
+    await click_once(seat, refs[0])
 
 
 async def click_in_frame(seat: Seat) -> None:
@@ -43,12 +43,12 @@ async def click_in_frame(seat: Seat) -> None:
 
 
 async def type_word(seat: Seat) -> None:
-    await seat.do.type(bl.by(label="Word"), word := _word(seat))
+    await seat.do.type(bl.by(label="Word"), word := random_word(seat))
     same(await seat.do.eval("word.value"), word)
 
 
 async def press(seat: Seat) -> None:
-    word = _word(seat)
+    word = random_word(seat)
     await seat.do.eval("text => { word.value = text; word.focus(); word.setSelectionRange(99, 99) }", word)
     await seat.do.press("Backspace")
     same(await seat.do.eval("word.value"), word[:-1])
@@ -85,12 +85,12 @@ async def scroll(seat: Seat) -> None:
 
 
 async def answer_prompt(seat: Seat) -> None:
-    await seat.use((await seat.do.click("#ask")).dialog).accept(word := _word(seat))
+    await seat.use((await seat.do.click("#ask")).dialog).accept(word := random_word(seat))
     same(await seat.do.eval("answer"), word)
 
 
 async def wait(seat: Seat) -> None:
-    await seat.do.eval("text => { word.value = text }", word := _word(seat))
+    await seat.do.eval("text => { word.value = text }", word := random_word(seat))
     await seat.do.click("#later")
     await seat.do.expect("#late", text=word)
     same(await seat.do.eval("late.textContent"), word)
@@ -112,7 +112,7 @@ async def fetch(seat: Seat) -> None:
 
 
 async def log(seat: Seat) -> None:
-    await seat.do.eval("text => console.log(text)", word := _word(seat))
+    await seat.do.eval("text => console.log(text)", word := random_word(seat))
     same((await seat.do.console())["text"].iloc[-1], word)
 
 

@@ -38,6 +38,8 @@ def report_strays(folder: Path, journal: Writer) -> None:
     logging.captureWarnings(True)
     # Twenty tabs and a popup earn this advice.
     warnings.filterwarnings("ignore", r"\d+ tabs are open", bl.BrowserlabWarning)
+    # The error of each of those pages is judged.
+    warnings.filterwarnings("ignore", r"\d+ of \d+ pages failed", bl.BrowserlabWarning)
     sys.unraisablehook = threading.excepthook = unhandled
     faulthandler.register(signal.SIGUSR1, (folder / "stacks").open("w"))
 
@@ -66,10 +68,14 @@ def _descriptors() -> list[str]:
     return sorted(re.sub(r":\[\d+]", "", link) for link in links)
 
 
+async def _contexts(lab: bl.Lab) -> int:
+    return len((await lab.browser.connection.root.send("Target.getBrowserContexts"))["browserContextIds"])
+
+
 def of_running(lab: bl.Lab) -> dict[str, Any]:
     tabs = lab.tabs()
     windows = [each["url"] for each in tabs[0].cdp("Target.getTargets")["targetInfos"] if each["type"] == "page"]
     records = sum(1 for _ in read_lines(lab.audit.folder))
     strangers = sorted(set(windows) - {tab.url for tab in tabs})
-    counts = {"tabs": len(tabs), "windows": len(windows), "records": records}
+    counts = {"tabs": len(tabs), "windows": len(windows), "sessions": loop.run(_contexts(lab)), "records": records}
     return holdings() | counts | {"strangers": strangers, "head": lab.audit.head}

@@ -1,7 +1,8 @@
 """One of the workload's places for a tab, and what that tab should be showing."""
 
+import contextlib
 import random
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,9 +44,15 @@ class Seat:
     def do(self) -> Any:
         return self.use(self.tab)
 
-    def pick_page(self) -> tuple[int, str]:
+    @contextlib.asynccontextmanager
+    async def inside(self, block: Any) -> AsyncIterator[Any]:
+        """`async with` or `with`, to suit the API in use."""
+        async with contextlib.AsyncExitStack() as stack:
+            yield await stack.enter_async_context(block) if self.awaits else stack.enter_context(block)
+
+    def pick_page(self, path: str = "/form") -> tuple[int, str]:
         number = self.chance.randrange(10**9)
-        return number, f"{self.chance.choice(self.sites)}/form?{number}"
+        return number, f"{self.chance.choice(self.sites)}{path}?{number}"
 
 
 def same(found: object, wanted: object) -> None:

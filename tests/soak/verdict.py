@@ -10,6 +10,7 @@ from pathlib import Path
 from browserlab.guard.audit import AuditLog
 from browserlab.lab.timeline import MAX_ACTIONS
 from tests.soak.conductor import Findings, Size
+from tests.soak.features import FEATURES
 from tests.soak.journal import Entry
 
 MEMORY_GROWTH = 0.03
@@ -64,6 +65,9 @@ def _work(found: Findings, size: Size) -> Iterator[Row]:
     actions, navigations, repairs = (len(found.journal.of(kind)) for kind in ("action", "navigation", "repair"))
     done = f"{actions} actions, {navigations} navigations, {repairs} loads to open or restore a tab"
     yield Row("Checked steps", done, actions >= size.actions and navigations >= size.navigations)
+    runs = collections.Counter(each["name"] for each in found.journal.of("action"))
+    features = {feature.__name__: runs[feature.__name__] for feature in FEATURES}
+    yield Row("Every feature", str(features), all(features.values()))
     struck: collections.Counter[str] = collections.Counter()
     for fault in found.faults:
         struck[fault["kind"]] += fault["count"]
@@ -83,10 +87,10 @@ def _work(found: Findings, size: Size) -> Iterator[Row]:
 
 def _leftovers(found: Findings, size: Size) -> Iterator[Row]:
     before, after, censuses = found.before, found.after, found.censuses
-    shapes = {(each["browsers"], each["tabs"], each["windows"]) for each in censuses}
+    shapes = {(each["browsers"], each["tabs"], each["windows"], each["sessions"]) for each in censuses}
     strangers = sorted({url for each in censuses for url in each["strangers"]})
     counted = f"{sorted(shapes)}; windows without a tab: {strangers}"
-    yield Row("Browsers, tabs and windows after each leg", counted, shapes == {(1, size.tabs, size.tabs)})
+    yield Row("Browsers, tabs, windows and sessions after each leg", counted, shapes == {(1, size.tabs, size.tabs, 0)})
     yield Row("No process left", f"{after['processes']} of {found.processes_seen} seen", not after["processes"])
     yield Row("No profile or temporary file left", str(after["files"]), not after["files"])
     yield Row("No task left", str(after["tasks"]), not after["tasks"])

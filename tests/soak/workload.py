@@ -13,6 +13,7 @@ from typing import Any
 import browserlab as bl
 from tests.soak import census, navigations
 from tests.soak.actions import ACTIONS, answer_prompt, click_in_frame
+from tests.soak.features import FEATURES
 from tests.soak.journal import Writer
 from tests.soak.navigations import NAVIGATIONS
 from tests.soak.seat import Seat, same
@@ -40,9 +41,13 @@ class Workload:
         await asyncio.gather(*(self._work(seats, awaits=True) for seats in shares if seats))
 
     def restore(self) -> None:
-        """Bring every seat back to a working page, and close the popups of steps that were cut short."""
+        """Bring every seat back to a working page, and close what steps that were cut short have opened."""
+        for session in self.lab.sessions():
+            self.lab.close_session(session)
+        names = {seat.name for seat in self._seats}
         for tab in self.lab.tabs():
-            if tab.name is None:
+            # A map or a crawl must have closed its own tabs.
+            if tab.name not in names and "/book/" not in tab.url:
                 tab.close()
         for seat in self._seats:
             seat.awaits = False
@@ -69,7 +74,7 @@ class Workload:
                 ways = {way: each for way, each in NAVIGATIONS.items() if seat.earlier or way is not navigations.back}
                 await self._navigate(seat, "navigation", *_pick(seat.chance, ways))
             else:
-                action, record = _pick(seat.chance, ACTIONS)
+                action, record = _pick(seat.chance, ACTIONS | FEATURES)
                 with self._step(seat, "action", action.__name__, record):
                     if action is answer_prompt:  # Cut short, it may leave its dialog open.
                         number, seat.number = seat.number, None
@@ -112,7 +117,7 @@ class Workload:
             self._journal.add(kind, name=name, seconds=time.time() - began, **facts)
 
 
-def _pick(chance: random.Random, table: dict[Any, tuple[int, str]]) -> tuple[Any, str]:
+def _pick(chance: random.Random, table: dict[Any, tuple[float, str]]) -> tuple[Any, str]:
     [step] = chance.choices(list(table), [weight for weight, _ in table.values()])
     return step, table[step][1]
 
