@@ -15,7 +15,7 @@ from browserlab.controller.permission import approval_key, check_page, guarding_
 from browserlab.controller.tab_state import TabState
 from browserlab.deadline import Deadline, NotYet, seconds_of
 from browserlab.errors import BrowserlabError, DeadlineError, NavigationError, NotFoundError
-from browserlab.guard.policy import current_actor, policy_applies
+from browserlab.guard.policy import current_actor, policy_applies, serves_agent
 from browserlab.guard.secret_text import redact_url
 from browserlab.interact.elements import Node
 from browserlab.interact.frame_owners import focused
@@ -119,6 +119,8 @@ async def _act(tab: TabState, call: Call, act: Act[T]) -> T:
     writes = call.rules.effect.writes
     if writes:
         require_audit_log(tab.lab, call)
+    if serves_agent() or writes or call.rules.effect.locks:
+        await tab.page.emulation.permissions.note_user(is_agent=serves_agent())
     try:
         with tab.page.requests.giving_input(call.intent.texts) if writes else contextlib.nullcontext():
             if not policy_applies():

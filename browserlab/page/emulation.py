@@ -43,10 +43,7 @@ class Emulation:
         self.screen: Screen = page.opener.emulation.screen if page.opener else Screen()
         self._page = page
         self._fills_window = False
-        inherited = page.opener.emulation.permissions if page.opener else None
-        self.permissions: Permissions = Permissions(
-            page.session, page.target_id, inherited, lambda: page.interception.loopback.restore()
-        )
+        self.permissions: Permissions = Permissions(page)
         page.session_added.connect(self._prepare)
         page.worker_added.connect(self._prepare_worker)
 
@@ -67,14 +64,14 @@ class Emulation:
                         f'timezone={screen.timezone!r} is unknown. Pass one such as "Europe/Berlin".'
                     ) from None
         try:
-            await self.permissions.set(screen._permission_states())
-            await asyncio.gather(*_send_conditions(page.session, screen, before, is_tab=True))
+            await self.permissions.change(screen._permission_states(), screen.geolocation)
+            await asyncio.gather(*_send_conditions(page.session, screen, before))
         except BrowserlabError:
             page.session.send("Emulation.setTimezoneOverride", {"timezoneId": before.timezone or ""})
             raise
         self.screen, self._fills_window = screen, self._fills_window and not reset
         for session in page.sessions[1:]:
-            _send_conditions(session, screen, before, is_tab=False)
+            _send_conditions(session, screen, before)
         for worker in page.workers:
             _send_network(worker, screen, before)
         if sets_clock or not screen.time:
@@ -133,7 +130,7 @@ class Emulation:
         session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
         if self.screen != Screen():
             self._send_overrides(session)
-            _send_conditions(session, self.screen, Screen(), is_tab=session is self._page.session)
+            _send_conditions(session, self.screen, Screen())
         if session is self._page.session:
             self._send_size()
 
@@ -169,17 +166,10 @@ class Emulation:
         return self._page.session.send("Emulation.setDeviceMetricsOverride", metrics | {"mobile": screen.mobile})
 
 
-def _send_conditions(session: Session, screen: Screen, before: Screen, *, is_tab: bool) -> list[asyncio.Future[Json]]:
-    """Only what has changed, since a page that watches its position is told of each one that is sent."""
+def _send_conditions(session: Session, screen: Screen, before: Screen) -> list[asyncio.Future[Json]]:
     sent = _send_network(session, screen, before)
     if screen.cpu != before.cpu:
         sent.append(session.send("Emulation.setCPUThrottlingRate", {"rate": screen.cpu}))
-    # The place is the whole tab's. If a frame's session set it too, it would be cleared when that frame goes.
-    if screen.geolocation != before.geolocation and is_tab:
-        if screen.geolocation:
-            sent.append(session.send("Emulation.setGeolocationOverride", {"accuracy": 1} | screen.geolocation))
-        else:
-            sent.append(session.send("Emulation.clearGeolocationOverride"))
     return sent
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from browserlab import urls
@@ -37,6 +37,8 @@ class Interception:
         self.takes_response: Callable[[Json], bool] | None = None
         """Whether the tab's own user takes a paused response, to read and end it. Call `refresh` after a change."""
         self.gets_secret_headers: Callable[[str], bool] = lambda url: False
+        self.mocked: deque[str] = deque(maxlen=256)
+        """The network's ids of the latest requests that a rule has answered in the server's place."""
         self._page = page
         self.loopback = LoopbackAccess(page.browser, page.session, page.frames, AddressSpace(page.settings.args))
         self._secret_headers = secret_headers(page.settings.headers)
@@ -148,8 +150,13 @@ class Interception:
             return
         answer, source = self._answer_by_rules(event)
         loads_document = event["resourceType"] == "Document" and not (answer and answer.failure)
+        updates = []
+        if loads_document and self._page.emulation.permissions.note_request(event):
+            updates.append(self._page.emulation.permissions.update)
         if loads_document and self.loopback.note_request(event, source):
-            spawn(self._answer_after_permissions(session, event, answer))
+            updates.append(self.loopback.update)
+        if updates:
+            spawn(self._answer_after(updates, session, event, answer))
         else:
             self._answer(session, event, answer)
 
@@ -161,8 +168,11 @@ class Interception:
                     return answer, "trusted mock" if rule.is_trusted else "untrusted mock"
         return None, "server"
 
-    async def _answer_after_permissions(self, session: Session, event: Json, answer: Answer | None) -> None:
-        await self.loopback.update()
+    async def _answer_after(
+        self, updates: Sequence[Callable[[], Awaitable[None]]], session: Session, event: Json, answer: Answer | None
+    ) -> None:
+        for update in updates:
+            await update()
         self._answer(session, event, answer)
 
     def _answer(self, session: Session, event: Json, answer: Answer | None) -> None:
@@ -171,6 +181,7 @@ class Interception:
         if answer and answer.failure:
             session.send("Fetch.failRequest", request_id | {"errorReason": answer.failure}, urgent=True)
         elif answer:
+            self.mocked.append(event.get("networkId") or event["requestId"])
             session.send("Fetch.fulfillRequest", request_id | fulfilment(Request.of(event), answer), urgent=True)
         elif self._secret_headers or self._confined:
             spawn(self._continue_with(session, request_id, self._headers_for(event["request"])))

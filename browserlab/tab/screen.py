@@ -60,7 +60,7 @@ class ScreenMethods(TabMethods):
             cpu: How many times slower scripts and layout run, from 1 to 100.
             geolocation: (latitude, longitude), or a dict of those and `accuracy`; or False. It grants its permission.
             permissions: Names to grant, such as "notifications"; a dict of names and "granted", "denied" or "prompt";
-                or False. They hold for all sites and tabs of the tab's session, until it closes.
+                or False. They hold for the sites that the tab visits, until it closes.
             reset: Undo all earlier emulation first.
             timeout: Seconds to wait, in place of the Lab's `timeout`.
 

@@ -149,6 +149,45 @@ def test_permissions_add_up_and_each_tab_takes_back_only_its_own(lab, site):
 
 
 @pytest.mark.slow
+def test_a_tabs_place_opens_no_position_to_other_tabs(lab, site):
+    tab, earlier = lab.open(session="placed"), lab.open(site.page(""), session="placed")
+    tab.emulate(geolocation=(1, 2))
+    tab.goto(site.page(f"<script>const atStart = ({PLACE})()</script>"))
+    assert tab.eval("atStart") == [1, 2]
+    later = lab.open(site.page(""), session="placed")
+    failure = "new Promise((done) => navigator.geolocation.watchPosition(done, (e) => done([e.code, e.message])))"
+    assert earlier.eval(failure) == later.eval(failure) == [2, ""]  # A real look-up that fails gives a reason.
+    later.goto(site.cross_site(""))
+    assert state_of(later, "geolocation") == "prompt"
+
+
+@pytest.mark.slow
+def test_a_file_gets_its_tabs_place(lab, tmp_path):
+    (tmp_path / "map.html").write_text("Map")
+    tab = lab.open((tmp_path / "map.html").as_uri())
+    tab.emulate(geolocation=(1, 2))
+    assert tab.eval(PLACE) == [1, 2]
+
+
+@pytest.mark.slow
+def test_a_granted_clipboard_is_closed_to_other_sites_and_to_agents(lab, site):
+    reads = """<body><script>
+    navigator.permissions.query({name: 'clipboard-read'}).then(({state}) => document.body.append(state))</script>"""
+    own, elsewhere = site.page(reads), site.cross_site(reads)
+    tab, other = lab.open(own, session="copying"), lab.open(elsewhere, session="copying")
+    tab.emulate(permissions=["clipboard-read"])
+    assert [state_of(each, "clipboard-read") for each in (tab, other)] == ["granted", "prompt"]
+    for used, url in ((other, own), (tab, own), (tab, elsewhere)):
+        with bl.acting_as("agent"):
+            used.goto(url)
+        used.expect("body", text="denied")
+        used.eval("1")  # The tab is its owner's again.
+    assert state_of(tab, "clipboard-read") == "denied"
+    tab.goto(own)
+    tab.expect("body", text="granted")
+
+
+@pytest.mark.slow
 def test_an_agent_gains_no_permission(lab, site):
     tab = lab.open(site.page(""))
     tab.emulate(permissions={"camera": "denied"}, offline=True)
