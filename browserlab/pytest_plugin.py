@@ -61,7 +61,10 @@ def tab(request: pytest.FixtureRequest, lab: bl.Lab) -> Iterator[bl.Tab]:
         yield lab.open()
     else:
         with _in_new_session(lab):
-            yield lab.open()
+            fresh = lab.open()
+            if fresh.aio._tab.page.browser.headless:  # With a window, the clipboard is the person's.
+                fresh.clipboard.write("")
+            yield fresh
 
 
 @contextlib.contextmanager

@@ -188,6 +188,13 @@ def _is_at(wanted: Words, url: str) -> bool:
     """A whole address must be the same, so that /cart does not pass for /cart/empty."""
     if isinstance(wanted, str) and re.fullmatch(r"[a-z]+://[^*]*", wanted):
         return unquote(url) in (unquote(wanted), f"{unquote(wanted)}/")
+    if isinstance(wanted, str) and re.fullmatch(r"\*?/[^?=&]*", wanted):
+        # A path must be in the path, so that /cart does not pass for /login?next=/cart.
+        return _has_part(wanted, url) and _has_part(wanted, re.sub(r"\?[^#]*", "", url))
+    return _has_part(wanted, url)
+
+
+def _has_part(wanted: Words, url: str) -> bool:
     return any(urls.matcher(wanted).search(each) for each in (url, unquote(url)))
 
 

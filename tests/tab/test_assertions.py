@@ -30,6 +30,11 @@ def test_the_address_and_the_title_are_awaited(show, site):
     for url in (done, f"{site.url}/café/done", "/café", re.compile("done$")):
         tab.expect(url=url, title="Your Cart", exact_case=True)
     unmet("expected the address .*found 'http", tab.expect, url=f"{site.url}/café")
+    tab.eval("history.replaceState(null, '', '?next=/cart')")
+    for url in ("next=/cart", "/done", "/done?next=/cart"):
+        tab.expect(url=url)
+    for url in ("/cart", "*/cart"):
+        unmet("expected the address", tab.expect, url=url)
     unmet("found 'Your Cart'", tab.expect, title="your cart", exact_case=True)
     for bad in ({}, {"text": "Cart"}, {"exact_case": True}, {"url": 5}):
         with pytest.raises(bl.InvalidArgumentError):
