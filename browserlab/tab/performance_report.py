@@ -110,7 +110,8 @@ def _bars(report: Performance) -> list[_Bar]:
         remark = "pending" if row["pending"] else failure
         bars.append(_Bar(_short(row["url"]), row["start"], row["duration"], _RED if failure else _BLUE, remark))
     for row in report.long_tasks.head(_SHOWN_TASKS).astype(object).fillna("").to_dict("records"):
-        label = " ".join(filter(None, ("Long task", row["function"], _short(row["script"]))))
+        source = " in ".join(filter(None, (row["function"], _short(row["script"]))))
+        label = f"Long task: {source}" if source else "Long task"
         bars.append(_Bar(label, row["start"], row["duration"], _ORANGE))
     return sorted(bars, key=lambda bar: bar.start)
 
