@@ -18,8 +18,6 @@ from pydantic_ai.models import ModelRequestContext, ModelRequestParameters
 _HOW_TO_CALL = """To call a tool, reply in this form and with nothing else:
 <tool_call>[{"name": "tool_name", "arguments": {"argument": "value"}}]</tool_call>
 Leave out optional arguments. Make one call, and wait for its result. When the task is done, answer in plain words."""
-# Without it, a small model repeats the result.
-_WHAT_NEXT = "If my task needs another step, make that call now. If it is done, answer me in plain words."
 
 _TAGGED = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)", re.DOTALL)
 # Models also put a call in a code fence, or in a tag of their own choice.
@@ -141,4 +139,4 @@ def _answer_as_text(part: Any) -> Any:
         return part
     # A page must not be able to close the tag, and so pass for the person. JSON reads \/ as /.
     escaped = answer.replace("</", r"<\/")
-    return ai.UserPromptPart(f"<tool_response>{escaped}</tool_response>\n{_WHAT_NEXT}")
+    return ai.UserPromptPart(f"<tool_response>{escaped}</tool_response>")
