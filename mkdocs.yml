@@ -59,6 +59,7 @@ nav:
           - guides/workflows.md
           - guides/schedules.md
           - guides/agents.md
+          - guides/local-models.md
           - guides/queries.md
           - guides/policy.md
           - guides/secrets.md
