@@ -14,6 +14,7 @@ from browserlab.cdp.session import Json
 from browserlab.guard.redaction import redact_string
 from browserlab.guard.traffic import Scrubber, clean_body
 from browserlab.page.console import Message
+from browserlab.page.page import Page
 from browserlab.workflows.writes.requests import Write, refusal_in, words_of
 
 _PENDING = "The page is still waiting for a server. Use browser_wait before you judge the result."
@@ -41,7 +42,7 @@ async def facts_of(call: ToolCall, effects: Effects) -> Json:
     await page.console.catch_up(_CATCH_UP_SECONDS)
     for sent in effects.writes + effects.failed:
         scrubber.learn(sent.request.url, (), (sent.request.request_body or "").encode(errors="replace"), b"")
-    lines = _Lines(effects, scrubber, page.url)
+    lines = _Lines(effects, scrubber, page)
     # The failures go first, so that they are not the ones left out.
     writes = sorted(effects.writes, key=lambda each: not each.last.has_failed)
     facts = {
@@ -53,14 +54,16 @@ async def facts_of(call: ToolCall, effects: Effects) -> Json:
 
 
 class _Lines:
-    def __init__(self, effects: Effects, scrubber: Scrubber, page_url: str) -> None:
-        self._effects, self._scrubber, self._host = effects, scrubber, urlsplit(page_url).netloc
+    def __init__(self, effects: Effects, scrubber: Scrubber, page: Page) -> None:
+        self._effects, self._scrubber, self._host = effects, scrubber, urlsplit(page.url).netloc
+        self._mocked = page.interception.mocked
 
     def of_request(self, sent: Write) -> str:
         request = sent.request
         if request.method == "SEND":
             return self._dated(f"WebSocket message to {self._place(request.url)}", request.serial)
-        return self._dated(f"{request.method} {self._place(request.url)} {self._result(sent)}", request.serial)
+        mocked = " (mocked)" if request.request_id in self._mocked else ""
+        return self._dated(f"{request.method} {self._place(request.url)}{mocked} {self._result(sent)}", request.serial)
 
     def of_error(self, error: Message) -> str:
         """Without the stack, of which the first place is enough."""

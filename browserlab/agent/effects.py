@@ -1,5 +1,6 @@
 """The writes, failed requests and errors that a tab has had since an agent's last answer."""
 
+import math
 from dataclasses import dataclass, field
 
 from browserlab.controller.tab_state import TabState
@@ -36,7 +37,9 @@ class EffectReader:
     """Gives each effect once, and follows a request until it has an answer."""
 
     def __init__(self, tab: TabState, since: int) -> None:
-        self._tab, self._since = tab, since
+        self._tab = tab
+        self.since = since
+        """The serial of the latest entry that has been read."""
         self._unanswered: set[Exchange] = set()
 
     def read(self, began: int, *, is_action: bool) -> Effects:
@@ -44,8 +47,8 @@ class EffectReader:
         exchanges = visible_exchanges(self._tab)
         errors = [each for each in visible_messages(self._tab) if each.level == "error"]
         entries: list[Entry] = [*exchanges, *errors]
-        since, self._since = self._since, max([self._since, *(each.serial for each in entries)])
-        if since == self._since and not self._unanswered:
+        since, self.since = self.since, max([self.since, *(each.serial for each in entries)])
+        if since == self.since and not self._unanswered:
             return Effects(began)
 
         def is_of_action(entry: Entry) -> bool:
@@ -55,7 +58,7 @@ class EffectReader:
         effects = Effects(began, errors=[each for each in errors if each.serial > since and each not in background])
         for sent in with_redirects(exchanges, self._tab.page.requests.input_texts):
             request = sent.request
-            may_be_caused = is_of_action(request) or request.input_at is not None
+            may_be_caused = is_of_action(request) or request.input_at is not None or self._is_untouched_popup()
             is_new = request.serial > since and not _is_background(sent, background)
             if request in self._unanswered or (is_new and (may_be_caused or _has_failed(sent))):
                 self._add(sent, effects)
@@ -75,6 +78,11 @@ class EffectReader:
         if self._is_waiting(sent):
             effects.waiting.append(sent)
 
+    def _is_untouched_popup(self) -> bool:
+        """All that it does follows from the action that opened it."""
+        page = self._tab.page
+        return page.opener is not None and page.requests.input_at == -math.inf
+
     def _is_shown_page(self, request: Exchange) -> bool:
         """An answer gives its status already."""
         return request.type == "document" and request.loader_id == self._tab.page.frames.main.document.loader_id
@@ -82,6 +90,8 @@ class EffectReader:
     def _is_waiting(self, sent: Write) -> bool:
         """No more events come for a request once its document has gone."""
         request = sent.request
+        if self._tab.page.is_closed:
+            return False
         if request.type == "document":
             return sent.is_pending and _is_write(request)
         is_alive = any(request.loader_id == frame.document.loader_id for frame in self._tab.page.frames)

@@ -2,16 +2,15 @@
 
 import asyncio
 import datetime as dt
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mcp import MCPError, types
 
+from browserlab.agent.masking import with_masked_addresses
 from browserlab.errors import StorageError
 from browserlab.files import save_file
-from browserlab.guard.secret_text import redact_url
 from browserlab.known_secrets import scrub
 
 if TYPE_CHECKING:
@@ -67,7 +66,7 @@ class Tables:
         raise MCPError(types.INVALID_PARAMS, f"There is no resource {uri!r:.200}. resources/list has the tables.")
 
     def _masked_csv(self, name: str) -> str:
-        text = re.sub(r'https?://[^\s",]+', lambda url: redact_url(url[0]), self._as_csv(self._frames[name]))
+        text = self._as_csv(with_masked_addresses(self._frames[name]))
         return scrub(text).encode(errors="replace").decode()
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from browserlab.agent import budget
 from browserlab.agent.answers import CHALLENGE
 from browserlab.agent.definition import Reply
+from browserlab.agent.masking import masked_csv
 from browserlab.agent.session import ToolCall
 from browserlab.cdp.session import Json
 from browserlab.controller.call import Call
@@ -23,6 +24,8 @@ from browserlab.tab.outcome import Outcome
 
 if TYPE_CHECKING:
     import pandas as pd
+
+UNCHANGED = "Nothing on the page has changed."
 
 _SHORT = 4000
 _SNAPSHOT_SECONDS = 3
@@ -67,6 +70,13 @@ async def _settle(page: Page) -> None:
             await asyncio.sleep(0.02)
 
 
+async def _settle_popup(popup: Page) -> None:
+    """What a popup sends as it loads belongs to the action that opened it."""
+    with contextlib.suppress(TimeoutError, BrowserlabError):
+        async with asyncio.timeout(_SETTLING_SECONDS):
+            await _settle(popup)
+
+
 async def of_viewport(call: ToolCall, facts: Json) -> Reply:
     """A reply that shows what is in the viewport, once the page has settled."""
     snapshot = await try_snapshot(call, viewport=True, settle=True)
@@ -79,6 +89,8 @@ async def of_action(call: ToolCall, act: Callable[[], Awaitable[Outcome]]) -> Re
     page = call.state.page
     before, document = await try_snapshot(call), page.frames.main.document
     facts = of_outcome(await act())
+    for popup in [each for each in call.lab.tabs.values() if each.id == facts.get("popup")]:
+        await _settle_popup(popup.page)
     if not page.is_closed and not page.dialogs.open and (before is None or page.frames.main.document is not document):
         return await of_viewport(call, facts)
     after = await try_snapshot(call, settle=True)
@@ -90,11 +102,11 @@ async def of_action(call: ToolCall, act: Callable[[], Awaitable[Outcome]]) -> Re
         return Reply("It was done, but the page could not be read afterwards. Take a snapshot.", facts)
     changes = after.diff(before).text
     changes = _LOST_FOCUS.sub("", changes).strip() or changes
-    return Reply(_short(changes or "Nothing on the page has changed."), facts | of_snapshot(after).facts)
+    return Reply(_short(changes or UNCHANGED), facts | of_snapshot(after).facts)
 
 
 def beside_effects(text: str) -> str:
-    """An action's text, if the action has also sent something or caused an error."""
+    """An action's text, if the action has also sent or opened something, or caused an error."""
     return _ONLY_FOCUS.sub(r"\1 \2", text)
 
 
@@ -119,7 +131,7 @@ def line_of(element: Element) -> str:
 
 async def of_frame(call: ToolCall, frame: "pd.DataFrame") -> Reply:
     """A table as CSV. The whole DataFrame is kept in the session, for the person."""
-    text = await asyncio.to_thread(lambda: frame.to_csv(index=False, lineterminator="\n"))
+    text = await asyncio.to_thread(masked_csv, frame)
     return Reply(text, {"table": call.session.keep(frame), "rows": len(frame)})
 
 

@@ -9,8 +9,7 @@ from browserlab import context, loop
 from browserlab.agent import answers, reports
 from browserlab.agent.answers import Answer
 from browserlab.agent.definition import TOOLS, Reply, Tool
-from browserlab.agent.effect_facts import facts_of
-from browserlab.agent.effects import EffectReader
+from browserlab.agent.effect_tracker import LISTS, EffectTracker
 from browserlab.agent.hints import hint_for
 from browserlab.agent.idle import IdleTimer
 from browserlab.agent.session import ToolCall, ToolSession
@@ -46,7 +45,7 @@ class ToolRunner:
     def __init__(self, session: ToolSession, tools: Callable[[], Mapping[str, Tool]]) -> None:
         self.session, self._tools = session, tools
         self._kept: dict[tuple[str, str], _PagedText] = {}
-        self._effects: dict[TabState, EffectReader] = {}
+        self._effects = EffectTracker(session.lab)
         self._last_place: Json = {}
 
     async def run(self, name: object, arguments: object) -> Answer:
@@ -57,6 +56,7 @@ class ToolRunner:
             lab.feature(IdleTimer).busy(),
             acting_as("agent"),
             context.changed(session=self.session.browser_session),
+            self._effects.during_call(began),
             no_progress_bars(),
             loop.collected_warnings() as warnings,
         ):
@@ -83,14 +83,14 @@ class ToolRunner:
                     raise InvalidArgumentError(f"offset={offset} is past the end, {len(reply.text)}. Start at 0.")
             except BrowserlabError as error:
                 refusal = answers.refusal(error) | await self._tab_facts(call)
-                refusal |= await self._effect_facts(call, began, is_action=is_action)
+                refusal |= await self._effects.facts(call, began, is_action=is_action)
                 return answers.fitted(_with_events(refusal, call), None)
             except Exception as error:  # noqa: BLE001 - a model gets an answer, whatever happens.
                 log.exception("The tool %r failed", name)
                 failure = {"ok": False, "error": "internal", "message": f"The tool failed: {type(error).__name__}."}
                 return answers.fitted(failure | await self._tab_facts(call), None)
-            effects = await self._effect_facts(call, began, is_action=is_action)
-            if is_action and effects.keys() & {"writes", "failed_requests", "page_errors"}:
+            effects = await self._effects.facts(call, began, is_action=is_action)
+            if is_action and (effects.keys() & LISTS or reply.facts.keys() & {"popup", "download"}):
                 reply.text = reports.beside_effects(reply.text)
             place = await self._tab_facts(call, only_news=tool.kind == "acts")
             facts = {"ok": True} | place | reply.facts | effects | {"untrusted": answers.UNTRUSTED}
@@ -138,15 +138,6 @@ class ToolRunner:
         if tool.kind == "acts":
             raise InvalidArgumentError(f"offset={offset} goes on in an earlier answer, and there is none. Start at 0.")
         return None
-
-    async def _effect_facts(self, call: ToolCall, began: int, *, is_action: bool) -> Json:
-        tab = call.chosen
-        if tab is None or not tab.lab.allowed_origins.allows_unasked(tab.page.url):
-            return {}
-        reader = self._effects.setdefault(tab, EffectReader(tab, began))
-        self._effects = {each: kept for each, kept in self._effects.items() if not each.page.is_closed}
-        facts = await facts_of(call, reader.read(began, is_action=is_action))
-        return facts | {"untrusted": answers.UNTRUSTED} if facts else {}
 
     async def _tab_facts(self, call: ToolCall, *, only_news: bool = False) -> Json:
         """With `only_news`, the address and title are left out if the last answer had the same."""

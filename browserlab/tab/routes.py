@@ -200,6 +200,8 @@ class RouteMethods(TabMethods):
     async def replay_har(self, path: FilePath, *, offline: bool = True, timeout: float | None = None) -> Route:
         """Answer the tab's requests from a HAR file.
 
+        An agent's replay is limited as its mock is. With `offline`, the requests that it may not answer fail.
+
         Args:
             path: The file to read, which may be another tool's, or a zip file of Playwright's.
             offline: Whether a request that it does not hold fails, or goes to the network.
@@ -211,11 +213,20 @@ class RouteMethods(TabMethods):
         >>> tab.replay_har("shop.har")
         >>> tab.goto(url)
         """
-        call = Call("replay_har", {"path": path}, timeout, intent=Intent(files=(Path(path),)))
+        # A page may run what it is answered, so it needs the same approval as a script.
+        intent = Intent(files=(Path(path),), script=f"The answers in {Path(path).name}")
+        call = Call("replay_har", {"path": path}, timeout, intent=intent)
         with checking(self._tab, call):
             entries = await asyncio.to_thread(read_har, path)
             replay = await asyncio.to_thread(Replay, entries, offline=offline)
-        return await self._add(call, lambda: Rule(replay.answer), replay.missed)
+
+        def rule() -> Rule:
+            if not policy_applies():
+                return Rule(replay.answer)
+            confined = _confined(Rule(replay.answer), self._tab.page.url)
+            return Rule(lambda request: confined.answer_for(request) or (BLOCKED if offline else None))
+
+        return await self._add(call, rule, replay.missed)
 
     async def _add(self, call: Call, make: Callable[[], Rule], missed: list[str] | None = None) -> Route:
         interception = self._tab.page.interception

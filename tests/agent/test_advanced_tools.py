@@ -211,3 +211,57 @@ def test_an_agent_removes_its_own_routes_only(lab, site, call):
     assert tab.eval(reached) == [False, False]
     assert "Requests caught: 1." in call("unroute")["text"]
     assert tab.eval(reached) == [True, False]
+
+
+@slow
+def test_typing_at_the_focus_refuses_to_clear_and_says_when_it_went_nowhere(show, call):
+    tab = show("<input id=who value=Ada>")
+    assert "no field has the focus" in call("type", text="Bo")["text"]
+    call("click", target="#who")
+    assert "needs a target" in call("type", error="invalid_argument", text="Bo", clear=True)["message"]
+    assert tab.eval("who.value") == "Ada"
+    assert call("type", target="#who", text="Bo")["value"] == "Bo"
+    assert call("type", target="#who", text="b", clear=False)["value"] == "Bob"
+
+
+@slow
+def test_an_agents_replay_is_limited_as_its_mock_is(lab, site, restrict, tmp_path):
+    api = site.add('{"left": 5}', "/replayed-stock", headers=JSON)
+    page, har = site.add(f"<title>Old</title>{STOCK % api}", "/replayed-page"), tmp_path / "shop.har"
+    tab = lab.open()
+    with tab.record_har(har):
+        tab.goto(page)
+        tab.wait(text="5 left")
+    site.add('{"left": 0}', "/replayed-stock", headers=JSON)
+    site.add(f"<title>New</title>{STOCK % api}", "/replayed-page")
+    restrict(files=[tmp_path])
+    with bl.acting_as("agent"), pytest.raises(bl.DeniedError):
+        tab.replay_har(har)
+    restrict(True, files=[tmp_path])
+    with bl.acting_as("agent"):
+        tab.replay_har(har, offline=False)
+    tab.goto(page)
+    tab.wait(text="5 left")
+    assert tab.title == "New"
+    with bl.acting_as("agent"):
+        tab.replay_har(har)
+    with pytest.raises(bl.NavigationError):
+        tab.goto(page)
+
+
+@slow
+def test_the_tokens_in_a_tables_addresses_reach_the_person_but_not_the_model(show, call, tools):
+    addresses = ["https://example.com/r?ids=1,2&token=sesame1", "/r?key=sesame2", "https://example.com/r?page=2"]
+    rows = "".join(f"<tr><td><a href='{each}'>Reset</a><td>{each}<td>7" for each in addresses)
+    show(f"<table><tr><th>Name<th>Address<th>Uses{rows}</table>")
+    table = call("table")
+    answers = [
+        table,
+        call("scrape", item="td a", fields={"url": "@href"}),
+        call("data"),
+        call("query", table=table["table"], group_by="Address"),
+        call("query", error="invalid_argument", table=table["table"], aggregate=[{"op": "sum", "column": "Address"}]),
+    ]
+    assert [each for each in answers if "sesame" in str(each)] == []
+    assert table["text"].endswith("Reset,/r?key=[redacted],7\nReset,https://example.com/r?page=2,7\n")
+    assert tools.frames[table["table"]]["Address"].tolist() == addresses

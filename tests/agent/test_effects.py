@@ -1,8 +1,10 @@
 """An answer tells of the writes, failed requests and errors that its action has caused, and of no others."""
 
+import re
 import threading
 
 import pytest
+from websockets.sync.server import serve
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("patient_answers")]
 
@@ -162,3 +164,55 @@ def test_an_action_gives_the_address_and_title_only_when_they_are_new(call, open
     assert "url" in open_page("let clicks = 0; const act = () => clicks++ && history.pushState(0, '', '/next')")
     assert not {"url", "title"} & set(call("click", target="button"))
     assert call("click", target="button")["url"].endswith("/next")
+
+
+def told_by_now(call, first, words):
+    """The writes of an answer and of later ones, once they hold the words."""
+    told = first.get("writes", "")
+    while words not in told:
+        told += call("snapshot", tab=first["tab"]).get("writes", "")
+    return told
+
+
+@pytest.mark.parametrize("afterwards", ["", ".then(() => close())"])
+def test_what_a_popup_sends_is_told_with_the_click_that_opened_it(call, site, open_page, afterwards):
+    site.add("Card declined", "/charge", 402)
+    popup = site.page(f"<p>Paying<script>{POST} post('/charge'){afterwards}</script>")
+    opener = open_page(f"const act = () => open('{popup}')")["tab"]
+    assert re.search(r"in t\d+: (earlier: )?POST /charge", told_by_now(call, call("click", target="button"), "402"))
+    assert not effects(call("snapshot", tab=opener))
+
+
+def test_a_form_that_posts_into_a_new_tab_is_a_write(call, site, open_page):
+    open_page("", "<form method=post action=/saved target=_blank><button>Save</button></form>")
+    clicked = call("click", target="button")
+    assert effects(clicked) == {"writes": f"in {clicked['popup']}: POST /saved 200"}
+
+
+def test_what_the_opener_sends_is_told_with_the_click_in_its_popup(call, site, open_page):
+    popup = site.page("<button onclick='opener.save()'>Choose</button>")
+    opener = open_page(f"const act = () => open('{popup}'); window.save = () => post('/saved')")["tab"]
+    chosen = call("click", target="button", tab=call("click", target="button")["popup"])
+    assert told_by_now(call, chosen, "200").startswith(f"in {opener}: ")
+
+
+def test_a_websocket_message_is_a_write_and_its_content_is_not_told(call, lab, open_page):
+    with serve(list, "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"127.0.0.1:{server.socket.getsockname()[1]}/live"
+        open_page(f"const socket = new WebSocket('ws://{address}?token=a1b2'), act = () => socket.send('note')")
+        tab = lab.tabs()[-1]
+        tab.wait(js="socket.readyState === 1")
+        assert effects(call("click", target="button")) == {"writes": f"WebSocket message to {address}"}
+        assert not effects(call("snapshot"))
+        tab.close()
+
+
+def test_a_write_that_a_mock_has_answered_says_so(call, open_page, restrict):
+    restrict(eval=True)
+    open_page("const act = () => post('/saved')")
+    call("tools", group="mocks")
+    call("mock", url="/saved", status=422, body={"error": "Taken"})
+    assert call("click", target="button")["writes"] == "POST /saved (mocked) 422: Taken"
+    call("unroute")
+    assert call("click", target="button")["writes"] == "POST /saved 200"

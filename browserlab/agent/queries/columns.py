@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
+from browserlab.agent.masking import mask_addresses
 from browserlab.errors import InvalidArgumentError
 from browserlab.extract.columns import typed_frame
 from browserlab.interact.words import without_accents
@@ -109,5 +110,6 @@ def refusal_of_text(column: Column, attempt: str, locale: str | None) -> Invalid
 
 
 def listed_values(values: list[Any]) -> str:
-    listed = ", ".join(f"{each!r:.40}" for each in values[:_VALUES_SHOWN])
+    shown = [mask_addresses(each) if isinstance(each, str) else each for each in values[:_VALUES_SHOWN]]
+    listed = ", ".join(f"{each!r:.40}" for each in shown)
     return listed if len(values) <= _VALUES_SHOWN else f"{listed} and {len(values) - _VALUES_SHOWN:,} more"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from browserlab import loop
 from browserlab.agent import reports
 from browserlab.agent.definition import Count, NextControl, Reply, Target, tool
+from browserlab.agent.masking import mask_addresses
 from browserlab.agent.session import ToolCall
 from browserlab.errors import BrowserlabError, NotFoundError
 
@@ -80,7 +81,7 @@ def _described(position: int, source: "Source") -> str:
     lines = [f"source={position} {source.kind} {source.name[:80]!r}: {shown.size}"]
     if shown.rows:
         lines += ["  " + " | ".join(shown.columns), "  " + " | ".join(shown.rows[0])]
-    return "\n".join(lines)
+    return mask_addresses("\n".join(lines))
 
 
 async def rows_reply(call: ToolCall, reading: "Awaitable[pd.DataFrame]", limit: int | None = None) -> Reply:

@@ -1,5 +1,6 @@
 """Answering and blocking a page's requests."""
 
+import json
 from typing import Annotated
 
 import pydantic
@@ -10,12 +11,14 @@ from browserlab.controller.lab_state import LabState
 from browserlab.tab.routes import Route
 
 Status = Annotated[int, pydantic.Field(ge=200, le=599)]
+Body = Annotated[str, pydantic.BeforeValidator(lambda given: given if isinstance(given, str) else json.dumps(given))]
+"""Models also write it as JSON itself, and not as text."""
 
 _IN_FORCE = "It holds for the tab's later requests, until browser_unroute. Reload, or repeat the action."
 
 
 @tool("mocks", "acts", doing="Mocking requests to")
-async def mock(call: ToolCall, url: str, body: str = "", status: Status = 200, method: str | None = None) -> Reply:
+async def mock(call: ToolCall, url: str, body: Body = "", status: Status = 200, method: str | None = None) -> Reply:
     """Answer the open site's fetch and XHR requests with a JSON body, if approved. url: a part of the address."""
     headers = {"content-type": "application/json; charset=utf-8"}
     _keep(call, await call.tab.mock(url, body=body, status=status, headers=headers, method=method))

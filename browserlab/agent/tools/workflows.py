@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from browserlab.agent import reports
 from browserlab.agent.definition import Count, Reply, Target, tool
+from browserlab.agent.masking import masked_csv
 from browserlab.agent.session import ToolCall
 from browserlab.controller.actions import STEPS
 from browserlab.controller.asking import ask_for_text
@@ -67,7 +68,7 @@ async def workflow_run(
         lines.append(f"{place}{run.error} Do not run it again: tell the person.")
     for output, value in (await asyncio.to_thread(lambda: run.outputs)).items():
         if hasattr(value, "columns"):
-            lines.append(f"{output} ({call.session.keep(value)}):\n{value.head(20).to_csv(index=False)}")
+            lines.append(f"{output} ({call.session.keep(value)}):\n{masked_csv(value.head(20))}")
         else:
             lines.append(f"{output}: {value}")
     return Reply("\n".join(lines), {"ok": run.ok, "run": run.id} | ({} if run.ok else {"error": run.status}))
@@ -156,7 +157,7 @@ async def explore_extract(
 ) -> Reply:
     """Read something as an output of the workflow. A list takes CSS for its items, and for each field."""
     value = await _exploration(call).extract(call.state, name, target, what, fields)
-    return Reply(value if isinstance(value, str) else value.head(20).to_csv(index=False))
+    return Reply(value if isinstance(value, str) else masked_csv(value.head(20)))
 
 
 @tool("workflows", "lab", doing="Asking you")
