@@ -1,9 +1,22 @@
 // Where things are: an element's painted boxes, and how a frame's coordinates map to its parent's.
 
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
+
 const pageScroller = () => document.scrollingElement ?? document.documentElement;
 
 /** @param {Element} element */
 const isOutOfFlow = (element) => /absolute|fixed/.test(getComputedStyle(element).position);
+
+/** @param {Edges} a @param {Edges} b @returns {Edges} */
+function overlap(a, b) {
+  const { max, min } = Math;
+  return {
+    left: max(a.left, b.left),
+    top: max(a.top, b.top),
+    right: min(a.right, b.right),
+    bottom: min(a.bottom, b.bottom),
+  };
+}
 
 /** The boxes that an element paints: one for each line, or its children's if it has none. @param {Node} node @returns {DOMRect[]} */
 function paintedRects(node) {

@@ -2,24 +2,17 @@
 
 /**
  * @typedef {[number, number]} Spot
- * @typedef {{left: number, top: number, right: number, bottom: number}} Edges
  * @typedef {{problem: string, cover?: number}} Problem
  * @typedef {{points: Spot[], targets: number[]}} Aim
  */
 
 const OWN_CONTROL =
   "a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox], [role=menuitem]";
-const TEXT_OR_LIST_FIELD = `input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset],
-  [type=image], [type=file], [type=range]), textarea, select, [contenteditable], [role=combobox], [role=textbox]`;
-const NEVER_PART_OF_FIELD = `dialog, [popover], [aria-busy=true], [role=dialog], [role=alertdialog], [role=alert],
-  [role=status], [role=progressbar], [role=tooltip], [role=listbox], [role=menu], a[href]`;
 /** @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ["center", "end", "start"];
 /** The share of a wrapper's width and height from which a control in it counts as filling it. */
 const FILLING_SHARE = 0.8;
 const SPREAD = [0.5, 0.25, 0.75, 0.08, 0.92]; // The shares of a box's width and height at which a click is tried.
-/** In pixels. A wrapper of this height is still a part of its field. */
-const FIELD_WRAPPER_HEIGHT = 80;
 /** In a frame, the parent may cover some points and not others, so many are found. */
 const POINTS_IN_FRAME = 25;
 
@@ -27,17 +20,6 @@ const POINTS_IN_FRAME = 25;
 function screenEdges() {
   const { offsetLeft = 0, offsetTop = 0, width = innerWidth, height = innerHeight } = visualViewport ?? {};
   return { left: offsetLeft, top: offsetTop, right: offsetLeft + width, bottom: offsetTop + height };
-}
-
-/** @param {Edges} a @param {Edges} b @returns {Edges} */
-function overlap(a, b) {
-  const { max, min } = Math;
-  return {
-    left: max(a.left, b.left),
-    top: max(a.top, b.top),
-    right: min(a.right, b.right),
-    bottom: min(a.bottom, b.bottom),
-  };
 }
 
 /** Points of an element that are on the screen, the most natural first. @param {Element} element @returns {Generator<Spot>} */
@@ -130,37 +112,6 @@ function hitTest(targets, wanted, offset) {
     }
   }
   return { points: points.length ? points : lastResort.slice(0, wanted), cover };
-}
-
-/**
- * Whether what lies over a field is part of it: its label, or the text, placeholder or chips that are drawn for it.
- * A press there is how a person enters the field.
- * @param {Element} field @param {Element} cover
- */
-function isOwnCover(field, cover) {
-  if (!matchesCss(field, TEXT_OR_LIST_FIELD)) return false;
-  if (referencedBy(field, "aria-labelledby").some((label) => isWithin(cover, label))) return true;
-  const wrapper = lineageOf(field).find((each) => isWithin(cover, each));
-  if (!wrapper || wrapper === cover || matchesCss(wrapper, "html, body")) return false;
-  const layers = lineageOf(cover).filter((each) => !isWithin(field, each));
-  const positions = layers.map((each) => getComputedStyle(each).position);
-  if (positions.includes("fixed") || layers.some((each) => matchesCss(each, NEVER_PART_OF_FIELD))) return false;
-  const fields = queryWithin(wrapper, TEXT_OR_LIST_FIELD).filter(isShown);
-  if (fields.some((each) => !isWithin(each, field) && !isWithin(field, each))) return false;
-  // A backdrop shows no text. Chips may fill many lines, but they take up room, which a layer over the field does not.
-  const showsText = /\S/.test(textContentOf(layers[layers.length - 1]));
-  const isLayer = positions.some((each) => each === "absolute" || each === "sticky");
-  return showsText && (wrapsTightly(wrapper, field) || !isLayer);
-}
-
-/** @param {Element} wrapper @param {Element} field */
-function wrapsTightly(wrapper, field) {
-  return rectOf(wrapper).height < Math.max(FIELD_WRAPPER_HEIGHT, rectOf(field).height * 1.5);
-}
-
-/** Whether an ancestor that takes a hit may be doing so with a layer of its own. @param {Element} element */
-function hasGeneratedLayer(element) {
-  return ["::before", "::after"].some((part) => /fixed|absolute/.test(getComputedStyle(element, part).position));
 }
 
 /** What to tell a person is in the way: the dialog if there is one, else the whole layer. @param {Element} hit @param {Element} target */

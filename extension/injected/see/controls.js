@@ -37,13 +37,6 @@ function textOfField(field) {
     : shownText(field);
 }
 
-/** Whether what covers a field is only its own decoration, such as a drawn placeholder. @param {Element} field @param {Element | null} cover */
-function isFieldDecoration(field, cover) {
-  if (!cover || getComputedStyle(cover).position === "fixed") return false;
-  const wrapper = lineageOf(field).find((each) => isWithin(cover, each));
-  return !!wrapper && wrapper !== document.body && wrapsTightly(wrapper, field);
-}
-
 /** The input of the editor that an element is, holds, labels or is part of. @param {Element} element @returns {Element | null} */
 function editorMeant(element) {
   if (element instanceof HTMLInputElement || element instanceof HTMLSelectElement) return null;
