@@ -5,10 +5,13 @@ const breaksLine = (display) => display === "block" || !/^(inline|contents|ruby|
 
 /** An element's rendered text, through shadow roots, with a line for each block. @param {Element} root */
 function shownText(root) {
-  /** @type {string[]} */
-  const parts = [];
+  return [...shownLines(root)].join("\n");
+}
+
+/** The lines of that text, each read only when it is asked for. @param {Element} root */
+function* shownLines(root) {
   /** Elements to visit and text to add, the next one last. Recursion would overflow on a deep document. @type {(Element | string)[]} */
-  const pending = [root];
+  const pending = ["\n", root];
   /** @param {Element} element */
   function visit(element) {
     const { display, visibility, whiteSpaceCollapse, contentVisibility } = getComputedStyle(element);
@@ -20,7 +23,6 @@ function shownText(root) {
       return;
     let edge = tag === "br" || breaksLine(display) ? "\n" : "";
     if (display === "table-cell") edge = "\t";
-    if (edge === "\n") parts.push(edge);
     const folded = element instanceof HTMLDetailsElement && !element.open;
     pending.push(edge);
     for (const child of contentVisibility === "hidden" ? [] : childrenOf(element).reverse()) {
@@ -30,21 +32,25 @@ function shownText(root) {
         pending.push(whiteSpaceCollapse === "collapse" ? child.data.replace(/[ \t\r\n]+/g, " ") : child.data);
       }
     }
+    if (edge === "\n") pending.push(edge);
   }
+  let unread = "";
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    if (typeof next === "string") parts.push(next);
-    else visit(next);
+    if (typeof next !== "string") visit(next);
+    else if (next !== "\n") unread += next;
+    else if (unread) {
+      yield* unread.split("\n").map(tidyLine).filter(Boolean);
+      unread = "";
+    }
   }
-  const lines = parts.join("").split("\n");
-  return lines
-    .map((line) =>
-      line
-        .replace(/ *\t */g, "\t")
-        .replace(/ {2,}/g, " ")
-        .trim(),
-    )
-    .filter(Boolean)
-    .join("\n")
+}
+
+/** @param {string} line */
+function tidyLine(line) {
+  return line
+    .replace(/ *\t */g, "\t")
+    .replace(/ {2,}/g, " ")
+    .trim()
     .toWellFormed();
 }
 

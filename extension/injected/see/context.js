@@ -34,9 +34,13 @@ function addContexts(controls, items) {
 function wordsOfPart(part, name) {
   if (textContentOf(part).length > 2000) return "";
   const titles = queryWithin(part, "h1, h2, h3, h4, h5, h6, [role=heading], legend").filter(isShown);
-  const lines = [...titles.slice(0, 2), part].flatMap((each) => shownText(each).split("\n"));
-  const others = lines.map((line) => oneLine(line.endsWith(name) ? line.slice(0, line.length - name.length) : line));
-  return others.find(Boolean) ?? "";
+  for (const each of [...titles.slice(0, 2), part]) {
+    for (const line of shownLines(each)) {
+      const words = oneLine(line.endsWith(name) ? line.slice(0, line.length - name.length) : line);
+      if (words) return words;
+    }
+  }
+  return "";
 }
 
 /** The nearest text, heading or container that comes before. @param {(TextItem | ElementItem)[]} items @param {number} index @param {string} name */

@@ -72,6 +72,7 @@ class Outliner {
   /** Its children are left to `walk`. @param {Element} element @param {Place} outer @param {Element | null} parent */
   visit(element, outer, parent) {
     const tag = tagOf(element);
+    if (NEVER_DRAWN.has(tag)) return;
     if (this.pastScreen && USUAL_LEAVES.has(tag) && this.addLeafBelowScreen(element, tag, outer)) return;
     const style = getComputedStyle(element);
     const { display } = style;
@@ -143,11 +144,15 @@ class Outliner {
       this.open.push({ element, style, place, children: drawnChildren(element, style), next: 0, finish, block: null });
   }
 
-  /** A paragraph of text alone is read without touching its nodes. @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
+  /** An element of text alone is read without touching its nodes. @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
   takesWholeText(element, style, place) {
-    if (tagOf(element) !== "p" || element.childElementCount || shadowOf(element)) return false;
-    if (place.quiet || !place.seen || place.visibility.faded || this.request.viewport) return false;
-    if (style.fontSize !== "0px" && style.contentVisibility !== "hidden") this.text += element.textContent;
+    const tag = tagOf(element);
+    if (element.childElementCount || shadowOf(element) || tag === "slot" || tag === "details") return false;
+    if (place.quiet || !place.seen || DRAWS_NO_CHILDREN.has(tag)) return true;
+    const text = textContentOf(element);
+    if (!text) return true;
+    if (place.visibility.faded || this.request.viewport || style.fontSize === "0px") return false;
+    if (style.contentVisibility !== "hidden") this.text += text;
     return true;
   }
 

@@ -30,8 +30,8 @@ function topModal() {
  * @param {Element} element @param {CSSStyleDeclaration} style @param {Visibility} outer @returns {Visibility | null}
  */
 function visibilityOf(element, style, outer, display = style.display) {
-  const { position } = style;
   if (display === "none" || NEVER_DRAWN.has(tagOf(element))) return null;
+  const { position } = style;
   let visibility = outer;
   if (position === "absolute" || position === "fixed") {
     if (isFarOffPage(element, style)) return null;
