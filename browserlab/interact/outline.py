@@ -8,7 +8,7 @@ from browserlab.cdp.scripts import DocumentGone
 from browserlab.cdp.session import Json
 from browserlab.interact.challenges import Challenge, recognise
 from browserlab.interact.elements import Node, Placement, Record
-from browserlab.interact.frame_owners import frame_in, placement_of, unless_stuck
+from browserlab.interact.frame_owners import owner_id, placement_of, unless_stuck
 from browserlab.interact.refs import Refs
 from browserlab.interact.snapshot import Snapshot, in_groups
 from browserlab.interact.snapshot_lines import Boxes, Line, Shape
@@ -25,8 +25,8 @@ class _Outline:
     frame: Frame
     placement: Placement | None
     reply: Json
-    inner: dict[int, "_Outline | None"] = field(default_factory=dict)
-    """By the id of the <iframe>. None for a frame that did not answer."""
+    inner: dict[int, "_Outline"] = field(default_factory=dict)
+    """By the id of the <iframe>. A frame that did not answer is missing."""
 
 
 async def take_snapshot(
@@ -61,21 +61,27 @@ async def _read(page: Page, frame: Frame, request: Json) -> _Outline:
         raise DocumentGone(started=False)
     outline = _Outline(frame, await placement_of(frame) if frame.parent else None, reply)
     if page.frames.children(frame) and not document.is_pdf:
-        iframe_shapes = {index for index, (role, *_) in enumerate(reply["shapes"]) if role == "iframe"}
-        owners = [
-            element_id for _, kind, _, element_id, _ in in_groups(reply["items"], _ITEM_LENGTH) if kind in iframe_shapes
-        ]
-
-        async def read_child(owner: int) -> _Outline | None:
-            if not (child := await frame_in(page, frame, owner)):
-                return None
-            await discover(page, child)
-            return await _read(page, child, request | {"within": None})
-
-        outline.inner = dict(
-            zip(owners, await asyncio.gather(*(unless_stuck(read_child, each) for each in owners)), strict=True)
-        )
+        await _read_children(page, outline, request | {"within": None})
     return outline
+
+
+async def _read_children(page: Page, outline: _Outline, request: Json) -> None:
+    """Add the outline of each frame whose <iframe> the outline shows."""
+    reply = outline.reply
+    iframe_shapes = {index for index, (role, *_) in enumerate(reply["shapes"]) if role == "iframe"}
+    shown = {owner for _, kind, _, owner, _ in in_groups(reply["items"], _ITEM_LENGTH) if kind in iframe_shapes}
+
+    async def read(child: Frame) -> None:
+        if (owner := await owner_id(child)) not in shown:
+            return
+        if child.document.failure:  # The browser's error page is not shown, so it need not be read.
+            outline.inner[owner] = _Outline(child, None, {})
+            return
+        await discover(page, child)
+        outline.inner[owner] = await _read(page, child, request)
+
+    if shown:
+        await asyncio.gather(*(unless_stuck(read, each) for each in page.frames.children(outline.frame)))
 
 
 def _flatten(outline: _Outline, refs: Refs, values: list[Any], indent: int, *, covered: bool) -> int:
@@ -121,7 +127,7 @@ def _framed(shape: Shape, inner: _Outline | None) -> tuple[Shape, _Outline | Non
     """An <iframe>'s shape, and its outline if it can be read."""
     if inner and inner.frame.url.startswith("http"):
         shape = shape._replace(details={"url": inner.frame.url})
-    if inner is None or inner.frame.document.failure:
+    if inner is None or not inner.reply or inner.frame.document.failure:
         return _with_state(shape, "unreadable"), None
     return shape, inner
 

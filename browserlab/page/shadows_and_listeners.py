@@ -40,7 +40,8 @@ async def discover(page: Page, frame: Frame) -> bool:
     True if any of that was new to them.
     """
     await _state_of(frame)
-    results = await asyncio.gather(reveal_closed_shadows(frame), _reveal_listeners(page, frame), return_exceptions=True)
+    # The listeners go first, since they take several short round trips, which would queue behind the page's HTML.
+    results = await asyncio.gather(_reveal_listeners(page, frame), reveal_closed_shadows(frame), return_exceptions=True)
     for failure in results:
         if isinstance(failure, BaseException):
             raise failure

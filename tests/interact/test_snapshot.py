@@ -308,3 +308,17 @@ def test_the_parts_of_a_control_and_the_grips_between_cells_are_no_controls(show
         <div role=grid><div role=row><span role=gridcell>Tea</span><span id=grip style='padding:3px'></span></div></div>
         <script>grip.addEventListener('mousedown', () => {})</script>""")
     assert [each.role for each in tab.snapshot().elements if each.is_control] == ["radio"]
+
+
+def test_an_element_of_text_alone_shows_only_what_is_drawn(show):
+    tab = show("""<div>Green <b>tea</b><i style='font-size:0'>tiny</i><i style='font-size:0'> </i>tin</div>
+        <div style='content-visibility:hidden'>skipped</div><div style='visibility:hidden'>unseen</div>
+        <div style='opacity:0'>faded</div><details>folded</details>
+        <div><template shadowrootmode=open><slot>fallback</slot></template>Slotted</div>""")
+    assert outline(tab) == "text: Green tea tin\ntext: Slotted"
+
+
+def test_a_frame_that_failed_to_load_is_unreadable_beside_one_that_is_read(show, site):
+    broken, whole = site.route(lambda request: None), site.page("<button>Go</button>")
+    tab = show(f"<iframe title=Broken src={broken}></iframe><iframe title=Whole src={whole}></iframe>")
+    assert outline(tab) == 'iframe "Broken" unreadable\niframe "Whole"\n  button "Go"'
