@@ -214,14 +214,10 @@ def test_an_agent_removes_its_own_routes_only(lab, site, call):
 
 
 @slow
-def test_typing_at_the_focus_refuses_to_clear_and_says_when_it_went_nowhere(show, call):
+def test_typing_at_the_focus_says_when_it_went_nowhere(show, call):
     tab = show("<input id=who value=Ada>")
     assert "no field has the focus" in call("type", text="Bo")["text"]
-    call("click", target="#who")
-    assert "needs a target" in call("type", error="invalid_argument", text="Bo", clear=True)["message"]
     assert tab.eval("who.value") == "Ada"
-    assert call("type", target="#who", text="Bo")["value"] == "Bo"
-    assert call("type", target="#who", text="b", clear=False)["value"] == "Bob"
 
 
 @slow

@@ -46,7 +46,7 @@ def test_the_reference_page_is_up_to_date():
 def test_functions_are_typed_documented_and_come_blocking_and_async(tools, site):
     blocking, awaited = ({each.__name__: each for each in tools.functions(aio=aio)} for aio in (False, True))
     signature = str(inspect.signature(blocking["browser_type"]))
-    assert signature.startswith("(target: str | None, text: str, clear: bool | None = None, submit: bool = False")
+    assert signature.startswith("(target: str | None, text: str, clear: bool = True")
     assert all(each.__doc__ for each in blocking.values())
     assert blocking["browser_open"](site.page("<input>"))["ok"]
     assert inspect.iscoroutinefunction(awaited["browser_type"])

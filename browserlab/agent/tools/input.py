@@ -86,20 +86,10 @@ async def fill(call: ToolCall, values: dict[str, Any], within: Target | None = N
 
 @tool("core", "acts", advanced=("force",))
 async def type_(
-    call: ToolCall,
-    target: Target | None,
-    text: str,
-    clear: bool | None = None,
-    submit: bool = False,
-    force: bool = False,
+    call: ToolCall, target: Target | None, text: str, clear: bool = True, submit: bool = False, force: bool = False
 ) -> Reply:
-    """Replace target's text, or insert at focus. submit presses Enter."""
-    if clear and target is None:
-        raise InvalidArgumentError("clear needs a target. Name the field, or leave clear out to insert at the cursor.")
-    replaces = clear is not False
-    reply = await reports.of_action(
-        call, lambda: call.tab.type(target, text, clear=replaces, submit=submit, force=force)
-    )
+    """Set target's text, or add at focus. submit presses Enter."""
+    reply = await reports.of_action(call, lambda: call.tab.type(target, text, clear=clear, submit=submit, force=force))
     if target is None and reply.text == reports.UNCHANGED:
         reply.text += " Perhaps no field has the focus: pass one as target."
     return reply
