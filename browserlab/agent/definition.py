@@ -118,10 +118,11 @@ class Tool:
         annotations = {each.name: each.annotation for each in self.parameters}
         if name not in annotations or name in ("tab", "browser"):
             return True
-        if value == "":
-            return annotations[name] not in (str, str | None)
-        kind: str | None = self.schema["properties"][name].get("type")
-        return kind != ("array" if value == [] else "object")
+        try:
+            pydantic.TypeAdapter(annotations[name]).validate_python(value)
+        except pydantic.ValidationError:
+            return True
+        return False
 
 
 def tool(
@@ -163,7 +164,7 @@ def _lean(schema: Json) -> Json:
 
 def _target(given: object) -> object:
     """Models also write a point as a list, and a description as an object or as the errors suggest it."""
-    if isinstance(given, str):
+    if isinstance(given, str) and given:
         if point := re.fullmatch(r"\s*[(\[]?\s*(\d+\.?\d*)\s*,\s*(\d+\.?\d*)\s*[)\]]?\s*", given):
             return float(point[1]), float(point[2])
         if not re.match(r"\s*(bl\.)?by\(", given):

@@ -71,10 +71,17 @@ def test_calls_that_are_written_as_text_are_run(lab, scripted, counter):
 
 
 def test_an_empty_value_counts_as_left_out_where_none_can_be_meant(call, counter):
-    call("click", target="button", button="", count="", modifiers=[], tab="", browser="", reason="")
+    call("click", target="button", button="", count="", modifiers=[], force=[], tab="", browser="", reason="")
     assert 'button "1"' in call("snapshot", within="")["text"]
     call("click", target="", error="invalid_argument")
     call("click", target="button", times=2, error="invalid_argument")
+
+
+@pytest.mark.slow
+def test_an_empty_value_that_can_be_meant_is_kept(lab, site, counter, restrict):
+    restrict(answer=True)
+    assert lab.tools("all").call("browser_mock", {"url": f"{site.url}/orders", "body": []})["ok"]
+    assert counter.eval("fetch('/orders').then(response => response.text())") == "[]"
 
 
 @pytest.mark.parametrize("answer", ['{"name": "Kettle"}', f"You would send {json.dumps(CLICK)} for that."])
