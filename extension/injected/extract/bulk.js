@@ -38,8 +38,11 @@ function plainStretchesOf(table) {
 function hasGeneratedCells(body) {
   /** @type {Map<string, Element>} */
   const samples = new Map();
-  for (const each of queryWithin(body, "tr, td")) {
-    if (!each.hasAttributes()) continue;
+  // CSS cannot ask for any attribute, and touching every cell from a script takes several times as long.
+  const attributed = document.evaluate("descendant::*[@*]", body, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  for (let at = 0; at < attributed.snapshotLength; at++) {
+    const each = /** @type {Element} */ (attributed.snapshotItem(at));
+    if (!matchesCss(each, "tr, td")) continue;
     // Figures in an attribute are ids and sort keys, of which only the sign may choose a style.
     const kind = each.getAttributeNames().map((name) => `${name}=${each.getAttribute(name)?.replace(/\d+/g, "")}`);
     samples.set(`${each.localName} ${each.className} ${kind}`, each);
