@@ -10,7 +10,6 @@ from browserlab.extract import next_controls
 from browserlab.extract.batches import Batch
 from browserlab.extract.candidates import Candidate, Reading
 from browserlab.extract.charts import find_charts
-from browserlab.extract.json_sources import find_embedded, find_responses
 from browserlab.extract.lists import find_lists, with_open_fields
 from browserlab.extract.tables import Found, TableOptions, find_tables, read_table
 from browserlab.interact.frame_owners import in_shown_frames
@@ -29,6 +28,8 @@ _WEIGHTS = {"table": 3, "chart": 2, "list": 1}
 
 async def find_sources(page: Page, refs: Refs) -> list[Candidate]:
     """What the page shows comes first, by its size, then its JSON and its files, and last what stands aside."""
+    from browserlab.extract.json_sources import find_embedded, find_responses  # The JSON readers are slow to load.
+
     drawn = [*await _tables(page), *await find_lists(page, refs), *await find_charts(page, refs)]
     drawn = await _by_size(drawn)
     for each in drawn:

@@ -1,4 +1,4 @@
-"""The JSON that a page has fetched or embeds, as DataFrames."""
+"""The JSON that a page has fetched or embeds, as DataFrames. Its readers are loaded on first use."""
 
 import asyncio
 from typing import TYPE_CHECKING
@@ -9,10 +9,6 @@ from browserlab.controller.gate import checking
 from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import BrowserlabError
 from browserlab.extract.batches import Batch, CollectedRows, check_count
-from browserlab.extract.json_data.embedded_rows import read_embedded
-from browserlab.extract.json_data.lists import check_key
-from browserlab.extract.json_data.pages import AnswerPages, CollectedAnswers
-from browserlab.extract.json_data.reading import AnswerReader
 from browserlab.extract.settle import settle
 from browserlab.interact.targets import Target
 from browserlab.loop import on_core
@@ -63,6 +59,10 @@ class ResponseMethods(TabMethods):
 
         >>> tab.responses("/api/orders", next=True)
         """
+        from browserlab.extract.json_data.lists import check_key
+        from browserlab.extract.json_data.pages import AnswerPages, CollectedAnswers
+        from browserlab.extract.json_data.reading import AnswerReader
+
         tab = self._tab
         call = Call("responses", {"url": url}, timeout)
         with checking(tab, call):
@@ -121,6 +121,9 @@ class ResponseMethods(TabMethods):
 
         >>> tab.embedded("#__NEXT_DATA__", key="props.pageProps.products")
         """
+        from browserlab.extract.json_data.embedded_rows import read_embedded
+        from browserlab.extract.json_data.lists import check_key
+
         page = self._tab.page
 
         async def act(_: Call) -> Batch:
