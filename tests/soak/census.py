@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+import zmq
 from IPython import get_ipython
 
 import browserlab as bl
@@ -47,6 +48,11 @@ def report_strays(folder: Path, journal: Writer) -> None:
 def open_channel() -> None:
     """ipykernel keeps a socket for each thread that has sent anything, for as long as that thread lives."""
     loop.call(lambda: get_ipython().kernel.iopub_thread.schedule(lambda: None))
+
+
+def start_zmq_collector() -> None:
+    """pyzmq starts one thread and its sockets, for good, with the first message that is too large to copy."""
+    zmq.Frame(bytes(zmq.COPY_THRESHOLD), copy=False)
 
 
 def holdings() -> dict[str, Any]:

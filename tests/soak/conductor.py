@@ -54,7 +54,8 @@ class Conductor:
             "from tests.soak import census, workload\n"
             f"work = workload.Workload({str(folder)!r}, {[site.url, site.other_url]}, "
             f"seed={size.seed}, tabs={size.tabs}, navigating={share})\n"
-            "census.open_channel()",
+            "census.open_channel()\n"
+            "census.start_zmq_collector()",
             "work.run()",
             "await work.run_awaiting()",
             "work.restore()",
