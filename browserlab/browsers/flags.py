@@ -68,6 +68,8 @@ _DISABLED_FEATURES = (
     "OptimizationHints",
     "PaintHolding",
     "Translate",
+    # It makes a new frame and compositor for each document, which costs a seventh of a light page's load.
+    "RenderDocument",
     # Each of these loads a page of the browser's own, in a further process, for every window.
     "PreloadTopChromeWebUI",
     "WebUIOmniboxAimPopup",

@@ -128,6 +128,8 @@ class _World:
     # Plain ids start again in each renderer process, so a stale one can name another document's world.
     unique_id: str
     origin: str
+    has_installed_files: bool
+    """Sure only of an isolated world that nobody asked for, since nothing but those files makes one."""
     loaded: set[str] = field(default_factory=set)
 
 
@@ -138,6 +140,8 @@ class DirectScripts:
         self._session = session
         self._worlds: dict[tuple[str, bool], _World] = {}
         self._installed: set[str] = set()
+        self._has_asked_for_world: set[str] = set()
+        """The ids of frames whose isolated world is yet to be announced."""
         session.on("Runtime.executionContextCreated", self._created)
         session.on("Runtime.executionContextDestroyed", self._destroyed)
         session.on("Runtime.executionContextsCleared", lambda _: self._worlds.clear())
@@ -193,7 +197,7 @@ class DirectScripts:
             if script.requests:  # A policy of our world's own leaves the page's in force for the page.
                 params = {"frameId": frame_id, "worldName": _WORLD, "contentSecurityPolicy": ""}
                 self._session.send("Page.createIsolatedWorld", params)
-            self._load(world, script.files)
+            await self._load(world, script.files)
             result = await self._call(world, name, args, nodes, by_value=script.returns != "node")
             if script.returns == "node":
                 return await self._node_id(result)
@@ -207,6 +211,7 @@ class DirectScripts:
         if key not in self._worlds:
             # Either command makes the browser announce the world before it replies.
             if isolated:
+                self._has_asked_for_world.add(frame_id)
                 await self._session.send("Page.createIsolatedWorld", {"frameId": frame_id, "worldName": _WORLD})
             else:
                 await self._session.probe()
@@ -214,14 +219,22 @@ class DirectScripts:
             raise DocumentGone(started=False)
         return self._worlds[key]
 
-    def _load(self, world: _World, files: Sequence[str]) -> None:
-        # Not awaited: commands run in order. A file that a document already has fails at its first `const`, harmlessly.
-        for file in files:
-            if file not in world.loaded:
-                params = {"expression": _source(file), "uniqueContextId": world.unique_id, "silent": True}
-                sent = self._session.send("Runtime.evaluate", params)
-                if not sent.done():
-                    world.loaded.add(file)
+    async def _load(self, world: _World, files: Sequence[str]) -> None:
+        present = world.loaded | self._installed if world.has_installed_files else world.loaded
+        missing = [file for file in files if file not in present]
+        if not missing:
+            return
+        together = self._evaluate(world, "".join(map(_source, missing)))
+        if not together.done():  # Or the page is blocked, and nothing was sent.
+            world.loaded.update(missing)
+        if len(missing) > 1 and "exceptionDetails" in await together:
+            # The document has some of them from an earlier session. Alone, each of those fails at its first `const`.
+            for file in missing:
+                self._evaluate(world, _source(file))
+
+    def _evaluate(self, world: _World, source: str) -> asyncio.Future["Json"]:
+        params = {"expression": source, "uniqueContextId": world.unique_id, "silent": True}
+        return self._session.send("Runtime.evaluate", params)
 
     async def _call(self, world: _World, name: str, args: Any, nodes: Sequence[int], *, by_value: bool) -> "Json":
         searches_heap = script_named(name).searches_heap
@@ -273,10 +286,15 @@ class DirectScripts:
     def _created(self, event: "Json") -> None:
         context = event["context"]
         details = context.get("auxData", {})
-        if details.get("isDefault") or context["name"] == _WORLD:
-            self._worlds[details["frameId"], not details["isDefault"]] = _World(
-                context["id"], context["uniqueId"], context["origin"]
-            )
+        if not (details.get("isDefault") or context["name"] == _WORLD):
+            return
+        frame_id, isolated = details["frameId"], not details["isDefault"]
+        has_installed_files = isolated and frame_id not in self._has_asked_for_world
+        if isolated:
+            self._has_asked_for_world.discard(frame_id)
+        self._worlds[frame_id, isolated] = _World(
+            context["id"], context["uniqueId"], context["origin"], has_installed_files
+        )
 
     def _destroyed(self, event: "Json") -> None:
         gone = event["executionContextUniqueId"]

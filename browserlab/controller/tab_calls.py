@@ -22,6 +22,7 @@ from browserlab.interact.frame_owners import focused
 from browserlab.interact.locate import locate, node_of
 from browserlab.interact.targets import Point
 from browserlab.loop import spawn
+from browserlab.page.capture import let_frames_draw
 
 T = TypeVar("T")
 Act = Callable[[Call], Awaitable[T]]
@@ -119,6 +120,9 @@ async def _act(tab: TabState, call: Call, act: Act[T]) -> T:
     writes = call.rules.effect.writes
     if writes:
         require_audit_log(tab.lab, call)
+    if tab.page.window.is_collapsed and call.rules.effect.locks and call.action != "goto":
+        await tab.page.window.expand()
+        await let_frames_draw(tab.page)  # The browser routes input to frames by what it last drew.
     if serves_agent() or writes or call.rules.effect.locks:
         await tab.page.emulation.permissions.note_user(is_agent=serves_agent())
     try:

@@ -28,7 +28,7 @@ async def capture(
     page: "Page", box: Rectangle | None = None, *, full_page: bool = False
 ) -> tuple[Screenshot, Rectangle]:
     """The viewport, a box in it or the whole page; and what the picture covers, in the viewport's coordinates."""
-    await _let_frames_draw(page)
+    await let_frames_draw(page)
     describing = page.frames.main.run("describeScreen")
     if box or full_page:
         area, params = _clipped(await describing, box)
@@ -67,7 +67,7 @@ async def capture_jpeg(page: "Page") -> bytes:
     return base64.b64decode(await _screenshot(page, {"format": "jpeg", "quality": 70}))
 
 
-async def _let_frames_draw(page: "Page") -> None:
+async def let_frames_draw(page: "Page") -> None:
     """A picture waits for the tab's own process to draw, and shows whatever frames in other processes drew last."""
 
     async def outside_in(root: Frame) -> None:

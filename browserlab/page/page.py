@@ -26,6 +26,7 @@ from browserlab.page.interception import Interception
 from browserlab.page.navigation import Navigation
 from browserlab.page.network import Network
 from browserlab.page.screencast import Screencast
+from browserlab.page.window_collapse import WindowCollapse
 from browserlab.settings import Settings
 
 _DOMAINS = ("Page", "Runtime", "Network", "Inspector")
@@ -86,6 +87,7 @@ class Page:
         self._changed = asyncio.Event()
 
         self.frames = Frames(session, target_id)
+        self.window = WindowCollapse(browser, self.frames, target_id)
         self.navigation = Navigation(self)
         self.activity = Activity(self)
         self.requests = DataRequests(self)

@@ -141,6 +141,7 @@ class _Targets:
                 opener.navigation.popup_asked_at = None
                 opener.popup_opened.emit(self._add(event, opener.settings, opener))
                 opener.notify()
+                await opener.window.expand()  # The popup may be a tab of its window.
             else:
                 await self._root.connection.session(session_id).send("Runtime.runIfWaitingForDebugger")
                 self._root.send("Target.detachFromTarget", {"sessionId": session_id})

@@ -10,6 +10,7 @@ from browserlab.cdp.session import Json
 from browserlab.controller.call import Call, Intent
 from browserlab.controller.tab_calls import on_tab
 from browserlab.controller.tab_state import TabState
+from browserlab.errors import UnsupportedError
 from browserlab.files import FilePath, check_writable, save_file
 from browserlab.guard.redaction import redact_string
 from browserlab.guard.traffic import Scrubber
@@ -75,6 +76,7 @@ class PerformanceMethods(TabMethods):
 
         Raises:
             DialogOpenError: A dialog holds the page.
+            UnsupportedError: `map` or `crawl` loaded the page without drawing it.
 
         >>> tab.performance().lcp
         >>> tab.performance().long_tasks
@@ -99,6 +101,7 @@ class PerformanceMethods(TabMethods):
 
         async def act(_: Call) -> PerformanceRecording:
             check_writable(path)
+            await self._tab.page.window.expand()
             await tracing.start(self._tab.page)
             return PerformanceRecording(self._tab, path)
 
@@ -108,6 +111,10 @@ class PerformanceMethods(TabMethods):
 
 async def _measure(tab: TabState) -> Performance:
     page = tab.page
+    if page.window.missed_paints:
+        raise UnsupportedError(
+            "a map or crawl did not draw the page, so its paints were not timed. Call tab.reload(hard=True) first."
+        )
     measured = await page.frames.main.run("readPerformance")
     may_see = tab.lab.allowed_origins.caller_may_see_request
     measured["resources"] = [each for each in measured["resources"] if may_see(each["url"], page.url)]

@@ -88,6 +88,8 @@ class TabRunner(Runner):
     async def _new_tab(self, logins: Sequence[Login]) -> Tab:
         tab = public_tab(await open_tab(self._lab, session=self._session))
         self._visits[tab] = 0
+        if tab._state.page.emulation.viewport():
+            await tab._state.page.window.collapse()
         for login in logins:
             await tab.aio.restore_login(login, go=False)
         await restrict_loading(tab._state.page, assets=self._setup.assets, scripts=self._setup.scripts)
