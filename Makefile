@@ -50,6 +50,7 @@ docs: setup
 	$(BIN)/mkdocs build --strict
 
 bench: setup
+	@$(BIN)/python -m pip install --quiet --editable ".[bench]"
 	@$(BIN)/python -m compileall -q browserlab
 	$(BIN)/python -m tests.benchmarks $(OPTIONS) $(ONLY)
 

@@ -5,10 +5,10 @@ import platform
 import sys
 from importlib.metadata import version
 
-from tests.benchmarks import devices, footprint, live_view, many_pages, operations, record, snapshots, tracing
+from tests.benchmarks import devices, footprint, live_view, many_pages, operations, record, scaling, snapshots, tracing
 from tests.benchmarks.contenders import contenders
 
-MODULES = (many_pages, snapshots, operations, footprint, live_view, devices, tracing)
+MODULES = (many_pages, scaling, snapshots, operations, footprint, live_view, devices, tracing)
 BENCHMARKS = {
     name.removeprefix("bench_"): each
     for module in MODULES

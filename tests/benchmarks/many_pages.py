@@ -7,12 +7,11 @@ from functools import partial
 
 from playwright.async_api import async_playwright
 
-from tests.benchmarks.shop import products, shop
+from tests.benchmarks.shop import check_products, shop
 from tests.benchmarks.timing import Row, race
 from tests.site import LOOPBACK_ONLY
 
 PAGES, TABS = 80, 4
-EXPECTED = sorted(product for number in range(PAGES) for product in products(number))
 READ_PRODUCTS = """[...document.querySelectorAll(".product")].map((each) =>
   [each.querySelector(".name").innerText, Number(each.querySelector(".price").innerText)])"""
 BLOCK_PICTURES = (("Network.enable", {}), ("Network.setBlockedURLs", {"urls": ["*.jpg"]}))
@@ -24,11 +23,11 @@ def read_products(tab):
 
 def our_map(lab, urls, **options):
     frame = lab.map(read_products, urls, progress=False, **options)
-    assert sorted(zip(frame["name"], frame["price"], strict=True)) == EXPECTED
+    check_products(zip(frame["name"], frame["price"], strict=True), len(urls))
 
 
 def check_pages(pages):
-    assert sorted(tuple(product) for page in pages for product in page) == EXPECTED
+    check_products([product for page in pages for product in page], PAGES)
 
 
 async def _abort_assets(route):
@@ -85,7 +84,7 @@ def bench_map(load):
                 partial(our_map, load.lab, urls, assets=assets),
                 partial(theirs, urls, assets),
                 partial(bare, urls, () if assets else BLOCK_PICTURES),
-                rounds=3,
+                rounds=2,
                 rest=0.3,
             )
             yield Row(operation, *times, goal=goal)

@@ -1,4 +1,4 @@
-"""A shop whose every answer takes 30 ms. It runs in a process of its own, so that it slows no contender's Python."""
+"""A shop whose every answer takes a while. It runs in a process of its own, so that it slows no contender's Python."""
 
 import asyncio
 import contextlib
@@ -9,7 +9,6 @@ import sys
 
 from PIL import Image
 
-LATENCY = 0.03
 PRODUCTS = 8
 STYLE = """body { font: 16px/1.4 sans-serif; margin: 0 } nav a { padding: 1em; text-transform: uppercase }
 main { display: grid; grid-template-columns: repeat(4, 1fr); gap: 1em } .price { font-weight: bold }
@@ -21,6 +20,11 @@ SCRIPT = """for (const button of document.querySelectorAll("button"))
 def products(number):
     """The name and price of each product on a page."""
     return [(f"Tea {number}-{place}", number + place / 4) for place in range(PRODUCTS)]
+
+
+def check_products(found, pages):
+    """That these are the products of so many pages, in any order."""
+    assert sorted(map(tuple, found)) == sorted(product for number in range(pages) for product in products(number))
 
 
 def page(number):
@@ -42,7 +46,7 @@ def photograph():
     return file.getvalue()
 
 
-async def serve():
+async def serve(latency):
     picture = photograph()
 
     def content(path):
@@ -55,7 +59,7 @@ async def serve():
         with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError), contextlib.closing(writer):
             while request := await reader.readuntil(b"\r\n\r\n"):
                 kind, body = content(request.split()[1].decode())
-                await asyncio.sleep(LATENCY)
+                await asyncio.sleep(latency)
                 head = f"HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}\r\n\r\n"
                 writer.write(head.encode() + body)
 
@@ -65,9 +69,9 @@ async def serve():
 
 
 @contextlib.contextmanager
-def shop(pages):
+def shop(pages, latency=0.03):
     """The addresses of its pages. Nothing may be cached, so each load makes all eleven requests."""
-    with subprocess.Popen([sys.executable, "-m", __name__], stdout=subprocess.PIPE) as server:
+    with subprocess.Popen([sys.executable, "-m", __name__, str(latency)], stdout=subprocess.PIPE) as server:
         try:
             port = int(server.stdout.readline())
             yield [f"http://127.0.0.1:{port}/pages/{number}" for number in range(pages)]
@@ -76,4 +80,4 @@ def shop(pages):
 
 
 if __name__ == "__main__":
-    asyncio.run(serve())
+    asyncio.run(serve(float(sys.argv[1])))
