@@ -14,7 +14,7 @@ import browserlab as bl
 if TYPE_CHECKING:
     from browserlab.trace.trace import Trace
 
-_OWN_LAB = pytest.StashKey[tuple[bl.Lab, "Trace"]]()
+_TRACED_LAB = pytest.StashKey[tuple[bl.Lab, "Trace"]]()
 _test_numbers = itertools.count(1)
 
 
@@ -46,25 +46,33 @@ def lab(
     """A Lab with a browser and a state folder of the test's own."""
     own: dict[str, Any] = {"home": tmp_path_factory.mktemp("browserlab")}
     own |= {"headless": False} if request.config.getoption("browserlab_window") else {}
-    with bl.Lab(**own | lab_options) as own_lab, own_lab.trace() as trace:
-        request.node.stash[_OWN_LAB] = own_lab, trace
+    with bl.Lab(**own | lab_options) as own_lab, _traced(request, own_lab):
         yield own_lab
-        del request.node.stash[_OWN_LAB]  # pytest keeps each test to the end, and would keep its pictures too.
 
 
 @pytest.fixture
 def tab(request: pytest.FixtureRequest, lab: bl.Lab) -> Iterator[bl.Tab]:
     """A blank tab of `lab`, with no cookies or storage of another test, unless `lab` has a named profile."""
     settings = lab.settings.current()
-    has_own_browser = _OWN_LAB in request.node.stash and not settings.connect
-    if has_own_browser or settings.profile is not None:
-        yield lab.open()
-    else:
-        with _in_new_session(lab):
-            fresh = lab.open()
-            if fresh.aio._tab.page.browser.headless:  # With a window, the clipboard is the person's.
-                fresh.clipboard.write("")
-            yield fresh
+    is_own_lab = _TRACED_LAB in request.node.stash
+    needs_session = settings.profile is None and (settings.connect or not is_own_lab)
+    with contextlib.ExitStack() as stack:
+        if needs_session:
+            stack.enter_context(_in_new_session(lab))
+        if not is_own_lab:
+            stack.enter_context(_traced(request, lab))
+        fresh = lab.open()
+        if needs_session and fresh.aio._tab.page.browser.headless:  # With a window, the clipboard is the person's.
+            fresh.clipboard.write("")
+        yield fresh
+
+
+@contextlib.contextmanager
+def _traced(request: pytest.FixtureRequest, traced: bl.Lab) -> Iterator[None]:
+    with traced.trace() as trace:
+        request.node.stash[_TRACED_LAB] = traced, trace
+        yield
+        del request.node.stash[_TRACED_LAB]  # pytest keeps each test to the end, and would keep its pictures too.
 
 
 @contextlib.contextmanager
@@ -84,7 +92,7 @@ def _in_new_session(shared: bl.Lab) -> Iterator[None]:
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if report.failed and report.when != "teardown" and (own := item.stash.get(_OWN_LAB, None)):
+    if report.failed and report.when != "teardown" and (own := item.stash.get(_TRACED_LAB, None)):
         output = item.config.invocation_params.dir / item.config.getoption("browserlab_output")
         folder = output / re.sub(r"[^\w-]+", "-", item.nodeid).strip("-")[-150:]
         report.sections.append(("browserlab", "\n".join(map(str, _keep_evidence(*own, folder)))))

@@ -131,6 +131,7 @@ class _World:
     has_installed_files: bool
     """Sure only of an isolated world that nobody asked for, since nothing but those files makes one."""
     loaded: set[str] = field(default_factory=set)
+    loading: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class DirectScripts:
@@ -150,11 +151,12 @@ class DirectScripts:
         script = script_named(name)
         options = {"runImmediately": True, **({"worldName": _WORLD} if script.isolated else {})}
         files = [file for file in script.files if file not in self._installed]
-        self._installed.update(files)
         sent = [
             self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": _source(file), **options})
             for file in files
         ]
+        if sent and not sent[0].done():  # Or the page is blocked, and nothing was sent.
+            self._installed.update(files)
         return sent[-1] if sent else asyncio.gather()
 
     def listen(self, listener: Callable[[str, "Json"], object]) -> None:
@@ -220,17 +222,21 @@ class DirectScripts:
         return self._worlds[key]
 
     async def _load(self, world: _World, files: Sequence[str]) -> None:
-        present = world.loaded | self._installed if world.has_installed_files else world.loaded
-        missing = [file for file in files if file not in present]
-        if not missing:
+        """In one command, which costs a fraction of one for each file."""
+        if not self._missing(world, files):
             return
-        together = self._evaluate(world, "".join(map(_source, missing)))
-        if not together.done():  # Or the page is blocked, and nothing was sent.
+        async with world.loading:
+            if not (missing := self._missing(world, files)):
+                return
+            reply = await self._evaluate(world, "".join(map(_source, missing)))
+            if "exceptionDetails" in reply and len(missing) > 1:
+                # The document has some of them, so none was run. Alone, each of those fails at its first `const`.
+                await asyncio.gather(*(self._evaluate(world, _source(file)) for file in missing))
             world.loaded.update(missing)
-        if len(missing) > 1 and "exceptionDetails" in await together:
-            # The document has some of them from an earlier session. Alone, each of those fails at its first `const`.
-            for file in missing:
-                self._evaluate(world, _source(file))
+
+    def _missing(self, world: _World, files: Sequence[str]) -> list[str]:
+        installed = self._installed if world.has_installed_files else ()
+        return [file for file in files if file not in world.loaded and file not in installed]
 
     def _evaluate(self, world: _World, source: str) -> asyncio.Future["Json"]:
         params = {"expression": source, "uniqueContextId": world.unique_id, "silent": True}

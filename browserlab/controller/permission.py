@@ -61,6 +61,8 @@ async def permit_at(tab: TabState, call: Call) -> None:
             tab.lab.allowed_origins.check(effective_url(each))
     if call.rules.effect.writes and call.found and call.found.element.tag in ("iframe", "frame", "object", "embed"):
         raise DeniedError("it is a frame. Name an element in it; if the snapshot shows none, the policy closes it.")
+    if serves_agent() and _pastes_persons_clipboard(tab, call):
+        call.but(access=WITH_APPROVAL)
     try:
         if call.intent.script is not None:
             await _check_no_secret(tab, effective_url(frame))
@@ -138,6 +140,14 @@ def _not_loaded(stop: Stop) -> DeniedError:
     error = DeniedError(f"it led to a page that was not loaded: {stop.refusal.args[0]}")
     error.came_after_input = True
     return error
+
+
+def _pastes_persons_clipboard(tab: TabState, call: Call) -> bool:
+    """Only a headless browser has a clipboard of its own."""
+    if tab.page.browser.headless or not call.intent.keys:
+        return False
+    *held, last = (key.key.lower() for key in combination(call.intent.keys))
+    return (last == "v" and bool({"control", "meta"} & set(held))) or (last == "insert" and "shift" in held)
 
 
 async def _controls_set_off(tab: TabState, call: Call) -> tuple[str, ...]:

@@ -42,6 +42,7 @@ class Emulation:
     def __init__(self, page: "Page") -> None:
         self.screen: Screen = page.opener.emulation.screen if page.opener else Screen()
         self._page = page
+        self.is_offline_by_owner: bool = page.opener.emulation.is_offline_by_owner if page.opener else False
         self._fills_window = False
         self.permissions: Permissions = Permissions(page)
         page.session_added.connect(self._prepare)

@@ -156,7 +156,7 @@ class RouteMethods(TabMethods):
 
     @on_core
     async def unroute(self, *, timeout: float | None = None) -> None:
-        """Remove every block, mock and replay.
+        """Remove every block, mock and replay. An agent or a workflow leaves yours in place.
 
         Args:
             timeout: Seconds to wait, in place of the Lab's `timeout`.
@@ -166,7 +166,8 @@ class RouteMethods(TabMethods):
         interception = self._tab.page.interception
 
         async def act(_: Call) -> None:
-            interception.rules.clear()
+            # The owner's may be what keeps a test from the real server.
+            interception.rules[:] = [rule for rule in interception.rules if rule.is_trusted and policy_applies()]
             await interception.refresh()
 
         await on_tab(self._tab, Call("unroute", {}, timeout), act)

@@ -7,9 +7,10 @@ from typing import Any, Literal
 from browserlab.controller.actions import NEVER
 from browserlab.controller.call import Call
 from browserlab.controller.tab_calls import on_tab
+from browserlab.errors import DeniedError
 from browserlab.guard.policy import policy_applies
 from browserlab.loop import on_core
-from browserlab.page.emulation import Length
+from browserlab.page.emulation import Emulation, Length
 from browserlab.page.screens import NO_DEVICE, Screen
 from browserlab.tab.methods import TabMethods
 
@@ -67,7 +68,7 @@ class ScreenMethods(TabMethods):
         Raises:
             InvalidArgumentError: A preset is unknown, or a value is out of range.
             UnsupportedError: In your everyday browser, for `time`, `geolocation` and `permissions`.
-            DeniedError: An agent or a workflow passed `geolocation` or `permissions`.
+            DeniedError: An agent or a workflow passed `geolocation` or `permissions`, or would undo your `offline`.
 
         >>> tab.emulate("iPhone 15 Pro", color_scheme="dark")
         >>> tab.emulate(locale="de-DE", timezone="Europe/Berlin")
@@ -84,8 +85,12 @@ class ScreenMethods(TabMethods):
             device, reset = None, True
 
         async def act(_: Call) -> Screen:
-            screen = (_after_reset(emulation.screen) if reset else emulation.screen).changed(device, landscape, **given)
+            screen = (_after_reset(emulation) if reset else emulation.screen).changed(device, landscape, **given)
+            if policy_applies() and emulation.is_offline_by_owner and not screen.offline:
+                raise DeniedError("the Lab's owner has put the tab offline, and only they can undo that.")
             await emulation.change(screen, reset=reset or device == NO_DEVICE, sets_clock=time is not None)
+            if not policy_applies() and (reset or offline is not None):
+                emulation.is_offline_by_owner = screen.offline
             return emulation.screen
 
         arguments = given | {"device": device, "reset": reset or None}
@@ -109,6 +114,9 @@ class ScreenMethods(TabMethods):
         return await on_tab(self._tab, call, lambda _: self._tab.page.emulation.resize_window(width, height))
 
 
-def _after_reset(screen: Screen) -> Screen:
+def _after_reset(emulation: Emulation) -> Screen:
     """Agents and workflows cannot lift what the owner has denied, nor uncover the real place."""
-    return Screen(geolocation=screen.geolocation, permissions=screen.permissions) if policy_applies() else Screen()
+    if not policy_applies():
+        return Screen()
+    screen = emulation.screen
+    return Screen(geolocation=screen.geolocation, permissions=screen.permissions, offline=emulation.is_offline_by_owner)

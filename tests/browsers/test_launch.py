@@ -131,18 +131,36 @@ def test_a_window_needs_a_display(commands, new_lab, monkeypatch):
         new_lab(headless=False).open()
 
 
-@pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
+@pytest.fixture
+def display(monkeypatch):
+    if not shutil.which("Xvfb"):
+        pytest.skip("needs Xvfb")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        yield
+        server.terminate()
+
+
 @pytest.mark.slow
-def test_a_windowed_browser_and_its_login_outlive_the_last_tab(new_lab, site, monkeypatch):
-    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as display:
-        try:
-            monkeypatch.setenv("DISPLAY", f":{display.stdout.readline().strip()}")
-            with new_lab(headless=False) as lab:
-                tab = lab.open(site.add("in", headers={"Set-Cookie": "login=ada"}))
-                pid = lab.browser.pid
-                assert "Headless" not in tab.eval("navigator.userAgent")
-                tab.close()
-                tab = lab.open(url := site.page("again"))
-                assert (tab.eval("document.cookie"), pages(tab), lab.browser.pid) == ("login=ada", [url], pid)
-        finally:
-            display.terminate()
+def test_a_windowed_browser_and_its_login_outlive_the_last_tab(new_lab, site, display):
+    with new_lab(headless=False) as lab:
+        tab = lab.open(site.add("in", headers={"Set-Cookie": "login=ada"}))
+        pid = lab.browser.pid
+        assert "Headless" not in tab.eval("navigator.userAgent")
+        tab.close()
+        tab = lab.open(url := site.page("again"))
+        assert (tab.eval("document.cookie"), pages(tab), lab.browser.pid) == ("login=ada", [url], pid)
+
+
+@pytest.mark.slow
+def test_an_agent_pastes_the_computers_clipboard_only_with_approval(new_lab, site, display):
+    answers = [True, False, False]
+    with new_lab(headless=False, approve=lambda _: answers.pop(0)) as lab:
+        tab = lab.open(site.page("<input>"))
+        tab.clipboard.write("private")
+        with bl.acting_as("agent"):
+            tab.press("Control+V", target="input")
+            for keys in ("Control+V", "Shift+Insert"):
+                with pytest.raises(bl.DeniedError):
+                    tab.press(keys, target="input")
+        tab.expect("input", value="private")

@@ -206,14 +206,18 @@ def test_it_starts_afresh(lab, tab, user):
     tab.cookies["who"] = tab.storage["who"] = user
     lab.open("{url}").expect("p", text=user)
     lab.open("{url}", session="other").expect("p", text="nobody")
+
+def test_it_fails(tab):
+    tab.expect(title="Never", timeout=0)
 """
 
 
 @slow
-def test_the_tab_fixture_is_isolated_in_a_lab_that_tests_share(whoami, tmp_path):
+def test_the_tab_fixture_is_isolated_and_traced_in_a_lab_that_tests_share(whoami, tmp_path):
     (tmp_path / "test_users.py").write_text(SHARED_LAB.format(url=whoami, flag=LOOPBACK_ONLY))
     printed = run_pytest(tmp_path).stdout
-    assert "2 passed" in printed, printed
+    assert "1 failed, 2 passed" in printed, printed
+    assert {each.suffix for each in tmp_path.glob("browserlab-failures/*/*")} == {".html", ".csv", ".png"}
 
 
 @slow

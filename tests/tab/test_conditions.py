@@ -195,8 +195,22 @@ def test_an_agent_gains_no_permission(lab, site):
         for asked in ({"permissions": ["camera"]}, {"permissions": []}, {"geolocation": (1, 2)}):
             with pytest.raises(bl.DeniedError, match="Cannot set permissions"):
                 tab.emulate(**asked)
+        with pytest.raises(bl.DeniedError, match="owner has put the tab offline"):
+            tab.emulate(offline=False)
         tab.emulate(reset=True)
-    assert (state_of(tab, "camera"), tab.eval("navigator.onLine")) == ("denied", True)
+    assert (state_of(tab, "camera"), tab.eval("navigator.onLine")) == ("denied", False)
+    tab.emulate(offline=False)
+    with bl.acting_as("agent"):
+        assert [tab.emulate(offline=each).offline for each in (True, False)] == [True, False]
+
+
+@pytest.mark.slow
+def test_an_agent_removes_only_its_own_routes(lab, site):
+    tab, url = lab.open(site.page("")), site.add("real")
+    tab.mock(url, body="mocked")
+    with bl.acting_as("agent"):
+        tab.unroute()
+    assert tab.eval("url => fetch(url).then(answer => answer.text())", url) == "mocked"
 
 
 @pytest.mark.slow

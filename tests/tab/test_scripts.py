@@ -1,3 +1,4 @@
+import asyncio
 import math
 
 import cdp
@@ -100,3 +101,16 @@ def test_protocol_commands_go_by_name_or_as_pycdp_commands(show):
         tab.cdp("Page.nonsense")
     with pytest.raises(bl.InvalidArgumentError, match="PyCDP"):
         tab.cdp(cdp.page.reload)
+
+
+def test_calls_at_once_work_in_a_document_that_has_some_of_their_scripts(lab, site):
+    tab = lab.open(site.page("<h1>Tea</h1><table><tr><th>Kind<th>Tins<tr><td>Green<td>3</table>"))
+    assert tab.text("h1") == "Tea"
+    for command in ("Runtime.disable", "Runtime.enable"):  # Its worlds are announced again, as after going back.
+        tab.cdp(command)
+
+    async def at_once():
+        return await asyncio.gather(tab.aio.table(), tab.aio.snapshot(), tab.aio.text("h1"))
+
+    table, snapshot, text = asyncio.run(at_once())
+    assert (table["Tins"].tolist(), "Green" in snapshot.text, text) == ([3], True, "Tea")
