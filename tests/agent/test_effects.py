@@ -6,6 +6,8 @@ import threading
 import pytest
 from websockets.sync.server import serve
 
+from tests.everyday import until
+
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("patient_answers")]
 
 POST = "const post = (url, body) => fetch(url, {method: 'POST', body}).then(answer => answer.text());"
@@ -76,8 +78,9 @@ def test_a_write_that_goes_after_the_answer_comes_with_the_next_one(call, lab, o
     assert effects(call("snapshot")) == {"writes": "earlier: POST /saved 200"}
 
 
-def test_what_the_page_keeps_doing_is_left_out_even_if_a_button_sends_the_same(call, lab, site, open_page, monkeypatch):
-    site.add("", "/broken-poll", 500)
+def test_what_the_page_keeps_doing_is_left_out_even_if_a_button_sends_the_same(call, site, open_page, monkeypatch):
+    polls = []
+    site.route(lambda request: (polls.append(request.path), request.reply("", 500)), "/broken-poll")
     script = """let rounds = 0;
         const save = () => post('/saved', JSON.stringify({at: Date.now()}));
         async function poll() {
@@ -90,7 +93,7 @@ def test_what_the_page_keeps_doing_is_left_out_even_if_a_button_sends_the_same(c
         setTimeout(poll)"""
     monkeypatch.setattr("browserlab.agent.reports._SETTLING_SECONDS", 0.3)  # This page never settles.
     open_page(script, "<button id=idle>Help</button><button id=save onclick='save()'>Save</button>")
-    lab.tabs()[-1].wait(js="rounds > 3")
+    until(lambda: len(polls) > 4)  # Not by a script, which would count as input.
     call("snapshot")
     idle = call("click", target="#idle")
     assert (effects(idle), "only got the focus" in idle["text"]) == ({}, True)

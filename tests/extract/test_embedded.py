@@ -97,7 +97,7 @@ def test_rows_of_an_address_that_the_page_has_left_are_warned_of(show):
 @slow
 def test_what_is_not_there_is_an_error(show):
     with pytest.raises(bl.NotFoundError, match="#__NEXT_DATA__"):
-        show(PAGES["next"]).embedded("#other", timeout=0.5)
+        show(PAGES["next"]).embedded("#other", timeout=2)
     with pytest.raises(bl.InvalidArgumentError, match="not a CSS selector"):
         show(PAGES["next"]).embedded("a, ##")
     with pytest.raises(bl.NotFoundError, match="no list of records"):

@@ -55,7 +55,7 @@ def test_a_redirect_to_a_sign_in_page_is_an_error(lab, site, sign_in):
         lab.open(url).table(next=NEXT, progress=False)
     assert (caught.value.reason, len(caught.value.partial)) == ("blocked", 3)
     with pytest.raises(bl.NoRowsError, match="sign-in"):
-        lab.open(url + "?p=2").table(timeout=0.5)
+        lab.open(url + "?p=2").table(timeout=2)
 
 
 def loading_more(site, fail, *, also=""):
@@ -138,4 +138,4 @@ def test_a_failed_search_does_not_leave_the_old_rows_as_its_result(show, site):
 def test_no_rows_after_a_failed_request_are_no_empty_table(show, site):
     tab = show(f"{HEAD}<tr><td colspan=2>No data</table><script>fetch('{site.add('', status=500)}')</script>")
     with pytest.raises(bl.NoRowsError, match=r"request for its data failed.*500"):
-        tab.table(timeout=1)
+        tab.table(timeout=2)

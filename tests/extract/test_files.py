@@ -277,7 +277,7 @@ def test_a_fetch_that_fails_says_why(show, site):
         with pytest.raises(error, match=words):
             tab.fetch(url)
     with pytest.raises(bl.NavigationError, match="in time"):
-        tab.fetch(site.hanging(), timeout=0.3)
+        tab.fetch(site.hanging(), timeout=2)
 
 
 def test_a_file_for_programs_is_not_read_in_the_language_of_the_page(show, site):

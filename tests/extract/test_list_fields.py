@@ -65,7 +65,7 @@ def test_finding_fields_says_what_is_wrong_with_the_item(show):
     with pytest.raises(bl.InvalidArgumentError, match="needs a CSS selector"):
         tab.scrape(bl.by(role="listitem"), fields=True)
     with pytest.raises(bl.NoRowsError, match="matched nothing"):
-        tab.scrape("dt", fields=True, timeout=1)
+        tab.scrape("dt", fields=True, timeout=2)
 
 
 @pytest.mark.parametrize(

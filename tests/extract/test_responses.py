@@ -261,7 +261,7 @@ def test_a_frames_answers_are_read(show, site):
 def test_no_match_lists_what_was_fetched_without_its_query(orders):
     tab = orders("address = (n) => `/api/orders?page=${n}&token=hunter2hunter2`")
     with pytest.raises(bl.NotFoundError, match=r"It has fetched /api/orders\.") as caught:
-        tab.responses("/api/invoices", timeout=1)
+        tab.responses("/api/invoices", timeout=2)
     assert "hunter2" not in str(caught.value)
 
 

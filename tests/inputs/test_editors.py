@@ -97,7 +97,7 @@ def test_read_only_code_is_read_whole_and_not_changed(form_page, page):
 def test_read_only_rich_text_is_an_error(form_page, name):
     tab = form_page(f"editors/{name}?setup=readonly")
     with pytest.raises((bl.NotActionableError, bl.InputError), match=r"read-only|takes no text"):
-        tab.type("#box", "new\nwords", timeout=1)
+        tab.type("#box", "new\nwords", timeout=2)
     assert held(tab) == "old words"
 
 

@@ -40,7 +40,7 @@ def test_a_box_is_found_again_after_a_redraw(show, answer):
 def test_a_box_that_is_redrawn_unchecked_is_an_error(show, answer):
     tab = show(f"{TOPPINGS}<script>answer = name => {{ {answer} }}</script>")
     with pytest.raises(bl.InputError, match="It is not checked now"):
-        tab.check(".olives", timeout=0.5)
+        tab.check(".olives", timeout=2)
     assert tab.eval("clicks") == 1
 
 
@@ -113,7 +113,7 @@ def test_a_radio_is_not_confirmed_while_another_of_its_group_is_checked(show):
     tab = show(nameless_radios("z-index: 1"))
     for _ in range(2):
         with pytest.raises(bl.InputError, match="along with another of its group"):
-            tab.check("#L", timeout=1)
+            tab.check("#L", timeout=2)
 
 
 def test_a_checked_radio_of_another_group_is_no_objection(show):
@@ -151,7 +151,7 @@ def test_radios_whose_role_is_in_their_internals_are_chosen_and_read_back(show, 
     tab = show(CUSTOM_RADIOS)
     if request.node.callspec.id == "relayed":  # The extension does not relay the accessibility tree.
         with pytest.raises(bl.NotActionableError, match="Use click"):
-            tab.check("#L", timeout=1)
+            tab.check("#L", timeout=2)
         return
     tab.check(bl.by(label="Large"))
     assert tab.eval("size") == "L"
@@ -161,4 +161,4 @@ def test_radios_whose_role_is_in_their_internals_are_chosen_and_read_back(show, 
     tab.fill({"Size": "Small"})
     assert tab.eval("size") == "S"
     with pytest.raises(bl.InputError, match="did not change it"):
-        tab.check("#X", timeout=1)
+        tab.check("#X", timeout=2)

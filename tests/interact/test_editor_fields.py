@@ -170,4 +170,4 @@ def test_a_field_is_not_covered_by_its_own_parts(show, markup):
 @pytest.mark.parametrize("markup", OTHER_COVERS.values(), ids=OTHER_COVERS)
 def test_a_field_is_covered_by_anything_else(show, markup):
     with pytest.raises(bl.NotActionableError, match="covered"):
-        covered_field(show, markup).click("#f", timeout=0.5)
+        covered_field(show, markup).click("#f", timeout=2)

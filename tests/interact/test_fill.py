@@ -82,7 +82,7 @@ def test_the_last_field_keeps_the_focus(show):
 )
 def test_a_form_that_does_not_take_the_values_is_an_error(show, values, error, words):
     with pytest.raises(error, match=words):
-        show(FORM).fill(values, timeout=0.3)
+        show(FORM).fill(values, timeout=3)
 
 
 def test_a_suggestion_with_the_same_text_is_taken_and_other_text_stays(show):

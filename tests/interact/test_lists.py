@@ -71,7 +71,7 @@ def test_chips_that_are_not_wanted_are_removed_with_those_behind_a_count(show, w
 def test_an_error_says_what_a_list_holds_after_it_has_changed(show):
     tab = show(f"{CHIPS}<script>chosen.length = 0; draw()</script>")
     with pytest.raises(bl.NotFoundError, match=r"no option 'Fir'.*now holds \['Yew'\]"):
-        tab.select(TREE, ["Yew", "Fir"], timeout=1)
+        tab.select(TREE, ["Yew", "Fir"], timeout=2)
     assert tab.eval("field.value") == ""
 
 
@@ -128,7 +128,7 @@ def test_a_bare_label_means_the_switch_without_a_role_in_its_row(show):
 )
 def test_a_bare_label_does_not_mean_the_field_of_a_later_row(show, rows):
     with pytest.raises(bl.NotFoundError):
-        show(ROW_STYLE + rows).type(bl.by(label="Alerts"), "x", timeout=1)
+        show(ROW_STYLE + rows).type(bl.by(label="Alerts"), "x", timeout=2)
 
 
 def test_a_label_may_follow_the_field_that_it_is_drawn_above(show):

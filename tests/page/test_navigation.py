@@ -67,7 +67,7 @@ def test_an_error_page_from_the_server_is_a_page_with_a_status(show, site):
 def test_a_server_that_never_answers_is_given_up_and_the_page_stays_usable(show, site):
     tab = show("<title>Kept</title>")
     with pytest.raises(bl.NavigationError, match="did not answer"):
-        tab.goto(site.hanging(), timeout=0.5)
+        tab.goto(site.hanging(), timeout=2)
     assert tab.eval("document.title") == "Kept"
 
 

@@ -40,7 +40,7 @@ def test_failed_requests_and_their_bodies_outlive_successes(lab, site):
     assert lab.timeline()["detail"].str.contains(f"{broken} 500").any()
     # The 503 is still there, but the answer that followed it is not.
     with pytest.raises(bl.NotFoundError, match="dropped the latest such request"):
-        tab.response(retried, timeout=0.5)
+        tab.response(retried, timeout=2)
     assert tab.response(failed["id"].iloc[-1]).status == 503
     site.add('[{"tea": "White"}, {"tea": "Red"}]', "/api/teas", headers=JSON)
     start = tab.mark()

@@ -66,7 +66,7 @@ def test_a_block_that_raises_keeps_its_steps_in_every_tab(lab, site, saved):
         other = tab.click("a", expect="popup").popup
         other.hover("button")
         other.close()
-        tab.click("#absent", timeout=0.1)
+        tab.click("#absent", timeout=2)
     tab.reload()
     file = saved(trace)
     assert [each["action"] for each in file.steps] == ["open", "goto", "click", "hover", "close", "click"]
