@@ -1,7 +1,8 @@
 """When the pictures of a tab are taken.
 
 A screencast would cost a frame's work for every change of the page, and its frames do not say which step they show.
-So each picture is asked for: between two steps while there is time to spare, and else alongside them.
+So each picture is asked for: between two steps while the budget allows, and whenever the tab is idle.
+One that is taken alongside the steps slows them as much as waiting for it, so only a tab's first is taken that way.
 """
 
 import asyncio
@@ -24,7 +25,6 @@ _USUAL_WAIT_SECONDS = 0.03
 _LONGEST_WAIT_SECONDS = 1
 _PICTURE_SECONDS = 3
 _FRESH_SECONDS = 0.25
-_REST_FACTOR = 10
 # After a step, for its result; and again, for what the page does a little later.
 _IDLE_SECONDS = (0.05, 0.6)
 _NAVIGATIONS = ("goto", "back", "forward", "reload")
@@ -85,7 +85,7 @@ class Film:
                     await self._wait()
         elif changes_view:
             await self._wait()
-        elif call.rules.effect is INPUT and self._has_rested():
+        elif call.rules.effect is INPUT and not self.pictures:
             self._take()
 
     def after_step(self, target: Node | None, *, only_looks: bool) -> None:
@@ -125,13 +125,6 @@ class Film:
     def _may_wait(self) -> bool:
         is_new_page = self._tab.page.frames.main.url != self._pictured_url
         return self._budget.allows_wait() or (is_new_page and self._budget.claim_new_page_wait())
-
-    def _has_rested(self) -> bool:
-        """A picture that is taken alongside the steps slows them too, by about as long as it takes."""
-        if not self.pictures:
-            return True
-        last = self.pictures[-1]
-        return time.time() - last.came > _REST_FACTOR * (last.came - last.asked)
 
     def _cancel_timers(self) -> None:
         while self._timers:

@@ -31,7 +31,7 @@ class Limits:
     text_bytes: int = 10 << 20
     waiting_share: float = 0.1
     """The share of its time for which its calls may wait for pictures."""
-    first_waits: float = 4
+    first_waits: float = 3
     new_page_waits: int = 10
 
 
