@@ -16,9 +16,15 @@ from browserlab.extract.metadata import headline, metadata, words_of
 LONGEST_IMAGE_URL = 300
 
 # Noncharacters stand in for what the converter would escape or count for itself.
-_BACKSLASH, _ASTERISK, _NUMBER_START, _NUMBER_END = "\ufdd0\ufdd1\ufdd2\ufdd3"
+_NUMBER_START, _NUMBER_END = "\ufdd0\ufdd1"
+_STAND_INS = {"\\": "\ufdd2", "*": "\ufdd3", "<": "\ufdd4", "(": "\ufdd5"}
+_NONCHARACTERS = re.compile("[\ufdd0-\ufdef]")
+_HIDDEN = str.maketrans(_STAND_INS)
+_RESTORED = str.maketrans({stand_in: sign for sign, stand_in in _STAND_INS.items()})
 _LIST_NUMBER = re.compile(rf"(?:\d+[.)] )?{_NUMBER_START}(.*?){_NUMBER_END}(?:\s*\n +)? *")
-_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()")
+# What begins a tag or a link's address, with any backslashes before it. A tag's name may be in the next element.
+_MARKUP = re.compile(r"(?<!\\)\\*<(?=[A-Za-z/!?]|\Z)|(?<=\])\(")
+_MARKUP_IN_FORMULA = re.compile(r"<(?=[A-Za-z/!?])|\](?=\()")
 _MARKDOWN = html_to_markdown.ConversionOptions(
     bullets="-",
     extract_metadata=False,
@@ -30,6 +36,7 @@ _MARKDOWN = html_to_markdown.ConversionOptions(
 
 
 def compose(url: str, markup: str, facts: Json, *, main_only: bool) -> Article:
+    markup = _NONCHARACTERS.sub("", markup)  # A page's own would be taken for stand-ins.
     body = lxml.html.document_fromstring(f"<body>{markup}", lxml.html.HTMLParser(huge_tree=True))[-1]
     meta = metadata(facts, body)
     title = headline(facts, meta, body)
@@ -55,13 +62,13 @@ def _markdown(body: HtmlElement) -> str:
     _keep_list_numbers(body)
     _escape_markup(body)
     markdown = html_to_markdown.convert(lxml.html.tostring(body, encoding="unicode"), _MARKDOWN).content or ""
-    return _LIST_NUMBER.sub(r"\1. ", markdown).replace(_BACKSLASH, "\\").replace(_ASTERISK, "*").strip()
+    return _LIST_NUMBER.sub(r"\1. ", markdown).translate(_RESTORED).strip()
 
 
 def _keep_formulas(body: HtmlElement) -> None:
     """A backslash would change a formula, but a space does not."""
     for formula in body.xpath(".//*[@data-formula][text()]"):
-        formula.text = _MARKUP.sub(r"\g<0> ", formula.text).replace("*", _ASTERISK).replace("\\", _BACKSLASH)
+        formula.text = _MARKUP_IN_FORMULA.sub(r"\g<0> ", formula.text).translate(_HIDDEN)
 
 
 def _keep_marks(body: HtmlElement) -> None:
@@ -93,7 +100,12 @@ def _escape_markup(body: HtmlElement) -> None:
     """Text that Markdown would take for a tag or a link stays text. The converter's own option escapes every dash."""
     for text in body.xpath(".//text()[not(ancestor::pre or ancestor::code)]"):
         if _MARKUP.search(text):
-            setattr(text.getparent(), "tail" if text.is_tail else "text", _MARKUP.sub(rf"{_BACKSLASH}\g<0>", text))
+            setattr(text.getparent(), "tail" if text.is_tail else "text", _MARKUP.sub(_escaped, text))
+
+
+def _escaped(markup: re.Match[str]) -> str:
+    """Hidden from the converter, some of whose versions would escape it a second time."""
+    return "".join(f"\\{sign}" for sign in markup[0]).translate(_HIDDEN)
 
 
 def _drop_long_images(body: HtmlElement) -> int:

@@ -2,7 +2,9 @@
 
 import json
 
+import lxml.html
 import pytest
+from markdown_it import MarkdownIt
 
 from tests.site import PAGES
 
@@ -224,3 +226,25 @@ def test_what_is_folded_away_in_the_main_content_is_read(read, kind):
 def test_what_is_folded_away_beside_the_main_content_is_not(read):
     beside = "<aside>{0}</aside><nav>{0}</nav><div class=comments>{0}</div>".format(FOLDED["details"].format(PROSE))
     assert "Cream the butter" not in read(after=beside).markdown
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "a &lt;b>bold&lt;/b> &lt;!-- note -->",
+        r"a \&lt;b> and \\&lt;i>",
+        "a &lt;<span>script</span>>",
+        r"a [link](/x), ![picture](/y) and [x\](/z)",
+        "Amid a sentence that is long enough to be prose stands <a href=/x>a](/elsewhere) &lt;b></a>, a link.",
+    ],
+)
+def test_text_that_looks_like_markup_is_rendered_as_that_text(read, html):
+    shown = lxml.html.fragment_fromstring(html, create_parent="p")
+    rendered = lxml.html.fromstring(MarkdownIt().render(middle_of(read(f"<p>{html}</p>"))))
+    assert rendered.text_content() == shown.text_content()
+    assert [each.tag for each in rendered] == [each.tag for each in shown.iter("a")]
+
+
+def test_a_page_cannot_make_a_tag_from_noncharacters(read):
+    noncharacters = map(chr, range(0xFDD0, 0xFDF0))
+    assert middle_of(read("<p>" + "".join(f"{each}b>" for each in noncharacters))) == "b>" * 32
