@@ -21,7 +21,8 @@ def as_text(answer, site):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("patient_answers")
-def test_typical_steps_are_answered_as_the_golden_files_say(tools, site):
+def test_typical_steps_are_answered_as_the_golden_files_say(new_lab, site):
+    tools = new_lab().tools()  # A shared Lab has given out refs already.
     answers = {f"{name}.txt": as_text(answer, site) for name, answer in take_steps(tools, site)}
     if os.environ.get("UPDATE_GOLDEN"):
         for name, text in answers.items():

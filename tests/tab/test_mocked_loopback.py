@@ -100,6 +100,7 @@ def test_a_page_that_an_agent_replays_is_refused(lab, site, api, tmp_path):
         users.goto(url)
     users.replay_har(tmp_path / "a.har", offline=False)
     assert answer_at(users, url) == "reached"
+    agents.goto(url)
     with bl.acting_as("agent"):
         agents.replay_har(tmp_path / "a.har", offline=False)
     assert answer_at(agents, url) == "failed"
