@@ -94,12 +94,13 @@ def test_a_real_public_page_gains_nothing_from_a_mocked_frame(lab, public, api):
     assert tab.eval(GET, api) == "failed"
 
 
-def test_a_page_that_an_agent_replays_is_refused(lab, site, api, tmp_path):
-    url, users, agents = site.cross_site(asking(api)), lab.open(), lab.open()
+def test_a_real_public_page_gains_nothing_from_an_agents_replay(lab, public, api, tmp_path):
+    url, users, agents = public.page(asking(api)), lab.open(), lab.open()
     with users.record_har(tmp_path / "a.har"):
         users.goto(url)
     users.replay_har(tmp_path / "a.har", offline=False)
     assert answer_at(users, url) == "reached"
+    users.close()
     agents.goto(url)
     with bl.acting_as("agent"):
         agents.replay_har(tmp_path / "a.har", offline=False)
