@@ -78,3 +78,10 @@ def test_a_mask_gives_the_order_or_the_error_asks_for_it(form_page):
         tab.type(bl.by(label="Blank"), DAY)
     tab.type(bl.by(label="Blank"), "04/03/2026")
     assert held(tab, "Blank") == "04/03/2026"
+
+
+def test_a_calendar_that_shows_only_after_the_first_keys_is_used(form_page):
+    tab = form_page("dates/antd")
+    tab.eval("addEventListener('click', event => event.stopPropagation(), {capture: true, once: true})")
+    tab.type(bl.by(label="Timed"), TIMED)
+    assert held(tab, "Timed") == TIMED

@@ -203,7 +203,11 @@ class _DateEntry:
         else:
             is_timed = wanted.hour or wanted.minute or wanted.second
             await self._type(f"{wanted.date} {_clock_text(wanted)}" if is_timed else str(wanted.date))
-            await self._commit()
+            if self._calendar.view:  # It has opened late, or only for the keys.
+                self.opens_calendar = True
+                await self._pick(wanted, is_typed=True)
+            else:
+                await self._commit()
         return self._result(wanted)
 
     async def _enter_text(self, text: str) -> str:
