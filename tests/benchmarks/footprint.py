@@ -119,6 +119,6 @@ def bench_growth(load):
         works = [tab.table if unit == "rows" else lambda tab=tab: tab.snapshot().text for tab in (long, short)]
         name = f"{count * 10:,} {unit}, against our own {count:,}"
         yield Row(name, *race(*works, rounds=11, rest=0.2), goal=12)
-        yield Row("The same in Python's peak memory", *map(peak, works), goal=12, unit="MB")
+        yield Row(f"The same {unit} in Python's peak memory", *map(peak, works), goal=12, unit="MB")
         long.close()
         short.close()
