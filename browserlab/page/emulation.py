@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, InvalidArgumentError, ProtocolError, UnsupportedError
+from browserlab.page.capture import refresh_preferences
 from browserlab.page.conditions import NETWORKS
 from browserlab.page.permissions import Permissions
 from browserlab.page.screens import MAX_SIDE, Screen
+from browserlab.page.touch import send_touch
 from browserlab.settings import Settings
 
 if TYPE_CHECKING:
@@ -90,6 +92,8 @@ class Emulation:
         if page.browser.headless and (larger := await self.larger_window()):
             await page.session.connection.root.send("Browser.setWindowBounds", larger)
         await self._send_size()
+        if before.touch and not screen.touch:
+            await self._restore_mouse()
         await page.frames.main.run("nextFrame")
 
     async def resize_window(self, width: Length, height: Length) -> tuple[int, int]:
@@ -122,6 +126,13 @@ class Emulation:
             return None
         return {"windowId": window["windowId"], "bounds": {side: max(bounds[side], needed[side]) for side in needed}}
 
+    async def _restore_mouse(self) -> None:
+        page = self._page
+        for session in page.sessions:
+            send_touch(session, enabled=False)
+        if page.browser.headless:
+            await refresh_preferences(page)
+
     async def _show_window(self) -> None:
         await self._page.session.send("Emulation.clearDeviceMetricsOverride")
         await self._page.frames.main.run("nextFrame")
@@ -144,7 +155,8 @@ class Emulation:
         session.send("Emulation.setUserAgentOverride", {"userAgent": agent, "acceptLanguage": screen.locale or ""})
         session.send("Emulation.setLocaleOverride", {"locale": screen.locale or ""})
         session.send("Emulation.setTimezoneOverride", {"timezoneId": screen.timezone or ""})
-        session.send("Emulation.setTouchEmulationEnabled", {"enabled": screen.touch, "maxTouchPoints": 5})
+        if screen.touch:
+            send_touch(session, enabled=True)
         scheme = {"name": "prefers-color-scheme", "value": screen.color_scheme or ""}
         session.send("Emulation.setEmulatedMedia", {"features": [scheme]})
 

@@ -1,10 +1,17 @@
+import io
+
 import pytest
+from PIL import Image
 
 import browserlab as bl
 from browserlab.page.screens import PRESETS
 
 FITTING = "<meta name=viewport content='width=device-width'>"
 SCREEN = "[innerWidth, innerHeight, devicePixelRatio, navigator.maxTouchPoints > 0]"
+POINTER = (
+    "[['fine', 'coarse'].find(kind => matchMedia(`(pointer: ${kind})`).matches), matchMedia('(hover: hover)').matches]"
+)
+MOUSE, FINGER = ["fine", True], ["coarse", False]
 USER = "[navigator.language, (1234.5).toLocaleString(), new Date(0).getHours(), matchMedia('(prefers-color-scheme: dark)').matches]"
 
 
@@ -38,6 +45,41 @@ def test_locale_time_zone_and_scheme_reach_frames_popups_and_servers(lab, site):
     assert tab.click("a").popup.eval(USER) == wanted
     tab.emulate(reset=True)
     assert tab.eval(USER) == plain
+
+
+def pointers(tab):
+    return [tab.eval(POINTER), tab.eval(f"() => {POINTER}", target=bl.by(name="In"))]
+
+
+@pytest.mark.parametrize(
+    ("steps", "pointer"),
+    [
+        ([{"color_scheme": "dark"}], MOUSE),
+        ([{"reset": True}], MOUSE),
+        ([{"touch": True}, {"touch": False}], MOUSE),
+        ([{"device": "Pixel 8"}, {"reset": True}], MOUSE),
+        ([{"device": "Pixel 8"}, {"color_scheme": "dark"}], FINGER),
+    ],
+    ids=str,
+)
+def test_a_page_has_a_mouse_unless_touch_is_emulated(lab, site, steps, pointer):
+    tab = lab.open(site.page(f"<iframe src={site.cross_site('<button>In</button>')}></iframe>"))
+    for options in steps:
+        tab.emulate(**options)
+    assert pointers(tab) == [pointer, pointer]
+    tab.reload()
+    assert pointers(tab) == [pointer, pointer]
+
+
+def test_a_phone_keeps_its_touch_layout_in_and_after_a_picture_of_the_whole_page(lab, site):
+    style = (
+        "<style>html { height: 3000px; background: red } @media (pointer: coarse) { html { background: blue } }</style>"
+    )
+    tab = lab.open(site.page(f"{FITTING}{style}<iframe src={site.cross_site('<button>In</button>')}></iframe>"))
+    tab.emulate("Pixel 8")
+    picture = Image.open(io.BytesIO(tab.screenshot(full_page=True).data))
+    assert pointers(tab) == [FINGER, FINGER]
+    assert picture.convert("RGB").getpixel((0, picture.height - 1)) == (0, 0, 255)
 
 
 @pytest.mark.parametrize(("zoom", "width"), [(25, 5120), ("200%", 640), (1.25, 1024), (500, 256)])
