@@ -12,7 +12,6 @@ from browserlab.cdp.session import Json
 from browserlab.errors import BrowserlabError, InvalidArgumentError, ProtocolError, TooLargeError
 from browserlab.page.frames import Frame, Move
 from browserlab.page.pictures import Pdf, Rectangle, Screenshot
-from browserlab.page.touch import renew_touch
 
 if TYPE_CHECKING:
     from browserlab.page.page import Page
@@ -68,11 +67,12 @@ async def capture_jpeg(page: "Page") -> bytes:
     return base64.b64decode(await _screenshot(page, {"format": "jpeg", "quality": 70}))
 
 
-async def refresh_preferences(page: "Page") -> None:
-    """Makes Chromium apply `--blink-settings` again, as a picture beyond the viewport does."""
+async def restore_mouse(page: "Page") -> None:
+    """Gives a headless page the mouse of `--blink-settings` again, as a picture beyond the viewport does."""
     pixel = {"x": 0, "y": 0, "width": 1, "height": 1, "scale": 1}
     with contextlib.suppress(DocumentGone, deadline.NotYet):  # The picture itself is not needed.
         await _screenshot(page, _PNG | {"clip": pixel, "captureBeyondViewport": True})
+        await page.frames.main.run("nextFrame")
 
 
 async def let_frames_draw(page: "Page") -> None:
@@ -99,8 +99,9 @@ async def _screenshot(page: "Page", params: Json) -> str:
 
     stops = [page.frames.moved.connect(give_up)]
     if params.get("captureBeyondViewport"):
-        renew_touch(page)
-        stops.append(lambda: renew_touch(page))
+        # Before and after such a picture Chromium applies `--blink-settings` again, whose mouse replaces touch.
+        page.emulation.renew_touch()
+        stops.append(page.emulation.renew_touch)
     try:
         clip = params.get("clip")
         with page.screencast.clipped(clip["width"], clip["height"]) if clip else contextlib.nullcontext():

@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING
 
 from browserlab.cdp.session import Json, Session
 from browserlab.errors import BrowserlabError, InvalidArgumentError, ProtocolError, UnsupportedError
-from browserlab.page.capture import refresh_preferences
 from browserlab.page.conditions import NETWORKS
 from browserlab.page.permissions import Permissions
 from browserlab.page.screens import MAX_SIDE, Screen
-from browserlab.page.touch import send_touch
 from browserlab.settings import Settings
 
 if TYPE_CHECKING:
@@ -89,11 +87,11 @@ class Emulation:
             self.screen = screen.changed(None, None, size=(view["width"], view["height"]))
         for session in page.sessions:
             self._send_overrides(session)
+            if before.touch and not screen.touch:
+                _send_touch(session, enabled=False)
         if page.browser.headless and (larger := await self.larger_window()):
             await page.session.connection.root.send("Browser.setWindowBounds", larger)
         await self._send_size()
-        if before.touch and not screen.touch:
-            await self._restore_mouse()
         await page.frames.main.run("nextFrame")
 
     async def resize_window(self, width: Length, height: Length) -> tuple[int, int]:
@@ -126,12 +124,10 @@ class Emulation:
             return None
         return {"windowId": window["windowId"], "bounds": {side: max(bounds[side], needed[side]) for side in needed}}
 
-    async def _restore_mouse(self) -> None:
-        page = self._page
-        for session in page.sessions:
-            send_touch(session, enabled=False)
-        if page.browser.headless:
-            await refresh_preferences(page)
+    def renew_touch(self) -> None:
+        if self.screen.touch:
+            for session in self._page.sessions:
+                _send_touch(session, enabled=True)
 
     async def _show_window(self) -> None:
         await self._page.session.send("Emulation.clearDeviceMetricsOverride")
@@ -155,8 +151,9 @@ class Emulation:
         session.send("Emulation.setUserAgentOverride", {"userAgent": agent, "acceptLanguage": screen.locale or ""})
         session.send("Emulation.setLocaleOverride", {"locale": screen.locale or ""})
         session.send("Emulation.setTimezoneOverride", {"timezoneId": screen.timezone or ""})
+        # Turning touch off, even where it was never on, takes a headless browser's mouse away.
         if screen.touch:
-            send_touch(session, enabled=True)
+            _send_touch(session, enabled=True)
         scheme = {"name": "prefers-color-scheme", "value": screen.color_scheme or ""}
         session.send("Emulation.setEmulatedMedia", {"features": [scheme]})
 
@@ -177,6 +174,10 @@ class Emulation:
         if viewport and screen.size:
             metrics |= {"screenWidth": viewport[0], "screenHeight": viewport[1]}
         return self._page.session.send("Emulation.setDeviceMetricsOverride", metrics | {"mobile": screen.mobile})
+
+
+def _send_touch(session: Session, *, enabled: bool) -> None:
+    session.send("Emulation.setTouchEmulationEnabled", {"enabled": enabled, "maxTouchPoints": 5})
 
 
 def _send_conditions(session: Session, screen: Screen, before: Screen) -> list[asyncio.Future[Json]]:

@@ -10,6 +10,7 @@ from browserlab.controller.tab_calls import on_tab
 from browserlab.errors import DeniedError
 from browserlab.guard.policy import policy_applies
 from browserlab.loop import on_core
+from browserlab.page.capture import restore_mouse
 from browserlab.page.emulation import Emulation, Length
 from browserlab.page.screens import NO_DEVICE, Screen
 from browserlab.tab.methods import TabMethods
@@ -74,7 +75,8 @@ class ScreenMethods(TabMethods):
         >>> tab.emulate(locale="de-DE", timezone="Europe/Berlin")
         >>> tab.emulate(time="2031-04-09T12:00:00Z", network="Slow 4G", geolocation=(52.52, 13.4))
         """
-        emulation = self._tab.page.emulation
+        page = self._tab.page
+        emulation = page.emulation
         if network == "offline":
             network, offline = None, True
         given: dict[str, Any] = {"size": size, "pixel_ratio": pixel_ratio, "touch": touch, "mobile": mobile}
@@ -88,9 +90,12 @@ class ScreenMethods(TabMethods):
             screen = (_after_reset(emulation) if reset else emulation.screen).changed(device, landscape, **given)
             if policy_applies() and emulation.is_offline_by_owner and not screen.offline:
                 raise DeniedError("the Lab's owner has put the tab offline, and only they can undo that.")
+            ends_touch = emulation.screen.touch and not screen.touch
             await emulation.change(screen, reset=reset or device == NO_DEVICE, sets_clock=time is not None)
             if not policy_applies() and (reset or offline is not None):
                 emulation.is_offline_by_owner = screen.offline
+            if ends_touch and page.browser.headless:
+                await restore_mouse(page)
             return emulation.screen
 
         arguments = given | {"device": device, "reset": reset or None}
