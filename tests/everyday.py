@@ -87,8 +87,11 @@ class UsersBrowser:
     def in_worker(self, expression):
         address = f"{active_address(self.profile).partition('/devtools')[0]}/devtools/page/{self.worker()['targetId']}"
         with connect(address, proxy=None) as socket:
-            socket.send(json.dumps({"id": 1, "method": "Runtime.evaluate", "params": {"expression": expression}}))
-            assert "exceptionDetails" not in socket.recv()
+            params = {"expression": expression, "awaitPromise": True}
+            socket.send(json.dumps({"id": 1, "method": "Runtime.evaluate", "params": params}))
+            reply = next(message for message in map(json.loads, socket) if message.get("id") == 1)
+            assert "error" not in reply, reply
+            assert "exceptionDetails" not in reply["result"], reply
 
     def enter_code(self, code):
         self.popup.type(bl.by(label="Pairing code"), code)

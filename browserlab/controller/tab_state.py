@@ -56,7 +56,7 @@ class TabState(HasFeatures):
         """The state that the tab began with. Each Resume after Cancel on the debugging bar gives it a new one."""
         self.successor: TabState | None = None
         self.rejoining: asyncio.Task[None] | None = None
-        """What finds the successor."""
+        """What brings it and the other tabs back after Resume, and then restores the active one."""
         page.interception.gets_secret_headers = lab.gets_secret_headers
         page.frames.moved.connect(self._audit_move)
 
@@ -72,6 +72,7 @@ class TabState(HasFeatures):
 
     def succeed(self, earlier: "TabState") -> None:
         """Go on as the same tab."""
+        self.rejoining = earlier.rejoining
         earlier.successor, self.first = self, earlier.first
         self.was_opened_by_agent, self.is_used_by_owner = earlier.was_opened_by_agent, earlier.is_used_by_owner
         if all(each.name != earlier.name for each in self.lab.recent):

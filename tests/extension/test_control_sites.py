@@ -30,7 +30,8 @@ def listed(lab):
 @pytest.mark.slow
 def test_no_switch_allows_jupyter_or_the_watch_page(lab, user, site, shared_jupyter, tmp_path):
     with bl.Lab(tmp_path / "watched") as watched:
-        user.hands.open(f"{shared_jupyter.url}/lab?token={TOKEN}")
+        # While JupyterLab starts it may not answer, and is then examined only when a kernel attaches.
+        user.hands.open(f"{shared_jupyter.url}/lab?token={TOKEN}").expect("#jp-main-dock-panel", timeout=120)
         user.hands.open(bl.loop.run(WatchPage(watched._state).start()))
         user.press("Allow all open tabs")
         assert granted(user) == [site.url]

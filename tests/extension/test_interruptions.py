@@ -1,11 +1,13 @@
 """Pairing again, taking over, Cancel on the debugging bar, and a second kernel."""
 
+import asyncio
 import json
 
 import pytest
 from PIL import Image
 
 import browserlab as bl
+from browserlab.tab.cancelled_tabs import CancelledTabs
 from browserlab.ui.live_view import view_of
 from tests.agent.scripted import ScriptedServer
 from tests.everyday import until
@@ -18,12 +20,22 @@ pytestmark = pytest.mark.slow
 def cancel_debugging_bar(lab, user):
     """A headless browser draws no bar, so its Cancel is played in the worker."""
     tabs = lab.tabs()
-    for each in lab.extension.tabs().query("allowed").id:
-        debuggee = json.dumps({"tabId": int(each.partition(":")[2])})
-        user.in_worker(
-            f"chrome.debugger.detach({debuggee}).then(() => chrome.debugger.onDetach.dispatch({debuggee}, 'canceled_by_user'))"
-        )
+    debuggees = [{"tabId": int(each.partition(":")[2])} for each in lab.extension.tabs().query("allowed").id]
+    assert len(debuggees) == len(tabs)
+    user.in_worker(f"""(async (debuggees) => {{
+        await Promise.all(debuggees.map((each) => chrome.debugger.detach(each)));
+        for (const each of debuggees) chrome.debugger.onDetach.dispatch(each, "canceled_by_user");
+    }})({json.dumps(debuggees)})""")
     until(lambda: all(tab.closed for tab in tabs))
+
+
+def has_heard_resume(lab):
+    """The worker tells the kernel of Resume before it lists tabs again. The panel may show it sooner."""
+    try:
+        lab.extension.tabs()
+    except bl.DeniedError:
+        return False
+    return True
 
 
 def test_pairing_again_keeps_the_name_and_the_tabs_and_outlives_the_worker(lab, user):
@@ -76,8 +88,10 @@ def test_resume_in_the_panel_brings_back_the_tabs_that_cancel_cut_off(lab, user,
         for each in user.targets():
             if each["title"] == "Lost":
                 user.command("Target.closeTarget", targetId=each["targetId"])
+        until(lambda: "Lost" not in [each["title"] for each in user.targets()])
         panel.click(bl.by(role="button", name="Resume"))
         panel.wait(gone=bl.by(role="button", name="Resume"))
+        until(lambda: has_heard_resume(lab))
         assert "Own tab" in theirs.text()
         assert lab.active is theirs
         assert "Own tab" in tools.call("browser_text")["text"]
@@ -88,6 +102,23 @@ def test_resume_in_the_panel_brings_back_the_tabs_that_cancel_cut_off(lab, user,
         lost.text()
     opened.close()
     until(lambda: "Ours" not in [each["title"] for each in user.targets()])
+
+
+def test_a_call_after_resume_waits_for_the_slowest_tab(lab, user, site, monkeypatch):
+    slow = lab.open(site.page("<title>Ours</title>"), browser="user")
+    theirs = lab.extension.use(lab.extension.tabs().query("title == 'Theirs'").id.iloc[0])
+    slow_id, rejoin = slow.id, CancelledTabs._rejoin
+
+    async def delayed(self, browser, tab):
+        await asyncio.sleep(1 if tab.id == slow_id else 0)
+        await rejoin(self, browser, tab)
+
+    monkeypatch.setattr(CancelledTabs, "_rejoin", delayed)
+    cancel_debugging_bar(lab, user)
+    user.press("Resume")
+    until(lab.tabs)
+    assert "Own tab" in theirs.text()
+    assert (len(lab.tabs()), lab.active) == (2, theirs)
 
 
 def test_the_panel_switches_between_kernels(lab, user, site, monkeypatch):
